@@ -1,0 +1,24 @@
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{DeriveInput, Result};
+
+use crate::{bound_fields, shareable, stoa, struct_fields};
+
+pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
+    let (stoa, name) = (stoa(), &input.ident);
+    let fields = struct_fields(input, "`#[derive(Bundle)]`")?;
+    let generics = bound_fields(shareable(input), fields, quote!(#stoa::Bundle));
+    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+    let (members, types) = (fields.members(), fields.iter().map(|field| &field.ty));
+
+    // Sound because the fields do not overlap, and each lists its own components.
+    Ok(quote! {
+        #[automatically_derived]
+        unsafe impl #impl_generics #stoa::Bundle for #name #type_generics #where_clause {
+            #[inline(always)]
+            unsafe fn visit(__visitor: &mut impl #stoa::__private::BundleVisitor, __offset: ::core::primitive::usize) {
+                #(unsafe { <#types as #stoa::Bundle>::visit(__visitor, __offset + ::core::mem::offset_of!(Self, #members)) };)*
+            }
+        }
+    })
+}

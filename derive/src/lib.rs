@@ -1,0 +1,111 @@
+//! The derive macros of Stoa. Use them through the `stoa` crate, whose traits document them.
+//!
+//! They emit only metadata and thin accessors. Allocation, moves and drops are the library's.
+
+#![forbid(unsafe_code)]
+
+mod bundle;
+mod component;
+mod field;
+mod split;
+mod stage;
+mod system_param;
+
+use proc_macro::TokenStream;
+use proc_macro2::TokenStream as Tokens;
+use quote::quote;
+use syn::{Data, DeriveInput, Error, Fields, Generics, Result, parse_quote};
+
+/// Implements `Component`.
+#[proc_macro_derive(Component, attributes(component, require))]
+pub fn derive_component(input: TokenStream) -> TokenStream {
+    expand(input, component::derive)
+}
+
+/// Implements `Bundle` for a struct whose fields are bundles.
+#[proc_macro_derive(Bundle)]
+pub fn derive_bundle(input: TokenStream) -> TokenStream {
+    expand(input, bundle::derive)
+}
+
+/// Implements `Field` for a fieldless enum, or a struct of fields.
+#[proc_macro_derive(Field)]
+pub fn derive_field(input: TokenStream) -> TokenStream {
+    expand(input, field::derive)
+}
+
+/// Implements `Resource`.
+#[proc_macro_derive(Resource)]
+pub fn derive_resource(input: TokenStream) -> TokenStream {
+    expand(input, |input| Ok(implement(input, &shareable(input), quote!(Resource), quote!())))
+}
+
+/// Implements `Event`.
+#[proc_macro_derive(Event)]
+pub fn derive_event(input: TokenStream) -> TokenStream {
+    expand(input, |input| Ok(implement(input, &shareable(input), quote!(Event), quote!())))
+}
+
+/// Implements `Stage` for a unit struct or a fieldless enum.
+#[proc_macro_derive(Stage)]
+pub fn derive_stage(input: TokenStream) -> TokenStream {
+    expand(input, stage::derive)
+}
+
+/// Implements `SystemParam` for a struct with one lifetime whose fields are system parameters.
+#[proc_macro_derive(SystemParam)]
+pub fn derive_system_param(input: TokenStream) -> TokenStream {
+    expand(input, system_param::derive)
+}
+
+fn expand(input: TokenStream, derive: impl FnOnce(&DeriveInput) -> Result<Tokens>) -> TokenStream {
+    syn::parse(input).and_then(|input| derive(&input)).unwrap_or_else(Error::into_compile_error).into()
+}
+
+/// The path of the library.
+fn stoa() -> Tokens {
+    quote!(::stoa)
+}
+
+/// An impl of one of the library's safe traits.
+fn implement(input: &DeriveInput, generics: &Generics, trait_name: Tokens, items: Tokens) -> Tokens {
+    let (stoa, name) = (stoa(), &input.ident);
+    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+    quote! {
+        #[automatically_derived]
+        impl #impl_generics #stoa::#trait_name for #name #type_generics #where_clause { #items }
+    }
+}
+
+/// The type's generics, with the bounds that anything in a world needs.
+fn shareable(input: &DeriveInput) -> Generics {
+    bounded(input, input.generics.clone(), quote!(::core::marker::Send + ::core::marker::Sync + 'static))
+}
+
+/// Adds `bounds` on the type itself. One that is not generic meets them or fails where it stands.
+fn bounded(input: &DeriveInput, mut generics: Generics, bounds: Tokens) -> Generics {
+    if !input.generics.params.is_empty() {
+        let (name, (_, type_generics, _)) = (&input.ident, input.generics.split_for_impl());
+        generics.make_where_clause().predicates.push(parse_quote!(#name #type_generics: #bounds));
+    }
+    generics
+}
+
+/// Adds `bound` on the type of each field, if the type is generic.
+fn bound_fields(mut generics: Generics, fields: &Fields, bound: Tokens) -> Generics {
+    if !generics.params.is_empty() {
+        let types = fields.iter().map(|field| &field.ty);
+        generics
+            .make_where_clause()
+            .predicates
+            .extend(types.map(|ty| -> syn::WherePredicate { parse_quote!(#ty: #bound) }));
+    }
+    generics
+}
+
+fn struct_fields<'a>(input: &'a DeriveInput, what: &str) -> Result<&'a Fields> {
+    match &input.data {
+        Data::Struct(data) => Ok(&data.fields),
+        _ => Err(Error::new_spanned(&input.ident, format!("{what} needs a struct"))),
+    }
+}

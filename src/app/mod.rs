@@ -1,0 +1,249 @@
+//! The application: a world, its schedules, and the loop that drives them.
+
+#![forbid(unsafe_code)]
+
+mod inspect;
+mod random;
+mod runner;
+mod stages;
+mod time;
+
+use std::time::Duration;
+
+pub use random::{Random, Rng};
+pub use runner::{AppExit, HeadlessPlugin, RunError};
+pub use stages::{Draw, FixedUpdate, Startup, Update};
+pub use time::{Clock, Time, every};
+
+use crate::schedule::{IntoSystems, Schedule, Stage, StageLabel, SystemError};
+use crate::world::{Event, Pace, Resource, Workers, World};
+
+/// Sets up part of an [`App`]. Any `Fn(&mut App)` is one.
+pub trait Plugin {
+    /// Adds systems, resources and other plugins.
+    fn build(&self, app: &mut App);
+}
+
+impl<F: Fn(&mut App)> Plugin for F {
+    fn build(&self, app: &mut App) {
+        self(app);
+    }
+}
+
+/// A world and the systems that run on it.
+///
+/// A frame runs the fixed stages once for each tick that is due, and then the per-frame stages. The
+/// result is the same at any thread count.
+///
+/// ```
+/// use stoa::prelude::*;
+///
+/// #[derive(Resource)]
+/// struct Ticks(u32);
+///
+/// fn count(mut ticks: ResMut<Ticks>) {
+///     ticks.0 += 1;
+/// }
+///
+/// let mut app = App::new();
+/// app.insert_resource(Ticks(0)).add_systems(FixedUpdate, count);
+/// app.step(std::time::Duration::from_millis(50));
+/// assert_eq!(app.world().resource::<Ticks>().0, 3);
+/// ```
+pub struct App {
+    world: World,
+    startup: Schedule,
+    fixed: Schedule,
+    frame: Schedule,
+    /// Called at the start of each tick, and of the per-frame stages.
+    pass_hooks: Vec<fn(&mut World, Pace)>,
+    ticks_without_frame: u32,
+    profiling: bool,
+    errors: Vec<SystemError>,
+    on_error: Option<ErrorHandler>,
+    runner: Option<runner::Runner>,
+    exits_seen: u64,
+}
+
+type ErrorHandler = Box<dyn FnMut(&mut World, SystemError) + Send>;
+
+/// So many calls of `tick` in a row age events as a frame does, or they would pile up for ever.
+const TICKS_AS_FRAME: u32 = 64;
+
+impl App {
+    /// An app with [`Time`] and [`Random`], and no window.
+    pub fn new() -> Self {
+        let mut app = Self {
+            world: World::new(),
+            startup: stages::startup(),
+            fixed: stages::fixed(),
+            frame: stages::per_frame(),
+            pass_hooks: Vec::new(),
+            ticks_without_frame: 0,
+            profiling: false,
+            errors: Vec::new(),
+            on_error: None,
+            runner: None,
+            exits_seen: 0,
+        };
+        app.insert_resource(Time::new()).insert_resource(Random::new(0)).add_event::<AppExit>();
+        app
+    }
+
+    /// Uses exactly `count` threads, rather than one for each core. With 1, all runs on the caller's.
+    ///
+    /// # Panics
+    /// Unless `count` is from 1 to 1,024.
+    #[track_caller]
+    pub fn threads(&mut self, count: usize) -> &mut Self {
+        assert!((1..=1024).contains(&count), "an app can have from 1 to 1024 threads, not {count}");
+        self.world.workers = Workers::new(count);
+        self
+    }
+
+    /// Adds a system, or a tuple of them, to a stage.
+    ///
+    /// # Panics
+    /// If the stage is the game's own and has not been added.
+    #[track_caller]
+    pub fn add_systems<M>(&mut self, stage: impl Stage, systems: impl IntoSystems<M>) -> &mut Self {
+        let stage = StageLabel::of(stage);
+        self.schedule_of(stage).0.add_systems(stage, systems.into_systems());
+        self
+    }
+
+    /// See [`World::insert_resource`].
+    pub fn insert_resource<R: Resource>(&mut self, resource: R) -> &mut Self {
+        self.world.insert_resource(resource);
+        self
+    }
+
+    /// Sets up an event type now, rather than on its first use.
+    pub fn add_event<E: Event>(&mut self) -> &mut Self {
+        self.world.event_queue::<E>();
+        self
+    }
+
+    /// Lets a plugin set up its part of the app.
+    pub fn add_plugin(&mut self, plugin: impl Plugin) -> &mut Self {
+        plugin.build(self);
+        self
+    }
+
+    /// Gives `handler` the errors that systems return, in system order, after each tick or frame.
+    ///
+    /// Without one, the first error ends [`run`](Self::run) and makes [`step`](Self::step) panic.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Player;
+    /// fn cheer(players: Query<Entity, With<Player>>) -> Result<(), QueryError> {
+    ///     println!("go, {}!", players.single()?);
+    ///     Ok(())
+    /// }
+    ///
+    /// App::new().on_error(|_, error| eprintln!("{error}")).add_systems(FixedUpdate, cheer).tick();
+    /// ```
+    pub fn on_error(&mut self, handler: impl FnMut(&mut World, SystemError) + Send + 'static) -> &mut Self {
+        self.on_error = Some(Box::new(handler));
+        self
+    }
+
+    /// The world.
+    pub fn world(&self) -> &World {
+        &self.world
+    }
+
+    /// The world, for changing.
+    pub fn world_mut(&mut self) -> &mut World {
+        &mut self.world
+    }
+
+    /// Runs one frame, as if `delta` had passed since the last.
+    ///
+    /// # Panics
+    /// If a system panics, or returns an error that nothing [handles](Self::on_error). The first
+    /// call also panics on conflicting parameters and on a cycle in the ordering.
+    #[track_caller]
+    pub fn step(&mut self, delta: Duration) {
+        if let Err(error) = self.try_step(delta) {
+            unhandled(&error);
+        }
+    }
+
+    /// Runs the fixed stages once, after [`Startup`] if that has not run.
+    ///
+    /// # Panics
+    /// As [`step`](Self::step) does.
+    #[track_caller]
+    pub fn tick(&mut self) {
+        self.ticks_without_frame = (self.ticks_without_frame + 1) % TICKS_AS_FRAME;
+        if self.ticks_without_frame == 0 {
+            self.world.begin_pass(Pace::Frame);
+        }
+        if let Err(error) = self.start().and_then(|()| self.run_pass(Pace::Fixed)) {
+            unhandled(&error);
+        }
+    }
+
+    pub(crate) fn on_pass(&mut self, hook: fn(&mut World, Pace)) {
+        self.pass_hooks.push(hook);
+    }
+
+    pub(crate) fn try_step(&mut self, delta: Duration) -> Result<(), SystemError> {
+        self.start()?;
+        self.ticks_without_frame = 0;
+        self.world.resource_mut::<Time>().begin_frame(delta);
+        while self.world.resource_mut::<Time>().take_due_tick() {
+            self.run_pass(Pace::Fixed)?;
+        }
+        self.run_pass(Pace::Frame)
+    }
+
+    /// Checks every schedule, and runs the startup systems that have not run.
+    pub(crate) fn start(&mut self) -> Result<(), SystemError> {
+        self.fixed.prepare(&mut self.world);
+        self.frame.prepare(&mut self.world);
+        if self.startup.is_empty() {
+            return Ok(());
+        }
+        self.startup.prepare(&mut self.world);
+        self.world.pace = Pace::Frame;
+        self.startup.take_systems().run(&mut self.world, false, &mut self.errors);
+        self.handle_errors()
+    }
+
+    fn run_pass(&mut self, pace: Pace) -> Result<(), SystemError> {
+        let tick = self.world.resource_mut::<Time>().begin_pass(pace);
+        self.world.resource_mut::<Random>().tick = tick;
+        self.world.begin_pass(pace);
+        self.pass_hooks.iter().for_each(|hook| hook(&mut self.world, pace));
+        let schedule = match pace {
+            Pace::Fixed => &mut self.fixed,
+            Pace::Frame => &mut self.frame,
+        };
+        schedule.run(&mut self.world, self.profiling, &mut self.errors);
+        self.handle_errors()
+    }
+
+    fn handle_errors(&mut self) -> Result<(), SystemError> {
+        for error in self.errors.drain(..) {
+            match &mut self.on_error {
+                Some(handler) => handler(&mut self.world, error),
+                None => return Err(error),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Default for App {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+#[track_caller]
+fn unhandled(error: &SystemError) -> ! {
+    panic!("{error}; to carry on after errors, set a handler with `App::on_error`");
+}

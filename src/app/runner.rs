@@ -1,0 +1,123 @@
+//! The loops that call `step`.
+
+use std::error::Error;
+use std::fmt;
+use std::process::{ExitCode, Termination};
+use std::time::Instant;
+
+use stoa_derive::Event;
+
+use super::{App, Plugin, Time};
+use crate::schedule::SystemError;
+use crate::world::Pace;
+
+pub(super) type Runner = Box<dyn FnOnce(&mut App) -> Result<AppExit, RunError> + Send>;
+
+/// An event that ends [`App::run`] after the current frame, with this exit code.
+#[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
+pub struct AppExit(pub u8);
+
+impl AppExit {
+    /// Exit code 0.
+    pub const SUCCESS: Self = Self(0);
+}
+
+impl Termination for AppExit {
+    fn report(self) -> ExitCode {
+        self.0.into()
+    }
+}
+
+/// Why [`App::run`] could not go on.
+#[derive(thiserror::Error)]
+#[non_exhaustive]
+pub enum RunError {
+    /// A system returned an error, and there was no [handler](App::on_error).
+    #[error(transparent)]
+    System(#[from] SystemError),
+
+    /// The window or the renderer could not start.
+    #[error(transparent)]
+    Platform(Box<dyn Error + Send + Sync>),
+}
+
+/// Reads as `Display` does, because this is what a `main` that returns the error prints.
+impl fmt::Debug for RunError {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl App {
+    /// Runs frames until a system sends [`AppExit`] or the window is closed.
+    ///
+    /// With no plugin that says otherwise, it follows the wall clock and sleeps between ticks.
+    ///
+    /// # Errors
+    /// If the window or the renderer cannot start, or a system returns an error that nothing handles.
+    ///
+    /// # Panics
+    /// If a system panics, on conflicting parameters, and on a cycle in the ordering.
+    pub fn run(&mut self) -> Result<AppExit, RunError> {
+        self.runner.take().unwrap_or_else(|| Box::new(run_in_real_time))(self)
+    }
+
+    pub(crate) fn set_runner(&mut self, runner: impl FnOnce(&mut Self) -> Result<AppExit, RunError> + Send + 'static) {
+        self.runner = Some(Box::new(runner));
+    }
+
+    /// The first request to exit that a system has made since the last call.
+    pub(crate) fn take_exit(&mut self) -> Option<AppExit> {
+        let exits = self.world.event_queue::<AppExit>();
+        exits.unread(std::mem::replace(&mut self.exits_seen, exits.end()), Pace::Frame).next().copied()
+    }
+}
+
+fn run_in_real_time(app: &mut App) -> Result<AppExit, RunError> {
+    let mut previous = Instant::now();
+    loop {
+        let start = Instant::now();
+        app.try_step(start - std::mem::replace(&mut previous, start))?;
+        if let Some(exit) = app.take_exit() {
+            return Ok(exit);
+        }
+        std::thread::sleep(app.world.resource::<Time>().fixed().delta().saturating_sub(start.elapsed()));
+    }
+}
+
+/// Makes [`App::run`] go as fast as it can, with each frame exactly one tick long.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// let mut app = App::new();
+/// app.add_plugin(HeadlessPlugin::frames(120)).run()?;
+/// assert_eq!(app.world().resource::<Time>().fixed().elapsed().as_secs(), 2);
+/// # Ok::<(), RunError>(())
+/// ```
+#[derive(Clone, Copy, Debug, Default)]
+pub struct HeadlessPlugin {
+    frames: Option<u64>,
+}
+
+impl HeadlessPlugin {
+    /// Stops after so many frames, where the default waits for [`AppExit`]. With 0, only `Startup` runs.
+    pub fn frames(count: u64) -> Self {
+        Self { frames: Some(count) }
+    }
+}
+
+impl Plugin for HeadlessPlugin {
+    fn build(&self, app: &mut App) {
+        let frames = self.frames.unwrap_or(u64::MAX);
+        app.set_runner(move |app| {
+            app.start()?;
+            for _ in 0..frames {
+                if let Some(exit) = app.take_exit() {
+                    return Ok(exit);
+                }
+                app.try_step(app.world.resource::<Time>().fixed().delta())?;
+            }
+            Ok(app.take_exit().unwrap_or(AppExit::SUCCESS))
+        });
+    }
+}

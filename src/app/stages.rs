@@ -1,0 +1,89 @@
+//! The built-in stages, and where a game's own go.
+
+use stoa_derive::Stage;
+
+use super::App;
+use crate::schedule::{Schedule, Stage, StageLabel};
+use crate::world::Pace;
+
+/// Runs once, before the first frame or tick. A system added later runs before the next.
+#[derive(Stage, Clone, Copy, Debug)]
+pub struct Startup;
+
+/// Runs once for each fixed tick, 60 times a second. The simulation belongs here.
+#[derive(Stage, Clone, Copy, Debug)]
+pub struct FixedUpdate;
+
+/// Runs once a frame, after the frame's ticks.
+#[derive(Stage, Clone, Copy, Debug)]
+pub struct Update;
+
+/// The last stage of a frame, in which the renderer runs.
+#[derive(Stage, Clone, Copy, Debug)]
+pub struct Draw;
+
+pub(super) fn startup() -> Schedule {
+    Schedule::new(Pace::Frame, vec![StageLabel::of(Startup)])
+}
+
+pub(super) fn fixed() -> Schedule {
+    Schedule::new(Pace::Fixed, vec![StageLabel::of(FixedUpdate)])
+}
+
+pub(super) fn per_frame() -> Schedule {
+    Schedule::new(Pace::Frame, vec![StageLabel::of(Update), StageLabel::of(Draw)])
+}
+
+impl App {
+    /// Adds a stage that runs each tick, after all the fixed stages so far.
+    ///
+    /// # Panics
+    /// If the stage has been added already.
+    #[track_caller]
+    pub fn add_fixed_stage(&mut self, stage: impl Stage) -> &mut Self {
+        let stage = self.new_stage(stage);
+        self.fixed.insert_stage(self.fixed.stage_count(), stage);
+        self
+    }
+
+    /// Adds a stage that runs each frame, after all the per-frame stages so far but [`Draw`].
+    ///
+    /// # Panics
+    /// If the stage has been added already.
+    #[track_caller]
+    pub fn add_frame_stage(&mut self, stage: impl Stage) -> &mut Self {
+        self.add_stage_before(Draw, stage)
+    }
+
+    /// Adds a stage that runs just before `next`, and as often.
+    ///
+    /// # Panics
+    /// If the stage has been added already, or `next` has not.
+    #[track_caller]
+    pub fn add_stage_before(&mut self, next: impl Stage, stage: impl Stage) -> &mut Self {
+        let stage = self.new_stage(stage);
+        let (schedule, position) = self.schedule_of(StageLabel::of(next));
+        schedule.insert_stage(position, stage);
+        self
+    }
+
+    #[track_caller]
+    pub(super) fn schedule_of(&mut self, stage: StageLabel) -> (&mut Schedule, usize) {
+        let Some(found) = self.find_stage(stage) else {
+            panic!("the stage `{}` is unknown: add it first, with `add_fixed_stage` or `add_frame_stage`", stage.name);
+        };
+        found
+    }
+
+    #[track_caller]
+    fn new_stage(&mut self, stage: impl Stage) -> StageLabel {
+        let stage = StageLabel::of(stage);
+        assert!(self.find_stage(stage).is_none(), "the stage `{}` has been added already", stage.name);
+        stage
+    }
+
+    fn find_stage(&mut self, stage: StageLabel) -> Option<(&mut Schedule, usize)> {
+        let mut schedules = [&mut self.startup, &mut self.fixed, &mut self.frame].into_iter();
+        schedules.find_map(|schedule| schedule.position_of(stage).map(|position| (schedule, position)))
+    }
+}

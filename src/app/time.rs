@@ -1,0 +1,227 @@
+use std::time::Duration;
+
+use stoa_derive::Resource;
+
+use crate::query::Stagger;
+use crate::schedule::{Local, Res};
+use crate::world::Pace;
+
+const TICKS_PER_SECOND: u32 = 60;
+
+/// Rounded down, so that a frame of a sixtieth of a second holds a tick however it was rounded.
+const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
+
+/// One of the three clocks of [`Time`].
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Clock {
+    delta: Duration,
+    elapsed: Duration,
+    steps: u64,
+}
+
+impl Clock {
+    /// The length of the current step.
+    pub fn delta(&self) -> Duration {
+        self.delta
+    }
+
+    /// [`delta`](Self::delta) in seconds.
+    pub fn delta_secs(&self) -> f32 {
+        self.delta.as_secs_f32()
+    }
+
+    /// The sum of the steps so far, the current one included.
+    pub fn elapsed(&self) -> Duration {
+        self.elapsed
+    }
+
+    /// The number of ticks or frames so far, the current one included.
+    pub fn steps(&self) -> u64 {
+        self.steps
+    }
+
+    fn advance(&mut self, delta: Duration) {
+        *self = Self { delta, elapsed: self.elapsed.saturating_add(delta), steps: self.steps + 1 };
+    }
+}
+
+/// The app's clocks.
+///
+/// | Clock | Steps | By |
+/// |---|---|---|
+/// | [`fixed`](Self::fixed) | each tick | 1/60 s |
+/// | [`scaled`](Self::scaled) | each frame | the frame's delta, clamped and scaled; 0 while paused |
+/// | [`real`](Self::real) | each frame | the frame's delta |
+///
+/// [`delta`](Self::delta) and [`elapsed`](Self::elapsed) read the fixed clock in a fixed stage and the
+/// scaled one elsewhere, so a system works in either.
+#[derive(Resource, Clone, Debug)]
+pub struct Time {
+    fixed: Clock,
+    scaled: Clock,
+    real: Clock,
+    pace: Pace,
+    /// Scaled time that no tick has used yet.
+    unspent: Duration,
+    dropped: Duration,
+    max_delta: Duration,
+    scale: f32,
+    paused: bool,
+}
+
+impl Time {
+    /// The fastest that time can be made to run.
+    pub const MAX_SCALE: f32 = 1000.0;
+
+    pub(super) fn new() -> Self {
+        Self {
+            fixed: Clock { delta: TICK, ..Clock::default() },
+            scaled: Clock::default(),
+            real: Clock::default(),
+            pace: Pace::Frame,
+            unspent: Duration::ZERO,
+            dropped: Duration::ZERO,
+            max_delta: Duration::from_millis(250),
+            scale: 1.0,
+            paused: false,
+        }
+    }
+
+    /// The length of the current tick or frame.
+    pub fn delta(&self) -> Duration {
+        self.current().delta
+    }
+
+    /// [`delta`](Self::delta) in seconds.
+    pub fn delta_secs(&self) -> f32 {
+        match self.pace {
+            Pace::Fixed => 1.0 / TICKS_PER_SECOND as f32,
+            Pace::Frame => self.scaled.delta_secs(),
+        }
+    }
+
+    /// Game time up to the end of the current tick or frame.
+    pub fn elapsed(&self) -> Duration {
+        self.current().elapsed
+    }
+
+    /// The clock of the simulation. It is the only one that a deterministic system may read.
+    pub fn fixed(&self) -> &Clock {
+        &self.fixed
+    }
+
+    /// Game time, frame by frame.
+    pub fn scaled(&self) -> &Clock {
+        &self.scaled
+    }
+
+    /// Wall-clock time, frame by frame.
+    pub fn real(&self) -> &Clock {
+        &self.real
+    }
+
+    /// How far game time is into the next tick, from 0 to 1.
+    pub fn overstep(&self) -> f32 {
+        self.unspent.div_duration_f32(TICK).min(1.0)
+    }
+
+    /// The real time that has been lost to the [maximum delta](Self::set_max_delta).
+    pub fn dropped(&self) -> Duration {
+        self.dropped
+    }
+
+    /// The longest that a frame counts as.
+    pub fn max_delta(&self) -> Duration {
+        self.max_delta
+    }
+
+    /// Sets the longest that a frame counts as, which caps the ticks that follow a stall. It starts at 250 ms.
+    pub fn set_max_delta(&mut self, max_delta: Duration) {
+        self.max_delta = max_delta;
+    }
+
+    /// How fast game time runs.
+    pub fn scale(&self) -> f32 {
+        self.scale
+    }
+
+    /// Sets how fast game time runs, up to [`MAX_SCALE`](Self::MAX_SCALE). Negative or NaN counts as 0.
+    pub fn set_scale(&mut self, scale: f32) {
+        self.scale = if scale > 0.0 { scale.min(Self::MAX_SCALE) } else { 0.0 };
+    }
+
+    /// Whether game time is stopped.
+    pub fn is_paused(&self) -> bool {
+        self.paused
+    }
+
+    /// Stops or resumes game time, and with it the ticks. Per-frame stages go on.
+    pub fn set_paused(&mut self, paused: bool) {
+        self.paused = paused;
+    }
+
+    /// The current turn in a round of `period` ticks, or frames in a per-frame stage.
+    ///
+    /// # Panics
+    /// If `period` is 0.
+    #[track_caller]
+    pub fn stagger(&self, period: u32) -> Stagger {
+        Stagger::new(period, self.current().steps, self.delta_secs())
+    }
+
+    pub(super) fn begin_frame(&mut self, delta: Duration) {
+        let clamped = delta.min(self.max_delta);
+        let scale = if self.paused { 0.0 } else { f64::from(self.scale) };
+        let scaled = Duration::from_nanos((clamped.as_nanos() as f64 * scale) as u64);
+        self.real.advance(delta);
+        self.scaled.advance(scaled);
+        self.dropped = self.dropped.saturating_add(delta - clamped);
+        self.unspent = self.unspent.saturating_add(scaled);
+    }
+
+    pub(super) fn take_due_tick(&mut self) -> bool {
+        let left = self.unspent.checked_sub(TICK).filter(|_| !self.paused);
+        self.unspent = left.unwrap_or(self.unspent);
+        left.is_some()
+    }
+
+    /// Returns the number of ticks so far.
+    pub(super) fn begin_pass(&mut self, pace: Pace) -> u64 {
+        self.pace = pace;
+        if pace == Pace::Fixed {
+            self.fixed.steps += 1;
+            self.fixed.elapsed = Duration::from_secs(self.fixed.steps) / TICKS_PER_SECOND;
+        }
+        self.fixed.steps
+    }
+
+    fn current(&self) -> &Clock {
+        match self.pace {
+            Pace::Fixed => &self.fixed,
+            Pace::Frame => &self.scaled,
+        }
+    }
+}
+
+/// Makes a run condition that holds once in each `period` of game time, without drift.
+///
+/// It holds at most once a tick or frame, so periods that a long step covers count as one.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use std::time::Duration;
+/// fn send_wave(mut commands: Commands) {
+///     commands.spawn(());
+/// }
+///
+/// let mut app = App::new();
+/// app.add_systems(FixedUpdate, send_wave.run_if(every(Duration::from_millis(500))));
+/// (0..60).for_each(|_| app.tick());
+/// assert_eq!(app.world().len(), 2);
+/// ```
+pub fn every(period: Duration) -> impl FnMut(Res<'_, Time>, Local<'_, u128>) -> bool {
+    move |time, mut periods_seen| {
+        let Some(periods) = time.elapsed().as_nanos().checked_div(period.as_nanos()) else { return true };
+        std::mem::replace(&mut *periods_seen, periods) != periods
+    }
+}

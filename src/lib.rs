@@ -1,0 +1,63 @@
+//! An archetype ECS framework for games and simulations.
+
+// Lets the derives name this crate the same way inside it as outside.
+extern crate self as stoa;
+
+#[macro_use]
+mod tuples;
+
+// Each of these imports only from those before it.
+mod storage;
+
+mod world;
+
+mod query;
+
+mod schedule;
+
+mod app;
+
+pub use app::{
+    App, AppExit, Clock, Draw, FixedUpdate, HeadlessPlugin, Plugin, Random, Rng, RunError, Startup, Time, Update, every,
+};
+pub use query::{
+    Added, Changed, EntityMut, Has, Or, PerBlock, Query, QueryData, QueryError, QueryFilter, QueryIter, SimdLevel,
+    Sink, Stagger, With, Without,
+};
+pub use schedule::{
+    BlockEvents, EventReader, EventWriter, IntoSystem, IntoSystems, Local, ParamSet, RemovedComponents, Res, ResMut,
+    Scratch, Stage, SystemError, SystemOutput, SystemParam, SystemStats, Systems, on_event, resource_changed,
+    resource_equals, resource_exists,
+};
+pub use stoa_derive::{Bundle, Component, Event, Field, Resource, Stage, SystemParam};
+pub use storage::{BLOCK_ROWS, Entity};
+pub use world::{
+    BlockCommands, Bundle, ChildOf, Commands, Component, Cosmetic, Disabled, EntityError, Event, Field, Gathered, Hook,
+    Key, Lanes, LanesMut, Lookup, Members, Mut, Name, Ref, Related, Relation, Resource, SkippedCommands, TableStats,
+    Tracked, World,
+};
+pub use {bytemuck, glam};
+
+/// All that a typical program needs: `use stoa::prelude::*`.
+pub mod prelude {
+    pub use glam::Vec2;
+
+    pub use crate::{
+        Added, App, AppExit, Bundle, Changed, ChildOf, Commands, Component, Cosmetic, Disabled, Draw, Entity,
+        EntityError, Event, EventReader, EventWriter, Field, FixedUpdate, Has, HeadlessPlugin, Hook, IntoSystems,
+        Local, Lookup, Mut, Name, Or, ParamSet, PerBlock, Plugin, Query, QueryError, Random, Related,
+        RemovedComponents, Res, ResMut, Resource, RunError, Scratch, Stage, Startup, SystemParam, Time, Update, With,
+        Without, World, every, on_event, resource_changed, resource_equals, resource_exists,
+    };
+}
+
+/// What the derives expand to. It may change in any release.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::schedule::Registrar;
+    pub use crate::storage::FieldInfo;
+    pub use crate::world::{
+        BundleVisitor, CloneProbe, FieldVisitor, Fields, Hooks, IndexHooks, LaneCutter, LaneCutterMut, NotClone,
+        Requirements, Split, TrackingOff, TrackingOn, Whole, WorldCell,
+    };
+}

@@ -1,0 +1,129 @@
+//! Changes to all the entities that match a query.
+
+use super::spans::Span;
+use super::{QueryData, QueryFilter};
+use crate::storage::{Entity, TableId};
+use crate::world::{Bundle, Component, EntityError, World};
+
+impl World {
+    /// Gives a clone of `bundle` to every entity that passes `F`, moving whole tables where it can.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Enemy;
+    /// #[derive(Component, Clone)]
+    /// struct Frozen;
+    ///
+    /// let mut world = World::new();
+    /// world.spawn_batch((0..1000).map(|_| Enemy));
+    /// world.insert_all::<With<Enemy>>(Frozen)?;
+    /// assert_eq!(world.query::<&Frozen>().count(), 1000);
+    ///
+    /// world.remove_all::<Frozen, ()>();
+    /// assert_eq!(world.despawn_all::<Without<Frozen>>(), 1000);
+    /// # Ok::<(), EntityError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// The first that [`insert`](Self::insert) gives. The other entities still get the bundle.
+    ///
+    /// # Panics
+    /// If the bundle holds a component twice.
+    pub fn insert_all<F: QueryFilter + 'static>(&mut self, bundle: impl Bundle + Clone) -> Result<(), EntityError> {
+        let mut outcome = Ok(());
+        self.for_each_target::<F>(|world, target| {
+            outcome = outcome.and(match target {
+                Target::Table(table, len) => world.insert_into_table(table, len, &bundle),
+                Target::Entity(entity) => world.insert(entity, bundle.clone()),
+            });
+        });
+        outcome
+    }
+
+    /// Drops the `T` of every entity that has one and passes `F`, moving whole tables where it can.
+    pub fn remove_all<T: Component, F: QueryFilter + 'static>(&mut self) {
+        let component = self.components.register::<T>();
+        self.for_each_target::<(super::With<T>, F)>(|world, target| match target {
+            Target::Table(table, _) => world.remove_from_table(table, component),
+            Target::Entity(entity) => _ = world.remove::<T>(entity),
+        });
+    }
+
+    /// [`despawn_batch`](Self::despawn_batch) on every entity that passes `F`.
+    pub fn despawn_all<F: QueryFilter + 'static>(&mut self) -> usize {
+        self.despawn_where::<(), F>(|()| true)
+    }
+
+    /// [`despawn_batch`](Self::despawn_batch) on every entity that matches and that `doomed` picks.
+    /// The survivors keep their order.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Age(u32);
+    /// let mut world = World::new();
+    /// world.spawn_batch([3, 99, 1, 2].map(Age));
+    /// world.despawn_where::<&Age, ()>(|age| age.0 > 90);
+    /// assert!(world.query::<&Age>().iter().map(|age| age.0).eq([3, 1, 2]));
+    ///
+    /// world.sort_by_key::<&Age, _>(|age| age.0);
+    /// assert!(world.query::<&Age>().iter().map(|age| age.0).eq([1, 2, 3]));
+    /// ```
+    pub fn despawn_where<D: QueryData + 'static, F: QueryFilter + 'static>(
+        &mut self,
+        mut doomed: impl FnMut(D::Item<'_>) -> bool,
+    ) -> usize {
+        self.with_entity_list(|world, list| {
+            let rows = world.query_filtered::<(Entity, D), F>().into_iter();
+            rows.for_each(|(entity, item)| list.extend(doomed(item).then_some(entity)));
+            world.despawn_batch(list.drain(..))
+        })
+    }
+
+    /// Sorts the rows of each table that matches `D`. Rows with equal keys keep their order.
+    ///
+    /// Queries then visit each table in that order, until a row is added or removed.
+    pub fn sort_by_key<D: QueryData + 'static, K: Ord>(
+        &mut self,
+        mut key: impl FnMut(<D::ReadOnly as QueryData>::Item<'_>) -> K,
+    ) {
+        let mut position = 0;
+        loop {
+            let query = self.query::<D>();
+            let (ids, Some(&id)) = (query.state.data, query.state.matches.tables().get(position)) else { return };
+            self.sort_table(id, |world, a, b| {
+                let [a, b] = [a, b].map(|start| {
+                    let row = Span { table: &world.tables[id], start, len: 1 };
+                    // SAFETY: it only reads a row that is in use, and nothing can write a shared world.
+                    key(unsafe { D::ReadOnly::item(&row.fetch::<D::ReadOnly>(ids, world.now), 0) })
+                });
+                a.cmp(&b)
+            });
+            position += 1;
+        }
+    }
+
+    /// Decides what passes `F` before `change` is called on any of it.
+    fn for_each_target<F: QueryFilter + 'static>(&mut self, mut change: impl FnMut(&mut Self, Target)) {
+        let mut targets = std::mem::take(&mut self.scratch.tables);
+        self.with_entity_list(|world, entities| {
+            let query = world.query_filtered::<Entity, F>();
+            if F::PER_ROW {
+                entities.extend(&query);
+            } else {
+                let tables = query.state.matches.tables().iter().map(|&id| (id, query.cell.world.tables[id].len()));
+                targets.extend(tables.filter(|&(_, len)| len > 0));
+            }
+            world.holding_reactions(|world| {
+                targets.drain(..).for_each(|(table, len)| change(world, Target::Table(table, len)));
+                entities.iter().for_each(|&entity| change(world, Target::Entity(entity)));
+            });
+        });
+        self.scratch.tables = targets;
+    }
+}
+
+enum Target {
+    /// The first so many rows. Any after them have arrived during this change.
+    Table(TableId, usize),
+    Entity(Entity),
+}

@@ -1,0 +1,65 @@
+//! Queries that are made on a world directly, rather than taken by a system.
+
+use std::any::TypeId;
+
+use super::{Query, QueryData, QueryFilter, StateOf, new_state};
+use crate::storage::Tick;
+use crate::world::{World, WorldCell};
+
+struct Cached<S> {
+    state: S,
+    last_made: Tick,
+}
+
+impl World {
+    /// The entities that have what `D` asks for.
+    ///
+    /// # Panics
+    /// If `D` takes a component twice, once mutably.
+    #[inline]
+    pub fn query<D: QueryData + 'static>(&mut self) -> Query<'_, D> {
+        self.query_filtered()
+    }
+
+    /// The entities that have what `D` asks for and pass `F`.
+    ///
+    /// In an exclusive system, [`Added`](crate::Added) and [`Changed`](crate::Changed) look back to
+    /// that system's last run. Elsewhere they look back to the last call with the same `D` and `F`.
+    ///
+    /// # Panics
+    /// If `D` takes a component twice, once mutably.
+    #[inline]
+    pub fn query_filtered<D: QueryData + 'static, F: QueryFilter + 'static>(&mut self) -> Query<'_, D, F> {
+        let key = TypeId::of::<(D, F)>();
+        let position = match self.query_positions.get(&key) {
+            Some(&position) => position,
+            None => self.cache_query::<D, F>(key),
+        };
+
+        let now = self.now;
+        let cached: &mut Cached<StateOf<D, F>> = self.queries[position].downcast_mut().expect("filed under its type");
+        cached.state.matches.update(&self.tables);
+        let since = match &self.exclusive {
+            Some(system) => system.since,
+            None => std::mem::replace(&mut cached.last_made, now.tick),
+        };
+        if F::PER_ROW {
+            // Whatever is written after this query must be news to the next.
+            self.now.tick = now.tick.plus(1);
+        }
+
+        let world = &*self;
+        let cached: &Cached<StateOf<D, F>> = world.queries[position].downcast_ref().expect("filed under its type");
+        let rows = world.exclusive.as_ref().and_then(|system| system.rows.as_ref());
+        // SAFETY: the state is this world's own and up to date, and the world stays borrowed exclusively.
+        unsafe { Query::new(&cached.state, WorldCell { world, since, now, rows }) }
+    }
+
+    #[cold]
+    fn cache_query<D: QueryData, F: QueryFilter>(&mut self, key: TypeId) -> usize {
+        let state = new_state::<D, F>(self);
+        self.queries.push(Box::new(Cached { state, last_made: Tick::NEVER }));
+        self.query_positions.insert(key, self.queries.len() - 1);
+        self.queries.len() - 1
+    }
+}

@@ -1,0 +1,94 @@
+use super::spans::Spans;
+use super::{Query, QueryData, QueryFilter};
+use crate::storage::Now;
+
+/// An iterator over a [`Query`], by table and then by row.
+pub struct QueryIter<'w, D: QueryData, F: QueryFilter> {
+    spans: Spans<'w, F>,
+    ids: D::Ids,
+    now: Now,
+    fetch: Option<D::Fetch<'w>>,
+    index: usize,
+    len: usize,
+}
+
+impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
+    /// # Safety
+    /// For `'w`, the caller must hold the rights that `D` and `F` declare over the spans.
+    #[inline]
+    pub(super) unsafe fn new(spans: Spans<'w, F>, ids: D::Ids, now: Now) -> Self {
+        Self { spans, ids, now, fetch: None, index: 0, len: 0 }
+    }
+
+    #[inline(always)]
+    fn enter_next_span(&mut self) -> Option<()> {
+        let span = self.spans.next()?;
+        // SAFETY: as promised to `new`.
+        self.fetch = Some(unsafe { span.fetch::<D>(self.ids, self.now) });
+        (self.index, self.len) = (0, span.len);
+        Some(())
+    }
+}
+
+impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
+    type Item = D::Item<'w>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<D::Item<'w>> {
+        if self.index == self.len {
+            self.enter_next_span()?;
+        }
+        self.index += 1;
+        // SAFETY: as promised to `new`. No span is empty, so there is one, and each row comes once.
+        Some(unsafe { D::item(self.fetch.as_ref().unwrap_unchecked(), self.index - 1) })
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.len - self.index, None)
+    }
+
+    #[inline]
+    fn fold<A, G: FnMut(A, Self::Item) -> A>(mut self, mut folded: A, mut fold: G) -> A {
+        loop {
+            if let Some(fetch) = self.fetch {
+                // SAFETY: as promised to `new`, and each row comes once.
+                folded = (self.index..self.len)
+                    .fold(folded, |folded, index| fold(folded, unsafe { D::item(&fetch, index) }));
+            }
+            if self.enter_next_span().is_none() {
+                return folded;
+            }
+        }
+    }
+}
+
+impl<'a, D: QueryData, F: QueryFilter> IntoIterator for &'a Query<'_, D, F> {
+    type Item = <D::ReadOnly as QueryData>::Item<'a>;
+    type IntoIter = QueryIter<'a, D::ReadOnly, F>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter()
+    }
+}
+
+impl<'a, D: QueryData, F: QueryFilter> IntoIterator for &'a mut Query<'_, D, F> {
+    type Item = D::Item<'a>;
+    type IntoIter = QueryIter<'a, D, F>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        self.iter_mut()
+    }
+}
+
+impl<'w, D: QueryData, F: QueryFilter> IntoIterator for Query<'w, D, F> {
+    type Item = D::Item<'w>;
+    type IntoIter = QueryIter<'w, D, F>;
+
+    #[inline]
+    fn into_iter(self) -> Self::IntoIter {
+        // SAFETY: the query is used up, so its rights pass to the iterator.
+        unsafe { QueryIter::new(self.spans(), self.state.data, self.cell.now) }
+    }
+}

@@ -1,0 +1,144 @@
+//! Visiting the entities that have some components.
+//!
+//! A query's type says what it reads and writes ([`access`]). Its state caches the tables that
+//! match. Every way to iterate cuts those into [`spans`], and hands each to [`data`] for pointers.
+
+mod access;
+mod bulk;
+mod data;
+mod direct;
+mod entity_mut;
+mod filter;
+mod iter;
+mod kernel;
+mod lookup;
+mod parallel;
+mod simd;
+mod sink;
+mod spans;
+mod stagger;
+mod state;
+
+pub(crate) use access::{Mode, QueryAccess};
+pub use data::{Has, QueryData};
+pub use entity_mut::EntityMut;
+pub use filter::{Added, Changed, Or, QueryFilter, With, Without};
+pub use iter::QueryIter;
+pub use lookup::QueryError;
+pub use simd::SimdLevel;
+pub(crate) use sink::SinkParts;
+pub use sink::{PerBlock, Sink};
+pub use stagger::Stagger;
+pub(crate) use state::{StateOf, new_state};
+
+use kernel::{EachRow, EachRun};
+use spans::{Blocks, Spans};
+
+use crate::world::WorldCell;
+
+/// The entities that have what `D` asks for and pass the filter `F`.
+///
+/// Take one as a system parameter, or from [`World::query`](crate::World::query). It visits tables
+/// in the order that they were made, and each table row by row.
+///
+/// ```
+/// use stoa::prelude::*;
+///
+/// #[derive(Component, Clone, Copy)]
+/// #[component(soa)]
+/// struct Move { vx: f32, vy: f32 }
+///
+/// #[derive(Component)]
+/// struct Gravity;
+///
+/// fn fall(mut movers: Query<&mut Move, With<Gravity>>) {
+///     movers.for_each(|mut m| m.vy = (m.vy + 0.1).min(20.0));
+/// }
+/// # App::new().add_systems(FixedUpdate, fall).tick();
+/// ```
+pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
+    state: &'w StateOf<D, F>,
+    cell: WorldCell<'w>,
+}
+
+impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
+    /// # Safety
+    /// `state` must have been made for `D`, `F` and this world, and be up to date. For `'w`, the
+    /// caller must hold the rights that it declares, and hands them over.
+    #[inline]
+    pub(crate) unsafe fn new(state: &'w StateOf<D, F>, cell: WorldCell<'w>) -> Self {
+        Self { state, cell }
+    }
+
+    /// Calls `f` for each entity, in a loop compiled for the best instruction set that the CPU has.
+    ///
+    /// This is the fastest way to iterate. Capture small values with `move`, so that the loop need
+    /// not read them through a pointer. If `f` panics, what it had done to a split component of that
+    /// one row is lost.
+    #[inline]
+    pub fn for_each(&mut self, f: impl FnMut(D::Item<'_>)) {
+        // SAFETY: the query is borrowed exclusively.
+        unsafe { self.run(self.blocks(), EachRow(f)) };
+    }
+
+    /// Calls `f` with slices of up to [`BLOCK_ROWS`](crate::BLOCK_ROWS) rows at a time.
+    ///
+    /// A split component comes as a struct with a slice for each field, as visible as the field is.
+    /// All that is lent mutably counts as changed.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// #[derive(Component, Clone, Copy)]
+    /// #[component(soa)]
+    /// struct Heat { now: f32, peak: f32 }
+    ///
+    /// let mut world = World::new();
+    /// let oven = world.spawn(Heat { now: 200.0, peak: 0.0 });
+    /// world.query::<&mut Heat>().for_each_lanes(|heat| heat.peak.copy_from_slice(heat.now));
+    /// assert_eq!(world.get::<Heat>(oven).unwrap().peak, 200.0);
+    /// ```
+    #[inline]
+    pub fn for_each_lanes(&mut self, f: impl FnMut(D::Lanes<'_>)) {
+        // SAFETY: the query is borrowed exclusively.
+        unsafe { self.run(self.blocks(), EachRun(f)) };
+    }
+
+    /// Iterates without writing.
+    #[inline]
+    pub fn iter(&self) -> QueryIter<'_, D::ReadOnly, F> {
+        // SAFETY: it only reads, and nothing can write while the query is borrowed.
+        unsafe { QueryIter::new(self.spans(), self.state.data, self.cell.now) }
+    }
+
+    /// Iterates. Unlike those of [`for_each`](Self::for_each), the items may be kept.
+    #[inline]
+    pub fn iter_mut(&mut self) -> QueryIter<'_, D, F> {
+        // SAFETY: the query is borrowed exclusively.
+        unsafe { QueryIter::new(self.spans(), self.state.data, self.cell.now) }
+    }
+
+    /// The number of entities. It visits no row, unless the filter looks for changes.
+    pub fn count(&self) -> usize {
+        // SAFETY: nothing is lent out mutably while the query is shared.
+        unsafe { self.spans() }.map(|span| span.len).sum()
+    }
+
+    /// Whether there is no entity.
+    pub fn is_empty(&self) -> bool {
+        // SAFETY: nothing is lent out mutably while the query is shared.
+        unsafe { self.spans() }.next().is_none()
+    }
+
+    #[inline]
+    fn blocks(&self) -> Blocks<'w> {
+        Blocks::new(self.cell, self.state.matches.tables())
+    }
+
+    /// # Safety
+    /// Rows may be lent out mutably only once they have come out of the iterator.
+    #[inline]
+    unsafe fn spans(&self) -> Spans<'w, F> {
+        // SAFETY: the query has the rights, and the rest is the caller's promise.
+        unsafe { Spans::new(self.blocks(), self.state.filter) }
+    }
+}

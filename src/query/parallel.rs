@@ -1,0 +1,194 @@
+//! Spreading a query's blocks over threads.
+//!
+//! The blocks are halved again and again. How many of those halvings use `rayon::join` depends on
+//! the thread count and on timing, but the tree itself does not, so nothing that follows the tree's
+//! order can tell.
+
+use std::panic::Location;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
+
+use smallvec::SmallVec;
+
+use super::kernel::EachRow;
+use super::spans::Blocks;
+use super::{Query, QueryData, QueryFilter, Sink, SinkParts};
+use crate::world::WORTH_SHARING;
+
+/// Enough that a thread which is held up leaves work for the others to take.
+const TASKS_PER_THREAD: usize = 4;
+
+impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
+    /// [`for_each`](Self::for_each), with blocks of [`BLOCK_ROWS`](crate::BLOCK_ROWS) rows spread
+    /// over the app's threads. A loop that has proved too cheap to share runs on the calling thread.
+    #[track_caller]
+    pub fn par_for_each(&mut self, f: impl Fn(D::Item<'_>) + Sync) {
+        // SAFETY: the query is borrowed exclusively, and each task has blocks of its own.
+        self.plan().execute(&|blocks, _| unsafe { self.run(blocks, EachRow(&f)) }, &|(), ()| ());
+    }
+
+    /// [`par_for_each`](Self::par_for_each), with somewhere to put commands, events or anything else.
+    ///
+    /// What the blocks put there is merged in row order, whichever threads ran them. See [`Sink`].
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Fuse(u32);
+    /// # #[derive(Event)] struct Bang(Entity);
+    /// fn burn(mut fuses: Query<(Entity, &mut Fuse)>, mut commands: Commands, mut bangs: EventWriter<Bang>) {
+    ///     fuses.par_for_each_with((&mut commands, &mut bangs), |(commands, bangs), (bomb, mut fuse)| {
+    ///         fuse.0 -= 1;
+    ///         if fuse.0 == 0 {
+    ///             commands.despawn(bomb);
+    ///             bangs.send(Bang(bomb));
+    ///         }
+    ///     });
+    /// }
+    /// # App::new().add_systems(FixedUpdate, burn).tick();
+    /// ```
+    #[track_caller]
+    pub fn par_for_each_with<S: Sink>(
+        &mut self,
+        mut sink: S,
+        f: impl Fn(&mut <S::Parts as SinkParts>::Part<'_>, D::Item<'_>) + Sync,
+    ) {
+        let plan = self.plan();
+        let parts = sink.fork(plan.tasks, plan.blocks.places().len());
+        let task = |mut blocks: Blocks<'w>, task| {
+            for place in blocks.places() {
+                let block;
+                (block, blocks) = blocks.split_at(1);
+                let (f, mut part) = (&f, parts.part(task, place));
+                // SAFETY: the query is borrowed exclusively, and each task has blocks of its own.
+                unsafe { self.run(block, each_row::<D, _>(move |item| f(&mut part, item))) };
+            }
+        };
+        plan.execute(&task, &|(), ()| ());
+        sink.merge(parts);
+    }
+
+    /// Folds each block from `identity()` in parallel, and combines the results.
+    ///
+    /// The grouping depends on the rows alone, so even a sum of floats is the same at any thread count.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Mass(f32);
+    /// let mut world = World::new();
+    /// world.spawn_batch((0..5000).map(|_| Mass(0.5)));
+    /// let total = world.query::<&Mass>().par_reduce(|| 0.0, |sum, mass| *sum += mass.0, |a, b| a + b);
+    /// assert_eq!(total, 2500.0);
+    /// ```
+    #[track_caller]
+    pub fn par_reduce<A: Send>(
+        &mut self,
+        identity: impl Fn() -> A + Sync,
+        fold: impl Fn(&mut A, D::Item<'_>) + Sync,
+        combine: impl Fn(A, A) -> A + Sync,
+    ) -> A {
+        let fold_block = |block| {
+            let mut folded = identity();
+            // SAFETY: the query is borrowed exclusively, and each block is folded once.
+            unsafe { self.run(block, each_row::<D, _>(|item| fold(&mut folded, item))) };
+            folded
+        };
+        self.plan().execute(&|blocks, _| reduce(blocks, &fold_block, &combine), &combine)
+    }
+
+    #[track_caller]
+    fn plan(&self) -> Plan<'w> {
+        Plan::new(self.blocks(), &self.state.costs, Location::caller())
+    }
+}
+
+/// Gives a closure the signature that the loop needs, which inference alone does not.
+fn each_row<D: QueryData, G: FnMut(D::Item<'_>)>(f: G) -> EachRow<G> {
+    EachRow(f)
+}
+
+fn reduce<'w, A>(blocks: Blocks<'w>, fold_block: &impl Fn(Blocks<'w>) -> A, combine: &impl Fn(A, A) -> A) -> A {
+    if blocks.places().len() < 2 {
+        return fold_block(blocks);
+    }
+    let (left, right) = blocks.halves();
+    combine(reduce(left, fold_block, combine), reduce(right, fold_block, combine))
+}
+
+type CallSite = &'static Location<'static>;
+
+/// The nanoseconds a row that each of a query's parallel loops took when it last ran.
+#[derive(Default)]
+pub struct LoopCosts(Mutex<SmallVec<[(CallSite, f32); 2]>>);
+
+impl LoopCosts {
+    fn with<R>(&self, site: CallSite, access: impl FnOnce(&mut f32) -> R) -> R {
+        let mut costs = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let position = costs.iter().position(|(known, _)| std::ptr::eq(*known, site)).unwrap_or_else(|| {
+            costs.push((site, f32::INFINITY));
+            costs.len() - 1
+        });
+        access(&mut costs[position].1)
+    }
+}
+
+struct Plan<'w> {
+    blocks: Blocks<'w>,
+    rows: usize,
+    /// A power of two.
+    tasks: usize,
+    /// Where to record the cost, unless there was no choice to make.
+    record: Option<(&'w LoopCosts, CallSite)>,
+}
+
+type Task<'a, 'w, R> = &'a (dyn Fn(Blocks<'w>, usize) -> R + Sync);
+type Combine<'a, R> = &'a (dyn Fn(R, R) -> R + Sync);
+
+impl<'w> Plan<'w> {
+    fn new(blocks: Blocks<'w>, costs: &'w LoopCosts, site: CallSite) -> Self {
+        let (blocks, rows) = blocks.counted();
+        let threads = blocks.workers().count().min(blocks.places().len());
+        if threads < 2 {
+            return Self { blocks, rows, tasks: 1, record: None };
+        }
+        let saving = costs.with(site, |cost| *cost) * rows as f32 * (1.0 - 1.0 / threads as f32);
+        let shared = saving >= WORTH_SHARING.as_nanos() as f32;
+        let tasks = if shared { (threads * TASKS_PER_THREAD).next_power_of_two() } else { 1 };
+        Self { blocks, rows, tasks, record: Some((costs, site)) }
+    }
+
+    /// Gives `task` each stretch of blocks with a number that rises in row order.
+    fn execute<R: Send>(&self, task: Task<'_, 'w, R>, combine: Combine<'_, R>) -> R {
+        let Some((costs, site)) = self.record else { return task(self.blocks, 0) };
+        let busy = AtomicU64::new(0);
+        let timed = |blocks, number| {
+            let start = Instant::now();
+            let result = task(blocks, number);
+            busy.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
+            result
+        };
+        let result = match self.tasks {
+            1 => timed(self.blocks, 0),
+            tasks => self.blocks.workers().enter(|| fork(self.blocks, 0..tasks, &timed, combine)),
+        };
+        costs.with(site, |cost| *cost = busy.into_inner() as f32 / self.rows as f32);
+        result
+    }
+}
+
+fn fork<'w, R: Send>(
+    blocks: Blocks<'w>,
+    tasks: std::ops::Range<usize>,
+    task: Task<'_, 'w, R>,
+    combine: Combine<'_, R>,
+) -> R {
+    if tasks.len() < 2 || blocks.places().len() < 2 {
+        return task(blocks, tasks.start);
+    }
+    let ((left, right), middle) = (blocks.halves(), tasks.start + tasks.len() / 2);
+    let (left, right) = rayon::join(
+        || fork(left, tasks.start..middle, task, combine),
+        || fork(right, middle..tasks.end, task, combine),
+    );
+    combine(left, right)
+}

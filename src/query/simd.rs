@@ -1,0 +1,122 @@
+//! Picks an instruction set at run time.
+
+use std::fmt;
+use std::sync::OnceLock;
+
+/// An instruction set that query loops are compiled for. All give the same results.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[non_exhaustive]
+pub enum SimdLevel {
+    /// What every CPU of the target has: SSE2 on x86-64, NEON on AArch64.
+    Baseline,
+    /// AVX2, with FMA and BMI.
+    Avx2,
+    /// AVX-512 F, BW, DQ and VL.
+    Avx512,
+}
+
+impl SimdLevel {
+    /// The best level that this CPU has, capped by the `STOA_SIMD` environment variable.
+    ///
+    /// # Panics
+    /// If `STOA_SIMD` is set to something other than `baseline`, `avx2` or `avx512`.
+    #[inline]
+    pub fn current() -> Self {
+        static LEVEL: OnceLock<SimdLevel> = OnceLock::new();
+        *LEVEL.get_or_init(|| Self::detect().min(Self::cap()))
+    }
+
+    fn name(self) -> &'static str {
+        match self {
+            Self::Baseline => "baseline",
+            Self::Avx2 => "avx2",
+            Self::Avx512 => "avx512",
+        }
+    }
+
+    fn cap() -> Self {
+        let setting = std::env::var_os("STOA_SIMD").unwrap_or_default();
+        let setting = setting.to_string_lossy();
+        let mut levels = [Self::Avx512, Self::Avx2, Self::Baseline].into_iter();
+        levels
+            .find(|level| setting.trim().is_empty() || setting.trim().eq_ignore_ascii_case(level.name()))
+            .unwrap_or_else(|| panic!("STOA_SIMD is `{setting}`, but must be `baseline`, `avx2` or `avx512`"))
+    }
+
+    fn detect() -> Self {
+        #[cfg(target_arch = "x86_64")]
+        {
+            macro_rules! has {
+                ($($feature:tt),*) => { $(is_x86_feature_detected!($feature))&&* };
+            }
+            if has!("avx2", "fma", "bmi1", "bmi2", "lzcnt", "popcnt") {
+                return if has!("avx512f", "avx512bw", "avx512dq", "avx512vl") { Self::Avx512 } else { Self::Avx2 };
+            }
+        }
+        Self::Baseline
+    }
+}
+
+impl fmt::Display for SimdLevel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// Code that is compiled once for each level.
+pub trait Kernel {
+    /// Over anything but dense lanes, AVX-512 brings gathers and scatters that are slower than AVX2.
+    const DENSE: bool;
+
+    /// Must be `#[inline(always)]`, or it is compiled only for the baseline.
+    fn run(self);
+}
+
+#[inline]
+pub fn dispatch<K: Kernel>(kernel: K) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
+        fn avx2(kernel: impl Kernel) {
+            kernel.run();
+        }
+
+        #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
+        fn avx512(kernel: impl Kernel) {
+            kernel.run();
+        }
+
+        match SimdLevel::current() {
+            // SAFETY: the CPU has these features.
+            SimdLevel::Avx512 if K::DENSE => return unsafe { avx512(kernel) },
+            // SAFETY: the CPU has these features.
+            SimdLevel::Avx512 | SimdLevel::Avx2 => return unsafe { avx2(kernel) },
+            SimdLevel::Baseline => {}
+        }
+    }
+
+    // Out of line, so that it stays in one codegen unit with the others and shares their closure.
+    #[inline(never)]
+    fn baseline(kernel: impl Kernel) {
+        kernel.run();
+    }
+    baseline(kernel);
+}
+
+/// Returns its argument, in a way that LLVM sees through only after its first round of inlining.
+///
+/// LLVM inlines a long closure only where it has a single caller. If the loop were inlined into
+/// each level first, the closure would have three, and would stay a scalar call. Hiding the loop's
+/// address keeps it in one piece until the closure is inside it. It also keeps rustc from inlining
+/// the loop, which would lose what its parameters say about aliasing. The `long_closure` benchmark
+/// guards both.
+#[inline]
+pub fn after_inlining<T: Copy>(function: T) -> T {
+    // Only unrolling finds the count; it has no closed form.
+    let (mut bits, mut rounds) = (0b1011_u32, 0);
+    while bits != 0 {
+        bits = (bits >> 1) ^ (bits >> 2);
+        rounds += 1;
+    }
+    if rounds == 4 { function } else { std::hint::black_box(function) }
+}

@@ -1,0 +1,139 @@
+//! Where a parallel loop puts what it produces.
+
+use std::mem::take;
+use std::sync::MutexGuard;
+
+use crate::world::{BlockCommands, Commands, Forks, Queue};
+
+/// What [`Query::par_for_each_with`](crate::Query::par_for_each_with) can write to.
+///
+/// | Sink | The closure gets a `&mut` to |
+/// |---|---|
+/// | `&mut Commands` | [`BlockCommands`] |
+/// | `&mut EventWriter<E>` | [`BlockEvents<E>`](crate::BlockEvents) |
+/// | `&mut PerBlock<T>` | a guard that derefs to the block's `T` |
+/// | a tuple of sinks | a tuple of those |
+///
+/// This trait cannot be implemented outside of Stoa.
+pub trait Sink {
+    #[doc(hidden)]
+    type Parts: SinkParts;
+
+    #[doc(hidden)]
+    fn fork(&mut self, tasks: usize, blocks: usize) -> Self::Parts;
+
+    #[doc(hidden)]
+    fn merge(&mut self, parts: Self::Parts);
+}
+
+pub trait SinkParts: Sync + 'static {
+    type Part<'a>;
+
+    fn part(&self, task: usize, block: usize) -> Self::Part<'_>;
+}
+
+impl Sink for &mut Commands<'_> {
+    type Parts = Forks<Queue>;
+
+    fn fork(&mut self, tasks: usize, _: usize) -> Forks<Queue> {
+        take(&mut self.raw().forks).grown_to(tasks)
+    }
+
+    fn merge(&mut self, mut parts: Forks<Queue>) {
+        parts.iter_mut().for_each(|part| self.raw().append(part));
+        self.raw().forks = parts;
+    }
+}
+
+impl SinkParts for Forks<Queue> {
+    type Part<'a> = BlockCommands<'a>;
+
+    fn part(&self, task: usize, _: usize) -> BlockCommands<'_> {
+        BlockCommands { queue: self.lock(task) }
+    }
+}
+
+/// A `T` for each block of a parallel loop, as scratch space or to collect results in row order.
+///
+/// The values stay from one loop to the next, so buffers keep their memory. Keep it in a
+/// [`Scratch`](crate::Scratch).
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Heat(f32);
+/// fn report(mut stoves: Query<(Entity, &Heat)>, mut hot: Scratch<PerBlock<Vec<Entity>>>) {
+///     stoves.par_for_each_with(&mut *hot, |hot, (stove, heat)| {
+///         if heat.0 > 250.0 {
+///             hot.push(stove);
+///         }
+///     });
+///     for stove in hot.iter_mut().flat_map(|block| block.drain(..)) {
+///         println!("{stove} is too hot");
+///     }
+/// }
+/// # App::new().add_systems(FixedUpdate, report).tick();
+/// ```
+pub struct PerBlock<T> {
+    values: Forks<T>,
+    in_use: usize,
+}
+
+impl<T> Default for PerBlock<T> {
+    fn default() -> Self {
+        Self { values: Forks::default(), in_use: 0 }
+    }
+}
+
+impl<T> PerBlock<T> {
+    /// The values of the last loop's blocks, in row order.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.values.iter_mut().take(self.in_use)
+    }
+}
+
+impl<T: Default + Send + 'static> Sink for &mut PerBlock<T> {
+    type Parts = PerBlock<T>;
+
+    fn fork(&mut self, _: usize, blocks: usize) -> PerBlock<T> {
+        PerBlock { values: take(&mut self.values).grown_to(blocks), in_use: blocks }
+    }
+
+    fn merge(&mut self, parts: PerBlock<T>) {
+        **self = parts;
+    }
+}
+
+impl<T: Send + 'static> SinkParts for PerBlock<T> {
+    type Part<'a> = MutexGuard<'a, T>;
+
+    fn part(&self, _: usize, block: usize) -> MutexGuard<'_, T> {
+        self.values.lock(block)
+    }
+}
+
+macro_rules! tuple_sink {
+    ($($member:ident $i:tt),*) => {
+        #[allow(unused, clippy::unused_unit, reason = "the empty tuple")]
+        impl<$($member: Sink),*> Sink for ($($member,)*) {
+            type Parts = ($($member::Parts,)*);
+
+            fn fork(&mut self, tasks: usize, blocks: usize) -> Self::Parts {
+                ($(self.$i.fork(tasks, blocks),)*)
+            }
+
+            fn merge(&mut self, parts: Self::Parts) {
+                $(self.$i.merge(parts.$i);)*
+            }
+        }
+
+        #[allow(unused, clippy::unused_unit, reason = "the empty tuple")]
+        impl<$($member: SinkParts),*> SinkParts for ($($member,)*) {
+            type Part<'a> = ($($member::Part<'a>,)*);
+
+            fn part(&self, task: usize, block: usize) -> Self::Part<'_> {
+                ($(self.$i.part(task, block),)*)
+            }
+        }
+    };
+}
+for_each_tuple!(tuple_sink);

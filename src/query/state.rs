@@ -1,0 +1,63 @@
+use std::any::type_name;
+
+use super::access::{AccessBuilder, QueryAccess};
+use super::parallel::LoopCosts;
+use super::{QueryData, QueryFilter};
+use crate::storage::{TableId, Tables};
+use crate::world::World;
+
+/// What a query remembers between runs. It is good for the world that it was made for, and no other.
+pub struct QueryState<DataIds, FilterIds> {
+    pub(super) data: DataIds,
+    pub(super) filter: FilterIds,
+    pub matches: Matches,
+    pub(super) costs: LoopCosts,
+}
+
+pub type StateOf<D, F> = QueryState<<D as QueryData>::Ids, <F as QueryFilter>::Ids>;
+
+/// # Panics
+/// If `D` takes a component twice, once mutably.
+pub fn new_state<D: QueryData, F: QueryFilter>(world: &mut World) -> StateOf<D, F> {
+    let mut access = AccessBuilder::new(&mut world.components);
+    let (data, filter) = (D::register(&mut access), F::register(&mut access));
+    let matches = Matches { access: access.finish(type_name::<D>()), tables: Vec::new(), verdicts: Vec::new() };
+    QueryState { data, filter, matches, costs: LoopCosts::default() }
+}
+
+/// The tables that a query matches.
+pub struct Matches {
+    pub access: QueryAccess,
+    tables: Vec<TableId>,
+    /// Whether it matches, for each table that has been looked at.
+    verdicts: Vec<bool>,
+}
+
+impl Matches {
+    /// Looks at the tables that have been made since the last call.
+    #[inline]
+    pub fn update(&mut self, tables: &Tables) {
+        if self.verdicts.len() < tables.len() {
+            self.catch_up(tables);
+        }
+    }
+
+    #[inline]
+    pub fn tables(&self) -> &[TableId] {
+        &self.tables
+    }
+
+    #[inline]
+    pub fn contains(&self, table: TableId) -> bool {
+        self.verdicts[table.index()]
+    }
+
+    #[cold]
+    fn catch_up(&mut self, tables: &Tables) {
+        for (id, table) in tables.iter_from(self.verdicts.len()) {
+            let matches = self.access.matches(table);
+            self.verdicts.push(matches);
+            self.tables.extend(matches.then_some(id));
+        }
+    }
+}

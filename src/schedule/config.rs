@@ -1,0 +1,159 @@
+//! Systems with their ordering and conditions, as the user writes them.
+
+use std::any::TypeId;
+use std::ops::Range;
+
+use super::StageLabel;
+use super::node::Node;
+use super::order::Entry;
+use super::system::{IntoSystem, System, SystemOutput};
+
+/// One system or a group of them, with ordering and run conditions. [`IntoSystems`] makes it.
+#[must_use = "systems do nothing until they are given to `App::add_systems`"]
+pub struct Systems {
+    members: Members,
+    chained: bool,
+    before: Vec<TypeId>,
+    after: Vec<TypeId>,
+    conditions: Vec<System>,
+}
+
+enum Members {
+    One(System),
+    Group(Vec<Systems>),
+}
+
+/// A system, or a tuple of up to 12 of these, nested at will.
+///
+/// Without any ordering, systems act as if they ran in the order that they were added. Ordering does
+/// two more things: it holds even between systems that share no data, and it puts a flush after a
+/// system with [`Commands`](crate::Commands), so that the next sees what it spawned.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Resource, PartialEq)] enum Mode { Playing }
+/// # fn steer() {}
+/// # fn fall() {}
+/// # fn advance() {}
+/// # fn bounce() {}
+/// let mut app = App::new();
+/// app.add_systems(FixedUpdate, (fall, advance, bounce).chain().run_if(resource_equals(Mode::Playing)));
+/// app.add_systems(FixedUpdate, steer.before(advance));
+/// # app.tick();
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system or a tuple of systems",
+    note = "every argument must be a system parameter, unless the only one is `&mut World`",
+    note = "a query takes `&T` or `&mut T`, never a bare `T`, and `T` needs `#[derive(Component)]`",
+    note = "a closure's captures must be `Send + 'static`"
+)]
+pub trait IntoSystems<Marker>: Sized {
+    /// Erases the types, so that systems can be stored or returned.
+    fn into_systems(self) -> Systems;
+
+    /// Runs each member of the tuple after the one before it.
+    fn chain(self) -> Systems {
+        Systems { chained: true, ..self.into_systems() }
+    }
+
+    /// Runs these before every use of `others`, if there is one.
+    fn before<M>(self, others: impl IntoSystems<M>) -> Systems {
+        let mut systems = self.into_systems();
+        others.into_systems().collect_labels(&mut systems.before);
+        systems
+    }
+
+    /// Runs these after every use of `others`, if there is one.
+    fn after<M>(self, others: impl IntoSystems<M>) -> Systems {
+        let mut systems = self.into_systems();
+        others.into_systems().collect_labels(&mut systems.after);
+        systems
+    }
+
+    /// Skips these unless `condition` returns true. It runs once, just before the first of them,
+    /// whatever their other conditions say.
+    fn run_if<M>(self, condition: impl IntoSystem<bool, M>) -> Systems {
+        self.into_systems().gated(condition.into_system(Ok))
+    }
+
+    /// [`run_if`](Self::run_if), with the answer reversed.
+    fn run_unless<M>(self, condition: impl IntoSystem<bool, M>) -> Systems {
+        self.into_systems().gated(condition.into_system(|holds| Ok(!holds)))
+    }
+}
+
+impl IntoSystems<()> for Systems {
+    fn into_systems(self) -> Self {
+        self
+    }
+}
+
+pub struct Single;
+
+#[diagnostic::do_not_recommend]
+impl<S: IntoSystem<Output, M>, Output: SystemOutput, M> IntoSystems<(Single, Output, M)> for S {
+    fn into_systems(self) -> Systems {
+        Systems::new(Members::One(self.into_system(Output::into_outcome)))
+    }
+}
+
+pub struct Group;
+
+macro_rules! tuple_systems {
+    ($($member:ident $i:tt $marker:ident),*) => {
+        impl<$($member: IntoSystems<$marker>, $marker),*> IntoSystems<(Group, ($($marker,)*))> for ($($member,)*) {
+            fn into_systems(self) -> Systems {
+                Systems::new(Members::Group(vec![$(self.$i.into_systems()),*]))
+            }
+        }
+    };
+}
+for_each_tuple!(tuple_systems, paired);
+
+impl Systems {
+    fn new(members: Members) -> Self {
+        Self { members, chained: false, before: Vec::new(), after: Vec::new(), conditions: Vec::new() }
+    }
+
+    fn gated(mut self, condition: System) -> Self {
+        self.conditions.push(condition);
+        self
+    }
+
+    fn collect_labels(&self, labels: &mut Vec<TypeId>) {
+        match &self.members {
+            Members::One(system) => labels.push(system.label),
+            Members::Group(group) => group.iter().for_each(|member| member.collect_labels(labels)),
+        }
+    }
+
+    /// Adds a node for each system and condition and an entry for each system. Returns those entries.
+    pub(super) fn flatten(self, stage: StageLabel, nodes: &mut Vec<Node>, entries: &mut Vec<Entry>) -> Range<usize> {
+        let first = entries.len();
+        match self.members {
+            Members::One(system) => {
+                entries.push(Entry::new(nodes.len(), system.label, stage));
+                nodes.push(Node::new(system, stage, false));
+            }
+            Members::Group(group) => {
+                let mut previous = first..first;
+                for member in group {
+                    let added = member.flatten(stage, nodes, entries);
+                    if self.chained && !added.is_empty() {
+                        entries[added.clone()].iter_mut().for_each(|entry| entry.chained_to.extend(previous.clone()));
+                        previous = added;
+                    }
+                }
+            }
+        }
+
+        let conditions = nodes.len()..nodes.len() + self.conditions.len();
+        nodes.extend(self.conditions.into_iter().map(|condition| Node::new(condition, stage, true)));
+        for entry in &mut entries[first..] {
+            entry.before.extend(&self.before);
+            entry.after.extend(&self.after);
+            entry.conditions.splice(0..0, conditions.clone());
+        }
+        first..entries.len()
+    }
+}

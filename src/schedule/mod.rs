@@ -1,0 +1,113 @@
+//! Turns functions into systems, puts them in order, and runs them.
+//!
+//! The result is always that of running the systems one by one in their serial order ([`order`]).
+//! The [`plan`] cuts that order into segments, within which a system waits only for the earlier ones
+//! that it conflicts with. The [`executor`] runs each segment inline or on the pool, whichever is faster.
+
+mod access;
+mod conditions;
+mod config;
+mod diagram;
+mod executor;
+mod node;
+mod order;
+mod param;
+mod plan;
+mod stage;
+mod system;
+
+pub use conditions::{on_event, resource_changed, resource_equals, resource_exists};
+pub use config::{IntoSystems, Systems};
+pub use node::{SystemError, SystemStats};
+pub use param::*;
+pub use stage::Stage;
+pub(crate) use stage::StageLabel;
+pub use system::{IntoSystem, SystemOutput};
+
+use node::Node;
+use order::Entry;
+use plan::Plan;
+
+use crate::world::{Pace, World, WorldId};
+
+/// Stages that run together, one after another.
+pub(crate) struct Schedule {
+    pace: Pace,
+    stages: Vec<StageLabel>,
+    /// Systems and run conditions, in order of registration.
+    nodes: Vec<Node>,
+    /// The systems among them, with their ordering.
+    entries: Vec<Entry>,
+    plan: Option<Plan>,
+    /// The world that the nodes' state is for.
+    world: Option<WorldId>,
+}
+
+impl Schedule {
+    pub fn new(pace: Pace, stages: Vec<StageLabel>) -> Self {
+        Self { pace, stages, nodes: Vec::new(), entries: Vec::new(), plan: None, world: None }
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.nodes.is_empty()
+    }
+
+    /// Moves the systems to a schedule of their own, and keeps the stages.
+    pub fn take_systems(&mut self) -> Self {
+        std::mem::replace(self, Self::new(self.pace, self.stages.clone()))
+    }
+
+    pub fn position_of(&self, stage: StageLabel) -> Option<usize> {
+        self.stages.iter().position(|&known| known == stage)
+    }
+
+    pub fn stage_count(&self) -> usize {
+        self.stages.len()
+    }
+
+    pub fn insert_stage(&mut self, position: usize, stage: StageLabel) {
+        self.stages.insert(position, stage);
+    }
+
+    pub fn add_systems(&mut self, stage: StageLabel, systems: Systems) {
+        self.plan = None;
+        systems.flatten(stage, &mut self.nodes, &mut self.entries);
+    }
+
+    /// Gets ready to run, unless that has been done since the last change.
+    ///
+    /// # Panics
+    /// If a system's parameters conflict, the ordering has a cycle, or the world is another one.
+    pub fn prepare(&mut self, world: &mut World) {
+        assert_same_world(*self.world.get_or_insert(world.id), world);
+        if self.plan.is_none() {
+            self.nodes.iter_mut().for_each(|node| node.initialise(world, self.pace));
+            let order = order::serial_order(&self.stages, &self.entries, &self.nodes);
+            self.plan = Some(Plan::new(&order, &self.entries, &self.nodes, world));
+        }
+    }
+
+    /// Runs every system once, and adds what they return to `errors` in serial order.
+    pub fn run(&mut self, world: &mut World, profiling: bool, errors: &mut Vec<SystemError>) {
+        self.prepare(world);
+        let id = world.id;
+        for segment in self.plan.iter_mut().flat_map(|plan| &mut plan.segments) {
+            assert_same_world(id, world);
+            executor::run_segment(segment, &mut self.nodes, world, profiling, errors);
+        }
+    }
+
+    /// What each system did when it was last profiled, in serial order.
+    pub fn stats(&self) -> impl Iterator<Item = SystemStats> {
+        let steps = self.plan.iter().flat_map(|plan| &plan.segments).flat_map(|segment| &segment.steps);
+        steps.map(|step| &self.nodes[step.node]).filter(|node| !node.is_condition).map(Node::stats)
+    }
+}
+
+fn assert_same_world(expected: WorldId, world: &World) {
+    assert!(
+        world.id == expected,
+        "the app's `World` was replaced after its systems had cached state for the old one: \
+         change the world in place, or make a new `App`"
+    );
+}

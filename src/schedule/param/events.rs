@@ -1,0 +1,153 @@
+use std::marker::PhantomData;
+use std::mem::{replace, take};
+use std::sync::MutexGuard;
+
+use super::{Registrar, Res, ResMut, SystemParam};
+use crate::query::{Sink, SinkParts};
+use crate::storage::Entity;
+use crate::world::{Component, Event, EventQueue, Forks, Pace, ResourceId, WorldCell};
+
+/// Receives the [`Event`]s of one type.
+pub struct EventReader<'w, E>(Cursor<'w, E>);
+
+impl<'w, E: Event> EventReader<'w, E> {
+    /// The events that this reader has not seen, oldest first. All of them now count as seen.
+    pub fn read(&mut self) -> impl ExactSizeIterator<Item = &'w E> + use<'w, E> {
+        self.0.read()
+    }
+
+    /// Whether there is nothing to read.
+    pub fn is_empty(&self) -> bool {
+        self.0.queue.unread(*self.0.seen, self.0.pace).len() == 0
+    }
+}
+
+// SAFETY: it claims and does what `Res` does.
+unsafe impl<E: Event> SystemParam for EventReader<'_, E> {
+    type Item<'w> = EventReader<'w, E>;
+    type State = (ResourceId, u64);
+
+    fn register(registrar: &mut Registrar<'_>) -> Self::State {
+        registrar.world.event_queue::<E>().add_reader(registrar.pace);
+        (registrar.claim_resource::<Self, EventQueue<E>>(false), 0)
+    }
+
+    #[inline]
+    unsafe fn fetch<'w>((id, seen): &'w mut Self::State, cell: WorldCell<'w>) -> EventReader<'w, E> {
+        // SAFETY: the caller's promise.
+        let queue = unsafe { Res::<EventQueue<E>>::fetch(id, cell) }.value;
+        EventReader(Cursor { queue, seen, pace: cell.world.pace })
+    }
+}
+
+/// Sends [`Event`]s of one type. Two systems that send the same type do not run at the same time.
+pub struct EventWriter<'w, E>(ResMut<'w, EventQueue<E>>);
+
+impl<E: Event> EventWriter<'_, E> {
+    /// Sends an event. Readers later in the same tick or frame see it at once.
+    #[inline]
+    pub fn send(&mut self, event: E) {
+        self.0.send(event);
+    }
+}
+
+// SAFETY: it claims and does what `ResMut` does.
+unsafe impl<E: Event> SystemParam for EventWriter<'_, E> {
+    type Item<'w> = EventWriter<'w, E>;
+    type State = ResourceId;
+
+    fn register(registrar: &mut Registrar<'_>) -> ResourceId {
+        registrar.world.event_queue::<E>();
+        registrar.claim_resource::<Self, EventQueue<E>>(true)
+    }
+
+    #[inline]
+    unsafe fn fetch<'w>(id: &'w mut ResourceId, cell: WorldCell<'w>) -> EventWriter<'w, E> {
+        // SAFETY: the caller's promise.
+        EventWriter(unsafe { ResMut::fetch(id, cell) })
+    }
+}
+
+/// What [`EventWriter`] becomes inside [`Query::par_for_each_with`](crate::Query::par_for_each_with).
+pub struct BlockEvents<'w, E>(MutexGuard<'w, Vec<E>>);
+
+impl<E: Event> BlockEvents<'_, E> {
+    /// Sends an event. Those of all blocks arrive in row order.
+    #[inline]
+    pub fn send(&mut self, event: E) {
+        self.0.push(event);
+    }
+}
+
+impl<E: Event> Sink for &mut EventWriter<'_, E> {
+    type Parts = Forks<Vec<E>>;
+
+    fn fork(&mut self, tasks: usize, _: usize) -> Self::Parts {
+        take(&mut self.0.forks).grown_to(tasks)
+    }
+
+    fn merge(&mut self, mut parts: Self::Parts) {
+        parts.iter_mut().flat_map(|part| part.drain(..)).for_each(|event| self.send(event));
+        self.0.forks = parts;
+    }
+}
+
+impl<E: Event> SinkParts for Forks<Vec<E>> {
+    type Part<'a> = BlockEvents<'a, E>;
+
+    fn part(&self, task: usize, _: usize) -> BlockEvents<'_, E> {
+        BlockEvents(self.lock(task))
+    }
+}
+
+/// Lists the entities that have lost a `T`, by removal or by despawn, for as long as an [`Event`] lasts.
+///
+/// Removals are logged only for components that some system watches, from the first step on.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Shield;
+/// fn report(mut lost: RemovedComponents<Shield>) {
+///     for entity in lost.read() {
+///         println!("{entity} is exposed");
+///     }
+/// }
+/// # App::new().add_systems(FixedUpdate, report).tick();
+/// ```
+pub struct RemovedComponents<'w, T>(Cursor<'w, Entity>, PhantomData<T>);
+
+impl<'w, T: Component> RemovedComponents<'w, T> {
+    /// The removals that this reader has not seen, oldest first. All of them now count as seen.
+    pub fn read(&mut self) -> impl ExactSizeIterator<Item = Entity> + use<'w, T> {
+        self.0.read().copied()
+    }
+}
+
+// SAFETY: the log is part of the world's structure.
+unsafe impl<T: Component> SystemParam for RemovedComponents<'_, T> {
+    type Item<'w> = RemovedComponents<'w, T>;
+    type State = (usize, u64);
+
+    fn register(registrar: &mut Registrar<'_>) -> Self::State {
+        let component = registrar.world.components.register::<T>();
+        (registrar.world.events.watch_removals(component, registrar.pace), 0)
+    }
+
+    #[inline]
+    unsafe fn fetch<'w>((log, seen): &'w mut Self::State, cell: WorldCell<'w>) -> Self::Item<'w> {
+        RemovedComponents(Cursor { queue: cell.world.events.removals(*log), seen, pace: cell.world.pace }, PhantomData)
+    }
+}
+
+/// One reader's place in a queue.
+struct Cursor<'w, E> {
+    queue: &'w EventQueue<E>,
+    seen: &'w mut u64,
+    pace: Pace,
+}
+
+impl<'w, E> Cursor<'w, E> {
+    fn read(&mut self) -> impl ExactSizeIterator<Item = &'w E> + use<'w, E> {
+        self.queue.unread(replace(self.seen, self.queue.end()), self.pace)
+    }
+}

@@ -1,0 +1,48 @@
+use std::ops::{Deref, DerefMut};
+
+use super::{Registrar, SystemParam};
+use crate::world::WorldCell;
+
+/// A value that belongs to one system and lasts from run to run. It starts as `T::default()`, and is
+/// part of the simulation's state.
+pub struct Local<'w, T: Default + Clone>(&'w mut T);
+
+/// Like [`Local`], for buffers and caches that do not affect the result. `T` need not be `Clone`.
+pub struct Scratch<'w, T: Default>(&'w mut T);
+
+macro_rules! own_value {
+    ($parameter:ident: $($bound:tt)*) => {
+        // SAFETY: it touches nothing of the world.
+        unsafe impl<T: $($bound)* + Send + 'static> SystemParam for $parameter<'_, T> {
+            type Item<'w> = $parameter<'w, T>;
+            type State = T;
+
+            fn register(_: &mut Registrar<'_>) -> T {
+                T::default()
+            }
+
+            #[inline]
+            unsafe fn fetch<'w>(value: &'w mut T, _: WorldCell<'w>) -> $parameter<'w, T> {
+                $parameter(value)
+            }
+        }
+
+        impl<T: $($bound)*> Deref for $parameter<'_, T> {
+            type Target = T;
+
+            #[inline]
+            fn deref(&self) -> &T {
+                self.0
+            }
+        }
+
+        impl<T: $($bound)*> DerefMut for $parameter<'_, T> {
+            #[inline]
+            fn deref_mut(&mut self) -> &mut T {
+                self.0
+            }
+        }
+    };
+}
+own_value!(Local: Default + Clone);
+own_value!(Scratch: Default);

@@ -1,0 +1,106 @@
+//! What a system can ask for.
+
+mod events;
+mod local;
+mod resource;
+mod set;
+mod world;
+
+use std::any::type_name;
+
+pub use events::{BlockEvents, EventReader, EventWriter, RemovedComponents};
+pub use local::{Local, Scratch};
+pub use resource::{Res, ResMut};
+pub use set::ParamSet;
+
+use super::access::{Claim, SystemAccess, Target};
+use crate::world::{Pace, World, WorldCell};
+
+/// Something that a system can take as an argument.
+///
+/// | Parameter | Gives |
+/// |---|---|
+/// | [`Query`](crate::Query) | entities and their components |
+/// | [`Res`], [`ResMut`], and `Option`s of them | a resource |
+/// | [`Local`], [`Scratch`] | a value of the system's own |
+/// | [`Commands`](crate::Commands) | deferred changes |
+/// | [`EventReader`], [`EventWriter`], [`RemovedComponents`] | messages |
+/// | [`Related`](crate::Related), [`Lookup`](crate::Lookup) | entities by relation or by key |
+/// | [`ParamSet`] | parameters that conflict, one at a time |
+/// | a tuple, or a struct with `#[derive(SystemParam)]` | each of its members |
+///
+/// A function of `&mut World` alone is an exclusive system, beside which nothing else runs.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Fuel(f32);
+/// #[derive(SystemParam)]
+/// struct Engines<'w> {
+///     tanks: Query<'w, &'static mut Fuel>,
+///     time: Res<'w, Time>,
+/// }
+///
+/// fn burn(mut engines: Engines) {
+///     let used = engines.time.delta_secs();
+///     engines.tanks.for_each(|mut fuel| fuel.0 -= used);
+/// }
+/// # App::new().add_systems(FixedUpdate, burn).tick();
+/// ```
+///
+/// # Safety
+/// Derive this. `register` must claim all that the result of `fetch` can reach.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a system parameter",
+    note = "use `Query`, `Res`, `ResMut`, `Local`, `Commands`, `EventReader` or `EventWriter`, or add `#[derive(SystemParam)]`"
+)]
+pub unsafe trait SystemParam {
+    /// The same type, borrowing for `'w`.
+    type Item<'w>;
+
+    #[doc(hidden)]
+    type State: Send + 'static;
+
+    #[doc(hidden)]
+    fn register(registrar: &mut Registrar<'_>) -> Self::State;
+
+    /// # Safety
+    /// `state` must be for this world. For `'w`, nothing else may use what `register` claimed in a way
+    /// that conflicts, and the world's structure must not change.
+    #[doc(hidden)]
+    unsafe fn fetch<'w>(state: &'w mut Self::State, cell: WorldCell<'w>) -> Self::Item<'w>;
+}
+
+/// Collects the access of one system's parameters.
+pub struct Registrar<'a> {
+    pub(super) world: &'a mut World,
+    pub(super) access: SystemAccess,
+    pub(super) pace: Pace,
+}
+
+impl Registrar<'_> {
+    fn claim<Parameter>(&mut self, target: Target) {
+        self.access.claim(Claim { parameter: type_name::<Parameter>(), target }, self.world);
+    }
+}
+
+macro_rules! tuple_param {
+    ($($member:ident $i:tt),*) => {
+        // SAFETY: each member claims for itself, and the registrar refuses conflicts among them.
+        #[allow(unused, clippy::unused_unit, reason = "the empty tuple")]
+        unsafe impl<$($member: SystemParam),*> SystemParam for ($($member,)*) {
+            type Item<'w> = ($($member::Item<'w>,)*);
+            type State = ($($member::State,)*);
+
+            fn register(registrar: &mut Registrar<'_>) -> Self::State {
+                ($($member::register(registrar),)*)
+            }
+
+            #[inline]
+            unsafe fn fetch<'w>(state: &'w mut Self::State, cell: WorldCell<'w>) -> Self::Item<'w> {
+                // SAFETY: the caller's promise.
+                unsafe { ($($member::fetch(&mut state.$i, cell),)*) }
+            }
+        }
+    };
+}
+for_each_tuple!(tuple_param);

@@ -1,0 +1,179 @@
+use std::any::type_name;
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use super::{Registrar, SystemParam, Target};
+use crate::storage::Tick;
+use crate::world::{Resource, ResourceId, WorldCell, absent_resource, set_if_neq};
+
+/// Read access to a resource. The system panics if it is absent, unless it takes an `Option` of this.
+pub struct Res<'w, R> {
+    pub(super) value: &'w R,
+    added: bool,
+    changed: bool,
+}
+
+/// Write access to a resource. The system panics if it is absent, unless it takes an `Option` of this.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// #[derive(Resource, PartialEq)]
+/// struct Alive(usize);
+///
+/// fn count(everyone: Query<()>, mut alive: ResMut<Alive>) {
+///     alive.set_if_neq(Alive(everyone.count()));
+/// }
+///
+/// fn announce(alive: Option<Res<Alive>>) {
+///     if let Some(alive) = alive.filter(Res::is_changed) {
+///         println!("{} are left", alive.0);
+///     }
+/// }
+/// # App::new().insert_resource(Alive(1)).add_systems(FixedUpdate, (count, announce)).tick();
+/// ```
+pub struct ResMut<'w, R> {
+    value: &'w mut R,
+    added: bool,
+    changed: &'w mut Tick,
+    since: Tick,
+    now: Tick,
+}
+
+impl<R> Res<'_, R> {
+    /// Whether it was inserted since this system last ran.
+    pub fn is_added(&self) -> bool {
+        self.added
+    }
+
+    /// Whether it was inserted or mutably dereferenced since this system last ran.
+    pub fn is_changed(&self) -> bool {
+        self.changed
+    }
+}
+
+impl<R> ResMut<'_, R> {
+    /// Whether it was inserted since this system last ran.
+    pub fn is_added(&self) -> bool {
+        self.added
+    }
+
+    /// Whether it was inserted or mutably dereferenced since this system last ran.
+    pub fn is_changed(&self) -> bool {
+        *self.changed > self.since
+    }
+
+    /// Stores `value` unless it equals the current one, and returns whether it did.
+    pub fn set_if_neq(&mut self, value: R) -> bool
+    where
+        R: PartialEq,
+    {
+        set_if_neq(self, value)
+    }
+}
+
+impl<R> Deref for Res<'_, R> {
+    type Target = R;
+
+    #[inline]
+    fn deref(&self) -> &R {
+        self.value
+    }
+}
+
+impl<R> Deref for ResMut<'_, R> {
+    type Target = R;
+
+    #[inline]
+    fn deref(&self) -> &R {
+        self.value
+    }
+}
+
+impl<R> DerefMut for ResMut<'_, R> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut R {
+        *self.changed = self.now;
+        self.value
+    }
+}
+
+impl<R: fmt::Debug> fmt::Debug for Res<'_, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}
+
+impl<R: fmt::Debug> fmt::Debug for ResMut<'_, R> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.value.fmt(f)
+    }
+}
+
+impl Registrar<'_> {
+    pub(super) fn claim_resource<Parameter, R: Resource>(&mut self, writes: bool) -> ResourceId {
+        let id = self.world.resources.register::<R>();
+        self.claim::<Parameter>(Target::Resource { id, writes });
+        id
+    }
+}
+
+// SAFETY: it claims to read the resource.
+unsafe impl<R: Resource> SystemParam for Option<Res<'_, R>> {
+    type Item<'w> = Option<Res<'w, R>>;
+    type State = ResourceId;
+
+    fn register(registrar: &mut Registrar<'_>) -> ResourceId {
+        registrar.claim_resource::<Self, R>(false)
+    }
+
+    #[inline]
+    unsafe fn fetch<'w>(id: &'w mut ResourceId, cell: WorldCell<'w>) -> Option<Res<'w, R>> {
+        // SAFETY: the caller's promise.
+        let stored = unsafe { &*cell.world.resources.slot(*id).content.get() }.as_ref()?;
+        Some(Res {
+            value: stored.value.downcast_ref()?,
+            added: stored.added > cell.since,
+            changed: stored.changed > cell.since,
+        })
+    }
+}
+
+// SAFETY: it claims to write the resource.
+unsafe impl<R: Resource> SystemParam for Option<ResMut<'_, R>> {
+    type Item<'w> = Option<ResMut<'w, R>>;
+    type State = ResourceId;
+
+    fn register(registrar: &mut Registrar<'_>) -> ResourceId {
+        registrar.claim_resource::<Self, R>(true)
+    }
+
+    #[inline]
+    unsafe fn fetch<'w>(id: &'w mut ResourceId, cell: WorldCell<'w>) -> Option<ResMut<'w, R>> {
+        // SAFETY: the caller's promise.
+        let stored = unsafe { &mut *cell.world.resources.slot(*id).content.get() }.as_mut()?;
+        let (added, since, now) = (stored.added > cell.since, cell.since, cell.now.tick);
+        Some(ResMut { value: stored.value.downcast_mut()?, added, changed: &mut stored.changed, since, now })
+    }
+}
+
+macro_rules! required_resource {
+    ($parameter:ident, writes: $writes:literal) => {
+        // SAFETY: it claims and does what its `Option` does.
+        unsafe impl<R: Resource> SystemParam for $parameter<'_, R> {
+            type Item<'w> = $parameter<'w, R>;
+            type State = ResourceId;
+
+            fn register(registrar: &mut Registrar<'_>) -> ResourceId {
+                registrar.claim_resource::<Self, R>($writes)
+            }
+
+            #[inline]
+            unsafe fn fetch<'w>(id: &'w mut ResourceId, cell: WorldCell<'w>) -> $parameter<'w, R> {
+                // SAFETY: the caller's promise.
+                unsafe { Option::<Self>::fetch(id, cell) }.unwrap_or_else(|| absent_resource(type_name::<R>()))
+            }
+        }
+    };
+}
+required_resource!(Res, writes: false);
+required_resource!(ResMut, writes: true);

@@ -1,0 +1,57 @@
+use super::{Registrar, SystemParam};
+use crate::world::WorldCell;
+
+/// Holds up to four parameters that conflict, and lends them one at a time.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Height(f32);
+/// # #[derive(Component)] struct Balloon;
+/// fn float(mut heights: ParamSet<(Query<&Height>, Query<&mut Height, With<Balloon>>)>) {
+///     let top = heights.p0().iter().map(|height| height.0).fold(0.0, f32::max);
+///     heights.p1().for_each(|mut height| height.0 = top);
+/// }
+/// # App::new().add_systems(FixedUpdate, float).tick();
+/// ```
+pub struct ParamSet<'w, P: SystemParam> {
+    states: &'w mut P::State,
+    cell: WorldCell<'w>,
+}
+
+macro_rules! param_set {
+    ($($member:ident $i:tt $method:ident),*) => {
+        // SAFETY: it claims all that its members do. Each is checked against the system's other
+        // parameters, and the methods never lend two at once.
+        unsafe impl<$($member: SystemParam),*> SystemParam for ParamSet<'_, ($($member,)*)> {
+            type Item<'w> = ParamSet<'w, ($($member,)*)>;
+            type State = ($($member::State,)*);
+
+            fn register(registrar: &mut Registrar<'_>) -> Self::State {
+                let base = registrar.access.clone();
+                ($({
+                    let mut alone = Registrar { world: registrar.world, access: base.clone(), pace: registrar.pace };
+                    let state = $member::register(&mut alone);
+                    registrar.access.add_growth(&base, alone.access);
+                    state
+                },)*)
+            }
+
+            #[inline]
+            unsafe fn fetch<'w>(states: &'w mut Self::State, cell: WorldCell<'w>) -> Self::Item<'w> {
+                ParamSet { states, cell }
+            }
+        }
+
+        impl<$($member: SystemParam),*> ParamSet<'_, ($($member,)*)> {$(
+            #[doc = concat!("Lends parameter ", $i, ".")]
+            #[inline]
+            pub fn $method(&mut self) -> $member::Item<'_> {
+                // SAFETY: as promised to `fetch`, and the set is borrowed exclusively.
+                unsafe { $member::fetch(&mut self.states.$i, self.cell) }
+            }
+        )*}
+    };
+}
+param_set!(A 0 p0, B 1 p1);
+param_set!(A 0 p0, B 1 p1, C 2 p2);
+param_set!(A 0 p0, B 1 p1, C 2 p2, D 3 p3);

@@ -1,0 +1,68 @@
+//! Parameters whose types belong to the world and its queries.
+
+use super::{Registrar, SystemParam, Target};
+use crate::query::{Query, QueryData, QueryFilter, StateOf, new_state};
+use crate::storage::LeaseId;
+use crate::world::{Commands, Key, Lookup, Related, Relation, WorldCell};
+
+// SAFETY: it claims what the query declares.
+unsafe impl<D: QueryData, F: QueryFilter> SystemParam for Query<'_, D, F> {
+    type Item<'w> = Query<'w, D, F>;
+    type State = StateOf<D, F>;
+
+    fn register(registrar: &mut Registrar<'_>) -> Self::State {
+        let state = new_state::<D, F>(registrar.world);
+        registrar.claim::<Self>(Target::Query(state.matches.access.clone()));
+        state
+    }
+
+    #[inline]
+    unsafe fn fetch<'w>(state: &'w mut Self::State, cell: WorldCell<'w>) -> Query<'w, D, F> {
+        state.matches.update(&cell.world.tables);
+        // SAFETY: the caller's promise, and the state is now up to date.
+        unsafe { Query::new(state, cell) }
+    }
+}
+
+// SAFETY: it uses only a queue and a lease that were made for it.
+unsafe impl SystemParam for Commands<'_> {
+    type Item<'w> = Commands<'w>;
+    type State = LeaseId;
+
+    fn register(registrar: &mut Registrar<'_>) -> LeaseId {
+        let queue = registrar.world.add_command_queue();
+        registrar.access.queues.push(queue);
+        queue
+    }
+
+    #[inline]
+    unsafe fn fetch<'w>(lease: &'w mut LeaseId, cell: WorldCell<'w>) -> Commands<'w> {
+        // SAFETY: only this state names the queue, and the state is borrowed exclusively.
+        let queue = unsafe { &mut *cell.world.deferred.systems[lease.0].0.get() };
+        Commands::leased(queue, &cell.world.entities, *lease)
+    }
+}
+
+// SAFETY: an index is part of the world's structure.
+unsafe impl<R: Relation> SystemParam for Related<'_, R> {
+    type Item<'w> = Related<'w, R>;
+    type State = ();
+
+    fn register(_: &mut Registrar<'_>) {}
+
+    unsafe fn fetch<'w>((): &'w mut (), cell: WorldCell<'w>) -> Related<'w, R> {
+        cell.world.related()
+    }
+}
+
+// SAFETY: an index is part of the world's structure.
+unsafe impl<K: Key> SystemParam for Lookup<'_, K> {
+    type Item<'w> = Lookup<'w, K>;
+    type State = ();
+
+    fn register(_: &mut Registrar<'_>) {}
+
+    unsafe fn fetch<'w>((): &'w mut (), cell: WorldCell<'w>) -> Lookup<'w, K> {
+        cell.world.lookup()
+    }
+}

@@ -1,0 +1,58 @@
+//! The two clocks that date a change. Both have 64 bits, and so cannot run out.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::BLOCK_ROWS;
+
+/// A place in the serial order of systems. It serves `Added` and `Changed`.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(transparent)]
+pub struct Tick(pub u64);
+
+impl Tick {
+    /// Before every change.
+    pub const NEVER: Self = Self(0);
+
+    #[inline]
+    pub fn plus(self, steps: usize) -> Self {
+        Self(self.0 + steps as u64)
+    }
+}
+
+/// Rises whenever someone has taken a copy of the world's bytes. It serves uploads.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Version(pub u64);
+
+/// What a write is stamped with.
+#[derive(Clone, Copy, Debug)]
+pub struct Now {
+    pub tick: Tick,
+    pub version: Version,
+}
+
+/// For each block, the version at which it was last written. Several threads may stamp one block.
+#[derive(Default)]
+pub struct BlockVersions(Vec<AtomicU64>);
+
+impl BlockVersions {
+    pub fn set_capacity(&mut self, rows: usize) {
+        self.0.resize_with(rows.div_ceil(BLOCK_ROWS), AtomicU64::default);
+        self.0.shrink_to_fit();
+    }
+
+    #[inline]
+    pub fn of_row(&self, row: usize) -> Version {
+        Version(self.0[row / BLOCK_ROWS].load(Relaxed))
+    }
+
+    #[inline]
+    pub fn stamp_row(&self, row: usize, version: Version) {
+        self.0[row / BLOCK_ROWS].store(version.0, Relaxed);
+    }
+
+    pub fn stamp_rows(&self, rows: std::ops::Range<usize>, version: Version) {
+        for block in &self.0[rows.start / BLOCK_ROWS..rows.end.div_ceil(BLOCK_ROWS)] {
+            block.store(version.0, Relaxed);
+        }
+    }
+}

@@ -1,0 +1,58 @@
+use std::alloc::Layout;
+use std::any::TypeId;
+use std::ops::Range;
+
+use super::{BorrowFlag, ChangeTicks};
+
+/// A component type's number in one world. It follows the order of first use, so nothing that a
+/// system can observe may depend on it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ComponentId(pub u32);
+
+/// The part of a component that one lane holds: a field, or all of it.
+#[derive(Clone, Copy, Debug)]
+pub struct FieldInfo {
+    pub(crate) offset: usize,
+    pub(crate) layout: Layout,
+    pub(crate) type_id: TypeId,
+}
+
+impl FieldInfo {
+    /// An `F` that starts `offset` bytes into its component.
+    pub const fn new<F: 'static>(offset: usize) -> Self {
+        Self { offset, layout: Layout::new::<F>(), type_id: TypeId::of::<F>() }
+    }
+}
+
+/// Drops so many values, in place, from the pointer on.
+pub type DropSlice = unsafe fn(*mut u8, usize);
+
+/// All that storage knows about a component type.
+#[derive(Clone, Copy)]
+pub struct ColumnType {
+    pub name: &'static str,
+    /// One for each lane. A type with a destructor has exactly one, which is all of it.
+    pub fields: &'static [FieldInfo],
+    pub drop: Option<DropSlice>,
+    pub tracked: bool,
+    /// Whether the world must be told when a value comes or goes.
+    pub hooked: bool,
+}
+
+/// One component of one table.
+pub struct Column {
+    pub component: ComponentId,
+    pub kind: ColumnType,
+    /// Which of the table's lanes hold it.
+    pub(super) lanes: Range<usize>,
+    pub ticks: Option<Box<ChangeTicks>>,
+    pub borrow: BorrowFlag,
+}
+
+impl Column {
+    /// The ticks of a column that is known to be tracked.
+    #[inline]
+    pub fn tracked(&self) -> &ChangeTicks {
+        self.ticks.as_deref().expect("the component is tracked")
+    }
+}

@@ -1,0 +1,94 @@
+//! Lets systems that run at the same time take entity ids that do not depend on timing.
+//!
+//! Before a run of systems, each is granted a share of the free list, sized by the most that it has
+//! ever taken. One that uses up its share goes on to vacant pages: of `n` holders, the `k`th takes
+//! every `n`th page from the `k`th on. The pool itself stays untouched until the leases are settled.
+
+use std::ops::Range;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use super::Entity;
+use super::pool::{PAGE_SLOTS, Pool};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct LeaseId(pub usize);
+
+/// Aligned so that two holders never write to one cache line.
+#[derive(Default)]
+#[repr(align(128))]
+pub(super) struct Lease {
+    /// Positions in the free list, used from the end.
+    share: Range<usize>,
+    stripe: usize,
+    stripes: usize,
+    /// Only the holder touches this; it is atomic so that the world can be shared meanwhile.
+    taken: AtomicUsize,
+    peak: usize,
+}
+
+impl Lease {
+    #[inline]
+    pub fn take(&self, pool: &Pool) -> Entity {
+        let taken = self.taken.load(Relaxed);
+        let entity = match taken.checked_sub(self.share.len()) {
+            None => pool.free[self.share.end - 1 - taken],
+            Some(overflow) => {
+                let vacancy = pool.nth_vacancy(overflow / PAGE_SLOTS * self.stripes + self.stripe);
+                pool.first_entity(vacancy, overflow % PAGE_SLOTS)
+            }
+        };
+        self.taken.store(taken + 1, Relaxed);
+        entity
+    }
+
+    fn overflow(&self) -> usize {
+        self.taken.load(Relaxed).saturating_sub(self.share.len())
+    }
+}
+
+/// Divides the free list among `holders`, the first of whom gets its end.
+pub(super) fn grant(leases: &mut [Lease], holders: &[LeaseId], pool: &Pool) {
+    // Modest demands are met first, so that one past burst cannot starve the steady spawners.
+    let fair = pool.free.len() / holders.len();
+    let peaks = || holders.iter().map(|id| leases[id.0].peak);
+    let mut unassigned = pool.free.len() - peaks().map(|peak| peak.min(fair)).sum::<usize>();
+    let bonus = pool.free.len().saturating_sub(peaks().sum()) / holders.len();
+
+    let mut end = pool.free.len();
+    for (stripe, id) in holders.iter().enumerate() {
+        let lease = &mut leases[id.0];
+        let beyond_fair = lease.peak.saturating_sub(fair).min(unassigned);
+        unassigned -= beyond_fair;
+        let start = end - (lease.peak.min(fair) + beyond_fair + bonus);
+        (lease.share, lease.stripe, lease.stripes) = (start..end, stripe, holders.len());
+        end = start;
+    }
+}
+
+/// Makes the ids that `holders` took reserved in the pool.
+pub(super) fn settle(leases: &mut [Lease], holders: &[LeaseId], pool: &mut Pool) {
+    // Positions fall throughout, so no removal disturbs one that is still to come.
+    for lease in holders.iter().map(|id| &leases[id.0]) {
+        for position in lease.share.clone().rev().take(lease.taken.load(Relaxed)) {
+            pool.free.swap_remove(position);
+        }
+    }
+
+    let overflows = || holders.iter().map(|id| leases[id.0].overflow());
+    let mut skipped = Vec::new();
+    for first in (0..overflows().max().unwrap_or(0)).step_by(PAGE_SLOTS) {
+        for overflow in overflows() {
+            let vacancy = pool.pop_vacancy();
+            match overflow.saturating_sub(first) {
+                0 => skipped.push(vacancy),
+                reserved => pool.open(vacancy, reserved.min(PAGE_SLOTS)),
+            }
+        }
+    }
+    pool.vacancies.extend(skipped.into_iter().rev());
+
+    for id in holders {
+        let lease = &mut leases[id.0];
+        lease.peak = lease.peak.max(std::mem::take(lease.taken.get_mut()));
+    }
+}

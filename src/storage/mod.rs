@@ -1,0 +1,43 @@
+//! The raw memory: entity slots, lanes and tables.
+//!
+//! Every entity lives in one [`Table`], which holds all entities with the same set of components.
+//! A table has a column per component, and a column is zero or more [`Lane`]s: plain arrays with an
+//! item per row. Rows are dense, and group into blocks of [`BLOCK_ROWS`].
+//!
+//! Nothing here knows a component's type. Values are allocated, moved and dropped here, and only here.
+
+mod borrow;
+mod clock;
+mod column;
+mod entities;
+mod entity;
+mod lane;
+mod lease;
+mod payloads;
+mod pool;
+mod table;
+mod tables;
+mod ticks;
+mod unwind;
+
+pub(crate) use borrow::BorrowFlag;
+pub(crate) use clock::{BlockVersions, Now, Tick, Version};
+pub use column::FieldInfo;
+pub(crate) use column::{Column, ColumnType, ComponentId};
+pub(crate) use entities::Entities;
+pub use entity::Entity;
+pub(crate) use entity::Realm;
+pub(crate) use lane::Lane;
+pub(crate) use lease::LeaseId;
+pub(crate) use payloads::{DropPayload, Payloads, drop_payload};
+pub(crate) use pool::Location;
+pub(crate) use table::{ColumnIndex, ReorderScratch, Table};
+pub(crate) use tables::{TableId, Tables};
+pub(crate) use ticks::{ChangeTicks, GROUP_ROWS, TickLane};
+pub(crate) use unwind::FirstPanic;
+
+/// Rows in a block: the unit of change stamps, of parallel work and of upload.
+pub const BLOCK_ROWS: usize = 1024;
+
+/// For look-ups only: its order must never reach anything that a system can observe.
+pub(crate) type HashMap<K, V> = std::collections::HashMap<K, V, std::hash::BuildHasherDefault<ahash::AHasher>>;

@@ -1,0 +1,264 @@
+//! The entity slots of one realm.
+//!
+//! Slots come in pages, which are opened on demand, so ids may be sparse at no cost in memory.
+//! A slot of an open page is in one of four states:
+//!
+//! - alive: it holds its entity's generation and location;
+//! - free: its next entity is on the free list;
+//! - reserved: its next entity has been handed out, but has no row yet;
+//! - retired: its generations have run out.
+//!
+//! All but the first hold generation 0, which no entity has.
+
+use std::num::NonZeroU32;
+
+use super::{Entity, Realm, TableId};
+
+pub(super) const PAGE_SLOTS: usize = 1024;
+
+/// Where an entity's components are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Location {
+    pub table: TableId,
+    row: u32,
+}
+
+impl Location {
+    #[inline]
+    pub fn new(table: TableId, row: usize) -> Self {
+        Self { table, row: row as u32 }
+    }
+
+    #[inline]
+    pub fn row(self) -> usize {
+        self.row as usize
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    generation: u32,
+    location: Location,
+}
+
+impl Slot {
+    const EMPTY: Self = Self { generation: 0, location: Location { table: TableId::NONE, row: 0 } };
+}
+
+/// A page that is not open, and the generation that its slots will start at.
+#[derive(Clone, Copy)]
+pub(super) struct Vacancy {
+    page: usize,
+    generation: NonZeroU32,
+}
+
+pub(super) struct Pool {
+    realm: Realm,
+    pages: Vec<Option<Box<[Slot; PAGE_SLOTS]>>>,
+    /// The closed pages within `pages`. Both stacks are used from the end.
+    pub vacancies: Vec<Vacancy>,
+    pub free: Vec<Entity>,
+    alive: usize,
+}
+
+impl Pool {
+    pub fn new(realm: Realm) -> Self {
+        Self { realm, pages: Vec::new(), vacancies: Vec::new(), free: Vec::new(), alive: 0 }
+    }
+
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.alive
+    }
+
+    /// Finds the entity whose slot is the `index`th of this realm.
+    #[inline]
+    pub fn locate(&self, index: usize, generation: u32) -> Option<Location> {
+        let slot = self.pages.get(index / PAGE_SLOTS)?.as_ref()?[index % PAGE_SLOTS];
+        (slot.generation == generation).then_some(slot.location)
+    }
+
+    #[inline]
+    pub fn reserve_id(&mut self) -> Entity {
+        loop {
+            match self.free.pop() {
+                Some(entity) => return entity,
+                None => self.open_next_page(),
+            }
+        }
+    }
+
+    #[inline]
+    pub fn bring_to_life(&mut self, reserved: Entity, location: Location) {
+        let slot = self.slot_mut(reserved);
+        debug_assert_eq!(slot.generation, 0, "the slot of {reserved} is in use");
+        *slot = Slot { generation: reserved.generation(), location };
+        self.alive += 1;
+    }
+
+    #[inline]
+    pub fn relocate(&mut self, alive: Entity, location: Location) {
+        self.slot_mut(alive).location = location;
+    }
+
+    #[inline]
+    pub fn kill(&mut self, alive: Entity) {
+        self.slot_mut(alive).generation = 0;
+        self.alive -= 1;
+        self.abandon(alive);
+    }
+
+    #[inline]
+    pub fn abandon(&mut self, reserved: Entity) {
+        if let Some(next) = reserved.successor() {
+            self.free.push(next);
+        }
+    }
+
+    /// Makes sure that `additional` ids can be handed out and returned without allocating.
+    pub fn reserve(&mut self, additional: usize) {
+        let missing = additional.saturating_sub(self.free.len());
+        assert!(missing <= Realm::SLOTS - self.alive, "{TOO_MANY}");
+        let old = self.free.len();
+        for _ in 0..missing.div_ceil(PAGE_SLOTS) {
+            self.open_next_page();
+            self.reverse_last_page();
+        }
+        // The new ids go under the old ones, so they are handed out as if opened on demand.
+        self.free[old..].reverse();
+        self.free.rotate_left(old);
+    }
+
+    /// The page that would be opened after `n` others.
+    pub fn nth_vacancy(&self, n: usize) -> Vacancy {
+        self.vacancies.iter().rev().nth(n).copied().unwrap_or_else(|| Vacancy {
+            page: self.pages.len() + n - self.vacancies.len(),
+            generation: NonZeroU32::MIN,
+        })
+    }
+
+    pub fn pop_vacancy(&mut self) -> Vacancy {
+        let next = self.nth_vacancy(0);
+        if self.vacancies.pop().is_none() {
+            self.pages.push(None);
+        }
+        next
+    }
+
+    /// The entity that the `index`th slot of a vacant page starts with.
+    pub fn first_entity(&self, vacancy: Vacancy, index: usize) -> Entity {
+        assert!(vacancy.page < Realm::SLOTS / PAGE_SLOTS, "{TOO_MANY}");
+        let slot = self.realm.first_slot() + (vacancy.page * PAGE_SLOTS + index) as u32;
+        Entity::new(slot, vacancy.generation)
+    }
+
+    /// Opens a page whose first `reserved` ids have been handed out.
+    pub fn open(&mut self, vacancy: Vacancy, reserved: usize) {
+        self.pages[vacancy.page] = Some(Box::new([Slot::EMPTY; PAGE_SLOTS]));
+        for index in (reserved..PAGE_SLOTS).rev() {
+            self.free.push(self.first_entity(vacancy, index));
+        }
+    }
+
+    /// Closes the pages in which every slot is free.
+    pub fn shrink_to_fit(&mut self) {
+        let page_of = |entity: &Entity| entity.slot() as usize % Realm::SLOTS / PAGE_SLOTS;
+        let mut free_slots = vec![0; self.pages.len()];
+        let mut generations = vec![0; self.pages.len()];
+        for entity in &self.free {
+            let page = page_of(entity);
+            free_slots[page] += 1;
+            generations[page] = entity.generation().max(generations[page]);
+        }
+        for page in (0..self.pages.len()).rev().filter(|&page| free_slots[page] == PAGE_SLOTS) {
+            self.pages[page] = None;
+            let generation = NonZeroU32::new(generations[page]).expect("the page has free slots");
+            self.vacancies.push(Vacancy { page, generation });
+        }
+        self.free.retain(|entity| free_slots[page_of(entity)] < PAGE_SLOTS);
+        self.free.shrink_to_fit();
+    }
+
+    pub fn check_invariants(&self) {
+        let slots = self.pages.iter().flatten().flat_map(|page| page.iter());
+        assert_eq!(slots.filter(|slot| slot.generation != 0).count(), self.alive);
+        assert_eq!(self.pages.iter().filter(|page| page.is_none()).count(), self.vacancies.len());
+        let mut listed = vec![false; self.pages.len() * PAGE_SLOTS];
+        for entity in &self.free {
+            let index = entity.slot() as usize % Realm::SLOTS;
+            assert!(self.locate(index, 0).is_some(), "{entity} is listed as free, but is not");
+            assert!(!std::mem::replace(&mut listed[index], true), "{entity} is listed twice");
+        }
+    }
+
+    #[cold]
+    fn open_next_page(&mut self) {
+        let vacancy = self.pop_vacancy();
+        self.open(vacancy, 0);
+    }
+
+    fn reverse_last_page(&mut self) {
+        let start = self.free.len() - PAGE_SLOTS;
+        self.free[start..].reverse();
+    }
+
+    #[inline]
+    fn slot_mut(&mut self, entity: Entity) -> &mut Slot {
+        let index = entity.slot() as usize % Realm::SLOTS;
+        let page = self.pages[index / PAGE_SLOTS].as_mut();
+        &mut page.expect("an id that was handed out is on an open page")[index % PAGE_SLOTS]
+    }
+}
+
+const TOO_MANY: &str = "a world holds at most 2^31 simulation entities and 2^31 cosmetic ones";
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const SOMEWHERE: Location = Location { table: TableId::NONE, row: 0 };
+
+    #[test]
+    fn a_slot_retires_when_its_generations_run_out() {
+        let mut pool = Pool::new(Realm::Simulation);
+        pool.reserve(1);
+        *pool.free.last_mut().unwrap() = Entity::new(0, NonZeroU32::new(u32::MAX - 1).unwrap());
+
+        let lives = [(); 3].map(|()| {
+            let entity = pool.reserve_id();
+            pool.bring_to_life(entity, SOMEWHERE);
+            pool.kill(entity);
+            (entity.slot(), entity.generation())
+        });
+        assert_eq!(lives, [(0, u32::MAX - 1), (0, u32::MAX), (1, 1)]);
+
+        pool.shrink_to_fit();
+        assert!((0..3 * PAGE_SLOTS).all(|_| pool.reserve_id().slot() != 0));
+        assert_eq!(pool.locate(0, u32::MAX), None);
+    }
+
+    #[test]
+    fn reserving_does_not_change_the_ids() {
+        let ids = |reserve| {
+            let mut pool = Pool::new(Realm::Cosmetic);
+            pool.reserve_id();
+            pool.reserve(reserve);
+            (0..5000).map(|_| pool.reserve_id()).collect::<Vec<_>>()
+        };
+        assert_eq!(ids(0), ids(4000));
+    }
+
+    #[test]
+    fn a_reopened_page_repeats_no_id() {
+        let mut pool = Pool::new(Realm::Simulation);
+        let old = pool.reserve_id();
+        pool.bring_to_life(old, SOMEWHERE);
+        pool.kill(old);
+        pool.shrink_to_fit();
+        assert!(pool.pages[0].is_none());
+
+        let new = pool.reserve_id();
+        assert_eq!(new.slot(), old.slot());
+        assert!(new.generation() > old.generation());
+    }
+}

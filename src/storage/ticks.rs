@@ -1,0 +1,142 @@
+//! When each row of a tracked column was added and changed.
+//!
+//! Above the rows stand three levels of summary: groups, blocks and the whole column. Each is at
+//! least as late as every row under it, so a search for changes skips whatever is quiet.
+
+use std::cell::UnsafeCell;
+use std::ops::Range;
+use std::ptr::NonNull;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use super::{BLOCK_ROWS, Tick};
+
+/// Rows in a group. The groups of a block fit the bits of a `u64`.
+pub const GROUP_ROWS: usize = BLOCK_ROWS / 64;
+
+#[derive(Default)]
+pub struct ChangeTicks {
+    pub added: TickLane,
+    pub changed: TickLane,
+}
+
+impl ChangeTicks {
+    pub(super) fn lanes_mut(&mut self) -> [&mut TickLane; 2] {
+        [&mut self.added, &mut self.changed]
+    }
+
+    /// Dates a row of `self` as a row of `source` is dated.
+    #[inline]
+    pub(super) fn copy_row(&mut self, row: usize, source: &mut Self, source_row: usize) {
+        self.added.set(row, source.added.get(source_row));
+        self.changed.set(row, source.changed.get(source_row));
+    }
+}
+
+#[derive(Default)]
+pub struct TickLane {
+    /// Whoever may write a row's component may write its tick. There is always a whole last group.
+    rows: Vec<UnsafeCell<Tick>>,
+    groups: Vec<AtomicU64>,
+    blocks: Vec<AtomicU64>,
+    column: AtomicU64,
+}
+
+// SAFETY: through `&self`, rows are only reached by unsafe methods and raw pointers.
+unsafe impl Sync for TickLane {}
+
+impl TickLane {
+    pub(super) fn set_capacity(&mut self, rows: usize) {
+        fn resize<T: Default>(items: &mut Vec<T>, len: usize) {
+            items.reserve_exact(len.saturating_sub(items.len()));
+            items.resize_with(len, T::default);
+            items.shrink_to_fit();
+        }
+        resize(&mut self.rows, rows.next_multiple_of(GROUP_ROWS));
+        resize(&mut self.groups, rows.div_ceil(GROUP_ROWS));
+        resize(&mut self.blocks, rows.div_ceil(BLOCK_ROWS));
+    }
+
+    #[inline]
+    pub(super) fn get(&mut self, row: usize) -> Tick {
+        *self.rows[row].get_mut()
+    }
+
+    #[inline]
+    pub(super) fn set(&mut self, row: usize, tick: Tick) {
+        *self.rows[row].get_mut() = tick;
+        for summary in [&mut self.groups[row / GROUP_ROWS], &mut self.blocks[row / BLOCK_ROWS], &mut self.column] {
+            *summary.get_mut() = tick.0.max(*summary.get_mut());
+        }
+    }
+
+    /// The ticks from `row` on. A write through this must be [announced](Self::announce).
+    #[inline]
+    pub fn rows_from(&self, row: usize) -> NonNull<Tick> {
+        NonNull::from(&self.rows[row..]).cast()
+    }
+
+    /// Tells the summaries that `row` was set to `now`, which no tick in the column is later than.
+    #[inline]
+    pub fn announce(&self, row: usize, now: Tick) {
+        self.groups[row / GROUP_ROWS].store(now.0, Relaxed);
+        // Reading first keeps threads that mark neighbouring blocks from fighting over a line.
+        for summary in [&self.blocks[row / BLOCK_ROWS], &self.column] {
+            if summary.load(Relaxed) != now.0 {
+                summary.store(now.0, Relaxed);
+            }
+        }
+    }
+
+    /// Announces those of `rows` that were set to `now`.
+    ///
+    /// # Safety
+    /// Nobody may be writing `rows`.
+    pub unsafe fn announce_among(&self, rows: Range<usize>, now: Tick) {
+        for group in rows.start / GROUP_ROWS..rows.end.div_ceil(GROUP_ROWS) {
+            let part = rows.start.max(group * GROUP_ROWS)..rows.end.min((group + 1) * GROUP_ROWS);
+            // SAFETY: the caller's promise.
+            if self.rows[part.clone()].iter().any(|tick| unsafe { *tick.get() } == now) {
+                self.announce(part.start, now);
+            }
+        }
+    }
+
+    #[inline]
+    pub fn any_since(&self, since: Tick) -> bool {
+        self.column.load(Relaxed) > since.0
+    }
+
+    /// A bit for each group of `block` that may have a row later than `since`.
+    #[inline]
+    pub fn groups_since(&self, block: usize, since: Tick) -> u64 {
+        if self.blocks[block].load(Relaxed) <= since.0 {
+            return 0;
+        }
+        let groups = self.groups[block * 64..].iter().take(64).enumerate();
+        groups.fold(0, |mask, (bit, tick)| mask | u64::from(tick.load(Relaxed) > since.0) << bit)
+    }
+
+    /// A bit for each of `rows`, at most 32, that is later than `since`.
+    ///
+    /// # Safety
+    /// Nobody may be writing `rows`.
+    #[inline]
+    pub unsafe fn rows_since(&self, rows: Range<usize>, since: Tick) -> u32 {
+        let ticks = self.rows[rows].iter().enumerate();
+        // SAFETY: the caller's promise.
+        ticks.fold(0, |mask, (bit, tick)| mask | u32::from(unsafe { *tick.get() } > since) << bit)
+    }
+
+    pub(super) fn bytes(&self) -> usize {
+        (self.rows.len() + self.groups.len() + self.blocks.len()) * size_of::<Tick>()
+    }
+
+    pub(super) fn check_invariants(&mut self, len: usize) {
+        for row in 0..len {
+            let tick = self.get(row);
+            let summaries = [&self.groups[row / GROUP_ROWS], &self.blocks[row / BLOCK_ROWS], &self.column];
+            assert!(tick > Tick::NEVER, "row {row} has no tick");
+            assert!(summaries.iter().all(|summary| summary.load(Relaxed) >= tick.0), "row {row} is unannounced");
+        }
+    }
+}

@@ -1,0 +1,40 @@
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+
+/// Holds back a panic in the user's code until the operation that called it is complete.
+#[derive(Default)]
+#[must_use = "a caught panic must be resumed"]
+pub struct FirstPanic(Option<Box<dyn Any + Send>>);
+
+impl FirstPanic {
+    #[inline]
+    pub fn catch(&mut self, user_code: impl FnOnce()) {
+        if let Err(payload) = catch_unwind(AssertUnwindSafe(user_code)) {
+            self.keep(payload);
+        }
+    }
+
+    #[inline]
+    pub fn resume(self) {
+        if let Some(payload) = self.0 {
+            resume_unwind(payload);
+        }
+    }
+
+    /// For destructors, where a second panic would abort the process.
+    pub fn resume_unless_unwinding(self) {
+        if !std::thread::panicking() {
+            self.resume();
+        }
+    }
+
+    #[cold]
+    fn keep(&mut self, payload: Box<dyn Any + Send>) {
+        if self.0.is_none() {
+            self.0 = Some(payload);
+        } else if let Err(again) = catch_unwind(AssertUnwindSafe(|| drop(payload))) {
+            // A payload's destructor is the user's code too.
+            std::mem::forget(again);
+        }
+    }
+}

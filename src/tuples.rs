@@ -1,0 +1,23 @@
+/// Calls a macro for each size of tuple, with a type name and an index for each member.
+/// With `paired`, each member also gets a second type name.
+macro_rules! for_each_tuple {
+    ($apply:ident $(, $paired:ident)?) => {
+        for_each_tuple!(@grow $apply ($($paired)?) []
+            (A 0 Ma) (B 1 Mb) (C 2 Mc) (D 3 Md) (E 4 Me) (F 5 Mf)
+            (G 6 Mg) (H 7 Mh) (I 8 Mi) (J 9 Mj) (K 10 Mk) (L 11 Ml));
+    };
+    (@grow $apply:ident $paired:tt [$($done:tt)*] $($next:tt $($rest:tt)*)?) => {
+        for_each_tuple!(@call $apply $paired $($done)*);
+        for_each_tuple!(@next $apply $paired [$($done)*] $($next $($rest)*)?);
+    };
+    (@next $apply:ident $paired:tt [$($done:tt)*]) => {};
+    (@next $apply:ident $paired:tt [$($done:tt)*] $next:tt $($rest:tt)*) => {
+        for_each_tuple!(@grow $apply $paired [$($done)* $next] $($rest)*);
+    };
+    (@call $apply:ident () $(($name:ident $index:tt $second:ident))*) => {
+        $apply!($($name $index),*);
+    };
+    (@call $apply:ident (paired) $(($name:ident $index:tt $second:ident))*) => {
+        $apply!($($name $index $second),*);
+    };
+}

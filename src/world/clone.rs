@@ -1,0 +1,111 @@
+//! Copying entities, which is also how prefabs are made.
+
+use super::{Components, Cosmetic, EntityError, World};
+use crate::storage::{Entity, FirstPanic, HashMap, Realm};
+
+impl World {
+    /// Spawns a copy of one entity, without its children. The copy is never [`Disabled`](crate::Disabled).
+    ///
+    /// # Errors
+    /// If the entity is not alive, a component is not `Clone`, or the world is at its limit.
+    pub fn clone_entity(&mut self, original: Entity) -> Result<Entity, EntityError> {
+        self.clone_as(None, original, false)
+    }
+
+    /// Spawns a copy of an entity and its descendants, and returns the copy of `root`.
+    ///
+    /// Relations within the subtree point at the copies; other `Entity` fields are copied as they
+    /// are. No copy is [`Disabled`](crate::Disabled), so a disabled subtree serves as a prefab.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// #[derive(Component, Clone)]
+    /// struct Gun;
+    ///
+    /// let mut world = World::new();
+    /// let prefab = world.spawn(Disabled);
+    /// world.spawn((Gun, ChildOf(prefab), Disabled));
+    ///
+    /// let tank = world.clone_tree(prefab)?;
+    /// assert_eq!(world.query::<(&Gun, &ChildOf)>().single()?.1, &ChildOf(tank));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`clone_entity`](Self::clone_entity), for any entity of the subtree. Nothing is then spawned.
+    pub fn clone_tree(&mut self, root: Entity) -> Result<Entity, EntityError> {
+        self.clone_as(None, root, true)
+    }
+
+    /// Clones under an id that is reserved already, or else a new one.
+    pub(super) fn clone_as(
+        &mut self,
+        reserved: Option<Entity>,
+        root: Entity,
+        descendants: bool,
+    ) -> Result<Entity, EntityError> {
+        self.with_entity_list(|world, originals| {
+            originals.extend(world.subtree(root).take(if descendants { usize::MAX } else { 1 }));
+            world
+                .check_cloneable(originals)
+                .inspect_err(|_| reserved.into_iter().for_each(|id| world.entities.abandon(id)))?;
+
+            let mut copies = std::mem::take(&mut world.scratch.copies);
+            let copy = world.holding_reactions(|world| world.copy_all(reserved, originals, &mut copies));
+            // Clearing would take time in proportion to the largest tree ever cloned.
+            originals.iter().for_each(|original| _ = copies.remove(original));
+            world.scratch.copies = copies;
+            copy
+        })
+    }
+
+    fn check_cloneable(&self, originals: &[Entity]) -> Result<(), EntityError> {
+        for &entity in originals {
+            let mut infos = self.tables[self.locate(entity)?.table].components().map(|id| &self.components[id]);
+            if let Some(info) = infos.find(|info| info.stage_clone.is_none()) {
+                return Err(EntityError::NotClone(entity, info.column.name));
+            }
+        }
+        let cosmetic = originals.iter().filter(|entity| entity.is_cosmetic()).count();
+        self.check_limit(Realm::Cosmetic, cosmetic)?;
+        self.check_limit(Realm::Simulation, originals.len() - cosmetic)
+    }
+
+    fn copy_all(
+        &mut self,
+        mut reserved: Option<Entity>,
+        originals: &[Entity],
+        copies: &mut HashMap<Entity, Entity>,
+    ) -> Result<Entity, EntityError> {
+        // All start empty, so that a relation can point at a copy that has not been filled yet.
+        for &original in originals {
+            let copy = match original.realm() {
+                Realm::Simulation => self.spawn_as(reserved.take(), ()),
+                Realm::Cosmetic => self.spawn_as(reserved.take(), Cosmetic),
+            };
+            copies.insert(original, copy?);
+        }
+
+        let mut filled = None;
+        let mut panics = FirstPanic::default();
+        panics.catch(|| filled = Some(originals.iter().try_for_each(|&original| self.fill_copy(original, copies))));
+        if filled != Some(Ok(())) {
+            originals.iter().for_each(|original| panics.catch(|| _ = self.despawn(copies[original])));
+        }
+        panics.resume();
+        filled.transpose().map(|_| copies[&originals[0]])
+    }
+
+    fn fill_copy(&mut self, original: Entity, copies: &HashMap<Entity, Entity>) -> Result<(), EntityError> {
+        let (copy, table) = (copies[&original], self.locate(original)?.table);
+        self.edit(copy, self.locate(copy)?.table, |world, edit| {
+            for component in world.tables[table].components().filter(|&id| id != Components::DISABLED) {
+                let info = &world.components[component];
+                info.stage_clone.expect("every component was checked")(world, original, edit);
+                if let Some(index) = info.hooks.index {
+                    (index.retarget)(world, edit, &|target| copies.get(&target).copied());
+                }
+            }
+        })
+    }
+}

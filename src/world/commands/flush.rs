@@ -1,0 +1,123 @@
+//! Where queued commands wait, and when they are applied.
+//!
+//! Systems' commands wait for a flush. *Reactions*, which hooks and relations queue, wait only for
+//! the end of the outermost operation.
+
+use std::mem::take;
+
+use super::{Commands, IdSource, Queue};
+use crate::storage::{Entity, FirstPanic, HashMap, LeaseId};
+use crate::world::cell::SyncCell;
+use crate::world::{EntityError, World};
+
+/// The commands that could not be carried out, for example because their entity had died.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct SkippedCommands {
+    /// How many there have been.
+    pub count: u64,
+    /// What stopped the last of them.
+    pub latest: Option<EntityError>,
+}
+
+impl SkippedCommands {
+    #[inline]
+    pub(super) fn record(&mut self, outcome: Result<(), EntityError>) {
+        if let Err(error) = outcome {
+            *self = Self { count: self.count + 1, latest: Some(error) };
+        }
+    }
+}
+
+/// The queue of one `Commands` parameter. Aligned so that two systems never write to one cache line.
+#[derive(Default)]
+#[repr(align(128))]
+pub struct SystemQueue(pub SyncCell<Queue>);
+
+#[derive(Default)]
+pub struct Deferred {
+    /// One for each lease.
+    pub systems: Vec<SystemQueue>,
+    pending: Queue,
+    reactions: Queue,
+    reacting: Queue,
+    /// Whether an operation further out will see to the reactions.
+    held: bool,
+    pub(super) last_edits: HashMap<Entity, usize>,
+    pub(super) skipped: SkippedCommands,
+}
+
+impl Deferred {
+    pub fn shrink_to_fit(&mut self) {
+        let systems = self.systems.iter_mut().map(|queue| queue.0.get_mut());
+        let queues = systems.chain([&mut self.pending, &mut self.reactions, &mut self.reacting]);
+        queues.filter(|queue| queue.is_empty()).for_each(|queue| *queue = Queue::default());
+        self.last_edits.shrink_to_fit();
+    }
+}
+
+impl World {
+    /// The commands that have been skipped so far. Their payloads were dropped.
+    pub fn skipped_commands(&self) -> SkippedCommands {
+        self.deferred.skipped
+    }
+
+    /// Makes a queue for a system, with a lease on entity ids.
+    pub(crate) fn add_command_queue(&mut self) -> LeaseId {
+        self.deferred.systems.push(SystemQueue::default());
+        self.entities.add_lease()
+    }
+
+    /// Gets these queues ready for their systems. They must be closed before anything else changes.
+    pub(crate) fn open_command_queues(&mut self, queues: &[LeaseId]) {
+        self.entities.grant_leases(queues);
+    }
+
+    /// Lines up the commands of these queues, in order, for the next flush.
+    pub(crate) fn close_command_queues(&mut self, queues: &[LeaseId]) {
+        self.entities.settle_leases(queues);
+        let Deferred { systems, pending, .. } = &mut self.deferred;
+        queues.iter().for_each(|queue| pending.append(systems[queue.0].0.get_mut()));
+    }
+
+    pub(crate) fn flush(&mut self, panics: &mut FirstPanic) {
+        let mut pending = take(&mut self.deferred.pending);
+        pending.apply(self, panics);
+        self.deferred.pending = pending;
+    }
+
+    pub(in crate::world) fn reaction_commands(&mut self) -> Commands<'_> {
+        Commands { queue: &mut self.deferred.reactions, ids: IdSource::Direct(&mut self.entities) }
+    }
+
+    /// Ends an operation: applies the reactions to it, and lets a panic that it caught go on.
+    #[inline]
+    pub(in crate::world) fn conclude(&mut self, mut panics: FirstPanic) {
+        if !self.deferred.reactions.is_empty() && !self.deferred.held {
+            self.react(&mut panics);
+        }
+        panics.resume();
+    }
+
+    /// Runs several operations as one, so that no reaction moves rows between them.
+    pub(crate) fn holding_reactions<R>(&mut self, operations: impl FnOnce(&mut Self) -> R) -> R {
+        let was_held = std::mem::replace(&mut self.deferred.held, true);
+        let (mut panics, mut result) = (FirstPanic::default(), None);
+        panics.catch(|| result = Some(operations(self)));
+        self.deferred.held = was_held;
+        self.conclude(panics);
+        result.expect("a panic has been resumed")
+    }
+
+    fn react(&mut self, panics: &mut FirstPanic) {
+        let mut round = take(&mut self.deferred.reacting);
+        let id = self.id;
+        self.deferred.held = true;
+        while self.id == id && !self.deferred.reactions.is_empty() {
+            round.append(&mut self.deferred.reactions);
+            round.apply(self, panics);
+        }
+        self.deferred.held = false;
+        self.deferred.reacting = round;
+    }
+}

@@ -1,0 +1,175 @@
+//! Changes to the world that are queued now and applied later.
+
+mod flush;
+mod operations;
+mod queue;
+
+pub(crate) use flush::Deferred;
+pub use flush::SkippedCommands;
+pub(crate) use queue::Queue;
+
+use operations::{Call, Insert, Remove, Spawn};
+
+use super::bundle::{assert_no_repeats, realm_of};
+use super::{Bundle, ChildOf, Component, EntityError, Resource, World};
+use crate::storage::{Entities, Entity, LeaseId, Realm};
+
+/// Queues changes that would move rows under other systems' feet.
+///
+/// They are applied in system order at the next flush: at the end of the stage, or before a system
+/// that is explicitly ordered after this one. Systems with `Commands` can run at the same time.
+/// A command that cannot be carried out, say because its entity has died, is
+/// [skipped and counted](World::skipped_commands).
+///
+/// An entity's spawn, inserts and removes are gathered into one move. Only a command that may look
+/// at the world in between keeps them apart: any other kind, or one on a component with hooks.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Health(u32);
+/// # #[derive(Component)] struct Ghost;
+/// fn bury(mut commands: Commands, creatures: Query<(Entity, &Health)>) {
+///     for (creature, health) in &creatures {
+///         if health.0 == 0 {
+///             commands.despawn(creature);
+///             commands.spawn(Ghost);
+///         }
+///     }
+/// }
+/// # App::new().add_systems(FixedUpdate, bury).tick();
+/// ```
+pub struct Commands<'w> {
+    queue: &'w mut Queue,
+    ids: IdSource<'w>,
+}
+
+enum IdSource<'w> {
+    Leased(&'w Entities, LeaseId),
+    Direct(&'w mut Entities),
+}
+
+impl<'w> Commands<'w> {
+    pub(crate) fn leased(queue: &'w mut Queue, entities: &'w Entities, lease: LeaseId) -> Self {
+        Self { queue, ids: IdSource::Leased(entities, lease) }
+    }
+
+    /// Queues a spawn. The id is good for other commands at once, and alive after the flush.
+    ///
+    /// # Panics
+    /// If the bundle holds a component twice.
+    #[inline]
+    pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
+        assert_no_repeats::<B>();
+        let entity = self.reserve_id(realm_of::<B>());
+        self.queue.push(Spawn(Some(entity), bundle));
+        entity
+    }
+
+    /// Queues a spawn for each bundle. The iterator runs at the flush.
+    ///
+    /// # Panics
+    /// If the bundle holds a component twice.
+    pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B> + Send + 'static) {
+        assert_no_repeats::<B>();
+        self.queue(move |world| operations::spawn_batch(world, bundles));
+    }
+
+    /// Queues [`World::clone_tree`], and returns the id that the copy of `root` will have.
+    pub fn clone_tree(&mut self, root: Entity) -> Entity {
+        let copy = self.reserve_id(root.realm());
+        self.queue.attempt(move |world| world.clone_as(Some(copy), root, true).map(drop));
+        copy
+    }
+
+    /// Queues [`World::set_enabled`].
+    pub fn set_enabled(&mut self, root: Entity, enabled: bool) {
+        self.queue.attempt(move |world| world.set_enabled(root, enabled));
+    }
+
+    /// Queues [`World::set_parent`].
+    pub fn set_parent(&mut self, child: Entity, parent: Entity) {
+        self.insert(child, ChildOf(parent));
+    }
+
+    /// Queues [`World::insert_resource`].
+    pub fn insert_resource<R: Resource>(&mut self, resource: R) {
+        self.queue(|world| world.insert_resource(resource));
+    }
+
+    pub(crate) fn raw(&mut self) -> &mut Queue {
+        self.queue
+    }
+
+    #[inline]
+    fn reserve_id(&mut self, realm: Realm) -> Entity {
+        match &mut self.ids {
+            IdSource::Leased(entities, lease) => entities.take_leased(*lease, realm),
+            IdSource::Direct(entities) => entities.reserve_id(realm),
+        }
+    }
+}
+
+/// What [`Commands`] becomes inside [`Query::par_for_each_with`](crate::Query::par_for_each_with).
+///
+/// The commands of all blocks are merged in row order, whichever threads ran them.
+pub struct BlockCommands<'w> {
+    pub(crate) queue: std::sync::MutexGuard<'w, Queue>,
+}
+
+impl BlockCommands<'_> {
+    /// Queues a spawn. It returns no id, because that would depend on which thread came first.
+    ///
+    /// # Panics
+    /// If the bundle holds a component twice.
+    #[inline]
+    pub fn spawn<B: Bundle>(&mut self, bundle: B) {
+        assert_no_repeats::<B>();
+        self.queue.push(Spawn(None, bundle));
+    }
+}
+
+/// The commands that need no new id.
+macro_rules! shared_commands {
+    ($commands:ident) => {
+        impl $commands<'_> {
+            /// Queues [`World::despawn`].
+            #[inline]
+            pub fn despawn(&mut self, entity: Entity) {
+                self.queue.attempt(move |world| world.despawn(entity));
+            }
+
+            /// Queues [`World::insert`].
+            ///
+            /// # Panics
+            /// If the bundle holds a component twice.
+            #[inline]
+            pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) {
+                assert_no_repeats::<B>();
+                self.queue.push(Insert(entity, bundle));
+            }
+
+            /// Queues the removal of `T`, if the entity has one by then.
+            #[inline]
+            pub fn remove<T: Component>(&mut self, entity: Entity) {
+                self.queue.push(Remove::<T>(entity, std::marker::PhantomData));
+            }
+
+            /// Queues anything else, such as a change to all that match a query.
+            pub fn queue(&mut self, command: impl FnOnce(&mut World) + Send + 'static) {
+                self.queue.attempt(|world| {
+                    command(world);
+                    Ok(())
+                });
+            }
+        }
+    };
+}
+shared_commands!(Commands);
+shared_commands!(BlockCommands);
+
+impl Queue {
+    #[inline]
+    fn attempt(&mut self, command: impl FnOnce(&mut World) -> Result<(), EntityError> + Send + 'static) {
+        self.push(Call(command));
+    }
+}

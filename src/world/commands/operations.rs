@@ -1,0 +1,134 @@
+//! What each kind of command does.
+
+use std::marker::PhantomData;
+
+use crate::storage::Entity;
+use crate::storage::Realm;
+use crate::world::bundle::{has_hooks, realm_of};
+use crate::world::{Bundle, Component, Edit, EntityError, World};
+
+/// Whether a command can share a move with others.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    /// It spawns this entity, and later edits may join it.
+    Spawn(Entity),
+    /// It only adds or removes components of this entity.
+    Edit(Entity),
+    /// It may look at the world, so it must see all that came before it and nothing after.
+    Barrier,
+}
+
+pub trait Operation: Send + Sized + 'static {
+    fn role(&self) -> Role;
+
+    fn apply(self, world: &mut World) -> Result<(), EntityError>;
+
+    /// Does the same as part of an edit. It is never called on a barrier.
+    fn stage(self, world: &mut World, edit: &mut Edit);
+}
+
+pub struct Spawn<B>(pub Option<Entity>, pub B);
+
+impl<B: Bundle> Operation for Spawn<B> {
+    #[inline]
+    fn role(&self) -> Role {
+        self.0.filter(|_| !has_hooks::<B>()).map_or(Role::Barrier, Role::Spawn)
+    }
+
+    #[inline]
+    fn apply(self, world: &mut World) -> Result<(), EntityError> {
+        match self.0 {
+            Some(reserved) => world.claim(reserved).and_then(|()| world.spawn_as(self.0, self.1)).map(drop),
+            None => world.try_spawn(self.1).map(drop),
+        }
+    }
+
+    fn stage(self, world: &mut World, edit: &mut Edit) {
+        edit.insert(world, self.1);
+    }
+}
+
+pub struct Insert<B>(pub Entity, pub B);
+
+impl<B: Bundle> Operation for Insert<B> {
+    #[inline]
+    fn role(&self) -> Role {
+        edit_role::<B>(self.0)
+    }
+
+    #[inline]
+    fn apply(self, world: &mut World) -> Result<(), EntityError> {
+        world.insert(self.0, self.1)
+    }
+
+    fn stage(self, world: &mut World, edit: &mut Edit) {
+        edit.insert(world, self.1);
+    }
+}
+
+pub struct Remove<T>(pub Entity, pub PhantomData<T>);
+
+impl<T: Component> Operation for Remove<T> {
+    #[inline]
+    fn role(&self) -> Role {
+        edit_role::<T>(self.0)
+    }
+
+    #[inline]
+    fn apply(self, world: &mut World) -> Result<(), EntityError> {
+        match world.remove::<T>(self.0) {
+            Ok(_) | Err(EntityError::Missing(..)) => Ok(()),
+            Err(error) => Err(error),
+        }
+    }
+
+    fn stage(self, world: &mut World, edit: &mut Edit) {
+        if let Some(component) = world.components.id::<T>() {
+            edit.remove(world, component);
+        }
+    }
+}
+
+pub struct Call<F>(pub F);
+
+impl<F: FnOnce(&mut World) -> Result<(), EntityError> + Send + 'static> Operation for Call<F> {
+    #[inline]
+    fn role(&self) -> Role {
+        Role::Barrier
+    }
+
+    #[inline]
+    fn apply(self, world: &mut World) -> Result<(), EntityError> {
+        self.0(world)
+    }
+
+    fn stage(self, _: &mut World, _: &mut Edit) {
+        unreachable!("a barrier joins no edit");
+    }
+}
+
+/// An edit that may be refused stands alone, so that it takes no other down with it.
+#[inline]
+fn edit_role<B: Bundle>(entity: Entity) -> Role {
+    if has_hooks::<B>() || realm_of::<B>() == Realm::Cosmetic { Role::Barrier } else { Role::Edit(entity) }
+}
+
+pub fn spawn_batch<B: Bundle>(world: &mut World, bundles: impl IntoIterator<Item = B>) {
+    let cannot_fail = world.entity_limit == usize::MAX && !has_hooks::<B>();
+    if cannot_fail {
+        world.spawn_batch(bundles);
+    } else {
+        for bundle in bundles {
+            let outcome = world.try_spawn(bundle).map(drop);
+            world.deferred.skipped.record(outcome);
+        }
+    }
+}
+
+impl World {
+    /// Checks that there is room for a reserved entity, and gives its id back if there is not.
+    #[inline]
+    pub(super) fn claim(&mut self, reserved: Entity) -> Result<(), EntityError> {
+        self.check_limit(reserved.realm(), 1).inspect_err(|_| self.entities.abandon(reserved))
+    }
+}

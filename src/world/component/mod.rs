@@ -1,0 +1,112 @@
+//! What a component is, and typed access to the column that holds one.
+
+mod column;
+mod field;
+mod layout;
+mod probe;
+mod refs;
+mod registry;
+mod split;
+mod tracking;
+
+pub(crate) use column::{Reader, Writer, WriterChanges, WriterLoan};
+pub use field::Field;
+pub(crate) use layout::Layout;
+pub use layout::Whole;
+pub use probe::{CloneProbe, NotClone};
+pub(crate) use refs::set_if_neq;
+pub use refs::{Lanes, LanesMut, Mut, Ref};
+pub(crate) use registry::Components;
+pub use registry::Requirements;
+pub use split::{FieldVisitor, Fields, Gathered, LaneCutter, LaneCutterMut, Split};
+pub(crate) use tracking::Tracking;
+pub use tracking::{Tracked, TrackingOff, TrackingOn};
+
+use super::Hooks;
+
+/// Data that an entity can have. Derive it.
+///
+/// | Attribute | Effect |
+/// |---|---|
+/// | `#[component(soa)]` | Stores each [`Field`] in an array of its own, so that loops run on SIMD |
+/// | `#[component(track)]` | Allows the [`Added`](crate::Added) and [`Changed`](crate::Changed) filters |
+/// | `#[component(on_add = f, on_remove = g)]` | Calls a function with a [`Hook`](crate::Hook) |
+/// | `#[component(key)]` | Lets [`World::find`](crate::World::find) look entities up by this value |
+/// | `#[component(relation)]`, `#[component(relation(cascade))]` | Makes it a [`Relation`](crate::Relation) |
+/// | `#[component(clone)]` | Makes a generic type a component only where it is `Clone`, so that it can be cloned |
+/// | `#[require(A, B = value)]` | Adds `A::default()` and `value` with it, unless the entity has them |
+///
+/// A type with no fields is a tag, and takes no memory.
+///
+/// ```
+/// use stoa::prelude::*;
+///
+/// #[derive(Component, Clone, Copy, Default)]
+/// #[component(soa)]
+/// struct Position { x: f32, y: f32 }
+///
+/// #[derive(Component)]
+/// struct Health(u32);
+///
+/// #[derive(Component)]
+/// #[require(Position, Health = Health(100))]
+/// struct Player;
+///
+/// let mut world = World::new();
+/// let player = world.spawn(Player);
+/// assert_eq!(world.get::<Health>(player).unwrap().0, 100);
+/// assert_eq!(world.get::<Position>(player).unwrap().x, 0.0);
+/// ```
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a component",
+    note = "add `#[derive(Component)]` to `{Self}`"
+)]
+pub trait Component: Send + Sync + Sized + 'static {
+    #[doc(hidden)]
+    type Layout: Layout<Self>;
+
+    #[doc(hidden)]
+    type Tracking: Tracking;
+
+    #[doc(hidden)]
+    const HOOKS: Hooks = Hooks::NONE;
+
+    #[doc(hidden)]
+    fn require(_requirements: &mut Requirements<'_>) {}
+
+    #[doc(hidden)]
+    fn cloner() -> Option<fn(&Self) -> Self> {
+        None
+    }
+}
+
+/// Marks an entity that is only for show: a particle, a damage number, part of the HUD.
+///
+/// Such entities take ids from a range of their own and live in tables of their own, so spawning
+/// them per frame cannot shift a simulation entity's id or row. The mark is given at spawn, and
+/// can be neither added nor removed later.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Spark;
+/// let mut world = World::new();
+/// assert!(world.spawn((Cosmetic, Spark)).is_cosmetic());
+/// ```
+#[derive(stoa_derive::Component, Clone, Copy, Debug, Default)]
+pub struct Cosmetic;
+
+/// Hides an entity from every query that does not name this component.
+///
+/// The entity moves to a table that those queries skip, so their loops test nothing.
+/// [`World::set_enabled`](crate::World::set_enabled) sets it on a whole subtree.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Enemy;
+/// let mut world = World::new();
+/// world.spawn((Enemy, Disabled));
+/// assert_eq!(world.query::<&Enemy>().count(), 0);
+/// assert_eq!(world.query::<(&Enemy, Has<Disabled>)>().count(), 1);
+/// ```
+#[derive(stoa_derive::Component, Clone, Copy, Debug, Default)]
+pub struct Disabled;

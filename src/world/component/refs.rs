@@ -1,0 +1,80 @@
+use std::fmt;
+use std::ops::{Deref, DerefMut};
+
+use super::{Component, Layout, Tracking};
+
+/// What `&T` yields: `&T` itself, or for a split component a copy that derefs to `T`.
+pub type Ref<'a, T> = <<T as Component>::Layout as Layout<T>>::Ref<'a>;
+
+/// A run of rows of `T`: a slice, or for a split component a struct with a slice for each field.
+pub type Lanes<'a, T> = <<T as Component>::Layout as Layout<T>>::Lanes<'a>;
+
+/// [`Lanes`], with mutable slices.
+pub type LanesMut<'a, T> = <<T as Component>::Layout as Layout<T>>::LanesMut<'a>;
+
+/// Write access to a component. It is what `&mut T` yields in a query.
+///
+/// Dereferencing it mutably is what [`Changed`](crate::Changed) reports. For a split component it
+/// holds a copy which, outside of `for_each` and its kin, is written back when the `Mut` is dropped.
+pub struct Mut<'a, T: Component> {
+    pub(super) value: <T::Layout as Layout<T>>::Mut<'a>,
+    pub(super) marker: <T::Tracking as Tracking>::Marker<'a>,
+}
+
+impl<T: Component> Mut<'_, T> {
+    /// Stores `value` unless it equals the current one, and returns whether it did.
+    ///
+    /// This is not a method, so that it cannot shadow one of `T`'s.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// #[derive(Component, PartialEq)]
+    /// #[component(track)]
+    /// struct Score(u32);
+    ///
+    /// let mut world = World::new();
+    /// let player = world.spawn(Score(7));
+    /// let mut score = world.get_mut::<Score>(player).unwrap();
+    /// assert!(!Mut::set_if_neq(&mut score, Score(7)));
+    /// ```
+    #[inline]
+    pub fn set_if_neq(this: &mut Self, value: T) -> bool
+    where
+        T: PartialEq,
+    {
+        set_if_neq(this, value)
+    }
+}
+
+/// Dereferences `place` mutably only if it has to.
+#[inline]
+pub fn set_if_neq<T: PartialEq>(place: &mut impl DerefMut<Target = T>, value: T) -> bool {
+    let differs = **place != value;
+    if differs {
+        **place = value;
+    }
+    differs
+}
+
+impl<T: Component> Deref for Mut<'_, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.value
+    }
+}
+
+impl<T: Component> DerefMut for Mut<'_, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        T::Tracking::mark(&mut self.marker);
+        &mut self.value
+    }
+}
+
+impl<T: Component + fmt::Debug> fmt::Debug for Mut<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        T::fmt(self, f)
+    }
+}

@@ -1,0 +1,109 @@
+use std::any::{TypeId, type_name};
+use std::ops::Index;
+
+use super::{Component, Cosmetic, Disabled, Layout, Tracking};
+use crate::storage::{ColumnType, ComponentId, Entity, HashMap};
+use crate::world::{Edit, Hooks, World};
+
+/// The component types that a world has met.
+pub struct Components {
+    infos: Vec<ComponentInfo>,
+    ids: HashMap<TypeId, ComponentId>,
+}
+
+pub struct ComponentInfo {
+    pub column: ColumnType,
+    pub hooks: Hooks,
+    pub required: Vec<Requirement>,
+    /// Stages a clone of an entity's component, if the type is `Clone`.
+    pub stage_clone: Option<fn(&World, Entity, &mut Edit)>,
+}
+
+pub struct Requirement {
+    pub component: ComponentId,
+    pub stage_default: Box<StageDefault>,
+}
+
+type StageDefault = dyn Fn(&Components, &mut Edit) + Send + Sync;
+
+impl Components {
+    pub const COSMETIC: ComponentId = ComponentId(0);
+    pub const DISABLED: ComponentId = ComponentId(1);
+
+    pub fn new() -> Self {
+        let mut components = Self { infos: Vec::new(), ids: HashMap::default() };
+        assert_eq!(
+            [components.register::<Cosmetic>(), components.register::<Disabled>()],
+            [Self::COSMETIC, Self::DISABLED]
+        );
+        components
+    }
+
+    #[inline]
+    pub fn id<T: Component>(&self) -> Option<ComponentId> {
+        self.ids.get(&TypeId::of::<T>()).copied()
+    }
+
+    #[inline]
+    pub fn register<T: Component>(&mut self) -> ComponentId {
+        self.id::<T>().unwrap_or_else(|| self.add::<T>())
+    }
+
+    #[cold]
+    fn add<T: Component>(&mut self) -> ComponentId {
+        /// # Safety
+        /// As for `drop_in_place`, on `len` values of `T`.
+        unsafe fn drop_slice<T>(first: *mut u8, len: usize) {
+            // SAFETY: the caller's promise.
+            unsafe { std::ptr::slice_from_raw_parts_mut(first.cast::<T>(), len).drop_in_place() }
+        }
+
+        fn stage_clone<T: Component>(world: &World, original: Entity, edit: &mut Edit) {
+            if let Some((clone, value)) = T::cloner().zip(world.get::<T>(original)) {
+                edit.stage(&world.components, clone(&value));
+            }
+        }
+
+        let id = ComponentId(self.infos.len() as u32);
+        self.infos.push(ComponentInfo {
+            column: ColumnType {
+                name: type_name::<T>(),
+                fields: T::Layout::FIELDS,
+                drop: std::mem::needs_drop::<T>().then_some(drop_slice::<T>),
+                tracked: T::Tracking::ON,
+                hooked: T::HOOKS.any(),
+            },
+            hooks: T::HOOKS,
+            required: Vec::new(),
+            stage_clone: T::cloner().map(|_| stage_clone::<T> as _),
+        });
+        // Known before its requirements are, so that two components may require each other.
+        self.ids.insert(TypeId::of::<T>(), id);
+        T::require(&mut Requirements { components: self, of: id });
+        id
+    }
+}
+
+impl Index<ComponentId> for Components {
+    type Output = ComponentInfo;
+
+    #[inline]
+    fn index(&self, id: ComponentId) -> &ComponentInfo {
+        &self.infos[id.0 as usize]
+    }
+}
+
+/// Collects what `#[require(..)]` lists.
+pub struct Requirements<'a> {
+    components: &'a mut Components,
+    of: ComponentId,
+}
+
+#[doc(hidden)]
+impl Requirements<'_> {
+    pub fn add<T: Component>(&mut self, default: fn() -> T) {
+        let component = self.components.register::<T>();
+        let stage_default = Box::new(move |components: &Components, edit: &mut Edit| edit.stage(components, default()));
+        self.components.infos[self.of.0 as usize].required.push(Requirement { component, stage_default });
+    }
+}

@@ -1,0 +1,319 @@
+//! Components that are stored field by field.
+//!
+//! No such struct ever exists in a table. To show one to the user, its fields are gathered into a
+//! local; if the user may have changed it, they are scattered back. Once all of that is inlined,
+//! the compiler drops the work for the fields that the user never touched.
+
+use std::any::TypeId;
+use std::fmt;
+use std::marker::PhantomData;
+use std::mem::MaybeUninit;
+use std::ops::{Deref, DerefMut};
+use std::ptr::NonNull;
+
+use super::layout::Stamp;
+use super::{Field, Layout};
+use crate::storage::{FieldInfo, Lane};
+
+/// What `#[component(soa)]` says about a struct.
+///
+/// # Safety
+/// `FIELDS` and `visit` must both list every field once, in the same order, with its true type and
+/// offset. `PerField` must be an array of that many items, and `per_field` must repeat its argument.
+#[doc(hidden)]
+pub unsafe trait Fields: Copy + Send + Sync + 'static {
+    const FIELDS: &'static [FieldInfo];
+
+    type PerField<X: Copy>: Copy + AsRef<[X]> + AsMut<[X]>;
+    type Lanes<'a>;
+    type LanesMut<'a>;
+
+    fn per_field<X: Copy>(value: X) -> Self::PerField<X>;
+
+    fn visit(visitor: &mut impl FieldVisitor);
+
+    fn lanes(cutter: LaneCutter<'_, Self>) -> Self::Lanes<'_>;
+
+    fn lanes_mut(cutter: LaneCutterMut<'_, Self>) -> Self::LanesMut<'_>;
+}
+
+#[doc(hidden)]
+pub trait FieldVisitor {
+    /// # Safety
+    /// The `index`th field of the visited struct must be an `F` at `offset`.
+    unsafe fn field<F: Field>(&mut self, index: usize, offset: usize);
+}
+
+/// The layout of a `#[component(soa)]` struct: a lane for each field.
+pub struct Split;
+
+type Cursor<T> = <T as Fields>::PerField<NonNull<u8>>;
+type Changes<T> = <T as Fields>::PerField<u32>;
+
+/// Runs an unsafe block for each field of `$struct`, as straight-line code in which `F` is its type.
+macro_rules! for_each_field {
+    ($struct:ident, [$($name:ident: $ty:ty),*], |$index:ident, $offset:pat_param| $body:block) => {{
+        struct Visitor<'v>($($ty,)* PhantomData<&'v ()>);
+        impl<'v> FieldVisitor for Visitor<'v> {
+            #[inline(always)]
+            unsafe fn field<F: Field>(&mut self, $index: usize, $offset: usize) {
+                let Self($($name,)* _) = self;
+                $body
+            }
+        }
+        $struct::visit(&mut Visitor($($name,)* PhantomData));
+    }};
+}
+
+// SAFETY: by the contract of `Fields`, the `index`th lane is an array of the `index`th field.
+unsafe impl<T: Fields> Layout<T> for Split {
+    const FIELDS: &'static [FieldInfo] = T::FIELDS;
+    const DENSE: bool = {
+        let mut field = 0;
+        while field < T::FIELDS.len() && T::FIELDS[field].layout.size() <= 8 {
+            field += 1;
+        }
+        field == T::FIELDS.len()
+    };
+
+    type Cursor = Cursor<T>;
+    type Ref<'a> = Gathered<'a, T>;
+    type Mut<'a> = SplitMut<'a, T>;
+    type Lanes<'a> = T::Lanes<'a>;
+    type LanesMut<'a> = T::LanesMut<'a>;
+    type Loan = Loan<T>;
+    type Changes = Changes<T>;
+
+    #[inline(always)]
+    unsafe fn cursor(lanes: &[Lane], row: usize) -> Cursor<T> {
+        let mut cursor = T::per_field(NonNull::dangling());
+        let items = cursor.as_mut();
+        for_each_field!(T, [items: &'v mut [NonNull<u8>], lanes: &'v [Lane], row: usize], |index, _| {
+            // SAFETY: the trait's contract.
+            items[index] = unsafe { lanes[index].typed_item::<F>(*row) };
+        });
+        cursor
+    }
+
+    #[inline(always)]
+    fn visit_lanes(cursor: &mut Cursor<T>, each: &mut impl FnMut(&mut NonNull<u8>, usize)) {
+        struct Visitor<'v, E>(&'v mut [NonNull<u8>], &'v mut E);
+        impl<E: FnMut(&mut NonNull<u8>, usize)> FieldVisitor for Visitor<'_, E> {
+            #[inline(always)]
+            unsafe fn field<F: Field>(&mut self, index: usize, _: usize) {
+                self.1(&mut self.0[index], size_of::<F>());
+            }
+        }
+        T::visit(&mut Visitor(cursor.as_mut(), each));
+    }
+
+    #[inline(always)]
+    fn presume_changed(_: Stamp<'_>) {}
+
+    #[inline(always)]
+    unsafe fn read(cursor: Cursor<T>, row: usize) -> T {
+        let mut value = MaybeUninit::<T>::uninit();
+        let (items, to) = (cursor.as_ref(), value.as_mut_ptr().cast::<u8>());
+        for_each_field!(T, [items: &'v [NonNull<u8>], row: usize, to: *mut u8], |index, offset| {
+            // SAFETY: the trait's contract. The struct may be packed.
+            unsafe { to.add(offset).cast::<F>().write_unaligned(items[index].cast::<F>().add(*row).read()) };
+        });
+        // SAFETY: every field has been written.
+        unsafe { value.assume_init() }
+    }
+
+    #[inline(always)]
+    unsafe fn write(cursor: Cursor<T>, row: usize, value: T) {
+        let (items, from) = (cursor.as_ref(), (&raw const value).cast::<u8>());
+        for_each_field!(T, [items: &'v [NonNull<u8>], row: usize, from: *const u8], |index, offset| {
+            // SAFETY: the trait's contract. The struct may be packed.
+            unsafe { items[index].cast::<F>().add(*row).write(from.add(offset).cast::<F>().read_unaligned()) };
+        });
+    }
+
+    #[inline(always)]
+    unsafe fn get<'a>(cursor: Cursor<T>, index: usize) -> Gathered<'a, T> {
+        // SAFETY: the trait's contract, and `T` is `Copy`.
+        Gathered(unsafe { Self::read(cursor, index) }, PhantomData)
+    }
+
+    #[inline(always)]
+    unsafe fn get_mut(cursor: Cursor<T>, index: usize, stamp: Stamp<'_>) -> SplitMut<'_, T> {
+        // SAFETY: the trait's contract, and `T` is `Copy`.
+        SplitMut::Detached(Detached { value: unsafe { Self::read(cursor, index) }, cursor, index, stamp })
+    }
+
+    #[inline(always)]
+    unsafe fn lanes<'a>(cursor: Cursor<T>, len: usize) -> T::Lanes<'a> {
+        T::lanes(LaneCutter { cursor, len, next: 0, borrow: PhantomData })
+    }
+
+    #[inline(always)]
+    unsafe fn lanes_mut<'a>(cursor: Cursor<T>, len: usize) -> T::LanesMut<'a> {
+        T::lanes_mut(LaneCutterMut(LaneCutter { cursor, len, next: 0, borrow: PhantomData }))
+    }
+
+    #[inline(always)]
+    unsafe fn borrow(cursor: Cursor<T>, index: usize) -> Loan<T> {
+        // SAFETY: the trait's contract, and `T` is `Copy`.
+        let old = unsafe { Self::read(cursor, index) };
+        Loan { old, new: old }
+    }
+
+    #[inline(always)]
+    unsafe fn lend(loan: &mut Loan<T>) -> SplitMut<'_, T> {
+        SplitMut::Lent(&mut loan.new)
+    }
+
+    #[inline(always)]
+    unsafe fn repay(cursor: Cursor<T>, index: usize, loan: Loan<T>, changes: &mut Changes<T>) {
+        let (old, new) = ((&raw const loan.old).cast::<u8>(), (&raw const loan.new).cast::<u8>());
+        let changes = changes.as_mut();
+        for_each_field!(T, [changes: &'v mut [u32], old: *const u8, new: *const u8], |index, offset| {
+            // SAFETY: both point to a whole struct, which may be packed.
+            let [old, new] = unsafe { [old.add(offset).cast::<F>().read_unaligned(), new.add(offset).cast::<F>().read_unaligned()] };
+            changes[index] |= old.difference(new);
+        });
+        // SAFETY: the trait's contract.
+        unsafe { Self::write(cursor, index, loan.new) };
+    }
+
+    #[inline(always)]
+    fn no_changes() -> Changes<T> {
+        T::per_field(0)
+    }
+
+    #[inline(always)]
+    fn stamp_changes(changes: Changes<T>, stamp: Stamp<'_>) {
+        for (field, &difference) in changes.as_ref().iter().enumerate() {
+            if difference != 0 {
+                stamp.lane(field);
+            }
+        }
+    }
+}
+
+pub struct Loan<T> {
+    old: T,
+    new: T,
+}
+
+/// A copy of a split component, which derefs to it. It is what `&T` yields in a query.
+pub struct Gathered<'a, T>(T, PhantomData<&'a T>);
+
+impl<T> Deref for Gathered<'_, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        &self.0
+    }
+}
+
+impl<T: fmt::Debug> fmt::Debug for Gathered<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl<T: fmt::Display> fmt::Display for Gathered<'_, T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+impl<T: PartialEq> PartialEq for Gathered<'_, T> {
+    fn eq(&self, other: &Self) -> bool {
+        self.0 == other.0
+    }
+}
+
+pub enum SplitMut<'a, T: Fields> {
+    /// The loop that lent the value scatters it.
+    Lent(&'a mut T),
+    Detached(Detached<'a, T>),
+}
+
+impl<T: Fields> Deref for SplitMut<'_, T> {
+    type Target = T;
+
+    #[inline(always)]
+    fn deref(&self) -> &T {
+        match self {
+            Self::Lent(value) => value,
+            Self::Detached(detached) => &detached.value,
+        }
+    }
+}
+
+impl<T: Fields> DerefMut for SplitMut<'_, T> {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut T {
+        match self {
+            Self::Lent(value) => value,
+            Self::Detached(detached) => &mut detached.value,
+        }
+    }
+}
+
+/// A gathered row that scatters itself when dropped. It has sole access to the row for `'a`.
+pub struct Detached<'a, T: Fields> {
+    value: T,
+    cursor: Cursor<T>,
+    index: usize,
+    stamp: Stamp<'a>,
+}
+
+// SAFETY: it acts as a `&mut T`, and `T` is `Send`.
+unsafe impl<T: Fields> Send for Detached<'_, T> {}
+// SAFETY: a shared one gives out only `&T`, and `T` is `Sync`.
+unsafe impl<T: Fields> Sync for Detached<'_, T> {}
+
+impl<T: Fields> Drop for Detached<'_, T> {
+    #[inline(always)]
+    fn drop(&mut self) {
+        let mut changes = T::per_field(0);
+        // SAFETY: the row is still ours, as promised to `get_mut`.
+        unsafe {
+            let old = <Split as Layout<T>>::read(self.cursor, self.index);
+            Split::repay(self.cursor, self.index, Loan { old, new: self.value }, &mut changes);
+        }
+        <Split as Layout<T>>::stamp_changes(changes, self.stamp);
+    }
+}
+
+/// Hands out each lane of a run of rows once, in order.
+pub struct LaneCutter<'a, T: Fields> {
+    cursor: Cursor<T>,
+    len: usize,
+    next: usize,
+    borrow: PhantomData<&'a T>,
+}
+
+#[doc(hidden)]
+impl<'a, T: Fields> LaneCutter<'a, T> {
+    #[inline(always)]
+    pub fn cut<F: Field>(&mut self) -> &'a [F] {
+        // SAFETY: `Layout::lanes` was promised the right to read these rows for `'a`.
+        unsafe { self.next_lane().as_ref() }
+    }
+
+    #[inline(always)]
+    fn next_lane<F: Field>(&mut self) -> NonNull<[F]> {
+        assert!(T::FIELDS[self.next].type_id == TypeId::of::<F>());
+        self.next += 1;
+        NonNull::slice_from_raw_parts(self.cursor.as_ref()[self.next - 1].cast(), self.len)
+    }
+}
+
+#[doc(hidden)]
+pub struct LaneCutterMut<'a, T: Fields>(LaneCutter<'a, T>);
+
+#[doc(hidden)]
+impl<'a, T: Fields> LaneCutterMut<'a, T> {
+    #[inline(always)]
+    pub fn cut<F: Field>(&mut self) -> &'a mut [F] {
+        // SAFETY: `Layout::lanes_mut` was promised sole access to these rows for `'a`.
+        unsafe { self.0.next_lane().as_mut() }
+    }
+}

@@ -1,0 +1,177 @@
+//! Messages between systems, and the log of removed components.
+
+use std::collections::VecDeque;
+
+use super::{Forks, Resource, World};
+use crate::storage::{ComponentId, Entity};
+
+/// A message that systems send with an [`EventWriter`](crate::EventWriter) and receive with an
+/// [`EventReader`](crate::EventReader). Derive it.
+///
+/// Events arrive in system order, and each reader sees each event once. A reader in a fixed stage
+/// can see an event until the end of the first tick that starts after it was sent, however many
+/// frames that takes. Any other reader has until the end of the first frame whose per-frame stages
+/// start after it. So only a reader that a run condition holds back can miss events.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// #[derive(Event)]
+/// struct Scored(u32);
+///
+/// #[derive(Resource, Default)]
+/// struct Total(u32);
+///
+/// fn play(mut goals: EventWriter<Scored>) {
+///     goals.send(Scored(2));
+/// }
+///
+/// fn tally(mut goals: EventReader<Scored>, mut total: ResMut<Total>) {
+///     total.0 += goals.read().map(|goal| goal.0).sum::<u32>();
+/// }
+///
+/// let mut app = App::new();
+/// app.insert_resource(Total(0)).add_event::<Scored>();
+/// app.add_systems(FixedUpdate, play).add_systems(Update, tally);
+/// app.step(std::time::Duration::from_millis(50));
+/// assert_eq!(app.world().resource::<Total>().0, 6);
+/// ```
+#[diagnostic::on_unimplemented(message = "`{Self}` is not an event", note = "add `#[derive(Event)]` to `{Self}`")]
+pub trait Event: Send + Sync + 'static {}
+
+/// How often a system runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pace {
+    Fixed,
+    Frame,
+}
+
+/// The events of one type, numbered from the first ever sent.
+pub struct EventQueue<E> {
+    events: VecDeque<E>,
+    /// The number of the oldest one still stored.
+    oldest: u64,
+    /// What readers of each pace can see. Neither depends on how often the other advances.
+    windows: [Window; 2],
+    has_fixed_reader: bool,
+    /// Where the tasks of a parallel loop put their events until they are merged.
+    pub forks: Forks<Vec<E>>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Window {
+    /// The first event sent since the previous pass began.
+    start: u64,
+    /// The first event sent since the current pass began.
+    next_start: u64,
+}
+
+impl<E: Event> Resource for EventQueue<E> {}
+
+impl<E> Default for EventQueue<E> {
+    fn default() -> Self {
+        Self {
+            events: VecDeque::new(),
+            oldest: 0,
+            windows: Default::default(),
+            has_fixed_reader: false,
+            forks: Forks::default(),
+        }
+    }
+}
+
+impl<E> EventQueue<E> {
+    #[inline]
+    pub fn send(&mut self, event: E) {
+        self.events.push_back(event);
+    }
+
+    pub fn add_reader(&mut self, pace: Pace) {
+        self.has_fixed_reader |= pace == Pace::Fixed;
+    }
+
+    /// The events that a reader has not seen, if it has seen those numbered below `cursor`.
+    pub fn unread(&self, cursor: u64, pace: Pace) -> impl ExactSizeIterator<Item = &E> {
+        let first = cursor.max(self.windows[pace as usize].start).clamp(self.oldest, self.end());
+        self.events.range((first - self.oldest) as usize..)
+    }
+
+    /// The number that the next event will get.
+    pub fn end(&self) -> u64 {
+        self.oldest + self.events.len() as u64
+    }
+
+    fn begin_pass(&mut self, pace: Pace) {
+        self.windows[pace as usize] = Window { start: self.windows[pace as usize].next_start, next_start: self.end() };
+        let [fixed, frame] = self.windows.map(|window| window.start);
+        let needed = if self.has_fixed_reader { fixed.min(frame) } else { frame };
+        while self.oldest < needed {
+            self.oldest += 1;
+            self.events.pop_front();
+        }
+    }
+}
+
+#[derive(Default)]
+pub struct Events {
+    /// For each event type, a function that begins a pass on its queue.
+    queues: Vec<fn(&mut World, Pace)>,
+    /// Only components that some system watches are logged.
+    removals: Vec<(ComponentId, EventQueue<Entity>)>,
+}
+
+impl Events {
+    #[inline]
+    pub fn logs_removals(&self) -> bool {
+        !self.removals.is_empty()
+    }
+
+    #[inline]
+    pub fn log_removal(&mut self, entity: Entity, removed: impl Fn(ComponentId) -> bool) {
+        for (component, log) in &mut self.removals {
+            if removed(*component) {
+                log.send(entity);
+            }
+        }
+    }
+
+    /// Starts to log the removals of a component, and returns which log that is.
+    pub fn watch_removals(&mut self, component: ComponentId, pace: Pace) -> usize {
+        let position = self.removals.iter().position(|(id, _)| *id == component).unwrap_or_else(|| {
+            self.removals.push((component, EventQueue::default()));
+            self.removals.len() - 1
+        });
+        self.removals[position].1.add_reader(pace);
+        position
+    }
+
+    pub fn removals(&self, log: usize) -> &EventQueue<Entity> {
+        &self.removals[log].1
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.removals.iter_mut().for_each(|(_, log)| log.events.shrink_to_fit());
+    }
+}
+
+impl World {
+    /// Sends an event from outside of a system.
+    pub fn send_event<E: Event>(&mut self, event: E) {
+        self.event_queue().send(event);
+    }
+
+    pub(crate) fn event_queue<E: Event>(&mut self) -> &mut EventQueue<E> {
+        if self.get_resource::<EventQueue<E>>().is_none() {
+            self.events.queues.push(|world, pace| world.resource_mut::<EventQueue<E>>().begin_pass(pace));
+        }
+        self.init_resource()
+    }
+
+    /// Starts a tick, or the per-frame part of a frame, and drops the events that nobody can read any more.
+    pub(crate) fn begin_pass(&mut self, pace: Pace) {
+        self.pace = pace;
+        for position in 0..self.events.queues.len() {
+            self.events.queues[position](self, pace);
+        }
+        self.events.removals.iter_mut().for_each(|(_, log)| log.begin_pass(pace));
+    }
+}

@@ -1,0 +1,127 @@
+use std::hash::Hash;
+
+use crate::storage::{Entity, HashMap};
+
+/// Entities grouped by a key, each group in order of arrival.
+///
+/// Groups are linked lists, so that leaving takes constant time and keeps the others' order.
+pub struct Groups<K> {
+    groups: HashMap<K, Group>,
+    members: HashMap<Entity, Member<K>>,
+}
+
+#[derive(Clone, Copy)]
+struct Group {
+    first: Entity,
+    last: Entity,
+    len: usize,
+}
+
+struct Member<K> {
+    key: K,
+    previous: Option<Entity>,
+    next: Option<Entity>,
+}
+
+impl<K> Default for Groups<K> {
+    fn default() -> Self {
+        Self { groups: HashMap::default(), members: HashMap::default() }
+    }
+}
+
+impl<K: Hash + Eq + Clone> Groups<K> {
+    pub fn key_of(&self, entity: Entity) -> Option<&K> {
+        Some(&self.members.get(&entity)?.key)
+    }
+
+    pub fn next_after(&self, entity: Entity) -> Option<Entity> {
+        self.members.get(&entity)?.next
+    }
+
+    pub fn first(&self, key: &K) -> Option<Entity> {
+        Some(self.groups.get(key)?.first)
+    }
+
+    pub fn join(&mut self, entity: Entity, key: K) {
+        self.leave(entity);
+        let group = self.groups.entry(key.clone()).or_insert(Group { first: entity, last: entity, len: 0 });
+        let previous = (group.len > 0).then_some(group.last);
+        (group.last, group.len) = (entity, group.len + 1);
+        if let Some(previous) = self.member(previous) {
+            previous.next = Some(entity);
+        }
+        self.members.insert(entity, Member { key, previous, next: None });
+    }
+
+    pub fn leave(&mut self, entity: Entity) {
+        let Some(Member { key, previous, next }) = self.members.remove(&entity) else { return };
+        if let Some(member) = self.member(previous) {
+            member.next = next;
+        }
+        if let Some(member) = self.member(next) {
+            member.previous = previous;
+        }
+        let Some(group) = self.groups.get_mut(&key) else { return };
+        group.len -= 1;
+        match (previous, next) {
+            (None, None) => drop(self.groups.remove(&key)),
+            (None, Some(next)) => group.first = next,
+            (Some(previous), None) => group.last = previous,
+            (Some(_), Some(_)) => {}
+        }
+    }
+
+    pub fn shrink_to_fit(&mut self) {
+        self.groups.shrink_to_fit();
+        self.members.shrink_to_fit();
+    }
+
+    /// Returns each member with its key, in no particular order.
+    pub fn check_invariants(&self) -> impl Iterator<Item = (Entity, &K)> {
+        for (key, group) in &self.groups {
+            let mut previous = None;
+            for entity in Members::of(Some(self), key) {
+                assert!(self.members[&entity].key == *key && self.members[&entity].previous == previous);
+                previous = Some(entity);
+            }
+            assert_eq!((previous, self.next_after(group.last)), (Some(group.last), None));
+        }
+        assert_eq!(self.groups.values().map(|group| group.len).sum::<usize>(), self.members.len());
+        self.members.iter().map(|(&entity, member)| (entity, &member.key))
+    }
+
+    fn member(&mut self, entity: Option<Entity>) -> Option<&mut Member<K>> {
+        self.members.get_mut(&entity?)
+    }
+}
+
+/// The entities that share a key or a relation's target, in the order that they came to.
+pub struct Members<'w, K = Entity> {
+    groups: Option<&'w Groups<K>>,
+    next: Option<Entity>,
+    len: usize,
+}
+
+impl<'w, K: Hash + Eq> Members<'w, K> {
+    pub(super) fn of(groups: Option<&'w Groups<K>>, key: &K) -> Self {
+        let group = groups.and_then(|groups| groups.groups.get(key));
+        Self { groups, next: group.map(|group| group.first), len: group.map_or(0, |group| group.len) }
+    }
+}
+
+impl<K> Iterator for Members<'_, K> {
+    type Item = Entity;
+
+    fn next(&mut self) -> Option<Entity> {
+        self.len = self.len.checked_sub(1)?;
+        let entity = self.next?;
+        self.next = self.groups?.members.get(&entity)?.next;
+        Some(entity)
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.len, Some(self.len))
+    }
+}
+
+impl<K> ExactSizeIterator for Members<'_, K> {}

@@ -1,0 +1,129 @@
+use std::any::{Any, TypeId};
+use std::borrow::Cow;
+use std::fmt;
+use std::hash::Hash;
+
+use super::groups::Groups;
+use super::{IndexHooks, Members};
+use crate::storage::{Entity, HashMap};
+use crate::world::{Component, World};
+
+/// A component that entities can be looked up by. `#[component(key)]` implements it.
+///
+/// A key cannot be changed in place; insert a new one.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// #[derive(Component, Clone, PartialEq, Eq, Hash)]
+/// #[component(key)]
+/// struct NetId(u32);
+///
+/// let mut world = World::new();
+/// let ship = world.spawn((NetId(7), Name::new("flagship")));
+/// assert_eq!(world.find(&NetId(7)), Some(ship));
+/// assert_eq!(world.find(&Name::new("flagship")), Some(ship));
+/// ```
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a key", note = "add `#[component(key)]` to `{Self}`")]
+pub trait Key: Component + Hash + Eq + Clone {}
+
+/// A [`Key`] of text.
+#[derive(stoa_derive::Component, Clone, Debug, PartialEq, Eq, Hash)]
+#[component(key)]
+pub struct Name(Cow<'static, str>);
+
+impl Name {
+    /// A name. A string literal is not copied.
+    pub fn new(name: impl Into<Cow<'static, str>>) -> Self {
+        Self(name.into())
+    }
+
+    /// The text.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Finds entities by their [`Key`], disabled ones too. As a system parameter it conflicts with nothing.
+pub struct Lookup<'w, K>(Option<&'w Groups<K>>);
+
+impl<'w, K: Key> Lookup<'w, K> {
+    /// The entity that has had this key for longest.
+    pub fn find(&self, key: &K) -> Option<Entity> {
+        self.0?.first(key)
+    }
+
+    /// Every entity that has this key.
+    pub fn find_all(&self, key: &K) -> Members<'w, K> {
+        Members::of(self.0, key)
+    }
+}
+
+impl World {
+    /// The entity that has had this [`Key`] for longest.
+    pub fn find<K: Key>(&self, key: &K) -> Option<Entity> {
+        self.lookup().find(key)
+    }
+
+    /// The index of the key `K`.
+    pub fn lookup<K: Key>(&self) -> Lookup<'_, K> {
+        Lookup(self.keys.0.get(&TypeId::of::<K>()).and_then(|index| (&**index as &dyn Any).downcast_ref()))
+    }
+}
+
+#[derive(Default)]
+pub struct KeyIndexes(HashMap<TypeId, Box<dyn KeyIndex>>);
+
+impl KeyIndexes {
+    pub fn shrink_to_fit(&mut self) {
+        self.0.values_mut().for_each(|index| index.shrink_to_fit());
+    }
+
+    pub fn check_invariants(&self, world: &World) {
+        self.0.values().for_each(|index| index.check_invariants(world));
+    }
+
+    fn of<K: Key>(&mut self) -> &mut Groups<K> {
+        let index = self.0.entry(TypeId::of::<K>()).or_insert_with(|| Box::new(Groups::<K>::default()));
+        (&mut **index as &mut dyn Any).downcast_mut().expect("an index is filed under its key type")
+    }
+}
+
+trait KeyIndex: Any + Send + Sync {
+    fn shrink_to_fit(&mut self);
+
+    fn check_invariants(&self, world: &World);
+}
+
+impl<K: Key> KeyIndex for Groups<K> {
+    fn shrink_to_fit(&mut self) {
+        Groups::shrink_to_fit(self);
+    }
+
+    fn check_invariants(&self, world: &World) {
+        for (entity, key) in Groups::check_invariants(self) {
+            assert!(world.get::<K>(entity).as_deref() == Some(key), "{entity} is filed under a key that it lacks");
+        }
+    }
+}
+
+#[doc(hidden)]
+impl IndexHooks {
+    pub const fn key<K: Key>() -> Self {
+        Self {
+            admit: |_, _, _| Ok(()),
+            link: |world, entity| {
+                if let Some(key) = world.get::<K>(entity).map(|key| K::clone(&key)) {
+                    world.keys.of().join(entity, key);
+                }
+            },
+            unlink: |world, entity| world.keys.of::<K>().leave(entity),
+            retarget: |_, _, _| {},
+        }
+    }
+}

@@ -1,0 +1,161 @@
+use std::any::{Any, TypeId, type_name};
+
+use super::World;
+use super::cell::SyncCell;
+use crate::storage::{BorrowFlag, FirstPanic, HashMap, Tick};
+
+/// A value of which a world has at most one. Derive it.
+///
+/// Systems take it as [`Res`](crate::Res) or [`ResMut`](crate::ResMut). When the world is dropped,
+/// its resources are dropped in the reverse of the order that they were inserted in.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a resource", note = "add `#[derive(Resource)]` to `{Self}`")]
+pub trait Resource: Send + Sync + 'static {}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct ResourceId(usize);
+
+#[derive(Default)]
+pub struct Resources {
+    slots: Vec<Slot>,
+    ids: HashMap<TypeId, ResourceId>,
+    insertions: u64,
+}
+
+/// The place for one type of resource, which may be empty.
+pub struct Slot {
+    pub name: &'static str,
+    pub content: SyncCell<Option<Stored>>,
+    pub borrow: BorrowFlag,
+}
+
+pub struct Stored {
+    pub value: Box<dyn Any + Send + Sync>,
+    pub added: Tick,
+    pub changed: Tick,
+    insertion: u64,
+}
+
+impl Resources {
+    pub fn register<R: Resource>(&mut self) -> ResourceId {
+        *self.ids.entry(TypeId::of::<R>()).or_insert_with(|| {
+            let (name, content) = (type_name::<R>(), SyncCell::new(None));
+            self.slots.push(Slot { name, content, borrow: BorrowFlag::default() });
+            ResourceId(self.slots.len() - 1)
+        })
+    }
+
+    #[inline]
+    pub fn slot(&self, id: ResourceId) -> &Slot {
+        &self.slots[id.0]
+    }
+
+    pub fn slots(&self) -> impl Iterator<Item = (ResourceId, &Slot)> {
+        (0..).map(ResourceId).zip(&self.slots)
+    }
+
+    #[inline]
+    fn content<R: Resource>(&mut self) -> Option<&mut Option<Stored>> {
+        Some(self.slots[self.ids.get(&TypeId::of::<R>())?.0].content.get_mut())
+    }
+}
+
+impl Drop for Resources {
+    fn drop(&mut self) {
+        let mut stored: Vec<_> = self.slots.iter_mut().filter_map(|slot| slot.content.get_mut().take()).collect();
+        stored.sort_by_key(|resource| resource.insertion);
+        let mut panics = FirstPanic::default();
+        stored.into_iter().rev().for_each(|resource| panics.catch(|| drop(resource)));
+        panics.resume_unless_unwinding();
+    }
+}
+
+impl World {
+    /// Stores a resource, replacing the one of its type.
+    pub fn insert_resource<R: Resource>(&mut self, resource: R) {
+        match self.get_resource_mut() {
+            Some(old) => *old = resource,
+            None => {
+                let (now, insertion) = (self.now.tick, self.resources.insertions);
+                self.resources.insertions += 1;
+                self.store::<R>(Stored { value: Box::new(resource), added: now, changed: now, insertion });
+            }
+        }
+    }
+
+    /// Stores `R::default()` unless there is an `R`, and returns the one that is there.
+    pub fn init_resource<R: Resource + Default>(&mut self) -> &mut R {
+        if self.get_resource::<R>().is_none() {
+            self.insert_resource(R::default());
+        }
+        self.resource_mut()
+    }
+
+    /// Takes a resource out of the world.
+    pub fn remove_resource<R: Resource>(&mut self) -> Option<R> {
+        self.resources.content::<R>()?.take()?.value.downcast().ok().map(|resource| *resource)
+    }
+
+    /// The resource of this type, if there is one.
+    #[inline]
+    pub fn get_resource<R: Resource>(&self) -> Option<&R> {
+        let slot = self.resources.slot(*self.resources.ids.get(&TypeId::of::<R>())?);
+        // SAFETY: systems write resources only while the scheduler has the world to itself.
+        unsafe { &*slot.content.get() }.as_ref()?.value.downcast_ref()
+    }
+
+    /// The resource of this type, if there is one. It counts as changed.
+    #[inline]
+    pub fn get_resource_mut<R: Resource>(&mut self) -> Option<&mut R> {
+        let stored = self.resources.content::<R>()?.as_mut()?;
+        stored.changed = self.now.tick;
+        stored.value.downcast_mut()
+    }
+
+    /// The resource of this type.
+    ///
+    /// # Panics
+    /// If there is none.
+    #[inline]
+    #[track_caller]
+    pub fn resource<R: Resource>(&self) -> &R {
+        let Some(resource) = self.get_resource() else { absent(type_name::<R>()) };
+        resource
+    }
+
+    /// The resource of this type. It counts as changed.
+    ///
+    /// # Panics
+    /// If there is none.
+    #[inline]
+    #[track_caller]
+    pub fn resource_mut<R: Resource>(&mut self) -> &mut R {
+        let Some(resource) = self.get_resource_mut() else { absent(type_name::<R>()) };
+        resource
+    }
+
+    /// Lends out a resource together with the rest of the world. It counts as changed.
+    ///
+    /// # Panics
+    /// If there is none.
+    #[track_caller]
+    pub fn resource_scope<R: Resource, T>(&mut self, scope: impl FnOnce(&mut Self, &mut R) -> T) -> T {
+        let Some(mut stored) = self.resources.content::<R>().and_then(Option::take) else { absent(type_name::<R>()) };
+        let resource = stored.value.downcast_mut().expect("a resource is filed under its type");
+        let (mut panics, mut result) = (FirstPanic::default(), None);
+        panics.catch(|| result = Some(scope(self, resource)));
+        self.store::<R>(Stored { changed: self.now.tick, ..stored });
+        panics.resume();
+        result.expect("a panic has been resumed")
+    }
+
+    fn store<R: Resource>(&mut self, stored: Stored) {
+        let id = self.resources.register::<R>();
+        *self.resources.slots[id.0].content.get_mut() = Some(stored);
+    }
+}
+
+#[cold]
+#[track_caller]
+pub(crate) fn absent(resource: &str) -> ! {
+    panic!("the resource `{resource}` does not exist: add it with `insert_resource`, or ask for it as an `Option`");
+}

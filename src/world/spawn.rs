@@ -1,0 +1,165 @@
+//! Bringing entities to life, and ending them.
+
+use super::bundle::realm_of;
+use super::{Bundle, EntityError, World};
+use crate::storage::{Entity, FirstPanic, Location, Realm, TableId};
+
+impl World {
+    /// Makes an entity with the components of `bundle`.
+    ///
+    /// # Panics
+    /// If the bundle holds a component twice, or where [`try_spawn`](Self::try_spawn) gives an error.
+    #[inline]
+    #[track_caller]
+    pub fn spawn<B: Bundle>(&mut self, bundle: B) -> Entity {
+        match self.try_spawn(bundle) {
+            Ok(entity) => entity,
+            Err(error) => spawn_failed(error),
+        }
+    }
+
+    /// Makes an entity with the components of `bundle`, if it can.
+    ///
+    /// # Errors
+    /// If the world is at its [limit](Self::set_entity_limit), or the bundle has a relation whose
+    /// target is dead.
+    ///
+    /// # Panics
+    /// If the bundle holds a component twice.
+    #[inline]
+    pub fn try_spawn<B: Bundle>(&mut self, bundle: B) -> Result<Entity, EntityError> {
+        self.check_limit(realm_of::<B>(), 1)?;
+        self.spawn_as(None, bundle)
+    }
+
+    /// Makes an entity of each bundle, and returns them in order.
+    ///
+    /// # Panics
+    /// As [`spawn`](Self::spawn) does. The entities made before the panic stay.
+    #[track_caller]
+    pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> &[Entity] {
+        let (bundles, realm, now) = (bundles.into_iter(), realm_of::<B>(), self.now);
+        let room = self.room(realm);
+        let Some(edge) = self.edges.insert::<B>(TableId::NONE, &mut self.components, &mut self.tables) else {
+            let mut spawned = std::mem::take(&mut self.scratch.spawned);
+            spawned.clear();
+            spawned.extend(bundles.map(|bundle| self.spawn(bundle)));
+            self.scratch.spawned = spawned;
+            return &self.scratch.spawned;
+        };
+
+        let table = &mut self.tables[edge.target];
+        let first = table.len();
+        table.reserve(bundles.size_hint().0.min(room));
+        for bundle in bundles {
+            if table.len() - first == room {
+                spawn_failed(EntityError::Limit(self.entity_limit));
+            }
+            table.reserve(1);
+            let entity = self.entities.reserve_id(realm);
+            // SAFETY: there is a spare row, and the bundle is all of the target's columns.
+            unsafe {
+                let row = table.push(entity, now.version);
+                edge.write(bundle, table, row, now);
+                self.entities.bring_to_life(entity, Location::new(edge.target, row));
+            }
+        }
+        &table.entities()[first..]
+    }
+
+    /// Makes room for `additional` entities with the components of `B`, so that spawning and
+    /// despawning them allocates nothing.
+    ///
+    /// # Panics
+    /// If `B` holds a component twice, or the total would pass 2^31.
+    pub fn reserve<B: Bundle>(&mut self, additional: usize) {
+        let table = super::edges::table_for::<B>(&mut self.components, &mut self.tables);
+        self.tables[table].reserve(additional);
+        self.entities.reserve(realm_of::<B>(), additional);
+    }
+
+    /// Caps the number of entities, or with `None` lifts the cap.
+    ///
+    /// Cosmetic entities are counted apart, against the same cap, so that they can never crowd out
+    /// the simulation. A spawn command past the cap is [skipped](Self::skipped_commands).
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// let mut world = World::new();
+    /// world.set_entity_limit(Some(1));
+    /// world.spawn(());
+    /// assert_eq!(world.try_spawn(()), Err(EntityError::Limit(1)));
+    /// ```
+    pub fn set_entity_limit(&mut self, limit: Option<usize>) {
+        self.entity_limit = limit.unwrap_or(usize::MAX);
+    }
+
+    /// Ends an entity and its descendants. The last row of its table takes its place.
+    ///
+    /// # Errors
+    /// If it is not alive.
+    #[inline]
+    pub fn despawn(&mut self, entity: Entity) -> Result<(), EntityError> {
+        let location = self.locate(entity)?;
+        let mut panics = FirstPanic::default();
+        if self.despawns_are_watched(location.table) {
+            self.announce_despawn(entity, location.table, &mut panics);
+        }
+        self.entities.kill(entity);
+        let table = &mut self.tables[location.table];
+        if let Some(moved) = table.swap_remove(location.row(), self.now.version) {
+            self.entities.relocate(moved, location);
+        }
+        // SAFETY: the whole row was just parked.
+        unsafe { table.drop_parked(1, |_| true, &mut panics) };
+        self.conclude(panics);
+        Ok(())
+    }
+
+    /// Spawns under an id that is reserved already, or else a new one. The limit is not checked.
+    #[inline]
+    pub(super) fn spawn_as<B: Bundle>(&mut self, reserved: Option<Entity>, bundle: B) -> Result<Entity, EntityError> {
+        let edge = self.edges.insert::<B>(TableId::NONE, &mut self.components, &mut self.tables);
+        let entity = reserved.unwrap_or_else(|| self.entities.reserve_id(realm_of::<B>()));
+        let Some(edge) = edge else {
+            return self.edit(entity, TableId::NONE, |world, edit| edit.insert(world, bundle)).map(|()| entity);
+        };
+        let table = &mut self.tables[edge.target];
+        table.reserve(1);
+        // SAFETY: there is a spare row, and the bundle is all of the target's columns.
+        unsafe {
+            let row = table.push(entity, self.now.version);
+            edge.write(bundle, table, row, self.now);
+            self.entities.bring_to_life(entity, Location::new(edge.target, row));
+        }
+        Ok(entity)
+    }
+
+    #[inline]
+    pub(super) fn check_limit(&self, realm: Realm, additional: usize) -> Result<(), EntityError> {
+        if additional <= self.room(realm) { Ok(()) } else { Err(EntityError::Limit(self.entity_limit)) }
+    }
+
+    #[inline]
+    pub(super) fn despawns_are_watched(&self, table: TableId) -> bool {
+        self.tables[table].any_hooked() || self.events.logs_removals() || !self.relations.is_empty()
+    }
+
+    /// Tells all who care that an entity is about to end. Nothing moves meanwhile.
+    pub(super) fn announce_despawn(&mut self, entity: Entity, table: TableId, panics: &mut FirstPanic) {
+        self.run_remove_hooks(entity, table, |_| true, panics);
+        self.events.log_removal(entity, |id| self.tables[table].has(id));
+        self.release_sources_of(entity);
+    }
+
+    #[inline]
+    fn room(&self, realm: Realm) -> usize {
+        self.entity_limit.saturating_sub(self.entities.len_of(realm))
+    }
+}
+
+#[cold]
+#[track_caller]
+fn spawn_failed(error: EntityError) -> ! {
+    panic!("cannot spawn: {error}; use `try_spawn` to handle this");
+}

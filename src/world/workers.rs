@@ -1,0 +1,69 @@
+use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::time::Duration;
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+/// Work that saves less than this by running in parallel stays on the calling thread, since waking
+/// the pool and being woken by it costs about as much.
+pub const WORTH_SHARING: Duration = Duration::from_micros(100);
+
+/// A world's threads, which start when they are first needed.
+#[derive(Default)]
+pub struct Workers {
+    count: OnceLock<usize>,
+    pool: OnceLock<ThreadPool>,
+}
+
+impl Workers {
+    pub fn new(count: usize) -> Self {
+        Self { count: count.into(), pool: OnceLock::new() }
+    }
+
+    #[inline]
+    pub fn count(&self) -> usize {
+        *self.count.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
+    }
+
+    /// Runs `work` where `rayon::join` uses these threads. There must be more than one.
+    pub fn enter<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        let start = || {
+            // Systems expect the stack of a main thread.
+            let builder = ThreadPoolBuilder::new().num_threads(self.count()).stack_size(8 << 20);
+            let pool = builder.thread_name(|index| format!("stoa-{index}")).build();
+            pool.unwrap_or_else(|error| panic!("cannot start {} threads: {error}", self.count()))
+        };
+        self.pool.get_or_init(start).install(work)
+    }
+}
+
+/// A buffer for each piece of a parallel job. They are kept from job to job.
+pub struct Forks<T>(Vec<Fork<T>>);
+
+/// Only one thread ever wants the lock. Aligned so that two never write to one cache line.
+#[derive(Default)]
+#[repr(align(128))]
+struct Fork<T>(Mutex<T>);
+
+impl<T> Default for Forks<T> {
+    fn default() -> Self {
+        Self(Vec::new())
+    }
+}
+
+impl<T> Forks<T> {
+    pub fn grown_to(mut self, len: usize) -> Self
+    where
+        T: Default,
+    {
+        self.0.resize_with(len.max(self.0.len()), Fork::default);
+        self
+    }
+
+    pub fn lock(&self, piece: usize) -> MutexGuard<'_, T> {
+        self.0[piece].0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
+        self.0.iter_mut().map(|fork| fork.0.get_mut().unwrap_or_else(PoisonError::into_inner))
+    }
+}
