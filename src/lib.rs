@@ -17,12 +17,25 @@ mod schedule;
 
 mod app;
 
+mod input;
+
+#[cfg(feature = "render")]
+mod render;
+
+#[cfg(feature = "window")]
+mod window;
+
 pub use app::{
     App, AppExit, Clock, Draw, FixedUpdate, HeadlessPlugin, Plugin, Random, Rng, RunError, Startup, Time, Update, every,
 };
+pub use input::{InputEvent, InputPlugin, KeyCode, Keyboard, Mouse, MouseButton};
 pub use query::{
     Added, Changed, EntityMut, Has, Or, PerBlock, Query, QueryData, QueryError, QueryFilter, QueryIter, SimdLevel,
     Sink, Stagger, With, Without,
+};
+#[cfg(feature = "render")]
+pub use render::{
+    Attribute, Camera, Circles, Color, Layer, RenderError, RenderPlugin, RenderStats, Renderer, Screenshot, render,
 };
 pub use schedule::{
     BlockEvents, EventReader, EventWriter, IntoSystem, IntoSystems, Local, ParamSet, RemovedComponents, Res, ResMut,
@@ -31,6 +44,10 @@ pub use schedule::{
 };
 pub use stoa_derive::{Bundle, Component, Event, Field, Resource, Stage, SystemParam};
 pub use storage::{BLOCK_ROWS, Entity};
+#[cfg(feature = "window")]
+pub use window::{Window, WindowPlugin};
+#[cfg(feature = "render")]
+pub use world::FieldRef;
 pub use world::{
     BlockCommands, Bundle, ChildOf, Commands, Component, Cosmetic, Disabled, EntityError, Event, Field, Gathered, Hook,
     Key, Lanes, LanesMut, Lookup, Members, Mut, Name, Ref, Related, Relation, Resource, SkippedCommands, TableStats,
@@ -41,6 +58,12 @@ pub use {bytemuck, glam};
 /// All that a typical program needs: `use stoa::prelude::*`.
 pub mod prelude {
     pub use glam::Vec2;
+
+    #[cfg(feature = "render")]
+    pub use crate::{Camera, Circles, Color, Layer, RenderPlugin, Renderer, field};
+    pub use crate::{InputPlugin, KeyCode, Keyboard, Mouse, MouseButton};
+    #[cfg(feature = "window")]
+    pub use crate::{Window, WindowPlugin};
 
     pub use crate::{
         Added, App, AppExit, Bundle, Changed, ChildOf, Commands, Component, Cosmetic, Disabled, Draw, Entity,

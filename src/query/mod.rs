@@ -29,6 +29,8 @@ pub use simd::SimdLevel;
 pub(crate) use sink::SinkParts;
 pub use sink::{PerBlock, Sink};
 pub use stagger::Stagger;
+#[cfg(feature = "render")]
+pub(crate) use state::Matches;
 pub(crate) use state::{StateOf, new_state};
 
 use kernel::{EachRow, EachRun};

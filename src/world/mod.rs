@@ -14,6 +14,8 @@ mod edges;
 mod edit;
 mod error;
 mod events;
+#[cfg(feature = "render")]
+mod field_ref;
 mod hooks;
 mod index;
 mod insert;
@@ -36,6 +38,8 @@ pub(crate) use edit::Edit;
 pub use error::EntityError;
 pub use events::Event;
 pub(crate) use events::{EventQueue, Pace};
+#[cfg(feature = "render")]
+pub use field_ref::FieldRef;
 pub use hooks::{Hook, Hooks};
 pub use index::{ChildOf, IndexHooks, Key, Lookup, Members, Name, Related, Relation};
 pub use resource::Resource;

@@ -1,0 +1,35 @@
+/// Calls a macro with the name of every key.
+macro_rules! with_key_codes {
+    ($apply:ident) => {
+        $apply! {
+            KeyA KeyB KeyC KeyD KeyE KeyF KeyG KeyH KeyI KeyJ KeyK KeyL KeyM
+            KeyN KeyO KeyP KeyQ KeyR KeyS KeyT KeyU KeyV KeyW KeyX KeyY KeyZ
+            Digit0 Digit1 Digit2 Digit3 Digit4 Digit5 Digit6 Digit7 Digit8 Digit9
+            F1 F2 F3 F4 F5 F6 F7 F8 F9 F10 F11 F12
+            ArrowUp ArrowDown ArrowLeft ArrowRight Home End PageUp PageDown Insert Delete
+            Escape Tab Enter Space Backspace CapsLock PrintScreen ScrollLock Pause ContextMenu
+            ShiftLeft ShiftRight ControlLeft ControlRight AltLeft AltRight SuperLeft SuperRight
+            Backquote Minus Equal BracketLeft BracketRight Backslash Semicolon Quote Comma Period Slash
+            IntlBackslash IntlRo IntlYen
+            Numpad0 Numpad1 Numpad2 Numpad3 Numpad4 Numpad5 Numpad6 Numpad7 Numpad8 Numpad9
+            NumLock NumpadAdd NumpadSubtract NumpadMultiply NumpadDivide NumpadDecimal NumpadEnter
+        }
+    };
+}
+#[cfg(feature = "window")]
+pub(crate) use with_key_codes;
+
+macro_rules! declare {
+    ($($key:ident)*) => {
+        /// A key, by where it is rather than by what is printed on it. The names are those of a US keyboard.
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+        #[non_exhaustive]
+        #[expect(missing_docs, reason = "the names say it all")]
+        pub enum KeyCode {
+            $($key),*
+        }
+
+        const _: () = assert!([$(KeyCode::$key),*].len() <= 128, "each key needs a bit of `Buttons`");
+    };
+}
+with_key_codes!(declare);

@@ -1,0 +1,50 @@
+use std::path::PathBuf;
+
+/// Why a frame could not be drawn or saved.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RenderError {
+    /// No graphics driver offers a device.
+    #[error(
+        "no graphics adapter was found. Install your GPU's driver, or for software rendering on \
+         Debian and Ubuntu the packages `mesa-vulkan-drivers` and `libvulkan1` ({0})"
+    )]
+    NoAdapter(String),
+
+    /// The driver refused something, or the device was lost.
+    #[error("the graphics device failed: {0}")]
+    Device(String),
+
+    /// The picture would be empty, or larger than the device can draw.
+    #[error("cannot draw {}x{} pixels: each side must be from 1 to {limit}", size[0], size[1])]
+    Size {
+        /// What was asked for.
+        size: [u32; 2],
+        /// The device's longest side.
+        limit: u32,
+    },
+
+    /// A layer's shader is mistaken, or the layer needs more than the device has.
+    #[error("cannot draw the layer `{layer}`: {reason}")]
+    Layer {
+        /// The layer's name.
+        layer: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+
+    /// A picture could not be written.
+    #[error("cannot write {}: {reason}", path.display())]
+    Save {
+        /// The file.
+        path: PathBuf,
+        /// What went wrong.
+        reason: String,
+    },
+}
+
+impl RenderError {
+    pub(super) fn device(error: impl ToString) -> Self {
+        Self::Device(error.to_string())
+    }
+}

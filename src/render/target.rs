@@ -1,0 +1,76 @@
+//! What frames are drawn on.
+
+#[cfg(feature = "window")]
+use super::surface::Surface;
+use super::{Gpu, RenderError};
+
+pub enum Target {
+    Offscreen(Offscreen),
+    #[cfg(feature = "window")]
+    Window(Surface),
+}
+
+/// The shape of a target's pixels.
+#[derive(Clone, Copy)]
+pub struct Canvas {
+    pub size: [u32; 2],
+    /// Always sRGB, so that blending is done in linear light.
+    pub format: wgpu::TextureFormat,
+    /// Pixels to a logical pixel.
+    pub scale_factor: f32,
+}
+
+/// One frame's picture.
+pub struct Frame {
+    pub view: wgpu::TextureView,
+    pub to_present: Option<wgpu::SurfaceTexture>,
+}
+
+impl Target {
+    pub fn canvas(&self) -> Canvas {
+        match self {
+            Self::Offscreen(Offscreen(texture)) => {
+                Canvas { size: [texture.width(), texture.height()], format: texture.format(), scale_factor: 1.0 }
+            }
+            #[cfg(feature = "window")]
+            Self::Window(surface) => surface.canvas,
+        }
+    }
+
+    /// The picture to draw, or `None` if this frame cannot be shown.
+    pub fn next_frame(&mut self) -> Result<Option<Frame>, RenderError> {
+        match self {
+            Self::Offscreen(offscreen) => Ok(Some(Frame { view: offscreen.view(), to_present: None })),
+            #[cfg(feature = "window")]
+            Self::Window(surface) => surface.next_frame(),
+        }
+    }
+}
+
+#[derive(Clone)]
+pub struct Offscreen(pub wgpu::Texture);
+
+impl Offscreen {
+    pub fn new(gpu: &Gpu, size: [u32; 2], format: wgpu::TextureFormat) -> Result<Self, RenderError> {
+        let limit = gpu.device.limits().max_texture_dimension_2d;
+        if !size.iter().all(|side| (1..=limit).contains(side)) {
+            return Err(RenderError::Size { size, limit });
+        }
+        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some("offscreen"),
+            size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
+        });
+        gpu.check().map(|()| Self(texture))
+    }
+
+    pub fn view(&self) -> wgpu::TextureView {
+        self.0.create_view(&Default::default())
+    }
+}

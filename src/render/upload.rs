@@ -1,0 +1,62 @@
+//! Writes to GPU buffers by way of mapped memory that is reused from frame to frame.
+
+use std::ops::Range;
+
+use bytemuck::Pod;
+use wgpu::util::StagingBelt;
+
+/// The size of each piece of mapped memory. Longer writes are cut up, so that any piece fits any write.
+pub const STAGING_BYTES: usize = 4 << 20;
+
+/// All positions count items of the type that is written, whose size must be a multiple of 4.
+pub struct Uploader<'a> {
+    pub belt: &'a mut StagingBelt,
+    pub encoder: &'a mut wgpu::CommandEncoder,
+    pub bytes: u64,
+}
+
+impl Uploader<'_> {
+    pub fn copy<T: Pod>(&mut self, buffer: &wgpu::Buffer, first: usize, items: &[T]) {
+        self.write::<T>(buffer, first..first + items.len(), |piece, mut staging| {
+            staging.copy_from_slice(bytemuck::cast_slice(&items[piece.start - first..piece.end - first]));
+        });
+    }
+
+    /// Writes items that are not stored as an array. There must be one for each of `positions`.
+    pub fn pack<T: Pod>(&mut self, buffer: &wgpu::Buffer, positions: Range<usize>, mut items: impl Iterator<Item = T>) {
+        self.write::<T>(buffer, positions, |piece, mut staging| {
+            let mut rest = staging.slice(..);
+            for item in items.by_ref().take(piece.len()) {
+                let mut slot;
+                (slot, rest) = rest.split_at(size_of::<T>());
+                slot.copy_from_slice(bytemuck::bytes_of(&item));
+            }
+        });
+    }
+
+    /// Zeroes items on the GPU, which uploads nothing.
+    pub fn clear<T>(&mut self, buffer: &wgpu::Buffer, positions: Range<usize>) {
+        if !positions.is_empty() {
+            self.encoder.clear_buffer(buffer, bytes::<T>(positions.start), Some(bytes::<T>(positions.len())));
+        }
+    }
+
+    fn write<T>(
+        &mut self,
+        buffer: &wgpu::Buffer,
+        positions: Range<usize>,
+        mut fill: impl FnMut(Range<usize>, wgpu::BufferViewMut),
+    ) {
+        let per_piece = STAGING_BYTES / size_of::<T>();
+        for start in positions.clone().step_by(per_piece) {
+            let piece = start..positions.end.min(start + per_piece);
+            let size = wgpu::BufferSize::new(bytes::<T>(piece.len())).expect("no piece is empty");
+            fill(piece, self.belt.write_buffer(self.encoder, buffer, bytes::<T>(start), size));
+            self.bytes += size.get();
+        }
+    }
+}
+
+fn bytes<T>(items: usize) -> u64 {
+    items as u64 * size_of::<T>() as u64
+}

@@ -1,0 +1,79 @@
+//! Reading one field of a component out of a table, for copies that are kept outside the world.
+
+use std::any::TypeId;
+use std::ops::Range;
+
+use super::{Component, Layout, Reader, World};
+use crate::storage::{ColumnIndex, Table, TableId, Version};
+
+/// Names a field of type `V` in the component `T`. [`field!`](crate::field) makes it.
+pub struct FieldRef<T, V> {
+    offset: usize,
+    read: fn(&T) -> V,
+}
+
+/// Names a field of a component, for binding it to a [`Layer`](crate::Layer): `field!(Body, x)`.
+#[macro_export]
+macro_rules! field {
+    ($component:ty, $($field:tt)+) => {
+        $crate::FieldRef::<$component, _>::new(::core::mem::offset_of!($component, $($field)+), |component| component.$($field)+)
+    };
+}
+
+impl<T: Component, V: Copy + 'static> FieldRef<T, V> {
+    #[doc(hidden)]
+    pub fn new(offset: usize, read: fn(&T) -> V) -> Self {
+        Self { offset, read }
+    }
+
+    pub(crate) fn in_table<'w>(&self, world: &'w World, table: TableId) -> Option<FieldColumn<'w, T, V>> {
+        let table = &world.tables[table];
+        let own_lane = T::Layout::FIELDS
+            .iter()
+            .position(|field| (field.offset, field.type_id) == (self.offset, TypeId::of::<V>()));
+        Some(FieldColumn { table, column: table.find(world.components.id::<T>()?)?, own_lane, read: self.read })
+    }
+}
+
+/// One field of one table. It comes from a `&World`, so nothing is writing it.
+pub(crate) struct FieldColumn<'w, T, V> {
+    table: &'w Table,
+    column: ColumnIndex,
+    /// Which of the column's lanes holds this field and nothing else.
+    own_lane: Option<usize>,
+    read: fn(&T) -> V,
+}
+
+impl<'w, T: Component, V> FieldColumn<'w, T, V> {
+    /// The last version at which the field may have changed in the block of `row`.
+    pub fn version(&self, row: usize) -> Version {
+        let lanes = self.table.lanes(self.column, T::Layout::FIELDS.len());
+        let lanes = self.own_lane.map_or(lanes, |lane| &lanes[lane..=lane]);
+        lanes.iter().map(|lane| lane.versions.of_row(row)).fold(self.table.moves.of_row(row), Version::max)
+    }
+
+    /// The field of every row, if it is stored as an array.
+    pub fn as_slice(&self) -> Option<&'w [V]> {
+        let lane = &self.table.lanes(self.column, T::Layout::FIELDS.len())[self.own_lane?];
+        // SAFETY: the lane's items are `V`s by their type id, and the first `len` are initialised.
+        Some(unsafe { std::slice::from_raw_parts(lane.data().cast().as_ptr(), self.table.len()) })
+    }
+
+    /// The field of each of `rows`, however it is stored.
+    pub fn values(&self, rows: Range<usize>) -> impl Iterator<Item = V> {
+        assert!(rows.end <= self.table.len());
+        // SAFETY: the column is of `T`.
+        let reader = unsafe { Reader::<T>::new(self.table, self.column, 0) };
+        // SAFETY: the rows are in use, and nothing is writing them.
+        rows.map(move |row| (self.read)(&*unsafe { reader.get(row) }))
+    }
+}
+
+impl World {
+    /// Returns a version that covers every write so far, and that every later write will be above.
+    pub(crate) fn close_version(&mut self) -> Version {
+        let closed = self.now.version;
+        self.now.version = Version(closed.0 + 1);
+        closed
+    }
+}
