@@ -17,6 +17,8 @@ mod schedule;
 
 mod app;
 
+mod space;
+
 pub use app::{
     App, AppExit, Clock, Draw, FixedUpdate, HeadlessPlugin, Plugin, Random, Rng, RunError, Startup, Time, Update, every,
 };
@@ -29,6 +31,7 @@ pub use schedule::{
     Scratch, Stage, SystemError, SystemOutput, SystemParam, SystemStats, Systems, on_event, resource_changed,
     resource_equals, resource_exists,
 };
+pub use space::{GlobalTransform, SpatialGrid, Transform, math, propagate_transforms};
 pub use stoa_derive::{Bundle, Component, Event, Field, Resource, Stage, SystemParam};
 pub use storage::{BLOCK_ROWS, Entity};
 pub use world::{
@@ -44,10 +47,11 @@ pub mod prelude {
 
     pub use crate::{
         Added, App, AppExit, Bundle, Changed, ChildOf, Commands, Component, Cosmetic, Disabled, Draw, Entity,
-        EntityError, Event, EventReader, EventWriter, Field, FixedUpdate, Has, HeadlessPlugin, Hook, IntoSystems,
-        Local, Lookup, Mut, Name, Or, ParamSet, PerBlock, Plugin, Query, QueryError, Random, Related,
-        RemovedComponents, Res, ResMut, Resource, RunError, Scratch, Stage, Startup, SystemParam, Time, Update, With,
-        Without, World, every, on_event, resource_changed, resource_equals, resource_exists,
+        EntityError, Event, EventReader, EventWriter, Field, FixedUpdate, GlobalTransform, Has, HeadlessPlugin, Hook,
+        IntoSystems, Local, Lookup, Mut, Name, Or, ParamSet, PerBlock, Plugin, Query, QueryError, Random, Related,
+        RemovedComponents, Res, ResMut, Resource, RunError, Scratch, SpatialGrid, Stage, Startup, SystemParam, Time,
+        Transform, Update, With, Without, World, every, on_event, propagate_transforms, resource_changed,
+        resource_equals, resource_exists,
     };
 }
 

@@ -34,7 +34,7 @@ pub(crate) use state::{StateOf, new_state};
 use kernel::{EachRow, EachRun};
 use spans::{Blocks, Spans};
 
-use crate::world::WorldCell;
+use crate::world::{Workers, WorldCell};
 
 /// The entities that have what `D` asks for and pass the filter `F`.
 ///
@@ -127,6 +127,11 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub fn is_empty(&self) -> bool {
         // SAFETY: nothing is lent out mutably while the query is shared.
         unsafe { self.spans() }.next().is_none()
+    }
+
+    /// The threads of the query's world.
+    pub(crate) fn workers(&self) -> &'w Workers {
+        &self.cell.world.workers
     }
 
     #[inline]

@@ -1,0 +1,106 @@
+//! Reading the entries of an area out of the table.
+
+use std::mem::take;
+use std::ops::Range;
+use std::slice;
+
+use glam::Vec2;
+
+use super::table::{Entry, Table};
+
+/// The entries that pass a test, which nothing outside some rectangle does.
+pub struct Search<'a, P, T> {
+    table: &'a Table<P>,
+    test: T,
+    first_column: i32,
+    columns: usize,
+    /// Those still to be entered. In 64 bits, since the last may be `i32::MAX`.
+    rows: Range<i64>,
+    /// The one being read, or `None` if the whole table is.
+    row: Option<i32>,
+    run: slice::Iter<'a, Entry<P>>,
+    /// The rest of the row, from the start of the table.
+    wrapped: &'a [Entry<P>],
+}
+
+impl<'a, P, T: Fn(Vec2) -> bool> Search<'a, P, T> {
+    #[inline]
+    pub fn new(table: &'a Table<P>, min: Vec2, max: Vec2, test: T) -> Self {
+        let nothing =
+            Self { table, test, first_column: 0, columns: 0, rows: 0..0, row: Some(0), run: [].iter(), wrapped: &[] };
+        if !min.cmple(max).all() {
+            return nothing;
+        }
+        let span = |from, to| i64::from(table.cells.index(from))..i64::from(table.cells.index(to)) + 1;
+        let (columns, rows) = (span(min.x, max.x), span(min.y, max.y));
+        let width = columns.end - columns.start;
+        if width.saturating_mul(rows.end - rows.start) > table.cells.buckets() as i64 {
+            Self { row: None, run: table.entries.iter(), ..nothing }
+        } else {
+            Self { first_column: columns.start as i32, columns: width as usize, rows, ..nothing }
+        }
+    }
+
+    #[inline]
+    fn enter_next_row(&mut self) -> Option<()> {
+        let row = self.rows.next()? as i32;
+        let (run, wrapped) = self.table.run(self.table.cells.bucket(self.first_column, row) as usize, self.columns);
+        (self.row, self.run, self.wrapped) = (Some(row), run.iter(), wrapped);
+        Some(())
+    }
+}
+
+impl<P: Copy, T: Fn(Vec2) -> bool> Iterator for Search<'_, P, T> {
+    type Item = (Vec2, P);
+
+    #[inline]
+    fn next(&mut self) -> Option<(Vec2, P)> {
+        loop {
+            // Two rows of one search may share buckets, and an entry must come up only in its own.
+            let in_row = |y| self.row.is_none_or(|row| self.table.cells.index(y) == row);
+            if let Some(entry) = self.run.find(|entry| (self.test)(entry.position) && in_row(entry.position.y)) {
+                return Some((entry.position, entry.payload));
+            } else if self.wrapped.is_empty() {
+                self.enter_next_row()?;
+            } else {
+                self.run = take(&mut self.wrapped).iter();
+            }
+        }
+    }
+}
+
+#[inline]
+pub fn circle<P>(table: &Table<P>, center: Vec2, radius: f32) -> Search<'_, P, impl Fn(Vec2) -> bool> {
+    let limit = radius * radius;
+    // Rounding and underflow let the test pass points just outside the circle.
+    let padded = (limit + f32::MIN_POSITIVE).sqrt() * (1.0 + 4.0 * f32::EPSILON);
+    let reach = if radius >= 0.0 && center.is_finite() { padded } else { f32::NAN };
+    Search::new(table, center - reach, center + reach, move |position| position.distance_squared(center) <= limit)
+}
+
+/// Searches ever wider circles. Each has four times the area of the last, so that the last sets the cost.
+pub fn nearest<P: Copy>(
+    table: &Table<P>,
+    center: Vec2,
+    max_distance: f32,
+    mut accept: impl FnMut(Vec2, P) -> bool,
+) -> Option<(Vec2, P)> {
+    // Past this a circle covers more cells than there are buckets, and any radius costs the same.
+    let widest = table.cells.size * (table.cells.buckets() as f32).sqrt() / 2.0;
+    let (mut radius, mut searched) = (table.cells.size, f32::NEG_INFINITY);
+    loop {
+        let is_last = radius >= widest || radius >= max_distance || max_distance.is_nan();
+        let (mut best, mut best_rank) = (None, [f32::INFINITY; 3]);
+        for (position, payload) in circle(table, center, if is_last { max_distance } else { radius }) {
+            let distance = position.distance_squared(center);
+            let rank = [distance, position.y, position.x];
+            if distance > searched && rank < best_rank && accept(position, payload) {
+                (best, best_rank) = (Some((position, payload)), rank);
+            }
+        }
+        if is_last || best.is_some() {
+            return best;
+        }
+        (radius, searched) = (radius * 2.0, radius * radius);
+    }
+}

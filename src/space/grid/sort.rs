@@ -1,0 +1,194 @@
+//! Filling the table from a query, by a stable counting sort.
+//!
+//! A small query takes one pass. A large one takes two, in each of which a job writes only to a
+//! stretch of its own, which also keeps its writes in the cache:
+//!
+//! 1. Each *stripe*, a run of the query's blocks, is sorted by *band*, a run of buckets.
+//! 2. Each band is collected from all stripes, in order, and sorted by bucket.
+//!
+//! A stable sort has only one result, so the way that the work was cut up cannot show in it.
+
+use std::iter::{from_fn, once};
+use std::mem::take;
+use std::sync::{Mutex, PoisonError};
+
+use glam::Vec2;
+
+use super::table::{Cells, Entry, Table};
+use crate::query::{PerBlock, Query, QueryData, QueryFilter};
+use crate::world::Workers;
+
+/// Fewer rows than this sort within the cache, in about the time that waking the pool would save.
+const MANY_ROWS: usize = 1 << 15;
+
+/// A power of two, and no more than the least number of buckets.
+const BANDS: usize = 256;
+
+/// Enough that a thread which is held up leaves work for the others to take.
+const STRIPES_PER_THREAD: usize = 4;
+
+/// Buffers that are kept between rebuilds only so that a steady frame allocates nothing.
+pub struct Sorter<P> {
+    gathered: PerBlock<Vec<Entry<P>>>,
+    /// The buffers of `gathered`, while several threads read them.
+    blocks: Vec<Vec<Entry<P>>>,
+    /// What the last pass reads.
+    staged: Vec<Entry<P>>,
+    /// For each stripe, the bounds of its bands in `staged`.
+    stripes: Vec<[u32; BANDS + 1]>,
+}
+
+impl<P> Default for Sorter<P> {
+    fn default() -> Self {
+        Self { gathered: PerBlock::default(), blocks: Vec::new(), staged: Vec::new(), stripes: Vec::new() }
+    }
+}
+
+/// There is nothing in it worth copying.
+impl<P> Clone for Sorter<P> {
+    fn clone(&self) -> Self {
+        Self::default()
+    }
+}
+
+impl<P: Copy + Send + Sync + 'static> Sorter<P> {
+    /// If `describe` panics, the table stays as it was.
+    #[track_caller]
+    pub fn fill<D: QueryData, F: QueryFilter, V: Into<Vec2>>(
+        &mut self,
+        table: &mut Table<P>,
+        query: &mut Query<'_, D, F>,
+        describe: impl Fn(D::Item<'_>) -> (V, P) + Sync,
+    ) {
+        let rows = query.count();
+        let cells = Cells::new(table.cells.size, rows);
+        let push = |entries: &mut Vec<Entry<P>>, (position, payload): (V, P)| {
+            if let Some(entry) = cells.entry(position.into(), payload) {
+                entries.push(entry);
+            }
+        };
+        if rows < MANY_ROWS {
+            self.staged.clear();
+            query.for_each(|item| push(&mut self.staged, describe(item)));
+            self.make_room(table, cells);
+            let (bounds, entries) = (&mut table.bounds[1..], &mut table.entries);
+            counting_sort(once(&self.staged[..]), |bucket| bucket, 0, bounds, entries);
+        } else {
+            query.par_for_each_with(&mut self.gathered, |block, item| push(block, describe(item)));
+            self.sort_stripes_by_band(cells, query.workers());
+            self.make_room(table, cells);
+            self.sort_bands_by_bucket(table, query.workers());
+        }
+    }
+
+    fn make_room(&self, table: &mut Table<P>, cells: Cells) {
+        table.cells = cells;
+        table.bounds.resize(cells.buckets() + 1, 0);
+        resize(&mut table.entries, self.staged.len(), self.staged.first());
+    }
+
+    /// Moves the entries from `gathered` to `staged`.
+    fn sort_stripes_by_band(&mut self, cells: Cells, workers: &Workers) {
+        let count = |blocks: &[Vec<Entry<P>>]| blocks.iter().map(Vec::len).sum();
+        self.blocks.extend(self.gathered.iter_mut().map(take));
+        resize(&mut self.staged, count(&self.blocks), self.blocks.iter().flatten().next());
+
+        let most_stripes = workers.count() * STRIPES_PER_THREAD;
+        let stripes = self.blocks.chunks(self.blocks.len().div_ceil(most_stripes));
+        self.stripes.resize(stripes.len(), [0; BANDS + 1]);
+
+        let mut stretches = Stretches { rest: &mut self.staged, start: 0 };
+        let jobs =
+            stripes.zip(&mut self.stripes).map(|(blocks, bounds)| (blocks, bounds, stretches.cut(count(blocks))));
+        let band_bits = (cells.buckets() / BANDS).ilog2();
+        share(workers, jobs, |(blocks, bounds, (start, sorted))| {
+            bounds[0] = start;
+            let sources = blocks.iter().map(Vec::as_slice);
+            counting_sort(sources, |bucket| bucket >> band_bits, start, &mut bounds[1..], sorted);
+        });
+
+        for (home, block) in self.gathered.iter_mut().zip(self.blocks.drain(..)) {
+            *home = block;
+            home.clear();
+        }
+    }
+
+    /// Copies the entries from `staged` to the table.
+    fn sort_bands_by_bucket(&self, table: &mut Table<P>, workers: &Workers) {
+        let band_buckets = table.cells.buckets() / BANDS;
+        let mut stretches = Stretches { rest: &mut table.entries, start: 0 };
+        let jobs = table.bounds[1..].chunks_mut(band_buckets).enumerate().map(|(band, ends)| {
+            let sources =
+                self.stripes.iter().map(move |bounds| &self.staged[bounds[band] as usize..bounds[band + 1] as usize]);
+            (stretches.cut(sources.clone().map(<[_]>::len).sum()), sources, ends)
+        });
+        share(workers, jobs, |((start, sorted), sources, ends)| {
+            counting_sort(sources, |bucket| bucket & (band_buckets - 1), start, ends, sorted);
+        });
+    }
+}
+
+/// Copies `sources` to `sorted` by the key of their buckets, and notes in `ends` where each key's entries
+/// end. Those positions count from `start`, which is where `sorted` lies in a longer list.
+fn counting_sort<'a, P: Copy + 'a>(
+    sources: impl Iterator<Item = &'a [Entry<P>]> + Clone,
+    key: impl Fn(usize) -> usize,
+    start: u32,
+    ends: &mut [u32],
+    sorted: &mut [Entry<P>],
+) {
+    ends.fill(0);
+    sources.clone().flatten().for_each(|entry| ends[key(entry.bucket as usize)] += 1);
+    let mut next = start;
+    for end in &mut *ends {
+        (*end, next) = (next, next + *end);
+    }
+    sources.flatten().for_each(|entry| {
+        let end = &mut ends[key(entry.bucket as usize)];
+        sorted[(*end - start) as usize] = *entry;
+        *end += 1;
+    });
+}
+
+/// Sizes a list that is about to be overwritten. There is a `filler` unless `len` is zero.
+fn resize<T: Copy>(list: &mut Vec<T>, len: usize, filler: Option<&T>) {
+    match filler {
+        Some(&filler) => list.resize(len, filler),
+        None => list.clear(),
+    }
+}
+
+/// Hands out a slice from its front.
+struct Stretches<'a, T> {
+    rest: &'a mut [T],
+    start: u32,
+}
+
+impl<'a, T> Stretches<'a, T> {
+    /// The next `len` items, and where they start.
+    fn cut(&mut self, len: usize) -> (u32, &'a mut [T]) {
+        let (start, stretch);
+        (stretch, self.rest) = take(&mut self.rest).split_at_mut(len);
+        (start, self.start) = (self.start, self.start + len as u32);
+        (start, stretch)
+    }
+}
+
+/// Has each thread take the next job until there are none.
+fn share<J>(workers: &Workers, jobs: impl Iterator<Item = J> + Send, work: impl Fn(J) + Sync) {
+    if workers.count() == 1 {
+        return jobs.for_each(work);
+    }
+    let jobs = Mutex::new(jobs);
+    let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+    workers.enter(|| run_copies(workers.count(), &|| from_fn(next_job).for_each(&work)));
+}
+
+/// Uses `join`, since rayon's other ways to do this allocate.
+fn run_copies(count: usize, task: &(dyn Fn() + Sync)) {
+    if count == 1 {
+        task();
+    } else {
+        rayon::join(|| run_copies(count / 2, task), || run_copies(count - count / 2, task));
+    }
+}

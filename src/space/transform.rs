@@ -1,0 +1,111 @@
+use glam::Vec2;
+use stoa_derive::Component;
+
+/// Where an entity is relative to its parent, or to the world if it has none.
+///
+/// A point is scaled, then rotated, then translated. [`propagate_transforms`](crate::propagate_transforms)
+/// works out the [`GlobalTransform`] that comes with it.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// fn spin(mut wheels: Query<&mut Transform>) {
+///     wheels.for_each(|mut wheel| wheel.rotation += 0.1);
+/// }
+///
+/// let mut app = App::new();
+/// let wheel = app.world_mut().spawn(Transform { scale: Vec2::splat(2.0), ..Transform::from_xy(40.0, 30.0) });
+/// app.add_systems(FixedUpdate, spin).tick();
+/// assert_eq!(app.world().get::<Transform>(wheel).unwrap().rotation, 0.1);
+/// ```
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(soa)]
+#[require(GlobalTransform)]
+pub struct Transform {
+    /// The position of the entity's origin.
+    pub translation: Vec2,
+    /// In radians, from the x axis towards the y axis: clockwise on a screen whose y points down.
+    pub rotation: f32,
+    /// The stretch along the entity's own axes. A negative one mirrors.
+    pub scale: Vec2,
+}
+
+impl Transform {
+    /// Leaves every point where it is. This is the default.
+    pub const IDENTITY: Self = Self::from_xy(0.0, 0.0);
+
+    /// At this position, neither rotated nor scaled.
+    #[inline]
+    pub const fn from_xy(x: f32, y: f32) -> Self {
+        Self { translation: Vec2::new(x, y), rotation: 0.0, scale: Vec2::ONE }
+    }
+
+    /// At this position, neither rotated nor scaled.
+    #[inline]
+    pub fn from_translation(translation: impl Into<Vec2>) -> Self {
+        Self { translation: translation.into(), ..Self::IDENTITY }
+    }
+}
+
+impl Default for Transform {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+/// Where an entity is in the world, as of the last [`propagate_transforms`](crate::propagate_transforms).
+///
+/// It cannot hold a shear. A rotated child of an unevenly scaled parent has its origin in the right
+/// place, but is stretched along its own axes rather than along the parent's.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// let cannon = GlobalTransform::from(Transform { scale: Vec2::splat(2.0), ..Transform::from_xy(100.0, 50.0) });
+/// let muzzle = cannon.transform_point([8.0, 0.0]);
+/// assert_eq!(muzzle, Vec2::new(116.0, 50.0));
+/// ```
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(soa)]
+pub struct GlobalTransform {
+    /// The position of the entity's origin.
+    pub translation: Vec2,
+    /// In radians, as in [`Transform`]. It is not wrapped to one turn.
+    pub rotation: f32,
+    /// The stretch along the entity's own axes.
+    pub scale: Vec2,
+}
+
+impl GlobalTransform {
+    /// Leaves every point where it is. This is the default.
+    pub const IDENTITY: Self = Self { translation: Vec2::ZERO, rotation: 0.0, scale: Vec2::ONE };
+
+    /// Takes a point from the entity's own space to the world.
+    #[inline]
+    pub fn transform_point(&self, point: impl Into<Vec2>) -> Vec2 {
+        self.translation + Vec2::from_angle(self.rotation).rotate(self.scale * point.into())
+    }
+
+    /// Where a child with this [`Transform`] is in the world.
+    #[inline]
+    pub fn mul_transform(&self, child: Transform) -> Self {
+        // Seen in a mirror, the child turns the other way.
+        let mirrored = (self.scale.x < 0.0) != (self.scale.y < 0.0);
+        Self {
+            translation: self.transform_point(child.translation),
+            rotation: self.rotation + if mirrored { -child.rotation } else { child.rotation },
+            scale: self.scale * child.scale,
+        }
+    }
+}
+
+impl Default for GlobalTransform {
+    fn default() -> Self {
+        Self::IDENTITY
+    }
+}
+
+impl From<Transform> for GlobalTransform {
+    #[inline]
+    fn from(Transform { translation, rotation, scale }: Transform) -> Self {
+        Self { translation, rotation, scale }
+    }
+}
