@@ -1,0 +1,120 @@
+//! The command line that the larger examples share, and the running of an app by it.
+
+mod report;
+
+use std::error::Error;
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::time::Duration;
+
+pub use report::Checksum;
+use stoa::prelude::*;
+
+pub type Outcome = Result<(), Box<dyn Error>>;
+
+#[derive(clap::Args)]
+#[group(skip)]
+pub struct Options {
+    /// Open no window, and make each frame exactly one tick
+    #[arg(long)]
+    headless: bool,
+
+    /// Run headless, and touch no GPU
+    #[arg(long, conflicts_with = "screenshot")]
+    no_render: bool,
+
+    /// Stop after this many frames [default: 600 if headless]
+    #[arg(long, value_name = "N")]
+    frames: Option<u64>,
+
+    /// Seed the random numbers
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+
+    /// Use exactly this many threads [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
+    threads: Option<u16>,
+
+    /// The size of the field and the picture
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    pub size: [u32; 2],
+
+    /// Save the last frame
+    #[arg(long, value_name = "FILE.png", value_parser = parse_output)]
+    screenshot: Option<PathBuf>,
+
+    /// Save the checksum, and the median costs of a frame
+    #[arg(long, value_name = "FILE.json", value_parser = parse_output)]
+    report: Option<PathBuf>,
+}
+
+impl Options {
+    /// Runs the app in a window or without one, and then saves what was asked for.
+    pub fn run(&self, app: &mut App, title: &str, checksum: fn(&mut World) -> Checksum) -> Outcome {
+        app.add_plugin(InputPlugin).insert_resource(Random::new(self.seed));
+        if let Some(threads) = self.threads {
+            app.threads(threads.into());
+        }
+        if self.headless || self.no_render {
+            app.add_plugin(HeadlessPlugin::frames(self.frames.unwrap_or(600)));
+            if !self.no_render {
+                app.add_plugin(RenderPlugin::offscreen(self.size)?);
+            }
+        } else {
+            app.add_plugin(WindowPlugin::new(title).size(self.size));
+            if let Some(frames) = self.frames {
+                app.add_systems(Startup, exit_after(frames)).add_systems(Update, exit_after(frames));
+            }
+        }
+        if self.report.is_some() {
+            app.add_plugin(report::record_frames);
+        }
+
+        app.run()?;
+
+        if let Some(path) = &self.report {
+            let checksum = checksum(app.world_mut());
+            save(path, report::to_json(app.world(), checksum))?;
+        }
+        if let Some(path) = &self.screenshot {
+            if self.frames == Some(0) {
+                // Draws the start, since no time passes.
+                app.step(Duration::ZERO);
+            }
+            app.world().resource::<Renderer>().capture()?.save_png(path)?;
+        }
+        Ok(())
+    }
+}
+
+pub fn save(path: &Path, text: String) -> Outcome {
+    std::fs::write(path, text).map_err(|error| format!("cannot write {}: {error}", path.display()).into())
+}
+
+pub fn exit_code(outcome: Outcome) -> ExitCode {
+    outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}
+
+/// Refuses a path that cannot be written before the run, rather than after it.
+pub fn parse_output(text: &str) -> Result<PathBuf, String> {
+    let path = PathBuf::from(text);
+    match path.parent() {
+        _ if path.is_dir() => Err("that is a folder".into()),
+        Some(folder) if folder == "" || folder.is_dir() => Ok(path),
+        _ => Err("its folder does not exist".into()),
+    }
+}
+
+fn parse_size(text: &str) -> Result<[u32; 2], String> {
+    let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=16_384).contains(side));
+    let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
+    size.ok_or_else(|| "expected a width and a height from 1 to 16384, such as 1280x720".into())
+}
+
+fn exit_after(frames: u64) -> impl FnMut(Res<Time>, EventWriter<AppExit>) {
+    move |time, mut exit| {
+        if time.real().steps() >= frames {
+            exit.send(AppExit::SUCCESS);
+        }
+    }
+}

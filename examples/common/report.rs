@@ -1,0 +1,68 @@
+//! What `--report` writes.
+
+use std::time::{Duration, Instant};
+
+use stoa::prelude::*;
+use stoa::{RenderStats, SimdLevel};
+
+/// A hash of the simulation's state that depends on the order of what is added. It is FNV-1a, a word at a time.
+#[derive(Clone, Copy)]
+pub struct Checksum(u64);
+
+impl Checksum {
+    pub const EMPTY: Self = Self(0xCBF2_9CE4_8422_2325);
+
+    pub fn with(self, entity: Entity, values: &[f32]) -> Self {
+        // Rust leaves open the bits of a NaN, and the sign of a zero from `min` or `max`.
+        let bits = |value: &f32| if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits().into() };
+        let words = values.iter().map(bits).chain([entity.to_bits()]);
+        Self(words.fold(self.0, |hash, word| (hash ^ word).wrapping_mul(0x0100_0000_01B3).rotate_left(31)))
+    }
+}
+
+#[derive(Resource)]
+struct Frames {
+    last_ended: Instant,
+    costs: Vec<(Duration, RenderStats)>,
+}
+
+pub fn record_frames(app: &mut App) {
+    fn start(mut frames: ResMut<Frames>) {
+        frames.last_ended = Instant::now();
+    }
+
+    fn record(mut frames: ResMut<Frames>, renderer: Option<Res<Renderer>>) {
+        let duration = std::mem::replace(&mut frames.last_ended, Instant::now()).elapsed();
+        frames.costs.push((duration, renderer.map(|renderer| renderer.stats()).unwrap_or_default()));
+    }
+
+    app.insert_resource(Frames { last_ended: Instant::now(), costs: Vec::new() });
+    app.add_systems(Startup, start).add_systems(Draw, record.after(stoa::render));
+}
+
+pub fn to_json(world: &World, checksum: Checksum) -> String {
+    let costs = &world.resource::<Frames>().costs;
+    let median = |of: &dyn Fn(Duration, RenderStats) -> u64| {
+        let mut values: Vec<_> = costs.iter().map(|&(frame, render)| of(frame, render)).collect();
+        values.sort_unstable();
+        values.get(values.len() / 2).copied().unwrap_or(0)
+    };
+    let median_ms = |of: fn(Duration, RenderStats) -> Duration| {
+        median(&|frame, render| of(frame, render).as_nanos() as u64) as f64 / 1e6
+    };
+
+    let report = serde_json::json!({
+        "frames": costs.len(),
+        "entities": world.len(),
+        "checksum": format!("{:016x}", checksum.0),
+        "simd": SimdLevel::current().to_string(),
+        "adapter": world.get_resource().map_or("none".into(), Renderer::adapter),
+        "sim_ms": median_ms(|frame, render| frame.saturating_sub(render.upload_time + render.draw_time)),
+        "upload_ms": median_ms(|_, render| render.upload_time),
+        "draw_ms": median_ms(|_, render| render.draw_time),
+        "frame_ms": median_ms(|frame, _| frame),
+        "draw_calls": median(&|_, render| render.draw_calls.into()),
+        "upload_bytes": median(&|_, render| render.upload_bytes),
+    });
+    format!("{report:#}\n")
+}
