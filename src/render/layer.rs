@@ -53,12 +53,13 @@ impl Layer {
         Self { name: name.into(), wgsl: wgsl.into(), bindings: Vec::new(), filter: matches::<()> }
     }
 
-    /// Makes a field a member of the shader's `Instance`.
+    /// Makes a field a member of the shader's `Instance`, in place of any of that name.
     ///
     /// A field of a split component is copied to the GPU as it lies, and only where it has changed.
     /// Any other is picked out row by row, wherever its component has been lent mutably.
     /// A layer can have one binding fewer than the device has vertex buffers, so at least 7.
     pub fn bind<T: Component, V: Attribute>(mut self, name: &str, field: FieldRef<T, V>) -> Self {
+        self.bindings.retain(|binding| binding.name != name);
         self.bindings.push(Binding::new(name, field));
         self
     }

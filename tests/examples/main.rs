@@ -1,0 +1,10 @@
+//! Runs the examples as a user would.
+
+#![cfg(feature = "window")]
+
+mod balls;
+mod example;
+#[cfg(target_os = "linux")]
+mod window;
+#[cfg(target_os = "linux")]
+mod xvfb;
