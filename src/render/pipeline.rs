@@ -58,7 +58,12 @@ pub fn build(
         multiview_mask: None,
         cache: None,
     });
-    pollster::block_on(errors.pop()).map_or(Ok(pipeline), |error| Err(error.to_string()))
+    let Some(error) = pollster::block_on(errors.pop()) else { return Ok(pipeline) };
+
+    // For a mistake in the shader, only the module has the details.
+    let mut messages = pollster::block_on(module.get_compilation_info()).messages.into_iter();
+    let mistake = messages.find(|message| message.message_type == wgpu::CompilationMessageType::Error);
+    Err(mistake.map_or_else(|| error.to_string(), |mistake| mistake.message.trim().to_owned()))
 }
 
 impl Layer {
