@@ -73,11 +73,12 @@ const TICKS_AS_FRAME: u32 = 64;
 impl App {
     /// An app with [`Time`] and [`Random`], and no window.
     pub fn new() -> Self {
+        let world = World::new();
         let mut app = Self {
-            world: World::new(),
-            startup: stages::startup(),
-            fixed: stages::fixed(),
-            frame: stages::per_frame(),
+            startup: stages::startup(world.id),
+            fixed: stages::fixed(world.id),
+            frame: stages::per_frame(world.id),
+            world,
             pass_hooks: Vec::new(),
             ticks_without_frame: 0,
             profiling: false,
@@ -154,7 +155,7 @@ impl App {
         &self.world
     }
 
-    /// The world, for changing.
+    /// The world, for changing in place. An app refuses to run on another.
     pub fn world_mut(&mut self) -> &mut World {
         &mut self.world
     }
@@ -172,6 +173,9 @@ impl App {
     }
 
     /// Runs the fixed stages once, after [`Startup`] if that has not run.
+    ///
+    /// So that events do not pile up, 64 calls in a row age them as one frame does, and per-frame
+    /// readers miss those that expire meanwhile.
     ///
     /// # Panics
     /// As [`step`](Self::step) does.

@@ -4,7 +4,7 @@ use stoa_derive::Stage;
 
 use super::App;
 use crate::schedule::{Schedule, Stage, StageLabel};
-use crate::world::Pace;
+use crate::world::{Pace, WorldId};
 
 /// Runs once, before the first frame or tick. A system added later runs before the next.
 #[derive(Stage, Clone, Copy, Debug)]
@@ -22,16 +22,16 @@ pub struct Update;
 #[derive(Stage, Clone, Copy, Debug)]
 pub struct Draw;
 
-pub(super) fn startup() -> Schedule {
-    Schedule::new(Pace::Frame, vec![StageLabel::of(Startup)])
+pub(super) fn startup(world: WorldId) -> Schedule {
+    Schedule::new(Pace::Frame, vec![StageLabel::of(Startup)], world)
 }
 
-pub(super) fn fixed() -> Schedule {
-    Schedule::new(Pace::Fixed, vec![StageLabel::of(FixedUpdate)])
+pub(super) fn fixed(world: WorldId) -> Schedule {
+    Schedule::new(Pace::Fixed, vec![StageLabel::of(FixedUpdate)], world)
 }
 
-pub(super) fn per_frame() -> Schedule {
-    Schedule::new(Pace::Frame, vec![StageLabel::of(Update), StageLabel::of(Draw)])
+pub(super) fn per_frame(world: WorldId) -> Schedule {
+    Schedule::new(Pace::Frame, vec![StageLabel::of(Update), StageLabel::of(Draw)], world)
 }
 
 impl App {

@@ -40,12 +40,12 @@ pub(crate) struct Schedule {
     entries: Vec<Entry>,
     plan: Option<Plan>,
     /// The world that the nodes' state is for.
-    world: Option<WorldId>,
+    world: WorldId,
 }
 
 impl Schedule {
-    pub fn new(pace: Pace, stages: Vec<StageLabel>) -> Self {
-        Self { pace, stages, nodes: Vec::new(), entries: Vec::new(), plan: None, world: None }
+    pub fn new(pace: Pace, stages: Vec<StageLabel>, world: WorldId) -> Self {
+        Self { pace, stages, nodes: Vec::new(), entries: Vec::new(), plan: None, world }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -54,7 +54,7 @@ impl Schedule {
 
     /// Moves the systems to a schedule of their own, and keeps the stages.
     pub fn take_systems(&mut self) -> Self {
-        std::mem::replace(self, Self::new(self.pace, self.stages.clone()))
+        std::mem::replace(self, Self::new(self.pace, self.stages.clone(), self.world))
     }
 
     pub fn position_of(&self, stage: StageLabel) -> Option<usize> {
@@ -79,7 +79,7 @@ impl Schedule {
     /// # Panics
     /// If a system's parameters conflict, the ordering has a cycle, or the world is another one.
     pub fn prepare(&mut self, world: &mut World) {
-        assert_same_world(*self.world.get_or_insert(world.id), world);
+        assert_same_world(self.world, world);
         if self.plan.is_none() {
             self.nodes.iter_mut().for_each(|node| node.initialise(world, self.pace));
             let order = order::serial_order(&self.stages, &self.entries, &self.nodes);
@@ -90,10 +90,10 @@ impl Schedule {
     /// Runs every system once, and adds what they return to `errors` in serial order.
     pub fn run(&mut self, world: &mut World, profiling: bool, errors: &mut Vec<SystemError>) {
         self.prepare(world);
-        let id = world.id;
         for segment in self.plan.iter_mut().flat_map(|plan| &mut plan.segments) {
-            assert_same_world(id, world);
             executor::run_segment(segment, &mut self.nodes, world, profiling, errors);
+            // An exclusive system or a command may have swapped it.
+            assert_same_world(self.world, world);
         }
     }
 
@@ -107,7 +107,7 @@ impl Schedule {
 fn assert_same_world(expected: WorldId, world: &World) {
     assert!(
         world.id == expected,
-        "the app's `World` was replaced after its systems had cached state for the old one: \
+        "the app's `World` was replaced, but its systems and clocks belong to the old one: \
          change the world in place, or make a new `App`"
     );
 }
