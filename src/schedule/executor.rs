@@ -121,7 +121,7 @@ fn run_in_turn(steps: &[Step], nodes: &mut [Node], world: &mut World, measure: M
         let wanted = conditions_hold(step, nodes);
         let node = &mut nodes[step.node];
         if !wanted {
-            node.runner_mut().skip();
+            node.runner_mut().skip(measure);
             continue;
         }
         let answer = node.runner_mut().run_alone(world, measure);
@@ -218,7 +218,7 @@ impl PoolRun<'_> {
                 }
             }
         } else {
-            runner.skip();
+            runner.skip(self.measure);
         }
         drop(runner);
 

@@ -72,6 +72,7 @@ pub struct Runner {
     pub failure: Option<Failure>,
     /// A recent high of its duration in nanoseconds, or `None` before it has been timed.
     pub cost: Option<f32>,
+    /// This and `rows` are from the last run that was profiled.
     duration: Duration,
     rows: u64,
 }
@@ -159,13 +160,17 @@ impl Runner {
             Body::Shared(system) => unsafe { system.run(cell) },
             Body::Exclusive(_) => unreachable!("an exclusive system has a segment to itself"),
         });
-        self.rows = rows.load(Relaxed);
+        if let Some(rows) = counter {
+            self.rows = rows.load(Relaxed);
+        }
         answer
     }
 
-    pub fn skip(&mut self) {
-        self.record(Duration::ZERO);
-        self.rows = 0;
+    pub fn skip(&mut self, measure: Measure) {
+        self.record(Duration::ZERO, measure);
+        if measure == Measure::DurationAndRows {
+            self.rows = 0;
+        }
     }
 
     fn run_exclusive(&mut self, world: &mut World, measure: Measure) -> Option<bool> {
@@ -175,7 +180,7 @@ impl Runner {
             Body::Exclusive(system) => system(world),
             Body::Shared(_) => unreachable!("the caller has looked"),
         });
-        self.rows = world.exclusive.take().and_then(|run| run.rows).map_or(0, AtomicU64::into_inner);
+        self.rows = world.exclusive.take().and_then(|run| run.rows).map_or(self.rows, AtomicU64::into_inner);
         self.last_run = world.now.tick;
         answer
     }
@@ -187,7 +192,7 @@ impl Runner {
         let start = (measure > Measure::Nothing).then(Instant::now);
         let outcome = catch_unwind(AssertUnwindSafe(|| run(&mut self.body)));
         if let Some(start) = start {
-            self.record(start.elapsed());
+            self.record(start.elapsed(), measure);
         }
         self.failure = Some(match outcome {
             Ok(Ok(answer)) => return Some(answer),
@@ -198,8 +203,10 @@ impl Runner {
     }
 
     /// The estimate falls slowly, so that a system that is heavy only now and then is still shared out.
-    fn record(&mut self, duration: Duration) {
-        self.duration = duration;
+    fn record(&mut self, duration: Duration, measure: Measure) {
+        if measure == Measure::DurationAndRows {
+            self.duration = duration;
+        }
         self.cost = Some((duration.as_nanos() as f32).max(self.cost.unwrap_or(0.0) * 0.9).max(1.0));
     }
 }
