@@ -122,6 +122,7 @@ fn run_in_turn(steps: &[Step], nodes: &mut [Node], world: &mut World, measure: M
         let node = &mut nodes[step.node];
         if !wanted {
             node.runner_mut().skip(measure);
+            world.now.tick = world.now.tick.plus(1);
             continue;
         }
         let answer = node.runner_mut().run_alone(world, measure);
