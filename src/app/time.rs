@@ -176,7 +176,8 @@ impl Time {
         self.real.advance(delta);
         self.scaled.advance(scaled);
         self.dropped = self.dropped.saturating_add(delta - clamped);
-        self.unspent = self.unspent.saturating_add(scaled);
+        // Ticks that a pause or a failure cut short are not made up, or they would pile up past the cap.
+        self.unspent = self.unspent.min(TICK - Duration::from_nanos(1)).saturating_add(scaled);
     }
 
     pub(super) fn take_due_tick(&mut self) -> bool {
