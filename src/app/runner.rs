@@ -74,14 +74,16 @@ impl App {
 }
 
 fn run_in_real_time(app: &mut App) -> Result<AppExit, RunError> {
+    // Before the clock starts, so that loading is not made up for with a burst of ticks.
+    app.start()?;
     let mut previous = Instant::now();
     loop {
-        let start = Instant::now();
-        app.try_step(start - std::mem::replace(&mut previous, start))?;
         if let Some(exit) = app.take_exit() {
             return Ok(exit);
         }
-        std::thread::sleep(app.world.resource::<Time>().fixed().delta().saturating_sub(start.elapsed()));
+        std::thread::sleep(app.world.resource::<Time>().fixed().delta().saturating_sub(previous.elapsed()));
+        let start = Instant::now();
+        app.try_step(start - std::mem::replace(&mut previous, start))?;
     }
 }
 
@@ -108,8 +110,10 @@ impl HeadlessPlugin {
 
 impl Plugin for HeadlessPlugin {
     fn build(&self, app: &mut App) {
-        let frames = self.frames.unwrap_or(u64::MAX);
+        let (plugin, frames) = (*self, self.frames.unwrap_or(u64::MAX));
         app.set_runner(move |app| {
+            // A runner is used up by running, and the next call must not fall back to the wall clock.
+            app.add_plugin(plugin);
             app.start()?;
             for _ in 0..frames {
                 if let Some(exit) = app.take_exit() {
