@@ -35,7 +35,9 @@ impl Random {
 
     /// An unrelated source. Without one, two systems would draw the same numbers for one entity.
     pub fn stream(&self, name: &str) -> Self {
-        Self { key: name.bytes().fold(self.key, |key, byte| mix(key ^ u64::from(byte))), tick: self.tick }
+        // No text holds this byte, so it marks where one name ends and the next begins.
+        let bytes = name.bytes().chain([0xFF]);
+        Self { key: bytes.fold(self.key, |key, byte| mix(key ^ u64::from(byte))), tick: self.tick }
     }
 
     /// The entity's generator for this tick.
