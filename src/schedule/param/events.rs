@@ -8,7 +8,7 @@ use crate::storage::Entity;
 use crate::world::{Component, Event, EventQueue, Forks, Pace, ResourceId, WorldCell};
 
 /// Receives the [`Event`]s of one type.
-pub struct EventReader<'w, E>(Cursor<'w, E>);
+pub struct EventReader<'w, E: Event>(Cursor<'w, E>);
 
 impl<'w, E: Event> EventReader<'w, E> {
     /// The events that this reader has not seen, oldest first. All of them now count as seen.
@@ -41,7 +41,7 @@ unsafe impl<E: Event> SystemParam for EventReader<'_, E> {
 }
 
 /// Sends [`Event`]s of one type. Two systems that send the same type do not run at the same time.
-pub struct EventWriter<'w, E>(ResMut<'w, EventQueue<E>>);
+pub struct EventWriter<'w, E: Event>(ResMut<'w, EventQueue<E>>);
 
 impl<E: Event> EventWriter<'_, E> {
     /// Sends an event. Readers later in the same tick or frame see it at once.
@@ -114,7 +114,7 @@ impl<E: Event> SinkParts for Forks<Vec<E>> {
 /// }
 /// # App::new().add_systems(FixedUpdate, report).tick();
 /// ```
-pub struct RemovedComponents<'w, T>(Cursor<'w, Entity>, PhantomData<T>);
+pub struct RemovedComponents<'w, T: Component>(Cursor<'w, Entity>, PhantomData<T>);
 
 impl<'w, T: Component> RemovedComponents<'w, T> {
     /// The removals that this reader has not seen, oldest first. All of them now count as seen.

@@ -7,7 +7,7 @@ use crate::storage::Tick;
 use crate::world::{Resource, ResourceId, WorldCell, absent_resource, set_if_neq};
 
 /// Read access to a resource. The system panics if it is absent, unless it takes an `Option` of this.
-pub struct Res<'w, R> {
+pub struct Res<'w, R: Resource> {
     pub(super) value: &'w R,
     added: bool,
     changed: bool,
@@ -31,7 +31,7 @@ pub struct Res<'w, R> {
 /// }
 /// # App::new().insert_resource(Alive(1)).add_systems(FixedUpdate, (count, announce)).tick();
 /// ```
-pub struct ResMut<'w, R> {
+pub struct ResMut<'w, R: Resource> {
     value: &'w mut R,
     added: bool,
     changed: &'w mut Tick,
@@ -39,7 +39,7 @@ pub struct ResMut<'w, R> {
     now: Tick,
 }
 
-impl<R> Res<'_, R> {
+impl<R: Resource> Res<'_, R> {
     /// Whether it was inserted since this system last ran.
     pub fn is_added(&self) -> bool {
         self.added
@@ -51,7 +51,7 @@ impl<R> Res<'_, R> {
     }
 }
 
-impl<R> ResMut<'_, R> {
+impl<R: Resource> ResMut<'_, R> {
     /// Whether it was inserted since this system last ran.
     pub fn is_added(&self) -> bool {
         self.added
@@ -71,7 +71,7 @@ impl<R> ResMut<'_, R> {
     }
 }
 
-impl<R> Deref for Res<'_, R> {
+impl<R: Resource> Deref for Res<'_, R> {
     type Target = R;
 
     #[inline]
@@ -80,7 +80,7 @@ impl<R> Deref for Res<'_, R> {
     }
 }
 
-impl<R> Deref for ResMut<'_, R> {
+impl<R: Resource> Deref for ResMut<'_, R> {
     type Target = R;
 
     #[inline]
@@ -89,7 +89,7 @@ impl<R> Deref for ResMut<'_, R> {
     }
 }
 
-impl<R> DerefMut for ResMut<'_, R> {
+impl<R: Resource> DerefMut for ResMut<'_, R> {
     #[inline]
     fn deref_mut(&mut self) -> &mut R {
         *self.changed = self.now;
@@ -97,13 +97,13 @@ impl<R> DerefMut for ResMut<'_, R> {
     }
 }
 
-impl<R: fmt::Debug> fmt::Debug for Res<'_, R> {
+impl<R: Resource + fmt::Debug> fmt::Debug for Res<'_, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.value.fmt(f)
     }
 }
 
-impl<R: fmt::Debug> fmt::Debug for ResMut<'_, R> {
+impl<R: Resource + fmt::Debug> fmt::Debug for ResMut<'_, R> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.value.fmt(f)
     }
