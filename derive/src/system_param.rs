@@ -7,12 +7,12 @@ use crate::{stoa, struct_fields};
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let (stoa, name, visibility) = (stoa(), &input.ident, &input.vis);
     let fields = struct_fields(input, "`#[derive(SystemParam)]`")?;
-    if input.generics.lifetimes().count() != 1 {
+    let [lifetime] = input.generics.lifetimes().map(|parameter| &parameter.lifetime).collect::<Vec<_>>()[..] else {
         return Err(Error::new_spanned(
             name,
             "a system parameter has exactly one lifetime; write `&'static T` in queries",
         ));
-    }
+    };
 
     let mut generics = input.generics.clone();
     generics.type_params_mut().for_each(|parameter| parameter.bounds.push(parse_quote!('static)));
@@ -31,10 +31,19 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let tuple = fields.iter().rfold(quote!(()), |rest, syn::Field { ty, .. }| quote!((#ty, #rest)));
 
     // Sound because it claims and does what the tuple of its fields does. The state is wrapped so that
-    // a public struct may have private fields.
+    // a public struct may have private fields. The wrapper does the fetching because there the struct's
+    // lifetime is that of the loan, which a `ParamSet` needs of its members.
     Ok(quote! {
         const _: () = {
             #visibility struct __State #impl_generics (<#tuple as #stoa::SystemParam>::State) #where_clause;
+
+            impl #impl_generics __State #type_generics #where_clause {
+                #[inline]
+                unsafe fn fetch(__state: &#lifetime mut __State<'static, #arguments>, __cell: #stoa::__private::WorldCell<#lifetime>) -> #name #type_generics {
+                    let #pattern = unsafe { <#tuple as #stoa::SystemParam>::fetch(&mut __state.0, __cell) };
+                    #name { #(#members: #values),* }
+                }
+            }
 
             #[automatically_derived]
             unsafe impl #impl_generics #stoa::SystemParam for #name #type_generics #where_clause {
@@ -47,8 +56,7 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
 
                 #[inline]
                 unsafe fn fetch<'__item>(__state: &'__item mut Self::State, __cell: #stoa::__private::WorldCell<'__item>) -> Self::Item<'__item> {
-                    let #pattern = unsafe { <#tuple as #stoa::SystemParam>::fetch(&mut __state.0, __cell) };
-                    #name { #(#members: #values),* }
+                    unsafe { __State::<'__item, #arguments>::fetch(__state, __cell) }
                 }
             }
         };
