@@ -1,8 +1,9 @@
 use proc_macro2::TokenStream;
 use quote::quote;
+use syn::meta::ParseNestedMeta;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{DeriveInput, Error, Expr, Fields, Generics, Result, Token, Type};
+use syn::{Attribute, Data, DeriveInput, Error, Expr, Fields, Generics, Result, Token, Type};
 
 use crate::{bounded, implement, shareable, split, stoa, struct_fields};
 
@@ -38,6 +39,12 @@ impl Parse for Requirement {
 
 impl Options {
     fn of(input: &DeriveInput) -> Result<Self> {
+        let is_ours =
+            |attribute: &&Attribute| ["component", "require"].iter().any(|name| attribute.path().is_ident(name));
+        if let Some(misplaced) = inner_attributes(&input.data).into_iter().find(is_ours) {
+            return Err(Error::new_spanned(misplaced, "this attribute goes on the type, not on a field or a variant"));
+        }
+
         let mut options = Self::default();
         for attribute in &input.attrs {
             if attribute.path().is_ident("require") {
@@ -51,13 +58,13 @@ impl Options {
         Ok(options)
     }
 
-    fn set(&mut self, option: &syn::meta::ParseNestedMeta<'_>) -> Result<()> {
+    fn set(&mut self, option: &ParseNestedMeta<'_>) -> Result<()> {
         match option.path.get_ident().map(ToString::to_string).unwrap_or_default().as_str() {
             "soa" => self.soa = true,
             "track" => self.track = true,
             "clone" => self.clone = true,
-            "on_add" => self.on_add = Some(option.value()?.parse()?),
-            "on_remove" => self.on_remove = Some(option.value()?.parse()?),
+            "on_add" => set_hook(&mut self.on_add, option)?,
+            "on_remove" => set_hook(&mut self.on_remove, option)?,
             "key" | "relation" if self.index.is_some() => {
                 return Err(option.error("a component can be one key or one relation"));
             }
@@ -81,6 +88,25 @@ impl Options {
     }
 }
 
+fn set_hook(hook: &mut Option<Expr>, option: &ParseNestedMeta<'_>) -> Result<()> {
+    match hook.replace(option.value()?.parse()?) {
+        Some(_) => Err(option.error("a component has one hook of each kind: call both functions from one")),
+        None => Ok(()),
+    }
+}
+
+/// The attributes on fields and variants.
+fn inner_attributes(data: &Data) -> Vec<&Attribute> {
+    match data {
+        Data::Struct(data) => data.fields.iter().flat_map(|field| &field.attrs).collect(),
+        Data::Union(data) => data.fields.named.iter().flat_map(|field| &field.attrs).collect(),
+        Data::Enum(data) => {
+            let fields = data.variants.iter().flat_map(|variant| &variant.fields).flat_map(|field| &field.attrs);
+            data.variants.iter().flat_map(|variant| &variant.attrs).chain(fields).collect()
+        }
+    }
+}
+
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let (stoa, options) = (stoa(), Options::of(input)?);
     let private = quote!(#stoa::__private);
@@ -88,6 +114,9 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let mut generics = shareable(input);
     if options.clone {
         generics = bounded(input, generics, quote!(::core::clone::Clone));
+    }
+    if let Some(Index::Key) = options.index {
+        generics = bounded(input, generics, quote!(::core::hash::Hash + ::core::cmp::Eq + ::core::clone::Clone));
     }
     let mut output = TokenStream::new();
     if options.soa {
@@ -101,7 +130,6 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let index = match options.index {
         None => None,
         Some(Index::Key) => {
-            generics = bounded(input, generics, quote!(::core::hash::Hash + ::core::cmp::Eq + ::core::clone::Clone));
             output.extend(implement(input, &generics, quote!(Key), quote!()));
             Some(quote!(#private::IndexHooks::key::<Self>()))
         }

@@ -1,6 +1,6 @@
 //! `#[component(soa)]`.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::{DeriveInput, Fields, Generics, Ident, Result, parse_quote};
 
@@ -81,10 +81,25 @@ fn lanes_struct(
         Fields::Unnamed(_) => quote!((#(#slices,)* #marker) #where_clause;),
         _ => quote!(#where_clause { #(#slices,)* __marker: #marker }),
     };
-    quote! {
-        #[allow(dead_code, missing_docs, non_camel_case_types, non_snake_case)]
+    let definition = quote! {
+        #[doc(hidden)]
+        #[allow(dead_code, non_camel_case_types, non_snake_case)]
         #visibility struct #name #parameters #body
-    }
+    };
+    let turbofish = type_generics.as_turbofish();
+    replace_self(definition, &quote!(#component #turbofish))
+}
+
+/// Spells out `Self`, which would otherwise mean the struct that the tokens are copied into.
+fn replace_self(tokens: TokenStream, component: &TokenStream) -> TokenStream {
+    let replace = |token| match token {
+        TokenTree::Ident(ident) if ident == "Self" => component.clone(),
+        TokenTree::Group(group) => {
+            TokenTree::from(Group::new(group.delimiter(), replace_self(group.stream(), component))).into()
+        }
+        other => TokenStream::from(other),
+    };
+    tokens.into_iter().map(replace).collect()
 }
 
 fn marker_member(fields: &Fields) -> syn::Member {
