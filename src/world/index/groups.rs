@@ -8,6 +8,8 @@ use crate::storage::{Entity, HashMap};
 pub struct Groups<K> {
     groups: HashMap<K, Group>,
     members: HashMap<Entity, Member<K>>,
+    /// The capacity that [`keep_half_empty`] gave each map, or `None` until a member has left.
+    room: Option<[usize; 2]>,
 }
 
 #[derive(Clone, Copy)]
@@ -25,7 +27,7 @@ struct Member<K> {
 
 impl<K> Default for Groups<K> {
     fn default() -> Self {
-        Self { groups: HashMap::default(), members: HashMap::default() }
+        Self { groups: HashMap::default(), members: HashMap::default(), room: None }
     }
 }
 
@@ -44,6 +46,10 @@ impl<K: Hash + Eq + Clone> Groups<K> {
 
     pub fn join(&mut self, entity: Entity, key: K) {
         self.leave(entity);
+        if let Some([for_groups, for_members]) = &mut self.room {
+            keep_half_empty(&mut self.groups, for_groups);
+            keep_half_empty(&mut self.members, for_members);
+        }
         let group = self.groups.entry(key.clone()).or_insert(Group { first: entity, last: entity, len: 0 });
         let previous = (group.len > 0).then_some(group.last);
         (group.last, group.len) = (entity, group.len + 1);
@@ -55,6 +61,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
 
     pub fn leave(&mut self, entity: Entity) {
         let Some(Member { key, previous, next }) = self.members.remove(&entity) else { return };
+        self.room.get_or_insert_default();
         if let Some(member) = self.member(previous) {
             member.next = next;
         }
@@ -74,6 +81,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
     pub fn shrink_to_fit(&mut self) {
         self.groups.shrink_to_fit();
         self.members.shrink_to_fit();
+        self.room = None;
     }
 
     /// Returns each member with its key, in no particular order.
@@ -92,6 +100,15 @@ impl<K: Hash + Eq + Clone> Groups<K> {
 
     fn member(&mut self, entity: Option<Entity>) -> Option<&mut Member<K>> {
         self.members.get_mut(&entity?)
+    }
+}
+
+/// Removals leave tombstones. A map that is at most half full clears them in place, but a fuller
+/// one grows, in whichever steady frame they happen to use up its room.
+fn keep_half_empty<K: Hash + Eq, V>(map: &mut HashMap<K, V>, room: &mut usize) {
+    if 2 * (map.len() + 1) > *room {
+        map.reserve(map.len() + 2);
+        *room = map.capacity();
     }
 }
 
