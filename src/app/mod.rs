@@ -165,6 +165,9 @@ impl App {
     /// # Panics
     /// If a system panics, or returns an error that nothing [handles](Self::on_error). The first
     /// call also panics on conflicting parameters and on a cycle in the ordering.
+    ///
+    /// The app stays usable after a panic, but its state may then depend on the thread count: later
+    /// systems that share nothing with the one that panicked may have run already.
     #[track_caller]
     pub fn step(&mut self, delta: Duration) {
         if let Err(error) = self.try_step(delta) {
