@@ -1,0 +1,16 @@
+//! The scheduler and the app loop, through the public API.
+
+mod conditions;
+mod conflicts;
+mod determinism;
+mod events;
+mod failures;
+mod flushes;
+mod inspection;
+mod ordering;
+mod parallelism;
+mod parameters;
+mod random;
+mod runners;
+mod support;
+mod time;
