@@ -1,0 +1,328 @@
+//! What the library asks of the heap: nothing in a steady frame, and nothing for good.
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::cell::Cell;
+use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::Relaxed};
+use std::time::Duration;
+
+use stoa::BLOCK_ROWS;
+use stoa::prelude::*;
+
+/// The heap use of one test, on its own thread and on those of its app.
+#[derive(Default)]
+struct Meter {
+    allocations: AtomicUsize,
+    bytes_in_use: AtomicIsize,
+}
+
+thread_local! {
+    static METER: Cell<Option<&'static Meter>> = const { Cell::new(None) };
+}
+
+impl Meter {
+    fn start() -> &'static Self {
+        let meter = &*Box::leak(Box::default());
+        METER.set(Some(meter));
+        meter
+    }
+
+    fn record(allocations: usize, bytes: isize) {
+        if let Some(meter) = METER.get() {
+            meter.allocations.fetch_add(allocations, Relaxed);
+            meter.bytes_in_use.fetch_add(bytes, Relaxed);
+        }
+    }
+}
+
+struct Metered;
+
+#[global_allocator]
+static ALLOCATOR: Metered = Metered;
+
+// SAFETY: it passes every call on to the system's allocator.
+unsafe impl GlobalAlloc for Metered {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        Meter::record(1, layout.size().cast_signed());
+        // SAFETY: the caller's promise.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        Meter::record(0, -layout.size().cast_signed());
+        // SAFETY: the caller's promise.
+        unsafe { System.dealloc(block, layout) }
+    }
+}
+
+/// Enough for the events of two frames and the entities of a few to have come and gone many times.
+const WARM_UP: usize = 60;
+const FRAMES: usize = 126;
+
+/// The queue by which work enters a rayon pool allocates a block for so many entries.
+const ENTRIES_PER_BLOCK: usize = 63;
+
+const FRAME: Duration = Duration::from_nanos(1_000_000_000 / 60);
+
+/// Takes long enough that the caller is found worth a thread.
+fn dawdle() {
+    std::thread::sleep(Duration::from_micros(300));
+}
+
+/// Checks a set-up whose fixed systems have no flush between them, and so enter the pool once a tick.
+#[track_caller]
+fn assert_steady(set_up: impl Fn(&mut App)) {
+    #[derive(Resource, Default)]
+    struct RunsOnWorkers(AtomicUsize);
+
+    for threads in [1, 4] {
+        let meter = Meter::start();
+        let witness = move |runs: Res<RunsOnWorkers>| {
+            dawdle();
+            if rayon::current_thread_index().is_some() && runs.0.fetch_add(1, Relaxed) == 0 {
+                rayon::broadcast(|_| METER.set(Some(meter)));
+            }
+        };
+        let mut app = App::new();
+        app.threads(threads).insert_resource(RunsOnWorkers::default());
+        app.add_systems(FixedUpdate, (witness, witness)).add_plugin(&set_up);
+
+        (0..WARM_UP).for_each(|_| app.step(FRAME));
+        assert!(meter.allocations.swap(0, Relaxed) > 0);
+        (0..FRAMES).for_each(|_| app.step(FRAME));
+        let allocations = meter.allocations.load(Relaxed);
+
+        let (runs_on_workers, allowed) = match threads {
+            1 => (0, 0),
+            _ => (2 * (WARM_UP + FRAMES), FRAMES.div_ceil(ENTRIES_PER_BLOCK)),
+        };
+        assert_eq!(app.world().resource::<RunsOnWorkers>().0.load(Relaxed), runs_on_workers);
+        assert!(allocations <= allowed, "{allocations} allocations in {FRAMES} frames on {threads} threads");
+        assert_eq!(app.world().skipped_commands().count, 0);
+    }
+}
+
+#[derive(Component, Clone, Copy, Default)]
+#[component(soa, track)]
+struct Position {
+    x: f32,
+    y: f32,
+}
+
+#[derive(Component, Clone, Default)]
+struct Age(u32);
+
+#[derive(Component, Clone)]
+struct Tag;
+
+#[derive(Event)]
+struct Ping;
+
+/// Despawns what has an [`Age`] after three ticks.
+fn expire(mut mortals: Query<(Entity, &mut Age)>, mut commands: Commands) {
+    mortals.for_each(|(entity, mut age)| {
+        age.0 += 1;
+        if age.0 == 3 {
+            commands.despawn(entity);
+        }
+    });
+}
+
+/// Makes a system that spawns twenty mortals each time.
+fn spawn_with<B: Bundle>(bundle: fn() -> B) -> impl FnMut(Commands) {
+    move |mut commands| (0..20).for_each(|_| _ = commands.spawn((Age(0), bundle())))
+}
+
+#[test]
+fn spawning_and_despawning() {
+    let spawn_batch = |mut commands: Commands| commands.spawn_batch((0..50).map(|_| (Age(0), Tag)));
+    assert_steady(|app| {
+        app.add_systems(FixedUpdate, (spawn_with(Position::default), spawn_with(|| ()), spawn_batch, expire));
+        app.add_systems(Update, spawn_with(|| Cosmetic));
+    });
+}
+
+#[test]
+fn bursts_that_pass_from_system_to_system() {
+    let burst = |turn| {
+        move |time: Res<Time>, mut commands: Commands| {
+            let count = if time.fixed().steps() % 6 == 2 * turn { 1500 } else { 1 };
+            (0..count).for_each(|_| _ = commands.spawn(Age(2)));
+        }
+    };
+    assert_steady(|app| _ = app.add_systems(FixedUpdate, (burst(0), burst(1), burst(2), expire)));
+}
+
+#[test]
+fn several_commands_on_one_entity() {
+    fn edit(mortals: Query<(Entity, Has<Tag>), With<Age>>, mut commands: Commands) {
+        for (entity, tagged) in &mortals {
+            commands.insert(entity, Position::default());
+            if tagged { commands.remove::<Tag>(entity) } else { commands.insert(entity, Tag) }
+        }
+        let entity = commands.spawn(Age(0));
+        commands.insert(entity, Tag);
+    }
+    assert_steady(|app| _ = app.add_systems(FixedUpdate, (edit, expire)));
+}
+
+#[test]
+fn events_conditions_and_profiling() {
+    let send = |mut pings: EventWriter<Ping>| (0..30).for_each(|_| pings.send(Ping));
+    let read = |mut pings: EventReader<Ping>| assert!(pings.read().len() > 0);
+    assert_steady(|app| {
+        app.set_profiling(true).add_systems(FixedUpdate, (send, read.run_if(every(FRAME * 3))));
+        app.add_systems(Update, (read.run_if(on_event::<Ping>), send));
+    });
+}
+
+#[test]
+fn hooks() {
+    #[derive(Component)]
+    #[component(on_add = arm, on_remove = explode)]
+    struct Mine;
+
+    fn arm(mut hook: Hook) {
+        let mine = hook.entity();
+        hook.commands().insert(mine, Tag);
+    }
+    fn explode(mut hook: Hook) {
+        hook.send_event(Ping);
+        hook.commands().spawn(Age(0));
+    }
+    assert_steady(|app| _ = app.add_systems(FixedUpdate, (spawn_with(|| Mine), expire)));
+}
+
+#[test]
+fn hierarchy_and_keys() {
+    #[derive(Component, Clone, PartialEq, Eq, Hash)]
+    #[component(key)]
+    struct Serial(u64);
+
+    fn grow(mut commands: Commands) {
+        for _ in 0..10 {
+            let root = commands.spawn(Age(0));
+            let [left, right] = [(); 2].map(|()| commands.spawn(ChildOf(root)));
+            let leaf = commands.spawn((ChildOf(left), Serial(root.to_bits())));
+            commands.set_parent(leaf, right);
+            commands.set_enabled(right, false);
+        }
+    }
+    fn walk(roots: Query<Entity, With<Age>>, tree: Related<ChildOf>, serials: Lookup<Serial>) {
+        roots.iter().for_each(|root| assert_eq!(tree.descendants(root).last(), serials.find(&Serial(root.to_bits()))));
+    }
+    assert_steady(|app| _ = app.add_systems(FixedUpdate, (grow, walk, expire)));
+}
+
+#[test]
+fn change_tracking() {
+    fn push(mut newcomers: Query<&mut Position, Added<Position>>) {
+        newcomers.for_each(|mut position| position.x += position.y + 1.0);
+    }
+    fn watch(moved: Query<&Position, Changed<Position>>, mut gone: RemovedComponents<Position>) {
+        assert!(moved.count() <= 20 && gone.read().len() <= 20);
+    }
+    assert_steady(|app| _ = app.add_systems(FixedUpdate, (spawn_with(Position::default), push, watch, expire)));
+}
+
+#[test]
+fn required_components() {
+    #[derive(Component)]
+    #[require(Position, Tag = Tag)]
+    struct Ship;
+
+    assert_steady(|app| _ = app.add_systems(FixedUpdate, (spawn_with(|| Ship), expire)));
+}
+
+#[test]
+fn cloning_a_tree() {
+    assert_steady(|app| {
+        let world = app.world_mut();
+        let prefab = world.spawn((Age(0), Disabled));
+        world.spawn_batch((0..5).map(|_| (ChildOf(prefab), Position::default(), Disabled)));
+        app.add_systems(FixedUpdate, (move |mut commands: Commands| _ = commands.clone_tree(prefab), expire));
+    });
+}
+
+#[test]
+fn bulk_changes() {
+    fn turn_over(world: &mut World) -> Result<(), EntityError> {
+        world.spawn_batch((0..100).map(|n| (Age(n), Position::default())));
+        world.insert_all::<With<Age>>(Tag)?;
+        world.sort_by_key::<&Age, _>(|age| age.0 % 7);
+        world.despawn_where::<&Age, ()>(|age| age.0.is_multiple_of(3));
+        world.remove_all::<Tag, Added<Position>>();
+        world.remove_all::<Position, ()>();
+        assert_eq!(world.despawn_all::<With<Age>>(), 66);
+        Ok(())
+    }
+    assert_steady(|app| _ = app.add_systems(FixedUpdate, turn_over));
+}
+
+/// Adds three blocks of entities. A loop that calls [`dawdle_once`] on each is always shared out.
+fn add_crowd(app: &mut App) -> &mut App {
+    app.world_mut().spawn_batch((0..3 * BLOCK_ROWS).map(|n| Position { x: n as f32, y: 0.0 }));
+    app
+}
+
+fn dawdle_once(position: &Position) {
+    if position.x == 0.0 {
+        dawdle();
+    }
+}
+
+#[test]
+fn parallel_loops_with_commands_events_and_scratch() {
+    type Picks = PerBlock<Vec<Entity>>;
+
+    fn emit(mut crowd: Query<(Entity, &Position)>, mut out: (Commands, EventWriter<Ping>, Scratch<Picks>)) {
+        let (commands, pings, picks) = &mut out;
+        crowd.par_for_each_with((commands, pings, &mut **picks), |(commands, pings, picks), (entity, position)| {
+            dawdle_once(&position);
+            if position.x % 100.0 == 0.0 {
+                commands.spawn(Age(0));
+                pings.send(Ping);
+                picks.push(entity);
+            }
+        });
+        assert_eq!(picks.iter_mut().flat_map(|block| block.drain(..)).count(), 31);
+    }
+    assert_steady(|app| _ = add_crowd(app).add_systems(FixedUpdate, (emit, expire)));
+}
+
+#[test]
+fn parallel_loops_reductions_and_staggered_turns() {
+    fn drift(mut crowd: Query<&mut Position>, time: Res<Time>, random: Res<Random>) {
+        crowd.par_for_each(|position| dawdle_once(&position));
+        let visit = |count: &mut usize, position: Mut<Position>| {
+            dawdle_once(&position);
+            *count += 1;
+        };
+        assert_eq!(crowd.par_reduce(|| 0, visit, |a, b| a + b), 3 * BLOCK_ROWS);
+        let step = random.stream("drift").keyed(0).fraction();
+        crowd.iter_staggered(time.stagger(4)).for_each(|mut position| position.y += step);
+    }
+    assert_steady(|app| _ = add_crowd(app).add_systems(FixedUpdate, drift));
+}
+
+#[test]
+fn shrinking_returns_what_a_mass_despawn_freed() {
+    fn swarm(mut commands: Commands) {
+        for _ in 0..20_000 {
+            let parent = commands.spawn((Age(0), Name::new("drone")));
+            commands.insert(parent, Position::default());
+            commands.spawn(ChildOf(parent));
+        }
+    }
+    let meter = Meter::start();
+    let mut app = App::new();
+    app.threads(1).add_systems(FixedUpdate, (expire, |_: RemovedComponents<Age>| ())).step(FRAME);
+    let at_rest = meter.bytes_in_use.load(Relaxed);
+
+    app.add_systems(Startup, swarm);
+    (0..6).for_each(|_| app.step(FRAME));
+    assert!(app.world().is_empty());
+    let held = meter.bytes_in_use.load(Relaxed) - at_rest;
+    app.world_mut().shrink_to_fit();
+    let kept = meter.bytes_in_use.load(Relaxed) - at_rest;
+    assert!(kept < held / 200, "{kept} of {held} bytes were kept");
+}
