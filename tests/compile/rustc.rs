@@ -1,0 +1,78 @@
+//! Compiles small programs against the library.
+//!
+//! A test looks for a phrase in the errors, not for their whole text, which changes with the compiler,
+//! with whether its sources are installed, and with every new type that implements one of the traits.
+
+use std::env;
+use std::io::Write;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::LazyLock;
+
+use serde_json::Value;
+
+/// Makes a test of each line. In a program, `«refused|accepted»` marks where the twins differ.
+macro_rules! twins {
+    ($($name:ident: $program:literal => $($phrase:literal),+;)*) => {$(
+        #[test]
+        fn $name() {
+            crate::rustc::check_twins($program, &[$($phrase),+]);
+        }
+    )*};
+}
+
+#[track_caller]
+pub fn check_twins(program: &str, phrases: &[&str]) {
+    let (before, rest) = program.split_once('«').expect("a place where the twins differ");
+    let (difference, after) = rest.split_once('»').expect("the end of that place");
+    let (refused, accepted) = difference.rsplit_once('|').expect("two versions of that place");
+    let build = |middle| {
+        let program = [include_str!("programs/preamble.rs"), before, middle, after].concat();
+        // Some checks run only when code is generated.
+        compile(&program, &["--crate-type=lib", "--emit=obj", "-Awarnings"], |_| ())
+    };
+
+    build(accepted).unwrap_or_else(|errors| panic!("the twin does not compile:\n{errors}"));
+    let errors = build(refused).expect_err("the program compiles");
+    phrases.iter().for_each(|phrase| assert!(errors.contains(phrase), "{phrase:?} is missing from:\n{errors}"));
+}
+
+#[track_caller]
+pub fn run(program: &str) {
+    let execute = |executable: &Path| assert!(Command::new(executable).status().unwrap().success());
+    compile(program, &[], execute).unwrap_or_else(|errors| panic!("{errors}"));
+}
+
+/// Shows `inspect` the output file, or returns the compiler's errors.
+fn compile(program: &str, flags: &[&str], inspect: impl FnOnce(&Path)) -> Result<(), String> {
+    let folder = tempfile::tempdir().unwrap();
+    let product = folder.path().join("program").with_extension(env::consts::EXE_EXTENSION);
+    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()))
+        .args(["-", "--edition=2024", "--crate-name=program", "--color=never"])
+        .args(flags)
+        .arg(format!("--extern=stoa={}", LIBRARY.display()))
+        .arg(format!("-Ldependency={}", LIBRARY.parent().unwrap().display()))
+        .arg("-o")
+        .arg(&product)
+        .stdin(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    rustc.stdin.take().unwrap().write_all(program.as_bytes()).unwrap();
+    let output = rustc.wait_with_output().unwrap();
+    output.status.success().then(|| inspect(&product)).ok_or_else(|| String::from_utf8_lossy(&output.stderr).into())
+}
+
+/// The library's rlib, beside its dependencies. Only Cargo knows which of those there is the current one.
+static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
+    let build = Command::new(env!("CARGO"))
+        .args(["test", "--no-run", "--test=compile", "--no-default-features", "--message-format=json"])
+        .current_dir(env!("CARGO_MANIFEST_DIR"))
+        .output()
+        .unwrap();
+    assert!(build.status.success(), "{}", String::from_utf8_lossy(&build.stderr));
+    let mut messages = serde_json::Deserializer::from_slice(&build.stdout).into_iter::<Value>().map(Result::unwrap);
+    let library =
+        messages.find(|message| message["reason"] == "compiler-artifact" && message["target"]["name"] == "stoa");
+    library.expect("Cargo lists the library")["filenames"][0].as_str().unwrap().into()
+});
