@@ -143,7 +143,7 @@ fn spawning_and_despawning() {
 
 #[test]
 fn bursts_that_pass_from_system_to_system() {
-    let burst = |turn| {
+    let burst = |turn: u64| {
         move |time: Res<Time>, mut commands: Commands| {
             let count = if time.fixed().steps() % 6 == 2 * turn { 1500 } else { 1 };
             (0..count).for_each(|_| _ = commands.spawn(Age(2)));
