@@ -25,7 +25,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[track_caller]
     pub fn par_for_each(&mut self, f: impl Fn(D::Item<'_>) + Sync) {
         // SAFETY: the query is borrowed exclusively, and each task has blocks of its own.
-        self.plan().execute(&|blocks, _| unsafe { self.run(blocks, EachRow(&f)) }, &|(), ()| ());
+        self.plan().execute(&|blocks, _| unsafe { self.run(blocks, each_row::<D, _>(|item| f(item))) }, &|(), ()| ());
     }
 
     /// [`par_for_each`](Self::par_for_each), with somewhere to put commands, events or anything else.
