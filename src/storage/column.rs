@@ -2,7 +2,7 @@ use std::alloc::Layout;
 use std::any::TypeId;
 use std::ops::Range;
 
-use super::{BorrowFlag, ChangeTicks};
+use super::{BorrowFlag, ChangeTicks, FirstPanic};
 
 /// A component type's number in one world. It follows the order of first use, so nothing that a
 /// system can observe may depend on it.
@@ -24,8 +24,19 @@ impl FieldInfo {
     }
 }
 
-/// Drops so many values, in place, from the pointer on.
-pub type DropSlice = unsafe fn(*mut u8, usize);
+/// [`drop_slice`], for a type that storage does not know.
+pub type DropSlice = unsafe fn(*mut u8, usize, &mut FirstPanic);
+
+/// Drops values one by one, because dropping a slice aborts the process if two of them panic.
+///
+/// # Safety
+/// `first` must point to `len` aligned values of `T` that nothing else will use or drop.
+pub unsafe fn drop_slice<T>(first: *mut u8, len: usize, panics: &mut FirstPanic) {
+    for index in 0..len {
+        // SAFETY: the caller's promise.
+        panics.catch(|| unsafe { first.cast::<T>().add(index).drop_in_place() });
+    }
+}
 
 /// All that storage knows about a component type.
 #[derive(Clone, Copy)]

@@ -23,7 +23,7 @@ mod unwind;
 pub(crate) use borrow::BorrowFlag;
 pub(crate) use clock::{BlockVersions, Now, Tick, Version};
 pub use column::FieldInfo;
-pub(crate) use column::{Column, ColumnType, ComponentId};
+pub(crate) use column::{Column, ColumnType, ComponentId, drop_slice};
 pub(crate) use entities::Entities;
 pub use entity::Entity;
 pub(crate) use entity::Realm;

@@ -211,7 +211,7 @@ impl Table {
             if let Some(drop) = column.kind.drop {
                 let first = self.lanes[column.lanes.start].item(self.len());
                 // SAFETY: the caller's promise, and a type with a destructor is whole in one lane.
-                panics.catch(|| unsafe { drop(first, count) });
+                unsafe { drop(first, count, panics) };
             }
         }
     }

@@ -2,7 +2,7 @@ use std::any::{TypeId, type_name};
 use std::ops::Index;
 
 use super::{Component, Cosmetic, Disabled, Layout, Tracking};
-use crate::storage::{ColumnType, ComponentId, Entity, HashMap};
+use crate::storage::{ColumnType, ComponentId, Entity, HashMap, drop_slice};
 use crate::world::{Edit, Hooks, World};
 
 /// The component types that a world has met.
@@ -51,13 +51,6 @@ impl Components {
 
     #[cold]
     fn add<T: Component>(&mut self) -> ComponentId {
-        /// # Safety
-        /// As for `drop_in_place`, on `len` values of `T`.
-        unsafe fn drop_slice<T>(first: *mut u8, len: usize) {
-            // SAFETY: the caller's promise.
-            unsafe { std::ptr::slice_from_raw_parts_mut(first.cast::<T>(), len).drop_in_place() }
-        }
-
         fn stage_clone<T: Component>(world: &World, original: Entity, edit: &mut Edit) {
             if let Some((clone, value)) = T::cloner().zip(world.get::<T>(original)) {
                 edit.stage(&world.components, clone(&value));
