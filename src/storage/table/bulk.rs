@@ -54,6 +54,9 @@ impl Table {
         debug_assert_eq!(order.len(), self.len());
         let first = order.iter().zip(0..).take_while(|&(&from, to)| from == to).count();
         let order = &order[first..];
+        if order.is_empty() {
+            return first;
+        }
 
         let widest = self.lanes.iter().map(|lane| lane.item_size()).max().unwrap_or(0);
         scratch.items.reserve(widest * order.len());
