@@ -9,9 +9,13 @@ pub struct FirstPanic(Option<Box<dyn Any + Send>>);
 impl FirstPanic {
     #[inline]
     pub fn catch(&mut self, user_code: impl FnOnce()) {
-        if let Err(payload) = catch_unwind(AssertUnwindSafe(user_code)) {
-            self.keep(payload);
-        }
+        self.attempt(user_code);
+    }
+
+    /// Returns what `user_code` does, unless it panics.
+    #[inline]
+    pub fn attempt<R>(&mut self, user_code: impl FnOnce() -> R) -> Option<R> {
+        catch_unwind(AssertUnwindSafe(user_code)).map_err(|payload| self.keep(payload)).ok()
     }
 
     #[inline]

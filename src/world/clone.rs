@@ -86,9 +86,8 @@ impl World {
             copies.insert(original, copy?);
         }
 
-        let mut filled = None;
         let mut panics = FirstPanic::default();
-        panics.catch(|| filled = Some(originals.iter().try_for_each(|&original| self.fill_copy(original, copies))));
+        let filled = panics.attempt(|| originals.iter().try_for_each(|&original| self.fill_copy(original, copies)));
         if filled != Some(Ok(())) {
             originals.iter().for_each(|original| panics.catch(|| _ = self.despawn(copies[original])));
         }

@@ -138,24 +138,22 @@ impl World {
     ) -> Result<(), EntityError> {
         let mut edit = self.scratch.edit.take().unwrap_or_default();
         edit.source = source;
-        stage(self, &mut edit);
-        self.commit(entity, edit)
-    }
-
-    fn commit(&mut self, entity: Entity, mut edit: Box<Edit>) -> Result<(), EntityError> {
         let mut panics = FirstPanic::default();
-        let verdict = self.admit(entity, &mut edit);
-        if verdict.is_ok() {
+        let verdict = panics.attempt(|| {
+            stage(self, &mut edit);
+            self.admit(entity, &mut edit)
+        });
+        if verdict == Some(Ok(())) {
             let target = self.target_of(&mut edit);
             self.announce_departures(entity, &edit, &mut panics);
             self.move_in(entity, &mut edit, target, &mut panics);
-        } else if edit.source == TableId::NONE {
+        } else if source == TableId::NONE {
             self.entities.abandon(entity);
         }
         edit.clear(&mut panics);
         self.scratch.edit = Some(edit);
         self.conclude(panics);
-        verdict
+        verdict.expect("a panic has been resumed")
     }
 
     fn admit(&self, entity: Entity, edit: &mut Edit) -> Result<(), EntityError> {

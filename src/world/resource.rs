@@ -141,8 +141,8 @@ impl World {
     pub fn resource_scope<R: Resource, T>(&mut self, scope: impl FnOnce(&mut Self, &mut R) -> T) -> T {
         let Some(mut stored) = self.resources.content::<R>().and_then(Option::take) else { absent(type_name::<R>()) };
         let resource = stored.value.downcast_mut().expect("a resource is filed under its type");
-        let (mut panics, mut result) = (FirstPanic::default(), None);
-        panics.catch(|| result = Some(scope(self, resource)));
+        let mut panics = FirstPanic::default();
+        let result = panics.attempt(|| scope(self, resource));
         self.store::<R>(Stored { changed: self.now.tick, ..stored });
         panics.resume();
         result.expect("a panic has been resumed")

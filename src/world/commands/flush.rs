@@ -102,8 +102,8 @@ impl World {
     /// Runs several operations as one, so that no reaction moves rows between them.
     pub(crate) fn holding_reactions<R>(&mut self, operations: impl FnOnce(&mut Self) -> R) -> R {
         let was_held = std::mem::replace(&mut self.deferred.held, true);
-        let (mut panics, mut result) = (FirstPanic::default(), None);
-        panics.catch(|| result = Some(operations(self)));
+        let mut panics = FirstPanic::default();
+        let result = panics.attempt(|| operations(self));
         self.deferred.held = was_held;
         self.conclude(panics);
         result.expect("a panic has been resumed")
