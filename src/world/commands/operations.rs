@@ -2,8 +2,7 @@
 
 use std::marker::PhantomData;
 
-use crate::storage::Entity;
-use crate::storage::Realm;
+use crate::storage::{Entity, Realm, TableId};
 use crate::world::bundle::{has_hooks, realm_of};
 use crate::world::{Bundle, Component, Edit, EntityError, World};
 
@@ -114,8 +113,9 @@ fn edit_role<B: Bundle>(entity: Entity) -> Role {
 }
 
 pub fn spawn_batch<B: Bundle>(world: &mut World, bundles: impl IntoIterator<Item = B>) {
-    let cannot_fail = world.entity_limit == usize::MAX && !has_hooks::<B>();
-    if cannot_fail {
+    // A bundle that has no edge may be refused, for what it holds or for what that requires.
+    let has_edge = world.edges.insert::<B>(TableId::NONE, &mut world.components, &mut world.tables).is_some();
+    if has_edge && world.entity_limit == usize::MAX {
         world.spawn_batch(bundles);
     } else {
         for bundle in bundles {
