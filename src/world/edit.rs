@@ -24,6 +24,8 @@ pub struct Edit {
     discards: Vec<Staged>,
     /// Every removal of something that the entity had at that point.
     removals: Vec<ComponentId>,
+    /// Whether a component with hooks has been staged because another requires it.
+    pub(super) requires_hooked: bool,
     /// Scratch space for the final set of components.
     set: Vec<ComponentId>,
 }
@@ -36,6 +38,7 @@ impl Default for Edit {
             arrivals: Vec::new(),
             discards: Vec::new(),
             removals: Vec::new(),
+            requires_hooked: false,
             set: Vec::new(),
         }
     }
@@ -83,6 +86,7 @@ impl Edit {
             for required in &world.components[arrival.component].required {
                 if !self.has(world, required.component) {
                     (required.stage_default)(&world.components, self);
+                    self.requires_hooked |= world.components[required.component].column.hooked;
                 }
             }
             next += 1;
@@ -115,6 +119,7 @@ impl Edit {
         }
         self.values.clear();
         self.removals.clear();
+        self.requires_hooked = false;
     }
 }
 

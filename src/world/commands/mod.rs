@@ -23,6 +23,7 @@ use crate::storage::{Entities, Entity, LeaseId, Realm};
 ///
 /// An entity's spawn, inserts and removes are gathered into one move. Only a command that may look
 /// at the world in between keeps them apart: any other kind, or one on a component with hooks.
+/// Hooks that come only by way of a requirement keep apart the commands of that entity alone.
 ///
 /// ```
 /// # use stoa::prelude::*;

@@ -121,9 +121,10 @@ impl Queue {
         while let Some((methods, payload)) = self.take(position) {
             // SAFETY: `take` hands over the payload that goes with the methods.
             unsafe { (methods.stage)(payload, world, edit) };
-            match self.commands[position].next {
-                0 => break,
-                next => position = next,
+            position = self.commands[position].next;
+            // What a hook queues must come before the rest of the chain, which then starts afresh.
+            if position == 0 || edit.requires_hooked {
+                break;
             }
         }
     }
