@@ -2,8 +2,8 @@
 
 use super::spans::Span;
 use super::{QueryData, QueryFilter};
-use crate::storage::{Entity, TableId};
-use crate::world::{Bundle, Component, EntityError, World};
+use crate::storage::{Entity, FirstPanic, TableId};
+use crate::world::{Bundle, Component, EntityError, World, assert_no_repeats};
 
 impl World {
     /// Gives a clone of `bundle` to every entity that passes `F`, moving whole tables where it can.
@@ -30,10 +30,15 @@ impl World {
     /// # Panics
     /// If the bundle holds a component twice.
     pub fn insert_all<F: QueryFilter + 'static>(&mut self, bundle: impl Bundle + Clone) -> Result<(), EntityError> {
+        self.insert_clones::<F, _>(&bundle)
+    }
+
+    fn insert_clones<F: QueryFilter + 'static, B: Bundle + Clone>(&mut self, bundle: &B) -> Result<(), EntityError> {
+        assert_no_repeats::<B>();
         let mut outcome = Ok(());
         self.for_each_target::<F>(|world, target| {
             outcome = outcome.and(match target {
-                Target::Table(table, len) => world.insert_into_table(table, len, &bundle),
+                Target::Table(table, len) => world.insert_into_table(table, len, bundle),
                 Target::Entity(entity) => world.insert(entity, bundle.clone()),
             });
         });
@@ -114,8 +119,12 @@ impl World {
                 targets.extend(tables.filter(|&(_, len)| len > 0));
             }
             world.holding_reactions(|world| {
-                targets.drain(..).for_each(|(table, len)| change(world, Target::Table(table, len)));
-                entities.iter().for_each(|&entity| change(world, Target::Entity(entity)));
+                let tables = targets.drain(..).map(|(table, len)| Target::Table(table, len));
+                let mut panics = FirstPanic::default();
+                for target in tables.chain(entities.iter().copied().map(Target::Entity)) {
+                    panics.catch(|| change(world, target));
+                }
+                panics.resume();
             });
         });
         self.scratch.tables = targets;

@@ -45,8 +45,12 @@ impl World {
         let Some(edge) = edge.filter(|edge| whole && edge.target != source && !edge.replaces_any()) else {
             return self.with_entity_list(|world, entities| {
                 entities.extend(&world.tables[source].entities()[..len]);
-                // Every entity gets its turn, even after one has been refused.
-                entities.iter().map(|&entity| world.insert(entity, bundle.clone())).fold(Ok(()), Result::and)
+                // Every entity gets its turn, even after one has been refused or has panicked.
+                let mut panics = FirstPanic::default();
+                let insert = |&entity: &Entity| panics.attempt(|| world.insert(entity, bundle.clone()));
+                let outcome = entities.iter().filter_map(insert).fold(Ok(()), Result::and);
+                panics.resume();
+                outcome
             });
         };
 

@@ -140,7 +140,7 @@ pub(super) fn has_hooks<B: Bundle>() -> bool {
 }
 
 #[inline(always)]
-pub(super) fn assert_no_repeats<B: Bundle>() {
+pub(crate) fn assert_no_repeats<B: Bundle>() {
     struct Once<B>(std::marker::PhantomData<B>);
     impl<B: Bundle> TypeVisitor for Once<B> {
         #[inline(always)]

@@ -26,6 +26,7 @@ use std::any::{Any, TypeId};
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+pub(crate) use bundle::assert_no_repeats;
 pub use bundle::{Bundle, BundleVisitor};
 pub(crate) use cell::ExclusiveRun;
 pub use cell::WorldCell;
