@@ -1,7 +1,9 @@
 //! Changes to all the entities that match a query.
 
+use std::marker::PhantomData;
+
 use super::spans::Span;
-use super::{QueryData, QueryFilter};
+use super::{QueryData, QueryFilter, With};
 use crate::storage::{Entity, FirstPanic, TableId};
 use crate::world::{Bundle, Component, EntityError, World, assert_no_repeats};
 
@@ -36,7 +38,7 @@ impl World {
     fn insert_clones<F: QueryFilter + 'static, B: Bundle + Clone>(&mut self, bundle: &B) -> Result<(), EntityError> {
         assert_no_repeats::<B>();
         let mut outcome = Ok(());
-        self.for_each_target::<F>(|world, target| {
+        self.for_each_target::<Inserting<B>, F>(|world, target| {
             outcome = outcome.and(match target {
                 Target::Table(table, len) => world.insert_into_table(table, len, bundle),
                 Target::Entity(entity) => world.insert(entity, bundle.clone()),
@@ -48,7 +50,7 @@ impl World {
     /// Drops the `T` of every entity that has one and passes `F`, moving whole tables where it can.
     pub fn remove_all<T: Component, F: QueryFilter + 'static>(&mut self) {
         let component = self.components.register::<T>();
-        self.for_each_target::<(super::With<T>, F)>(|world, target| match target {
+        self.for_each_target::<Removing, (With<T>, F)>(|world, target| match target {
             Target::Table(table, _) => world.remove_from_table(table, component),
             Target::Entity(entity) => _ = world.remove::<T>(entity),
         });
@@ -78,7 +80,7 @@ impl World {
         mut doomed: impl FnMut(D::Item<'_>) -> bool,
     ) -> usize {
         self.with_entity_list(|world, list| {
-            let rows = world.query_filtered::<(Entity, D), F>().into_iter();
+            let rows = world.query_as::<Despawning, (Entity, D), F>().into_iter();
             rows.for_each(|(entity, item)| list.extend(doomed(item).then_some(entity)));
             world.despawn_batch(list.drain(..))
         })
@@ -108,10 +110,13 @@ impl World {
     }
 
     /// Decides what passes `F` before `change` is called on any of it.
-    fn for_each_target<F: QueryFilter + 'static>(&mut self, mut change: impl FnMut(&mut Self, Target)) {
+    fn for_each_target<Purpose: 'static, F: QueryFilter + 'static>(
+        &mut self,
+        mut change: impl FnMut(&mut Self, Target),
+    ) {
         let mut targets = std::mem::take(&mut self.scratch.tables);
         self.with_entity_list(|world, entities| {
-            let query = world.query_filtered::<Entity, F>();
+            let query = world.query_as::<Purpose, Entity, F>();
             if F::PER_ROW {
                 entities.extend(&query);
             } else {
@@ -130,6 +135,11 @@ impl World {
         self.scratch.tables = targets;
     }
 }
+
+// The purposes that keep each kind of change's query apart from the user's.
+struct Inserting<B>(PhantomData<B>);
+struct Removing;
+struct Despawning;
 
 enum Target {
     /// The first so many rows. Any after them have arrived during this change.

@@ -25,12 +25,21 @@ impl World {
     ///
     /// In an exclusive system, [`Added`](crate::Added) and [`Changed`](crate::Changed) look back to
     /// that system's last run. Elsewhere they look back to the last call with the same `D` and `F`.
+    /// Likewise a bulk change looks back to the last one of its kind with the same types.
     ///
     /// # Panics
     /// If `D` takes a component twice, once mutably.
     #[inline]
     pub fn query_filtered<D: QueryData + 'static, F: QueryFilter + 'static>(&mut self) -> Query<'_, D, F> {
-        let key = TypeId::of::<(D, F)>();
+        self.query_as::<(), D, F>()
+    }
+
+    /// A query that looks back to the last one with the same `Purpose`, and uses up no other's changes.
+    #[inline]
+    pub(super) fn query_as<Purpose: 'static, D: QueryData + 'static, F: QueryFilter + 'static>(
+        &mut self,
+    ) -> Query<'_, D, F> {
+        let key = TypeId::of::<(Purpose, D, F)>();
         let position = match self.query_positions.get(&key) {
             Some(&position) => position,
             None => self.cache_query::<D, F>(key),
