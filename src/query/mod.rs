@@ -18,6 +18,8 @@ mod sink;
 mod spans;
 mod stagger;
 mod state;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use access::{Mode, QueryAccess};
 pub use data::{Has, QueryData};

@@ -92,3 +92,37 @@ pub(super) fn settle(leases: &mut [Lease], holders: &[LeaseId], pool: &mut Pool)
         lease.peak = lease.peak.max(std::mem::take(lease.taken.get_mut()));
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use super::PAGE_SLOTS;
+    use crate::storage::{Entities, Location, Realm, TableId};
+
+    #[test]
+    fn no_id_is_leased_twice_whatever_the_demand() {
+        let mut entities = Entities::new();
+        let holders = [(); 3].map(|()| entities.add_lease());
+        let mut seen = BTreeSet::new();
+        let demands =
+            [[0, 0, 1], [2 * PAGE_SLOTS + 1, 0, 5], [3, PAGE_SLOTS, 0], [900, 900, 4 * PAGE_SLOTS], [1, 1, 1]];
+        for (round, demand) in demands.into_iter().cycle().take(15).enumerate() {
+            entities.grant_leases(&holders);
+            let takers = holders.into_iter().zip(demand).flat_map(|(holder, count)| std::iter::repeat_n(holder, count));
+            let mut taken: Vec<_> = takers.map(|holder| entities.take_leased(holder, Realm::Simulation)).collect();
+            entities.settle_leases(&holders);
+            taken.push(entities.reserve_id(Realm::Simulation));
+
+            for &entity in &taken {
+                assert!(seen.insert(entity), "{entity} came twice");
+                entities.bring_to_life(entity, Location::new(TableId::NONE, 0));
+            }
+            entities.check_invariants();
+            taken[1..].iter().for_each(|&entity| entities.kill(entity));
+            if round % 2 == 1 {
+                entities.shrink_to_fit();
+            }
+        }
+    }
+}

@@ -238,6 +238,22 @@ mod tests {
     }
 
     #[test]
+    fn a_page_that_reopens_at_the_last_generation_is_used_once() {
+        let mut pool = Pool::new(Realm::Cosmetic);
+        pool.reserve(1);
+        pool.free[0] = Entity::new(pool.free[0].slot(), NonZeroU32::MAX);
+        pool.shrink_to_fit();
+
+        for _ in 0..PAGE_SLOTS {
+            let entity = pool.reserve_id();
+            assert_eq!(entity.generation(), u32::MAX);
+            pool.abandon(entity);
+        }
+        assert_eq!(pool.reserve_id(), Entity::new(Realm::Cosmetic.first_slot() + PAGE_SLOTS as u32, NonZeroU32::MIN));
+        pool.check_invariants();
+    }
+
+    #[test]
     fn reserving_does_not_change_the_ids() {
         let ids = |reserve| {
             let mut pool = Pool::new(Realm::Cosmetic);
