@@ -1,0 +1,104 @@
+//! Repeated and required components, and what cloning refuses.
+
+use std::any::type_name;
+
+use stoa::prelude::*;
+
+use crate::support::{Ledger, Marker, Number, Receipt, assert_panics, run_commands};
+
+#[derive(Bundle, Clone)]
+struct Wrapped {
+    marker: Marker,
+    receipt: Receipt,
+}
+
+type Repeating = (Receipt, (Number, Wrapped));
+
+#[test]
+fn a_repeated_component_is_refused_before_anything_changes() {
+    let routes: [fn(&mut World, Entity, Repeating); 10] = [
+        |world, _, bundle| _ = world.spawn(bundle),
+        |world, _, bundle| _ = world.spawn_batch([bundle.clone(), bundle]),
+        |world, entity, bundle| _ = world.insert(entity, bundle),
+        |world, entity, bundle| _ = world.entity_mut(entity).unwrap().insert(bundle),
+        |world, _, bundle| _ = world.insert_all::<()>(bundle),
+        |world, _, bundle| _ = world.insert_all::<With<Marker>>(bundle),
+        |world, _, _| world.reserve::<Repeating>(1),
+        |world, _, bundle| _ = run_commands(world, |commands| commands.spawn(bundle)),
+        |world, _, bundle| run_commands(world, |commands| commands.spawn_batch([bundle])),
+        |world, entity, bundle| run_commands(world, move |commands| commands.insert(entity, bundle)),
+    ];
+    for route in routes {
+        let (mut world, ledger) = (World::new(), Ledger::default());
+        let entity = world.spawn(Number(1));
+        let bundle = (ledger.issue(), (Number(2), Wrapped { marker: Marker, receipt: ledger.issue() }));
+
+        assert_panics("Receipt` more than once", || route(&mut world, entity, bundle));
+        assert_eq!((ledger.alive(), world.len(), world.table_stats().count()), (0, 1, 1));
+        assert_eq!(world.get::<Number>(entity), Some(&Number(1)));
+        world.check_invariants();
+    }
+}
+
+#[derive(Component)]
+#[require(Middle, Number = Number(1))]
+struct Near;
+
+#[derive(Component, Default)]
+#[require(Number = Number(2), Marker = Marker)]
+struct Middle;
+
+#[test]
+fn requirements_are_transitive_and_the_nearest_gives_the_default() {
+    let mut world = World::new();
+    let (near, middle, given) = (world.spawn(Near), world.spawn(Middle), world.spawn((Near, Number(3))));
+    let older = world.spawn(Number(4));
+    world.insert(older, Near).unwrap();
+
+    for (entity, number) in [(near, 1), (middle, 2), (given, 3), (older, 4)] {
+        assert_eq!(world.get::<Number>(entity), Some(&Number(number)));
+        assert!(world.has::<Middle>(entity) && world.has::<Marker>(entity));
+    }
+}
+
+#[test]
+fn two_components_may_require_each_other() {
+    #[derive(Component, Default)]
+    #[require(Egg)]
+    struct Hen;
+
+    #[derive(Component, Default)]
+    #[require(Hen)]
+    struct Egg;
+
+    let mut world = World::new();
+    world.spawn(Hen);
+    world.spawn(Egg);
+    assert_eq!(world.query::<(&Hen, &Egg)>().count(), 2);
+}
+
+#[test]
+fn a_tree_that_cannot_be_cloned_whole_is_not_cloned_at_all() {
+    #[derive(Component)]
+    struct Unique;
+
+    let mut world = World::new();
+    let root = world.spawn(Number(0));
+    let child = world.spawn((Unique, ChildOf(root)));
+    assert_eq!(world.clone_tree(root), Err(EntityError::NotClone(child, type_name::<Unique>())));
+
+    world.remove::<Unique>(child).unwrap();
+    world.set_entity_limit(Some(3));
+    assert_eq!(world.clone_tree(root), Err(EntityError::Limit(3)));
+    assert_eq!(world.len(), 2);
+}
+
+#[test]
+fn a_batch_stops_at_the_limit_and_cosmetic_entities_are_counted_apart() {
+    let (mut world, ledger) = (World::new(), Ledger::default());
+    world.set_entity_limit(Some(3));
+    world.spawn_batch([Cosmetic; 3]);
+    assert_panics("limit of 3", || world.spawn_batch(std::iter::repeat_with(|| ledger.issue())).len());
+    assert_eq!((world.len(), ledger.alive()), (6, 3));
+    assert_eq!(world.try_spawn(Cosmetic), Err(EntityError::Limit(3)));
+}

@@ -1,0 +1,13 @@
+//! The world and its queries, through the public API.
+
+mod aliasing;
+mod bundles;
+mod changes;
+mod commands;
+mod hooks;
+mod layouts;
+mod model;
+mod panics;
+mod relations;
+mod split;
+mod support;
