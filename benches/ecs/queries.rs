@@ -74,6 +74,7 @@ macro_rules! layout {
                 world
             }
 
+            #[inline]
             fn advance((mut body, motion): (Mut<'_, Body>, stoa::Ref<'_, Move>)) {
                 body.x += motion.vx;
                 body.y += motion.vy;

@@ -21,7 +21,7 @@ pub fn derive(input: &DeriveInput, generics: Generics) -> Result<(Generics, Toke
     let mut lane_generics = generics.clone();
     lane_generics.params.insert(0, parse_quote!('__lanes));
     let (_, lane_arguments, _) = lane_generics.split_for_impl();
-    let (lanes, lanes_mut) = (format_ident!("__{name}Lanes"), format_ident!("__{name}LanesMut"));
+    let (lanes, lanes_mut) = (format_ident!("__{}Lanes", name), format_ident!("__{}LanesMut", name));
     let structs = [(&lanes, quote!()), (&lanes_mut, quote!(mut))]
         .map(|(name, kind)| lanes_struct(input, fields, name, &lane_generics, kind));
     let marker = marker_member(fields);

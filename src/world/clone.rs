@@ -33,6 +33,7 @@ impl World {
     ///
     /// # Errors
     /// As for [`clone_entity`](Self::clone_entity), for any entity of the subtree. Nothing is then spawned.
+    /// But if only cosmetic descendants of a simulation entity are at fault, it is cloned without them.
     pub fn clone_tree(&mut self, root: Entity) -> Result<Entity, EntityError> {
         self.clone_as(None, root, true)
     }
@@ -46,6 +47,10 @@ impl World {
     ) -> Result<Entity, EntityError> {
         self.with_entity_list(|world, originals| {
             originals.extend(world.subtree(root).take(if descendants { usize::MAX } else { 1 }));
+            if !root.is_cosmetic() && world.check_cloneable(originals).is_err() {
+                // What is only for show must not decide whether the simulation's part is cloned.
+                originals.retain(|entity| !entity.is_cosmetic());
+            }
             world
                 .check_cloneable(originals)
                 .inspect_err(|_| reserved.into_iter().for_each(|id| world.entities.abandon(id)))?;

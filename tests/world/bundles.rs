@@ -94,6 +94,19 @@ fn a_tree_that_cannot_be_cloned_whole_is_not_cloned_at_all() {
 }
 
 #[test]
+fn a_cosmetic_child_cannot_stop_a_simulation_entity_from_being_cloned() {
+    #[derive(Component)]
+    struct Unique;
+
+    let mut world = World::new();
+    let root = world.spawn(Number(0));
+    let label = world.spawn((Unique, Cosmetic, ChildOf(root)));
+    let copy = world.clone_tree(root).unwrap();
+    assert_eq!((world.children(copy).len(), world.len()), (0, 3));
+    assert_eq!(world.clone_tree(label), Err(EntityError::NotClone(label, type_name::<Unique>())));
+}
+
+#[test]
 fn a_batch_stops_at_the_limit_and_cosmetic_entities_are_counted_apart() {
     let (mut world, ledger) = (World::new(), Ledger::default());
     world.set_entity_limit(Some(3));

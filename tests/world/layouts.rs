@@ -100,7 +100,7 @@ cases! {
     padded_split: #[component(soa)] #[repr(C)] struct Gaps(u8, u64, u16) = |n| Gaps(n as u8, n.into(), !n as u16);
     empty_fields: #[component(soa)] struct Hollow([u64; 0], u32, PhantomData<str>) = |n| Hollow([], n, PhantomData);
     raw_name: #[expect(non_camel_case_types, reason = "a keyword")] struct r#match(u32) = r#match;
-    raw_fields: #[component(soa)] struct Move { r#type: u32, r#fn: bool } = |n| Move { r#type: n, r#fn: n > 9 };
+    raw_fields: #[component(soa)] struct r#Move { r#type: u32, r#fn: bool } = |n| r#Move { r#type: n, r#fn: n > 9 };
     names_that_the_library_uses:
         #[component(soa)] struct Lanes { len: u32, value: u32, cut: u32, marker: u32, größe: u32 }
         = |n| Lanes { len: n, value: n + 1, cut: n + 2, marker: n + 3, größe: n + 4 };
