@@ -67,6 +67,11 @@ pub unsafe trait QueryData {
     #[inline(always)]
     fn visit_written(_fetch: &mut Self::Fetch<'_>, _each: &mut impl FnMut(&mut NonNull<u8>, usize)) {}
 
+    /// Shows `each` the address and item size of arrays that are only read.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn visit_read(_fetch: &Self::Fetch<'_>, _each: &mut impl FnMut(NonNull<u8>, usize)) {}
+
     // A loop calls `borrow`, `lend` and `repay` for each row, and `publish` at the end.
 
     #[doc(hidden)]
@@ -163,6 +168,11 @@ unsafe impl<T: Component> QueryData for &T {
     unsafe fn lanes<'a>(reader: &'a Self::Fetch<'_>, len: usize) -> Lanes<'a, T> {
         // SAFETY: the trait's contract.
         unsafe { reader.lanes(len) }
+    }
+
+    #[inline(always)]
+    fn visit_read(reader: &Reader<T>, each: &mut impl FnMut(NonNull<u8>, usize)) {
+        reader.visit_lanes(each);
     }
 }
 
@@ -368,6 +378,11 @@ macro_rules! tuple_data {
             #[inline(always)]
             fn visit_written(fetch: &mut Self::Fetch<'_>, each: &mut impl FnMut(&mut NonNull<u8>, usize)) {
                 $($member::visit_written(&mut fetch.$i, each);)*
+            }
+
+            #[inline(always)]
+            fn visit_read(fetch: &Self::Fetch<'_>, each: &mut impl FnMut(NonNull<u8>, usize)) {
+                $($member::visit_read(&fetch.$i, each);)*
             }
 
             #[inline(always)]

@@ -4,31 +4,37 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
-use super::simd::{Kernel, after_inlining, dispatch};
+use super::simd::{Kernel, after_inlining, dispatch, prefetch_page};
 use super::spans::{Blocks, Spans};
 use super::{Query, QueryData, QueryFilter};
-use crate::storage::Now;
+use crate::storage::{BLOCK_ROWS, Now};
+
+/// Tables shorter than this are likely to be in the cache.
+const PREFETCH_FROM: usize = 16 * BLOCK_ROWS;
 
 /// What to do with a span.
-pub trait Body<D: QueryData> {
+///
+/// `S` is what the threads of a parallel loop share: the user's closure. Were the body to hold a
+/// reference to it, LLVM would reload its captures for each row, with a gather.
+pub trait Body<D: QueryData, S> {
     /// Returns what changed, or `None` if it cannot tell.
     ///
     /// # Safety
     /// The contract of [`QueryData`] must hold for the first `len` rows.
-    unsafe fn visit(&mut self, fetch: &D::Fetch<'_>, len: usize) -> Option<D::Changes>;
+    unsafe fn visit(&mut self, shared: &S, fetch: &D::Fetch<'_>, len: usize) -> Option<D::Changes>;
 }
 
-pub struct EachRow<G>(pub G);
+struct EachRow<G>(G);
 
-impl<D: QueryData, G: FnMut(D::Item<'_>)> Body<D> for EachRow<G> {
+impl<D: QueryData, S, G: FnMut(&S, D::Item<'_>)> Body<D, S> for EachRow<G> {
     #[inline(always)]
-    unsafe fn visit(&mut self, fetch: &D::Fetch<'_>, len: usize) -> Option<D::Changes> {
+    unsafe fn visit(&mut self, shared: &S, fetch: &D::Fetch<'_>, len: usize) -> Option<D::Changes> {
         let mut changes = D::Changes::default();
         for index in 0..len {
             // SAFETY: the caller's promise, and the closure cannot keep an item.
             unsafe {
                 let mut loan = D::borrow(fetch, index);
-                self.0(D::lend(fetch, index, &mut loan));
+                self.0(shared, D::lend(fetch, index, &mut loan));
                 D::repay(fetch, index, loan, &mut changes);
             }
         }
@@ -38,9 +44,9 @@ impl<D: QueryData, G: FnMut(D::Item<'_>)> Body<D> for EachRow<G> {
 
 pub struct EachRun<G>(pub G);
 
-impl<D: QueryData, G: FnMut(D::Lanes<'_>)> Body<D> for EachRun<G> {
+impl<D: QueryData, G: FnMut(D::Lanes<'_>)> Body<D, ()> for EachRun<G> {
     #[inline(always)]
-    unsafe fn visit(&mut self, fetch: &D::Fetch<'_>, len: usize) -> Option<D::Changes> {
+    unsafe fn visit(&mut self, (): &(), fetch: &D::Fetch<'_>, len: usize) -> Option<D::Changes> {
         // SAFETY: the caller's promise, and the closure cannot keep the slices.
         self.0(unsafe { D::lanes(fetch, len) });
         None
@@ -48,16 +54,26 @@ impl<D: QueryData, G: FnMut(D::Lanes<'_>)> Body<D> for EachRun<G> {
 }
 
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
+    /// Calls `f` with `shared` and the item of each row that passes the filter.
+    ///
+    /// # Safety
+    /// As for [`run`](Self::run).
+    #[inline]
+    pub(super) unsafe fn run_rows<S>(&self, blocks: Blocks<'w>, shared: &S, f: impl FnMut(&S, D::Item<'_>)) {
+        // SAFETY: the caller's promise.
+        unsafe { self.run(blocks, shared, EachRow(f)) };
+    }
+
     /// Runs `body` over the rows of `blocks` that pass the filter.
     ///
     /// # Safety
     /// They must be this query's blocks, and nothing else may be using them.
     #[inline]
-    pub(super) unsafe fn run<B: Body<D>>(&self, blocks: Blocks<'w>, body: B) {
+    pub(super) unsafe fn run<S, B: Body<D, S>>(&self, blocks: Blocks<'w>, shared: &S, body: B) {
         let cut_short = CutShort { query: self, blocks };
         // SAFETY: the caller's promise.
         let spans = unsafe { Spans::<F>::new(blocks, self.state.filter) };
-        dispatch(Loop { spans, ids: self.state.data, now: self.cell.now, body, data: PhantomData::<D> });
+        dispatch(Loop { spans, ids: self.state.data, now: self.cell.now, shared, body, data: PhantomData::<D> });
         std::mem::forget(cut_short);
     }
 }
@@ -79,25 +95,29 @@ impl<D: QueryData, F: QueryFilter> Drop for CutShort<'_, '_, D, F> {
 }
 
 /// Only `Query::run` makes one, and so vouches for it.
-struct Loop<'w, D: QueryData, F: QueryFilter, B> {
+struct Loop<'w, D: QueryData, F: QueryFilter, S, B> {
     spans: Spans<'w, F>,
     ids: D::Ids,
     now: Now,
+    shared: &'w S,
     body: B,
     data: PhantomData<D>,
 }
 
-impl<D: QueryData, F: QueryFilter, B: Body<D>> Kernel for Loop<'_, D, F, B> {
+impl<D: QueryData, F: QueryFilter, S, B: Body<D, S>> Kernel for Loop<'_, D, F, S, B> {
     const DENSE: bool = D::DENSE;
 
     #[inline(always)]
     fn run(self) {
-        let Self { spans, ids, now, mut body, .. } = self;
-        let visit = after_inlining(visit_unaliased::<D, B> as VisitFn<D, B>);
+        let Self { spans, ids, now, shared, mut body, .. } = self;
+        let visit = after_inlining(visit_unaliased::<D, S, B> as VisitFn<D, S, B>);
         for span in spans {
             // SAFETY: as promised to `Query::run`, so the span's part of each written lane is ours.
             unsafe {
                 let mut fetch = span.fetch::<D>(ids, now);
+                if span.len == BLOCK_ROWS && span.table.len() >= PREFETCH_FROM {
+                    prefetch_next_block::<D>(fetch);
+                }
                 let mut lanes = [NonNull::slice_from_raw_parts(NonNull::dangling(), 0); UNALIASED_LANES];
                 let mut next = lanes.iter_mut();
                 D::visit_written(&mut fetch, &mut |start, item_size| {
@@ -108,7 +128,7 @@ impl<D: QueryData, F: QueryFilter, B: Body<D>> Kernel for Loop<'_, D, F, B> {
                 let [a, b, c, d, e, f, g, h, i, j, k, l] = &mut lanes;
                 #[rustfmt::skip]
                 let changes = visit(
-                    &mut body, fetch, span.len,
+                    &mut body, shared, fetch, span.len,
                     a.as_mut(), b.as_mut(), c.as_mut(), d.as_mut(), e.as_mut(), f.as_mut(),
                     g.as_mut(), h.as_mut(), i.as_mut(), j.as_mut(), k.as_mut(), l.as_mut(),
                 );
@@ -118,14 +138,23 @@ impl<D: QueryData, F: QueryFilter, B: Body<D>> Kernel for Loop<'_, D, F, B> {
     }
 }
 
+/// The CPU's own prefetcher stops at the end of each page, which is a block of four-byte items.
+#[inline(always)]
+fn prefetch_next_block<D: QueryData>(mut fetch: D::Fetch<'_>) {
+    let mut lane =
+        |start: NonNull<u8>, item_size: usize| prefetch_page(start.as_ptr().wrapping_add(BLOCK_ROWS * item_size));
+    D::visit_read(&fetch, &mut lane);
+    D::visit_written(&mut fetch, &mut |start, item_size| lane(*start, item_size));
+}
+
 /// Written lanes past this many still work, but the compiler must assume that they overlap.
 const UNALIASED_LANES: usize = 12;
 
 type Bytes<'a> = &'a mut [MaybeUninit<u8>];
 
 #[rustfmt::skip]
-type VisitFn<D, B> = unsafe fn(
-    &mut B, <D as QueryData>::Fetch<'_>, usize,
+type VisitFn<D, S, B> = unsafe fn(
+    &mut B, &S, <D as QueryData>::Fetch<'_>, usize,
     Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>,
     Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>,
 ) -> Option<<D as QueryData>::Changes>;
@@ -139,8 +168,8 @@ type VisitFn<D, B> = unsafe fn(
 #[inline(always)]
 #[expect(clippy::too_many_arguments, reason = "each must be a parameter of its own")]
 #[rustfmt::skip]
-unsafe fn visit_unaliased<D: QueryData, B: Body<D>>(
-    body: &mut B, mut fetch: D::Fetch<'_>, len: usize,
+unsafe fn visit_unaliased<D: QueryData, S, B: Body<D, S>>(
+    body: &mut B, shared: &S, mut fetch: D::Fetch<'_>, len: usize,
     a: Bytes<'_>, b: Bytes<'_>, c: Bytes<'_>, d: Bytes<'_>, e: Bytes<'_>, f: Bytes<'_>,
     g: Bytes<'_>, h: Bytes<'_>, i: Bytes<'_>, j: Bytes<'_>, k: Bytes<'_>, l: Bytes<'_>,
 ) -> Option<D::Changes> {
@@ -152,5 +181,5 @@ unsafe fn visit_unaliased<D: QueryData, B: Body<D>>(
         }
     });
     // SAFETY: the caller's promise.
-    unsafe { body.visit(&fetch, len) }
+    unsafe { body.visit(shared, &fetch, len) }
 }

@@ -35,7 +35,7 @@ pub use stagger::Stagger;
 pub(crate) use state::Matches;
 pub(crate) use state::{StateOf, new_state};
 
-use kernel::{EachRow, EachRun};
+use kernel::EachRun;
 use spans::{Blocks, Spans};
 
 use crate::world::{Workers, WorldCell};
@@ -77,12 +77,13 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// Calls `f` for each entity, in a loop compiled for the best instruction set that the CPU has.
     ///
     /// This is the fastest way to iterate. Capture small values with `move`, so that the loop need
-    /// not read them through a pointer. If `f` panics, what it had done to a split component of that
+    /// not read them through a pointer, and mark `#[inline]` any longer function that `f` calls.
+    /// If `f` panics, what it had done to a split component of that
     /// one row is lost.
     #[inline]
-    pub fn for_each(&mut self, f: impl FnMut(D::Item<'_>)) {
+    pub fn for_each(&mut self, mut f: impl FnMut(D::Item<'_>)) {
         // SAFETY: the query is borrowed exclusively.
-        unsafe { self.run(self.blocks(), EachRow(f)) };
+        unsafe { self.run_rows(self.blocks(), &(), move |(), item| f(item)) };
     }
 
     /// Calls `f` with slices of up to [`BLOCK_ROWS`](crate::BLOCK_ROWS) rows at a time.
@@ -104,7 +105,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline]
     pub fn for_each_lanes(&mut self, f: impl FnMut(D::Lanes<'_>)) {
         // SAFETY: the query is borrowed exclusively.
-        unsafe { self.run(self.blocks(), EachRun(f)) };
+        unsafe { self.run(self.blocks(), &(), EachRun(f)) };
     }
 
     /// Iterates without writing.

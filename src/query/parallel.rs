@@ -11,7 +11,6 @@ use std::time::Instant;
 
 use smallvec::SmallVec;
 
-use super::kernel::EachRow;
 use super::spans::Blocks;
 use super::{Query, QueryData, QueryFilter, Sink, SinkParts};
 use crate::world::WORTH_SHARING;
@@ -25,7 +24,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[track_caller]
     pub fn par_for_each(&mut self, f: impl Fn(D::Item<'_>) + Sync) {
         // SAFETY: the query is borrowed exclusively, and each task has blocks of its own.
-        self.plan().execute(&|blocks, _| unsafe { self.run(blocks, each_row::<D, _>(|item| f(item))) }, &|(), ()| ());
+        self.plan().execute(&|blocks, _| unsafe { self.run_rows(blocks, &f, |f, item| f(item)) }, &|(), ()| ());
     }
 
     /// [`par_for_each`](Self::par_for_each), with somewhere to put commands, events or anything else.
@@ -59,9 +58,9 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             for place in blocks.places() {
                 let block;
                 (block, blocks) = blocks.split_at(1);
-                let (f, mut part) = (&f, parts.part(task, place));
+                let mut part = parts.part(task, place);
                 // SAFETY: the query is borrowed exclusively, and each task has blocks of its own.
-                unsafe { self.run(block, each_row::<D, _>(move |item| f(&mut part, item))) };
+                unsafe { self.run_rows(block, &f, move |f, item| f(&mut part, item)) };
             }
         };
         plan.execute(&task, &|(), ()| ());
@@ -90,7 +89,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         let fold_block = |block| {
             let mut folded = identity();
             // SAFETY: the query is borrowed exclusively, and each block is folded once.
-            unsafe { self.run(block, each_row::<D, _>(|item| fold(&mut folded, item))) };
+            unsafe { self.run_rows(block, &fold, |fold, item| fold(&mut folded, item)) };
             folded
         };
         self.plan().execute(&|blocks, _| reduce(blocks, &fold_block, &combine), &combine)
@@ -100,11 +99,6 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     fn plan(&self) -> Plan<'w> {
         Plan::new(self.blocks(), &self.state.costs, Location::caller())
     }
-}
-
-/// Gives a closure the signature that the loop needs, which inference alone does not.
-fn each_row<D: QueryData, G: FnMut(D::Item<'_>)>(f: G) -> EachRow<G> {
-    EachRow(f)
 }
 
 fn reduce<'w, A>(blocks: Blocks<'w>, fold_block: &impl Fn(Blocks<'w>) -> A, combine: &impl Fn(A, A) -> A) -> A {

@@ -103,6 +103,22 @@ pub fn dispatch<K: Kernel>(kernel: K) {
     baseline(kernel);
 }
 
+/// Asks for the first few cache lines of the page that an address is in. It need not be valid.
+///
+/// That is enough to start the CPU's own prefetcher. Asking for the middle of a page is slower than not asking.
+#[inline(always)]
+pub fn prefetch_page(address: *const u8) {
+    let start = address.map_addr(|address| address & !4095);
+    #[cfg(target_arch = "x86_64")]
+    for line in 0..8 {
+        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
+        // SAFETY: every x86-64 CPU has the instruction, and it cannot fault.
+        unsafe { _mm_prefetch::<_MM_HINT_T1>(start.wrapping_add(line * 64).cast()) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = start;
+}
+
 /// Returns its argument, in a way that LLVM sees through only after its first round of inlining.
 ///
 /// LLVM inlines a long closure only where it has a single caller. If the loop were inlined into

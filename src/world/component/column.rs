@@ -38,6 +38,12 @@ impl<T: Component> Reader<T> {
         unsafe { T::Layout::lanes(self.0, len) }
     }
 
+    /// Shows `each` the address and item size of every lane.
+    #[inline(always)]
+    pub fn visit_lanes(mut self, each: &mut impl FnMut(NonNull<u8>, usize)) {
+        T::Layout::visit_lanes(&mut self.0, &mut |start, item_size| each(*start, item_size));
+    }
+
     /// Moves the first row's value out.
     ///
     /// # Safety
