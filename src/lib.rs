@@ -30,6 +30,7 @@ mod window;
 pub use app::{
     App, AppExit, Clock, Draw, FixedUpdate, HeadlessPlugin, Plugin, Random, Rng, RunError, Startup, Time, Update, every,
 };
+pub use app::{Backend, Profiler, Settings, WarmUp, WarmUpStatus};
 pub use input::{InputEvent, InputPlugin, KeyCode, Keyboard, Mouse, MouseButton};
 pub use query::{
     Added, Changed, EntityMut, Has, Or, PerBlock, Query, QueryData, QueryError, QueryFilter, QueryIter, SimdLevel,
@@ -65,6 +66,7 @@ pub mod prelude {
     #[cfg(feature = "render")]
     pub use crate::{Camera, Circles, Color, Layer, RenderPlugin, Renderer, field};
     pub use crate::{InputPlugin, KeyCode, Keyboard, Mouse, MouseButton};
+    pub use crate::{Profiler, Settings, WarmUp, WarmUpStatus};
     #[cfg(feature = "window")]
     pub use crate::{Window, WindowPlugin};
 

@@ -54,6 +54,10 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
                     __State(<#tuple as #stoa::SystemParam>::register(__registrar))
                 }
 
+                fn warm_up(__state: &mut Self::State, __world: &#stoa::World) {
+                    <#tuple as #stoa::SystemParam>::warm_up(&mut __state.0, __world);
+                }
+
                 #[inline]
                 unsafe fn fetch<'__item>(__state: &'__item mut Self::State, __cell: #stoa::__private::WorldCell<'__item>) -> Self::Item<'__item> {
                     unsafe { __State::<'__item, #arguments>::fetch(__state, __cell) }

@@ -1,7 +1,46 @@
 //! Seeing what the scheduler does.
 
+use stoa_derive::Resource;
+
 use super::App;
 use crate::schedule::SystemStats;
+
+/// Lets systems switch profiling and read its figures, say for an overlay. Every app has one.
+///
+/// The figures come from the wall clock, so they must not reach the simulation.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// fn blame(mut profiler: ResMut<Profiler>) {
+///     profiler.set_enabled(true);
+///     if let Some(slowest) = profiler.systems().iter().max_by_key(|system| system.duration) {
+///         println!("{slowest}");
+///     }
+/// }
+/// # App::new().add_systems(Update, blame).add_plugin(HeadlessPlugin::frames(3)).run().unwrap();
+/// ```
+#[derive(Resource, Debug, Default)]
+pub struct Profiler {
+    enabled: bool,
+    systems: Vec<SystemStats>,
+}
+
+impl Profiler {
+    /// Whether systems are being timed.
+    pub fn is_enabled(&self) -> bool {
+        self.enabled
+    }
+
+    /// Turns on, or off, the timing of each system and the counting of its rows, from the next tick or frame.
+    pub fn set_enabled(&mut self, enabled: bool) {
+        self.enabled = enabled;
+    }
+
+    /// The fixed and then the per-frame systems, as of the last whole tick and frame that were profiled.
+    pub fn systems(&self) -> &[SystemStats] {
+        &self.systems
+    }
+}
 
 impl App {
     /// Turns on, or off, the timing of each system and the counting of its rows.
@@ -22,13 +61,19 @@ impl App {
     /// }
     /// ```
     pub fn set_profiling(&mut self, on: bool) -> &mut Self {
-        self.profiling = on;
+        self.world.resource_mut::<Profiler>().set_enabled(on);
         self
     }
 
     /// What each fixed and per-frame system did in its last run. See [`set_profiling`](Self::set_profiling).
     pub fn system_stats(&self) -> impl Iterator<Item = SystemStats> {
         self.fixed.stats().chain(self.frame.stats())
+    }
+
+    pub(super) fn publish_stats(&mut self) {
+        let systems = &mut self.world.resource_mut::<Profiler>().systems;
+        systems.clear();
+        systems.extend(self.fixed.stats().chain(self.frame.stats()));
     }
 
     /// The fixed and per-frame schedules as a Mermaid flowchart.

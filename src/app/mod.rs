@@ -2,17 +2,22 @@
 
 #![forbid(unsafe_code)]
 
+mod boot;
 mod inspect;
 mod random;
 mod runner;
+mod settings;
 mod stages;
 mod time;
 
 use std::time::Duration;
 
+pub use boot::WarmUpStatus;
+pub use inspect::Profiler;
 pub use random::{Random, Rng};
 pub use runner::{AppExit, HeadlessPlugin, RunError};
-pub use stages::{Draw, FixedUpdate, Startup, Update};
+pub use settings::{Backend, Settings};
+pub use stages::{Draw, FixedUpdate, Startup, Update, WarmUp};
 pub use time::{Clock, Time, every};
 
 use crate::schedule::{IntoSystems, Schedule, Stage, StageLabel, SystemError};
@@ -53,12 +58,14 @@ impl<F: Fn(&mut App)> Plugin for F {
 pub struct App {
     world: World,
     startup: Schedule,
+    warm_up: Schedule,
     fixed: Schedule,
     frame: Schedule,
     /// Called at the start of each tick, and of the per-frame stages.
     pass_hooks: Vec<fn(&mut World, Pace)>,
     ticks_without_frame: u32,
-    profiling: bool,
+    launched: bool,
+    booted: bool,
     errors: Vec<SystemError>,
     on_error: Option<ErrorHandler>,
     runner: Option<runner::Runner>,
@@ -76,17 +83,20 @@ impl App {
         let world = World::new();
         let mut app = Self {
             startup: stages::startup(world.id),
+            warm_up: stages::warm_up(world.id),
             fixed: stages::fixed(world.id),
             frame: stages::per_frame(world.id),
             world,
             pass_hooks: Vec::new(),
             ticks_without_frame: 0,
-            profiling: false,
+            launched: false,
+            booted: false,
             errors: Vec::new(),
             on_error: None,
             runner: None,
             exits_seen: 0,
         };
+        app.insert_resource(Settings::default()).insert_resource(Profiler::default());
         app.insert_resource(Time::new()).insert_resource(Random::new(0)).add_event::<AppExit>();
         app
     }
@@ -197,30 +207,18 @@ impl App {
         self.pass_hooks.push(hook);
     }
 
-    pub(crate) fn try_step(&mut self, delta: Duration) -> Result<(), SystemError> {
+    pub(crate) fn try_step(&mut self, delta: Duration) -> Result<(), RunError> {
         self.start()?;
         self.ticks_without_frame = 0;
-        self.world.resource_mut::<Time>().begin_frame(delta);
+        let max_delta = self.world.resource::<Settings>().max_delta;
+        self.world.resource_mut::<Time>().begin_frame(delta, max_delta);
         while self.world.resource_mut::<Time>().take_due_tick() {
             self.run_pass(Pace::Fixed)?;
         }
         self.run_pass(Pace::Frame)
     }
 
-    /// Checks every schedule, and runs the startup systems that have not run.
-    pub(crate) fn start(&mut self) -> Result<(), SystemError> {
-        self.fixed.prepare(&mut self.world);
-        self.frame.prepare(&mut self.world);
-        if self.startup.is_empty() {
-            return Ok(());
-        }
-        self.startup.prepare(&mut self.world);
-        self.world.pace = Pace::Frame;
-        self.startup.take_systems().run(&mut self.world, false, &mut self.errors);
-        self.handle_errors()
-    }
-
-    fn run_pass(&mut self, pace: Pace) -> Result<(), SystemError> {
+    fn run_pass(&mut self, pace: Pace) -> Result<(), RunError> {
         let tick = self.world.resource_mut::<Time>().begin_pass(pace);
         self.world.resource_mut::<Random>().tick = tick;
         self.world.begin_pass(pace);
@@ -229,8 +227,12 @@ impl App {
             Pace::Fixed => &mut self.fixed,
             Pace::Frame => &mut self.frame,
         };
-        schedule.run(&mut self.world, self.profiling, &mut self.errors);
-        self.handle_errors()
+        let profiling = self.world.resource::<Profiler>().is_enabled();
+        schedule.run(&mut self.world, profiling, &mut self.errors);
+        if profiling {
+            self.publish_stats();
+        }
+        Ok(self.handle_errors()?)
     }
 
     fn handle_errors(&mut self) -> Result<(), SystemError> {
@@ -251,6 +253,9 @@ impl Default for App {
 }
 
 #[track_caller]
-fn unhandled(error: &SystemError) -> ! {
-    panic!("{error}; to carry on after errors, set a handler with `App::on_error`");
+fn unhandled(error: &RunError) -> ! {
+    match error {
+        RunError::System(_) => panic!("{error}; to carry on after errors, set a handler with `App::on_error`"),
+        _ => panic!("{error}"),
+    }
 }

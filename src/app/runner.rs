@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use stoa_derive::Event;
 
-use super::{App, Plugin, Time};
+use super::{App, Plugin, Settings, Time};
 use crate::schedule::SystemError;
 use crate::world::Pace;
 
@@ -36,7 +36,11 @@ pub enum RunError {
     #[error(transparent)]
     System(#[from] SystemError),
 
-    /// The window or the renderer could not start.
+    /// [`Settings::tick_rate`] is out of range.
+    #[error("the tick rate must be from 1 to {}, not {}", Settings::MAX_TICK_RATE, .0)]
+    TickRate(u32),
+
+    /// The window, the renderer or the threads could not start.
     #[error(transparent)]
     Platform(Box<dyn Error + Send + Sync>),
 }
@@ -64,6 +68,10 @@ impl App {
 
     pub(crate) fn set_runner(&mut self, runner: impl FnOnce(&mut Self) -> Result<AppExit, RunError> + Send + 'static) {
         self.runner = Some(Box::new(runner));
+    }
+
+    pub(super) fn exit_is_requested(&mut self) -> bool {
+        self.world.event_queue::<AppExit>().unread(self.exits_seen, Pace::Frame).len() > 0
     }
 
     /// The first request to exit that a system has made since the last call.

@@ -10,7 +10,14 @@ use crate::world::{Pace, WorldId};
 #[derive(Stage, Clone, Copy, Debug)]
 pub struct Startup;
 
-/// Runs once for each fixed tick, 60 times a second. The simulation belongs here.
+/// Runs after [`Startup`], again and again until no system [says](super::WarmUpStatus) that it is pending.
+///
+/// Work that would make the first frame late belongs here. How many rounds there are depends on the
+/// machine, so these systems must leave the simulation alone. One added later runs before the next frame.
+#[derive(Stage, Clone, Copy, Debug)]
+pub struct WarmUp;
+
+/// Runs once for each fixed tick, 60 times a second by default. The simulation belongs here.
 #[derive(Stage, Clone, Copy, Debug)]
 pub struct FixedUpdate;
 
@@ -24,6 +31,10 @@ pub struct Draw;
 
 pub(super) fn startup(world: WorldId) -> Schedule {
     Schedule::new(Pace::Frame, vec![StageLabel::of(Startup)], world)
+}
+
+pub(super) fn warm_up(world: WorldId) -> Schedule {
+    Schedule::new(Pace::Frame, vec![StageLabel::of(WarmUp)], world)
 }
 
 pub(super) fn fixed(world: WorldId) -> Schedule {
@@ -83,7 +94,7 @@ impl App {
     }
 
     fn find_stage(&mut self, stage: StageLabel) -> Option<(&mut Schedule, usize)> {
-        let mut schedules = [&mut self.startup, &mut self.fixed, &mut self.frame].into_iter();
+        let mut schedules = [&mut self.startup, &mut self.warm_up, &mut self.fixed, &mut self.frame].into_iter();
         schedules.find_map(|schedule| schedule.position_of(stage).map(|position| (schedule, position)))
     }
 }

@@ -2,14 +2,10 @@ use std::time::Duration;
 
 use stoa_derive::Resource;
 
+use super::Settings;
 use crate::query::Stagger;
 use crate::schedule::{Local, Res};
 use crate::world::Pace;
-
-const TICKS_PER_SECOND: u32 = 60;
-
-/// Rounded down, so that a frame of a sixtieth of a second holds a tick however it was rounded.
-const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICKS_PER_SECOND as u64);
 
 /// One of the three clocks of [`Time`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -49,7 +45,7 @@ impl Clock {
 ///
 /// | Clock | Steps | By |
 /// |---|---|---|
-/// | [`fixed`](Self::fixed) | each tick | 1/60 s |
+/// | [`fixed`](Self::fixed) | each tick | one over the [tick rate](Settings::tick_rate) |
 /// | [`scaled`](Self::scaled) | each frame | the frame's delta, clamped and scaled; 0 while paused |
 /// | [`real`](Self::real) | each frame | the frame's delta |
 ///
@@ -64,7 +60,7 @@ pub struct Time {
     /// Scaled time that no tick has used yet.
     unspent: Duration,
     dropped: Duration,
-    max_delta: Duration,
+    tick_rate: u32,
     scale: f32,
     paused: bool,
 }
@@ -74,14 +70,15 @@ impl Time {
     pub const MAX_SCALE: f32 = 1000.0;
 
     pub(super) fn new() -> Self {
+        let tick_rate = Settings::default().tick_rate;
         Self {
-            fixed: Clock { delta: TICK, ..Clock::default() },
+            fixed: Clock { delta: tick_length(tick_rate), ..Clock::default() },
             scaled: Clock::default(),
             real: Clock::default(),
             pace: Pace::Frame,
             unspent: Duration::ZERO,
             dropped: Duration::ZERO,
-            max_delta: Duration::from_millis(250),
+            tick_rate,
             scale: 1.0,
             paused: false,
         }
@@ -95,7 +92,7 @@ impl Time {
     /// [`delta`](Self::delta) in seconds.
     pub fn delta_secs(&self) -> f32 {
         match self.pace {
-            Pace::Fixed => 1.0 / TICKS_PER_SECOND as f32,
+            Pace::Fixed => 1.0 / self.tick_rate as f32,
             Pace::Frame => self.scaled.delta_secs(),
         }
     }
@@ -122,22 +119,12 @@ impl Time {
 
     /// How far game time is into the next tick, from 0 to 1.
     pub fn overstep(&self) -> f32 {
-        self.unspent.div_duration_f32(TICK).min(1.0)
+        self.unspent.div_duration_f32(self.fixed.delta).min(1.0)
     }
 
-    /// The real time that has been lost to the [maximum delta](Self::set_max_delta).
+    /// The real time that has been lost to the [maximum delta](Settings::max_delta).
     pub fn dropped(&self) -> Duration {
         self.dropped
-    }
-
-    /// The longest that a frame counts as.
-    pub fn max_delta(&self) -> Duration {
-        self.max_delta
-    }
-
-    /// Sets the longest that a frame counts as, which caps the ticks that follow a stall. It starts at 250 ms.
-    pub fn set_max_delta(&mut self, max_delta: Duration) {
-        self.max_delta = max_delta;
     }
 
     /// How fast game time runs.
@@ -169,19 +156,24 @@ impl Time {
         Stagger::new(period, self.current().steps, self.delta_secs())
     }
 
-    pub(super) fn begin_frame(&mut self, delta: Duration) {
-        let clamped = delta.min(self.max_delta);
+    pub(super) fn set_tick_rate(&mut self, tick_rate: u32) {
+        self.tick_rate = tick_rate;
+        self.fixed.delta = tick_length(tick_rate);
+    }
+
+    pub(super) fn begin_frame(&mut self, delta: Duration, max_delta: Duration) {
+        let clamped = delta.min(max_delta);
         let scale = if self.paused { 0.0 } else { f64::from(self.scale) };
         let scaled = Duration::from_nanos((clamped.as_nanos() as f64 * scale) as u64);
         self.real.advance(delta);
         self.scaled.advance(scaled);
         self.dropped = self.dropped.saturating_add(delta - clamped);
         // Ticks that a pause or a failure cut short are not made up, or they would pile up past the cap.
-        self.unspent = self.unspent.min(TICK - Duration::from_nanos(1)).saturating_add(scaled);
+        self.unspent = self.unspent.min(self.fixed.delta - Duration::from_nanos(1)).saturating_add(scaled);
     }
 
     pub(super) fn take_due_tick(&mut self) -> bool {
-        let left = self.unspent.checked_sub(TICK).filter(|_| !self.paused);
+        let left = self.unspent.checked_sub(self.fixed.delta).filter(|_| !self.paused);
         self.unspent = left.unwrap_or(self.unspent);
         left.is_some()
     }
@@ -191,7 +183,7 @@ impl Time {
         self.pace = pace;
         if pace == Pace::Fixed {
             self.fixed.steps += 1;
-            self.fixed.elapsed = Duration::from_secs(self.fixed.steps) / TICKS_PER_SECOND;
+            self.fixed.elapsed = Duration::from_secs(self.fixed.steps) / self.tick_rate;
         }
         self.fixed.steps
     }
@@ -202,6 +194,11 @@ impl Time {
             Pace::Frame => &self.scaled,
         }
     }
+}
+
+/// Rounded down, so that a frame of a sixtieth of a second holds a tick however it was rounded.
+fn tick_length(tick_rate: u32) -> Duration {
+    Duration::from_secs(1) / tick_rate
 }
 
 /// Makes a run condition that holds once in each `period` of game time, without drift.

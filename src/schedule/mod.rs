@@ -87,6 +87,12 @@ impl Schedule {
         }
     }
 
+    /// Fills the caches that the systems would otherwise fill in their next run.
+    pub fn warm_up(&mut self, world: &mut World) {
+        self.prepare(world);
+        self.nodes.iter_mut().for_each(|node| node.warm_up(world));
+    }
+
     /// Runs every system once, and adds what they return to `errors` in serial order.
     pub fn run(&mut self, world: &mut World, profiling: bool, errors: &mut Vec<SystemError>) {
         self.prepare(world);

@@ -114,6 +114,12 @@ impl Node {
         self.access = Some(registrar.access);
     }
 
+    pub fn warm_up(&mut self, world: &World) {
+        if let Body::Shared(system) = &mut self.runner_mut().body {
+            system.warm_up(world);
+        }
+    }
+
     pub fn access(&self) -> &SystemAccess {
         self.access.as_ref().expect("the node is initialised")
     }

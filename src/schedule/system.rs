@@ -75,6 +75,8 @@ pub(super) enum Body {
 pub(super) trait SharedSystem: Send {
     fn register(&mut self, registrar: &mut Registrar<'_>);
 
+    fn warm_up(&mut self, world: &World);
+
     /// # Safety
     /// As for [`SystemParam::fetch`], for all that `register` claimed.
     unsafe fn run(&mut self, cell: WorldCell<'_>) -> Outcome;
@@ -94,6 +96,10 @@ struct WithParams<P: SystemParam, Call> {
 impl<P: SystemParam, Call: FnMut(P::Item<'_>) -> Outcome + Send> SharedSystem for WithParams<P, Call> {
     fn register(&mut self, registrar: &mut Registrar<'_>) {
         self.state = Some(P::register(registrar));
+    }
+
+    fn warm_up(&mut self, world: &World) {
+        self.state.iter_mut().for_each(|state| P::warm_up(state, world));
     }
 
     unsafe fn run(&mut self, cell: WorldCell<'_>) -> Outcome {

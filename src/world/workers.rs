@@ -24,15 +24,24 @@ impl Workers {
         *self.count.get_or_init(|| std::thread::available_parallelism().map_or(1, usize::from))
     }
 
+    /// Starts the threads now, if there is to be more than one.
+    pub fn start(&self) -> Result<(), String> {
+        if self.count() > 1 && self.pool.get().is_none() {
+            _ = self.pool.set(self.new_pool()?);
+        }
+        Ok(())
+    }
+
     /// Runs `work` where `rayon::join` uses these threads. There must be more than one.
     pub fn enter<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
-        let start = || {
-            // Systems expect the stack of a main thread.
-            let builder = ThreadPoolBuilder::new().num_threads(self.count()).stack_size(8 << 20);
-            let pool = builder.thread_name(|index| format!("stoa-{index}")).build();
-            pool.unwrap_or_else(|error| panic!("cannot start {} threads: {error}", self.count()))
-        };
-        self.pool.get_or_init(start).install(work)
+        self.pool.get_or_init(|| self.new_pool().unwrap_or_else(|error| panic!("{error}"))).install(work)
+    }
+
+    fn new_pool(&self) -> Result<ThreadPool, String> {
+        // Systems expect the stack of a main thread.
+        let builder = ThreadPoolBuilder::new().num_threads(self.count()).stack_size(8 << 20);
+        let pool = builder.thread_name(|index| format!("stoa-{index}")).build();
+        pool.map_err(|error| format!("cannot start {} threads: {error}", self.count()))
     }
 }
 

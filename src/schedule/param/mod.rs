@@ -63,6 +63,10 @@ pub unsafe trait SystemParam {
     #[doc(hidden)]
     fn register(registrar: &mut Registrar<'_>) -> Self::State;
 
+    /// Does ahead of time what the next `fetch` would. `state` is for this world.
+    #[doc(hidden)]
+    fn warm_up(_state: &mut Self::State, _world: &World) {}
+
     /// # Safety
     /// `state` must be for this world. For `'w`, nothing else may use what `register` claimed in a way
     /// that conflicts, and the world's structure must not change.
@@ -93,6 +97,10 @@ macro_rules! tuple_param {
 
             fn register(registrar: &mut Registrar<'_>) -> Self::State {
                 ($($member::register(registrar),)*)
+            }
+
+            fn warm_up(state: &mut Self::State, world: &World) {
+                $($member::warm_up(&mut state.$i, world);)*
             }
 
             #[inline]

@@ -1,5 +1,5 @@
 use super::{Registrar, SystemParam};
-use crate::world::WorldCell;
+use crate::world::{World, WorldCell};
 
 /// Holds up to four parameters that conflict, and lends them one at a time.
 ///
@@ -34,6 +34,10 @@ macro_rules! param_set {
                     registrar.access.add_growth(&base, alone.access);
                     state
                 },)*)
+            }
+
+            fn warm_up(states: &mut Self::State, world: &World) {
+                <($($member,)*)>::warm_up(states, world);
             }
 
             #[inline]

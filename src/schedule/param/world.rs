@@ -3,7 +3,7 @@
 use super::{Registrar, SystemParam, Target};
 use crate::query::{Query, QueryData, QueryFilter, StateOf, new_state};
 use crate::storage::LeaseId;
-use crate::world::{Commands, Key, Lookup, Related, Relation, WorldCell};
+use crate::world::{Commands, Key, Lookup, Related, Relation, World, WorldCell};
 
 // SAFETY: it claims what the query declares.
 unsafe impl<D: QueryData, F: QueryFilter> SystemParam for Query<'_, D, F> {
@@ -14,6 +14,10 @@ unsafe impl<D: QueryData, F: QueryFilter> SystemParam for Query<'_, D, F> {
         let state = new_state::<D, F>(registrar.world);
         registrar.claim::<Self>(Target::Query(state.matches.access.clone()));
         state
+    }
+
+    fn warm_up(state: &mut Self::State, world: &World) {
+        state.matches.update(&world.tables);
     }
 
     #[inline]
