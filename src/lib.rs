@@ -30,12 +30,17 @@ mod window;
 pub use app::{
     App, AppExit, Clock, Draw, FixedUpdate, HeadlessPlugin, Plugin, Random, Rng, RunError, Startup, Time, Update, every,
 };
-pub use app::{Backend, Profiler, Settings, WarmUp, WarmUpStatus};
+pub use app::{
+    Backend, DespawnOnExit, Ease, Follow, Lerp, NextState, OnEnter, OnExit, Phase, Profiler, Settings, State, States,
+    Timer, Tween, WarmUp, WarmUpStatus, in_state,
+};
 pub use input::{InputEvent, InputPlugin, KeyCode, Keyboard, Mouse, MouseButton};
 pub use query::{
     Added, Changed, EntityMut, Has, Or, PerBlock, Query, QueryData, QueryError, QueryFilter, QueryIter, SimdLevel,
     Sink, Stagger, With, Without,
 };
+#[cfg(feature = "window")]
+pub use raw_window_handle;
 #[cfg(feature = "render")]
 pub use render::{
     Attribute, Camera, Circles, Color, Layer, RenderError, RenderPlugin, RenderStats, Renderer, Screenshot, render,
@@ -46,7 +51,7 @@ pub use schedule::{
     resource_equals, resource_exists,
 };
 pub use space::{GlobalTransform, SpatialGrid, Transform, math, propagate_transforms};
-pub use stoa_derive::{Bundle, Component, Event, Field, Resource, Stage, SystemParam};
+pub use stoa_derive::{Bundle, Component, Event, Field, Resource, Stage, States, SystemParam};
 pub use storage::{BLOCK_ROWS, Entity};
 #[cfg(feature = "window")]
 pub use window::{Window, WindowPlugin};
@@ -65,8 +70,11 @@ pub mod prelude {
 
     #[cfg(feature = "render")]
     pub use crate::{Camera, Circles, Color, Layer, RenderPlugin, Renderer, field};
+    pub use crate::{
+        DespawnOnExit, Ease, Follow, NextState, OnEnter, OnExit, Phase, Profiler, Settings, State, States, Timer,
+        Tween, WarmUp, WarmUpStatus, in_state,
+    };
     pub use crate::{InputPlugin, KeyCode, Keyboard, Mouse, MouseButton};
-    pub use crate::{Profiler, Settings, WarmUp, WarmUpStatus};
     #[cfg(feature = "window")]
     pub use crate::{Window, WindowPlugin};
 

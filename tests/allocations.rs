@@ -326,3 +326,66 @@ fn shrinking_returns_what_a_mass_despawn_freed() {
     let kept = meter.bytes_in_use.load(Relaxed) - at_rest;
     assert!(kept < held / 200, "{kept} of {held} bytes were kept");
 }
+
+#[derive(States, Clone, Copy, Debug, PartialEq, Eq)]
+enum Scene {
+    Title,
+    Match,
+}
+
+#[test]
+fn restarting_a_state_each_tick() {
+    let restart = |mut next: ResMut<NextState<Scene>>| next.set(Scene::Title);
+    assert_steady(|app| {
+        app.insert_state(Scene::Title).add_systems(FixedUpdate, restart.run_if(in_state(Scene::Title)));
+        app.add_systems(OnEnter(Scene::Title), spawn_with(|| DespawnOnExit(Scene::Title)));
+    });
+}
+
+#[test]
+fn a_hundred_scene_changes_leak_nothing() {
+    #[derive(Resource)]
+    struct Level(Vec<u8>);
+
+    fn build(scene: Res<State<Scene>>, mut commands: Commands) {
+        for _ in 0..200 {
+            let root = commands.spawn((DespawnOnExit(scene.get()), Name::new(String::from("root"))));
+            commands.spawn((ChildOf(root), Position::default(), Disabled));
+            commands.spawn((Cosmetic, DespawnOnExit(scene.get())));
+        }
+        let saved = vec![1_u8; 1000];
+        commands.insert_scoped_resource(scene.get(), Level(saved.clone()));
+        commands.add_scoped_cleanup(scene.get(), move |world| assert_eq!(world.resource::<Level>().0, saved));
+    }
+    fn flip(scene: Res<State<Scene>>, mut next: ResMut<NextState<Scene>>, _: RemovedComponents<Position>) {
+        next.set(if scene.get() == Scene::Title { Scene::Match } else { Scene::Title });
+    }
+
+    let meter = Meter::start();
+    let mut app = App::new();
+    app.threads(1).insert_state(Scene::Title).add_systems(FixedUpdate, flip);
+    app.add_systems(OnEnter(Scene::Title), build).add_systems(OnEnter(Scene::Match), build);
+    let [settled, later] = [20, 100].map(|changes| {
+        (0..changes).for_each(|_| app.step(FRAME));
+        assert_eq!(app.world().len(), 600);
+        meter.bytes_in_use.load(Relaxed)
+    });
+    assert_eq!(later, settled);
+    drop(app);
+    assert_eq!(meter.bytes_in_use.load(Relaxed), 0);
+}
+
+#[test]
+fn the_first_frame_has_no_caches_to_build_and_no_threads_to_start() {
+    #[derive(SystemParam)]
+    struct Nested<'w>(ParamSet<'w, (Query<'w, &'static Age>, Query<'w, &'static mut Age>)>);
+
+    let meter = Meter::start();
+    let mut app = App::new();
+    app.threads(4).add_systems(Startup, spawn_with(|| Tag)).add_plugin(HeadlessPlugin::frames(0));
+    app.add_systems(FixedUpdate, (|mut ages: Nested| assert_eq!(ages.0.p1().count(), 20), dawdle));
+    app.add_systems(Update, |tagged: Query<&Tag>| assert_eq!(tagged.count(), 20)).run().unwrap();
+    meter.allocations.store(0, Relaxed);
+    app.step(FRAME);
+    assert_eq!(meter.allocations.load(Relaxed), 0);
+}

@@ -9,6 +9,7 @@ mod component;
 mod field;
 mod split;
 mod stage;
+mod states;
 mod system_param;
 
 use proc_macro::TokenStream;
@@ -50,6 +51,12 @@ pub fn derive_event(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Stage)]
 pub fn derive_stage(input: TokenStream) -> TokenStream {
     expand(input, stage::derive)
+}
+
+/// Implements `States` for a fieldless enum.
+#[proc_macro_derive(States)]
+pub fn derive_states(input: TokenStream) -> TokenStream {
+    expand(input, states::derive)
 }
 
 /// Implements `SystemParam` for a struct with one lifetime whose fields are system parameters.

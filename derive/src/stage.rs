@@ -11,15 +11,19 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
             let name = input.ident.to_string();
             quote!(#name)
         }
-        Data::Enum(data) if data.variants.iter().all(|variant| variant.fields.is_empty()) => {
-            let variants = data.variants.iter().map(|variant| &variant.ident);
-            let names = variants.clone().map(|variant| format!("{}::{variant}", input.ident));
-            quote!(match *self { #(Self::#variants { .. } => #names,)* })
-        }
-        _ => {
-            return Err(Error::new_spanned(&input.ident, "`#[derive(Stage)]` needs a unit struct or a fieldless enum"));
-        }
+        _ => variant_name(input).ok_or_else(|| {
+            Error::new_spanned(&input.ident, "`#[derive(Stage)]` needs a unit struct or a fieldless enum")
+        })?,
     };
     let generics = bounded(input, input.generics.clone(), quote!('static));
     Ok(implement(input, &generics, quote!(Stage), quote!(fn name(&self) -> &'static ::core::primitive::str { #name })))
+}
+
+/// An expression for the name of `self`'s variant, if the type is a fieldless enum.
+pub fn variant_name(input: &DeriveInput) -> Option<TokenStream> {
+    let Data::Enum(data) = &input.data else { return None };
+    let variants = data.variants.iter().map(|variant| &variant.ident);
+    let names = variants.clone().map(|variant| format!("{}::{variant}", input.ident));
+    let fieldless = data.variants.iter().all(|variant| variant.fields.is_empty());
+    fieldless.then(|| quote!(match *self { #(Self::#variants { .. } => #names,)* }))
 }

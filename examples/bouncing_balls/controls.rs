@@ -42,13 +42,19 @@ pub fn pause_or_quit(keys: Res<Keyboard>, mut time: ResMut<Time>, mut exit: Even
     }
 }
 
-pub fn move_camera(keys: Res<Keyboard>, mouse: Res<Mouse>, time: Res<Time>, mut camera: ResMut<Camera>) {
+pub fn move_camera(
+    keys: Res<Keyboard>,
+    mouse: Res<Mouse>,
+    time: Res<Time>,
+    settings: Res<Settings>,
+    mut camera: ResMut<Camera>,
+) {
     use KeyCode::{ArrowDown, ArrowLeft, ArrowRight, ArrowUp, KeyA, KeyD, KeyS, KeyW};
     let held = |letter, arrow| f32::from(keys.pressed(letter) || keys.pressed(arrow));
     let direction =
         Vec2::new(held(KeyD, ArrowRight) - held(KeyA, ArrowLeft), held(KeyS, ArrowDown) - held(KeyW, ArrowUp));
     // The real clock, so that the camera moves during a pause.
-    let distance = PAN_SPEED * time.real().delta().min(time.max_delta()).as_secs_f32() / camera.zoom;
+    let distance = PAN_SPEED * time.real().delta().min(settings.max_delta).as_secs_f32() / camera.zoom;
     camera.origin += direction * distance;
 
     if mouse.wheel().y != 0.0 {
@@ -61,13 +67,13 @@ pub fn move_camera(keys: Res<Keyboard>, mouse: Res<Mouse>, time: Res<Time>, mut 
 pub fn show_status(
     balls: Query<&Body>,
     time: Res<Time>,
-    mut window: ResMut<Window>,
+    mut settings: ResMut<Settings>,
     mut since: Local<(Duration, u64)>,
 ) {
     let (elapsed, frames) = (time.real().elapsed() - since.0, time.real().steps() - since.1);
     if elapsed >= Duration::from_millis(500) {
         let paused = if time.is_paused() { ", paused" } else { "" };
-        window.title =
+        settings.title =
             format!("{TITLE}: {} balls, {:.0} fps{paused}", balls.count(), frames as f32 / elapsed.as_secs_f32());
         *since = (time.real().elapsed(), time.real().steps());
     }

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use stoa_derive::Resource;
 
+use super::log_file::LogFile;
 use super::{App, RunError, Settings, Time};
 use crate::world::Pace;
 
@@ -40,8 +41,19 @@ impl WarmUpStatus {
     }
 }
 
+/// How far an app has come.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Boot {
+    NotBegun,
+    /// The settings have been acted on.
+    Launched,
+    /// `Startup` has succeeded and the first states have been entered, so the game's resources exist.
+    StartedUp,
+    Done,
+}
+
 impl App {
-    /// Does whatever is left of booting, and waits for the warm-up.
+    /// Does whatever is left of booting, waits for the warm-up, and makes the pending transitions.
     pub(crate) fn start(&mut self) -> Result<(), RunError> {
         while !self.advance_boot()? && !self.exit_is_requested() {
             std::thread::sleep(WARM_UP_REST);
@@ -49,20 +61,58 @@ impl App {
         Ok(())
     }
 
-    /// Boots as far as the end of one round of warm-up. Returns whether frames can run.
+    /// Does as `start` does, as far as the end of one round of warm-up. Returns whether frames can run.
     pub(crate) fn advance_boot(&mut self) -> Result<bool, RunError> {
-        self.fixed.prepare(&mut self.world);
-        self.frame.prepare(&mut self.world);
-        if self.booted && self.startup.is_empty() && self.warm_up.is_empty() {
-            return Ok(true);
+        for schedule in [&mut self.fixed, &mut self.frame].into_iter().chain(&mut self.transitions) {
+            schedule.prepare(&mut self.world);
         }
-        self.launch()?;
-        self.world.pace = Pace::Frame;
+        if self.boot < Boot::Done || !self.startup.is_empty() || !self.warm_up.is_empty() {
+            self.launch()?;
+            self.start_up()?;
+            if !self.warm_up_once()? {
+                return Ok(false);
+            }
+        }
+        self.settle_states()?;
+        Ok(true)
+    }
 
+    /// Acts on the settings that are read only once.
+    pub(super) fn launch(&mut self) -> Result<(), RunError> {
+        if self.boot >= Boot::Launched {
+            return Ok(());
+        }
+        let settings = self.world.resource::<Settings>();
+        if let Some(path) = &settings.log_file {
+            let file = LogFile::open(path).map_err(|error| RunError::LogFile { path: path.clone(), error })?;
+            self.log_file = Some(file);
+        }
+        log::info!("Stoa {} launches with {settings:?}", env!("CARGO_PKG_VERSION"));
+
+        let tick_rate = settings.tick_rate;
+        if !(1..=Settings::MAX_TICK_RATE).contains(&tick_rate) {
+            return Err(RunError::TickRate(tick_rate));
+        }
+        self.world.resource_mut::<Time>().set_tick_rate(tick_rate);
+        self.world.workers.start().map_err(|error| RunError::Platform(error.into()))?;
+        self.boot = Boot::Launched;
+        Ok(())
+    }
+
+    fn start_up(&mut self) -> Result<(), RunError> {
+        self.drive_phase();
+        self.handle_errors()?;
         self.startup.prepare(&mut self.world);
+        Time::set_pace(&mut self.world, Pace::Frame);
         self.startup.take_systems().run(&mut self.world, false, &mut self.errors);
         self.handle_errors()?;
+        self.settle_states()?;
+        self.boot = self.boot.max(Boot::StartedUp);
+        Ok(())
+    }
 
+    /// Returns whether this round was the last.
+    fn warm_up_once(&mut self) -> Result<bool, RunError> {
         self.world.insert_resource(WarmUpStatus::default());
         self.warm_up.run(&mut self.world, false, &mut self.errors);
         self.handle_errors()?;
@@ -70,24 +120,10 @@ impl App {
             return Ok(false);
         }
         self.warm_up.take_systems();
-        self.fixed.warm_up(&mut self.world);
-        self.frame.warm_up(&mut self.world);
-        self.booted = true;
+        for schedule in [&mut self.fixed, &mut self.frame].into_iter().chain(&mut self.transitions) {
+            schedule.warm_up(&mut self.world);
+        }
+        self.boot = Boot::Done;
         Ok(true)
-    }
-
-    /// Acts on the settings that are read only once.
-    fn launch(&mut self) -> Result<(), RunError> {
-        if self.launched {
-            return Ok(());
-        }
-        let tick_rate = self.world.resource::<Settings>().tick_rate;
-        if !(1..=Settings::MAX_TICK_RATE).contains(&tick_rate) {
-            return Err(RunError::TickRate(tick_rate));
-        }
-        self.world.resource_mut::<Time>().set_tick_rate(tick_rate);
-        self.world.workers.start().map_err(|error| RunError::Platform(error.into()))?;
-        self.launched = true;
-        Ok(())
     }
 }

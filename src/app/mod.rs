@@ -3,37 +3,42 @@
 #![forbid(unsafe_code)]
 
 mod boot;
+mod cleanup;
 mod inspect;
+mod log_file;
+mod motion;
+mod phase;
+mod plugin;
 mod random;
 mod runner;
 mod settings;
 mod stages;
+mod states;
 mod time;
+mod timer;
+mod transitions;
 
+use std::any::TypeId;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
+#[cfg(feature = "window")]
+pub(crate) use boot::WARM_UP_REST;
 pub use boot::WarmUpStatus;
 pub use inspect::Profiler;
+pub use motion::{Ease, Follow, Lerp, Tween};
+pub use phase::Phase;
+pub use plugin::Plugin;
 pub use random::{Random, Rng};
 pub use runner::{AppExit, HeadlessPlugin, RunError};
 pub use settings::{Backend, Settings};
 pub use stages::{Draw, FixedUpdate, Startup, Update, WarmUp};
+pub use states::{DespawnOnExit, NextState, OnEnter, OnExit, State, States, in_state};
 pub use time::{Clock, Time, every};
+pub use timer::Timer;
 
 use crate::schedule::{IntoSystems, Schedule, Stage, StageLabel, SystemError};
 use crate::world::{Event, Pace, Resource, Workers, World};
-
-/// Sets up part of an [`App`]. Any `Fn(&mut App)` is one.
-pub trait Plugin {
-    /// Adds systems, resources and other plugins.
-    fn build(&self, app: &mut App);
-}
-
-impl<F: Fn(&mut App)> Plugin for F {
-    fn build(&self, app: &mut App) {
-        self(app);
-    }
-}
 
 /// A world and the systems that run on it.
 ///
@@ -61,15 +66,21 @@ pub struct App {
     warm_up: Schedule,
     fixed: Schedule,
     frame: Schedule,
+    /// One for each `OnEnter` and `OnExit` that has systems.
+    transitions: Vec<Schedule>,
+    state_drivers: Vec<transitions::StateDriver>,
+    plugins: BTreeSet<TypeId>,
     /// Called at the start of each tick, and of the per-frame stages.
     pass_hooks: Vec<fn(&mut World, Pace)>,
     ticks_without_frame: u32,
-    launched: bool,
-    booted: bool,
+    boot: boot::Boot,
+    presence: phase::Presence,
     errors: Vec<SystemError>,
     on_error: Option<ErrorHandler>,
     runner: Option<runner::Runner>,
     exits_seen: u64,
+    /// Last, so that it is still open while the rest is dropped.
+    log_file: Option<log_file::LogFile>,
 }
 
 type ErrorHandler = Box<dyn FnMut(&mut World, SystemError) + Send>;
@@ -78,7 +89,7 @@ type ErrorHandler = Box<dyn FnMut(&mut World, SystemError) + Send>;
 const TICKS_AS_FRAME: u32 = 64;
 
 impl App {
-    /// An app with [`Time`] and [`Random`], and no window.
+    /// An app with [`Time`], [`Random`] and the default [`Settings`], and no window.
     pub fn new() -> Self {
         let world = World::new();
         let mut app = Self {
@@ -87,15 +98,20 @@ impl App {
             fixed: stages::fixed(world.id),
             frame: stages::per_frame(world.id),
             world,
+            transitions: Vec::new(),
+            state_drivers: Vec::new(),
+            plugins: BTreeSet::new(),
             pass_hooks: Vec::new(),
             ticks_without_frame: 0,
-            launched: false,
-            booted: false,
+            boot: boot::Boot::NotBegun,
+            presence: phase::Presence::IN_FRONT,
             errors: Vec::new(),
             on_error: None,
             runner: None,
             exits_seen: 0,
+            log_file: None,
         };
+        app.insert_resource(cleanup::Cleanups::default()).insert_resource(State::new(Phase::NotStarted));
         app.insert_resource(Settings::default()).insert_resource(Profiler::default());
         app.insert_resource(Time::new()).insert_resource(Random::new(0)).add_event::<AppExit>();
         app
@@ -135,12 +151,6 @@ impl App {
         self
     }
 
-    /// Lets a plugin set up its part of the app.
-    pub fn add_plugin(&mut self, plugin: impl Plugin) -> &mut Self {
-        plugin.build(self);
-        self
-    }
-
     /// Gives `handler` the errors that systems return, in system order, after each tick or frame.
     ///
     /// Without one, the first error ends [`run`](Self::run) and makes [`step`](Self::step) panic.
@@ -170,11 +180,12 @@ impl App {
         &mut self.world
     }
 
-    /// Runs one frame, as if `delta` had passed since the last.
+    /// Runs one frame, as if `delta` had passed since the last. The first call boots the app, and waits for [`WarmUp`].
     ///
     /// # Panics
     /// If a system panics, or returns an error that nothing [handles](Self::on_error). The first
-    /// call also panics on conflicting parameters and on a cycle in the ordering.
+    /// call also panics on conflicting parameters, on a cycle in the ordering, and on what
+    /// would be an error from [`run`](Self::run).
     ///
     /// The app stays usable after a panic, but its state may then depend on the thread count: later
     /// systems that share nothing with the one that panicked may have run already.
@@ -209,9 +220,12 @@ impl App {
 
     pub(crate) fn try_step(&mut self, delta: Duration) -> Result<(), RunError> {
         self.start()?;
+        if self.phase() == Phase::Hibernating {
+            return Ok(());
+        }
         self.ticks_without_frame = 0;
-        let max_delta = self.world.resource::<Settings>().max_delta;
-        self.world.resource_mut::<Time>().begin_frame(delta, max_delta);
+        let (max_delta, held) = (self.world.resource::<Settings>().max_delta, self.is_held_by_focus());
+        self.world.resource_mut::<Time>().begin_frame(delta, max_delta, held);
         while self.world.resource_mut::<Time>().take_due_tick() {
             self.run_pass(Pace::Fixed)?;
         }
@@ -232,13 +246,20 @@ impl App {
         if profiling {
             self.publish_stats();
         }
-        Ok(self.handle_errors()?)
+        self.handle_errors()?;
+        match pace {
+            Pace::Fixed => self.settle_states(),
+            Pace::Frame => Ok(()),
+        }
     }
 
     fn handle_errors(&mut self) -> Result<(), SystemError> {
         for error in self.errors.drain(..) {
             match &mut self.on_error {
-                Some(handler) => handler(&mut self.world, error),
+                Some(handler) => {
+                    log::error!("{error}");
+                    handler(&mut self.world, error);
+                }
                 None => return Err(error),
             }
         }
@@ -254,6 +275,7 @@ impl Default for App {
 
 #[track_caller]
 fn unhandled(error: &RunError) -> ! {
+    log::error!("{error}");
     match error {
         RunError::System(_) => panic!("{error}; to carry on after errors, set a handler with `App::on_error`"),
         _ => panic!("{error}"),

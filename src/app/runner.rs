@@ -2,13 +2,16 @@
 
 use std::error::Error;
 use std::fmt;
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::path::PathBuf;
 use std::process::{ExitCode, Termination};
 use std::time::Instant;
 
 use stoa_derive::Event;
 
-use super::{App, Plugin, Settings, Time};
-use crate::schedule::SystemError;
+use super::boot::Boot;
+use super::{App, Phase, Plugin, Settings, State, Time};
+use crate::schedule::{SystemError, panic_message};
 use crate::world::Pace;
 
 pub(super) type Runner = Box<dyn FnOnce(&mut App) -> Result<AppExit, RunError> + Send>;
@@ -40,6 +43,21 @@ pub enum RunError {
     #[error("the tick rate must be from 1 to {}, not {}", Settings::MAX_TICK_RATE, .0)]
     TickRate(u32),
 
+    /// [`Settings::log_file`] cannot be used.
+    #[error("cannot log to {}: {error}", path.display())]
+    LogFile {
+        /// The file.
+        path: PathBuf,
+        /// What went wrong.
+        error: std::io::Error,
+    },
+
+    /// Transitions asked for further ones 64 times in a row. This is the last state that was entered.
+    #[error(
+        "states keep changing with no tick between, lately to `{0}`: look for `OnEnter` systems that set each other's states"
+    )]
+    EndlessTransitions(&'static str),
+
     /// The window, the renderer or the threads could not start.
     #[error(transparent)]
     Platform(Box<dyn Error + Send + Sync>),
@@ -56,14 +74,39 @@ impl App {
     /// Runs frames until a system sends [`AppExit`] or the window is closed.
     ///
     /// With no plugin that says otherwise, it follows the wall clock and sleeps between ticks.
+    /// It ends in [`Phase::Terminating`] and leaves the world as it is: clean-ups run when the app is dropped.
     ///
     /// # Errors
-    /// If the window or the renderer cannot start, or a system returns an error that nothing handles.
+    /// If the app cannot boot, or a system returns an error that nothing handles. [`RunError`] lists the causes.
     ///
     /// # Panics
     /// If a system panics, on conflicting parameters, and on a cycle in the ordering.
     pub fn run(&mut self) -> Result<AppExit, RunError> {
-        self.runner.take().unwrap_or_else(|| Box::new(run_in_real_time))(self)
+        let outcome = catch_unwind(AssertUnwindSafe(|| {
+            let ran =
+                self.launch().and_then(|()| self.runner.take().unwrap_or_else(|| Box::new(run_in_real_time))(self));
+            let terminated = self.terminate();
+            ran.and_then(|exit| terminated.map(|()| exit))
+        }));
+        match &outcome {
+            Ok(Ok(AppExit(code))) => log::info!("exit with code {code}"),
+            Ok(Err(error)) => log::error!("{error}"),
+            Err(payload) => log::error!("panic: {}", panic_message(&**payload)),
+        }
+        outcome.unwrap_or_else(|payload| resume_unwind(payload))
+    }
+
+    /// Enters the last phase, unless the app is in it.
+    pub(crate) fn terminate(&mut self) -> Result<(), RunError> {
+        match self.phase() {
+            Phase::Terminating => {}
+            // Its systems would panic for want of the resources that a failed boot never made.
+            old if self.boot < Boot::StartedUp => {
+                self.world.insert_resource(State { current: Phase::Terminating, previous: Some(old), entered: true });
+            }
+            _ => self.change_state(Phase::Terminating),
+        }
+        Ok(self.handle_errors()?)
     }
 
     pub(crate) fn set_runner(&mut self, runner: impl FnOnce(&mut Self) -> Result<AppExit, RunError> + Send + 'static) {
@@ -131,5 +174,10 @@ impl Plugin for HeadlessPlugin {
             }
             Ok(app.take_exit().unwrap_or(AppExit::SUCCESS))
         });
+    }
+
+    /// Adding another replaces the number of frames.
+    fn is_unique(&self) -> bool {
+        false
     }
 }

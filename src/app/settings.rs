@@ -37,6 +37,7 @@ pub struct Settings {
     /// Ticks in a second, from 1 to [`MAX_TICK_RATE`](Self::MAX_TICK_RATE): 60.
     pub tick_rate: u32,
     /// The longest that a frame counts as, which caps the ticks that follow a stall: 250 ms.
+    /// Less than one tick counts as one tick.
     pub max_delta: Duration,
     /// Whether ticks stop while the window lacks focus. Off by default.
     pub pause_when_unfocused: bool,

@@ -5,7 +5,7 @@ use stoa_derive::Resource;
 use super::Settings;
 use crate::query::Stagger;
 use crate::schedule::{Local, Res};
-use crate::world::Pace;
+use crate::world::{Pace, World};
 
 /// One of the three clocks of [`Time`].
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -161,9 +161,9 @@ impl Time {
         self.fixed.delta = tick_length(tick_rate);
     }
 
-    pub(super) fn begin_frame(&mut self, delta: Duration, max_delta: Duration) {
-        let clamped = delta.min(max_delta);
-        let scale = if self.paused { 0.0 } else { f64::from(self.scale) };
+    pub(super) fn begin_frame(&mut self, delta: Duration, max_delta: Duration, held: bool) {
+        let clamped = delta.min(max_delta.max(self.fixed.delta));
+        let scale = if self.paused || held { 0.0 } else { f64::from(self.scale) };
         let scaled = Duration::from_nanos((clamped.as_nanos() as f64 * scale) as u64);
         self.real.advance(delta);
         self.scaled.advance(scaled);
@@ -176,6 +176,12 @@ impl Time {
         let left = self.unspent.checked_sub(self.fixed.delta).filter(|_| !self.paused);
         self.unspent = left.unwrap_or(self.unspent);
         left.is_some()
+    }
+
+    /// Sets which clock and which events systems see, without starting a tick or a frame.
+    pub(super) fn set_pace(world: &mut World, pace: Pace) {
+        world.pace = pace;
+        world.resource_mut::<Self>().pace = pace;
     }
 
     /// Returns the number of ticks so far.

@@ -18,6 +18,7 @@ mod system;
 
 pub use conditions::{on_event, resource_changed, resource_equals, resource_exists};
 pub use config::{IntoSystems, Systems};
+pub(crate) use node::panic_message;
 pub use node::{SystemError, SystemStats};
 pub use param::*;
 pub use stage::Stage;

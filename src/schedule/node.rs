@@ -219,6 +219,10 @@ impl Runner {
 
 /// Panics as a system did, with its name in front.
 pub fn panic_in(system: &str, payload: Box<dyn Any + Send>) -> ! {
+    panic!("in system `{system}`: {}", panic_message(&*payload));
+}
+
+pub fn panic_message(payload: &(dyn Any + Send)) -> &str {
     let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-    panic!("in system `{system}`: {}", message.unwrap_or("a panic with no message"));
+    message.unwrap_or("a panic with no message")
 }

@@ -16,6 +16,10 @@ use std::any::TypeId;
 /// ```
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a stage", note = "add `#[derive(Stage)]` to `{Self}`")]
 pub trait Stage: 'static {
+    /// Whether it runs as a state changes, and so needs no place in the frame.
+    #[doc(hidden)]
+    const IS_TRANSITION: bool = false;
+
     /// Tells the values of one type apart.
     #[doc(hidden)]
     fn name(&self) -> &'static str;
@@ -25,10 +29,11 @@ pub trait Stage: 'static {
 pub struct StageLabel {
     type_id: TypeId,
     pub name: &'static str,
+    pub is_transition: bool,
 }
 
 impl StageLabel {
     pub fn of<S: Stage>(stage: S) -> Self {
-        Self { type_id: TypeId::of::<S>(), name: stage.name() }
+        Self { type_id: TypeId::of::<S>(), name: stage.name(), is_transition: S::IS_TRANSITION }
     }
 }

@@ -1,18 +1,20 @@
-//! A window, with its keyboard and mouse. This is the only folder that names winit.
+//! A window, with its input. This is the only folder that names winit.
 
 #![forbid(unsafe_code)]
 
 mod events;
+mod handle;
+mod minimised;
 mod runner;
 
-use stoa_derive::Resource;
+pub use handle::Window;
 
-use crate::app::{App, Plugin};
+use crate::app::{App, Plugin, Settings};
 use crate::input::InputPlugin;
 
 /// Makes [`App::run`] open a window, draw the layers in it and feed its input to the systems.
 ///
-/// Frames follow the display's refresh. `run` must be called on the main thread, and only once in a process.
+/// The window follows the [`Settings`]. `run` must be called on the main thread, and only once in a process.
 ///
 /// ```no_run
 /// use stoa::prelude::*;
@@ -21,37 +23,37 @@ use crate::input::InputPlugin;
 ///     App::new().add_plugin(WindowPlugin::new("Hello").size([800, 600])).run()
 /// }
 /// ```
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct WindowPlugin {
-    title: String,
-    size: [u32; 2],
+    title: Option<String>,
+    size: Option<[u32; 2]>,
 }
 
 impl WindowPlugin {
-    /// A window of 1280 by 720.
+    /// Sets [`Settings::title`], which the default leaves as it is.
     pub fn new(title: impl Into<String>) -> Self {
-        Self { title: title.into(), size: [1280, 720] }
+        Self { title: Some(title.into()), size: None }
     }
 
-    /// Sets the size that it opens at, in logical pixels. Each side is kept from 1 to 16,384.
+    /// Sets [`Settings::size`].
     pub fn size(self, size: [u32; 2]) -> Self {
-        Self { size: size.map(|side| side.clamp(1, 16_384)), ..self }
+        Self { size: Some(size), ..self }
     }
 }
 
 impl Plugin for WindowPlugin {
     fn build(&self, app: &mut App) {
-        let size = self.size;
-        app.add_plugin(InputPlugin).insert_resource(Window { title: self.title.clone() });
-        app.prepare_to_render();
-        app.set_runner(move |app| runner::run(app, size));
+        let settings = app.world_mut().resource_mut::<Settings>();
+        if let Some(title) = &self.title {
+            settings.title.clone_from(title);
+        }
+        settings.size = self.size.unwrap_or(settings.size);
+        app.add_plugin(InputPlugin).prepare_to_render();
+        app.set_runner(runner::run);
     }
-}
 
-/// The window's settings. A change takes effect after the frame.
-#[derive(Resource, Clone, Debug)]
-#[non_exhaustive]
-pub struct Window {
-    /// The text of the title bar.
-    pub title: String,
+    /// Adding another changes the settings of the one window.
+    fn is_unique(&self) -> bool {
+        false
+    }
 }

@@ -1,32 +1,41 @@
 //! The event loop, which steps the app whenever the window can take a frame.
 
-use std::error::Error;
+use std::fmt::Display;
+use std::panic::catch_unwind;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use winit::application::ApplicationHandler;
-use winit::dpi::LogicalSize;
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
+use super::handle::Shape;
+use super::minimised::MinimisedProbe;
 use super::{Window, events};
-use crate::app::{App, AppExit, RunError};
+use crate::app::{App, AppExit, Phase, RunError, WARM_UP_REST};
 use crate::render::{Camera, Renderer};
+use crate::schedule::panic_message;
 
 /// A frame that is not shown waits for no display, and would spin without this.
 const HIDDEN_FRAME: Duration = Duration::from_millis(16);
 
-pub fn run(app: &mut App, size: [u32; 2]) -> Result<AppExit, RunError> {
-    let event_loop = EventLoop::new().map_err(no_window)?;
-    let mut runner = Runner { app, size, window: None, title: String::new(), last_frame: None, outcome: None };
-    let looped = event_loop.run_app(&mut runner);
+/// `Ok(None)` means that the app goes on.
+type Progress = Result<Option<AppExit>, RunError>;
+
+pub fn run(app: &mut App) -> Result<AppExit, RunError> {
+    // A second run must fail for want of an event loop, and not go on unseen without a window.
+    app.set_runner(run);
+    // winit panics off the main thread, and when a system library is missing.
+    let event_loop = catch_unwind(EventLoop::new).map_err(|payload| no_window(panic_message(&*payload)))?;
+    let mut runner = Runner { app, open: None, outcome: None };
+    let looped = event_loop.map_err(no_window)?.run_app(&mut runner);
     runner
         .outcome
         .unwrap_or_else(|| looped.map(|()| AppExit::SUCCESS).map_err(|error| RunError::Platform(error.into())))
 }
 
-fn no_window(cause: impl Error) -> RunError {
+fn no_window(cause: impl Display) -> RunError {
     // winit prefixes its messages with the place in its own source that they come from.
     let cause = cause.to_string();
     let cause =
@@ -36,64 +45,114 @@ fn no_window(cause: impl Error) -> RunError {
 
 struct Runner<'a> {
     app: &'a mut App,
-    size: [u32; 2],
-    window: Option<Arc<winit::window::Window>>,
-    /// What the title bar says now.
-    title: String,
-    last_frame: Option<Instant>,
+    open: Option<OpenWindow>,
     outcome: Option<Result<AppExit, RunError>>,
 }
 
-impl Runner<'_> {
-    fn open(&mut self, event_loop: &ActiveEventLoop) -> Result<Option<AppExit>, RunError> {
-        self.title.clone_from(&self.app.world().resource::<Window>().title);
-        let attributes = winit::window::Window::default_attributes()
-            .with_title(&self.title)
-            .with_inner_size(LogicalSize::<u32>::from(self.size));
-        let window = Arc::new(event_loop.create_window(attributes).map_err(no_window)?);
+struct OpenWindow {
+    window: Arc<winit::window::Window>,
+    shape: Shape,
+    probe: MinimisedProbe,
+    has_area: bool,
+    suspended: bool,
+    /// `None` while booting and hibernating, which are not game time.
+    last_frame: Option<Instant>,
+}
+
+impl OpenWindow {
+    fn new(app: &mut App, event_loop: &ActiveEventLoop) -> Result<Self, RunError> {
+        let shape = Shape::of(app.world().resource());
+        let window = Arc::new(event_loop.create_window(shape.attributes()).map_err(no_window)?);
         let renderer = Renderer::for_window(event_loop.owned_display_handle(), window.clone());
-        self.app.install_renderer(renderer.map_err(|error| RunError::Platform(error.into()))?);
+        app.install_renderer(renderer.map_err(|error| RunError::Platform(error.into()))?);
+
+        let probe = MinimisedProbe::new(&window);
+        let mut open = Self { window, shape, probe, has_area: true, suspended: false, last_frame: None };
         // Not every platform sends a first `Resized`.
-        self.resize(&window);
-        window.request_redraw();
-        self.window = Some(window);
-
-        self.app.start()?;
-        Ok(self.app.take_exit())
+        open.resize(app);
+        Ok(open)
     }
 
-    fn resize(&mut self, window: &winit::window::Window) {
-        let world = self.app.world_mut();
+    fn resize(&mut self, app: &mut App) {
+        let measured = Window::measure(&self.window);
+        self.has_area = !measured.physical_size().contains(&0);
+        let world = app.world_mut();
         let renderer = world.resource_mut::<Renderer>();
-        renderer.resize(window.inner_size().into(), window.scale_factor() as f32);
+        renderer.resize(measured.physical_size(), measured.scale_factor());
         world.resource_mut::<Camera>().viewport = renderer.viewport();
+        world.insert_resource(measured);
     }
 
-    fn frame(
-        &mut self,
-        event_loop: &ActiveEventLoop,
-        window: &winit::window::Window,
-    ) -> Result<Option<AppExit>, RunError> {
-        let now = Instant::now();
-        self.app.try_step(self.last_frame.replace(now).map_or(Duration::ZERO, |last| now - last))?;
-
-        let world = self.app.world();
-        let title = &world.resource::<Window>().title;
-        if self.title != *title {
-            self.title.clone_from(title);
-            window.set_title(title);
-        }
-        if world.resource::<Renderer>().stats().drawn {
-            event_loop.set_control_flow(ControlFlow::Wait);
-            window.request_redraw();
-        } else {
-            event_loop.set_control_flow(ControlFlow::WaitUntil(now + HIDDEN_FRAME));
-        }
-        Ok(self.app.take_exit())
+    fn check_if_minimised(&mut self, app: &mut App) {
+        app.set_minimised(self.suspended || !self.has_area || self.probe.is_minimised(&self.window));
     }
 
-    fn exit_if_done(&mut self, event_loop: &ActiveEventLoop, progress: Result<Option<AppExit>, RunError>) {
-        self.outcome = progress.transpose();
+    fn handle(&mut self, app: &mut App, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Progress {
+        events::translate(event, self.window.scale_factor()).into_iter().for_each(|input| app.send_input(input));
+        match *event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => return Ok(Some(AppExit::SUCCESS)),
+            WindowEvent::RedrawRequested => return self.advance(app, event_loop),
+            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.resize(app),
+            WindowEvent::Focused(focused) => _ = app.set_focused(focused),
+            WindowEvent::Occluded(_) => {}
+            _ => return Ok(None),
+        }
+        self.review_phase(app, event_loop)
+    }
+
+    /// Acts on a change to the window at once, because one that is minimised may get no redraw.
+    fn review_phase(&mut self, app: &mut App, event_loop: &ActiveEventLoop) -> Progress {
+        self.check_if_minimised(app);
+        if self.prepare_frame(app, event_loop)? {
+            self.window.request_redraw();
+        }
+        Ok(app.take_exit())
+    }
+
+    /// Boots a little further and settles the phase. Returns whether a frame can run, and if not, sets the wait.
+    fn prepare_frame(&mut self, app: &mut App, event_loop: &ActiveEventLoop) -> Result<bool, RunError> {
+        // One round at a time, so that the window can be moved and closed during a long warm-up.
+        let wait = match app.advance_boot()? {
+            false => ControlFlow::wait_duration(WARM_UP_REST),
+            true if app.phase() == Phase::Hibernating => ControlFlow::Wait,
+            true => return Ok(true),
+        };
+        self.last_frame = None;
+        event_loop.set_control_flow(wait);
+        Ok(false)
+    }
+
+    fn advance(&mut self, app: &mut App, event_loop: &ActiveEventLoop) -> Progress {
+        // A window that has just been minimised cannot have the focus.
+        if app.phase() == Phase::Hibernating || !self.window.has_focus() && self.probe.is_due() {
+            self.check_if_minimised(app);
+        }
+        if self.prepare_frame(app, event_loop)? {
+            if let Some(exit) = app.take_exit() {
+                return Ok(Some(exit));
+            }
+            let now = Instant::now();
+            app.try_step(self.last_frame.replace(now).map_or(Duration::ZERO, |last| now - last))?;
+            if app.world().resource::<Renderer>().stats().drawn {
+                event_loop.set_control_flow(ControlFlow::Wait);
+                self.window.request_redraw();
+            } else {
+                event_loop.set_control_flow(ControlFlow::WaitUntil(now + HIDDEN_FRAME));
+            }
+        }
+        if self.shape.follow(app.world().resource(), &self.window) {
+            self.resize(app);
+        }
+        Ok(app.take_exit())
+    }
+}
+
+impl Runner<'_> {
+    /// Does something with the window if the app is still going, and ends the loop if that was the end of it.
+    fn proceed(&mut self, event_loop: &ActiveEventLoop, action: impl FnOnce(&mut OpenWindow, &mut App) -> Progress) {
+        if let (Some(open), None) = (&mut self.open, &self.outcome) {
+            self.outcome = action(open, self.app).transpose();
+        }
         if self.outcome.is_some() {
             event_loop.exit();
         }
@@ -102,39 +161,46 @@ impl Runner<'_> {
 
 impl ApplicationHandler for Runner<'_> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.window.is_none() {
-            let progress = self.open(event_loop);
-            self.exit_if_done(event_loop, progress);
+        if self.open.is_none() {
+            match OpenWindow::new(self.app, event_loop) {
+                Ok(open) => self.open = Some(open),
+                Err(error) => self.outcome = Some(Err(error)),
+            }
         }
+        self.proceed(event_loop, |open, app| {
+            open.suspended = false;
+            open.review_phase(app, event_loop)
+        });
     }
 
-    fn new_events(&mut self, _: &ActiveEventLoop, cause: StartCause) {
-        if let (StartCause::ResumeTimeReached { .. }, Some(window)) = (cause, &self.window) {
-            window.request_redraw();
+    fn suspended(&mut self, event_loop: &ActiveEventLoop) {
+        self.proceed(event_loop, |open, app| {
+            open.suspended = true;
+            open.review_phase(app, event_loop)
+        });
+    }
+
+    fn new_events(&mut self, event_loop: &ActiveEventLoop, cause: StartCause) {
+        // Not through a redraw, which a hidden window may never get: the loop would spin on the past deadline.
+        if let StartCause::ResumeTimeReached { .. } = cause {
+            self.proceed(event_loop, |open, app| open.advance(app, event_loop));
         }
     }
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
-        let Some(window) = self.window.clone().filter(|_| self.outcome.is_none()) else { return };
-        match event {
-            WindowEvent::RedrawRequested => {
-                let progress = self.frame(event_loop, &window);
-                self.exit_if_done(event_loop, progress);
-            }
-            WindowEvent::CloseRequested | WindowEvent::Destroyed => {
-                self.exit_if_done(event_loop, Ok(Some(AppExit::SUCCESS)))
-            }
-            WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.resize(&window),
-            _ => events::translate(&event, window.scale_factor())
-                .into_iter()
-                .for_each(|input| self.app.send_input(input)),
-        }
+        self.proceed(event_loop, |open, app| open.handle(app, event_loop, &event));
     }
 
+    /// Terminates here, while the window is still open, and because on macOS the loop may never return.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        if let Some(renderer) = self.app.world_mut().get_resource_mut::<Renderer>() {
+        if let Err(error) = self.app.terminate() {
+            self.outcome = self.outcome.take().filter(Result::is_err).or(Some(Err(error)));
+        }
+        let world = self.app.world_mut();
+        world.remove_resource::<Window>();
+        if let Some(renderer) = world.get_resource_mut::<Renderer>() {
             renderer.release_window();
         }
-        self.window = None;
+        self.open = None;
     }
 }

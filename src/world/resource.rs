@@ -53,6 +53,24 @@ impl Resources {
         (0..).map(ResourceId).zip(&self.slots)
     }
 
+    /// How many resources have ever been inserted, replacements aside.
+    pub fn insertions(&self) -> u64 {
+        self.insertions
+    }
+
+    pub fn remove(&mut self, id: ResourceId) {
+        drop(self.slots[id.0].content.get_mut().take());
+    }
+
+    /// Drops the resources that came after so many [`insertions`](Self::insertions), last first.
+    pub fn drop_since(&mut self, insertions: u64, panics: &mut FirstPanic) {
+        let contents = self.slots.iter_mut().map(|slot| slot.content.get_mut());
+        let mut late: Vec<_> =
+            contents.filter_map(|slot| slot.take_if(|stored| stored.insertion >= insertions)).collect();
+        late.sort_by_key(|resource| resource.insertion);
+        late.into_iter().rev().for_each(|resource| panics.catch(|| drop(resource)));
+    }
+
     #[inline]
     fn content<R: Resource>(&mut self) -> Option<&mut Option<Stored>> {
         Some(self.slots[self.ids.get(&TypeId::of::<R>())?.0].content.get_mut())
@@ -61,10 +79,8 @@ impl Resources {
 
 impl Drop for Resources {
     fn drop(&mut self) {
-        let mut stored: Vec<_> = self.slots.iter_mut().filter_map(|slot| slot.content.get_mut().take()).collect();
-        stored.sort_by_key(|resource| resource.insertion);
         let mut panics = FirstPanic::default();
-        stored.into_iter().rev().for_each(|resource| panics.catch(|| drop(resource)));
+        self.drop_since(0, &mut panics);
         panics.resume_unless_unwinding();
     }
 }

@@ -5,6 +5,8 @@
 mod balls;
 mod example;
 #[cfg(target_os = "linux")]
+mod lifecycle;
+#[cfg(target_os = "linux")]
 mod window;
 #[cfg(target_os = "linux")]
 mod xvfb;

@@ -86,7 +86,7 @@ fn the_longest_possible_frames_overflow_nothing() {
 
 #[test]
 fn the_maximum_delta_can_be_set() {
-    for (max_delta, ticks) in [(Duration::ZERO, 0), (50 * MS, 3), (HOUR, 120)] {
+    for (max_delta, ticks) in [(Duration::ZERO, 1), (50 * MS, 3), (HOUR, 120)] {
         let mut app = app(1);
         app.configure(|settings| settings.max_delta = max_delta);
         assert_eq!(ticks_in(&mut app, 2000 * MS), ticks);

@@ -1,0 +1,15 @@
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{DeriveInput, Error, Result};
+
+use crate::stage::variant_name;
+use crate::{implement, shareable};
+
+pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
+    let Some(name) = variant_name(input) else {
+        let message = "`#[derive(States)]` needs a fieldless enum; keep a level's number or the like in a resource";
+        return Err(Error::new_spanned(&input.ident, message));
+    };
+    let items = quote!(fn name(&self) -> &'static ::core::primitive::str { #name });
+    Ok(implement(input, &shareable(input), quote!(States), items))
+}

@@ -1,0 +1,146 @@
+//! Disposes of resources and runs callbacks, last first, when a state ends and when the app is dropped.
+
+use std::sync::Arc;
+
+use stoa_derive::Resource;
+
+use super::{App, OnExit, States};
+use crate::schedule::StageLabel;
+use crate::storage::FirstPanic;
+use crate::world::{Commands, Resource, ResourceId, World};
+
+/// What is yet to be disposed of, oldest first.
+#[derive(Resource, Clone, Default)]
+pub(super) struct Cleanups(Vec<Cleanup>);
+
+#[derive(Clone)]
+struct Cleanup {
+    /// The exit of the state that it is scoped to, if any.
+    scope: Option<StageLabel>,
+    /// How many resources had been inserted by then, which places it among those of no scope.
+    insertions: u64,
+    action: Action,
+}
+
+#[derive(Clone)]
+enum Action {
+    Remove(ResourceId),
+    /// `Fn` and shared, so that a copy of the list can run it again.
+    Call(Arc<dyn Fn(&mut World) + Send + Sync>),
+}
+
+impl World {
+    /// Stores a resource, replacing the one of its type, and removes it when `state` next ends.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(States, Clone, Copy, Debug, PartialEq, Eq)] enum Scene { Title, Match }
+    /// #[derive(Resource)]
+    /// struct Score(u32);
+    ///
+    /// fn kick_off(mut commands: Commands) {
+    ///     commands.insert_scoped_resource(Scene::Match, Score(0));
+    ///     commands.add_scoped_cleanup(Scene::Match, |world| println!("{} goals", world.resource::<Score>().0));
+    /// }
+    ///
+    /// let mut app = App::new();
+    /// app.insert_state(Scene::Match).add_systems(OnEnter(Scene::Match), kick_off).tick();
+    /// app.world_mut().resource_mut::<NextState<Scene>>().set(Scene::Title);
+    /// app.tick();
+    /// assert!(app.world().get_resource::<Score>().is_none());
+    /// ```
+    pub fn insert_scoped_resource<R: Resource>(&mut self, state: impl States, resource: R) {
+        let id = self.resources.register::<R>();
+        self.init_resource::<Cleanups>()
+            .0
+            .retain(|cleanup| !matches!(cleanup.action, Action::Remove(old) if old == id));
+        // A replacement would keep the old one's place in the order.
+        self.remove_resource::<R>();
+        self.insert_resource(resource);
+        self.push_cleanup(Some(scope_of(state)), Action::Remove(id));
+    }
+
+    /// Calls `cleanup` once: when `state` next ends, or else when the app is dropped.
+    pub fn add_scoped_cleanup(&mut self, state: impl States, cleanup: impl Fn(&mut Self) + Send + Sync + 'static) {
+        self.push_cleanup(Some(scope_of(state)), Action::Call(Arc::new(cleanup)));
+    }
+
+    /// Calls `cleanup` once, when the app that owns this world is dropped.
+    ///
+    /// Resources and clean-ups go in the reverse of the order that they came in, so each clean-up
+    /// still finds the resources that were there when it was added.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// #[derive(Resource)]
+    /// struct Best(u32);
+    ///
+    /// let mut app = App::new();
+    /// app.insert_resource(Best(7));
+    /// app.world_mut().add_cleanup(|world| println!("the best score was {}", world.resource::<Best>().0));
+    /// ```
+    pub fn add_cleanup(&mut self, cleanup: impl Fn(&mut Self) + Send + Sync + 'static) {
+        self.push_cleanup(None, Action::Call(Arc::new(cleanup)));
+    }
+
+    /// Disposes of the resources and callbacks that are scoped to `state`.
+    pub(super) fn clean_up_after(&mut self, state: impl States) {
+        let (scope, mut panics) = (Some(scope_of(state)), FirstPanic::default());
+        while let Some(cleanup) = self.pop_cleanup(|cleanup| cleanup.scope == scope) {
+            panics.catch(|| cleanup.action.run(self));
+        }
+        panics.resume();
+    }
+
+    fn push_cleanup(&mut self, scope: Option<StageLabel>, action: Action) {
+        let insertions = self.resources.insertions();
+        self.init_resource::<Cleanups>().0.push(Cleanup { scope, insertions, action });
+    }
+
+    fn pop_cleanup(&mut self, wanted: impl Fn(&Cleanup) -> bool) -> Option<Cleanup> {
+        let position = self.get_resource::<Cleanups>()?.0.iter().rposition(wanted)?;
+        Some(self.resource_mut::<Cleanups>().0.remove(position))
+    }
+}
+
+impl Commands<'_> {
+    /// Queues [`World::insert_scoped_resource`].
+    pub fn insert_scoped_resource<R: Resource>(&mut self, state: impl States, resource: R) {
+        self.queue(move |world| world.insert_scoped_resource(state, resource));
+    }
+
+    /// Queues [`World::add_scoped_cleanup`].
+    pub fn add_scoped_cleanup(&mut self, state: impl States, cleanup: impl Fn(&mut World) + Send + Sync + 'static) {
+        self.queue(move |world| world.add_scoped_cleanup(state, cleanup));
+    }
+
+    /// Queues [`World::add_cleanup`].
+    pub fn add_cleanup(&mut self, cleanup: impl Fn(&mut World) + Send + Sync + 'static) {
+        self.queue(|world| world.add_cleanup(cleanup));
+    }
+}
+
+impl Action {
+    fn run(self, world: &mut World) {
+        match self {
+            Self::Remove(id) => world.resources.remove(id),
+            Self::Call(callback) => callback(world),
+        }
+    }
+}
+
+/// This is not the end of `run`, because its caller may want to look at the world, or run it again.
+impl Drop for App {
+    fn drop(&mut self) {
+        let mut panics = FirstPanic::default();
+        while let Some(cleanup) = self.world.pop_cleanup(|_| true) {
+            self.world.resources.drop_since(cleanup.insertions, &mut panics);
+            panics.catch(|| cleanup.action.run(&mut self.world));
+        }
+        panics.resume_unless_unwinding();
+    }
+}
+
+fn scope_of(state: impl States) -> StageLabel {
+    StageLabel::of(OnExit(state))
+}

@@ -1,0 +1,86 @@
+//! Where the app is in its life.
+
+use stoa_derive::States;
+
+use super::boot::Boot;
+use super::{App, Settings, State, States, Time};
+
+/// Where the app is in its life. It is one of the [`States`], but the app sets it, and there is no `NextState`.
+///
+/// Focus and minimising come from outside, so a deterministic system must not act on the phase.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// fn save(phase: Res<State<Phase>>) {
+///     assert_eq!((phase.previous(), phase.get()), (Some(Phase::Active), Phase::Terminating));
+/// }
+///
+/// App::new().add_systems(OnEnter(Phase::Terminating), save).add_plugin(HeadlessPlugin::frames(1)).run()?;
+/// # Ok::<(), RunError>(())
+/// ```
+#[derive(States, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum Phase {
+    /// No system has run.
+    NotStarted,
+    /// [`Startup`](super::Startup), the first states' `OnEnter` and [`WarmUp`](super::WarmUp) run.
+    Bootstrapping,
+    /// Ticks and frames run.
+    Active,
+    /// Time is paused or the window lacks focus. Frames run, and so do ticks if only the focus is
+    /// missing and [`Settings::pause_when_unfocused`] is off.
+    Inactive,
+    /// The window is minimised or the app is suspended. Nothing runs, and no time passes.
+    Hibernating,
+    /// [`App::run`] is about to return.
+    Terminating,
+}
+
+/// What the platform says about the window.
+#[derive(Clone, Copy)]
+pub(super) struct Presence {
+    focused: bool,
+    minimised: bool,
+}
+
+impl Presence {
+    pub const IN_FRONT: Self = Self { focused: true, minimised: false };
+}
+
+impl App {
+    /// The current phase. Systems read it as `Res<State<Phase>>`.
+    pub fn phase(&self) -> Phase {
+        self.world.resource::<State<Phase>>().get()
+    }
+
+    /// Says whether the app has the focus, as a window does. The phase follows in the next [`step`](Self::step).
+    pub fn set_focused(&mut self, focused: bool) -> &mut Self {
+        self.presence.focused = focused;
+        self
+    }
+
+    /// Says whether the app is minimised or suspended, as a window does. While it is, [`step`](Self::step)
+    /// makes transitions but runs no frame.
+    pub fn set_minimised(&mut self, minimised: bool) -> &mut Self {
+        self.presence.minimised = minimised;
+        self
+    }
+
+    pub(super) fn is_held_by_focus(&self) -> bool {
+        !self.presence.focused && self.world.resource::<Settings>().pause_when_unfocused
+    }
+
+    /// Enters the phase that the app should be in, and returns its name if that is a change.
+    pub(super) fn drive_phase(&mut self) -> Option<&'static str> {
+        let phase = match self.presence {
+            _ if self.boot < Boot::Done => Phase::Bootstrapping,
+            Presence { minimised: true, .. } => Phase::Hibernating,
+            Presence { focused, .. } if !focused || self.world.resource::<Time>().is_paused() => Phase::Inactive,
+            _ => Phase::Active,
+        };
+        (phase != self.phase()).then(|| {
+            self.change_state(phase);
+            phase.name()
+        })
+    }
+}

@@ -1,0 +1,97 @@
+//! Carries out changes of state.
+//!
+//! They happen only before the ticks of a frame and after each tick. So for the simulation, a change
+//! that it asks for always falls between the same two ticks, however those are dealt into frames.
+
+use std::any::TypeId;
+
+use super::{App, DespawnOnExit, NextState, OnEnter, OnExit, Phase, RunError, State, States, Time};
+use crate::query::Has;
+use crate::schedule::{Stage, StageLabel};
+use crate::world::{Disabled, Pace};
+
+/// Makes the pending transition of one type of state. Returns the name of the state that it entered.
+pub(super) type StateDriver = fn(&mut App) -> Option<&'static str>;
+
+/// Transitions that ask for further ones so many times in a row are taken to be going round in a circle.
+const MAX_CHAIN: u32 = 64;
+
+impl App {
+    /// Adds the [`State`] and [`NextState`] of a type. `first` is entered after [`Startup`](super::Startup).
+    ///
+    /// If the app is in a state of this type already, `first` becomes the next one. Types that change at
+    /// the same time do so in the order that they were added in.
+    ///
+    /// # Panics
+    /// If given a [`Phase`], which only the app sets.
+    #[track_caller]
+    pub fn insert_state<S: States>(&mut self, first: S) -> &mut Self {
+        assert!(TypeId::of::<S>() != TypeId::of::<Phase>(), "every app has a `Phase`, and sets it by itself");
+        match self.world.get_resource::<State<S>>().map(|state| state.entered) {
+            Some(true) => self.world.resource_mut::<NextState<S>>().set(first),
+            Some(false) => self.world.insert_resource(State::new(first)),
+            None => {
+                self.state_drivers.push(Self::drive_state::<S>);
+                self.insert_resource(State::new(first)).insert_resource(NextState::<S>(None));
+            }
+        }
+        self
+    }
+
+    /// Makes every pending transition, and those that they ask for in turn.
+    pub(super) fn settle_states(&mut self) -> Result<(), RunError> {
+        let mut chain = 0;
+        loop {
+            let mut entered = None;
+            for position in 0..self.state_drivers.len() {
+                entered = self.state_drivers[position](self).or(entered);
+                self.handle_errors()?;
+            }
+            entered = self.drive_phase().or(entered);
+            self.handle_errors()?;
+
+            let Some(state) = entered else { return Ok(()) };
+            chain += 1;
+            if chain > MAX_CHAIN {
+                return Err(RunError::EndlessTransitions(state));
+            }
+        }
+    }
+
+    /// A system's error does not stop this halfway. It waits in `self.errors`.
+    pub(super) fn change_state<S: States>(&mut self, next: S) {
+        let old = self.world.resource::<State<S>>().current;
+        log::info!("{} -> {}", old.name(), next.name());
+        self.run_transition_stage(OnExit(old));
+        self.world.despawn_where::<(&DespawnOnExit<S>, Has<Disabled>), ()>(|(scope, _)| scope.0 == old);
+        self.world.clean_up_after(old);
+        self.world.insert_resource(State { current: next, previous: Some(old), entered: true });
+        self.run_transition_stage(OnEnter(next));
+    }
+
+    fn drive_state<S: States>(&mut self) -> Option<&'static str> {
+        let &State { current, entered, .. } = self.world.get_resource::<State<S>>()?;
+        if !entered {
+            log::info!("starting in {}", current.name());
+            self.world.resource_mut::<State<S>>().entered = true;
+            self.run_transition_stage(OnEnter(current));
+            return Some(current.name());
+        }
+        let next = self.world.get_resource::<NextState<S>>()?.get()?;
+        self.world.insert_resource(NextState::<S>(None));
+        self.change_state(next);
+        Some(next.name())
+    }
+
+    fn run_transition_stage(&mut self, stage: impl Stage) {
+        let stage = StageLabel::of(stage);
+        let Some(schedule) = self.transitions.iter_mut().find(|schedule| schedule.position_of(stage).is_some()) else {
+            return;
+        };
+        // The clock and the events that these systems see must not depend on where frames fall.
+        let before = self.world.pace;
+        Time::set_pace(&mut self.world, Pace::Fixed);
+        schedule.run(&mut self.world, false, &mut self.errors);
+        Time::set_pace(&mut self.world, before);
+    }
+}
