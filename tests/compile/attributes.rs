@@ -57,6 +57,9 @@ twins! {
         "#[derive(Bundle)] struct B(Whole); «impl Drop for B { fn drop(&mut self) {} }|»"
         => "E0509";
     a_stage_holds_no_data: "#[derive(Stage)] struct S«(u8)|»;" => "a unit struct or a fieldless enum";
+    a_state_holds_no_data:
+        "#[derive(States, Clone, Copy, Debug, PartialEq, Eq)] enum S { Level«(u8)|» }"
+        => "`#[derive(States)]` needs a fieldless enum";
     a_parameter_has_one_lifetime:
         "#[derive(SystemParam)] struct P<'w, «'q>(Query<'w, &'q|>(Query<'w, &'static» Whole>);"
         => "write `&'static T` in queries";
