@@ -13,12 +13,15 @@ use winit::window::WindowId;
 use super::handle::Shape;
 use super::minimised::MinimisedProbe;
 use super::{Window, events};
-use crate::app::{App, AppExit, Phase, RunError, WARM_UP_REST};
+use crate::app::{App, AppExit, Phase, RunError, Time, WARM_UP_REST};
 use crate::render::{Camera, Renderer};
 use crate::schedule::panic_message;
 
 /// A frame that is not shown waits for no display, and would spin without this.
 const HIDDEN_FRAME: Duration = Duration::from_millis(16);
+
+/// A new window is told that it lacks the focus just before it gets it, which must not pause the game.
+const FIRST_FOCUS_WAIT: Duration = Duration::from_millis(500);
 
 /// `Ok(None)` means that the app goes on.
 type Progress = Result<Option<AppExit>, RunError>;
@@ -55,6 +58,7 @@ struct OpenWindow {
     probe: MinimisedProbe,
     has_area: bool,
     suspended: bool,
+    awaits_first_focus: bool,
     /// `None` while booting and hibernating, which are not game time.
     last_frame: Option<Instant>,
 }
@@ -67,7 +71,8 @@ impl OpenWindow {
         app.install_renderer(renderer.map_err(|error| RunError::Platform(error.into()))?);
 
         let probe = MinimisedProbe::new(&window);
-        let mut open = Self { window, shape, probe, has_area: true, suspended: false, last_frame: None };
+        let mut open =
+            Self { window, shape, probe, has_area: true, suspended: false, awaits_first_focus: true, last_frame: None };
         // Not every platform sends a first `Resized`.
         open.resize(app);
         Ok(open)
@@ -83,6 +88,11 @@ impl OpenWindow {
         world.insert_resource(measured);
     }
 
+    fn report_focus(&mut self, app: &mut App, focused: bool) {
+        self.awaits_first_focus = false;
+        app.set_focused(focused);
+    }
+
     fn check_if_minimised(&mut self, app: &mut App) {
         app.set_minimised(self.suspended || !self.has_area || self.probe.is_minimised(&self.window));
     }
@@ -93,7 +103,8 @@ impl OpenWindow {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => return Ok(Some(AppExit::SUCCESS)),
             WindowEvent::RedrawRequested => return self.advance(app, event_loop),
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.resize(app),
-            WindowEvent::Focused(focused) => _ = app.set_focused(focused),
+            WindowEvent::Focused(false) if self.awaits_first_focus => {}
+            WindowEvent::Focused(focused) => self.report_focus(app, focused),
             WindowEvent::Occluded(_) => {}
             _ => return Ok(None),
         }
@@ -123,6 +134,9 @@ impl OpenWindow {
     }
 
     fn advance(&mut self, app: &mut App, event_loop: &ActiveEventLoop) -> Progress {
+        if self.awaits_first_focus && app.world().resource::<Time>().real().elapsed() >= FIRST_FOCUS_WAIT {
+            self.report_focus(app, self.window.has_focus());
+        }
         // A window that has just been minimised cannot have the focus.
         if app.phase() == Phase::Hibernating || !self.window.has_focus() && self.probe.is_due() {
             self.check_if_minimised(app);
