@@ -37,7 +37,8 @@ pub use query::{
 };
 #[cfg(feature = "render")]
 pub use render::{
-    Attribute, Camera, Circles, Color, Layer, RenderError, RenderPlugin, RenderStats, Renderer, Screenshot, render,
+    Attribute, Camera, Circles, Color, GpuMemory, IntoLayer, Layer, RenderError, RenderPlugin, RenderStats, Renderer,
+    Screenshot, Views, render,
 };
 pub use schedule::{
     BlockEvents, EventReader, EventWriter, IntoSystem, IntoSystems, Local, ParamSet, RemovedComponents, Res, ResMut,
@@ -63,7 +64,7 @@ pub mod prelude {
     pub use glam::Vec2;
 
     #[cfg(feature = "render")]
-    pub use crate::{Camera, Circles, Color, Layer, RenderPlugin, Renderer, field};
+    pub use crate::{Camera, Circles, Color, Layer, RenderPlugin, Renderer, Views, field};
     pub use crate::{InputPlugin, KeyCode, Keyboard, Mouse, MouseButton};
     #[cfg(feature = "window")]
     pub use crate::{Window, WindowPlugin};

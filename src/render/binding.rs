@@ -1,21 +1,23 @@
 //! A bound field, with its types erased.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use super::attribute::{Attribute, Format};
 use super::upload::Uploader;
 use crate::storage::{BLOCK_ROWS, TableId, Version};
 use crate::world::{Component, FieldRef, World};
 
+#[derive(Clone)]
 pub struct Binding {
     pub name: String,
     pub format: Format,
-    pub source: Box<dyn Source>,
+    pub source: Arc<dyn Source>,
 }
 
 impl Binding {
     pub fn new<T: Component, V: Attribute>(name: &str, field: FieldRef<T, V>) -> Self {
-        Self { name: name.to_owned(), format: V::FORMAT, source: Box::new(field) }
+        Self { name: name.to_owned(), format: V::FORMAT, source: Arc::new(field) }
     }
 }
 

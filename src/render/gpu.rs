@@ -1,6 +1,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::RenderError;
+use super::census::{Census, Counted};
+use super::{GpuMemory, RenderError};
 
 /// An open graphics device.
 #[derive(Clone)]
@@ -10,6 +11,7 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    pub census: Census,
     /// The first error that the device has reported since the last check. wgpu would otherwise panic.
     failure: Arc<Mutex<Option<String>>>,
 }
@@ -41,6 +43,7 @@ impl Gpu {
             adapter,
             device,
             queue,
+            census: Census::default(),
             failure,
         })
     }
@@ -49,14 +52,43 @@ impl Gpu {
         self.failure.lock().unwrap_or_else(PoisonError::into_inner).take().map(RenderError::Device).map_or(Ok(()), Err)
     }
 
-    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    /// A buffer that can be written.
+    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> Counted<wgpu::Buffer> {
         let usage = usage | wgpu::BufferUsages::COPY_DST;
-        self.device.create_buffer(&wgpu::BufferDescriptor {
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        self.census.count(self.device.create_buffer(&descriptor), GpuMemory { buffers: 1, textures: 0, bytes: size })
+    }
+
+    /// The most pixels that a side of a texture can have.
+    pub fn longest_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    /// A texture that can be written and sampled, with `levels` mip levels. Its size must be within the limits.
+    pub fn texture(
+        &self,
+        label: &str,
+        [width, height]: [u32; 2],
+        levels: u32,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> Counted<wgpu::Texture> {
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
             size,
-            usage,
-            mapped_at_creation: false,
-        })
+            mip_level_count: levels,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
+        });
+        let bytes = (0..levels)
+            .map(|level| format.theoretical_memory_footprint(size.mip_level_size(level, texture.dimension())))
+            .sum();
+        self.census.count(texture, GpuMemory { buffers: 0, textures: 1, bytes })
     }
 
     /// Waits for one submission, or for all so far.

@@ -1,9 +1,13 @@
 //! A layer's copy on the GPU.
 
 use super::binding::Destination;
+use super::census::Counted;
+use super::kind::{LayerKind, Painter, Preparation};
+use super::pipeline::{Pipelines, Recipe};
 use super::placement::{Placement, Room};
 use super::upload::Uploader;
-use super::{Gpu, Layer};
+use super::view::View;
+use super::{Gpu, Layer, Views};
 use crate::query::Matches;
 use crate::storage::Version;
 use crate::world::World;
@@ -15,7 +19,7 @@ pub struct Instances {
     tables_seen: usize,
     placement: Placement,
     /// The gap flags, and then one for each binding.
-    buffers: Vec<wgpu::Buffer>,
+    buffers: Vec<Counted<wgpu::Buffer>>,
     capacity: usize,
     uploaded: Version,
 }
@@ -105,4 +109,53 @@ fn mark_gaps(room: &mut Room, len: usize, gaps: &wgpu::Buffer, uploader: &mut Up
     let (rows_flagged, gaps_flagged_from) = room.uploaded_len.replace(len).map_or((0, room.size), |old| (old, old));
     uploader.clear::<u32>(gaps, room.start + rows_flagged..room.start + len);
     uploader.pack(gaps, room.start + len..room.start + gaps_flagged_from, std::iter::repeat(1_u32));
+}
+
+impl Layer {
+    fn vertex_formats(&self) -> impl Iterator<Item = wgpu::VertexFormat> {
+        std::iter::once(wgpu::VertexFormat::Uint32).chain(self.bindings.iter().map(|binding| binding.format.vertex))
+    }
+}
+
+impl LayerKind for Layer {
+    fn name(&self) -> &str {
+        &self.name
+    }
+
+    fn views(&self) -> Views {
+        Views::World
+    }
+
+    fn build(&self, world: &mut World, pipelines: &Pipelines) -> Result<Box<dyn Painter>, String> {
+        let attributes: Vec<_> = (0..)
+            .zip(self.vertex_formats())
+            .map(|(shader_location, format)| [wgpu::VertexAttribute { format, offset: 0, shader_location }])
+            .collect();
+        let buffers = Vec::from_iter(attributes.iter().map(|attributes| {
+            Some(wgpu::VertexBufferLayout {
+                array_stride: attributes[0].format.size(),
+                step_mode: wgpu::VertexStepMode::Instance,
+                attributes,
+            })
+        }));
+        let mut wgsl = format!("{}\n{}\nstruct Instance {{\n", self.wgsl, include_str!("layer.wgsl"));
+        for (location, binding) in (1..).zip(&self.bindings) {
+            wgsl += &format!("    @location({location}) {}: {},\n", binding.name, binding.format.wgsl);
+        }
+        wgsl += "}";
+        let blend = wgpu::BlendState::ALPHA_BLENDING;
+        let pipeline =
+            pipelines.build(Recipe { name: &self.name, wgsl: &wgsl, buffers: &buffers, group: None, blend })?;
+        Ok(Box::new((self.clone(), Instances::new(pipeline, (self.filter)(world)))))
+    }
+}
+
+impl Painter for (Layer, Instances) {
+    fn prepare(&mut self, world: &mut World, frame: &mut Preparation<'_>) -> Result<bool, String> {
+        self.1.upload(&self.0, world, frame.version, frame.gpu, &mut frame.uploader).map(|()| true)
+    }
+
+    fn draw(&self, pass: &mut wgpu::RenderPass<'_>, _: View) -> u32 {
+        self.1.draw(pass).into()
+    }
 }

@@ -40,6 +40,7 @@ use crate::world::{Component, FieldRef, World};
 /// App::new().add_layer(crates);
 /// ```
 #[must_use = "a layer does nothing until it is given to `App::add_layer`"]
+#[derive(Clone)]
 pub struct Layer {
     pub(super) name: String,
     pub(super) wgsl: Cow<'static, str>,

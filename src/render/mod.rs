@@ -9,11 +9,13 @@ mod attribute;
 mod binding;
 mod camera;
 mod capture;
+mod census;
 mod circles;
 mod color;
 mod error;
 mod gpu;
 mod instances;
+mod kind;
 mod layer;
 mod pipeline;
 mod placement;
@@ -22,16 +24,20 @@ mod renderer;
 mod surface;
 mod target;
 mod upload;
+mod view;
 
 pub use attribute::Attribute;
 pub use camera::Camera;
 pub use capture::Screenshot;
+pub use census::GpuMemory;
 pub use circles::Circles;
 pub use color::Color;
 pub use error::RenderError;
+pub use kind::IntoLayer;
 pub use layer::Layer;
 pub use renderer::{RenderStats, Renderer};
 use stoa_derive::Resource;
+pub use view::Views;
 
 use crate::app::{App, Draw, Plugin};
 use crate::world::World;
@@ -74,16 +80,17 @@ impl Plugin for RenderPlugin {
 
 /// The layers, in the order that they are drawn.
 #[derive(Resource, Default)]
-struct Layers(Vec<Layer>);
+struct Layers(Vec<kind::AnyLayer>);
 
 impl App {
     /// Adds a layer, which is drawn over the earlier ones, and the [`Camera`] if there is none.
     ///
     /// Without a window or a [`RenderPlugin`], nothing is drawn and no GPU is touched. A mistake in
     /// the layer comes back as a [`RenderError`] from the render system.
-    pub fn add_layer(&mut self, layer: impl Into<Layer>) -> &mut Self {
+    pub fn add_layer(&mut self, layer: impl IntoLayer) -> &mut Self {
         self.prepare_to_render();
-        self.world_mut().resource_mut::<Layers>().0.push(layer.into());
+        let layer = layer.into_layer(self);
+        self.world_mut().resource_mut::<Layers>().0.push(layer);
         self
     }
 

@@ -1,77 +1,66 @@
-//! Turns a layer into a render pipeline.
+//! Turns WGSL into a render pipeline that draws quads.
 
-use std::fmt::Write;
+use super::Gpu;
+use super::view::CameraBinding;
 
-use super::{Gpu, Layer};
-
-/// The first vertex buffer of every layer says which instances are gaps. The bindings follow.
-const GAP_FORMAT: wgpu::VertexFormat = wgpu::VertexFormat::Uint32;
-
-/// # Errors
-/// What is wrong with the layer, in words.
-pub fn build(
-    gpu: &Gpu,
-    layer: &Layer,
-    layout: &wgpu::PipelineLayout,
+/// Builds the pipelines of one target.
+pub struct Pipelines {
+    pub gpu: Gpu,
+    pub camera_layout: wgpu::BindGroupLayout,
     format: wgpu::TextureFormat,
-) -> Result<wgpu::RenderPipeline, String> {
-    let limits = gpu.device.limits();
-    let most = limits.max_vertex_buffers.min(limits.max_vertex_attributes) as usize - 1;
-    if !(1..=most).contains(&layer.bindings.len()) {
-        return Err(format!("it binds {} fields, and this device takes from 1 to {most}", layer.bindings.len()));
-    }
-
-    let attributes: Vec<_> = (0..)
-        .zip(layer.vertex_formats())
-        .map(|(shader_location, format)| [wgpu::VertexAttribute { format, offset: 0, shader_location }])
-        .collect();
-    let buffers = attributes.iter().map(|attributes| {
-        Some(wgpu::VertexBufferLayout {
-            array_stride: attributes[0].format.size(),
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes,
-        })
-    });
-
-    let errors = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);
-    let label = Some(layer.name.as_str());
-    let source = wgpu::ShaderSource::Wgsl(complete_shader(layer).into());
-    let module = &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
-    let pipeline = gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label,
-        layout: Some(layout),
-        vertex: wgpu::VertexState {
-            module,
-            entry_point: Some("stoa_vertex"),
-            compilation_options: Default::default(),
-            buffers: &buffers.collect::<Vec<_>>(),
-        },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: Some("stoa_fragment"),
-            compilation_options: Default::default(),
-            targets: &[Some(wgpu::ColorTargetState { blend: Some(wgpu::BlendState::ALPHA_BLENDING), ..format.into() })],
-        }),
-        primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    });
-    pollster::block_on(errors.pop()).map_or(Ok(pipeline), |error| Err(error.to_string()))
 }
 
-impl Layer {
-    pub(super) fn vertex_formats(&self) -> impl Iterator<Item = wgpu::VertexFormat> {
-        std::iter::once(GAP_FORMAT).chain(self.bindings.iter().map(|binding| binding.format.vertex))
-    }
+/// What differs between pipelines. Each draws triangle strips, with the camera as bind group 0.
+pub struct Recipe<'a> {
+    pub name: &'a str,
+    /// It has one `@vertex` and one `@fragment` function, and can use all of `prelude.wgsl`.
+    pub wgsl: &'a str,
+    pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    /// The layout of bind group 1.
+    pub group: Option<&'a wgpu::BindGroupLayout>,
+    /// The fragments are in linear light.
+    pub blend: wgpu::BlendState,
 }
 
-/// The layer's own text comes first, so that the line numbers in an error are the user's.
-fn complete_shader(layer: &Layer) -> String {
-    let mut shader = format!("{}\n{}\nstruct Instance {{\n", layer.wgsl, include_str!("layer.wgsl"));
-    for (location, binding) in (1..).zip(&layer.bindings) {
-        _ = writeln!(shader, "    @location({location}) {}: {},", binding.name, binding.format.wgsl);
+impl Pipelines {
+    pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Self {
+        Self { camera_layout: CameraBinding::layout(&gpu), gpu, format }
     }
-    shader + "}\n"
+
+    /// # Errors
+    /// What is wrong with the recipe, in words.
+    pub fn build(&self, recipe: Recipe<'_>) -> Result<wgpu::RenderPipeline, String> {
+        let (device, label) = (&self.gpu.device, Some(recipe.name));
+        let errors = device.push_error_scope(wgpu::ErrorFilter::Validation);
+        let groups = [Some(&self.camera_layout), recipe.group];
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &groups[..groups.iter().flatten().count()],
+            ..Default::default()
+        });
+        // The prelude comes last, so that the line numbers in an error are the user's.
+        let source = wgpu::ShaderSource::Wgsl([recipe.wgsl, include_str!("prelude.wgsl")].join("\n").into());
+        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+        let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label,
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: recipe.buffers,
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState { blend: Some(recipe.blend), ..self.format.into() })],
+            }),
+            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        pollster::block_on(errors.pop()).map_or(Ok(pipeline), |error| Err(error.to_string()))
+    }
 }

@@ -4,10 +4,12 @@ use glam::{UVec2, Vec2};
 use stoa_derive::Resource;
 use wgpu::util::StagingBelt;
 
-use super::instances::Instances;
+use super::kind::{AnyLayer, Painter, Preparation};
+use super::pipeline::Pipelines;
 use super::target::Target;
 use super::upload::{STAGING_BYTES, Uploader};
-use super::{Camera, Gpu, Layer, RenderError, pipeline};
+use super::view::{CameraBinding, CameraUniform, View};
+use super::{Camera, Gpu, GpuMemory, RenderError, Views};
 use crate::world::{World, WorldId};
 
 /// What the last frame cost.
@@ -33,20 +35,16 @@ pub struct Renderer {
     pub(super) gpu: Gpu,
     pub(super) target: Target,
     /// One for each layer so far, or `None` where its mistake has been reported.
-    layers: Vec<Option<Instances>>,
+    layers: Vec<Option<(Views, Box<dyn Painter>)>>,
     /// The world that `layers` are a copy of.
     world: Option<WorldId>,
-    layout: wgpu::PipelineLayout,
-    camera_buffer: wgpu::Buffer,
-    camera_group: wgpu::BindGroup,
+    pipelines: Pipelines,
+    cameras: [CameraBinding; 3],
     background: wgpu::Color,
     belt: StagingBelt,
     in_flight: Option<wgpu::SubmissionIndex>,
     stats: RenderStats,
 }
-
-/// The shader's `Camera`, padded to a multiple of 16 bytes.
-type CameraUniform = [f32; 8];
 
 impl Renderer {
     /// The name of the GPU and of the graphics API.
@@ -60,32 +58,16 @@ impl Renderer {
         self.stats
     }
 
+    /// What is on the GPU now.
+    pub fn memory(&self) -> GpuMemory {
+        self.gpu.census.total()
+    }
+
     pub(super) fn new(gpu: Gpu, target: Target) -> Self {
-        let camera_layout = gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: Some("camera"),
-            entries: &[wgpu::BindGroupLayoutEntry {
-                binding: 0,
-                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
-                ty: wgpu::BindingType::Buffer {
-                    ty: wgpu::BufferBindingType::Uniform,
-                    has_dynamic_offset: false,
-                    min_binding_size: None,
-                },
-                count: None,
-            }],
-        });
-        let camera_buffer = gpu.buffer("camera", size_of::<CameraUniform>() as u64, wgpu::BufferUsages::UNIFORM);
+        let pipelines = Pipelines::new(gpu.clone(), target.canvas().format);
         Self {
-            layout: gpu.device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-                bind_group_layouts: &[Some(&camera_layout)],
-                ..Default::default()
-            }),
-            camera_group: gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-                label: Some("camera"),
-                layout: &camera_layout,
-                entries: &[wgpu::BindGroupEntry { binding: 0, resource: camera_buffer.as_entire_binding() }],
-            }),
-            camera_buffer,
+            cameras: std::array::from_fn(|_| CameraBinding::new(&pipelines)),
+            pipelines,
             belt: StagingBelt::new(gpu.device.clone(), STAGING_BYTES as u64),
             gpu,
             target,
@@ -104,7 +86,7 @@ impl Renderer {
     }
 
     /// Draws the layers that can be drawn, and returns the first error of the others.
-    pub(super) fn render(&mut self, world: &mut World, layers: &[Layer]) -> Result<(), RenderError> {
+    pub(super) fn render(&mut self, world: &mut World, layers: &[AnyLayer]) -> Result<(), RenderError> {
         let start = Instant::now();
         self.stats = RenderStats::default();
         let Some(frame) = self.target.next_frame()? else { return self.gpu.check() };
@@ -135,18 +117,23 @@ impl Renderer {
             &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
         let mut pass =
             encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
-        pass.set_bind_group(0, &self.camera_group, &[]);
-        self.layers.iter().flatten().map(|instances| u32::from(instances.draw(&mut pass))).sum()
+        let mut calls = 0;
+        for (views, painter) in self.layers.iter().flatten() {
+            if let Some(view) = views.on_target() {
+                pass.set_bind_group(0, &self.cameras[view as usize].group, &[]);
+                calls += painter.draw(&mut pass, view);
+            }
+        }
+        calls
     }
 
-    fn build_new_layers(&mut self, world: &mut World, layers: &[Layer]) -> Result<(), RenderError> {
+    fn build_new_layers(&mut self, world: &mut World, layers: &[AnyLayer]) -> Result<(), RenderError> {
         if self.world.replace(world.id) != Some(world.id) {
             self.layers.clear();
         }
         let mut outcome = Ok(());
         for layer in &layers[self.layers.len()..] {
-            let pipeline = pipeline::build(&self.gpu, layer, &self.layout, self.target.canvas().format);
-            let instances = pipeline.map(|pipeline| Instances::new(pipeline, (layer.filter)(world)));
+            let instances = layer.0.build(world, &self.pipelines).map(|painter| (layer.0.views(), painter));
             self.layers.push(instances.map_err(|reason| keep_first(&mut outcome, layer, reason)).ok());
         }
         outcome
@@ -155,36 +142,37 @@ impl Renderer {
     fn upload(
         &mut self,
         world: &mut World,
-        layers: &[Layer],
+        layers: &[AnyLayer],
         encoder: &mut wgpu::CommandEncoder,
     ) -> Result<(), RenderError> {
         let start = Instant::now();
         let camera = world.resource::<Camera>();
         self.background = camera.background.to_linear();
-        let scale = Vec2::new(2.0, -2.0) * camera.zoom / self.viewport();
-        let pixels_per_unit = camera.zoom * self.target.canvas().scale_factor;
-        let uniform: CameraUniform =
-            [camera.origin.x, camera.origin.y, scale.x, scale.y, pixels_per_unit, 0.0, 0.0, 0.0];
-        let mut uploader = Uploader { belt: &mut self.belt, encoder, bytes: 0 };
-        uploader.copy(&self.camera_buffer, 0, &uniform);
+        let (scale_factor, pixels) =
+            (self.target.canvas().scale_factor, UVec2::from(self.target.canvas().size).as_vec2());
+        let mut uploader = Uploader { queue: &self.gpu.queue, belt: &mut self.belt, encoder, bytes: 0 };
+        self.cameras[View::World as usize]
+            .write(CameraUniform::new(camera.origin, pixels, camera.zoom * scale_factor, 0.0), &mut uploader);
+        self.cameras[View::Screen as usize]
+            .write(CameraUniform::new(Vec2::ZERO, pixels, scale_factor, 0.0), &mut uploader);
         uploader.bytes = 0;
 
-        let version = world.close_version();
+        let mut frame = Preparation { gpu: &self.gpu, uploader, version: world.close_version(), scale_factor };
         let mut outcome = Ok(());
-        for (layer, instances) in layers.iter().zip(&mut self.layers) {
-            if let Some(instances) = instances
-                && let Err(reason) = instances.upload(layer, world, version, &self.gpu, &mut uploader)
+        for (layer, built) in layers.iter().zip(&mut self.layers) {
+            if let Some((_, painter)) = built
+                && let Err(reason) = painter.prepare(world, &mut frame)
             {
                 keep_first(&mut outcome, layer, reason);
             }
         }
-        (self.stats.upload_bytes, self.stats.upload_time) = (uploader.bytes, start.elapsed());
+        (self.stats.upload_bytes, self.stats.upload_time) = (frame.uploader.bytes, start.elapsed());
         outcome
     }
 }
 
-fn keep_first(outcome: &mut Result<(), RenderError>, layer: &Layer, reason: String) {
+fn keep_first(outcome: &mut Result<(), RenderError>, layer: &AnyLayer, reason: String) {
     if outcome.is_ok() {
-        *outcome = Err(RenderError::Layer { layer: layer.name.clone(), reason });
+        *outcome = Err(RenderError::Layer { layer: layer.0.name().to_owned(), reason });
     }
 }

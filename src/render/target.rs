@@ -1,5 +1,8 @@
 //! What frames are drawn on.
 
+use std::sync::Arc;
+
+use super::census::Counted;
 #[cfg(feature = "window")]
 use super::surface::Surface;
 use super::{Gpu, RenderError};
@@ -48,26 +51,17 @@ impl Target {
 }
 
 #[derive(Clone)]
-pub struct Offscreen(pub wgpu::Texture);
+pub struct Offscreen(pub Arc<Counted<wgpu::Texture>>);
 
 impl Offscreen {
     pub fn new(gpu: &Gpu, size: [u32; 2], format: wgpu::TextureFormat) -> Result<Self, RenderError> {
-        let limit = gpu.device.limits().max_texture_dimension_2d;
+        let limit = gpu.longest_side();
         if !size.iter().all(|side| (1..=limit).contains(side)) {
             return Err(RenderError::Size { size, limit });
         }
-        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("offscreen"),
-            size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        });
-        gpu.check().map(|()| Self(texture))
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let texture = gpu.texture("offscreen", size, 1, format, usage);
+        gpu.check().map(|()| Self(Arc::new(texture)))
     }
 
     pub fn view(&self) -> wgpu::TextureView {

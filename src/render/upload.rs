@@ -10,6 +10,7 @@ pub const STAGING_BYTES: usize = 4 << 20;
 
 /// All positions count items of the type that is written, whose size must be a multiple of 4.
 pub struct Uploader<'a> {
+    pub queue: &'a wgpu::Queue,
     pub belt: &'a mut StagingBelt,
     pub encoder: &'a mut wgpu::CommandEncoder,
     pub bytes: u64,
@@ -32,6 +33,24 @@ impl Uploader<'_> {
                 slot.copy_from_slice(bytemuck::bytes_of(&item));
             }
         });
+    }
+
+    /// Writes a rectangle of one mip level from `pixels`, in which a row starts every `stride` bytes.
+    pub fn texture(
+        &mut self,
+        texture: &wgpu::Texture,
+        level: u32,
+        [x, y]: [u32; 2],
+        [width, height]: [u32; 2],
+        pixels: &[u8],
+        stride: u32,
+    ) {
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        let origin = wgpu::Origin3d { x, y, z: 0 };
+        let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
+        let to = wgpu::TexelCopyTextureInfo { origin, mip_level: level, ..texture.as_image_copy() };
+        self.queue.write_texture(to, pixels, layout, size);
+        self.bytes += texture.format().theoretical_memory_footprint(size);
     }
 
     /// Zeroes items on the GPU, which uploads nothing.

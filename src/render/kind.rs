@@ -1,0 +1,64 @@
+//! What the renderer asks of every kind of layer: quads bound to fields, a tile map, text.
+
+use super::pipeline::Pipelines;
+use super::upload::Uploader;
+use super::view::View;
+use super::{Gpu, Layer, Views};
+use crate::app::App;
+use crate::storage::Version;
+use crate::world::World;
+
+/// Something that [`App::add_layer`] can draw: a [`Layer`], or one of the built-in kinds.
+///
+/// This trait cannot be implemented outside of Stoa.
+pub trait IntoLayer {
+    /// It may add to `app` whatever resources and systems the layer needs, GPU or not.
+    #[doc(hidden)]
+    fn into_layer(self, app: &mut App) -> AnyLayer;
+}
+
+impl<L: Into<Layer>> IntoLayer for L {
+    fn into_layer(self, _: &mut App) -> AnyLayer {
+        AnyLayer::new(self.into())
+    }
+}
+
+pub struct AnyLayer(pub(super) Box<dyn LayerKind>);
+
+impl AnyLayer {
+    pub(super) fn new(kind: impl LayerKind) -> Self {
+        Self(Box::new(kind))
+    }
+}
+
+/// What a layer is to show. It holds nothing of a GPU, and outlives any renderer.
+pub(super) trait LayerKind: Send + Sync + 'static {
+    /// For error messages.
+    fn name(&self) -> &str;
+
+    fn views(&self) -> Views;
+
+    /// Called once for each renderer. After an error, in words, the layer is left out.
+    fn build(&self, world: &mut World, pipelines: &Pipelines) -> Result<Box<dyn Painter>, String>;
+}
+
+/// A layer's copy on one GPU.
+pub(super) trait Painter: Send + Sync {
+    /// Uploads what has changed, and returns whether the picture may differ from the last frame's.
+    ///
+    /// After an error, in words, it is still asked to draw, and to prepare the next frame.
+    fn prepare(&mut self, world: &mut World, frame: &mut Preparation<'_>) -> Result<bool, String>;
+
+    /// Draws in one of its views, whose camera is bind group 0. Returns the number of draw calls.
+    fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: View) -> u32;
+}
+
+/// What a [`Painter`] prepares a frame with.
+pub(super) struct Preparation<'a> {
+    pub gpu: &'a Gpu,
+    pub uploader: Uploader<'a>,
+    /// It covers every write to the world before this frame's uploads began.
+    pub version: Version,
+    /// Pixels to a logical pixel.
+    pub scale_factor: f32,
+}

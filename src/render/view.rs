@@ -1,0 +1,106 @@
+//! The places that a layer can be drawn in, and their cameras on the GPU.
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+
+use super::Gpu;
+use super::census::Counted;
+use super::pipeline::Pipelines;
+use super::upload::Uploader;
+
+/// Where a layer is drawn.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Views {
+    /// In the world, as the [`Camera`](crate::Camera) sees it.
+    #[default]
+    World,
+    /// On the screen, in logical pixels from its top left, wherever the camera is.
+    Screen,
+    /// In the world, as the `Minimap` sees it.
+    Minimap,
+    /// In the world, as both see it.
+    WorldAndMinimap,
+}
+
+/// One of the places that [`Views`] names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum View {
+    World,
+    Screen,
+    Minimap,
+}
+
+impl Views {
+    /// Its view on the target itself, as opposed to the minimap's picture.
+    pub(super) fn on_target(self) -> Option<View> {
+        match self {
+            Self::World | Self::WorldAndMinimap => Some(View::World),
+            Self::Screen => Some(View::Screen),
+            Self::Minimap => None,
+        }
+    }
+
+    pub(super) fn has_minimap(self) -> bool {
+        matches!(self, Self::Minimap | Self::WorldAndMinimap)
+    }
+}
+
+/// The shader's `Camera`.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+pub struct CameraUniform {
+    origin: Vec2,
+    size: Vec2,
+    pixels_per_unit: f32,
+    overstep: f32,
+    padding: [f32; 2],
+}
+
+impl CameraUniform {
+    /// Shows the world from `origin` on, in a picture of `pixels`.
+    pub fn new(origin: Vec2, pixels: Vec2, pixels_per_unit: f32, overstep: f32) -> Self {
+        Self { origin, size: pixels / pixels_per_unit, pixels_per_unit, overstep, padding: [0.0; 2] }
+    }
+}
+
+/// One view's camera on the GPU.
+pub struct CameraBinding {
+    buffer: Counted<wgpu::Buffer>,
+    pub group: wgpu::BindGroup,
+    written: Option<CameraUniform>,
+}
+
+impl CameraBinding {
+    pub fn layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
+        gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+            label: Some("camera"),
+            entries: &[wgpu::BindGroupLayoutEntry {
+                binding: 0,
+                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+                ty: wgpu::BindingType::Buffer {
+                    ty: wgpu::BufferBindingType::Uniform,
+                    has_dynamic_offset: false,
+                    min_binding_size: None,
+                },
+                count: None,
+            }],
+        })
+    }
+
+    pub fn new(pipelines: &Pipelines) -> Self {
+        let buffer = pipelines.gpu.buffer("camera", size_of::<CameraUniform>() as u64, wgpu::BufferUsages::UNIFORM);
+        let group = pipelines.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: Some("camera"),
+            layout: &pipelines.camera_layout,
+            entries: &[wgpu::BindGroupEntry { binding: 0, resource: buffer.as_entire_binding() }],
+        });
+        Self { buffer, group, written: None }
+    }
+
+    pub fn write(&mut self, camera: CameraUniform, uploader: &mut Uploader<'_>) {
+        if self.written.replace(camera) != Some(camera) {
+            uploader.copy(&self.buffer, 0, &[camera]);
+        }
+    }
+}
