@@ -33,13 +33,13 @@ pub use app::{
 pub use app::{Backend, Profiler, Settings, WarmUp, WarmUpStatus};
 pub use input::{InputEvent, InputPlugin, KeyCode, Keyboard, Mouse, MouseButton};
 pub use query::{
-    Added, Changed, EntityMut, Has, Or, PerBlock, Query, QueryData, QueryError, QueryFilter, QueryIter, SimdLevel,
-    Sink, Stagger, With, Without,
+    Added, Changed, EntityMut, Has, InView, Or, OutOfView, PerBlock, Query, QueryData, QueryError, QueryFilter,
+    QueryIter, SimdLevel, Sink, Stagger, With, Without,
 };
 #[cfg(feature = "render")]
 pub use render::{
-    Attribute, Camera, Circles, Color, GpuMemory, IntoLayer, Layer, RenderError, RenderPlugin, RenderStats, Renderer,
-    Screenshot, Views, render,
+    Atlas, Attribute, Blend, CameIntoView, Camera, Circles, Color, Culling, GpuMemory, IntoLayer, Layer, Minimap, Rect,
+    Rectangles, RenderError, RenderPlugin, RenderStats, Renderer, Screenshot, Sprites, Views, render,
 };
 pub use schedule::{
     BlockEvents, EventReader, EventWriter, IntoSystem, IntoSystems, Local, ParamSet, RemovedComponents, Res, ResMut,
@@ -65,7 +65,10 @@ pub mod prelude {
     pub use glam::Vec2;
 
     #[cfg(feature = "render")]
-    pub use crate::{Camera, Circles, Color, Layer, RenderPlugin, Renderer, Views, field};
+    pub use crate::{
+        Atlas, Blend, CameIntoView, Camera, Circles, Color, Culling, InView, Layer, Minimap, OutOfView, Rect,
+        Rectangles, RenderPlugin, Renderer, Sprites, Views, field,
+    };
     pub use crate::{InputPlugin, KeyCode, Keyboard, Mouse, MouseButton};
     pub use crate::{Profiler, Settings, WarmUp, WarmUpStatus};
     #[cfg(feature = "window")]

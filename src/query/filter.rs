@@ -7,8 +7,8 @@ use super::access::{AccessBuilder, Mode};
 use crate::storage::{ChangeTicks, ComponentId, Table, Tick, TickLane};
 use crate::world::{Component, Tracked};
 
-/// Narrows a [`Query`](crate::Query): [`With`], [`Without`], [`Added`], [`Changed`], [`Or`], or a
-/// tuple of filters that must all hold.
+/// Narrows a [`Query`](crate::Query): [`With`], [`Without`], [`Added`], [`Changed`], [`InView`],
+/// [`OutOfView`], [`Or`], or a tuple of filters that must all hold.
 ///
 /// # Safety
 /// This trait cannot be implemented outside of Stoa. `register` declares every tick that `rows` reads.
@@ -24,13 +24,17 @@ pub unsafe trait QueryFilter {
     #[doc(hidden)]
     const PER_ROW: bool;
 
+    /// Whether it looks for changes.
+    #[doc(hidden)]
+    const WATCHES: bool = false;
+
     #[doc(hidden)]
     fn register(access: &mut AccessBuilder<'_>) -> Self::Ids;
 
     /// Combines what `test` says of each tick lane that it watches. A table-wide answer is all
-    /// ones or zero.
+    /// ones or zero. `row` is the row that the lowest bit stands for, if the bits stand for rows.
     #[doc(hidden)]
-    fn mask(ids: Self::Ids, table: &Table, test: &impl Fn(&TickLane) -> u64) -> u64;
+    fn mask(ids: Self::Ids, table: &Table, row: Option<usize>, test: &impl Fn(&TickLane) -> u64) -> u64;
 }
 
 /// A filter, and the moment that it compares ticks with.
@@ -42,13 +46,13 @@ pub struct RowTest<F: QueryFilter> {
 impl<F: QueryFilter> RowTest<F> {
     #[inline]
     pub fn may_pass_any(&self, table: &Table) -> bool {
-        F::mask(self.ids, table, &|ticks| u64::from(ticks.any_since(self.since))) & 1 != 0
+        F::mask(self.ids, table, None, &|ticks| u64::from(ticks.any_since(self.since))) & 1 != 0
     }
 
     /// A bit for each group of the block that may have a row that passes, and for any past its end.
     #[inline]
     pub fn groups(&self, table: &Table, block: usize) -> u64 {
-        F::mask(self.ids, table, &|ticks| ticks.groups_since(block, self.since))
+        F::mask(self.ids, table, None, &|ticks| ticks.groups_since(block, self.since))
     }
 
     /// A bit for each of `rows`, at most a group, that passes.
@@ -59,7 +63,7 @@ impl<F: QueryFilter> RowTest<F> {
     pub unsafe fn rows(&self, table: &Table, rows: Range<usize>) -> u64 {
         // SAFETY: the caller's promise.
         let test = |ticks: &TickLane| unsafe { ticks.rows_since(rows.clone(), self.since) }.into();
-        F::mask(self.ids, table, &test) & ((1 << rows.len()) - 1)
+        F::mask(self.ids, table, Some(rows.start), &test) & ((1 << rows.len()) - 1)
     }
 }
 
@@ -82,7 +86,7 @@ unsafe impl<T: Component> QueryFilter for With<T> {
     }
 
     #[inline(always)]
-    fn mask(id: ComponentId, table: &Table, _: &impl Fn(&TickLane) -> u64) -> u64 {
+    fn mask(id: ComponentId, table: &Table, _: Option<usize>, _: &impl Fn(&TickLane) -> u64) -> u64 {
         all_if(table.has(id))
     }
 }
@@ -101,7 +105,7 @@ unsafe impl<T: Component> QueryFilter for Without<T> {
     }
 
     #[inline(always)]
-    fn mask(id: ComponentId, table: &Table, _: &impl Fn(&TickLane) -> u64) -> u64 {
+    fn mask(id: ComponentId, table: &Table, _: Option<usize>, _: &impl Fn(&TickLane) -> u64) -> u64 {
         all_if(!table.has(id))
     }
 }
@@ -138,13 +142,14 @@ macro_rules! tick_filter {
             type Ids = ComponentId;
 
             const PER_ROW: bool = true;
+            const WATCHES: bool = true;
 
             fn register(access: &mut AccessBuilder<'_>) -> ComponentId {
                 access.using::<T>(Mode::Watch)
             }
 
             #[inline(always)]
-            fn mask(id: ComponentId, table: &Table, test: &impl Fn(&TickLane) -> u64) -> u64 {
+            fn mask(id: ComponentId, table: &Table, _: Option<usize>, test: &impl Fn(&TickLane) -> u64) -> u64 {
                 let ticks: Option<&ChangeTicks> = table.find(id).map(|column| table.column(column).tracked());
                 ticks.map_or(0, |ticks| test(&ticks.$lane))
             }
@@ -153,6 +158,34 @@ macro_rules! tick_filter {
 }
 tick_filter!(Added, added);
 tick_filter!(Changed, changed);
+
+/// Passes entities that were in view when a `Culling` system last looked at them.
+///
+/// What is in view depends on the window and the frame rate, so a simulation should not filter on it.
+pub struct InView;
+
+/// Passes the entities that [`InView`] does not, which includes those that have never been culled.
+pub struct OutOfView;
+
+macro_rules! view_filter {
+    ($filter:ident, $flip:expr) => {
+        // SAFETY: it reads no ticks, and the bits are written only through `&mut World`.
+        unsafe impl QueryFilter for $filter {
+            type Ids = ();
+
+            const PER_ROW: bool = true;
+
+            fn register(_: &mut AccessBuilder<'_>) {}
+
+            #[inline(always)]
+            fn mask((): (), table: &Table, row: Option<usize>, _: &impl Fn(&TickLane) -> u64) -> u64 {
+                row.map_or(u64::MAX, |row| table.in_view.starting_at(row) ^ all_if($flip))
+            }
+        }
+    };
+}
+view_filter!(InView, false);
+view_filter!(OutOfView, true);
 
 /// Passes entities that pass at least one filter of the tuple `T`.
 pub struct Or<T>(PhantomData<T>);
@@ -165,14 +198,15 @@ macro_rules! tuple_filter {
             type Ids = ($($member::Ids,)*);
 
             const PER_ROW: bool = false $(|| $member::PER_ROW)*;
+            const WATCHES: bool = false $(|| $member::WATCHES)*;
 
             fn register(access: &mut AccessBuilder<'_>) -> Self::Ids {
                 ($($member::register(access),)*)
             }
 
             #[inline(always)]
-            fn mask(ids: Self::Ids, table: &Table, test: &impl Fn(&TickLane) -> u64) -> u64 {
-                u64::MAX $(& $member::mask(ids.$i, table, test))*
+            fn mask(ids: Self::Ids, table: &Table, row: Option<usize>, test: &impl Fn(&TickLane) -> u64) -> u64 {
+                u64::MAX $(& $member::mask(ids.$i, table, row, test))*
             }
         }
 
@@ -182,14 +216,15 @@ macro_rules! tuple_filter {
             type Ids = ($($member::Ids,)*);
 
             const PER_ROW: bool = false $(|| $member::PER_ROW)*;
+            const WATCHES: bool = false $(|| $member::WATCHES)*;
 
             fn register(access: &mut AccessBuilder<'_>) -> Self::Ids {
                 access.any_of(|alternatives| ($(alternatives.add($member::register),)*))
             }
 
             #[inline(always)]
-            fn mask(ids: Self::Ids, table: &Table, test: &impl Fn(&TickLane) -> u64) -> u64 {
-                0 $(| $member::mask(ids.$i, table, test))*
+            fn mask(ids: Self::Ids, table: &Table, row: Option<usize>, test: &impl Fn(&TickLane) -> u64) -> u64 {
+                0 $(| $member::mask(ids.$i, table, row, test))*
             }
         }
     };

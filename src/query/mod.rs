@@ -13,6 +13,8 @@ mod iter;
 mod kernel;
 mod lookup;
 mod parallel;
+#[cfg(feature = "render")]
+mod selection;
 mod simd;
 mod sink;
 mod spans;
@@ -22,15 +24,15 @@ mod state;
 pub(crate) use access::{Mode, QueryAccess};
 pub use data::{Has, QueryData};
 pub use entity_mut::EntityMut;
-pub use filter::{Added, Changed, Or, QueryFilter, With, Without};
+pub use filter::{Added, Changed, InView, Or, OutOfView, QueryFilter, With, Without};
 pub use iter::QueryIter;
 pub use lookup::QueryError;
+#[cfg(feature = "render")]
+pub(crate) use selection::Selection;
 pub use simd::SimdLevel;
 pub(crate) use sink::SinkParts;
 pub use sink::{PerBlock, Sink};
 pub use stagger::Stagger;
-#[cfg(feature = "render")]
-pub(crate) use state::Matches;
 pub(crate) use state::{StateOf, new_state};
 
 use kernel::{EachRow, EachRun};

@@ -1,10 +1,8 @@
 //! A bound field, with its types erased.
 
 use std::ops::Range;
-use std::sync::Arc;
 
 use super::attribute::{Attribute, Format};
-use super::upload::Uploader;
 use crate::storage::{BLOCK_ROWS, TableId, Version};
 use crate::world::{Component, FieldRef, World};
 
@@ -12,52 +10,98 @@ use crate::world::{Component, FieldRef, World};
 pub struct Binding {
     pub name: String,
     pub format: Format,
-    pub source: Arc<dyn Source>,
+    pub source: Box<dyn Source>,
 }
 
 impl Binding {
-    pub fn new<T: Component, V: Attribute>(name: &str, field: FieldRef<T, V>) -> Self {
-        Self { name: name.to_owned(), format: V::FORMAT, source: Arc::new(field) }
+    /// The bytes of one value on the GPU: a multiple of 4.
+    pub fn width(&self) -> usize {
+        self.format.vertex.size() as usize
     }
 }
 
-/// Where one table's rows are in a field's buffer, and how old they are.
-pub struct Destination<'a> {
-    pub buffer: &'a wgpu::Buffer,
-    pub first_instance: usize,
-    pub uploaded: Version,
-}
-
+/// A value for each row, in the form that the GPU takes. Only tables that it [is in](Self::is_in) may be read.
 pub trait Source: Send + Sync {
     fn is_in(&self, world: &World, table: TableId) -> bool;
 
-    /// Uploads the blocks that are newer than the destination's.
-    fn upload(&self, world: &World, table: TableId, to: Destination<'_>, uploader: &mut Uploader<'_>);
+    /// Calls `each` for the runs of blocks that may have changed after `since`.
+    fn changes(&self, world: &World, table: TableId, since: Version, each: &mut dyn FnMut(Range<usize>));
+
+    /// The values of `rows`: where they lie if possible, or else in `scratch`.
+    fn bytes<'a>(&'a self, world: &'a World, table: TableId, rows: Range<usize>, scratch: &'a mut Vec<u8>) -> &'a [u8];
+
+    /// Writes the value of each of `rows` to `out`, one every `stride` bytes.
+    fn gather(&self, world: &World, table: TableId, rows: &[u32], out: &mut [u8], stride: usize);
+
+    /// Whether it has a use for [`before_tick`](Self::before_tick).
+    fn looks_back(&self) -> bool {
+        false
+    }
+
+    /// Shows it a table as a tick begins. Every later write will be above `version`.
+    fn before_tick(&mut self, _world: &World, _table: TableId, _version: Version) {}
+
+    fn duplicate(&self) -> Box<dyn Source>;
 }
+
+impl Clone for Box<dyn Source> {
+    fn clone(&self) -> Self {
+        self.duplicate()
+    }
+}
+
+const IS_IN: &str = "the field is in the table";
 
 impl<T: Component, V: Attribute> Source for FieldRef<T, V> {
     fn is_in(&self, world: &World, table: TableId) -> bool {
         self.in_table(world, table).is_some()
     }
 
-    fn upload(&self, world: &World, table: TableId, to: Destination<'_>, uploader: &mut Uploader<'_>) {
-        let Some(column) = self.in_table(world, table) else { return };
-        let lane = column.as_slice().and_then(V::unconverted);
-        for rows in runs_of_blocks(world.tables[table].len(), |row| column.version(row) > to.uploaded) {
-            let first = to.first_instance + rows.start;
-            match lane {
-                Some(lane) => uploader.copy(to.buffer, first, &lane[rows]),
-                None => uploader.pack(to.buffer, first..first + rows.len(), column.values(rows).map(V::OnGpu::from)),
-            }
+    fn changes(&self, world: &World, table: TableId, since: Version, each: &mut dyn FnMut(Range<usize>)) {
+        let column = self.in_table(world, table).expect(IS_IN);
+        runs_of_blocks(world.tables[table].len(), |row| column.version(row) > since).for_each(each);
+    }
+
+    fn bytes<'a>(&'a self, world: &'a World, table: TableId, rows: Range<usize>, scratch: &'a mut Vec<u8>) -> &'a [u8] {
+        let column = self.in_table(world, table).expect(IS_IN);
+        if let Some(lane) = column.as_slice().and_then(V::unconverted) {
+            return bytemuck::cast_slice(&lane[rows]);
         }
+        scratch.resize(rows.len() * size_of::<V::OnGpu>(), 0);
+        scatter(column.values(rows), scratch, size_of::<V::OnGpu>());
+        scratch
+    }
+
+    fn gather(&self, world: &World, table: TableId, rows: &[u32], out: &mut [u8], stride: usize) {
+        let (column, rows) = (self.in_table(world, table).expect(IS_IN), rows.iter().map(|&row| row as usize));
+        match column.as_slice() {
+            Some(lane) => scatter(rows.map(|row| lane[row]), out, stride),
+            None => scatter(column.values(rows), out, stride),
+        }
+    }
+
+    fn duplicate(&self) -> Box<dyn Source> {
+        Box::new(*self)
+    }
+}
+
+#[inline]
+fn scatter<V: Attribute>(values: impl Iterator<Item = V>, out: &mut [u8], stride: usize) {
+    for (slot, value) in out.chunks_mut(stride).zip(values) {
+        slot[..size_of::<V::OnGpu>()].copy_from_slice(bytemuck::bytes_of(&V::OnGpu::from(value)));
     }
 }
 
 /// The rows of each run of neighbouring blocks that `wanted` picks by their first row.
-fn runs_of_blocks(len: usize, wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = Range<usize>> {
+pub fn runs_of_blocks(len: usize, wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = Range<usize>> {
     let mut blocks = (0..len).step_by(BLOCK_ROWS);
     std::iter::from_fn(move || {
         let start = blocks.find(|&row| wanted(row))?;
         Some(start..blocks.find(|&row| !wanted(row)).unwrap_or(len))
     })
+}
+
+/// Cuts a range into pieces of `size`, and a shorter last one.
+pub fn pieces(range: Range<usize>, size: usize) -> impl Iterator<Item = Range<usize>> {
+    range.clone().step_by(size).map(move |start| start..range.end.min(start + size))
 }

@@ -1,17 +1,35 @@
 use glam::Vec2;
 use stoa_derive::Resource;
 
-use super::Color;
+use super::{Color, Rect};
 
 /// What part of the world is shown.
 ///
 /// At zoom 1 a world unit is a logical pixel, and y points down. By default (0, 0) is at the top left.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// #[derive(Component)]
+/// struct Player { at: Vec2 }
+///
+/// fn watch(players: Query<&Player>, time: Res<Time>, mut camera: ResMut<Camera>) {
+///     if let Ok(player) = players.single() {
+///         camera.follow(player.at, 8.0, time.delta_secs());
+///     }
+/// }
+///
+/// let mut app = App::new();
+/// app.world_mut().init_resource::<Camera>().bounds = Some(Rect::new([0.0, 0.0], [4000.0, 3000.0]));
+/// app.add_systems(Update, watch);
+/// ```
 #[derive(Resource, Clone, Debug, PartialEq)]
 pub struct Camera {
-    /// The point of the world that is at the top left of the view.
+    /// The point of the world that is at the top left of the view, as far as the bounds allow.
     pub origin: Vec2,
-    /// Logical pixels to a world unit.
+    /// Logical pixels to a world unit. It counts as from 0.000001 to 1,000,000.
     pub zoom: f32,
+    /// The part of the world that the view stays within. Where the view is the larger, it is centred.
+    pub bounds: Option<Rect>,
     /// What is behind the layers.
     pub background: Color,
     pub(crate) viewport: Vec2,
@@ -19,7 +37,7 @@ pub struct Camera {
 
 impl Default for Camera {
     fn default() -> Self {
-        Self { origin: Vec2::ZERO, zoom: 1.0, background: Color::rgb(16, 18, 24), viewport: Vec2::ZERO }
+        Self { origin: Vec2::ZERO, zoom: 1.0, bounds: None, background: Color::rgb(16, 18, 24), viewport: Vec2::ZERO }
     }
 }
 
@@ -29,20 +47,58 @@ impl Camera {
         self.viewport
     }
 
+    /// The part of the world that is in view.
+    pub fn view(&self) -> Rect {
+        let size = self.viewport / self.usable_zoom();
+        let Some(bounds) = self.bounds else { return Rect::new(self.origin, size) };
+        let last = bounds.max - size;
+        let inside = self.origin.max(bounds.min).min(last);
+        Rect::new(Vec2::select(last.cmplt(bounds.min), bounds.center() - size / 2.0, inside), size)
+    }
+
     /// The point of the world that is at this point of the view.
     pub fn screen_to_world(&self, screen: impl Into<Vec2>) -> Vec2 {
-        self.origin + screen.into() / self.zoom
+        self.view().min + screen.into() / self.usable_zoom()
     }
 
     /// Where in the view this point of the world is.
     pub fn world_to_screen(&self, world: impl Into<Vec2>) -> Vec2 {
-        (world.into() - self.origin) * self.zoom
+        (world.into() - self.view().min) * self.usable_zoom()
+    }
+
+    /// Puts this point of the world in the middle of the view.
+    pub fn center_on(&mut self, target: impl Into<Vec2>) {
+        self.move_to(target.into() - self.view().size() / 2.0);
+    }
+
+    /// Moves the middle of the view towards `target`, by the same path at any frame rate.
+    ///
+    /// The distance shrinks to about a third in `1 / rate` seconds. A target that is not finite is ignored.
+    pub fn follow(&mut self, target: impl Into<Vec2>, rate: f32, delta_secs: f32) {
+        let from = self.view().min;
+        // The goal is within the bounds, so that the camera eases to an edge rather than hitting it.
+        let (target, mut goal) = (target.into(), self.clone());
+        goal.center_on(target);
+        let remaining = (-rate * delta_secs).exp();
+        if target.is_finite() && remaining <= 1.0 {
+            self.move_to(goal.origin + (from - goal.origin) * remaining);
+        }
     }
 
     /// Sets the zoom, keeping what is at the point `screen` of the view where it is.
     pub fn zoom_at(&mut self, screen: impl Into<Vec2>, zoom: f32) {
         let screen = screen.into();
-        self.origin = self.screen_to_world(screen) - screen / zoom;
+        let fixed_point = self.screen_to_world(screen);
         self.zoom = zoom;
+        self.move_to(fixed_point - screen / self.usable_zoom());
+    }
+
+    pub(super) fn usable_zoom(&self) -> f32 {
+        if self.zoom.is_nan() { 1.0 } else { self.zoom.clamp(1e-6, 1e6) }
+    }
+
+    fn move_to(&mut self, origin: Vec2) {
+        self.origin = origin;
+        self.origin = self.view().min;
     }
 }

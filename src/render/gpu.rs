@@ -2,6 +2,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use super::census::{Census, Counted};
 use super::{GpuMemory, RenderError};
+use crate::app::Backend;
 
 /// An open graphics device.
 #[derive(Clone)]
@@ -17,7 +18,36 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    pub fn open(instance: wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, RenderError> {
+    pub const UNIFORM: wgpu::BindingType = wgpu::BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Uniform,
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    };
+    pub const SAMPLER: wgpu::BindingType = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+    pub const TEXTURE: wgpu::BindingType = wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable: true },
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    };
+
+    /// The backends that meet a preference.
+    pub fn backends(preferred: Option<Backend>) -> wgpu::Backends {
+        match preferred {
+            None => wgpu::Backends::all(),
+            Some(Backend::Vulkan) => wgpu::Backends::VULKAN,
+            Some(Backend::Metal) => wgpu::Backends::METAL,
+            Some(Backend::Dx12) => wgpu::Backends::DX12,
+            Some(Backend::Gl) => wgpu::Backends::GL,
+            Some(Backend::WebGpu) => wgpu::Backends::BROWSER_WEBGPU,
+        }
+    }
+
+    /// `limit` is given the adapter's limits, and returns those to keep to.
+    pub fn open(
+        instance: wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        limit: impl FnOnce(wgpu::Limits) -> wgpu::Limits,
+    ) -> Result<Self, RenderError> {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
             compatible_surface: surface,
@@ -26,7 +56,7 @@ impl Gpu {
         let adapter = pollster::block_on(instance.request_adapter(&options))
             .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
         // The default limits are far below what most adapters can do.
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor { required_limits: limit(adapter.limits()), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(RenderError::device)?;
 
         let failure = Arc::new(Mutex::new(None));
@@ -89,6 +119,25 @@ impl Gpu {
             .map(|level| format.theoretical_memory_footprint(size.mip_level_size(level, texture.dimension())))
             .sum();
         self.census.count(texture, GpuMemory { buffers: 0, textures: 1, bytes })
+    }
+
+    /// The layout of a bind group whose bindings are numbered in order, for both stages of a shader.
+    pub fn group_layout(&self, label: &str, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
+        let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+        let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+        let entries = &Vec::from_iter((0..).zip(types).map(entry));
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries })
+    }
+
+    /// A bind group whose bindings are numbered in order.
+    pub fn group<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries = &Vec::from_iter((0..).zip(resources).map(entry));
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
     }
 
     /// Waits for one submission, or for all so far.

@@ -1,6 +1,7 @@
 //! What the renderer asks of every kind of layer: quads bound to fields, a tile map, text.
 
 use super::pipeline::Pipelines;
+use super::texture::Textures;
 use super::upload::Uploader;
 use super::view::View;
 use super::{Gpu, Layer, Views};
@@ -44,6 +45,9 @@ pub(super) trait LayerKind: Send + Sync + 'static {
 
 /// A layer's copy on one GPU.
 pub(super) trait Painter: Send + Sync {
+    /// Shows it the world as a tick begins.
+    fn before_tick(&mut self, _world: &mut World) {}
+
     /// Uploads what has changed, and returns whether the picture may differ from the last frame's.
     ///
     /// After an error, in words, it is still asked to draw, and to prepare the next frame.
@@ -57,6 +61,7 @@ pub(super) trait Painter: Send + Sync {
 pub(super) struct Preparation<'a> {
     pub gpu: &'a Gpu,
     pub uploader: Uploader<'a>,
+    pub textures: &'a mut Textures,
     /// It covers every write to the world before this frame's uploads began.
     pub version: Version,
     /// Pixels to a logical pixel.

@@ -1,9 +1,9 @@
 // The entry points of a layer of quads.
 
 @vertex
-fn stoa_vertex(@builtin(vertex_index) index: u32, @location(0) is_gap: u32, instance: Instance) -> Varyings {
+fn stoa_vertex(@builtin(vertex_index) index: u32, instance: Instance) -> Varyings {
     var out = vertex(instance, quad_corner(index));
-    if is_gap != 0u {
+    if stoa_is_gap(instance) {
         out.position = vec4f(2.0, 2.0, 2.0, 1.0);
     }
     return out;

@@ -5,88 +5,73 @@
 
 #![forbid(unsafe_code)]
 
+mod atlas;
 mod attribute;
 mod binding;
 mod camera;
 mod capture;
 mod census;
-mod circles;
 mod color;
+mod culling;
 mod error;
 mod gpu;
-mod instances;
 mod kind;
 mod layer;
+mod minimap;
+mod mirrored;
+mod packed;
 mod pipeline;
 mod placement;
+mod plugin;
+mod previous;
+mod quads;
+mod rect;
 mod renderer;
+mod scene;
+mod shapes;
+mod streams;
 #[cfg(feature = "window")]
 mod surface;
+#[cfg(feature = "window")]
+mod swapchain;
 mod target;
+mod texture;
 mod upload;
 mod view;
 
+pub use atlas::Atlas;
 pub use attribute::Attribute;
 pub use camera::Camera;
 pub use capture::Screenshot;
 pub use census::GpuMemory;
-pub use circles::Circles;
 pub use color::Color;
+pub use culling::{CameIntoView, Culling};
 pub use error::RenderError;
 pub use kind::IntoLayer;
-pub use layer::Layer;
+pub use layer::{Blend, Layer};
+pub use minimap::Minimap;
+pub use plugin::RenderPlugin;
+pub use rect::Rect;
 pub use renderer::{RenderStats, Renderer};
+pub use shapes::{Circles, Rectangles, Sprites};
 use stoa_derive::Resource;
 pub use view::Views;
 
-use crate::app::{App, Draw, Plugin};
-use crate::world::World;
+use crate::app::{App, Draw, WarmUp, WarmUpStatus};
+use crate::assets::{AssetPlugin, Assets};
+use crate::world::{Pace, World};
 use gpu::Gpu;
-use target::{Offscreen, Target};
-
-/// Draws each frame without a window. [`Renderer::capture`] gets the picture.
-///
-/// ```no_run
-/// # use stoa::prelude::*;
-/// let mut app = App::new();
-/// app.add_plugin(RenderPlugin::offscreen([640, 360])?);
-/// app.step(std::time::Duration::ZERO);
-/// app.world().resource::<Renderer>().capture()?.save_png("frame.png")?;
-/// # Ok::<(), stoa::RenderError>(())
-/// ```
-pub struct RenderPlugin {
-    gpu: Gpu,
-    target: Offscreen,
-}
-
-impl RenderPlugin {
-    /// Opens a GPU, to draw pictures of this many pixels.
-    ///
-    /// # Errors
-    /// If there is no GPU, or it cannot draw that size.
-    pub fn offscreen(size: [u32; 2]) -> Result<Self, RenderError> {
-        let gpu =
-            Gpu::open(wgpu::Instance::new(wgpu::InstanceDescriptor::new_without_display_handle_from_env()), None)?;
-        let target = Offscreen::new(&gpu, size, wgpu::TextureFormat::Rgba8UnormSrgb)?;
-        Ok(Self { gpu, target })
-    }
-}
-
-impl Plugin for RenderPlugin {
-    fn build(&self, app: &mut App) {
-        app.install_renderer(Renderer::new(self.gpu.clone(), Target::Offscreen(self.target.clone())));
-    }
-}
+use kind::AnyLayer;
 
 /// The layers, in the order that they are drawn.
 #[derive(Resource, Default)]
-struct Layers(Vec<kind::AnyLayer>);
+struct Layers(Vec<AnyLayer>);
 
 impl App {
-    /// Adds a layer, which is drawn over the earlier ones, and the [`Camera`] if there is none.
+    /// Adds a layer, which is drawn over the earlier ones, and the [`Camera`] and [`Assets`] if there are none.
     ///
     /// Without a window or a [`RenderPlugin`], nothing is drawn and no GPU is touched. A mistake in
-    /// the layer comes back as a [`RenderError`] from the render system.
+    /// the layer comes back once, as a [`RenderError`] from the warm-up or the render system.
     pub fn add_layer(&mut self, layer: impl IntoLayer) -> &mut Self {
         self.prepare_to_render();
         let layer = layer.into_layer(self);
@@ -95,16 +80,16 @@ impl App {
     }
 
     pub(crate) fn prepare_to_render(&mut self) {
-        self.world_mut().init_resource::<Camera>();
+        self.add_plugin(AssetPlugin).world_mut().init_resource::<Camera>();
         if self.world().get_resource::<Layers>().is_none() {
-            self.insert_resource(Layers::default()).add_systems(Draw, render);
+            self.insert_resource(Layers::default()).add_systems(Draw, render).on_pass(before_pass);
         }
     }
 
     pub(crate) fn install_renderer(&mut self, renderer: Renderer) {
         self.prepare_to_render();
         self.world_mut().resource_mut::<Camera>().viewport = renderer.viewport();
-        self.insert_resource(renderer);
+        self.insert_resource(renderer).add_systems(WarmUp, warm_up);
     }
 }
 
@@ -113,12 +98,34 @@ impl App {
 /// It is public so that other systems can be ordered around it.
 ///
 /// # Errors
-/// If a layer is mistaken or too large, or the GPU fails.
+/// If a layer is mistaken, or the GPU fails.
 pub fn render(world: &mut World) -> Result<(), RenderError> {
+    with_renderer(world, Renderer::render)
+}
+
+/// Waits for the images that are loading, and then builds the pipelines and uploads all that there is.
+fn warm_up(world: &mut World) -> Result<(), RenderError> {
+    if world.get_resource::<Assets>().is_some_and(|assets| !assets.progress().is_done()) {
+        world.resource_mut::<WarmUpStatus>().set_pending();
+        return Ok(());
+    }
+    with_renderer(world, Renderer::warm_up)
+}
+
+fn before_pass(world: &mut World, pace: Pace) {
+    if pace == Pace::Fixed && world.get_resource::<Renderer>().is_some() {
+        world.resource_scope(|world, renderer: &mut Renderer| renderer.scene.before_tick(world));
+    }
+}
+
+fn with_renderer(
+    world: &mut World,
+    work: fn(&mut Renderer, &mut World, &[AnyLayer]) -> Result<(), RenderError>,
+) -> Result<(), RenderError> {
     if world.get_resource::<Renderer>().is_none() {
         return Ok(());
     }
     world.resource_scope(|world, renderer: &mut Renderer| {
-        world.resource_scope(|world, layers: &mut Layers| renderer.render(world, &layers.0))
+        world.resource_scope(|world, layers: &mut Layers| work(renderer, world, &layers.0))
     })
 }

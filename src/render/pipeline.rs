@@ -1,7 +1,6 @@
 //! Turns WGSL into a render pipeline that draws quads.
 
 use super::Gpu;
-use super::view::CameraBinding;
 
 /// Builds the pipelines of one target.
 pub struct Pipelines {
@@ -24,7 +23,7 @@ pub struct Recipe<'a> {
 
 impl Pipelines {
     pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Self {
-        Self { camera_layout: CameraBinding::layout(&gpu), gpu, format }
+        Self { camera_layout: gpu.group_layout("camera", &[Gpu::UNIFORM]), gpu, format }
     }
 
     /// # Errors

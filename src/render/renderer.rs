@@ -4,13 +4,13 @@ use glam::{UVec2, Vec2};
 use stoa_derive::Resource;
 use wgpu::util::StagingBelt;
 
-use super::kind::{AnyLayer, Painter, Preparation};
-use super::pipeline::Pipelines;
-use super::target::Target;
-use super::upload::{STAGING_BYTES, Uploader};
-use super::view::{CameraBinding, CameraUniform, View};
-use super::{Camera, Gpu, GpuMemory, RenderError, Views};
-use crate::world::{World, WorldId};
+use super::kind::AnyLayer;
+use super::scene::Scene;
+use super::target::{Offscreen, Target};
+use super::upload::{Uploader, staging_bytes};
+use super::{Gpu, GpuMemory, RenderError};
+use crate::app::Settings;
+use crate::world::World;
 
 /// What the last frame cost.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,9 +18,11 @@ use crate::world::{World, WorldId};
 pub struct RenderStats {
     /// Whether it was drawn. A frame is skipped while the window cannot show it.
     pub drawn: bool,
-    /// One for each layer that had entities.
+    /// Whether the [`Minimap`](crate::Minimap)'s picture was drawn again.
+    pub minimap_redrawn: bool,
+    /// One for each layer that had something to show, in each view that was drawn, and one to show the minimap.
     pub draw_calls: u32,
-    /// The instance data that was sent to the GPU.
+    /// The layers' data that was sent to the GPU, textures included.
     pub upload_bytes: u64,
     /// The time spent finding and copying that data.
     pub upload_time: Duration,
@@ -34,13 +36,7 @@ pub struct RenderStats {
 pub struct Renderer {
     pub(super) gpu: Gpu,
     pub(super) target: Target,
-    /// One for each layer so far, or `None` where its mistake has been reported.
-    layers: Vec<Option<(Views, Box<dyn Painter>)>>,
-    /// The world that `layers` are a copy of.
-    world: Option<WorldId>,
-    pipelines: Pipelines,
-    cameras: [CameraBinding; 3],
-    background: wgpu::Color,
+    pub(super) scene: Scene,
     belt: StagingBelt,
     in_flight: Option<wgpu::SubmissionIndex>,
     stats: RenderStats,
@@ -63,17 +59,25 @@ impl Renderer {
         self.gpu.census.total()
     }
 
+    /// Pixels to a logical pixel: 2 on a typical HiDPI display.
+    pub fn scale_factor(&self) -> f32 {
+        self.target.canvas().scale_factor
+    }
+
+    /// Blocks until the GPU has drawn every frame so far, as a measurement must.
+    ///
+    /// # Errors
+    /// If the GPU fails.
+    pub fn wait(&self) -> Result<(), RenderError> {
+        self.gpu.wait_for(None)
+    }
+
     pub(super) fn new(gpu: Gpu, target: Target) -> Self {
-        let pipelines = Pipelines::new(gpu.clone(), target.canvas().format);
         Self {
-            cameras: std::array::from_fn(|_| CameraBinding::new(&pipelines)),
-            pipelines,
-            belt: StagingBelt::new(gpu.device.clone(), STAGING_BYTES as u64),
+            scene: Scene::new(gpu.clone(), target.canvas().format),
+            belt: StagingBelt::new(gpu.device.clone(), staging_bytes(&gpu) as u64),
             gpu,
             target,
-            layers: Vec::new(),
-            world: None,
-            background: Camera::default().background.to_linear(),
             in_flight: None,
             stats: RenderStats::default(),
         }
@@ -81,22 +85,15 @@ impl Renderer {
 
     /// The target's size in logical pixels.
     pub(crate) fn viewport(&self) -> Vec2 {
-        let canvas = self.target.canvas();
-        UVec2::from(canvas.size).as_vec2() / canvas.scale_factor
+        UVec2::from(self.target.canvas().size).as_vec2() / self.scale_factor()
     }
 
     /// Draws the layers that can be drawn, and returns the first error of the others.
     pub(super) fn render(&mut self, world: &mut World, layers: &[AnyLayer]) -> Result<(), RenderError> {
         let start = Instant::now();
         self.stats = RenderStats::default();
-        let Some(frame) = self.target.next_frame()? else { return self.gpu.check() };
-        let built = self.build_new_layers(world, layers);
-
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
-        let uploaded = self.upload(world, layers, &mut encoder);
-        self.stats.draw_calls = self.encode_pass(&mut encoder, &frame.view);
-        self.belt.finish_and_recall_on_submit(&encoder);
-        let submission = self.gpu.queue.submit([encoder.finish()]);
+        let Some(frame) = self.target.next_frame(world.resource::<Settings>().vsync)? else { return self.gpu.check() };
+        let (submission, outcome) = self.submit(world, layers, &frame.view);
         if let Some(texture) = frame.to_present {
             self.gpu.queue.present(texture);
         }
@@ -107,72 +104,36 @@ impl Renderer {
 
         self.stats.drawn = true;
         self.stats.draw_time = start.elapsed() - self.stats.upload_time;
-        built.and(uploaded).and(self.gpu.check())
+        outcome.and(self.gpu.check())
     }
 
-    /// Returns the number of draw calls.
-    pub(super) fn encode_pass(&self, encoder: &mut wgpu::CommandEncoder, view: &wgpu::TextureView) -> u32 {
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(self.background), store: wgpu::StoreOp::Store };
-        let color_attachments =
-            &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
-        let mut pass =
-            encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() });
-        let mut calls = 0;
-        for (views, painter) in self.layers.iter().flatten() {
-            if let Some(view) = views.on_target() {
-                pass.set_bind_group(0, &self.cameras[view as usize].group, &[]);
-                calls += painter.draw(&mut pass, view);
-            }
-        }
-        calls
+    /// Does all that a first frame would. It draws too, because some drivers compile a shader only then.
+    pub(super) fn warm_up(&mut self, world: &mut World, layers: &[AnyLayer]) -> Result<(), RenderError> {
+        let speck = Offscreen::new(&self.gpu, [1, 1], self.target.canvas().format)?;
+        let (submission, outcome) = self.submit(world, layers, &speck.view());
+        self.stats = RenderStats::default();
+        self.gpu.wait_for(submission)?;
+        outcome.and(self.gpu.check())
     }
 
-    fn build_new_layers(&mut self, world: &mut World, layers: &[AnyLayer]) -> Result<(), RenderError> {
-        if self.world.replace(world.id) != Some(world.id) {
-            self.layers.clear();
-        }
-        let mut outcome = Ok(());
-        for layer in &layers[self.layers.len()..] {
-            let instances = layer.0.build(world, &self.pipelines).map(|painter| (layer.0.views(), painter));
-            self.layers.push(instances.map_err(|reason| keep_first(&mut outcome, layer, reason)).ok());
-        }
-        outcome
-    }
-
-    fn upload(
+    fn submit(
         &mut self,
         world: &mut World,
         layers: &[AnyLayer],
-        encoder: &mut wgpu::CommandEncoder,
-    ) -> Result<(), RenderError> {
+        target: &wgpu::TextureView,
+    ) -> (Option<wgpu::SubmissionIndex>, Result<(), RenderError>) {
+        let built = self.scene.build(world, layers);
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+
         let start = Instant::now();
-        let camera = world.resource::<Camera>();
-        self.background = camera.background.to_linear();
-        let (scale_factor, pixels) =
-            (self.target.canvas().scale_factor, UVec2::from(self.target.canvas().size).as_vec2());
-        let mut uploader = Uploader { queue: &self.gpu.queue, belt: &mut self.belt, encoder, bytes: 0 };
-        self.cameras[View::World as usize]
-            .write(CameraUniform::new(camera.origin, pixels, camera.zoom * scale_factor, 0.0), &mut uploader);
-        self.cameras[View::Screen as usize]
-            .write(CameraUniform::new(Vec2::ZERO, pixels, scale_factor, 0.0), &mut uploader);
-        uploader.bytes = 0;
+        let uploader = Uploader::new(&self.gpu, &mut self.belt, &mut encoder);
+        let (bytes, uploaded) = self.scene.upload(world, layers, self.target.canvas(), uploader);
+        (self.stats.upload_bytes, self.stats.upload_time) = (bytes, start.elapsed());
 
-        let mut frame = Preparation { gpu: &self.gpu, uploader, version: world.close_version(), scale_factor };
-        let mut outcome = Ok(());
-        for (layer, built) in layers.iter().zip(&mut self.layers) {
-            if let Some((_, painter)) = built
-                && let Err(reason) = painter.prepare(world, &mut frame)
-            {
-                keep_first(&mut outcome, layer, reason);
-            }
-        }
-        (self.stats.upload_bytes, self.stats.upload_time) = (frame.uploader.bytes, start.elapsed());
-        outcome
-    }
-}
-
-fn keep_first(outcome: &mut Result<(), RenderError>, layer: &AnyLayer, reason: String) {
-    if outcome.is_ok() {
-        *outcome = Err(RenderError::Layer { layer: layer.0.name().to_owned(), reason });
+        let minimap_calls = self.scene.redraw_minimap(&mut encoder);
+        self.stats.minimap_redrawn = minimap_calls.is_some();
+        self.stats.draw_calls = minimap_calls.unwrap_or(0) + self.scene.draw(&mut encoder, target);
+        self.belt.finish_and_recall_on_submit(&encoder);
+        (self.gpu.queue.submit([encoder.finish()]), built.and(uploaded))
     }
 }

@@ -4,113 +4,132 @@ use std::sync::Arc;
 
 use wgpu::{CurrentSurfaceTexture, TextureFormat};
 
+use super::swapchain::{self, Acquired, Presenter, Setup, Swapchain};
 use super::target::{Canvas, Frame, Target};
 use super::{Gpu, RenderError, Renderer};
+use crate::app::Backend;
 
 pub struct Surface {
     pub canvas: Canvas,
-    gpu: Gpu,
-    /// `None` once the window has closed.
-    window: Option<(Arc<dyn wgpu::WindowHandle>, wgpu::Surface<'static>)>,
-    /// What the surface stores, which is `canvas.format` or its twin without sRGB.
-    storage_format: TextureFormat,
-    configured: bool,
     has_area: bool,
+    /// `None` once the window has closed.
+    presenter: Option<Presenter<WindowSurface>>,
+}
+
+struct WindowSurface {
+    gpu: Gpu,
+    window: Arc<dyn wgpu::WindowHandle>,
+    surface: wgpu::Surface<'static>,
+    /// What the surface stores, which is the canvas's format or its twin without sRGB.
+    format: TextureFormat,
 }
 
 impl Renderer {
     /// A renderer that draws nothing until it is told its [size](Self::resize).
     pub(crate) fn for_window(
-        display: impl wgpu::wgt::WgpuHasDisplayHandle,
+        display: impl wgpu::wgt::WgpuHasDisplayHandle + Clone,
         window: Arc<dyn wgpu::WindowHandle>,
+        preferred: Option<Backend>,
     ) -> Result<Self, RenderError> {
-        let instance =
-            wgpu::Instance::new(wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display)));
-        // With no driver at all, it is the surface that cannot be made.
-        let surface = create_surface(&instance, &window).map_err(|error| RenderError::NoAdapter(error.to_string()))?;
-        let gpu = Gpu::open(instance, Some(&surface))?;
-
-        let offered = surface.get_capabilities(&gpu.adapter).formats;
-        let mut wanted = [
-            TextureFormat::Bgra8UnormSrgb,
-            TextureFormat::Rgba8UnormSrgb,
-            TextureFormat::Bgra8Unorm,
-            TextureFormat::Rgba8Unorm,
-        ]
-        .into_iter();
-        let storage_format = wanted
-            .find(|format| offered.contains(format))
-            .ok_or_else(|| RenderError::device("the window has no 8-bit colour format"))?;
-        let surface = Surface {
-            canvas: Canvas { size: [1, 1], format: storage_format.add_srgb_suffix(), scale_factor: 1.0 },
-            gpu: gpu.clone(),
-            window: Some((window, surface)),
-            storage_format,
-            configured: false,
-            has_area: false,
-        };
-        Ok(Self::new(gpu, Target::Window(surface)))
+        let open = |backend| WindowSurface::open(display.clone(), Arc::clone(&window), backend);
+        let surface = open(preferred).or_else(|error| if preferred.is_some() { open(None) } else { Err(error) })?;
+        let (gpu, format) = (surface.gpu.clone(), surface.format.add_srgb_suffix());
+        let canvas = Canvas { size: [1, 1], format, scale_factor: 1.0 };
+        Ok(Self::new(
+            gpu,
+            Target::Window(Surface { canvas, has_area: false, presenter: Some(Presenter::new(surface)) }),
+        ))
     }
 
     pub(crate) fn resize(&mut self, size: [u32; 2], scale_factor: f32) {
         let Target::Window(surface) = &mut self.target else { return };
+        // The canvas of a minimised window stays as it was, so that the camera's view does too.
         surface.has_area = !size.contains(&0);
         if surface.has_area {
-            let limit = surface.gpu.device.limits().max_texture_dimension_2d;
-            surface.canvas = Canvas { size: size.map(|side| side.min(limit)), scale_factor, ..surface.canvas };
-            surface.configured = false;
+            let (size, shrink) = swapchain::fit(size, self.gpu.longest_side());
+            surface.canvas = Canvas { size, scale_factor: scale_factor * shrink, ..surface.canvas };
         }
     }
 
     /// Lets the window go. The last frame can still be captured.
     pub(crate) fn release_window(&mut self) {
         if let Target::Window(surface) = &mut self.target {
-            surface.window = None;
+            surface.presenter = None;
         }
     }
 }
 
 impl Surface {
-    pub fn next_frame(&mut self) -> Result<Option<Frame>, RenderError> {
-        let Some((window, surface)) = self.window.as_mut().filter(|_| self.has_area) else { return Ok(None) };
-        let Canvas { size: [width, height], format, .. } = self.canvas;
-        if !std::mem::replace(&mut self.configured, true) {
-            let configuration = wgpu::SurfaceConfiguration {
-                usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
-                format: self.storage_format,
-                color_space: Default::default(),
-                width,
-                height,
-                present_mode: wgpu::PresentMode::AutoVsync,
-                desired_maximum_frame_latency: 2,
-                alpha_mode: wgpu::CompositeAlphaMode::Auto,
-                view_formats: Vec::from_iter((format != self.storage_format).then_some(format)),
-            };
-            surface.configure(&self.gpu.device, &configuration);
-        }
+    pub fn next_frame(&mut self, vsync: bool) -> Result<Option<Frame>, RenderError> {
+        let Some(presenter) = &mut self.presenter else { return Ok(None) };
+        let size = if self.has_area { self.canvas.size } else { [0, 0] };
+        Ok(presenter.next_picture(Setup { size, vsync })?.map(|picture| {
+            let descriptor = wgpu::TextureViewDescriptor { format: Some(self.canvas.format), ..Default::default() };
+            Frame { view: picture.texture.create_view(&descriptor), to_present: Some(picture) }
+        }))
+    }
+}
 
-        let current = surface.get_current_texture();
-        self.configured = matches!(
-            current,
-            CurrentSurfaceTexture::Success(_) | CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded
-        );
-        match current {
-            CurrentSurfaceTexture::Success(texture) | CurrentSurfaceTexture::Suboptimal(texture) => {
-                let view = texture
-                    .texture
-                    .create_view(&wgpu::TextureViewDescriptor { format: Some(format), ..Default::default() });
-                return Ok(Some(Frame { view, to_present: Some(texture) }));
-            }
-            CurrentSurfaceTexture::Lost => {
-                *surface = create_surface(&self.gpu.instance, window).map_err(RenderError::device)?
-            }
+impl WindowSurface {
+    fn open(
+        display: impl wgpu::wgt::WgpuHasDisplayHandle,
+        window: Arc<dyn wgpu::WindowHandle>,
+        backend: Option<Backend>,
+    ) -> Result<Self, RenderError> {
+        let mut descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display));
+        descriptor.backends &= Gpu::backends(backend);
+        let instance = wgpu::Instance::new(descriptor);
+        // With no driver at all, it is the surface that cannot be made.
+        let surface = create_surface(&instance, &window).map_err(|error| RenderError::NoAdapter(error.to_string()))?;
+        let gpu = Gpu::open(instance, Some(&surface), |limits| limits)?;
+
+        let offered = surface.get_capabilities(&gpu.adapter).formats;
+        let wanted = [
+            TextureFormat::Bgra8UnormSrgb,
+            TextureFormat::Rgba8UnormSrgb,
+            TextureFormat::Bgra8Unorm,
+            TextureFormat::Rgba8Unorm,
+        ];
+        let format = wanted
+            .into_iter()
+            .find(|format| offered.contains(format))
+            .ok_or_else(|| RenderError::device("the window has no 8-bit colour format"))?;
+        Ok(Self { gpu, window, surface, format })
+    }
+}
+
+impl Swapchain for WindowSurface {
+    type Picture = wgpu::SurfaceTexture;
+
+    fn configure(&mut self, Setup { size: [width, height], vsync }: Setup) {
+        let configuration = wgpu::SurfaceConfiguration {
+            usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
+            format: self.format,
+            color_space: Default::default(),
+            width,
+            height,
+            present_mode: if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync },
+            desired_maximum_frame_latency: 2,
+            alpha_mode: wgpu::CompositeAlphaMode::Auto,
+            view_formats: Vec::from_iter(Some(self.format.add_srgb_suffix()).filter(|&view| view != self.format)),
+        };
+        self.surface.configure(&self.gpu.device, &configuration);
+    }
+
+    fn acquire(&mut self) -> Acquired<Self::Picture> {
+        match self.surface.get_current_texture() {
+            CurrentSurfaceTexture::Success(picture) => Acquired::Fine(picture),
+            CurrentSurfaceTexture::Suboptimal(picture) => Acquired::Suboptimal(picture),
+            CurrentSurfaceTexture::Timeout | CurrentSurfaceTexture::Occluded => Acquired::NotNow,
             // The device has recorded the cause of a validation error, for the renderer to report.
-            CurrentSurfaceTexture::Timeout
-            | CurrentSurfaceTexture::Occluded
-            | CurrentSurfaceTexture::Outdated
-            | CurrentSurfaceTexture::Validation => {}
+            CurrentSurfaceTexture::Outdated | CurrentSurfaceTexture::Validation => Acquired::Outdated,
+            CurrentSurfaceTexture::Lost => Acquired::Lost,
         }
-        Ok(None)
+    }
+
+    fn recreate(&mut self) -> Result<(), RenderError> {
+        self.surface = create_surface(&self.gpu.instance, &self.window).map_err(RenderError::device)?;
+        Ok(())
     }
 }
 

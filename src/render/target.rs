@@ -8,7 +8,10 @@ use super::surface::Surface;
 use super::{Gpu, RenderError};
 
 pub enum Target {
-    Offscreen(Offscreen),
+    Offscreen {
+        picture: Offscreen,
+        scale_factor: f32,
+    },
     #[cfg(feature = "window")]
     Window(Surface),
 }
@@ -32,8 +35,8 @@ pub struct Frame {
 impl Target {
     pub fn canvas(&self) -> Canvas {
         match self {
-            Self::Offscreen(Offscreen(texture)) => {
-                Canvas { size: [texture.width(), texture.height()], format: texture.format(), scale_factor: 1.0 }
+            &Self::Offscreen { ref picture, scale_factor } => {
+                Canvas { size: picture.size(), format: picture.0.format(), scale_factor }
             }
             #[cfg(feature = "window")]
             Self::Window(surface) => surface.canvas,
@@ -41,11 +44,12 @@ impl Target {
     }
 
     /// The picture to draw, or `None` if this frame cannot be shown.
-    pub fn next_frame(&mut self) -> Result<Option<Frame>, RenderError> {
+    #[cfg_attr(not(feature = "window"), expect(unused_variables, reason = "only a window has a display"))]
+    pub fn next_frame(&mut self, vsync: bool) -> Result<Option<Frame>, RenderError> {
         match self {
-            Self::Offscreen(offscreen) => Ok(Some(Frame { view: offscreen.view(), to_present: None })),
+            Self::Offscreen { picture, .. } => Ok(Some(Frame { view: picture.view(), to_present: None })),
             #[cfg(feature = "window")]
-            Self::Window(surface) => surface.next_frame(),
+            Self::Window(surface) => surface.next_frame(vsync),
         }
     }
 }
@@ -62,6 +66,10 @@ impl Offscreen {
         let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
         let texture = gpu.texture("offscreen", size, 1, format, usage);
         gpu.check().map(|()| Self(Arc::new(texture)))
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        [self.0.width(), self.0.height()]
     }
 
     pub fn view(&self) -> wgpu::TextureView {

@@ -5,18 +5,27 @@ use std::ops::Range;
 use bytemuck::Pod;
 use wgpu::util::StagingBelt;
 
-/// The size of each piece of mapped memory. Longer writes are cut up, so that any piece fits any write.
-pub const STAGING_BYTES: usize = 4 << 20;
+use super::Gpu;
 
-/// All positions count items of the type that is written, whose size must be a multiple of 4.
+/// The size of each piece of mapped memory. Longer writes are cut up, so that any piece fits any write.
+pub fn staging_bytes(gpu: &Gpu) -> usize {
+    1 << gpu.device.limits().max_buffer_size.min(4 << 20).ilog2()
+}
+
+/// All positions count items of the type that is written. A write must start and end on a multiple of 4 bytes.
 pub struct Uploader<'a> {
     pub queue: &'a wgpu::Queue,
     pub belt: &'a mut StagingBelt,
     pub encoder: &'a mut wgpu::CommandEncoder,
+    pub piece_bytes: usize,
     pub bytes: u64,
 }
 
-impl Uploader<'_> {
+impl<'a> Uploader<'a> {
+    pub fn new(gpu: &'a Gpu, belt: &'a mut StagingBelt, encoder: &'a mut wgpu::CommandEncoder) -> Self {
+        Self { queue: &gpu.queue, belt, encoder, piece_bytes: staging_bytes(gpu), bytes: 0 }
+    }
+
     pub fn copy<T: Pod>(&mut self, buffer: &wgpu::Buffer, first: usize, items: &[T]) {
         self.write::<T>(buffer, first..first + items.len(), |piece, mut staging| {
             staging.copy_from_slice(bytemuck::cast_slice(&items[piece.start - first..piece.end - first]));
@@ -66,7 +75,7 @@ impl Uploader<'_> {
         positions: Range<usize>,
         mut fill: impl FnMut(Range<usize>, wgpu::BufferViewMut),
     ) {
-        let per_piece = STAGING_BYTES / size_of::<T>();
+        let per_piece = self.piece_bytes / size_of::<T>();
         for start in positions.clone().step_by(per_piece) {
             let piece = start..positions.end.min(start + per_piece);
             let size = wgpu::BufferSize::new(bytes::<T>(piece.len())).expect("no piece is empty");

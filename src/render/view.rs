@@ -3,7 +3,6 @@
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
-use super::Gpu;
 use super::census::Counted;
 use super::pipeline::Pipelines;
 use super::upload::Uploader;
@@ -17,7 +16,7 @@ pub enum Views {
     World,
     /// On the screen, in logical pixels from its top left, wherever the camera is.
     Screen,
-    /// In the world, as the `Minimap` sees it.
+    /// In the world, as the [`Minimap`](crate::Minimap) sees it.
     Minimap,
     /// In the world, as both see it.
     WorldAndMinimap,
@@ -72,35 +71,18 @@ pub struct CameraBinding {
 }
 
 impl CameraBinding {
-    pub fn layout(gpu: &Gpu) -> wgpu::BindGroupLayout {
-        gpu.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
-            label: Some("camera"),
-            entries: &[wgpu::BindGroupLayoutEntry {
-                binding: 0,
-                visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
-                ty: wgpu::BindingType::Buffer {
-                    ty: wgpu::BufferBindingType::Uniform,
-                    has_dynamic_offset: false,
-                    min_binding_size: None,
-                },
-                count: None,
-            }],
-        })
-    }
-
     pub fn new(pipelines: &Pipelines) -> Self {
         let buffer = pipelines.gpu.buffer("camera", size_of::<CameraUniform>() as u64, wgpu::BufferUsages::UNIFORM);
-        let group = pipelines.gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: Some("camera"),
-            layout: &pipelines.camera_layout,
-            entries: &[wgpu::BindGroupEntry { binding: 0, resource: buffer.as_entire_binding() }],
-        });
+        let group = pipelines.gpu.group(&pipelines.camera_layout, [buffer.as_entire_binding()]);
         Self { buffer, group, written: None }
     }
 
-    pub fn write(&mut self, camera: CameraUniform, uploader: &mut Uploader<'_>) {
-        if self.written.replace(camera) != Some(camera) {
+    /// Returns whether it differs from the last.
+    pub fn write(&mut self, camera: CameraUniform, uploader: &mut Uploader<'_>) -> bool {
+        let differs = self.written.replace(camera) != Some(camera);
+        if differs {
             uploader.copy(&self.buffer, 0, &[camera]);
         }
+        differs
     }
 }

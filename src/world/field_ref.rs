@@ -1,7 +1,6 @@
 //! Reading one field of a component out of a table, for copies that are kept outside the world.
 
 use std::any::TypeId;
-use std::ops::Range;
 
 use super::{Component, Layout, Reader, World};
 use crate::storage::{ColumnIndex, Table, TableId, Version};
@@ -11,6 +10,14 @@ pub struct FieldRef<T, V> {
     offset: usize,
     read: fn(&T) -> V,
 }
+
+impl<T, V> Clone for FieldRef<T, V> {
+    fn clone(&self) -> Self {
+        *self
+    }
+}
+
+impl<T, V> Copy for FieldRef<T, V> {}
 
 /// Names a field of a component, for binding it to a [`Layer`](crate::Layer): `field!(Body, x)`.
 #[macro_export]
@@ -60,12 +67,15 @@ impl<'w, T: Component, V> FieldColumn<'w, T, V> {
     }
 
     /// The field of each of `rows`, however it is stored.
-    pub fn values(&self, rows: Range<usize>) -> impl Iterator<Item = V> {
-        assert!(rows.end <= self.table.len());
+    pub fn values<R: Iterator<Item = usize>>(&self, rows: R) -> impl Iterator<Item = V> + use<'w, T, V, R> {
+        let Self { table, column, read, .. } = *self;
         // SAFETY: the column is of `T`.
-        let reader = unsafe { Reader::<T>::new(self.table, self.column, 0) };
-        // SAFETY: the rows are in use, and nothing is writing them.
-        rows.map(move |row| (self.read)(&*unsafe { reader.get(row) }))
+        let reader = unsafe { Reader::<T>::new(table, column, 0) };
+        rows.map(move |row| {
+            assert!(row < table.len());
+            // SAFETY: the row is in use, and nothing is writing it.
+            read(&*unsafe { reader.get(row) })
+        })
     }
 }
 

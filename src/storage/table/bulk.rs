@@ -4,7 +4,7 @@ use std::mem::MaybeUninit;
 use std::ptr;
 
 use super::Table;
-use crate::storage::{Entity, Tick, Version};
+use crate::storage::{Entity, RowBits, Tick, Version};
 
 /// Memory that [`Table::reorder`] keeps between calls.
 #[derive(Default)]
@@ -12,6 +12,7 @@ pub struct ReorderScratch {
     items: Vec<MaybeUninit<u8>>,
     entities: Vec<Entity>,
     ticks: Vec<Tick>,
+    in_view: RowBits,
 }
 
 impl Table {
@@ -32,6 +33,10 @@ impl Table {
             }
         }
         self.copy_ticks(0..count, target, first);
+        if self.in_view.in_use() {
+            self.in_view.copy_to(0..count, &mut target.in_view, first);
+            self.in_view.truncate(0);
+        }
         target.entities.append(&mut self.entities);
         target.moves.stamp_rows(first..first + count, version);
         self.removes += count as u64;
@@ -52,6 +57,9 @@ impl Table {
     /// `order` must name every row exactly once.
     pub unsafe fn reorder(&mut self, order: &[u32], scratch: &mut ReorderScratch, version: Version) -> usize {
         debug_assert_eq!(order.len(), self.len());
+        if self.in_view.in_use() {
+            self.in_view.reorder(order, &mut scratch.in_view);
+        }
         let first = order.iter().zip(0..).take_while(|&(&from, to)| from == to).count();
         let order = &order[first..];
 
@@ -85,5 +93,6 @@ impl Table {
     pub fn truncate(&mut self, len: usize) {
         self.removes += (self.len() - len) as u64;
         self.entities.truncate(len);
+        self.in_view.truncate(len);
     }
 }

@@ -10,7 +10,7 @@ mod rows;
 
 pub use bulk::ReorderScratch;
 
-use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane};
+use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, RowBits};
 
 /// Where a component is within one table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -31,6 +31,8 @@ pub struct Table {
     by_component: Box<[ColumnIndex]>,
     /// When rows last arrived or were replaced by others, which changes every lane at once.
     pub moves: BlockVersions,
+    /// What culling last said of each row. As a component it would move rows, and so reach the simulation.
+    pub in_view: RowBits,
     any_tracked: bool,
     any_drop: bool,
     any_hooked: bool,
@@ -75,6 +77,7 @@ impl Table {
             columns: columns.into(),
             by_component: by_component.into(),
             moves: BlockVersions::default(),
+            in_view: RowBits::default(),
             removes: 0,
             swap_removes: 0,
         }
@@ -171,6 +174,7 @@ impl Table {
             }
         }
         self.tick_lanes().for_each(|ticks| ticks.check_invariants(len));
+        assert_eq!(self.in_view.starting_at(len), 0, "a row past the last is in view");
     }
 
     #[cold]

@@ -90,6 +90,9 @@ impl Table {
         if self.any_tracked {
             self.copy_ticks(row..row + 1, target, new_row);
         }
+        if self.in_view.in_use() {
+            self.in_view.copy_to(row..row + 1, &mut target.in_view, new_row);
+        }
         self.close_gap(row, version)
     }
 
@@ -122,6 +125,9 @@ impl Table {
     fn close_gap(&mut self, row: usize, version: Version) -> Option<Entity> {
         self.entities.swap_remove(row);
         self.removes += 1;
+        if self.in_view.in_use() {
+            self.in_view.swap_remove(row, self.entities.len());
+        }
         let moved = *self.entities.get(row)?;
         self.swap_removes += 1;
         self.moves.stamp_row(row, version);

@@ -1,10 +1,3 @@
-// What `circle_of(instance)` returns. That function is written from the layer's bindings.
-struct Circle {
-    center: vec2f,
-    radius: f32,
-    color: vec4f,
-}
-
 // Lengths are in the target's pixels, so that the edge is one pixel soft at any zoom.
 struct Varyings {
     @builtin(position) position: vec4f,
@@ -14,8 +7,8 @@ struct Varyings {
 }
 
 fn vertex(instance: Instance, corner: vec2f) -> Varyings {
-    let circle = circle_of(instance);
-    let radius = circle.radius * camera.pixels_per_unit;
+    let circle = shape_of(instance);
+    let radius = circle.size.x * max(abs(circle.scale.x), abs(circle.scale.y)) * camera.pixels_per_unit;
 
     // A circle smaller than a pixel is drawn a pixel wide and fainter, or it would flicker.
     let reach = select(0.0, max(radius, 0.5) + 0.5, radius > 0.0);
@@ -23,7 +16,7 @@ fn vertex(instance: Instance, corner: vec2f) -> Varyings {
     color.a *= min(4.0 * radius * radius, 1.0);
 
     let offset = corner * reach;
-    return Varyings(world_to_clip(circle.center + offset / camera.pixels_per_unit), offset, reach, color);
+    return Varyings(world_to_clip(circle.position + offset / camera.pixels_per_unit), offset, reach, color);
 }
 
 fn fragment(in: Varyings) -> vec4f {

@@ -1,0 +1,126 @@
+use glam::Vec2;
+use stoa_derive::Resource;
+
+use super::census::Counted;
+use super::pipeline::{Pipelines, Recipe};
+use super::target::Canvas;
+use super::upload::Uploader;
+use super::view::{CameraBinding, CameraUniform};
+use super::{Color, Gpu, Rect};
+
+/// A second view of the world, in a part of the screen, for as long as this resource exists.
+///
+/// It shows the layers whose [`Views`](crate::Views) name it, and lies over the last layer of the
+/// world. Its picture is kept, and drawn again only when one of those layers or this resource changes.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Ship { at: Vec2 }
+/// let galaxy = Rect::new([0.0, 0.0], [8000.0, 8000.0]);
+/// App::new()
+///     .insert_resource(Minimap::new(Rect::new([10.0, 10.0], [160.0, 160.0]), galaxy))
+///     .add_layer(Circles::at(field!(Ship, at)).fixed_radius(100.0).views(Views::Minimap));
+/// ```
+#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Minimap {
+    /// Where it is on the screen, in logical pixels. If that has no area, it is hidden.
+    pub screen: Rect,
+    /// The part of the world that it shows, as large as fits and centred.
+    pub world: Rect,
+    /// What is behind its layers: black at first. It may be translucent.
+    pub background: Color,
+}
+
+impl Minimap {
+    /// Shows `world` in `screen`.
+    pub fn new(screen: Rect, world: Rect) -> Self {
+        Self { screen, world, background: Color::rgb(0, 0, 0) }
+    }
+
+    /// The point of the world that it shows at this point of the screen, if it covers that.
+    pub fn screen_to_world(&self, screen: impl Into<Vec2>) -> Option<Vec2> {
+        let screen = screen.into();
+        let zoom = (self.screen.size() / self.world.size()).min_element();
+        self.screen.contains(screen).then(|| self.world.center() + (screen - self.screen.center()) / zoom)
+    }
+
+    /// Its place in whole pixels of the target, unless it cannot be seen.
+    fn place(&self, canvas: Canvas) -> Option<Rect> {
+        let [min, max] = [self.screen.min, self.screen.max].map(|corner| (corner * canvas.scale_factor).round());
+        let has_area = |size: Vec2| size.is_finite() && size.min_element() > 0.0;
+        (has_area(max - min) && has_area(self.world.size())).then_some(Rect { min, max })
+    }
+}
+
+/// The minimap on the GPU.
+pub struct Inset {
+    pub camera: CameraBinding,
+    pipeline: wgpu::RenderPipeline,
+    layout: wgpu::BindGroupLayout,
+    place: Counted<wgpu::Buffer>,
+    picture: Option<Picture>,
+}
+
+pub struct Picture {
+    pub view: wgpu::TextureView,
+    pub background: Color,
+    /// Whether it must be drawn again.
+    pub stale: bool,
+    group: wgpu::BindGroup,
+    texture: Counted<wgpu::Texture>,
+}
+
+impl Inset {
+    pub fn new(pipelines: &Pipelines) -> Self {
+        let gpu = &pipelines.gpu;
+        let layout = gpu.group_layout("minimap", &[Gpu::TEXTURE, Gpu::UNIFORM]);
+        let (wgsl, blend) = (include_str!("minimap.wgsl"), wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let pipeline = pipelines.build(Recipe { name: "minimap", wgsl, buffers: &[], group: Some(&layout), blend });
+        Self {
+            camera: CameraBinding::new(pipelines),
+            pipeline: pipeline.expect("the built-in shader is correct"),
+            layout,
+            place: gpu.buffer("minimap", size_of::<[Vec2; 2]>() as u64, wgpu::BufferUsages::UNIFORM),
+            picture: None,
+        }
+    }
+
+    pub fn picture(&mut self) -> Option<&mut Picture> {
+        self.picture.as_mut()
+    }
+
+    pub fn update(&mut self, minimap: Option<&Minimap>, canvas: Canvas, gpu: &Gpu, uploader: &mut Uploader<'_>) {
+        let Some((minimap, place)) = minimap.and_then(|minimap| Some((minimap, minimap.place(canvas)?))) else {
+            self.picture = None;
+            return;
+        };
+        let shrink = (gpu.longest_side() as f32 / place.size().max_element()).min(1.0);
+        let size = (place.size() * shrink).max(Vec2::ONE).as_uvec2();
+        self.picture.take_if(|picture| [picture.texture.width(), picture.texture.height()] != size.to_array());
+        let picture = self.picture.get_or_insert_with(|| {
+            let texture = gpu.texture("minimap", size.into(), 1, canvas.format, wgpu::TextureUsages::RENDER_ATTACHMENT);
+            let view = texture.create_view(&Default::default());
+            let group =
+                gpu.group(&self.layout, [wgpu::BindingResource::TextureView(&view), self.place.as_entire_binding()]);
+            Picture { view, background: minimap.background, stale: true, group, texture }
+        });
+
+        let pixels_per_unit = (size.as_vec2() / minimap.world.size()).min_element();
+        let origin = minimap.world.center() - size.as_vec2() / pixels_per_unit / 2.0;
+        // It shows the latest tick as it is, or it would change with every frame.
+        picture.stale |= self.camera.write(CameraUniform::new(origin, size.as_vec2(), pixels_per_unit, 1.0), uploader);
+        picture.stale |= std::mem::replace(&mut picture.background, minimap.background) != minimap.background;
+        uploader.copy(&self.place, 0, &[place.min, place.max].map(|corner| corner / canvas.scale_factor));
+    }
+
+    /// Lays the picture over the target. Returns the number of draw calls.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, screen: &CameraBinding) -> u32 {
+        let Some(picture) = &self.picture else { return 0 };
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &screen.group, &[]);
+        pass.set_bind_group(1, &picture.group, &[]);
+        pass.draw(0..4, 0..1);
+        1
+    }
+}

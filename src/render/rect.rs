@@ -1,0 +1,34 @@
+use glam::Vec2;
+
+/// An upright rectangle.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Rect {
+    /// The top left corner.
+    pub min: Vec2,
+    /// The bottom right corner.
+    pub max: Vec2,
+}
+
+impl Rect {
+    /// From its top left corner and its size.
+    pub fn new(corner: impl Into<Vec2>, size: impl Into<Vec2>) -> Self {
+        let min = corner.into();
+        Self { min, max: min + size.into() }
+    }
+
+    /// The width and height.
+    pub fn size(self) -> Vec2 {
+        self.max - self.min
+    }
+
+    /// The middle.
+    pub fn center(self) -> Vec2 {
+        self.min.midpoint(self.max)
+    }
+
+    /// Whether the point is inside it or on its edge.
+    pub fn contains(self, point: impl Into<Vec2>) -> bool {
+        let point = point.into();
+        (self.min.cmple(point) & point.cmple(self.max)).all()
+    }
+}

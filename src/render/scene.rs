@@ -1,0 +1,156 @@
+//! All that a frame is drawn from, on the GPU.
+
+use glam::{UVec2, Vec2};
+
+use super::kind::{AnyLayer, Painter, Preparation};
+use super::minimap::Inset;
+use super::pipeline::Pipelines;
+use super::target::Canvas;
+use super::texture::Textures;
+use super::upload::Uploader;
+use super::view::{CameraBinding, CameraUniform, View};
+use super::{Camera, Color, Gpu, RenderError, Views};
+use crate::app::Time;
+use crate::world::{World, WorldId};
+
+pub struct Scene {
+    pipelines: Pipelines,
+    /// One for each layer so far, or `None` where its mistake has been reported.
+    layers: Vec<Option<(Views, Box<dyn Painter>)>>,
+    /// The world that `layers` are a copy of.
+    world: Option<WorldId>,
+    textures: Textures,
+    world_camera: CameraBinding,
+    screen_camera: CameraBinding,
+    minimap: Inset,
+    background: Color,
+}
+
+impl Scene {
+    pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Self {
+        let pipelines = Pipelines::new(gpu, format);
+        Self {
+            layers: Vec::new(),
+            world: None,
+            textures: Textures::default(),
+            world_camera: CameraBinding::new(&pipelines),
+            screen_camera: CameraBinding::new(&pipelines),
+            minimap: Inset::new(&pipelines),
+            background: Camera::default().background,
+            pipelines,
+        }
+    }
+
+    /// Builds the layers that are new, and returns the first mistake among them.
+    pub fn build(&mut self, world: &mut World, layers: &[AnyLayer]) -> Result<(), RenderError> {
+        if self.world.replace(world.id) != Some(world.id) {
+            self.layers.clear();
+        }
+        let mut outcome = Ok(());
+        for layer in &layers[self.layers.len()..] {
+            let built = layer.0.build(world, &self.pipelines).map(|painter| (layer.0.views(), painter));
+            self.layers.push(built.map_err(|reason| keep_first(&mut outcome, layer, reason)).ok());
+        }
+        outcome
+    }
+
+    pub fn before_tick(&mut self, world: &mut World) {
+        if self.world == Some(world.id) {
+            self.layers.iter_mut().flatten().for_each(|(_, painter)| painter.before_tick(world));
+        }
+    }
+
+    /// Uploads what has changed. Returns the bytes of the layers' data, and their first error.
+    pub fn upload(
+        &mut self,
+        world: &mut World,
+        layers: &[AnyLayer],
+        canvas: Canvas,
+        mut uploader: Uploader<'_>,
+    ) -> (u64, Result<(), RenderError>) {
+        self.aim_cameras(world, canvas, &mut uploader);
+        let mut frame = Preparation {
+            gpu: &self.pipelines.gpu,
+            uploader: Uploader { bytes: 0, ..uploader },
+            textures: &mut self.textures,
+            version: world.close_version(),
+            scale_factor: canvas.scale_factor,
+        };
+        let mut outcome = Ok(());
+        for (layer, built) in layers.iter().zip(&mut self.layers) {
+            let Some((views, painter)) = built else { continue };
+            let changed = painter.prepare(world, &mut frame).map_err(|reason| keep_first(&mut outcome, layer, reason));
+            if let Some(picture) = self.minimap.picture().filter(|_| views.has_minimap()) {
+                picture.stale |= changed.unwrap_or(true);
+            }
+        }
+        (frame.uploader.bytes, outcome)
+    }
+
+    /// Draws the minimap's picture if it is stale, and then returns the number of draw calls.
+    pub fn redraw_minimap(&mut self, encoder: &mut wgpu::CommandEncoder) -> Option<u32> {
+        let picture = self.minimap.picture().filter(|picture| picture.stale)?;
+        picture.stale = false;
+        let wgpu::Color { r, g, b, a } = picture.background.to_linear();
+        let mut pass = begin_pass(encoder, &picture.view, wgpu::Color { r: r * a, g: g * a, b: b * a, a });
+        pass.set_bind_group(0, &self.minimap.camera.group, &[]);
+        let shown = self.layers.iter().flatten().filter(|(views, _)| views.has_minimap());
+        Some(shown.map(|(_, painter)| painter.draw(&mut pass, View::Minimap)).sum())
+    }
+
+    /// Returns the number of draw calls.
+    pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) -> u32 {
+        let mut pass = begin_pass(encoder, target, self.background.to_linear());
+        let in_world = |layer: &Option<(Views, _)>| {
+            layer.as_ref().is_some_and(|(views, _)| views.on_target() == Some(View::World))
+        };
+        let (under, over) = self.layers.split_at(self.layers.iter().rposition(in_world).map_or(0, |last| last + 1));
+        self.draw_layers(&mut pass, under)
+            + self.minimap.draw(&mut pass, &self.screen_camera)
+            + self.draw_layers(&mut pass, over)
+    }
+
+    fn draw_layers(&self, pass: &mut wgpu::RenderPass<'_>, layers: &[Option<(Views, Box<dyn Painter>)>]) -> u32 {
+        let mut calls = 0;
+        for (views, painter) in layers.iter().flatten() {
+            let Some(view) = views.on_target() else { continue };
+            let camera = if view == View::Screen { &self.screen_camera } else { &self.world_camera };
+            pass.set_bind_group(0, &camera.group, &[]);
+            calls += painter.draw(pass, view);
+        }
+        calls
+    }
+
+    fn aim_cameras(&mut self, world: &mut World, canvas: Canvas, uploader: &mut Uploader<'_>) {
+        let Camera { origin, background, .. } = *world.resource();
+        let camera = world.resource::<Camera>();
+        let (shown_origin, pixels_per_unit) = (camera.view().min, camera.usable_zoom() * canvas.scale_factor);
+        if shown_origin != origin {
+            // Or panning against the bounds would have to be undone before the view moved again.
+            world.resource_mut::<Camera>().origin = shown_origin;
+        }
+        self.background = background;
+
+        let (pixels, overstep) = (UVec2::from(canvas.size).as_vec2(), world.resource::<Time>().overstep());
+        self.world_camera.write(CameraUniform::new(shown_origin, pixels, pixels_per_unit, overstep), uploader);
+        self.screen_camera.write(CameraUniform::new(Vec2::ZERO, pixels, canvas.scale_factor, overstep), uploader);
+        self.minimap.update(world.get_resource(), canvas, &self.pipelines.gpu, uploader);
+    }
+}
+
+fn begin_pass<'a>(
+    encoder: &'a mut wgpu::CommandEncoder,
+    view: &wgpu::TextureView,
+    clear: wgpu::Color,
+) -> wgpu::RenderPass<'a> {
+    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store: wgpu::StoreOp::Store };
+    let color_attachments =
+        &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
+    encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
+}
+
+fn keep_first(outcome: &mut Result<(), RenderError>, layer: &AnyLayer, reason: String) {
+    if outcome.is_ok() {
+        *outcome = Err(RenderError::Layer { layer: layer.0.name().to_owned(), reason });
+    }
+}

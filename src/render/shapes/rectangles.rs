@@ -1,0 +1,29 @@
+use glam::Vec2;
+
+use super::{Property, Shapes};
+use crate::query::QueryFilter;
+use crate::render::{Blend, Color, Layer, Views};
+use crate::space::GlobalTransform;
+use crate::world::{Component, FieldRef};
+
+/// A [`Layer`] of anti-aliased rectangles. They are white and 1 by 1 unless told otherwise.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// #[derive(Component)]
+/// struct HealthBar { corner: Vec2, size: Vec2 }
+///
+/// let bars = Rectangles::at(field!(HealthBar, corner)).size(field!(HealthBar, size)).pivot([0.0, 0.0]);
+/// App::new().add_layer(bars.views(Views::Screen));
+/// ```
+#[must_use = "a layer does nothing until it is given to `App::add_layer`"]
+pub struct Rectangles(Shapes);
+
+impl Rectangles {
+    fn shapes() -> Shapes {
+        Shapes::new("rectangles", include_str!("rectangles.wgsl"), "vec2f(1.0)")
+    }
+}
+
+shape_methods!(Rectangles);
+box_methods!(Rectangles);
