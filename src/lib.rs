@@ -21,6 +21,9 @@ mod space;
 
 mod input;
 
+#[cfg(feature = "assets")]
+mod assets;
+
 #[cfg(feature = "render")]
 mod render;
 
@@ -30,6 +33,8 @@ mod window;
 pub use app::{
     App, AppExit, Clock, Draw, FixedUpdate, HeadlessPlugin, Plugin, Random, Rng, RunError, Startup, Time, Update, every,
 };
+#[cfg(feature = "assets")]
+pub use assets::{AssetError, AssetErrorKind, AssetPlugin, Assets, Handle, Image, Preload, Progress};
 pub use input::{InputEvent, InputPlugin, KeyCode, Keyboard, Mouse, MouseButton};
 pub use query::{
     Added, Changed, EntityMut, Has, Or, PerBlock, Query, QueryData, QueryError, QueryFilter, QueryIter, SimdLevel,
@@ -62,6 +67,8 @@ pub use {bytemuck, glam};
 pub mod prelude {
     pub use glam::Vec2;
 
+    #[cfg(feature = "assets")]
+    pub use crate::{AssetError, AssetPlugin, Assets, Handle, Image, Preload};
     #[cfg(feature = "render")]
     pub use crate::{Camera, Circles, Color, Layer, RenderPlugin, Renderer, field};
     pub use crate::{InputPlugin, KeyCode, Keyboard, Mouse, MouseButton};

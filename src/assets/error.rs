@@ -1,0 +1,52 @@
+use std::path::{Path, PathBuf};
+
+use stoa_derive::Event;
+
+/// Why an asset did not load. It is sent once as an event, and stays on the [`Handle`](crate::Handle).
+#[derive(Event, Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("cannot load {}: {}", path.display(), fault.reason)]
+pub struct AssetError {
+    pub(super) path: PathBuf,
+    pub(super) fault: Fault,
+}
+
+impl AssetError {
+    /// The path or name that was asked for.
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// What sort of failure it is.
+    pub fn kind(&self) -> AssetErrorKind {
+        self.fault.kind
+    }
+}
+
+/// The sorts of [`AssetError`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum AssetErrorKind {
+    /// The file is missing or cannot be read.
+    Unreadable,
+    /// The content is corrupt, or of a format that is not supported.
+    Invalid,
+    /// The file or the image is over its limit.
+    TooLarge,
+}
+
+/// An [`AssetError`] as a decoder knows it, without the path.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Fault {
+    kind: AssetErrorKind,
+    reason: String,
+}
+
+impl Fault {
+    pub fn new(kind: AssetErrorKind, reason: impl ToString) -> Self {
+        Self { kind, reason: reason.to_string() }
+    }
+
+    pub fn invalid(reason: impl ToString) -> Self {
+        Self::new(AssetErrorKind::Invalid, reason)
+    }
+}

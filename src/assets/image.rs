@@ -1,0 +1,57 @@
+use std::borrow::Cow;
+use std::fmt;
+
+use super::{Asset, AssetErrorKind, Fault, raster, svg};
+
+/// Pixels in memory: sRGB with straight alpha, 8 bits to a channel.
+#[derive(Clone, PartialEq, Eq)]
+pub struct Image {
+    pub(super) size: [u32; 2],
+    pub(super) rgba: Cow<'static, [u8]>,
+}
+
+impl Image {
+    /// The most pixels that an image can have on a side.
+    pub const MAX_SIDE: u32 = 8192;
+
+    pub(crate) const STAND_IN: Self = Self { size: [1, 1], rgba: Cow::Borrowed(&[255; 4]) };
+
+    /// The width and height.
+    pub fn size(&self) -> [u32; 2] {
+        self.size
+    }
+
+    /// The red, green, blue and alpha of every pixel, row by row from the top left.
+    pub fn pixels(&self) -> &[[u8; 4]] {
+        self.rgba.as_chunks().0
+    }
+
+    /// To be called before the pixels are allocated.
+    pub(super) fn check_size([width, height]: [u32; 2]) -> Result<(), Fault> {
+        let kind = match (width.min(height), width.max(height)) {
+            (0, _) => AssetErrorKind::Invalid,
+            (_, ..=Self::MAX_SIDE) => return Ok(()),
+            _ => AssetErrorKind::TooLarge,
+        };
+        Err(Fault::new(
+            kind,
+            format!("it is {width}x{height} pixels, and each side must be from 1 to {}", Self::MAX_SIDE),
+        ))
+    }
+}
+
+impl Asset for Image {
+    fn decode(bytes: Cow<'static, [u8]>, size: Option<[u32; 2]>) -> Result<Self, Fault> {
+        match (image::guess_format(&bytes), size) {
+            (Ok(format), None) => raster::decode(&bytes, format),
+            (Ok(_), Some(_)) => Err(Fault::invalid("it is not SVG, so its size cannot be chosen: use `load`")),
+            (Err(_), _) => svg::decode(&bytes, size),
+        }
+    }
+}
+
+impl fmt::Debug for Image {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Image").field("size", &self.size).finish_non_exhaustive()
+    }
+}

@@ -1,0 +1,99 @@
+//! Reads and decodes on threads of its own, so that a slow disk never holds up a system.
+
+use std::borrow::Cow;
+use std::fs::File;
+use std::io::{self, Read};
+use std::panic::catch_unwind;
+use std::path::{Path, PathBuf};
+use std::sync::{OnceLock, Weak};
+
+use rayon::{ThreadPool, ThreadPoolBuilder};
+
+use super::handle::Outcome;
+use super::{AssetError, AssetErrorKind, Assets, Fault};
+
+const MAX_THREADS: usize = 4;
+
+/// SVG is parsed and drawn by recursion, to a depth of 1,024.
+const STACK_BYTES: usize = 32 << 20;
+
+pub trait Asset: Sized + Send + Sync + 'static {
+    /// `size` is the number of pixels that was asked for, if any was.
+    fn decode(bytes: Cow<'static, [u8]>, size: Option<[u32; 2]>) -> Result<Self, Fault>;
+}
+
+pub enum Source {
+    File,
+    Bytes(Cow<'static, [u8]>),
+}
+
+pub struct Job<A> {
+    pub path: PathBuf,
+    pub location: PathBuf,
+    pub source: Source,
+    pub size: Option<[u32; 2]>,
+    /// Weak, so that an asset that is freed before its turn is never read.
+    pub outcome: Weak<Outcome<A>>,
+}
+
+/// The threads start with the first job. Where none can start, jobs run on the caller's.
+#[derive(Default)]
+pub struct Loader(OnceLock<Option<ThreadPool>>);
+
+impl Loader {
+    pub fn start<A: Asset>(&self, job: Job<A>) {
+        let pool = self.0.get_or_init(|| {
+            let spare_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1);
+            let builder = ThreadPoolBuilder::new().num_threads(spare_cores.clamp(1, MAX_THREADS));
+            builder.stack_size(STACK_BYTES).thread_name(|index| format!("stoa-assets-{index}")).build().ok()
+        });
+        match pool {
+            Some(pool) => pool.spawn_fifo(|| job.run()),
+            None => job.run(),
+        }
+    }
+}
+
+impl<A: Asset> Job<A> {
+    fn run(self) {
+        let Self { path, location, source, size, outcome } = self;
+        let Some(outcome) = outcome.upgrade() else { return };
+        let decoded = catch_unwind(|| A::decode(source.into_bytes(&location)?, size))
+            .unwrap_or_else(|_| Err(Fault::invalid("its decoder panicked")));
+        outcome.get_or_init(|| decoded.map_err(|fault| AssetError { path, fault }));
+    }
+}
+
+impl Source {
+    fn into_bytes(self, location: &Path) -> Result<Cow<'static, [u8]>, Fault> {
+        let bytes = match self {
+            Self::File => read(location)?.into(),
+            Self::Bytes(bytes) => bytes,
+        };
+        check_length(bytes.len() as u64)?;
+        if bytes.is_empty() { Err(Fault::invalid("it is empty")) } else { Ok(bytes) }
+    }
+}
+
+fn read(location: &Path) -> Result<Vec<u8>, Fault> {
+    let unreadable =
+        |error: io::Error| Fault::new(AssetErrorKind::Unreadable, format!("{error}, at {}", location.display()));
+    let metadata = location.metadata().map_err(unreadable)?;
+    // Opening a pipe or a device could block for ever.
+    if !metadata.is_file() {
+        return Err(unreadable(io::Error::other("it is not a file")));
+    }
+    check_length(metadata.len())?;
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    let file = File::open(location).map_err(unreadable)?;
+    file.take(Assets::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
+    Ok(bytes)
+}
+
+fn check_length(bytes: u64) -> Result<(), Fault> {
+    if bytes <= Assets::MAX_FILE_BYTES as u64 {
+        return Ok(());
+    }
+    let reason = format!("it has {bytes} bytes, and the limit is {} MiB", Assets::MAX_FILE_BYTES >> 20);
+    Err(Fault::new(AssetErrorKind::TooLarge, reason))
+}

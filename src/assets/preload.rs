@@ -1,0 +1,78 @@
+use std::sync::Arc;
+
+use stoa_derive::Resource;
+
+use super::Handle;
+use super::handle::AnySlot;
+
+/// Keeps a set of assets in memory, and tells how far their loading has got.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// fn begin(assets: Res<Assets>, mut commands: Commands) {
+///     let preload = assets.preload(["hero.png", "tiles.png"]).with(assets.load_svg("logo.svg", [512, 256]));
+///     commands.insert_resource(preload);
+/// }
+///
+/// fn show(preload: Res<Preload>) {
+///     println!("{:.0}%", preload.progress().fraction() * 100.0);
+/// }
+/// # App::new().add_plugin(AssetPlugin).add_systems(Startup, begin).add_systems(Update, show).step(Default::default());
+/// ```
+#[derive(Resource, Clone, Default)]
+#[must_use = "the assets are freed when this is dropped"]
+pub struct Preload(Vec<Arc<dyn AnySlot>>);
+
+impl Preload {
+    /// Adds an asset of any kind to the set.
+    pub fn with<A: Send + Sync + 'static>(mut self, handle: Handle<A>) -> Self {
+        self.0.push(handle.0);
+        self
+    }
+
+    /// How far the set has got.
+    pub fn progress(&self) -> Progress {
+        Progress::of(&self.0)
+    }
+}
+
+/// How many assets are in each state.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Progress {
+    /// Those that are waiting, or being read.
+    pub pending: usize,
+    /// Those that have arrived.
+    pub loaded: usize,
+    /// Those that never will.
+    pub failed: usize,
+}
+
+impl Progress {
+    /// How many there are in all.
+    pub fn total(self) -> usize {
+        self.pending + self.loaded + self.failed
+    }
+
+    /// Whether each has loaded or failed.
+    pub fn is_done(self) -> bool {
+        self.pending == 0
+    }
+
+    /// The share that has loaded or failed, from 0 to 1. Of no assets, it is 1.
+    pub fn fraction(self) -> f32 {
+        if self.is_done() { 1.0 } else { (self.loaded + self.failed) as f32 / self.total() as f32 }
+    }
+
+    pub(super) fn of<'a>(slots: impl IntoIterator<Item = &'a Arc<dyn AnySlot>>) -> Self {
+        let mut progress = Self::default();
+        for slot in slots {
+            match slot.status() {
+                None => progress.pending += 1,
+                Some(Ok(())) => progress.loaded += 1,
+                Some(Err(_)) => progress.failed += 1,
+            }
+        }
+        progress
+    }
+}

@@ -1,0 +1,55 @@
+//! Loads images from files and bytes. Nothing here needs a GPU.
+
+#![cfg(feature = "assets")]
+
+mod bad_files;
+mod cache;
+mod formats;
+
+use std::io::Cursor;
+
+use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
+use stoa::prelude::*;
+
+const RED: [u8; 4] = [255, 0, 0, 255];
+const BLUE: [u8; 4] = [0, 0, 255, 255];
+const WHITE: [u8; 4] = [255; 4];
+
+/// 4 by 2 pixels: red on the left and blue on the right.
+const FLAG_SVG: &str = r#"<?xml version="1.0"?>
+<svg xmlns="http://www.w3.org/2000/svg" width="4" height="2">
+  <rect width="2" height="2" fill="red"/>
+  <rect x="2" width="2" height="2" fill="blue"/>
+</svg>"#;
+
+fn new_app() -> App {
+    let mut app = App::new();
+    app.add_plugin(AssetPlugin);
+    app
+}
+
+fn assets(app: &App) -> &Assets {
+    app.world().resource()
+}
+
+/// Red on the left and blue on the right.
+fn flag(width: u32, height: u32) -> DynamicImage {
+    RgbaImage::from_fn(width, height, |x, _| Rgba(if x < width / 2 { RED } else { BLUE })).into()
+}
+
+fn encode(image: DynamicImage, format: ImageFormat) -> Vec<u8> {
+    let mut bytes = Cursor::new(Vec::new());
+    image.write_to(&mut bytes, format).unwrap();
+    bytes.into_inner()
+}
+
+fn outcome(load: impl FnOnce(&Assets) -> Handle<Image>) -> Result<Image, AssetError> {
+    let app = new_app();
+    let handle = load(assets(&app));
+    assets(&app).wait();
+    handle.error().cloned().map_or_else(|| Ok(assets(&app).get(&handle).clone()), Err)
+}
+
+fn decode(bytes: impl Into<Vec<u8>>) -> Result<Image, AssetError> {
+    outcome(|assets| assets.load_bytes("art/thing", bytes.into()))
+}
