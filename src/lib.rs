@@ -21,6 +21,9 @@ mod space;
 
 mod input;
 
+#[cfg(feature = "assets")]
+mod assets;
+
 #[cfg(feature = "render")]
 mod render;
 
@@ -31,6 +34,8 @@ pub use app::{
     App, AppExit, Clock, Draw, FixedUpdate, HeadlessPlugin, Plugin, Random, Rng, RunError, Startup, Time, Update, every,
 };
 pub use app::{Backend, Profiler, Settings, WarmUp, WarmUpStatus};
+#[cfg(feature = "assets")]
+pub use assets::{AssetError, AssetErrorKind, AssetPlugin, Assets, Handle, Image, Preload, Progress};
 pub use input::{InputEvent, InputPlugin, KeyCode, Keyboard, Mouse, MouseButton};
 pub use query::{
     Added, Changed, EntityMut, Has, InView, Or, OutOfView, PerBlock, Query, QueryData, QueryError, QueryFilter,
@@ -64,6 +69,8 @@ pub use {bytemuck, glam};
 pub mod prelude {
     pub use glam::Vec2;
 
+    #[cfg(feature = "assets")]
+    pub use crate::{AssetError, AssetPlugin, Assets, Handle, Image, Preload};
     #[cfg(feature = "render")]
     pub use crate::{
         Atlas, Blend, CameIntoView, Camera, Circles, Color, Culling, InView, Layer, Minimap, OutOfView, Rect,
