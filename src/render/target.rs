@@ -1,11 +1,17 @@
 //! What frames are drawn on.
 
+use std::sync::Arc;
+
+use super::census::Counted;
 #[cfg(feature = "window")]
 use super::surface::Surface;
 use super::{Gpu, RenderError};
 
 pub enum Target {
-    Offscreen(Offscreen),
+    Offscreen {
+        picture: Offscreen,
+        scale_factor: f32,
+    },
     #[cfg(feature = "window")]
     Window(Surface),
 }
@@ -29,8 +35,8 @@ pub struct Frame {
 impl Target {
     pub fn canvas(&self) -> Canvas {
         match self {
-            Self::Offscreen(Offscreen(texture)) => {
-                Canvas { size: [texture.width(), texture.height()], format: texture.format(), scale_factor: 1.0 }
+            &Self::Offscreen { ref picture, scale_factor } => {
+                Canvas { size: picture.size(), format: picture.0.format(), scale_factor }
             }
             #[cfg(feature = "window")]
             Self::Window(surface) => surface.canvas,
@@ -38,36 +44,32 @@ impl Target {
     }
 
     /// The picture to draw, or `None` if this frame cannot be shown.
-    pub fn next_frame(&mut self) -> Result<Option<Frame>, RenderError> {
+    #[cfg_attr(not(feature = "window"), expect(unused_variables, reason = "only a window has a display"))]
+    pub fn next_frame(&mut self, vsync: bool) -> Result<Option<Frame>, RenderError> {
         match self {
-            Self::Offscreen(offscreen) => Ok(Some(Frame { view: offscreen.view(), to_present: None })),
+            Self::Offscreen { picture, .. } => Ok(Some(Frame { view: picture.view(), to_present: None })),
             #[cfg(feature = "window")]
-            Self::Window(surface) => surface.next_frame(),
+            Self::Window(surface) => surface.next_frame(vsync),
         }
     }
 }
 
 #[derive(Clone)]
-pub struct Offscreen(pub wgpu::Texture);
+pub struct Offscreen(pub Arc<Counted<wgpu::Texture>>);
 
 impl Offscreen {
     pub fn new(gpu: &Gpu, size: [u32; 2], format: wgpu::TextureFormat) -> Result<Self, RenderError> {
-        let limit = gpu.device.limits().max_texture_dimension_2d;
+        let limit = gpu.longest_side();
         if !size.iter().all(|side| (1..=limit).contains(side)) {
             return Err(RenderError::Size { size, limit });
         }
-        let texture = gpu.device.create_texture(&wgpu::TextureDescriptor {
-            label: Some("offscreen"),
-            size: wgpu::Extent3d { width: size[0], height: size[1], depth_or_array_layers: 1 },
-            mip_level_count: 1,
-            sample_count: 1,
-            dimension: wgpu::TextureDimension::D2,
-            format,
-            usage: wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC,
-            view_formats: &[],
-            texture_binding_view_dimension: None,
-        });
-        gpu.check().map(|()| Self(texture))
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        let texture = gpu.texture("offscreen", size, 1, format, usage);
+        gpu.check().map(|()| Self(Arc::new(texture)))
+    }
+
+    pub fn size(&self) -> [u32; 2] {
+        [self.0.width(), self.0.height()]
     }
 
     pub fn view(&self) -> wgpu::TextureView {
