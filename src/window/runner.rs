@@ -13,7 +13,7 @@ use winit::window::WindowId;
 use super::handle::Shape;
 use super::minimised::MinimisedProbe;
 use super::{Window, events};
-use crate::app::{App, AppExit, Phase, RunError, Time, WARM_UP_REST};
+use crate::app::{App, AppExit, Phase, RunError, Settings, Time, WARM_UP_REST};
 use crate::render::{Camera, Renderer};
 use crate::schedule::panic_message;
 
@@ -65,9 +65,10 @@ struct OpenWindow {
 
 impl OpenWindow {
     fn new(app: &mut App, event_loop: &ActiveEventLoop) -> Result<Self, RunError> {
-        let shape = Shape::of(app.world().resource());
+        let settings = app.world().resource::<Settings>();
+        let shape = Shape::of(settings);
         let window = Arc::new(event_loop.create_window(shape.attributes()).map_err(no_window)?);
-        let renderer = Renderer::for_window(event_loop.owned_display_handle(), window.clone());
+        let renderer = Renderer::for_window(event_loop.owned_display_handle(), window.clone(), settings.backend);
         app.install_renderer(renderer.map_err(|error| RunError::Platform(error.into()))?);
 
         let probe = MinimisedProbe::new(&window);
