@@ -5,4 +5,5 @@
 mod circles;
 mod layers;
 mod scene;
+mod scene_changes;
 mod uploads;
