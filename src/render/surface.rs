@@ -35,10 +35,8 @@ impl Renderer {
         let surface = open(preferred).or_else(|error| if preferred.is_some() { open(None) } else { Err(error) })?;
         let (gpu, format) = (surface.gpu.clone(), surface.format.add_srgb_suffix());
         let canvas = Canvas { size: [1, 1], format, scale_factor: 1.0 };
-        Ok(Self::new(
-            gpu,
-            Target::Window(Surface { canvas, has_area: false, presenter: Some(Presenter::new(surface)) }),
-        ))
+        let surface = Surface { canvas, has_area: false, presenter: Some(Presenter::new(surface)) };
+        Ok(Self::new(gpu, Target::Window(Box::new(surface))))
     }
 
     pub(crate) fn resize(&mut self, size: [u32; 2], scale_factor: f32) {

@@ -13,7 +13,7 @@ pub enum Target {
         scale_factor: f32,
     },
     #[cfg(feature = "window")]
-    Window(Surface),
+    Window(Box<Surface>),
 }
 
 /// The shape of a target's pixels.
