@@ -2,7 +2,14 @@
 
 #![cfg(feature = "render")]
 
+mod camera;
 mod circles;
+mod culling;
+mod interpolation;
 mod layers;
+mod limits;
+mod rectangles;
 mod scene;
+mod sorting;
+mod sprites;
 mod uploads;

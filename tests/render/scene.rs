@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use stoa::prelude::*;
-use stoa::{RenderStats, Screenshot};
+use stoa::{RenderError, RenderStats, Screenshot};
 
 pub const SIZE: [u32; 2] = [200, 100];
 
 pub const RED: Color = Color::rgb(255, 0, 0);
 pub const GREEN: Color = Color::rgb(0, 255, 0);
 pub const BLUE: Color = Color::rgb(0, 0, 255);
+pub const WHITE: Color = Color::WHITE;
 pub const BLACK: Color = Color::rgb(0, 0, 0);
 
 #[derive(Component, Clone, Copy)]
@@ -31,10 +32,29 @@ pub fn balls() -> Circles {
 
 /// An app that draws `layer` on black.
 pub fn app_with(layer: impl Into<Layer>) -> App {
-    let mut app = App::new();
-    app.add_plugin(RenderPlugin::offscreen(SIZE).unwrap_or_else(|error| panic!("{error}"))).add_layer(layer);
-    app.world_mut().resource_mut::<Camera>().background = BLACK;
+    let mut app = app_on(RenderPlugin::offscreen(SIZE));
+    app.add_layer(layer);
     app
+}
+
+/// An app with a black background and no layers.
+pub fn app_on(plugin: Result<RenderPlugin, RenderError>) -> App {
+    let mut app = App::new();
+    app.add_plugin(plugin.unwrap_or_else(|error| panic!("{error}")));
+    camera(&mut app).background = BLACK;
+    app
+}
+
+pub fn camera(app: &mut App) -> &mut Camera {
+    app.world_mut().resource_mut()
+}
+
+/// Starts to load an image whose pixels `paint` gives.
+pub fn painted(app: &App, name: &str, [width, height]: [u32; 2], paint: impl Fn(u32, u32) -> Color) -> Handle<Image> {
+    let pixels = image::RgbaImage::from_fn(width, height, |x, y| image::Rgba(stoa::bytemuck::cast(paint(x, y))));
+    let mut png = std::io::Cursor::new(Vec::new());
+    pixels.write_to(&mut png, image::ImageFormat::Png).unwrap();
+    app.world().resource::<Assets>().load_bytes(name, png.into_inner())
 }
 
 /// Draws a frame in which no time passes.
@@ -46,10 +66,15 @@ pub fn draw(app: &mut App) -> RenderStats {
 pub struct Picture(pub Screenshot);
 
 impl Picture {
-    /// Draws a frame and reads it back.
+    /// Draws a frame and reads it back. If `STOA_PICTURES` names a folder, each test's last is saved there.
     pub fn of(app: &mut App) -> Self {
         draw(app);
-        Self(app.world().resource::<Renderer>().capture().unwrap())
+        let screenshot = app.world().resource::<Renderer>().capture().unwrap();
+        if let Some(folder) = std::env::var_os("STOA_PICTURES") {
+            let test = std::thread::current().name().unwrap_or("picture").replace("::", "-");
+            screenshot.save_png(std::path::Path::new(&folder).join(test + ".png")).unwrap();
+        }
+        Self(screenshot)
     }
 
     pub fn at(&self, x: u32, y: u32) -> Color {

@@ -11,6 +11,7 @@ struct Marked;
 /// Four whole blocks of balls, already on the GPU.
 fn crowd() -> (App, Vec<Entity>) {
     let mut app = app_with(balls());
+    draw(&mut app);
     let crowd = app.world_mut().spawn_batch((0..4 * BLOCK_ROWS).map(|_| ball(-50.0, 0.0, 1.0, 0.0))).to_vec();
     assert!(draw(&mut app).upload_bytes >= 16 * LANE_BLOCK);
     (app, crowd)

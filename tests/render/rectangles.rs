@@ -1,0 +1,51 @@
+use std::f32::consts::FRAC_PI_4;
+
+use stoa::prelude::*;
+
+use crate::scene::*;
+
+#[derive(Component)]
+struct Slab {
+    at: Vec2,
+    size: Vec2,
+    turn: f32,
+}
+
+fn slab(at: [f32; 2], size: [f32; 2], turn: f32) -> Slab {
+    Slab { at: at.into(), size: size.into(), turn }
+}
+
+fn slabs() -> Rectangles {
+    Rectangles::at(field!(Slab, at)).size(field!(Slab, size)).rotation(field!(Slab, turn)).fixed_color(RED)
+}
+
+#[test]
+fn a_rectangle_on_the_pixel_grid_is_sharp() {
+    let mut app = app_with(slabs().pivot([0.0, 0.0]));
+    app.world_mut().spawn(slab([20.0, 30.0], [60.0, 10.0], 0.0));
+    let picture = Picture::of(&mut app);
+    picture.expect(20, 30, RED).expect(79, 39, RED).expect(19, 30, BLACK).expect(79, 40, BLACK);
+    assert!((picture.red_area() - 600.0).abs() < 0.5);
+}
+
+#[test]
+fn a_rectangle_covers_its_area_however_thin_or_turned() {
+    for (size, turn) in [([0.0, 50.0], 0.0), ([0.25, 50.0], 0.0), ([-30.0, 20.5], 0.3), ([80.0, 10.0], FRAC_PI_4)] {
+        let mut app = app_with(slabs());
+        app.world_mut().spawn(slab([100.3, 50.6], size, turn));
+        let picture = Picture::of(&mut app);
+        let (area, expected) = (picture.red_area(), (size[0] * size[1]).abs());
+        assert!((area - expected).abs() <= expected * 0.02, "{size:?} covers {area}");
+        if turn == FRAC_PI_4 {
+            picture.expect(120, 70, RED).expect(120, 30, BLACK);
+        }
+    }
+}
+
+#[test]
+fn rectangles_and_circles_follow_transforms() {
+    let mut app = app_with(Rectangles::at_transform().fixed_size([20.0, 20.0]).fixed_color(BLUE));
+    app.add_layer(Circles::at_transform().fixed_radius(5.0)).add_systems(Update, propagate_transforms);
+    app.world_mut().spawn(Transform { scale: Vec2::new(4.0, 1.0), ..Transform::from_xy(100.0, 50.0) });
+    Picture::of(&mut app).expect(138, 58, BLUE).expect(138, 61, BLACK).expect(100, 68, WHITE).expect(100, 71, BLACK);
+}
