@@ -2,6 +2,7 @@ use glam::Vec2;
 use stoa_derive::Resource;
 
 use super::{Color, Rect};
+use crate::app::Follow;
 
 /// What part of the world is shown.
 ///
@@ -14,7 +15,7 @@ use super::{Color, Rect};
 ///
 /// fn watch(players: Query<&Player>, time: Res<Time>, mut camera: ResMut<Camera>) {
 ///     if let Ok(player) = players.single() {
-///         camera.follow(player.at, 8.0, time.delta_secs());
+///         camera.follow(player.at, Follow::new(8.0), time.delta_secs());
 ///     }
 /// }
 ///
@@ -71,17 +72,13 @@ impl Camera {
         self.move_to(target.into() - self.view().size() / 2.0);
     }
 
-    /// Moves the middle of the view towards `target`, by the same path at any frame rate.
-    ///
-    /// The distance shrinks to about a third in `1 / rate` seconds. A target that is not finite is ignored.
-    pub fn follow(&mut self, target: impl Into<Vec2>, rate: f32, delta_secs: f32) {
-        let from = self.view().min;
-        // The goal is within the bounds, so that the camera eases to an edge rather than hitting it.
-        let (target, mut goal) = (target.into(), self.clone());
-        goal.center_on(target);
-        let remaining = (-rate * delta_secs).exp();
-        if target.is_finite() && remaining <= 1.0 {
-            self.move_to(goal.origin + (from - goal.origin) * remaining);
+    /// Eases the middle of the view towards `target` for so many seconds. A target that is not finite is ignored.
+    pub fn follow(&mut self, target: impl Into<Vec2>, follow: Follow, delta_secs: f32) {
+        let (target, from) = (target.into(), self.view().min);
+        if target.is_finite() {
+            // The goal is within the bounds, so that the camera eases to an edge rather than hitting it.
+            self.center_on(target);
+            self.origin = follow.step(from, self.origin, delta_secs);
         }
     }
 

@@ -2,8 +2,15 @@
 
 #![cfg(feature = "render")]
 
+mod camera;
 mod circles;
+mod culling;
+mod interpolation;
 mod layers;
+mod limits;
+mod rectangles;
 mod scene;
 mod scene_changes;
+mod sorting;
+mod sprites;
 mod uploads;
