@@ -47,6 +47,8 @@ pub use query::{
 #[cfg(feature = "window")]
 pub use raw_window_handle;
 #[cfg(feature = "render")]
+pub use render::{Anchor, Font, StatsOverlay, StatsOverlayPlugin, Text, Texts, TileMap, Tiles};
+#[cfg(feature = "render")]
 pub use render::{
     Atlas, Attribute, Blend, CameIntoView, Camera, Circles, Color, Culling, GpuMemory, IntoLayer, Layer, Minimap, Rect,
     Rectangles, RenderError, RenderPlugin, RenderStats, Renderer, Screenshot, Sprites, Views, render,
@@ -74,6 +76,8 @@ pub use {bytemuck, glam};
 pub mod prelude {
     pub use glam::Vec2;
 
+    #[cfg(feature = "render")]
+    pub use crate::{Anchor, Font, StatsOverlay, StatsOverlayPlugin, Text, Texts, TileMap, Tiles};
     #[cfg(feature = "assets")]
     pub use crate::{AssetError, AssetPlugin, Assets, Handle, Image, Preload};
     #[cfg(feature = "render")]

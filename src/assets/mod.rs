@@ -25,26 +25,32 @@ pub(crate) use loader::{Asset, Source};
 pub use preload::{Preload, Progress};
 use stoa_derive::Resource;
 
-use crate::app::{App, Plugin};
+use crate::app::{App, Plugin, WarmUp, WarmUpStatus};
+use crate::schedule::{Res, ResMut};
 use crate::world::World;
 use cache::Cache;
 
-/// Adds [`Assets`]. A window, a renderer and a layer each add it too.
+/// Adds [`Assets`], and makes the [`WarmUp`] wait for what it is loading. A window, a renderer and a layer each add it too.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct AssetPlugin;
 
 impl Plugin for AssetPlugin {
     fn build(&self, app: &mut App) {
-        if app.world().get_resource::<Assets>().is_none() {
-            app.insert_resource(Assets { root: PathBuf::new(), cache: Cache::default() });
-            app.add_event::<AssetError>().on_pass(|world, _| tidy(world));
-        }
+        app.insert_resource(Assets { root: PathBuf::new(), cache: Cache::default() }).add_event::<AssetError>();
+        app.add_systems(WarmUp, wait_for_loads).on_pass(|world, _| tidy(world));
+    }
+}
+
+fn wait_for_loads(assets: Res<'_, Assets>, mut warm_up: ResMut<'_, WarmUpStatus>) {
+    if !assets.progress().is_done() {
+        warm_up.set_pending();
     }
 }
 
 fn tidy(world: &mut World) {
     let errors = world.get_resource::<Assets>().map(|assets| assets.cache.sweep());
     for error in errors.into_iter().flatten() {
+        log::error!("{error}");
         world.send_event(error);
     }
 }
@@ -161,7 +167,7 @@ mod tests {
     #[test]
     fn frames_go_on_while_a_load_is_in_flight_and_it_is_shared() {
         let mut app = App::new();
-        app.threads(1).add_plugin(AssetPlugin);
+        app.threads(1).add_plugin(AssetPlugin).tick();
         let request = |app: &App| -> Handle<Slow> {
             app.world().resource::<Assets>().request("slow".as_ref(), Source::Bytes(b"x".into()), None)
         };

@@ -35,7 +35,9 @@ mod surface;
 #[cfg(feature = "window")]
 mod swapchain;
 mod target;
+mod text;
 mod texture;
+mod tilemap;
 mod upload;
 mod view;
 
@@ -55,6 +57,8 @@ pub use rect::Rect;
 pub use renderer::{RenderStats, Renderer};
 pub use shapes::{Circles, Rectangles, Sprites};
 use stoa_derive::Resource;
+pub use text::{Anchor, Font, StatsOverlay, StatsOverlayPlugin, Text, Texts};
+pub use tilemap::{TileMap, Tiles};
 pub use view::Views;
 
 use crate::app::{App, Draw, WarmUp, WarmUpStatus};

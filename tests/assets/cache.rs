@@ -87,3 +87,15 @@ fn a_preload_counts_and_keeps_its_own_assets() {
     app.tick();
     assert_eq!(assets(&app).progress().total(), 1);
 }
+
+#[test]
+fn the_first_tick_waits_for_what_startup_preloads() {
+    let (mut app, _folder) = app_with_files();
+    app.add_systems(Startup, |assets: Res<Assets>, mut commands: Commands| {
+        commands
+            .insert_resource(assets.preload(["flag.png", "missing.png"]).with(assets.load_svg("flag.svg", [2048; 2])));
+    });
+    app.tick();
+    let progress = app.world().resource::<Preload>().progress();
+    assert_eq!((progress.pending, progress.loaded, progress.failed), (0, 2, 1));
+}

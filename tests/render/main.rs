@@ -4,5 +4,8 @@
 
 mod circles;
 mod layers;
+mod overlay;
 mod scene;
+mod text;
+mod tile_map;
 mod uploads;

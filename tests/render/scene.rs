@@ -30,7 +30,7 @@ pub fn balls() -> Circles {
 }
 
 /// An app that draws `layer` on black.
-pub fn app_with(layer: impl Into<Layer>) -> App {
+pub fn app_with(layer: impl stoa::IntoLayer) -> App {
     let mut app = App::new();
     app.add_plugin(RenderPlugin::offscreen(SIZE).unwrap_or_else(|error| panic!("{error}"))).add_layer(layer);
     app.world_mut().resource_mut::<Camera>().background = BLACK;

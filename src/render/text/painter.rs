@@ -1,0 +1,188 @@
+//! A layer of text on the GPU.
+
+use std::mem::{replace, swap, take};
+
+use glam::Vec2;
+
+use super::atlas::{Full, GlyphAtlas};
+use super::label::{Label, Quad};
+use super::{Text, Texts};
+use crate::app::Time;
+use crate::render::census::Counted;
+use crate::render::kind::{Painter, Preparation};
+use crate::render::pipeline::{Pipelines, Recipe};
+use crate::render::view::View;
+use crate::render::{Camera, Gpu, Minimap};
+use crate::storage::{Entity, HashMap};
+use crate::world::World;
+
+const FIRST_ATLAS_SIDE: u32 = 512;
+const MAX_ATLAS_SIDE: u32 = 4096;
+
+/// Quads are compared with the last frame's, and uploaded, so many at a time.
+const PIECE_QUADS: usize = 32;
+
+pub struct TextPainter {
+    layer: Texts,
+    pipeline: wgpu::RenderPipeline,
+    layout: wgpu::BindGroupLayout,
+    atlas: GlyphAtlas,
+    entries: HashMap<Option<Entity>, Entry>,
+    quads: Vec<Quad>,
+    buffer: Option<Counted<wgpu::Buffer>>,
+    /// What `buffer` holds.
+    uploaded: Vec<Quad>,
+}
+
+struct Entry {
+    label: Label,
+    /// Where it was when the latest tick began.
+    before: Option<Vec2>,
+    seen: bool,
+}
+
+impl Entry {
+    fn new(text: &Text) -> Self {
+        Self { label: Label::new(text), before: None, seen: false }
+    }
+}
+
+impl TextPainter {
+    pub fn new(layer: Texts, pipelines: &Pipelines) -> Result<Self, String> {
+        let gpu = &pipelines.gpu;
+        let layout = gpu.group_layout("glyphs", &[Gpu::TEXTURE, Gpu::SAMPLER]);
+        let pipeline = pipelines.build(Recipe {
+            name: "text",
+            wgsl: include_str!("text.wgsl"),
+            buffers: &[Some(wgpu::VertexBufferLayout {
+                array_stride: size_of::<Quad>() as u64,
+                step_mode: wgpu::VertexStepMode::Instance,
+                attributes: &Quad::ATTRIBUTES,
+            })],
+            group: Some(&layout),
+            blend: wgpu::BlendState::ALPHA_BLENDING,
+        })?;
+        let atlas = GlyphAtlas::new(gpu, &layout, FIRST_ATLAS_SIDE.min(gpu.longest_side()));
+        let (entries, quads, buffer, uploaded) = Default::default();
+        Ok(Self { layer, pipeline, layout, atlas, entries, quads, buffer, uploaded })
+    }
+
+    /// Logical pixels to a unit of the layer, in the view that its glyphs are made for.
+    fn zoom(&self, world: &World) -> f32 {
+        let fit = |minimap: &Minimap| (minimap.screen.size() / minimap.world.size()).min_element();
+        match self.layer.views.on_target() {
+            Some(View::Screen) => 1.0,
+            Some(_) => world.resource::<Camera>().usable_zoom(),
+            None => world.get_resource().map_or(1.0, fit),
+        }
+    }
+
+    /// Fills `quads` with those of every text that the atlas has room for.
+    fn gather(&mut self, world: &mut World, frame: &mut Preparation<'_>) -> Result<(), Full> {
+        let (zoom, overstep) = (self.zoom(world), world.resource::<Time>().overstep());
+        let mut outcome = Ok(());
+        self.quads.clear();
+        (self.layer.visit)(world, &mut |entity, text, mut at| {
+            let entry = self.entries.entry(entity).or_insert_with(|| Entry::new(text));
+            entry.seen = true;
+            if let Some((before, snap_distance)) = entry.before.zip(self.layer.snap_distance)
+                && before.distance(at.translation) <= snap_distance
+            {
+                at.translation = before + (at.translation - before) * overstep;
+            }
+            let density = frame.scale_factor * round_up_to_step(zoom * at.scale.abs().max_element());
+            match entry.label.update(text, density, &mut self.atlas, &mut frame.uploader) {
+                Ok(()) => self.quads.extend(entry.label.quads(at)),
+                Err(full) => outcome = Err(full),
+            }
+        });
+        self.entries.retain(|_, entry| take(&mut entry.seen));
+        outcome
+    }
+
+    /// When the atlas is full, tries again with an empty one, which is larger if it can be.
+    fn gather_with_room(&mut self, world: &mut World, frame: &mut Preparation<'_>) -> Result<(), String> {
+        let largest = MAX_ATLAS_SIDE.min(frame.gpu.longest_side());
+        let mut tried_largest = false;
+        while let Err(Full) = self.gather(world, frame) {
+            let side = (self.atlas.side() * 2).min(largest);
+            if replace(&mut tried_largest, side == largest) {
+                return Err(format!("its glyphs do not fit in {side}x{side} pixels: use fewer sizes, or more layers"));
+            }
+            self.atlas = GlyphAtlas::new(frame.gpu, &self.layout, side);
+            self.entries.values_mut().for_each(|entry| entry.label.forget_atlas());
+        }
+        Ok(())
+    }
+
+    fn upload(&mut self, frame: &mut Preparation<'_>) -> Result<(), String> {
+        let needed = size_of_val(self.quads.as_slice()) as u64;
+        let capacity = self.buffer.as_ref().map_or(0, |buffer| buffer.size());
+        if !(needed..=needed * 4).contains(&capacity) {
+            self.buffer = None;
+            self.uploaded.clear();
+            let limit = frame.gpu.device.limits().max_buffer_size;
+            if needed > limit {
+                return Err(format!("its glyphs need {needed} bytes, and this device's buffers hold {limit}"));
+            }
+            let size = (needed * 2).min(limit);
+            self.buffer = (size > 0).then(|| frame.gpu.buffer("text", size, wgpu::BufferUsages::VERTEX));
+        }
+        let Some(buffer) = &self.buffer else { return Ok(()) };
+
+        let end = self.quads.len();
+        let differs = |&start: &usize| {
+            let piece = start..end.min(start + PIECE_QUADS);
+            let bytes = bytemuck::cast_slice::<Quad, u8>;
+            self.uploaded.get(piece.clone()).map(bytes) != Some(bytes(&self.quads[piece]))
+        };
+        let mut starts = (0..end).step_by(PIECE_QUADS);
+        while let Some(start) = starts.find(differs) {
+            let stop = starts.find(|start| !differs(start)).unwrap_or(end);
+            frame.uploader.copy(buffer, start, &self.quads[start..stop]);
+        }
+        swap(&mut self.quads, &mut self.uploaded);
+        Ok(())
+    }
+
+    fn check_lengths(&self) -> Result<(), String> {
+        match self.entries.values().map(|entry| entry.label.bytes()).max() {
+            Some(bytes) if bytes > Text::MAX_BYTES => {
+                Err(format!("a text has {bytes} bytes, and the limit is {}", Text::MAX_BYTES))
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Four steps to each doubling, so that a smooth zoom does not make new glyphs in every frame.
+fn round_up_to_step(zoom: f32) -> f32 {
+    ((zoom.log2() * 4.0 - 0.01).ceil() / 4.0).exp2()
+}
+
+impl Painter for TextPainter {
+    fn before_tick(&mut self, world: &mut World) {
+        if self.layer.snap_distance.is_some() {
+            self.entries.values_mut().for_each(|entry| entry.before = None);
+            (self.layer.visit)(world, &mut |entity, text, at| {
+                self.entries.entry(entity).or_insert_with(|| Entry::new(text)).before = Some(at.translation);
+            });
+        }
+    }
+
+    fn prepare(&mut self, world: &mut World, frame: &mut Preparation<'_>) -> Result<bool, String> {
+        let before = (frame.uploader.bytes, self.uploaded.len());
+        let gathered = self.gather_with_room(world, frame);
+        gathered.and(self.upload(frame)).and(self.check_lengths())?;
+        Ok(before != (frame.uploader.bytes, self.uploaded.len()))
+    }
+
+    fn draw(&self, pass: &mut wgpu::RenderPass<'_>, _: View) -> u32 {
+        let Some(buffer) = &self.buffer else { return 0 };
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(1, &self.atlas.group, &[]);
+        pass.set_vertex_buffer(0, buffer.slice(..));
+        pass.draw(0..4, 0..self.uploaded.len() as u32);
+        1
+    }
+}

@@ -1,0 +1,117 @@
+//! Draws a grid of tiles as one quad, whose shader looks each pixel's cell up in a texture.
+
+mod map;
+mod mirror;
+mod painter;
+
+pub use map::TileMap;
+
+use super::kind::{AnyLayer, LayerKind, Painter};
+use super::pipeline::Pipelines;
+use super::{Color, IntoLayer, Views};
+use crate::app::App;
+use crate::assets::{Handle, Image};
+use crate::world::{Resource, World};
+use painter::TilePainter;
+
+const CLEAR: Color = Color::rgba(0, 0, 0, 0);
+
+/// A layer that draws a [`TileMap`] in one call, and uploads only the cells that have changed.
+///
+/// While there is no map it draws nothing and holds no cells, so a scene can bring its own.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// let teams = [Color::rgb(240, 80, 70), Color::rgb(60, 140, 250)];
+/// App::new()
+///     .insert_resource(TileMap::new([500, 500], 32.0))
+///     .add_layer(Tiles::new().background(Color::rgb(30, 30, 40)).colors(teams).views(Views::WorldAndMinimap));
+/// ```
+#[must_use = "a layer does nothing until it is given to `App::add_layer`"]
+#[derive(Clone, Debug)]
+pub struct Tiles {
+    find: fn(&World) -> Option<&TileMap>,
+    background: Color,
+    colors: Vec<Color>,
+    tileset: Option<(Handle<Image>, [u32; 2])>,
+    grid_color: Color,
+    views: Views,
+}
+
+impl Tiles {
+    /// Draws the [`TileMap`] resource: painted cells in white, and the others not at all.
+    pub fn new() -> Self {
+        Self::of::<TileMap>()
+    }
+
+    /// Draws the map that is inside a resource of your own, which is how to have several.
+    pub fn of<R: Resource + AsRef<TileMap>>() -> Self {
+        Self {
+            find: |world| world.get_resource::<R>().map(R::as_ref),
+            background: CLEAR,
+            colors: Vec::new(),
+            tileset: None,
+            grid_color: CLEAR,
+            views: Views::default(),
+        }
+    }
+
+    /// Sets the colour of unpainted cells.
+    pub fn background(self, background: Color) -> Self {
+        Self { background, ..self }
+    }
+
+    /// Sets the colours of tiles 1, 2, 3 and so on. Those past the last are white.
+    pub fn colors(self, colors: impl IntoIterator<Item = Color>) -> Self {
+        Self { colors: colors.into_iter().take(u16::MAX.into()).collect(), ..self }
+    }
+
+    /// Cuts an image into columns and rows, and shows the pieces as tiles 1, 2, 3 and so on, row by row.
+    ///
+    /// Each is tinted with its tile's colour. Past the last piece they begin again.
+    ///
+    /// # Panics
+    /// Unless there are from 1 to [`Image::MAX_SIDE`] columns, and as many rows.
+    #[track_caller]
+    pub fn tileset(self, image: Handle<Image>, grid: [u32; 2]) -> Self {
+        let fits = grid.iter().all(|count| (1..=Image::MAX_SIDE).contains(count));
+        assert!(fits, "a tileset has from 1 to {} columns and rows, not {grid:?}", Image::MAX_SIDE);
+        Self { tileset: Some((image, grid)), ..self }
+    }
+
+    /// Draws a line of one pixel along the top and left of each cell. It fades out as the cells get small.
+    pub fn grid_lines(self, grid_color: Color) -> Self {
+        Self { grid_color, ..self }
+    }
+
+    /// Sets where it is drawn: in the world, on the screen, or in the minimap.
+    pub fn views(self, views: Views) -> Self {
+        Self { views, ..self }
+    }
+}
+
+impl Default for Tiles {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl IntoLayer for Tiles {
+    fn into_layer(self, _: &mut App) -> AnyLayer {
+        AnyLayer::new(self)
+    }
+}
+
+impl LayerKind for Tiles {
+    fn name(&self) -> &str {
+        "tiles"
+    }
+
+    fn views(&self) -> Views {
+        self.views
+    }
+
+    fn build(&self, _: &mut World, pipelines: &Pipelines) -> Result<Box<dyn Painter>, String> {
+        Ok(Box::new(TilePainter::new(self.clone(), pipelines)?))
+    }
+}

@@ -1,0 +1,130 @@
+//! A layer of tiles on the GPU.
+
+use std::iter::{once, repeat};
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+
+use super::Tiles;
+use super::mirror::{Mirror, scatter_pipeline};
+use crate::render::census::Counted;
+use crate::render::kind::{Painter, Preparation};
+use crate::render::pipeline::{Pipelines, Recipe};
+use crate::render::texture::Texture;
+use crate::render::view::View;
+use crate::render::{Color, Gpu};
+use crate::world::World;
+
+const PALETTE_COLUMNS: u32 = 256;
+
+const CELLS: wgpu::BindingType = wgpu::BindingType::Texture {
+    sample_type: wgpu::TextureSampleType::Uint,
+    view_dimension: wgpu::TextureViewDimension::D2,
+    multisampled: false,
+};
+
+/// The shader's `Map`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct MapUniform {
+    origin: Vec2,
+    tileset_grid: [u32; 2],
+    cell_size: f32,
+    grid_color: Color,
+    padding: [f32; 2],
+}
+
+pub struct TilePainter {
+    layer: Tiles,
+    pipeline: wgpu::RenderPipeline,
+    scatter: wgpu::RenderPipeline,
+    layout: wgpu::BindGroupLayout,
+    uniform: Counted<wgpu::Buffer>,
+    /// What `uniform` holds.
+    written: MapUniform,
+    shown: Option<Shown>,
+}
+
+/// What there is on the GPU only while there is a map.
+struct Shown {
+    mirror: Mirror,
+    tileset_loaded: bool,
+    group: wgpu::BindGroup,
+    _textures: (Counted<wgpu::Texture>, Arc<Texture>),
+}
+
+impl TilePainter {
+    pub fn new(layer: Tiles, pipelines: &Pipelines) -> Result<Self, String> {
+        let gpu = &pipelines.gpu;
+        let layout = gpu.group_layout("tiles", &[CELLS, Gpu::TEXTURE, Gpu::TEXTURE, Gpu::UNIFORM]);
+        let (wgsl, blend) = (include_str!("tiles.wgsl"), wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        Ok(Self {
+            layer,
+            pipeline: pipelines.build(Recipe { name: "tiles", wgsl, buffers: &[], group: Some(&layout), blend })?,
+            scatter: scatter_pipeline(gpu),
+            layout,
+            uniform: gpu.buffer("tiles", size_of::<MapUniform>() as u64, wgpu::BufferUsages::UNIFORM),
+            written: MapUniform::zeroed(),
+            shown: None,
+        })
+    }
+
+    fn show(&self, mirror: Mirror, tileset_loaded: bool, frame: &mut Preparation<'_>) -> Shown {
+        let image = self.layer.tileset.as_ref().map(|(image, _)| image).filter(|_| tileset_loaded);
+        let tileset = frame.textures.get(image, frame.gpu, &mut frame.uploader);
+        let palette = self.upload_palette(frame);
+        let [palette_view, tileset_view] = [&palette, &tileset.pixels].map(|it| it.create_view(&Default::default()));
+        let views = [&mirror.view, &palette_view, &tileset_view].map(wgpu::BindingResource::TextureView);
+        let group = frame.gpu.group(&self.layout, views.into_iter().chain([self.uniform.as_entire_binding()]));
+        Shown { mirror, tileset_loaded, group, _textures: (palette, tileset) }
+    }
+
+    fn upload_palette(&self, frame: &mut Preparation<'_>) -> Counted<wgpu::Texture> {
+        let Tiles { background, colors, .. } = &self.layer;
+        let entries = colors.len() as u32 + 2;
+        let size @ [columns, rows] = [entries.min(PALETTE_COLUMNS), entries.div_ceil(PALETTE_COLUMNS)];
+        let texels = once(background).chain(colors).chain(repeat(&Color::WHITE)).take((columns * rows) as usize);
+        let texels: Vec<Color> = texels.copied().collect();
+        let palette =
+            frame.gpu.texture("palette", size, 1, wgpu::TextureFormat::Rgba8UnormSrgb, wgpu::TextureUsages::empty());
+        frame.uploader.texture(&palette, 0, [0, 0], size, bytemuck::cast_slice(&texels), columns * 4);
+        palette
+    }
+}
+
+impl Painter for TilePainter {
+    fn prepare(&mut self, world: &mut World, frame: &mut Preparation<'_>) -> Result<bool, String> {
+        let Some(map) = (self.layer.find)(world) else { return Ok(self.shown.take().is_some()) };
+        let bytes_before = frame.uploader.bytes;
+        let tileset_grid = self.layer.tileset.as_ref().and_then(|(image, grid)| image.is_loaded().then_some(*grid));
+
+        let mut shown = match self.shown.take().filter(|shown| shown.mirror.size() == map.size()) {
+            Some(shown) if shown.tileset_loaded == tileset_grid.is_some() => shown,
+            Some(shown) => self.show(shown.mirror, tileset_grid.is_some(), frame),
+            None => self.show(Mirror::new(map, frame.gpu)?, tileset_grid.is_some(), frame),
+        };
+        shown.mirror.update(map, &self.scatter, frame);
+        self.shown = Some(shown);
+
+        let uniform = MapUniform {
+            origin: map.origin(),
+            tileset_grid: tileset_grid.unwrap_or([1, 1]),
+            cell_size: map.cell_size(),
+            grid_color: self.layer.grid_color,
+            padding: [0.0; 2],
+        };
+        if bytemuck::bytes_of(&std::mem::replace(&mut self.written, uniform)) != bytemuck::bytes_of(&uniform) {
+            frame.uploader.copy(&self.uniform, 0, &[uniform]);
+        }
+        Ok(frame.uploader.bytes > bytes_before)
+    }
+
+    fn draw(&self, pass: &mut wgpu::RenderPass<'_>, _: View) -> u32 {
+        let Some(shown) = &self.shown else { return 0 };
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(1, &shown.group, &[]);
+        pass.draw(0..4, 0..1);
+        1
+    }
+}
