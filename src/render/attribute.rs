@@ -20,7 +20,7 @@ pub trait Attribute: Copy + Send + Sync + 'static {
     const FORMAT: Format;
 
     #[doc(hidden)]
-    type OnGpu: Pod + From<Self>;
+    type OnGpu: Pod + Send + Sync + From<Self>;
 
     /// The same values, if they need no conversion.
     #[doc(hidden)]
