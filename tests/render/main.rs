@@ -13,4 +13,7 @@ mod scene;
 mod scene_changes;
 mod sorting;
 mod sprites;
+mod overlay;
+mod text;
+mod tile_map;
 mod uploads;

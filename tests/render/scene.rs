@@ -31,7 +31,7 @@ pub fn balls() -> Circles {
 }
 
 /// An app that draws `layer` on black.
-pub fn app_with(layer: impl Into<Layer>) -> App {
+pub fn app_with(layer: impl stoa::IntoLayer) -> App {
     let mut app = app_on(RenderPlugin::offscreen(SIZE));
     app.add_layer(layer);
     app
