@@ -30,7 +30,15 @@ mod window;
 pub use app::{
     App, AppExit, Clock, Draw, FixedUpdate, HeadlessPlugin, Plugin, Random, Rng, RunError, Startup, Time, Update, every,
 };
-pub use input::{InputEvent, InputPlugin, KeyCode, Keyboard, Mouse, MouseButton};
+pub use input::{
+    Action, ActionMap, ActionState, Actions, Binding, Control, Device, DeviceChange, Devices, Direction, Gamepad,
+    GamepadButton, GamepadId, Gamepads, Gesture, GestureSettings, Gestures, InputEvent, InputPlugin, InputProvider,
+    Joystick, KeyCode, Keyboard, Modifier, Mouse, MouseButton, Stick, Touch, TouchPhase, Touches,
+};
+#[cfg(feature = "bindings")]
+pub use input::{BindingsError, BindingsErrorKind};
+#[cfg(feature = "gamepad")]
+pub use input::{GamepadError, GamepadProvider};
 pub use query::{
     Added, Changed, EntityMut, Has, Or, PerBlock, Query, QueryData, QueryError, QueryFilter, QueryIter, SimdLevel,
     Sink, Stagger, With, Without,
@@ -45,7 +53,7 @@ pub use schedule::{
     resource_equals, resource_exists,
 };
 pub use space::{GlobalTransform, SpatialGrid, Transform, math, propagate_transforms};
-pub use stoa_derive::{Bundle, Component, Event, Field, Resource, Stage, SystemParam};
+pub use stoa_derive::{Action, Bundle, Component, Event, Field, Resource, Stage, SystemParam};
 pub use storage::{BLOCK_ROWS, Entity};
 #[cfg(feature = "window")]
 pub use window::{Window, WindowPlugin};
@@ -62,9 +70,12 @@ pub use {bytemuck, glam};
 pub mod prelude {
     pub use glam::Vec2;
 
+    pub use crate::{
+        Action, ActionMap, Actions, Binding, Control, Direction, GamepadButton, Gamepads, Gesture, GestureSettings,
+        Gestures, InputPlugin, KeyCode, Keyboard, Modifier, Mouse, MouseButton, Stick, Touches,
+    };
     #[cfg(feature = "render")]
     pub use crate::{Camera, Circles, Color, Layer, RenderPlugin, Renderer, field};
-    pub use crate::{InputPlugin, KeyCode, Keyboard, Mouse, MouseButton};
     #[cfg(feature = "window")]
     pub use crate::{Window, WindowPlugin};
 

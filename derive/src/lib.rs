@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod action;
 mod bundle;
 mod component;
 mod field;
@@ -50,6 +51,12 @@ pub fn derive_event(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Stage)]
 pub fn derive_stage(input: TokenStream) -> TokenStream {
     expand(input, stage::derive)
+}
+
+/// Implements `Action` for a fieldless enum.
+#[proc_macro_derive(Action)]
+pub fn derive_action(input: TokenStream) -> TokenStream {
+    expand(input, action::derive)
 }
 
 /// Implements `SystemParam` for a struct with one lifetime whose fields are system parameters.

@@ -1,12 +1,39 @@
-use super::Latch;
+use std::ops::{BitAnd, BitOr, Not};
+
+use super::latch::{Latch, Pass};
 use crate::world::Pace;
 
-/// Up to 128 numbered buttons, with a bit for each.
+/// Buttons and their edges, with a bit for each: 128 numbered ones, or with `bool` a single one.
 #[derive(Clone, Debug, Default)]
-pub struct Buttons {
-    down: u128,
-    presses: Latch<u128>,
-    releases: Latch<u128>,
+pub struct Buttons<B = u128> {
+    pub down: B,
+    /// What was down at the last pass of each pace.
+    seen_down: [B; 2],
+    pub presses: Latch<B>,
+    pub releases: Latch<B>,
+}
+
+impl<B: Copy + Default + BitAnd<Output = B> + BitOr<Output = B> + Not<Output = B>> Buttons<B> {
+    pub fn set(&mut self, down: B) {
+        let before = std::mem::replace(&mut self.down, down);
+        self.presses.record(|presses| *presses = *presses | (down & !before));
+        self.releases.record(|releases| *releases = *releases | (before & !down));
+    }
+
+    /// Hides from the next pass of a pace all but the release of what it last saw held.
+    pub fn forget(&mut self, pace: Pace) {
+        *self.presses.pending(pace) = B::default();
+        *self.releases.pending(pace) = self.seen_down[pace as usize] & !self.down;
+    }
+
+    pub fn latch(&mut self, pass: Pass) {
+        self.presses.latch(pass);
+        self.releases.latch(pass);
+        self.seen_down[pass.pace() as usize] = self.down;
+        if pass == Pass::PausedFrame {
+            self.forget(Pace::Fixed);
+        }
+    }
 }
 
 impl Buttons {
@@ -22,26 +49,7 @@ impl Buttons {
         self.releases.current >> button & 1 != 0
     }
 
-    pub fn press(&mut self, button: u8) {
-        self.set(self.down | 1 << button);
-    }
-
-    pub fn release(&mut self, button: u8) {
-        self.set(self.down & !(1 << button));
-    }
-
-    pub fn release_all(&mut self) {
-        self.set(0);
-    }
-
-    pub fn latch(&mut self, pace: Pace) {
-        self.presses.latch(pace);
-        self.releases.latch(pace);
-    }
-
-    fn set(&mut self, down: u128) {
-        let before = std::mem::replace(&mut self.down, down);
-        self.presses.record(|presses| *presses |= down & !before);
-        self.releases.record(|releases| *releases |= before & !down);
+    pub fn set_one(&mut self, button: u8, down: bool) {
+        self.set(self.down & !(1 << button) | u128::from(down) << button);
     }
 }

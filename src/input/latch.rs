@@ -1,5 +1,20 @@
 use crate::world::Pace;
 
+/// What is about to read the input.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Pass {
+    Tick,
+    Frame,
+    /// A frame while ticks are stopped. What it sees is not kept for the tick that follows the pause.
+    PausedFrame,
+}
+
+impl Pass {
+    pub fn pace(self) -> Pace {
+        if self == Self::Tick { Pace::Fixed } else { Pace::Frame }
+    }
+}
+
 /// Gathers what happens between passes, so that exactly one tick and one frame see each thing.
 #[derive(Clone, Debug, Default)]
 pub struct Latch<T> {
@@ -13,7 +28,14 @@ impl<T: Default> Latch<T> {
         self.pending.iter_mut().for_each(change);
     }
 
-    pub fn latch(&mut self, pace: Pace) {
-        self.current = std::mem::take(&mut self.pending[pace as usize]);
+    pub fn pending(&mut self, pace: Pace) -> &mut T {
+        &mut self.pending[pace as usize]
+    }
+
+    pub fn latch(&mut self, pass: Pass) {
+        self.current = std::mem::take(self.pending(pass.pace()));
+        if pass == Pass::PausedFrame {
+            *self.pending(Pace::Fixed) = T::default();
+        }
     }
 }

@@ -1,26 +1,74 @@
-//! The state of the keyboard and mouse. It knows nothing of where their events come from.
+//! Devices, actions and gestures. It knows nothing of where their events come from, and reads no wall clock.
+//!
+//! An [`InputEvent`] changes the state of its device at once. Touches go on to the joystick and the gestures.
+//! Then the level of every [`Control`] goes to the router, which turns levels into actions.
 //!
 //! Ticks and frames run at different rates, so each has its own view of what is new: everything that
 //! has happened since the last tick, or since the last frame.
 
 #![forbid(unsafe_code)]
 
+/// Declares a fieldless enum with a list of its variants. Bindings files hold their names, so never rename one.
+macro_rules! listed_enum {
+    ($(#[$attribute:meta])* $name:ident { $($(#[$doc:meta])* $variant:ident),* $(,)? }) => {
+        $(#[$attribute])*
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[allow(missing_docs, reason = "most names say it all")]
+        pub enum $name {
+            $($(#[$doc])* $variant),*
+        }
+
+        impl $name {
+            pub(super) const ALL: &[Self] = &[$(Self::$variant),*];
+        }
+    };
+}
+
+mod actions;
 mod buttons;
-mod keys;
+mod control;
+mod devices;
+mod dispatch;
+mod event;
+#[cfg(feature = "bindings")]
+mod file;
+mod gamepad;
+mod gestures;
+#[cfg(feature = "gamepad")]
+mod gilrs;
+mod joystick;
+mod keyboard;
 mod latch;
+mod mouse;
+mod provider;
+mod touch;
 
-use glam::Vec2;
-pub use keys::KeyCode;
+#[cfg(feature = "gamepad")]
+pub use self::gilrs::{GamepadError, GamepadProvider};
+pub use actions::{Action, ActionMap, ActionState, Actions, Binding};
+pub use control::{Control, Direction};
+pub use devices::{Device, DeviceChange, Devices};
+pub use event::InputEvent;
+#[cfg(feature = "bindings")]
+pub use file::{BindingsError, BindingsErrorKind};
+pub use gamepad::{Gamepad, GamepadButton, GamepadId, Gamepads, Stick};
+pub use gestures::{Gesture, GestureSettings, Gestures};
+pub use joystick::Joystick;
 #[cfg(feature = "window")]
-pub(crate) use keys::with_key_codes;
-use stoa_derive::Resource;
+pub(crate) use keyboard::with_key_codes;
+pub use keyboard::{KeyCode, Keyboard, Modifier};
+pub use mouse::{Mouse, MouseButton};
+pub use provider::InputProvider;
+pub use touch::{Touch, TouchPhase, Touches};
 
-use crate::app::{App, Plugin};
+use crate::app::{App, Plugin, Time};
 use crate::world::{Pace, World};
-use buttons::Buttons;
-use latch::Latch;
+use actions::Router;
+use latch::Pass;
+use provider::Providers;
 
-/// Adds [`Keyboard`] and [`Mouse`]. A window adds it by itself.
+/// Adds [`Keyboard`], [`Mouse`], [`Touches`], [`Gamepads`], [`Devices`], [`Gestures`], [`GestureSettings`] and
+/// [`ActionMap`]. A window adds it by itself, and so does each method of [`App`] that deals with input.
 ///
 /// ```
 /// # use stoa::prelude::*;
@@ -42,122 +90,42 @@ pub struct InputPlugin;
 
 impl Plugin for InputPlugin {
     fn build(&self, app: &mut App) {
-        if app.world().get_resource::<Keyboard>().is_none() {
-            app.insert_resource(Keyboard::default()).insert_resource(Mouse::default()).on_pass(latch_input);
+        if app.world().get_resource::<Router>().is_some() {
+            return;
         }
+        app.add_event::<DeviceChange>().on_pass(begin_pass);
+        let world = app.world_mut();
+        world.init_resource::<Keyboard>();
+        world.init_resource::<Mouse>();
+        world.init_resource::<Touches>();
+        world.init_resource::<Gamepads>();
+        world.init_resource::<Devices>();
+        world.init_resource::<Gestures>();
+        world.init_resource::<GestureSettings>();
+        world.init_resource::<ActionMap>();
+        world.init_resource::<Providers>();
+        world.init_resource::<Router>();
     }
 }
 
-/// Something that the user did.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum InputEvent {
-    /// A key went down. A repeat while it is held changes nothing.
-    KeyPressed(KeyCode),
-    /// A key came up.
-    KeyReleased(KeyCode),
-    /// A mouse button went down.
-    MousePressed(MouseButton),
-    /// A mouse button came up.
-    MouseReleased(MouseButton),
-    /// The pointer is here, in logical pixels from the top left, or has left the window.
-    MouseMoved(Option<Vec2>),
-    /// The wheel turned by so many notches. Away from the user is positive `y`.
-    Wheel(Vec2),
-    /// The window lost focus, which releases every key and button.
-    FocusLost,
-}
+fn begin_pass(world: &mut World, pace: Pace) {
+    provider::poll(world);
+    // A system may have moved or removed the joystick.
+    dispatch::route_levels(world);
 
-impl App {
-    /// Feeds an event to [`Keyboard`] or [`Mouse`], as a window does. The next tick and the next frame see it.
-    pub fn send_input(&mut self, event: InputEvent) {
-        let world = self.add_plugin(InputPlugin).world_mut();
-        match event {
-            InputEvent::KeyPressed(key) => world.resource_mut::<Keyboard>().0.press(key as u8),
-            InputEvent::KeyReleased(key) => world.resource_mut::<Keyboard>().0.release(key as u8),
-            InputEvent::MousePressed(button) => world.resource_mut::<Mouse>().buttons.press(button as u8),
-            InputEvent::MouseReleased(button) => world.resource_mut::<Mouse>().buttons.release(button as u8),
-            InputEvent::MouseMoved(position) => world.resource_mut::<Mouse>().position = position,
-            InputEvent::Wheel(notches) => world.resource_mut::<Mouse>().wheel.record(|sum| *sum += notches),
-            InputEvent::FocusLost => {
-                world.resource_mut::<Keyboard>().0.release_all();
-                world.resource_mut::<Mouse>().buttons.release_all();
-            }
-        }
-    }
-}
-
-fn latch_input(world: &mut World, pace: Pace) {
-    world.resource_mut::<Keyboard>().0.latch(pace);
+    let time = world.resource::<Time>();
+    let pass = match pace {
+        Pace::Fixed => Pass::Tick,
+        Pace::Frame if time.is_paused() || time.scale() == 0.0 => Pass::PausedFrame,
+        Pace::Frame => Pass::Frame,
+    };
+    world.resource_mut::<Keyboard>().0.latch(pass);
     let mouse = world.resource_mut::<Mouse>();
-    mouse.buttons.latch(pace);
-    mouse.wheel.latch(pace);
-}
-
-/// Which keys are down. "Just" means since the last tick in a fixed stage, and since the last frame elsewhere.
-#[derive(Resource, Clone, Debug, Default)]
-pub struct Keyboard(Buttons);
-
-impl Keyboard {
-    /// Whether the key is down.
-    pub fn pressed(&self, key: KeyCode) -> bool {
-        self.0.pressed(key as u8)
-    }
-
-    /// Whether the key just went down, even if it is up again.
-    pub fn just_pressed(&self, key: KeyCode) -> bool {
-        self.0.just_pressed(key as u8)
-    }
-
-    /// Whether the key just came up.
-    pub fn just_released(&self, key: KeyCode) -> bool {
-        self.0.just_released(key as u8)
-    }
-}
-
-/// A button of the mouse.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[non_exhaustive]
-#[expect(missing_docs, reason = "the names say it all")]
-pub enum MouseButton {
-    Left,
-    Right,
-    Middle,
-    Back,
-    Forward,
-}
-
-/// The pointer, its buttons and its wheel. "Just" means what it does for [`Keyboard`].
-#[derive(Resource, Clone, Debug, Default)]
-pub struct Mouse {
-    buttons: Buttons,
-    position: Option<Vec2>,
-    wheel: Latch<Vec2>,
-}
-
-impl Mouse {
-    /// Whether the button is down.
-    pub fn pressed(&self, button: MouseButton) -> bool {
-        self.buttons.pressed(button as u8)
-    }
-
-    /// Whether the button just went down, even if it is up again.
-    pub fn just_pressed(&self, button: MouseButton) -> bool {
-        self.buttons.just_pressed(button as u8)
-    }
-
-    /// Whether the button just came up.
-    pub fn just_released(&self, button: MouseButton) -> bool {
-        self.buttons.just_released(button as u8)
-    }
-
-    /// Where the pointer is, in logical pixels from the top left, unless it is outside the window.
-    pub fn position(&self) -> Option<Vec2> {
-        self.position
-    }
-
-    /// How many notches the wheel just turned. Away from the user is positive `y`.
-    pub fn wheel(&self) -> Vec2 {
-        self.wheel.current
-    }
+    mouse.buttons.latch(pass);
+    mouse.wheel.latch(pass);
+    world.resource_mut::<Gamepads>().latch(pass);
+    world.resource_mut::<Touches>().latch(pass);
+    world.resource_mut::<Gestures>().latch(pass);
+    world.resource_mut::<Devices>().first_press.latch(pass);
+    world.resource_scope(|world, router: &mut Router| router.publish(world, pass));
 }

@@ -4,7 +4,7 @@ use glam::Vec2;
 use winit::event::{self, KeyEvent, MouseScrollDelta, WindowEvent};
 use winit::keyboard::{self, PhysicalKey};
 
-use crate::input::{InputEvent, KeyCode, MouseButton, with_key_codes};
+use crate::input::{InputEvent, KeyCode, MouseButton, TouchPhase, with_key_codes};
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const LOGICAL_PIXELS_PER_NOTCH: f32 = 40.0;
@@ -33,6 +33,7 @@ pub fn translate(event: &WindowEvent, scale_factor: f64) -> Option<InputEvent> {
             MouseScrollDelta::LineDelta(x, y) => Vec2::new(*x, *y),
             MouseScrollDelta::PixelDelta(distance) => logical(distance) / LOGICAL_PIXELS_PER_NOTCH,
         }),
+        WindowEvent::Touch(touch) => InputEvent::Touch(touch.id, touch_phase(touch.phase), logical(&touch.location)),
         WindowEvent::Focused(false) => InputEvent::FocusLost,
         _ => return None,
     })
@@ -48,6 +49,15 @@ fn key(code: keyboard::KeyCode) -> Option<KeyCode> {
         };
     }
     with_key_codes!(same_name)
+}
+
+fn touch_phase(phase: event::TouchPhase) -> TouchPhase {
+    match phase {
+        event::TouchPhase::Started => TouchPhase::Started,
+        event::TouchPhase::Moved => TouchPhase::Moved,
+        event::TouchPhase::Ended => TouchPhase::Ended,
+        event::TouchPhase::Cancelled => TouchPhase::Cancelled,
+    }
 }
 
 fn mouse_button(button: event::MouseButton) -> Option<MouseButton> {

@@ -1,0 +1,153 @@
+use std::any::{TypeId, type_name};
+
+use stoa_derive::Resource;
+
+use super::{Action, ActionState, Actions, Binding};
+use crate::world::World;
+
+/// The bindings of every action, and which contexts are enabled. A change applies from the next tick or frame.
+///
+/// A context is an [`Action`] enum. It is added, and enabled, when a method first changes it. A press goes to one
+/// context and stays there until it is released: to the one with the longest matching chord, and among equals
+/// to the one enabled last.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::InputEvent;
+/// #[derive(Action, Clone, Copy)]
+/// enum Play { Jump }
+///
+/// #[derive(Action, Clone, Copy)]
+/// enum Menu { Resume }
+///
+/// fn resume(menu: Res<Actions<Menu>>, mut map: ResMut<ActionMap>) {
+///     if menu.just_pressed(Menu::Resume) {
+///         map.switch_to::<Play>();
+///     }
+/// }
+///
+/// let mut app = App::new();
+/// app.bind(Play::Jump, KeyCode::Space).bind(Menu::Resume, KeyCode::Space).add_systems(FixedUpdate, resume);
+/// app.send_input(InputEvent::KeyPressed(KeyCode::Space));
+/// app.tick();
+/// app.tick();
+/// assert!(!app.world().resource::<Actions<Play>>().pressed(Play::Jump), "the menu has consumed that press");
+/// ```
+///
+/// # Panics
+/// The methods that add a context panic if another has the same name, since a file could not tell them apart.
+#[derive(Resource, Clone, Debug, Default)]
+pub struct ActionMap {
+    pub(in crate::input) contexts: Vec<Context>,
+    /// The one enabled last comes last.
+    enabled: Vec<TypeId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Context {
+    pub id: TypeId,
+    pub name: &'static str,
+    #[cfg(feature = "bindings")]
+    pub action_names: &'static [&'static str],
+    /// For each action.
+    pub bindings: Vec<Vec<Binding>>,
+    /// Finds the states in the context's [`Actions`].
+    pub output: fn(&mut World) -> &mut [ActionState],
+}
+
+impl ActionMap {
+    /// Adds a context with no bindings, unless it is there already.
+    #[track_caller]
+    pub fn add<A: Action>(&mut self) -> &mut Self {
+        self.context_mut::<A>();
+        self
+    }
+
+    /// Gives an action one more binding, unless it has the very same.
+    #[track_caller]
+    pub fn bind<A: Action>(&mut self, action: A, binding: impl Into<Binding>) -> &mut Self {
+        let (bindings, binding) = (self.bindings_mut(action), binding.into());
+        if !bindings.contains(&binding) {
+            bindings.push(binding);
+        }
+        self
+    }
+
+    /// Removes all of an action's bindings.
+    #[track_caller]
+    pub fn unbind<A: Action>(&mut self, action: A) -> &mut Self {
+        self.bindings_mut(action).clear();
+        self
+    }
+
+    /// An action's bindings.
+    pub fn bindings<A: Action>(&self, action: A) -> &[Binding] {
+        self.context(TypeId::of::<A>()).map_or(&[], |context| &context.bindings[action.index()])
+    }
+
+    /// An action's bindings, for replacing or removing single ones.
+    #[track_caller]
+    pub fn bindings_mut<A: Action>(&mut self, action: A) -> &mut Vec<Binding> {
+        &mut self.context_mut::<A>().bindings[action.index()]
+    }
+
+    /// Enables a context, ahead of all others.
+    ///
+    /// What is held meanwhile presses none of its buttons. Its axes do follow, unless another context has the press.
+    #[track_caller]
+    pub fn enable<A: Action>(&mut self) -> &mut Self {
+        self.disable::<A>().enabled.push(TypeId::of::<A>());
+        self
+    }
+
+    /// Disables a context, which releases its actions.
+    #[track_caller]
+    pub fn disable<A: Action>(&mut self) -> &mut Self {
+        self.add::<A>().enabled.retain(|id| *id != TypeId::of::<A>());
+        self
+    }
+
+    /// Enables a context and disables all others.
+    #[track_caller]
+    pub fn switch_to<A: Action>(&mut self) -> &mut Self {
+        self.enabled.clear();
+        self.enable::<A>()
+    }
+
+    /// Whether a context is enabled.
+    pub fn is_enabled<A: Action>(&self) -> bool {
+        self.enabled.contains(&TypeId::of::<A>())
+    }
+
+    /// The enabled contexts, the one enabled last first.
+    pub(super) fn by_priority(&self) -> impl Iterator<Item = &Context> {
+        self.enabled.iter().rev().filter_map(|&id| self.context(id))
+    }
+
+    fn context(&self, id: TypeId) -> Option<&Context> {
+        self.contexts.iter().find(|context| context.id == id)
+    }
+
+    #[track_caller]
+    fn context_mut<A: Action>(&mut self) -> &mut Context {
+        let id = TypeId::of::<A>();
+        if let Some(index) = self.contexts.iter().position(|context| context.id == id) {
+            return &mut self.contexts[index];
+        }
+        assert!(
+            self.contexts.iter().all(|context| context.name != A::CONTEXT),
+            "two contexts of actions are named `{}`: rename `{}`",
+            A::CONTEXT,
+            type_name::<A>(),
+        );
+        self.enabled.push(id);
+        self.contexts.push_mut(Context {
+            id,
+            name: A::CONTEXT,
+            #[cfg(feature = "bindings")]
+            action_names: A::NAMES,
+            bindings: vec![Vec::new(); A::ALL.len()],
+            output: |world| world.init_resource::<Actions<A>>().states_mut(),
+        })
+    }
+}
