@@ -21,6 +21,9 @@ mod space;
 
 mod input;
 
+#[cfg(feature = "assets")]
+mod assets;
+
 #[cfg(feature = "render")]
 mod render;
 
@@ -30,6 +33,12 @@ mod window;
 pub use app::{
     App, AppExit, Clock, Draw, FixedUpdate, HeadlessPlugin, Plugin, Random, Rng, RunError, Startup, Time, Update, every,
 };
+pub use app::{
+    Backend, DespawnOnExit, Ease, Follow, Lerp, NextState, OnEnter, OnExit, Phase, Profiler, Settings, State, States,
+    Timer, Tween, WarmUp, WarmUpStatus, in_state,
+};
+#[cfg(feature = "assets")]
+pub use assets::{AssetError, AssetErrorKind, AssetPlugin, Assets, Handle, Image, Preload, Progress};
 pub use input::{
     Action, ActionMap, ActionState, Actions, Binding, Control, Device, DeviceChange, Devices, Direction, Gamepad,
     GamepadButton, GamepadId, Gamepads, Gesture, GestureSettings, Gestures, InputEvent, InputPlugin, InputProvider,
@@ -40,12 +49,15 @@ pub use input::{BindingsError, BindingsErrorKind};
 #[cfg(feature = "gamepad")]
 pub use input::{GamepadError, GamepadProvider};
 pub use query::{
-    Added, Changed, EntityMut, Has, Or, PerBlock, Query, QueryData, QueryError, QueryFilter, QueryIter, SimdLevel,
-    Sink, Stagger, With, Without,
+    Added, Changed, EntityMut, Has, InView, Or, OutOfView, PerBlock, Query, QueryData, QueryError, QueryFilter,
+    QueryIter, SimdLevel, Sink, Stagger, With, Without,
 };
+#[cfg(feature = "window")]
+pub use raw_window_handle;
 #[cfg(feature = "render")]
 pub use render::{
-    Attribute, Camera, Circles, Color, Layer, RenderError, RenderPlugin, RenderStats, Renderer, Screenshot, render,
+    Atlas, Attribute, Blend, CameIntoView, Camera, Circles, Color, Culling, GpuMemory, IntoLayer, Layer, Minimap, Rect,
+    Rectangles, RenderError, RenderPlugin, RenderStats, Renderer, Screenshot, Sprites, Views, render,
 };
 pub use schedule::{
     BlockEvents, EventReader, EventWriter, IntoSystem, IntoSystems, Local, ParamSet, RemovedComponents, Res, ResMut,
@@ -53,7 +65,7 @@ pub use schedule::{
     resource_equals, resource_exists,
 };
 pub use space::{GlobalTransform, SpatialGrid, Transform, math, propagate_transforms};
-pub use stoa_derive::{Action, Bundle, Component, Event, Field, Resource, Stage, SystemParam};
+pub use stoa_derive::{Action, Bundle, Component, Event, Field, Resource, Stage, States, SystemParam};
 pub use storage::{BLOCK_ROWS, Entity};
 #[cfg(feature = "window")]
 pub use window::{Window, WindowPlugin};
@@ -70,12 +82,21 @@ pub use {bytemuck, glam};
 pub mod prelude {
     pub use glam::Vec2;
 
+    #[cfg(feature = "assets")]
+    pub use crate::{AssetError, AssetPlugin, Assets, Handle, Image, Preload};
+    #[cfg(feature = "render")]
+    pub use crate::{
+        Atlas, Blend, CameIntoView, Camera, Circles, Color, Culling, InView, Layer, Minimap, OutOfView, Rect,
+        Rectangles, RenderPlugin, Renderer, Sprites, Views, field,
+    };
+    pub use crate::{
+        DespawnOnExit, Ease, Follow, NextState, OnEnter, OnExit, Phase, Profiler, Settings, State, States, Timer,
+        Tween, WarmUp, WarmUpStatus, in_state,
+    };
     pub use crate::{
         Action, ActionMap, Actions, Binding, Control, Direction, GamepadButton, Gamepads, Gesture, GestureSettings,
         Gestures, InputPlugin, KeyCode, Keyboard, Modifier, Mouse, MouseButton, Stick, Touches,
     };
-    #[cfg(feature = "render")]
-    pub use crate::{Camera, Circles, Color, Layer, RenderPlugin, Renderer, field};
     #[cfg(feature = "window")]
     pub use crate::{Window, WindowPlugin};
 

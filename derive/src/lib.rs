@@ -10,6 +10,7 @@ mod component;
 mod field;
 mod split;
 mod stage;
+mod states;
 mod system_param;
 
 use proc_macro::TokenStream;
@@ -57,6 +58,12 @@ pub fn derive_stage(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Action)]
 pub fn derive_action(input: TokenStream) -> TokenStream {
     expand(input, action::derive)
+}
+
+/// Implements `States` for a fieldless enum.
+#[proc_macro_derive(States)]
+pub fn derive_states(input: TokenStream) -> TokenStream {
+    expand(input, states::derive)
 }
 
 /// Implements `SystemParam` for a struct with one lifetime whose fields are system parameters.

@@ -1,6 +1,6 @@
 //! `#[component(soa)]`.
 
-use proc_macro2::TokenStream;
+use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::{DeriveInput, Fields, Generics, Ident, Result, parse_quote};
 
@@ -21,7 +21,7 @@ pub fn derive(input: &DeriveInput, generics: Generics) -> Result<(Generics, Toke
     let mut lane_generics = generics.clone();
     lane_generics.params.insert(0, parse_quote!('__lanes));
     let (_, lane_arguments, _) = lane_generics.split_for_impl();
-    let (lanes, lanes_mut) = (format_ident!("__{name}Lanes"), format_ident!("__{name}LanesMut"));
+    let (lanes, lanes_mut) = (format_ident!("__{}Lanes", name), format_ident!("__{}LanesMut", name));
     let structs = [(&lanes, quote!()), (&lanes_mut, quote!(mut))]
         .map(|(name, kind)| lanes_struct(input, fields, name, &lane_generics, kind));
     let marker = marker_member(fields);
@@ -81,10 +81,25 @@ fn lanes_struct(
         Fields::Unnamed(_) => quote!((#(#slices,)* #marker) #where_clause;),
         _ => quote!(#where_clause { #(#slices,)* __marker: #marker }),
     };
-    quote! {
-        #[allow(dead_code, missing_docs, non_camel_case_types, non_snake_case)]
+    let definition = quote! {
+        #[doc(hidden)]
+        #[allow(dead_code, non_camel_case_types, non_snake_case)]
         #visibility struct #name #parameters #body
-    }
+    };
+    let turbofish = type_generics.as_turbofish();
+    replace_self(definition, &quote!(#component #turbofish))
+}
+
+/// Spells out `Self`, which would otherwise mean the struct that the tokens are copied into.
+fn replace_self(tokens: TokenStream, component: &TokenStream) -> TokenStream {
+    let replace = |token| match token {
+        TokenTree::Ident(ident) if ident == "Self" => component.clone(),
+        TokenTree::Group(group) => {
+            TokenTree::from(Group::new(group.delimiter(), replace_self(group.stream(), component))).into()
+        }
+        other => TokenStream::from(other),
+    };
+    tokens.into_iter().map(replace).collect()
 }
 
 fn marker_member(fields: &Fields) -> syn::Member {

@@ -2,33 +2,43 @@
 
 #![forbid(unsafe_code)]
 
+mod boot;
+mod cleanup;
 mod inspect;
+mod log_file;
+mod motion;
+mod phase;
+mod plugin;
 mod random;
 mod runner;
+mod settings;
 mod stages;
+mod states;
 mod time;
+mod timer;
+mod transitions;
 
+use std::any::TypeId;
+use std::collections::BTreeSet;
 use std::time::Duration;
 
+#[cfg(feature = "window")]
+pub(crate) use boot::WARM_UP_REST;
+pub use boot::WarmUpStatus;
+pub use inspect::Profiler;
+pub use motion::{Ease, Follow, Lerp, Tween};
+pub use phase::Phase;
+pub use plugin::Plugin;
 pub use random::{Random, Rng};
 pub use runner::{AppExit, HeadlessPlugin, RunError};
-pub use stages::{Draw, FixedUpdate, Startup, Update};
+pub use settings::{Backend, Settings};
+pub use stages::{Draw, FixedUpdate, Startup, Update, WarmUp};
+pub use states::{DespawnOnExit, NextState, OnEnter, OnExit, State, States, in_state};
 pub use time::{Clock, Time, every};
+pub use timer::Timer;
 
 use crate::schedule::{IntoSystems, Schedule, Stage, StageLabel, SystemError};
 use crate::world::{Event, Pace, Resource, Workers, World};
-
-/// Sets up part of an [`App`]. Any `Fn(&mut App)` is one.
-pub trait Plugin {
-    /// Adds systems, resources and other plugins.
-    fn build(&self, app: &mut App);
-}
-
-impl<F: Fn(&mut App)> Plugin for F {
-    fn build(&self, app: &mut App) {
-        self(app);
-    }
-}
 
 /// A world and the systems that run on it.
 ///
@@ -53,16 +63,24 @@ impl<F: Fn(&mut App)> Plugin for F {
 pub struct App {
     world: World,
     startup: Schedule,
+    warm_up: Schedule,
     fixed: Schedule,
     frame: Schedule,
+    /// One for each `OnEnter` and `OnExit` that has systems.
+    transitions: Vec<Schedule>,
+    state_drivers: Vec<transitions::StateDriver>,
+    plugins: BTreeSet<TypeId>,
     /// Called at the start of each tick, and of the per-frame stages.
     pass_hooks: Vec<fn(&mut World, Pace)>,
     ticks_without_frame: u32,
-    profiling: bool,
+    boot: boot::Boot,
+    presence: phase::Presence,
     errors: Vec<SystemError>,
     on_error: Option<ErrorHandler>,
     runner: Option<runner::Runner>,
     exits_seen: u64,
+    /// Last, so that it is still open while the rest is dropped.
+    log_file: Option<log_file::LogFile>,
 }
 
 type ErrorHandler = Box<dyn FnMut(&mut World, SystemError) + Send>;
@@ -71,22 +89,30 @@ type ErrorHandler = Box<dyn FnMut(&mut World, SystemError) + Send>;
 const TICKS_AS_FRAME: u32 = 64;
 
 impl App {
-    /// An app with [`Time`] and [`Random`], and no window.
+    /// An app with [`Time`], [`Random`] and the default [`Settings`], and no window.
     pub fn new() -> Self {
         let world = World::new();
         let mut app = Self {
             startup: stages::startup(world.id),
+            warm_up: stages::warm_up(world.id),
             fixed: stages::fixed(world.id),
             frame: stages::per_frame(world.id),
             world,
+            transitions: Vec::new(),
+            state_drivers: Vec::new(),
+            plugins: BTreeSet::new(),
             pass_hooks: Vec::new(),
             ticks_without_frame: 0,
-            profiling: false,
+            boot: boot::Boot::NotBegun,
+            presence: phase::Presence::IN_FRONT,
             errors: Vec::new(),
             on_error: None,
             runner: None,
             exits_seen: 0,
+            log_file: None,
         };
+        app.insert_resource(cleanup::Cleanups::default()).insert_resource(State::new(Phase::NotStarted));
+        app.insert_resource(Settings::default()).insert_resource(Profiler::default());
         app.insert_resource(Time::new()).insert_resource(Random::new(0)).add_event::<AppExit>();
         app
     }
@@ -125,12 +151,6 @@ impl App {
         self
     }
 
-    /// Lets a plugin set up its part of the app.
-    pub fn add_plugin(&mut self, plugin: impl Plugin) -> &mut Self {
-        plugin.build(self);
-        self
-    }
-
     /// Gives `handler` the errors that systems return, in system order, after each tick or frame.
     ///
     /// Without one, the first error ends [`run`](Self::run) and makes [`step`](Self::step) panic.
@@ -160,11 +180,15 @@ impl App {
         &mut self.world
     }
 
-    /// Runs one frame, as if `delta` had passed since the last.
+    /// Runs one frame, as if `delta` had passed since the last. The first call boots the app, and waits for [`WarmUp`].
     ///
     /// # Panics
     /// If a system panics, or returns an error that nothing [handles](Self::on_error). The first
-    /// call also panics on conflicting parameters and on a cycle in the ordering.
+    /// call also panics on conflicting parameters, on a cycle in the ordering, and on what
+    /// would be an error from [`run`](Self::run).
+    ///
+    /// The app stays usable after a panic, but its state may then depend on the thread count: later
+    /// systems that share nothing with the one that panicked may have run already.
     #[track_caller]
     pub fn step(&mut self, delta: Duration) {
         if let Err(error) = self.try_step(delta) {
@@ -194,30 +218,21 @@ impl App {
         self.pass_hooks.push(hook);
     }
 
-    pub(crate) fn try_step(&mut self, delta: Duration) -> Result<(), SystemError> {
+    pub(crate) fn try_step(&mut self, delta: Duration) -> Result<(), RunError> {
         self.start()?;
+        if self.phase() == Phase::Hibernating {
+            return Ok(());
+        }
         self.ticks_without_frame = 0;
-        self.world.resource_mut::<Time>().begin_frame(delta);
+        let (max_delta, held) = (self.world.resource::<Settings>().max_delta, self.is_held_by_focus());
+        self.world.resource_mut::<Time>().begin_frame(delta, max_delta, held);
         while self.world.resource_mut::<Time>().take_due_tick() {
             self.run_pass(Pace::Fixed)?;
         }
         self.run_pass(Pace::Frame)
     }
 
-    /// Checks every schedule, and runs the startup systems that have not run.
-    pub(crate) fn start(&mut self) -> Result<(), SystemError> {
-        self.fixed.prepare(&mut self.world);
-        self.frame.prepare(&mut self.world);
-        if self.startup.is_empty() {
-            return Ok(());
-        }
-        self.startup.prepare(&mut self.world);
-        self.world.pace = Pace::Frame;
-        self.startup.take_systems().run(&mut self.world, false, &mut self.errors);
-        self.handle_errors()
-    }
-
-    fn run_pass(&mut self, pace: Pace) -> Result<(), SystemError> {
+    fn run_pass(&mut self, pace: Pace) -> Result<(), RunError> {
         let tick = self.world.resource_mut::<Time>().begin_pass(pace);
         self.world.resource_mut::<Random>().tick = tick;
         self.world.begin_pass(pace);
@@ -226,14 +241,25 @@ impl App {
             Pace::Fixed => &mut self.fixed,
             Pace::Frame => &mut self.frame,
         };
-        schedule.run(&mut self.world, self.profiling, &mut self.errors);
-        self.handle_errors()
+        let profiling = self.world.resource::<Profiler>().is_enabled();
+        schedule.run(&mut self.world, profiling, &mut self.errors);
+        if profiling {
+            self.publish_stats();
+        }
+        self.handle_errors()?;
+        match pace {
+            Pace::Fixed => self.settle_states(),
+            Pace::Frame => Ok(()),
+        }
     }
 
     fn handle_errors(&mut self) -> Result<(), SystemError> {
         for error in self.errors.drain(..) {
             match &mut self.on_error {
-                Some(handler) => handler(&mut self.world, error),
+                Some(handler) => {
+                    log::error!("{error}");
+                    handler(&mut self.world, error);
+                }
                 None => return Err(error),
             }
         }
@@ -248,6 +274,10 @@ impl Default for App {
 }
 
 #[track_caller]
-fn unhandled(error: &SystemError) -> ! {
-    panic!("{error}; to carry on after errors, set a handler with `App::on_error`");
+fn unhandled(error: &RunError) -> ! {
+    log::error!("{error}");
+    match error {
+        RunError::System(_) => panic!("{error}; to carry on after errors, set a handler with `App::on_error`"),
+        _ => panic!("{error}"),
+    }
 }

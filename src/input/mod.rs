@@ -61,7 +61,7 @@ pub use mouse::{Mouse, MouseButton};
 pub use provider::InputProvider;
 pub use touch::{Touch, TouchPhase, Touches};
 
-use crate::app::{App, Plugin, Time};
+use crate::app::{App, OnEnter, OnExit, Phase, Plugin, Time};
 use crate::world::{Pace, World};
 use actions::Router;
 use latch::Pass;
@@ -90,10 +90,8 @@ pub struct InputPlugin;
 
 impl Plugin for InputPlugin {
     fn build(&self, app: &mut App) {
-        if app.world().get_resource::<Router>().is_some() {
-            return;
-        }
         app.add_event::<DeviceChange>().on_pass(begin_pass);
+        app.add_systems(OnEnter(Phase::Hibernating), let_go).add_systems(OnExit(Phase::Hibernating), provider::skip_backlog);
         let world = app.world_mut();
         world.init_resource::<Keyboard>();
         world.init_resource::<Mouse>();
@@ -108,15 +106,21 @@ impl Plugin for InputPlugin {
     }
 }
 
+fn let_go(world: &mut World) {
+    dispatch::apply(world, InputEvent::FocusLost);
+}
+
 fn begin_pass(world: &mut World, pace: Pace) {
     provider::poll(world);
     // A system may have moved or removed the joystick.
     dispatch::route_levels(world);
 
     let time = world.resource::<Time>();
+    // By a time scale of 0, or for want of the focus.
+    let stands_still = time.scaled().delta().is_zero() && !time.real().delta().is_zero();
     let pass = match pace {
         Pace::Fixed => Pass::Tick,
-        Pace::Frame if time.is_paused() || time.scale() == 0.0 => Pass::PausedFrame,
+        Pace::Frame if time.is_paused() || stands_still => Pass::PausedFrame,
         Pace::Frame => Pass::Frame,
     };
     world.resource_mut::<Keyboard>().0.latch(pass);

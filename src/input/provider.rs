@@ -54,10 +54,19 @@ pub struct Providers {
 }
 
 pub fn poll(world: &mut World) {
+    poll_for(world, |_| true);
+}
+
+/// Nothing is polled while the app hibernates, and what was pressed then was meant for another program.
+pub fn skip_backlog(world: &mut World) {
+    poll_for(world, |event| event.source().is_none());
+}
+
+fn poll_for(world: &mut World, wanted: fn(&InputEvent) -> bool) {
     world.resource_scope(|world, Providers { sources, events }| {
         for source in sources {
             source.get_mut().unwrap_or_else(PoisonError::into_inner).poll(world.resource(), events);
         }
-        events.drain(..).for_each(|event| dispatch::apply(world, event));
+        events.drain(..).filter(wanted).for_each(|event| dispatch::apply(world, event));
     });
 }

@@ -1,6 +1,8 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::RenderError;
+use super::census::{Census, Counted};
+use super::{GpuMemory, RenderError};
+use crate::app::Backend;
 
 /// An open graphics device.
 #[derive(Clone)]
@@ -10,12 +12,42 @@ pub struct Gpu {
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
     pub queue: wgpu::Queue,
+    pub census: Census,
     /// The first error that the device has reported since the last check. wgpu would otherwise panic.
     failure: Arc<Mutex<Option<String>>>,
 }
 
 impl Gpu {
-    pub fn open(instance: wgpu::Instance, surface: Option<&wgpu::Surface<'_>>) -> Result<Self, RenderError> {
+    pub const UNIFORM: wgpu::BindingType = wgpu::BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Uniform,
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    };
+    pub const SAMPLER: wgpu::BindingType = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+    pub const TEXTURE: wgpu::BindingType = wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable: true },
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    };
+
+    /// The backends that meet a preference.
+    pub fn backends(preferred: Option<Backend>) -> wgpu::Backends {
+        match preferred {
+            None => wgpu::Backends::all(),
+            Some(Backend::Vulkan) => wgpu::Backends::VULKAN,
+            Some(Backend::Metal) => wgpu::Backends::METAL,
+            Some(Backend::Dx12) => wgpu::Backends::DX12,
+            Some(Backend::Gl) => wgpu::Backends::GL,
+            Some(Backend::WebGpu) => wgpu::Backends::BROWSER_WEBGPU,
+        }
+    }
+
+    /// `limit` is given the adapter's limits, and returns those to keep to.
+    pub fn open(
+        instance: wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        limit: impl FnOnce(wgpu::Limits) -> wgpu::Limits,
+    ) -> Result<Self, RenderError> {
         let options = wgpu::RequestAdapterOptions {
             power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
             compatible_surface: surface,
@@ -24,7 +56,7 @@ impl Gpu {
         let adapter = pollster::block_on(instance.request_adapter(&options))
             .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
         // The default limits are far below what most adapters can do.
-        let descriptor = wgpu::DeviceDescriptor { required_limits: adapter.limits(), ..Default::default() };
+        let descriptor = wgpu::DeviceDescriptor { required_limits: limit(adapter.limits()), ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(RenderError::device)?;
 
         let failure = Arc::new(Mutex::new(None));
@@ -41,6 +73,7 @@ impl Gpu {
             adapter,
             device,
             queue,
+            census: Census::default(),
             failure,
         })
     }
@@ -49,14 +82,62 @@ impl Gpu {
         self.failure.lock().unwrap_or_else(PoisonError::into_inner).take().map(RenderError::Device).map_or(Ok(()), Err)
     }
 
-    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    /// A buffer that can be written.
+    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> Counted<wgpu::Buffer> {
         let usage = usage | wgpu::BufferUsages::COPY_DST;
-        self.device.create_buffer(&wgpu::BufferDescriptor {
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        self.census.count(self.device.create_buffer(&descriptor), GpuMemory { buffers: 1, textures: 0, bytes: size })
+    }
+
+    /// The most pixels that a side of a texture can have.
+    pub fn longest_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    /// A texture that can be written and sampled, with `levels` mip levels. Its size must be within the limits.
+    pub fn texture(
+        &self,
+        label: &str,
+        [width, height]: [u32; 2],
+        levels: u32,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> Counted<wgpu::Texture> {
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
             size,
-            usage,
-            mapped_at_creation: false,
-        })
+            mip_level_count: levels,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
+        });
+        let bytes = (0..levels)
+            .map(|level| format.theoretical_memory_footprint(size.mip_level_size(level, texture.dimension())))
+            .sum();
+        self.census.count(texture, GpuMemory { buffers: 0, textures: 1, bytes })
+    }
+
+    /// The layout of a bind group whose bindings are numbered in order, for both stages of a shader.
+    pub fn group_layout(&self, label: &str, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
+        let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+        let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+        let entries = &Vec::from_iter((0..).zip(types).map(entry));
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries })
+    }
+
+    /// A bind group whose bindings are numbered in order.
+    pub fn group<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries = &Vec::from_iter((0..).zip(resources).map(entry));
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
     }
 
     /// Waits for one submission, or for all so far.

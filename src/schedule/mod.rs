@@ -18,6 +18,7 @@ mod system;
 
 pub use conditions::{on_event, resource_changed, resource_equals, resource_exists};
 pub use config::{IntoSystems, Systems};
+pub(crate) use node::panic_message;
 pub use node::{SystemError, SystemStats};
 pub use param::*;
 pub use stage::Stage;
@@ -85,6 +86,12 @@ impl Schedule {
             let order = order::serial_order(&self.stages, &self.entries, &self.nodes);
             self.plan = Some(Plan::new(&order, &self.entries, &self.nodes, world));
         }
+    }
+
+    /// Fills the caches that the systems would otherwise fill in their next run.
+    pub fn warm_up(&mut self, world: &mut World) {
+        self.prepare(world);
+        self.nodes.iter_mut().for_each(|node| node.warm_up(world));
     }
 
     /// Runs every system once, and adds what they return to `errors` in serial order.

@@ -114,6 +114,12 @@ impl Node {
         self.access = Some(registrar.access);
     }
 
+    pub fn warm_up(&mut self, world: &World) {
+        if let Body::Shared(system) = &mut self.runner_mut().body {
+            system.warm_up(world);
+        }
+    }
+
     pub fn access(&self) -> &SystemAccess {
         self.access.as_ref().expect("the node is initialised")
     }
@@ -213,6 +219,10 @@ impl Runner {
 
 /// Panics as a system did, with its name in front.
 pub fn panic_in(system: &str, payload: Box<dyn Any + Send>) -> ! {
+    panic!("in system `{system}`: {}", panic_message(&*payload));
+}
+
+pub fn panic_message(payload: &(dyn Any + Send)) -> &str {
     let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-    panic!("in system `{system}`: {}", message.unwrap_or("a panic with no message"));
+    message.unwrap_or("a panic with no message")
 }

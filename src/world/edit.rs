@@ -24,6 +24,8 @@ pub struct Edit {
     discards: Vec<Staged>,
     /// Every removal of something that the entity had at that point.
     removals: Vec<ComponentId>,
+    /// Whether a component with hooks has been staged because another requires it.
+    pub(super) requires_hooked: bool,
     /// Scratch space for the final set of components.
     set: Vec<ComponentId>,
 }
@@ -36,6 +38,7 @@ impl Default for Edit {
             arrivals: Vec::new(),
             discards: Vec::new(),
             removals: Vec::new(),
+            requires_hooked: false,
             set: Vec::new(),
         }
     }
@@ -83,6 +86,7 @@ impl Edit {
             for required in &world.components[arrival.component].required {
                 if !self.has(world, required.component) {
                     (required.stage_default)(&world.components, self);
+                    self.requires_hooked |= world.components[required.component].column.hooked;
                 }
             }
             next += 1;
@@ -115,6 +119,7 @@ impl Edit {
         }
         self.values.clear();
         self.removals.clear();
+        self.requires_hooked = false;
     }
 }
 
@@ -138,24 +143,22 @@ impl World {
     ) -> Result<(), EntityError> {
         let mut edit = self.scratch.edit.take().unwrap_or_default();
         edit.source = source;
-        stage(self, &mut edit);
-        self.commit(entity, edit)
-    }
-
-    fn commit(&mut self, entity: Entity, mut edit: Box<Edit>) -> Result<(), EntityError> {
         let mut panics = FirstPanic::default();
-        let verdict = self.admit(entity, &mut edit);
-        if verdict.is_ok() {
+        let verdict = panics.attempt(|| {
+            stage(self, &mut edit);
+            self.admit(entity, &mut edit)
+        });
+        if verdict == Some(Ok(())) {
             let target = self.target_of(&mut edit);
             self.announce_departures(entity, &edit, &mut panics);
             self.move_in(entity, &mut edit, target, &mut panics);
-        } else if edit.source == TableId::NONE {
+        } else if source == TableId::NONE {
             self.entities.abandon(entity);
         }
         edit.clear(&mut panics);
         self.scratch.edit = Some(edit);
         self.conclude(panics);
-        verdict
+        verdict.expect("a panic has been resumed")
     }
 
     fn admit(&self, entity: Entity, edit: &mut Edit) -> Result<(), EntityError> {

@@ -109,3 +109,27 @@ fn two_contexts_cannot_share_a_name() {
     }
     watched().bind(Play::Other, KeyCode::KeyO);
 }
+
+#[test]
+fn the_key_that_closes_a_menu_state_does_not_reach_the_later_ticks_of_that_frame() {
+    #[derive(States, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+    enum Screen {
+        Menu,
+        Level,
+    }
+    let mut app = game();
+    app.add_state(Screen::Menu)
+        .add_systems(OnEnter(Screen::Menu), |mut map: ResMut<ActionMap>| _ = map.switch_to::<Menu>())
+        .add_systems(OnEnter(Screen::Level), |mut map: ResMut<ActionMap>| _ = map.switch_to::<Play>())
+        .add_systems(FixedUpdate, |menu: Res<Actions<Menu>>, mut next: ResMut<NextState<Screen>>| {
+            if menu.just_pressed(Menu::Confirm) {
+                next.set(Screen::Level);
+            }
+        });
+    app.step(Duration::ZERO);
+    app.press(KeyCode::Space).step(FRAME * 3);
+
+    assert!(app.map().is_enabled::<Play>());
+    let ticks = app.world().resource::<Seen>().ticks.iter();
+    assert!(ticks.map(|tick| button(tick.0, Play::Jump)).eq([IDLE; 3]));
+}

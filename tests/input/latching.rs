@@ -67,8 +67,11 @@ fn losing_focus_releases_everything() {
 
 #[test]
 fn what_happens_during_a_pause_does_not_fire_on_resume() {
-    let stops: [fn(&mut App, bool); 2] =
-        [pause, |app, stop| app.world_mut().resource_mut::<Time>().set_scale(f32::from(!stop))];
+    let stops: [fn(&mut App, bool); 3] = [
+        pause,
+        |app, stop| app.world_mut().resource_mut::<Time>().set_scale(f32::from(!stop)),
+        |app, stop| app.set_focused(!stop).world_mut().resource_mut::<Settings>().pause_when_unfocused = true,
+    ];
     for stop in stops {
         let mut app = watched();
         app.bind(Play::Steer, Control::Wheel(Direction::Up)).bind(Play::PickWeapon, Control::Tap);
@@ -109,4 +112,19 @@ fn ticks_learn_of_a_release_during_a_pause() {
     pause(&mut app, false);
     app.play();
     assert_eq!(jumps(&mut app)[0], [PRESSED, RELEASED]);
+}
+
+#[test]
+fn hibernating_releases_everything_and_saves_up_no_presses() {
+    let (mut app, (hardware, queue)) = (watched(), std::sync::mpsc::channel());
+    app.bind(Play::PickWeapon, GamepadButton::South);
+    app.add_input_provider(move |_: &Time, events: &mut Vec<InputEvent>| events.extend(queue.try_iter()));
+    app.press(KeyCode::Space).play();
+    app.set_minimised(true).step(FRAME);
+    hardware.send(InputEvent::Connected(stoa::Device::Gamepad(PAD), "Pad".into())).unwrap();
+    hardware.send(InputEvent::GamepadButton(PAD, GamepadButton::South, 1.0)).unwrap();
+
+    assert_eq!(button(app.set_minimised(false).play(), Play::PickWeapon), IDLE);
+    assert_eq!(jumps(&mut app)[0], [PRESSED, RELEASED]);
+    assert!(app.world().resource::<Gamepads>().get(PAD).is_some(), "what was plugged in meanwhile is known");
 }
