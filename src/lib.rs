@@ -82,6 +82,10 @@ pub use {bytemuck, glam};
 pub mod prelude {
     pub use glam::Vec2;
 
+    pub use crate::{
+        Action, ActionMap, Actions, Binding, Control, Direction, GamepadButton, Gamepads, Gesture, GestureSettings,
+        Gestures, InputPlugin, KeyCode, Keyboard, Modifier, Mouse, MouseButton, Stick, Touches,
+    };
     #[cfg(feature = "assets")]
     pub use crate::{AssetError, AssetPlugin, Assets, Handle, Image, Preload};
     #[cfg(feature = "render")]
@@ -92,10 +96,6 @@ pub mod prelude {
     pub use crate::{
         DespawnOnExit, Ease, Follow, NextState, OnEnter, OnExit, Phase, Profiler, Settings, State, States, Timer,
         Tween, WarmUp, WarmUpStatus, in_state,
-    };
-    pub use crate::{
-        Action, ActionMap, Actions, Binding, Control, Direction, GamepadButton, Gamepads, Gesture, GestureSettings,
-        Gestures, InputPlugin, KeyCode, Keyboard, Modifier, Mouse, MouseButton, Stick, Touches,
     };
     #[cfg(feature = "window")]
     pub use crate::{Window, WindowPlugin};

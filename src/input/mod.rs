@@ -91,7 +91,8 @@ pub struct InputPlugin;
 impl Plugin for InputPlugin {
     fn build(&self, app: &mut App) {
         app.add_event::<DeviceChange>().on_pass(begin_pass);
-        app.add_systems(OnEnter(Phase::Hibernating), let_go).add_systems(OnExit(Phase::Hibernating), provider::skip_backlog);
+        app.add_systems(OnEnter(Phase::Hibernating), let_go)
+            .add_systems(OnExit(Phase::Hibernating), provider::skip_backlog);
         let world = app.world_mut();
         world.init_resource::<Keyboard>();
         world.init_resource::<Mouse>();
