@@ -39,7 +39,15 @@ pub use app::{
 };
 #[cfg(feature = "assets")]
 pub use assets::{AssetError, AssetErrorKind, AssetPlugin, Assets, Handle, Image, Preload, Progress};
-pub use input::{InputEvent, InputPlugin, KeyCode, Keyboard, Mouse, MouseButton};
+pub use input::{
+    Action, ActionMap, ActionState, Actions, Binding, Control, Device, DeviceChange, Devices, Direction, Gamepad,
+    GamepadButton, GamepadId, Gamepads, Gesture, GestureSettings, Gestures, InputEvent, InputPlugin, InputProvider,
+    Joystick, KeyCode, Keyboard, Modifier, Mouse, MouseButton, Stick, Touch, TouchPhase, Touches,
+};
+#[cfg(feature = "bindings")]
+pub use input::{BindingsError, BindingsErrorKind};
+#[cfg(feature = "gamepad")]
+pub use input::{GamepadError, GamepadProvider};
 pub use query::{
     Added, Changed, EntityMut, Has, InView, Or, OutOfView, PerBlock, Query, QueryData, QueryError, QueryFilter,
     QueryIter, SimdLevel, Sink, Stagger, With, Without,
@@ -59,7 +67,7 @@ pub use schedule::{
     resource_equals, resource_exists,
 };
 pub use space::{GlobalTransform, SpatialGrid, Transform, math, propagate_transforms};
-pub use stoa_derive::{Bundle, Component, Event, Field, Resource, Stage, States, SystemParam};
+pub use stoa_derive::{Action, Bundle, Component, Event, Field, Resource, Stage, States, SystemParam};
 pub use storage::{BLOCK_ROWS, Entity};
 #[cfg(feature = "window")]
 pub use window::{Window, WindowPlugin};
@@ -76,6 +84,10 @@ pub use {bytemuck, glam};
 pub mod prelude {
     pub use glam::Vec2;
 
+    pub use crate::{
+        Action, ActionMap, Actions, Binding, Control, Direction, GamepadButton, Gamepads, Gesture, GestureSettings,
+        Gestures, InputPlugin, KeyCode, Keyboard, Modifier, Mouse, MouseButton, Stick, Touches,
+    };
     #[cfg(feature = "render")]
     pub use crate::{Anchor, Font, StatsOverlay, StatsOverlayPlugin, Text, Texts, TileMap, Tiles};
     #[cfg(feature = "assets")]
@@ -89,7 +101,6 @@ pub mod prelude {
         DespawnOnExit, Ease, Follow, NextState, OnEnter, OnExit, Phase, Profiler, Settings, State, States, Timer,
         Tween, WarmUp, WarmUpStatus, in_state,
     };
-    pub use crate::{InputPlugin, KeyCode, Keyboard, Mouse, MouseButton};
     #[cfg(feature = "window")]
     pub use crate::{Window, WindowPlugin};
 
