@@ -118,7 +118,7 @@ fn the_key_that_closes_a_menu_state_does_not_reach_the_later_ticks_of_that_frame
         Level,
     }
     let mut app = game();
-    app.add_state(Screen::Menu)
+    app.insert_state(Screen::Menu)
         .add_systems(OnEnter(Screen::Menu), |mut map: ResMut<ActionMap>| _ = map.switch_to::<Menu>())
         .add_systems(OnEnter(Screen::Level), |mut map: ResMut<ActionMap>| _ = map.switch_to::<Play>())
         .add_systems(FixedUpdate, |menu: Res<Actions<Menu>>, mut next: ResMut<NextState<Screen>>| {
