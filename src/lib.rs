@@ -19,6 +19,8 @@ mod app;
 
 mod space;
 
+mod file;
+
 mod input;
 
 #[cfg(feature = "assets")]
@@ -39,13 +41,12 @@ pub use app::{
 };
 #[cfg(feature = "assets")]
 pub use assets::{AssetError, AssetErrorKind, AssetPlugin, Assets, Handle, Image, Preload, Progress};
+pub use file::{FileError, FileErrorKind};
 pub use input::{
     Action, ActionMap, ActionState, Actions, Binding, Control, Device, DeviceChange, Devices, Direction, Gamepad,
     GamepadButton, GamepadId, Gamepads, Gesture, GestureSettings, Gestures, InputEvent, InputPlugin, InputProvider,
-    Joystick, KeyCode, Keyboard, Modifier, Mouse, MouseButton, Stick, Touch, TouchPhase, Touches,
+    Joystick, KeyCode, Keyboard, Modifier, Mouse, MouseButton, Replay, Stick, Touch, TouchPhase, Touches,
 };
-#[cfg(feature = "bindings")]
-pub use input::{BindingsError, BindingsErrorKind};
 #[cfg(feature = "gamepad")]
 pub use input::{GamepadError, GamepadProvider};
 pub use query::{
@@ -86,7 +87,7 @@ pub mod prelude {
 
     pub use crate::{
         Action, ActionMap, Actions, Binding, Control, Direction, GamepadButton, Gamepads, Gesture, GestureSettings,
-        Gestures, InputPlugin, KeyCode, Keyboard, Modifier, Mouse, MouseButton, Stick, Touches,
+        Gestures, InputPlugin, KeyCode, Keyboard, Modifier, Mouse, MouseButton, Replay, Stick, Touches,
     };
     #[cfg(feature = "render")]
     pub use crate::{Anchor, Font, StatsOverlay, StatsOverlayPlugin, Text, Texts, TileMap, Tiles};

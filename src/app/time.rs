@@ -156,7 +156,11 @@ impl Time {
         Stagger::new(period, self.current().steps, self.delta_secs())
     }
 
-    pub(super) fn set_tick_rate(&mut self, tick_rate: u32) {
+    pub(crate) fn tick_rate(&self) -> u32 {
+        self.tick_rate
+    }
+
+    pub(crate) fn set_tick_rate(&mut self, tick_rate: u32) {
         self.tick_rate = tick_rate;
         self.fixed.delta = tick_length(tick_rate);
     }

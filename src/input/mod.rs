@@ -41,6 +41,7 @@ mod keyboard;
 mod latch;
 mod mouse;
 mod provider;
+mod replay;
 mod touch;
 
 #[cfg(feature = "gamepad")]
@@ -49,8 +50,6 @@ pub use actions::{Action, ActionMap, ActionState, Actions, Binding};
 pub use control::{Control, Direction};
 pub use devices::{Device, DeviceChange, Devices};
 pub use event::InputEvent;
-#[cfg(feature = "bindings")]
-pub use file::{BindingsError, BindingsErrorKind};
 pub use gamepad::{Gamepad, GamepadButton, GamepadId, Gamepads, Stick};
 pub use gestures::{Gesture, GestureSettings, Gestures};
 pub use joystick::Joystick;
@@ -59,6 +58,7 @@ pub(crate) use keyboard::with_key_codes;
 pub use keyboard::{KeyCode, Keyboard, Modifier};
 pub use mouse::{Mouse, MouseButton};
 pub use provider::InputProvider;
+pub use replay::Replay;
 pub use touch::{Touch, TouchPhase, Touches};
 
 use crate::app::{App, OnEnter, OnExit, Phase, Plugin, Time};
@@ -133,4 +133,7 @@ fn begin_pass(world: &mut World, pace: Pace) {
     world.resource_mut::<Gestures>().latch(pass);
     world.resource_mut::<Devices>().first_press.latch(pass);
     world.resource_scope(|world, router: &mut Router| router.publish(world, pass));
+    if pass == Pass::Tick {
+        replay::begin_tick(world);
+    }
 }

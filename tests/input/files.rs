@@ -4,7 +4,7 @@ use std::fs;
 
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
-use stoa::BindingsErrorKind as Kind;
+use stoa::FileErrorKind as Kind;
 use stoa::prelude::*;
 
 use crate::*;
@@ -27,7 +27,7 @@ fn loaded(text: &str) -> ActionMap {
 }
 
 #[track_caller]
-fn refusal(text: &str) -> stoa::BindingsError {
+fn refusal(text: &str) -> stoa::FileError {
     let mut map = defaults();
     let error = map.load_toml(text).unwrap_err();
     assert_eq!(map.to_toml(), defaults().to_toml());
@@ -118,7 +118,10 @@ fn a_mistake_gets_its_line_and_its_cure_and_changes_nothing() {
 fn a_newer_version_is_refused_before_anything_else() {
     let error = refusal("novelty = true\nversion = 2\n[Play]\nJump = 'Brainwave'");
     assert_eq!(error.kind(), Kind::NewerVersion);
-    assert_eq!(error.to_string(), "line 2: these bindings are of version 2, and this program reads up to 1");
+    assert_eq!(
+        error.to_string(),
+        "line 2: the bindings file is in version 2 of the format, and this program reads up to 1"
+    );
     assert_eq!(refusal("version = 0").kind(), Kind::Invalid);
 }
 

@@ -8,6 +8,7 @@ mod devices;
 mod files;
 mod gestures;
 mod latching;
+mod recording;
 mod replay;
 
 use std::time::Duration;

@@ -47,7 +47,6 @@ pub struct ActionMap {
 pub struct Context {
     pub id: TypeId,
     pub name: &'static str,
-    #[cfg(feature = "bindings")]
     pub action_names: &'static [&'static str],
     /// For each action.
     pub bindings: Vec<Vec<Binding>>,
@@ -144,7 +143,6 @@ impl ActionMap {
         self.contexts.push_mut(Context {
             id,
             name: A::CONTEXT,
-            #[cfg(feature = "bindings")]
             action_names: A::NAMES,
             bindings: vec![Vec::new(); A::ALL.len()],
             output: |world| world.init_resource::<Actions<A>>().states_mut(),

@@ -3,8 +3,9 @@ use std::ops::Range;
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
+use super::FORMAT;
 use super::names::{INPUTS, Names, QUOTED_CHARS, fold};
-use super::{BindingsError, BindingsErrorKind, VERSION};
+use crate::file::FileError;
 use crate::input::actions::Shape;
 use crate::input::{ActionMap, Binding, Control};
 
@@ -15,7 +16,7 @@ pub struct Entry {
     pub bindings: Vec<Binding>,
 }
 
-type Result<T> = std::result::Result<T, BindingsError>;
+type Result<T> = std::result::Result<T, FileError>;
 type Key<'a> = Spanned<DeString<'a>>;
 type Value<'a> = Spanned<DeValue<'a>>;
 
@@ -56,14 +57,10 @@ struct Reader<'a>(&'a str);
 impl Reader<'_> {
     fn check_version(&self, value: &Value<'_>) -> Result<()> {
         let version = self.number(value)?;
-        if version > VERSION as f32 {
-            let message = format!("these bindings are of version {version}, and this program reads up to {VERSION}");
-            Err(BindingsError::new(BindingsErrorKind::NewerVersion, message).at(self.0, value.span().start))
-        } else if version < 1.0 {
-            Err(self.invalid(value.span(), format!("there is no version {version}; write `version = {VERSION}`")))
-        } else {
-            Ok(())
+        if version < 1.0 {
+            return Err(self.invalid(value.span(), format!("there is no version {version}; write `version = 1`")));
         }
+        FORMAT.check_version(version.ceil() as u64).map_err(|error| error.at(self.0, value.span().start))
     }
 
     fn bindings(&self, value: &Value<'_>) -> Result<Vec<Binding>> {
@@ -171,19 +168,19 @@ impl Reader<'_> {
         names.find(key.get_ref()).map_err(|message| self.invalid(key.span(), message))
     }
 
-    fn repeated(&self, key: &Key<'_>) -> BindingsError {
+    fn repeated(&self, key: &Key<'_>) -> FileError {
         self.invalid(key.span(), format!("`{}` is given twice", key.get_ref()))
     }
 
-    fn mistyped(&self, value: &Value<'_>, expected: &str, found: &str) -> BindingsError {
+    fn mistyped(&self, value: &Value<'_>, expected: &str, found: &str) -> FileError {
         self.invalid(value.span(), format!("expected {expected}, not the {found} `{}`", self.quote(value.span())))
     }
 
-    fn not_toml(&self, error: &toml::de::Error) -> BindingsError {
+    fn not_toml(&self, error: &toml::de::Error) -> FileError {
         let message = format!("not valid TOML: {}", error.message());
         match error.span() {
             Some(span) => self.invalid(span, message),
-            None => BindingsError::new(BindingsErrorKind::Invalid, message),
+            None => FileError::invalid(message),
         }
     }
 
@@ -192,7 +189,7 @@ impl Reader<'_> {
         self.0.get(span).unwrap_or_default().chars().take_while(|c| !c.is_control()).take(QUOTED_CHARS).collect()
     }
 
-    fn invalid(&self, span: Range<usize>, message: impl Into<String>) -> BindingsError {
-        BindingsError::new(BindingsErrorKind::Invalid, message.into()).at(self.0, span.start)
+    fn invalid(&self, span: Range<usize>, message: impl Into<String>) -> FileError {
+        FileError::invalid(message).at(self.0, span.start)
     }
 }

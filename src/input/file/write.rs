@@ -1,6 +1,6 @@
 //! Every value is a number or a name of letters and digits, so nothing needs escaping.
 
-use super::VERSION;
+use super::FORMAT;
 use crate::input::actions::Shape;
 use crate::input::{ActionMap, Binding};
 
@@ -8,7 +8,7 @@ use crate::input::{ActionMap, Binding};
 const LIST_WIDTH: usize = 72;
 
 pub fn document(map: &ActionMap) -> String {
-    let mut text = format!("version = {VERSION}\n");
+    let mut text = format!("version = {}\n", FORMAT.version);
     for context in &map.contexts {
         text += &format!("\n[{}]\n", key(context.name));
         for (action, bindings) in context.action_names.iter().zip(&context.bindings) {

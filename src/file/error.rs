@@ -1,34 +1,34 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-/// Why bindings could not be loaded or saved. It displays the file, the line and the cause.
+/// Why bindings, a replay or a saved game could not be loaded or saved. It displays the file, the line and the cause.
 #[derive(Clone, PartialEq, Eq)]
-pub struct BindingsError {
-    kind: BindingsErrorKind,
+pub struct FileError {
+    kind: FileErrorKind,
     path: Option<PathBuf>,
     line: Option<usize>,
     message: String,
 }
 
-/// The kinds of [`BindingsError`].
+/// The kinds of [`FileError`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
-pub enum BindingsErrorKind {
+pub enum FileErrorKind {
     /// There is no such file to load.
     NotFound,
     /// The file could not be read or written.
     Io,
-    /// It is over [`ActionMap::MAX_FILE_SIZE`](crate::ActionMap::MAX_FILE_SIZE).
+    /// It is over one of the limits of its format.
     TooLarge,
     /// It is in a later version of the format.
     NewerVersion,
-    /// It is not TOML, or has a name or a value that means nothing.
+    /// It is cut short, damaged or in another format, or has a name or a value that means nothing to this program.
     Invalid,
 }
 
-impl BindingsError {
+impl FileError {
     /// What kind of thing went wrong.
-    pub fn kind(&self) -> BindingsErrorKind {
+    pub fn kind(&self) -> FileErrorKind {
         self.kind
     }
 
@@ -37,21 +37,25 @@ impl BindingsError {
         self.line
     }
 
-    pub(super) fn new(kind: BindingsErrorKind, message: String) -> Self {
-        Self { kind, path: None, line: None, message }
+    pub(crate) fn new(kind: FileErrorKind, message: impl Into<String>) -> Self {
+        Self { kind, path: None, line: None, message: message.into() }
+    }
+
+    pub(crate) fn invalid(message: impl Into<String>) -> Self {
+        Self::new(FileErrorKind::Invalid, message)
     }
 
     /// Places it at a byte of the text.
-    pub(super) fn at(self, text: &str, offset: usize) -> Self {
+    pub(crate) fn at(self, text: &str, offset: usize) -> Self {
         Self { line: Some(1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()), ..self }
     }
 
-    pub(super) fn in_file(self, path: &Path) -> Self {
+    pub(crate) fn in_file(self, path: &Path) -> Self {
         Self { path: Some(path.to_owned()), ..self }
     }
 }
 
-impl fmt::Display for BindingsError {
+impl fmt::Display for FileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match (&self.path, self.line) {
             (Some(path), Some(line)) => write!(f, "{}, line {line}: ", path.display())?,
@@ -64,10 +68,10 @@ impl fmt::Display for BindingsError {
 }
 
 /// Reads as `Display` does, because this is what a `main` that returns the error prints.
-impl fmt::Debug for BindingsError {
+impl fmt::Debug for FileError {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         fmt::Display::fmt(self, f)
     }
 }
 
-impl std::error::Error for BindingsError {}
+impl std::error::Error for FileError {}

@@ -1,0 +1,42 @@
+use std::fs::{self, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::sync::atomic::{AtomicU32, Ordering};
+
+/// The file's content, or `None` if that is over the limit.
+pub fn read(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
+    let file = File::open(path)?;
+    let size = file.metadata()?.len();
+    if size > limit as u64 {
+        return Ok(None);
+    }
+    // A pipe, or a file that is growing, holds more than it claims.
+    let mut bytes = Vec::with_capacity(size as usize);
+    Ok((file.take(limit as u64 + 1).read_to_end(&mut bytes)? <= limit).then_some(bytes))
+}
+
+/// Writes a draft beside the file, and renames that over it.
+pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    static DRAFTS: AtomicU32 = AtomicU32::new(0);
+
+    // Through a link, so that the link stays.
+    let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+    let old = fs::metadata(&path).ok();
+    if old.as_ref().is_some_and(|old| !old.is_file()) {
+        return Err(io::Error::new(io::ErrorKind::InvalidInput, "it is a folder or a device, not a file"));
+    }
+    let permissions = old.map(|old| old.permissions());
+    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
+        return Err(io::Error::new(io::ErrorKind::PermissionDenied, "the file is read-only"));
+    }
+    path.parent().map_or(Ok(()), fs::create_dir_all)?;
+
+    let draft =
+        path.with_added_extension(format!("{}-{}.tmp", std::process::id(), DRAFTS.fetch_add(1, Ordering::Relaxed)));
+    let written = File::create(&draft).and_then(|mut file| {
+        file.write_all(bytes)?;
+        permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
+        file.sync_all()
+    });
+    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| _ = fs::remove_file(&draft))
+}

@@ -1,0 +1,90 @@
+//! What bindings, replays and saved games share: limits, errors, atomic writing and the frame of a binary file.
+//!
+//! A file is read whole, and only if it is within its format's limit. Nothing is allocated on a file's say-so:
+//! a count is believed only as far as there are bytes to back it.
+
+#![forbid(unsafe_code)]
+
+mod binary;
+mod disk;
+mod error;
+
+use std::io;
+use std::path::Path;
+
+pub use binary::{Reader, Signature, Writer};
+pub use error::{FileError, FileErrorKind};
+
+/// One kind of file.
+pub struct Format {
+    /// What errors call it.
+    pub noun: &'static str,
+    /// The newest version, which is the one that is written.
+    pub version: u32,
+    pub max_size: usize,
+}
+
+impl Format {
+    pub fn load<T>(&self, path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, FileError>) -> Result<T, FileError> {
+        let bytes = match disk::read(path, self.max_size) {
+            Ok(bytes) => bytes.ok_or_else(|| self.too_large()),
+            Err(error) => {
+                let is_absent = error.kind() == io::ErrorKind::NotFound;
+                let kind = if is_absent { FileErrorKind::NotFound } else { FileErrorKind::Io };
+                Err(FileError::new(kind, format!("cannot read the {}: {error}", self.noun)))
+            }
+        };
+        bytes.and_then(|bytes| parse(&bytes)).map_err(|error| error.in_file(path))
+    }
+
+    /// Writes the file whole or not at all, and never one that is too large to load.
+    pub fn save(&self, path: &Path, content: Result<Vec<u8>, FileError>) -> Result<(), FileError> {
+        let failed = |error| FileError::new(FileErrorKind::Io, format!("cannot save the {}: {error}", self.noun));
+        let write = |bytes: Vec<u8>| {
+            self.check_size(bytes.len())?;
+            disk::replace(path, &bytes).map_err(failed)
+        };
+        content.and_then(write).map_err(|error| error.in_file(path))
+    }
+
+    pub fn check_size(&self, size: usize) -> Result<(), FileError> {
+        if size > self.max_size { Err(self.too_large()) } else { Ok(()) }
+    }
+
+    pub fn check_count(&self, count: usize, limit: usize, things: &str) -> Result<(), FileError> {
+        if count > limit {
+            let message = format!("a {} can hold at most {limit} {things}, not {count}", self.noun);
+            return Err(FileError::new(FileErrorKind::TooLarge, message));
+        }
+        Ok(())
+    }
+
+    pub fn check_version(&self, version: u64) -> Result<(), FileError> {
+        let Self { noun, version: newest, .. } = *self;
+        match version {
+            0 => Err(FileError::invalid("there is no version 0 of the format")),
+            _ if version <= newest.into() => Ok(()),
+            _ => Err(FileError::new(
+                FileErrorKind::NewerVersion,
+                format!("the {noun} is in version {version} of the format, and this program reads up to {newest}"),
+            )),
+        }
+    }
+
+    fn too_large(&self) -> FileError {
+        let kib = self.max_size / 1024;
+        let size = if kib < 1024 { format!("{kib} KiB") } else { format!("{} MiB", kib / 1024) };
+        FileError::new(FileErrorKind::TooLarge, format!("a {} can take at most {size}", self.noun))
+    }
+}
+
+/// Converts text that begins with a UTF-16 byte order mark, as Windows tools write it, and leaves other text alone.
+#[cfg(feature = "bindings")]
+pub fn as_utf8(text: &[u8]) -> std::borrow::Cow<'_, [u8]> {
+    let unit = match text {
+        [0xFF, 0xFE, ..] => u16::from_le_bytes,
+        [0xFE, 0xFF, ..] => u16::from_be_bytes,
+        _ => return text.into(),
+    };
+    String::from_utf16_lossy(&text.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).into_bytes().into()
+}
