@@ -123,7 +123,16 @@ impl Gpu {
 
     /// The layout of a bind group whose bindings are numbered in order, for both stages of a shader.
     pub fn group_layout(&self, label: &str, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
-        let visibility = wgpu::ShaderStages::VERTEX_FRAGMENT;
+        self.group_layout_for(wgpu::ShaderStages::VERTEX_FRAGMENT, label, types)
+    }
+
+    /// As [`group_layout`](Self::group_layout), for other stages.
+    pub fn group_layout_for(
+        &self,
+        visibility: wgpu::ShaderStages,
+        label: &str,
+        types: &[wgpu::BindingType],
+    ) -> wgpu::BindGroupLayout {
         let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
         let entries = &Vec::from_iter((0..).zip(types).map(entry));
         self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries })

@@ -53,6 +53,13 @@ pub(super) trait Painter: Send + Sync {
     /// After an error, in words, it is still asked to draw, and to prepare the next frame.
     fn prepare(&mut self, world: &mut World, frame: &mut Preparation<'_>) -> Result<bool, String>;
 
+    /// Does any drawing by compute shaders, once it is prepared. Returns whether there was any.
+    ///
+    /// `camera` is that of its view on the target, which has so many `pixels`.
+    fn splat(&mut self, _camera: &wgpu::Buffer, _pixels: [u32; 2], _: &mut wgpu::CommandEncoder) -> bool {
+        false
+    }
+
     /// Draws in one of its views, whose camera is bind group 0. Returns the number of draw calls.
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: View) -> u32;
 }

@@ -60,6 +60,8 @@ pub struct Layer {
     pub(super) atlas: Option<AtlasSource>,
     pub(super) blend: Blend,
     pub(super) views: Views,
+    /// Whether to draw by compute shaders where that can be done. Only circles can be.
+    pub(super) splat: bool,
 }
 
 /// How a layer's colours meet what is under them. Both are done in linear light.
@@ -85,6 +87,7 @@ impl Layer {
             atlas: None,
             blend: Blend::default(),
             views: Views::default(),
+            splat: false,
         }
     }
 

@@ -3,21 +3,18 @@
 use std::ops::Range;
 
 use super::Layer;
-use super::binding::pieces;
+use super::fill::{Fill, Filler};
 use super::kind::Preparation;
 use super::placement::Placement;
 use super::streams::Streams;
-use crate::storage::{BLOCK_ROWS, TableId, Version};
-use crate::world::World;
-
-/// The most rows to upload at once, which bounds the scratch memory.
-const PIECE_ROWS: usize = 256 * BLOCK_ROWS;
+use crate::storage::{TableId, Version};
+use crate::world::{Forks, World};
 
 #[derive(Default)]
 pub struct Mirrored {
     placement: Placement,
     uploaded: Version,
-    scratch: Vec<u8>,
+    scratch: Forks<Vec<u8>>,
 }
 
 impl Mirrored {
@@ -37,6 +34,7 @@ impl Mirrored {
             self.placement.forget_uploads();
         }
 
+        let mut filler = Filler::new(world, &mut self.scratch);
         for room in &mut self.placement.rooms {
             let (start, len) = (room.start, world.tables[room.table].len());
             // Only the flags that differ are touched.
@@ -49,14 +47,15 @@ impl Mirrored {
 
             for (stream, binding) in layer.bindings.iter().enumerate() {
                 binding.source.changes(world, room.table, since, &mut |run| {
-                    for rows in pieces(run, PIECE_ROWS) {
-                        let first = start + rows.start;
-                        let bytes = binding.source.bytes(world, room.table, rows, &mut self.scratch);
-                        streams.write(stream, first, bytes, &mut frame.uploader);
-                    }
+                    let mut next_row = run.start;
+                    streams.stage(stream, start + run.start..start + run.end, &mut frame.uploader, |len, staging| {
+                        filler.add(Fill { binding, table: room.table, rows: next_row..next_row + len, staging });
+                        next_row += len;
+                    });
                 });
             }
         }
+        filler.finish();
         self.uploaded = frame.version;
         self.placement.drawn()
     }

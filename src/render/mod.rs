@@ -14,6 +14,7 @@ mod census;
 mod color;
 mod culling;
 mod error;
+mod fill;
 mod gpu;
 mod kind;
 mod layer;
@@ -29,6 +30,7 @@ mod rect;
 mod renderer;
 mod scene;
 mod shapes;
+mod splat;
 mod streams;
 #[cfg(feature = "window")]
 mod surface;

@@ -47,6 +47,12 @@ impl RenderPlugin {
         })
     }
 
+    /// As [`offscreen`](Self::offscreen), within the limits of WebGL2, which has no compute shaders. It is for tests.
+    #[doc(hidden)]
+    pub fn offscreen_as_webgl2(size: [u32; 2]) -> Result<Self, RenderError> {
+        Self::open(size, wgpu::Backends::all(), |_| wgpu::Limits::downlevel_webgl2_defaults())
+    }
+
     /// Draws as for a HiDPI display, with this many pixels to a logical pixel.
     ///
     /// # Panics

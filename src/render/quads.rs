@@ -9,6 +9,7 @@ use super::kind::{LayerKind, Painter, Preparation};
 use super::mirrored::Mirrored;
 use super::packed::Packed;
 use super::pipeline::{Pipelines, Recipe};
+use super::splat::Splat;
 use super::streams::Streams;
 use super::view::View;
 use super::{Layer, Views};
@@ -27,6 +28,7 @@ struct Quads {
     arrangement: Arrangement,
     streams: Streams,
     drawn: Range<usize>,
+    splat: Option<Splat>,
 }
 
 enum Arrangement {
@@ -63,13 +65,18 @@ impl LayerKind for Layer {
             Some(wgpu::VertexBufferLayout { array_stride, step_mode: wgpu::VertexStepMode::Instance, attributes })
         }));
         let atlas = self.atlas.clone().map(|source| AtlasBinding::new(source, &pipelines.gpu));
+        let wgsl = &self.complete_shader(packed);
         let pipeline = pipelines.build(Recipe {
             name: &self.name,
-            wgsl: &self.complete_shader(packed),
+            wgsl,
             buffers: &buffers,
             group: atlas.as_ref().map(AtlasBinding::layout),
             blend: self.blend.state(),
         })?;
+        let splat = Splat::new(self, wgsl, &buffers, pipelines);
+        let mut usage = wgpu::BufferUsages::VERTEX;
+        usage.set(wgpu::BufferUsages::STORAGE, splat.is_some());
+        let strides = buffers.iter().flatten().map(|buffer| buffer.array_stride as usize);
         Ok(Box::new(Quads {
             layer: self.clone(),
             pipeline,
@@ -82,8 +89,9 @@ impl LayerKind for Layer {
             } else {
                 Arrangement::Mirrored(Mirrored::default())
             },
-            streams: Streams::new(buffers.iter().flatten().map(|buffer| buffer.array_stride as usize).collect()),
+            streams: Streams::new(strides.collect(), usage),
             drawn: 0..0,
+            splat,
         }))
     }
 }
@@ -150,7 +158,14 @@ impl Painter for Quads {
         Ok(new_atlas || new_range || frame.uploader.bytes > bytes_before)
     }
 
-    fn draw(&self, pass: &mut wgpu::RenderPass<'_>, _: View) -> u32 {
+    fn splat(&mut self, camera: &wgpu::Buffer, pixels: [u32; 2], encoder: &mut wgpu::CommandEncoder) -> bool {
+        self.splat.as_mut().is_some_and(|splat| splat.run(&self.streams, self.drawn.clone(), camera, pixels, encoder))
+    }
+
+    fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: View) -> u32 {
+        if view != View::Minimap && self.splat.as_ref().is_some_and(|splat| splat.draw(pass)) {
+            return 1;
+        }
         match self.atlas.as_ref().map(AtlasBinding::group) {
             Some(None) => return 0,
             Some(group) => pass.set_bind_group(1, group, &[]),

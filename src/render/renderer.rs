@@ -22,6 +22,8 @@ pub struct RenderStats {
     pub minimap_redrawn: bool,
     /// One for each layer that had something to show, in each view that was drawn, and one to show the minimap.
     pub draw_calls: u32,
+    /// The layers that were drawn by [compute shaders](crate::Circles::splat). Each is one of the draw calls.
+    pub splatted_layers: u32,
     /// The layers' data that was sent to the GPU, textures included.
     pub upload_bytes: u64,
     /// The time spent finding and copying that data.
@@ -130,6 +132,7 @@ impl Renderer {
         let (bytes, uploaded) = self.scene.upload(world, layers, self.target.canvas(), uploader);
         (self.stats.upload_bytes, self.stats.upload_time) = (bytes, start.elapsed());
 
+        self.stats.splatted_layers = self.scene.splat(&mut encoder, self.target.canvas());
         let minimap_calls = self.scene.redraw_minimap(&mut encoder);
         self.stats.minimap_redrawn = minimap_calls.is_some();
         self.stats.draw_calls = minimap_calls.unwrap_or(0) + self.scene.draw(&mut encoder, target);

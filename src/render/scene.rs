@@ -87,6 +87,17 @@ impl Scene {
         (frame.uploader.bytes, outcome)
     }
 
+    /// Runs the compute shaders of the layers that are drawn so, and returns their number.
+    pub fn splat(&mut self, encoder: &mut wgpu::CommandEncoder, canvas: Canvas) -> u32 {
+        let mut splatted = 0;
+        for (views, painter) in self.layers.iter_mut().flatten() {
+            let Some(view) = views.on_target() else { continue };
+            let camera = if view == View::Screen { &self.screen_camera } else { &self.world_camera };
+            splatted += u32::from(painter.splat(&camera.buffer, canvas.size, encoder));
+        }
+        splatted
+    }
+
     /// Draws the minimap's picture if it is stale, and then returns the number of draw calls.
     pub fn redraw_minimap(&mut self, encoder: &mut wgpu::CommandEncoder) -> Option<u32> {
         let picture = self.minimap.picture().filter(|picture| picture.stale)?;

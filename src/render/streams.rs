@@ -13,11 +13,12 @@ pub struct Streams {
     /// A buffer for each stream, for each page.
     pages: Vec<Vec<Counted<wgpu::Buffer>>>,
     page_len: usize,
+    usage: wgpu::BufferUsages,
 }
 
 impl Streams {
-    pub fn new(strides: Vec<usize>) -> Self {
-        Self { strides, pages: Vec::new(), page_len: 1 }
+    pub fn new(strides: Vec<usize>, usage: wgpu::BufferUsages) -> Self {
+        Self { strides, pages: Vec::new(), page_len: 1, usage }
     }
 
     /// Makes room for `needed` instances, and not far more. Returns whether the contents were lost.
@@ -34,7 +35,7 @@ impl Streams {
         self.page_len = capacity.min(most);
         self.pages.clear();
         self.pages.resize_with(page_count, || {
-            let buffer = |stride| gpu.buffer(name, self.page_len as u64 * stride as u64, wgpu::BufferUsages::VERTEX);
+            let buffer = |stride| gpu.buffer(name, self.page_len as u64 * stride as u64, self.usage);
             self.strides.iter().copied().map(buffer).collect()
         });
         true
@@ -48,6 +49,28 @@ impl Streams {
             (part, bytes) = bytes.split_at(items.len() * stride);
             uploader.copy(&page[stream], items.start * stride, part);
         }
+    }
+
+    /// As [`Uploader::stage`], for some instances of one stream. The pieces come in order, each with its length.
+    pub fn stage(
+        &self,
+        stream: usize,
+        instances: Range<usize>,
+        uploader: &mut Uploader<'_>,
+        mut fill: impl FnMut(usize, wgpu::BufferViewMut),
+    ) {
+        for (page, items) in self.by_page(instances) {
+            uploader.stage(&page[stream], items, self.strides[stream], |piece, staging| fill(piece.len(), staging));
+        }
+    }
+
+    /// The first `len` instances of each stream, if there are any and they lie in one page.
+    pub fn first(&self, len: usize) -> Option<impl Iterator<Item = wgpu::BufferBinding<'_>> + Clone> {
+        let page = self.pages.first().filter(|_| (1..=self.page_len).contains(&len))?;
+        Some(page.iter().zip(&self.strides).map(move |(buffer, &stride)| wgpu::BufferBinding {
+            size: wgpu::BufferSize::new(len as u64 * stride as u64),
+            ..buffer.as_entire_buffer_binding()
+        }))
     }
 
     /// Sets items of a stream of `u32`s. Zeroes cost no upload.

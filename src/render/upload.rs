@@ -1,4 +1,7 @@
-//! Writes to GPU buffers by way of mapped memory that is reused from frame to frame.
+//! Writes to GPU buffers by way of a ring of mapped buffers.
+//!
+//! A frame fills some of them while the GPU still reads those of the frame before. Each is mapped
+//! again, without a wait, once its frame has been drawn, and the ring grows if none is free.
 
 use std::ops::Range;
 
@@ -6,6 +9,7 @@ use bytemuck::Pod;
 use wgpu::util::StagingBelt;
 
 use super::Gpu;
+use super::binding::pieces;
 
 /// The size of each piece of mapped memory. Longer writes are cut up, so that any piece fits any write.
 pub fn staging_bytes(gpu: &Gpu) -> usize {
@@ -27,14 +31,14 @@ impl<'a> Uploader<'a> {
     }
 
     pub fn copy<T: Pod>(&mut self, buffer: &wgpu::Buffer, first: usize, items: &[T]) {
-        self.write::<T>(buffer, first..first + items.len(), |piece, mut staging| {
+        self.stage(buffer, first..first + items.len(), size_of::<T>(), |piece, mut staging| {
             staging.copy_from_slice(bytemuck::cast_slice(&items[piece.start - first..piece.end - first]));
         });
     }
 
     /// Writes items that are not stored as an array. There must be one for each of `positions`.
     pub fn pack<T: Pod>(&mut self, buffer: &wgpu::Buffer, positions: Range<usize>, mut items: impl Iterator<Item = T>) {
-        self.write::<T>(buffer, positions, |piece, mut staging| {
+        self.stage(buffer, positions, size_of::<T>(), |piece, mut staging| {
             let mut rest = staging.slice(..);
             for item in items.by_ref().take(piece.len()) {
                 let mut slot;
@@ -69,17 +73,20 @@ impl<'a> Uploader<'a> {
         }
     }
 
-    fn write<T>(
+    /// Gives `fill` the mapped memory for each piece of some items of `stride` bytes.
+    ///
+    /// It may be filled later and on any thread, but must be dropped before the frame is submitted.
+    pub fn stage(
         &mut self,
         buffer: &wgpu::Buffer,
         positions: Range<usize>,
+        stride: usize,
         mut fill: impl FnMut(Range<usize>, wgpu::BufferViewMut),
     ) {
-        let per_piece = self.piece_bytes / size_of::<T>();
-        for start in positions.clone().step_by(per_piece) {
-            let piece = start..positions.end.min(start + per_piece);
-            let size = wgpu::BufferSize::new(bytes::<T>(piece.len())).expect("no piece is empty");
-            fill(piece, self.belt.write_buffer(self.encoder, buffer, bytes::<T>(start), size));
+        for piece in pieces(positions, self.piece_bytes / stride) {
+            let offset = piece.start as u64 * stride as u64;
+            let size = wgpu::BufferSize::new((piece.len() * stride) as u64).expect("no piece is empty");
+            fill(piece, self.belt.write_buffer(self.encoder, buffer, offset, size));
             self.bytes += size.get();
         }
     }

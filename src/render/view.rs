@@ -65,7 +65,7 @@ impl CameraUniform {
 
 /// One view's camera on the GPU.
 pub struct CameraBinding {
-    buffer: Counted<wgpu::Buffer>,
+    pub buffer: Counted<wgpu::Buffer>,
     pub group: wgpu::BindGroup,
     written: Option<CameraUniform>,
 }

@@ -37,11 +37,30 @@ impl Workers {
         self.pool.get_or_init(|| self.new_pool().unwrap_or_else(|error| panic!("{error}"))).install(work)
     }
 
+    /// Has each thread take the next job until there are none.
+    pub fn share<J>(&self, jobs: impl Iterator<Item = J> + Send, work: impl Fn(J) + Sync) {
+        if self.count() == 1 {
+            return jobs.for_each(work);
+        }
+        let jobs = Mutex::new(jobs);
+        let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
+        self.enter(|| run_copies(self.count(), &|| std::iter::from_fn(next_job).for_each(&work)));
+    }
+
     fn new_pool(&self) -> Result<ThreadPool, String> {
         // Systems expect the stack of a main thread.
         let builder = ThreadPoolBuilder::new().num_threads(self.count()).stack_size(8 << 20);
         let pool = builder.thread_name(|index| format!("stoa-{index}")).build();
         pool.map_err(|error| format!("cannot start {} threads: {error}", self.count()))
+    }
+}
+
+/// Uses `join`, since rayon's other ways to do this allocate.
+fn run_copies(count: usize, task: &(dyn Fn() + Sync)) {
+    if count == 1 {
+        task();
+    } else {
+        rayon::join(|| run_copies(count / 2, task), || run_copies(count - count / 2, task));
     }
 }
 

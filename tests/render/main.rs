@@ -13,6 +13,7 @@ mod rectangles;
 mod scene;
 mod scene_changes;
 mod sorting;
+mod splat;
 mod sprites;
 mod text;
 mod tile_map;

@@ -70,6 +70,32 @@ fn a_picture_kept_up_through_churn_equals_one_uploaded_afresh() {
     }
 }
 
+#[test]
+fn a_large_upload_on_many_threads_puts_every_row_in_its_place() {
+    /// Unsplit, so that each thread picks it out into scratch memory.
+    #[derive(Component)]
+    struct Tint(Color);
+
+    // Each pixel of the picture has a ball of its own, spread evenly among many that have no radius.
+    const SPACING: u32 = 5;
+    let tint = |pixel: u32, round: u8| Color::rgb(pixel as u8, (pixel / 256) as u8, round * 100);
+    for buffer_bytes in [1 << 28, 100_000] {
+        let mut app = app_on(RenderPlugin::offscreen_within(SIZE, buffer_bytes, 8, 256));
+        app.threads(4).add_layer(balls().color(field!(Tint, 0)));
+        app.world_mut().spawn_batch((0..SIZE[0] * SIZE[1] * SPACING).map(|row| {
+            let (pixel, radius) = (row / SPACING, if row % SPACING == 0 { 0.5 } else { 0.0 });
+            (ball((pixel % SIZE[0]) as f32 + 0.5, (pixel / SIZE[0]) as f32 + 0.5, radius, 0.0), Tint(WHITE))
+        }));
+        for round in 0..2 {
+            (0..).zip(app.world_mut().query::<&mut Tint>()).for_each(|(row, mut it)| it.0 = tint(row / SPACING, round));
+            let picture = Picture::of(&mut app);
+            for pixel in 0..SIZE[0] * SIZE[1] {
+                picture.expect(pixel % SIZE[0], pixel / SIZE[0], tint(pixel, round));
+            }
+        }
+    }
+}
+
 fn churn(world: &mut World, round: u64) {
     let mut rng = Random::new(7).keyed(round);
     for _ in 0..[5, 40, 1500][rng.below(3) as usize] {

@@ -35,6 +35,19 @@ impl Circles {
         Self(self.0.set_vector(Property::Size, Vec2::splat(radius)))
     }
 
+    /// Draws by compute shaders rather than as quads, which is much faster for millions of small circles.
+    ///
+    /// The picture is that of the quads, except where eight or more edges or translucent circles
+    /// show in one pixel. Those below the top eight still hide what is under the layer, but their
+    /// colour is taken to be that of the eight. It takes 48 bytes of GPU memory for each pixel.
+    ///
+    /// Quads are still used in the minimap, with [`Blend::Additive`], on a device without compute
+    /// shaders such as WebGL2, and if the picture or a field is larger than a storage buffer can be.
+    /// [`RenderStats::splatted_layers`](crate::RenderStats::splatted_layers) tells which way a frame went.
+    pub fn splat(self, splat: bool) -> Self {
+        Self(self.0.map_layer(|layer| Layer { splat, ..layer }))
+    }
+
     fn shapes() -> Shapes {
         Shapes::new("circles", include_str!("circles.wgsl"), "vec2f(1.0)")
     }

@@ -8,9 +8,8 @@
 //!
 //! A stable sort has only one result, so the way that the work was cut up cannot show in it.
 
-use std::iter::{from_fn, once};
+use std::iter::once;
 use std::mem::take;
-use std::sync::{Mutex, PoisonError};
 
 use glam::Vec2;
 
@@ -101,7 +100,7 @@ impl<P: Copy + Send + Sync + 'static> Sorter<P> {
         let jobs =
             stripes.zip(&mut self.stripes).map(|(blocks, bounds)| (blocks, bounds, stretches.cut(count(blocks))));
         let band_bits = (cells.buckets() / BANDS).ilog2();
-        share(workers, jobs, |(blocks, bounds, (start, sorted))| {
+        workers.share(jobs, |(blocks, bounds, (start, sorted))| {
             bounds[0] = start;
             let sources = blocks.iter().map(Vec::as_slice);
             counting_sort(sources, |bucket| bucket >> band_bits, start, &mut bounds[1..], sorted);
@@ -122,7 +121,7 @@ impl<P: Copy + Send + Sync + 'static> Sorter<P> {
                 self.stripes.iter().map(move |bounds| &self.staged[bounds[band] as usize..bounds[band + 1] as usize]);
             (stretches.cut(sources.clone().map(<[_]>::len).sum()), sources, ends)
         });
-        share(workers, jobs, |((start, sorted), sources, ends)| {
+        workers.share(jobs, |((start, sorted), sources, ends)| {
             counting_sort(sources, |bucket| bucket & (band_buckets - 1), start, ends, sorted);
         });
     }
@@ -171,24 +170,5 @@ impl<'a, T> Stretches<'a, T> {
         (stretch, self.rest) = take(&mut self.rest).split_at_mut(len);
         (start, self.start) = (self.start, self.start + len as u32);
         (start, stretch)
-    }
-}
-
-/// Has each thread take the next job until there are none.
-fn share<J>(workers: &Workers, jobs: impl Iterator<Item = J> + Send, work: impl Fn(J) + Sync) {
-    if workers.count() == 1 {
-        return jobs.for_each(work);
-    }
-    let jobs = Mutex::new(jobs);
-    let next_job = || jobs.lock().unwrap_or_else(PoisonError::into_inner).next();
-    workers.enter(|| run_copies(workers.count(), &|| from_fn(next_job).for_each(&work)));
-}
-
-/// Uses `join`, since rayon's other ways to do this allocate.
-fn run_copies(count: usize, task: &(dyn Fn() + Sync)) {
-    if count == 1 {
-        task();
-    } else {
-        rayon::join(|| run_copies(count / 2, task), || run_copies(count - count / 2, task));
     }
 }
