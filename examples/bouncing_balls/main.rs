@@ -32,6 +32,10 @@ struct Options {
     #[arg(long, value_name = "R", value_parser = population::parse_radius)]
     radius: Option<f32>,
 
+    /// Draw with compute shaders, which is faster for millions of small balls
+    #[arg(long)]
+    splat: bool,
+
     /// Save every ball's state at exit
     #[arg(long, value_name = "FILE.csv", value_parser = common::parse_output)]
     dump: Option<PathBuf>,
@@ -71,7 +75,8 @@ fn run(options: &Options) -> common::Outcome {
         .add_systems(Update, (controls::pause_or_quit, controls::show_status.run_if(resource_exists::<Window>)))
         .add_systems(Stages::Camera, controls::move_camera);
 
-    app.add_layer(Circles::at_xy(field!(Body, x), field!(Body, y)).radius(field!(Body, size)).hue(field!(Render, hue)));
+    let balls = Circles::at_xy(field!(Body, x), field!(Body, y)).radius(field!(Body, size)).hue(field!(Render, hue));
+    app.add_layer(balls.splat(options.splat));
     app.add_layer(Circles::at(field!(Bomb, at)).radius(field!(Bomb, radius)));
 
     options.common.run(&mut app, controls::TITLE, output::checksum)?;

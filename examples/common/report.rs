@@ -21,9 +21,9 @@ impl Checksum {
 }
 
 #[derive(Resource)]
-struct Frames {
-    last_ended: Instant,
-    costs: Vec<(Duration, RenderStats)>,
+pub struct Frames {
+    pub last_ended: Instant,
+    pub costs: Vec<(Duration, RenderStats)>,
 }
 
 pub fn record_frames(app: &mut App) {
@@ -42,11 +42,12 @@ pub fn record_frames(app: &mut App) {
 
 pub fn to_json(world: &World, checksum: Checksum) -> String {
     let costs = &world.resource::<Frames>().costs;
-    let median = |of: &dyn Fn(Duration, RenderStats) -> u64| {
+    let percentile = |percent: usize, of: &dyn Fn(Duration, RenderStats) -> u64| {
         let mut values: Vec<_> = costs.iter().map(|&(frame, render)| of(frame, render)).collect();
         values.sort_unstable();
-        values.get(values.len() / 2).copied().unwrap_or(0)
+        values.get(values.len() * percent / 100).copied().unwrap_or(0)
     };
+    let median = |of: &dyn Fn(Duration, RenderStats) -> u64| percentile(50, of);
     let median_ms = |of: fn(Duration, RenderStats) -> Duration| {
         median(&|frame, render| of(frame, render).as_nanos() as u64) as f64 / 1e6
     };
@@ -61,6 +62,8 @@ pub fn to_json(world: &World, checksum: Checksum) -> String {
         "upload_ms": median_ms(|_, render| render.upload_time),
         "draw_ms": median_ms(|_, render| render.draw_time),
         "frame_ms": median_ms(|frame, _| frame),
+        "frame_p95_ms": percentile(95, &|frame, _| frame.as_nanos() as u64) as f64 / 1e6,
+        "splatted_layers": median(&|_, render| render.splatted_layers.into()),
         "draw_calls": median(&|_, render| render.draw_calls.into()),
         "upload_bytes": median(&|_, render| render.upload_bytes),
     });

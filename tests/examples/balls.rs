@@ -111,9 +111,11 @@ fn three_hundred_thousand_balls_are_one_draw_of_the_lanes_that_changed() {
 
 #[test]
 fn the_screenshot_shows_the_last_frame() {
-    for frames in [0, 50] {
+    for (setting, splatted_layers) in [("--frames 0", 0), ("--frames 50", 0), ("--frames 3 --splat", 1)] {
         let example = Example::new("bouncing_balls");
-        example.run(&format!("--headless --balls 1 --frames {frames} --size 500x300 --screenshot s.png --dump d.csv"));
+        example
+            .run(&format!("--headless --balls 1 {setting} --size 500x300 --screenshot s.png --dump d.csv --report r"));
+        assert_eq!(example.json("r")["splatted_layers"], splatted_layers);
         let picture = image::open(example.path("s.png")).unwrap().into_rgb8();
         let Ball { position: [x, y], size, .. } = parse_dump(&example.read("d.csv"))[0];
         assert_eq!(picture.dimensions(), (500, 300));
