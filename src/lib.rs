@@ -64,8 +64,8 @@ pub use render::{
 };
 pub use schedule::{
     BlockEvents, EventReader, EventWriter, IntoSystem, IntoSystems, Local, ParamSet, RemovedComponents, Res, ResMut,
-    Scratch, Stage, SystemError, SystemOutput, SystemParam, SystemStats, Systems, on_event, resource_changed,
-    resource_equals, resource_exists,
+    RowParam, Scratch, Single, Stage, SystemError, SystemOutput, SystemParam, SystemStats, Systems, on_event,
+    resource_changed, resource_equals, resource_exists,
 };
 pub use space::{GlobalTransform, SpatialGrid, Transform, math, propagate_transforms};
 pub use stoa_derive::{Action, Bundle, Component, Event, Field, Resource, Stage, States, SystemParam};
@@ -109,8 +109,8 @@ pub mod prelude {
         Added, App, AppExit, Bundle, Changed, ChildOf, Commands, Component, Cosmetic, Disabled, Draw, Entity,
         EntityError, Event, EventReader, EventWriter, Field, FixedUpdate, GlobalTransform, Has, HeadlessPlugin, Hook,
         IntoSystems, Local, Lookup, Mut, Name, Or, ParamSet, PerBlock, Plugin, Query, QueryError, Random, Related,
-        RemovedComponents, Res, ResMut, Resource, RunError, Scratch, SpatialGrid, Stage, Startup, SystemParam, Time,
-        Transform, Update, With, Without, World, every, on_event, propagate_transforms, resource_changed,
+        RemovedComponents, Res, ResMut, Resource, RunError, Scratch, Single, SpatialGrid, Stage, Startup, SystemParam,
+        Time, Transform, Update, With, Without, World, every, on_event, propagate_transforms, resource_changed,
         resource_equals, resource_exists,
     };
 }

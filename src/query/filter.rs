@@ -73,7 +73,7 @@ fn all_if(condition: bool) -> u64 {
 }
 
 /// Passes entities that have a `T`.
-pub struct With<T>(PhantomData<T>);
+pub struct With<T>(pub(crate) PhantomData<T>);
 
 // SAFETY: it reads no ticks.
 unsafe impl<T: Component> QueryFilter for With<T> {
@@ -92,7 +92,7 @@ unsafe impl<T: Component> QueryFilter for With<T> {
 }
 
 /// Passes entities that have no `T`.
-pub struct Without<T>(PhantomData<T>);
+pub struct Without<T>(pub(crate) PhantomData<T>);
 
 // SAFETY: it reads no ticks.
 unsafe impl<T: Component> QueryFilter for Without<T> {
@@ -113,7 +113,7 @@ unsafe impl<T: Component> QueryFilter for Without<T> {
 /// Passes entities that gained a `T` since this system last ran, or ever on its first run.
 ///
 /// `T` needs `#[component(track)]`.
-pub struct Added<T>(PhantomData<T>);
+pub struct Added<T>(pub(crate) PhantomData<T>);
 
 /// Passes entities whose `T` was added or mutably dereferenced since this system last ran, or ever
 /// on its first run. A system does not see its own changes.
@@ -133,7 +133,7 @@ pub struct Added<T>(PhantomData<T>);
 /// world.get_mut::<Health>(wounded).unwrap().0 -= 1;
 /// assert_eq!(world.query_filtered::<Entity, Changed<Health>>().single(), Ok(wounded));
 /// ```
-pub struct Changed<T>(PhantomData<T>);
+pub struct Changed<T>(pub(crate) PhantomData<T>);
 
 macro_rules! tick_filter {
     ($filter:ident, $lane:ident) => {
@@ -188,7 +188,7 @@ view_filter!(InView, false);
 view_filter!(OutOfView, true);
 
 /// Passes entities that pass at least one filter of the tuple `T`.
-pub struct Or<T>(PhantomData<T>);
+pub struct Or<T>(pub(crate) PhantomData<T>);
 
 macro_rules! tuple_filter {
     ($($member:ident $i:tt),*) => {

@@ -109,6 +109,13 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         self.get_mut(self.only_entity()?)
     }
 
+    /// [`single_mut`](Self::single_mut), for as long as the query itself could live.
+    pub(crate) fn into_single(self) -> Result<D::Item<'w>, QueryError> {
+        let row = self.find(self.only_entity()?)?;
+        // SAFETY: the query's rights go to the item.
+        Ok(unsafe { D::item(&row.fetch::<D>(self.state.data, self.cell.now), 0) })
+    }
+
     fn only_entity(&self) -> Result<Entity, QueryError> {
         // SAFETY: nothing is lent out mutably while the query is shared.
         let mut spans = unsafe { self.spans() };

@@ -13,6 +13,7 @@ mod iter;
 mod kernel;
 mod lookup;
 mod parallel;
+mod pass;
 #[cfg(feature = "render")]
 mod selection;
 mod simd;
@@ -29,6 +30,7 @@ pub use entity_mut::EntityMut;
 pub use filter::{Added, Changed, InView, Or, OutOfView, QueryFilter, With, Without};
 pub use iter::QueryIter;
 pub use lookup::QueryError;
+pub(crate) use pass::{Fuse, Pass, Sweep};
 #[cfg(feature = "render")]
 pub(crate) use selection::Selection;
 pub use simd::SimdLevel;

@@ -55,10 +55,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         let plan = self.plan();
         let parts = sink.fork(plan.tasks, plan.blocks.places().len());
         let task = |mut blocks: Blocks<'w>, task| {
-            for place in blocks.places() {
-                let block;
-                (block, blocks) = blocks.split_at(1);
-                let mut part = parts.part(task, place);
+            while let Some((_, block)) = blocks.split_first() {
+                let mut part = parts.part(task, block.places().start);
                 // SAFETY: the query is borrowed exclusively, and each task has blocks of its own.
                 unsafe { self.run_rows(block, &f, move |f, item| f(&mut part, item)) };
             }
@@ -96,7 +94,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     }
 
     #[track_caller]
-    fn plan(&self) -> Plan<'w> {
+    pub(super) fn plan(&self) -> Plan<'w> {
         Plan::new(self.blocks(), &self.state.costs, Location::caller())
     }
 }
@@ -126,7 +124,7 @@ impl LoopCosts {
     }
 }
 
-struct Plan<'w> {
+pub struct Plan<'w> {
     blocks: Blocks<'w>,
     rows: usize,
     /// A power of two.
@@ -139,7 +137,7 @@ type Task<'a, 'w, R> = &'a (dyn Fn(Blocks<'w>, usize) -> R + Sync);
 type Combine<'a, R> = &'a (dyn Fn(R, R) -> R + Sync);
 
 impl<'w> Plan<'w> {
-    fn new(blocks: Blocks<'w>, costs: &'w LoopCosts, site: CallSite) -> Self {
+    pub fn new(blocks: Blocks<'w>, costs: &'w LoopCosts, site: CallSite) -> Self {
         let (blocks, rows) = blocks.counted();
         let threads = blocks.workers().count().min(blocks.places().len());
         if threads < 2 {
@@ -152,7 +150,7 @@ impl<'w> Plan<'w> {
     }
 
     /// Gives `task` each stretch of blocks with a number that rises in row order.
-    fn execute<R: Send>(&self, task: Task<'_, 'w, R>, combine: Combine<'_, R>) -> R {
+    pub fn execute<R: Send>(&self, task: Task<'_, 'w, R>, combine: Combine<'_, R>) -> R {
         let Some((costs, site)) = self.record else { return task(self.blocks, 0) };
         let busy = AtomicU64::new(0);
         let timed = |blocks, number| {

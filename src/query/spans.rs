@@ -59,8 +59,21 @@ impl<'w> Blocks<'w> {
         self.place..self.end
     }
 
+    /// The same blocks, with another system's clocks.
+    #[inline]
+    pub fn seen_from(self, cell: WorldCell<'w>) -> Self {
+        Self { cell, ..self }
+    }
+
+    /// Takes off the first block, and says which table it is of.
+    #[inline]
+    pub fn split_first(&mut self) -> Option<(TableId, Self)> {
+        let row = self.next()?.start;
+        Some((self.tables[0], Self { row, place: self.place - 1, end: self.place, ..*self }))
+    }
+
     /// Splits after `count` blocks.
-    pub fn split_at(self, count: usize) -> (Self, Self) {
+    fn split_at(self, count: usize) -> (Self, Self) {
         let middle = self.place + count;
         let mut rest = self;
         while rest.place < middle {

@@ -62,6 +62,18 @@ impl SystemAccess {
         self.queues.extend(&grown.queues[base.queues.len()..]);
     }
 
+    /// Adds all that another system claims, without a check.
+    pub fn merge(&mut self, other: &Self) {
+        self.add_growth(&Self::default(), other.clone());
+    }
+
+    /// Whether this row system reads, besides its own row, something that `other` writes.
+    pub fn reads_beyond_row(&self, other: &Self, world: &World) -> bool {
+        self.claims[1..]
+            .iter()
+            .any(|mine| other.claims.iter().any(|theirs| mine.conflict_with(theirs, world).is_some()))
+    }
+
     /// The name of something that keeps two systems from running together.
     pub fn conflict_with(&self, other: &Self, world: &World) -> Option<&'static str> {
         self.claims.iter().find_map(|mine| other.claims.iter().find_map(|theirs| mine.conflict_with(theirs, world)))

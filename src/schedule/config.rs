@@ -44,6 +44,7 @@ enum Members {
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system or a tuple of systems",
     note = "every argument must be a system parameter, unless the only one is `&mut World`",
+    note = "a function of one row starts with `&T` or `&mut T`, may also take filters, `Res` and `Single<&T>`, and returns nothing",
     note = "a query takes `&T` or `&mut T`, never a bare `T`, and `T` needs `#[derive(Component)]`",
     note = "a closure's captures must be `Send + 'static`"
 )]
@@ -88,10 +89,10 @@ impl IntoSystems<()> for Systems {
     }
 }
 
-pub struct Single;
+pub struct One;
 
 #[diagnostic::do_not_recommend]
-impl<S: IntoSystem<Output, M>, Output: SystemOutput, M> IntoSystems<(Single, Output, M)> for S {
+impl<S: IntoSystem<Output, M>, Output: SystemOutput, M> IntoSystems<(One, Output, M)> for S {
     fn into_systems(self) -> Systems {
         Systems::new(Members::One(self.into_system(Output::into_outcome)))
     }

@@ -38,6 +38,7 @@ impl Schedule {
                 let arrow = match reason {
                     Reason::Order => "-.->|order|".to_owned(),
                     Reason::Condition => "-.->|if|".to_owned(),
+                    Reason::Fused => "==>|fused|".to_owned(),
                     Reason::Conflict(subject) => format!("-->|\"{}\"|", label(subject)),
                 };
                 writeln!(out, "    {title}{} {arrow} {title}{}", segment.steps[earlier].node, step.node)?;

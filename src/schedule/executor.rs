@@ -7,6 +7,8 @@ use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Instant;
 
+use super::access::SystemAccess;
+use super::fusion::Role;
 use super::node::{Failure, Measure, Node, SystemError, panic_in};
 use super::plan::{Segment, Step};
 use crate::storage::FirstPanic;
@@ -110,26 +112,32 @@ fn saving(steps: &mut [Step], nodes: &mut [Node], threads: usize) -> f32 {
     total - longest_path.max(total / threads as f32)
 }
 
-#[inline]
-fn conditions_hold(step: &Step, nodes: &[Node]) -> bool {
-    step.conditions.iter().all(|&condition| nodes[condition].holds.load(Relaxed))
-}
-
 fn run_in_turn(steps: &[Step], nodes: &mut [Node], world: &mut World, measure: Measure) -> bool {
     let mut all_went_well = true;
-    for step in steps {
-        let wanted = conditions_hold(step, nodes);
-        let node = &mut nodes[step.node];
-        if !wanted {
-            node.runner_mut().skip(measure);
-            world.now.tick = world.now.tick.plus(1);
-            continue;
-        }
-        let answer = node.runner_mut().run_alone(world, measure);
-        *node.holds.get_mut() = answer == Some(true);
-        all_went_well &= answer.is_some();
-        if !all_went_well && matches!(node.runner_mut().failure, Some(Failure::Panic(_))) {
-            break;
+    for (position, step) in steps.iter().enumerate() {
+        match step.role.under(measure) {
+            Role::Alone if step.conditions_hold(nodes) => {
+                let node = &mut nodes[step.node];
+                let answer = node.runner_mut().run_alone(world, measure);
+                *node.holds.get_mut() = answer == Some(true);
+                all_went_well &= answer.is_some();
+                if !all_went_well && matches!(node.runner_mut().failure, Some(Failure::Panic(_))) {
+                    break;
+                }
+            }
+            Role::Alone => {
+                nodes[step.node].runner_mut().skip(measure);
+                world.now.tick = world.now.tick.plus(1);
+            }
+            Role::Leader(group) => {
+                // SAFETY: nothing else can be using the world, and the schedule has checked which it is.
+                let panicked = unsafe { group.run(&steps[position..], nodes, world, world.now.tick, measure) };
+                world.now.tick = world.now.tick.plus(group.len);
+                if panicked.is_some() {
+                    return false;
+                }
+            }
+            Role::Follower => {}
         }
     }
     all_went_well
@@ -195,39 +203,55 @@ impl PoolRun<'_> {
 
     fn run(&self, position: usize, ready: &mut ReadyList) {
         let step = &self.steps[position];
-        let node = &self.nodes[step.node];
-        let mut runner = node.runner();
-        if position < self.first_panic.load(Relaxed) && conditions_hold(step, self.nodes) {
-            if cfg!(debug_assertions) {
-                let acquire = |flag: &crate::storage::BorrowFlag, writes| {
-                    assert!(flag.acquire(writes), "`{}` was started beside a system that it conflicts with", node.name);
-                };
-                node.access().for_each_flag(self.world, acquire);
-            }
-            // SAFETY: the steps that conflict with this one have finished or wait for it, the world
-            // is otherwise borrowed exclusively, and the schedule has checked which world it is.
-            let answer = unsafe { runner.run_shared(self.world, self.world.now.tick.plus(position), self.measure) };
-            if cfg!(debug_assertions) {
-                node.access().for_each_flag(self.world, |flag, writes| flag.release(writes));
-            }
-
-            node.holds.store(answer == Some(true), Relaxed);
-            if let Some(failure) = &runner.failure {
-                self.failed.store(true, Relaxed);
-                if let Failure::Panic(_) = failure {
-                    self.first_panic.fetch_min(position, Relaxed);
+        let (node, tick) = (&self.nodes[step.node], self.world.now.tick.plus(position));
+        let is_due = position < self.first_panic.load(Relaxed);
+        match step.role.under(self.measure) {
+            Role::Alone if is_due && step.conditions_hold(self.nodes) => {
+                let mut runner = node.runner();
+                // SAFETY: the steps that conflict with this one have finished or wait for it, the world
+                // is otherwise borrowed exclusively, and the schedule has checked which world it is.
+                let run = || unsafe { runner.run_shared(self.world, tick, self.measure, None) };
+                node.holds.store(self.checked(node, node.access(), run) == Some(true), Relaxed);
+                match runner.failure {
+                    Some(Failure::Panic(_)) => self.note_panic(position),
+                    Some(Failure::Error(_)) => self.failed.store(true, Relaxed),
+                    None => {}
                 }
             }
-        } else {
-            runner.skip(self.measure);
+            Role::Leader(group) if is_due => {
+                // SAFETY: as above. A leader waits for all that its followers conflict with.
+                let run = || unsafe { group.run(&self.steps[position..], self.nodes, self.world, tick, self.measure) };
+                if let Some(place) = self.checked(node, &group.access, run) {
+                    self.note_panic(position + place);
+                }
+            }
+            Role::Alone | Role::Leader(_) => node.runner().skip(self.measure),
+            Role::Follower => {}
         }
-        drop(runner);
 
         for &successor in &step.successors {
             if self.steps[successor].waiting.fetch_sub(1, AcqRel) == 1 {
                 ready.push(self.steps, successor);
             }
         }
+    }
+
+    fn note_panic(&self, position: usize) {
+        self.failed.store(true, Relaxed);
+        self.first_panic.fetch_min(position, Relaxed);
+    }
+
+    /// With debug assertions, checks that nothing that conflicts with `access` runs beside `run`.
+    fn checked<R>(&self, node: &Node, access: &SystemAccess, run: impl FnOnce() -> R) -> R {
+        if !cfg!(debug_assertions) {
+            return run();
+        }
+        access.for_each_flag(self.world, |flag, writes| {
+            assert!(flag.acquire(writes), "`{}` was started beside a system that it conflicts with", node.name);
+        });
+        let result = run();
+        access.for_each_flag(self.world, |flag, writes| flag.release(writes));
+        result
     }
 }
 

@@ -3,16 +3,19 @@
 //! The result is always that of running the systems one by one in their serial order ([`order`]).
 //! The [`plan`] cuts that order into segments, within which a system waits only for the earlier ones
 //! that it conflicts with. The [`executor`] runs each segment inline or on the pool, whichever is faster.
+//! Neighbouring [`row`] systems share one pass over the rows ([`fusion`]).
 
 mod access;
 mod conditions;
 mod config;
 mod diagram;
 mod executor;
+mod fusion;
 mod node;
 mod order;
 mod param;
 mod plan;
+mod row;
 mod stage;
 mod system;
 
@@ -21,6 +24,7 @@ pub use config::{IntoSystems, Systems};
 pub(crate) use node::panic_message;
 pub use node::{SystemError, SystemStats};
 pub use param::*;
+pub use row::RowParam;
 pub use stage::Stage;
 pub(crate) use stage::StageLabel;
 pub use system::{IntoSystem, SystemOutput};

@@ -12,6 +12,7 @@ use super::StageLabel;
 use super::access::SystemAccess;
 use super::param::Registrar;
 use super::system::{Body, Outcome, System};
+use crate::query::Fuse;
 use crate::storage::{Now, Tick};
 use crate::world::{ExclusiveRun, Pace, World, WorldCell, short_name};
 
@@ -58,6 +59,7 @@ pub struct Node {
     pub name: &'static str,
     pub stage: StageLabel,
     pub is_condition: bool,
+    pub is_of_rows: bool,
     access: Option<SystemAccess>,
     /// What a run condition last said.
     pub holds: AtomicBool,
@@ -92,10 +94,18 @@ pub enum Measure {
 
 impl Node {
     pub fn new(system: System, stage: StageLabel, is_condition: bool) -> Self {
-        let System { name, body, .. } = system;
+        let System { name, body, is_of_rows, .. } = system;
         let runner =
             Runner { name, body, last_run: Tick::NEVER, failure: None, cost: None, duration: Duration::ZERO, rows: 0 };
-        Self { name, stage, is_condition, access: None, holds: AtomicBool::new(false), runner: Mutex::new(runner) }
+        Self {
+            name,
+            stage,
+            is_condition,
+            is_of_rows,
+            access: None,
+            holds: AtomicBool::new(false),
+            runner: Mutex::new(runner),
+        }
     }
 
     pub fn initialise(&mut self, world: &mut World, pace: Pace) {
@@ -145,7 +155,7 @@ impl Runner {
     pub fn run_alone(&mut self, world: &mut World, measure: Measure) -> Option<bool> {
         let answer = match self.body {
             // SAFETY: nothing else can be using the world, and the schedule has checked which it is.
-            Body::Shared(_) => unsafe { self.run_shared(world, world.now.tick, measure) },
+            Body::Shared(_) => unsafe { self.run_shared(world, world.now.tick, measure, None) },
             Body::Exclusive(_) => self.run_exclusive(world, measure),
         };
         world.now.tick = world.now.tick.plus(1);
@@ -156,14 +166,14 @@ impl Runner {
     /// The world must be the one that the node was initialised for, and nothing that conflicts with
     /// its access may run meanwhile.
     #[inline]
-    pub unsafe fn run_shared(&mut self, world: &World, tick: Tick, measure: Measure) -> Option<bool> {
+    pub unsafe fn run_shared(&mut self, world: &World, tick: Tick, measure: Measure, fuse: Fuse<'_>) -> Option<bool> {
         let rows = AtomicU64::new(0);
         let since = std::mem::replace(&mut self.last_run, tick);
         let counter = (measure == Measure::DurationAndRows).then_some(&rows);
         let cell = WorldCell { world, since, now: Now { tick, ..world.now }, rows: counter };
         let answer = self.attempt(measure, |body| match body {
             // SAFETY: the caller's promise.
-            Body::Shared(system) => unsafe { system.run(cell) },
+            Body::Shared(system) => unsafe { system.run(cell, fuse) },
             Body::Exclusive(_) => unreachable!("an exclusive system has a segment to itself"),
         });
         if let Some(rows) = counter {
@@ -209,7 +219,7 @@ impl Runner {
     }
 
     /// The estimate falls slowly, so that a system that is heavy only now and then is still shared out.
-    fn record(&mut self, duration: Duration, measure: Measure) {
+    pub fn record(&mut self, duration: Duration, measure: Measure) {
         if measure == Measure::DurationAndRows {
             self.duration = duration;
         }

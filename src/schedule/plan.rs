@@ -2,9 +2,10 @@
 //!
 //! A segment ends at a flush and around an exclusive system, not at a stage's border.
 
-use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::executor::Strategy;
+use super::fusion::{self, Role};
 use super::node::Node;
 use super::order::{Entry, Order};
 use crate::storage::LeaseId;
@@ -26,10 +27,14 @@ pub struct Segment {
     pub strategy: Strategy,
 }
 
+#[derive(Default)]
 pub struct Step {
     pub node: usize,
     /// The nodes of the run conditions that must hold.
     pub conditions: Vec<usize>,
+    /// The nodes that it is ordered after.
+    after: Vec<usize>,
+    pub role: Role,
     /// The steps that it waits for, less those that they wait for in turn.
     pub predecessors: Vec<(usize, Reason)>,
     pub successors: Vec<usize>,
@@ -40,10 +45,18 @@ pub struct Step {
     pub finish: f32,
 }
 
+impl Step {
+    #[inline]
+    pub fn conditions_hold(&self, nodes: &[Node]) -> bool {
+        self.conditions.iter().all(|&condition| nodes[condition].holds.load(Relaxed))
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Reason {
     Order,
     Condition,
+    Fused,
     /// One writes this and the other uses it.
     Conflict(&'static str),
 }
@@ -52,9 +65,7 @@ impl Plan {
     pub fn new(order: &Order, entries: &[Entry], nodes: &[Node], world: &World) -> Self {
         let mut builder = Builder {
             nodes,
-            world,
             segments: vec![Segment::default()],
-            ancestors: Vec::new(),
             placed: vec![false; nodes.len()],
             unflushed: Vec::new(),
         };
@@ -73,17 +84,18 @@ impl Plan {
         }
         builder.flush();
         builder.segments.retain(|segment| !segment.steps.is_empty());
+        for segment in &mut builder.segments {
+            fusion::assign_roles(&mut segment.steps, nodes, world);
+            segment.link(nodes, world);
+        }
         Self { segments: builder.segments }
     }
 }
 
 struct Builder<'a> {
     nodes: &'a [Node],
-    world: &'a World,
     /// The last is being filled.
     segments: Vec<Segment>,
-    /// For each step of the last segment, a bit for each step that it waits for, directly or not.
-    ancestors: Vec<Vec<u64>>,
     placed: Vec<bool>,
     /// The nodes with `Commands` since the last flush.
     unflushed: Vec<usize>,
@@ -101,7 +113,6 @@ impl Builder<'_> {
 
     fn cut(&mut self) {
         self.segments.push(Segment::default());
-        self.ancestors.clear();
     }
 
     /// Adds a node, unless it is a condition that an earlier system of its group has placed.
@@ -113,48 +124,54 @@ impl Builder<'_> {
         if access.exclusive {
             self.cut();
         }
-        self.add_step(node, after, conditions);
+        let segment = self.segments.last_mut().expect("there is always a last segment");
+        segment.queues.extend(&access.queues);
+        segment.steps.push(Step { node, conditions: conditions.to_vec(), after: after.to_vec(), ..Step::default() });
         if access.exclusive {
             self.cut();
         } else if !access.queues.is_empty() {
             self.unflushed.push(node);
         }
     }
+}
 
-    fn add_step(&mut self, node: usize, after: &[usize], conditions: &[usize]) {
-        let segment = self.segments.last_mut().expect("there is always a last segment");
-        let (position, access) = (segment.steps.len(), self.nodes[node].access());
-        let mut ancestors = vec![0_u64; position.div_ceil(64)];
-        let mut predecessors = Vec::new();
-
-        // Nearest first, so that whatever it waits for already needs no edge of its own.
-        for (earlier, step) in segment.steps.iter_mut().enumerate().rev() {
-            if ancestors[earlier / 64] & 1 << (earlier % 64) != 0 {
-                continue;
-            }
-            let conflict = || self.nodes[step.node].access().conflict_with(access, self.world).map(Reason::Conflict);
-            let ordered = || after.contains(&step.node).then_some(Reason::Order);
-            match conditions.contains(&step.node).then_some(Reason::Condition).or_else(conflict).or_else(ordered) {
-                Some(reason) => {
-                    predecessors.push((earlier, reason));
-                    step.successors.push(position);
-                    ancestors.iter_mut().zip(&self.ancestors[earlier]).for_each(|(mine, theirs)| *mine |= theirs);
-                    ancestors[earlier / 64] |= 1 << (earlier % 64);
+impl Segment {
+    /// Works out which steps wait for which.
+    fn link(&mut self, nodes: &[Node], world: &World) {
+        // For each step, a bit for each step that it waits for, directly or not.
+        let mut ancestry: Vec<Vec<u64>> = Vec::new();
+        for position in 0..self.steps.len() {
+            let mut ancestors = vec![0_u64; position.div_ceil(64)];
+            // Nearest first, so that whatever it waits for already needs no edge of its own.
+            for earlier in (0..position).rev() {
+                if ancestors[earlier / 64] & 1 << (earlier % 64) != 0 {
+                    continue;
                 }
-                None => segment.can_overlap = true,
+                let Some(reason) = self.reason_to_wait(position, earlier, nodes, world) else {
+                    self.can_overlap = true;
+                    continue;
+                };
+                self.steps[position].predecessors.push((earlier, reason));
+                self.steps[earlier].successors.push(position);
+                ancestors.iter_mut().zip(&ancestry[earlier]).for_each(|(mine, theirs)| *mine |= theirs);
+                ancestors[earlier / 64] |= 1 << (earlier % 64);
             }
+            ancestry.push(ancestors);
         }
+    }
 
-        self.ancestors.push(ancestors);
-        segment.queues.extend(&access.queues);
-        segment.steps.push(Step {
-            node,
-            conditions: conditions.to_vec(),
-            predecessors,
-            successors: Vec::new(),
-            waiting: AtomicUsize::new(0),
-            next_ready: AtomicUsize::new(0),
-            finish: 0.0,
-        });
+    fn reason_to_wait(&self, position: usize, earlier: usize, nodes: &[Node], world: &World) -> Option<Reason> {
+        let members = match &self.steps[position].role {
+            Role::Alone => 1,
+            Role::Leader(group) => group.len,
+            Role::Follower => return (earlier + 1 == position).then_some(Reason::Fused),
+        };
+        let earlier = self.steps[earlier].node;
+        self.steps[position..position + members].iter().find_map(|step| {
+            let conflict =
+                || nodes[earlier].access().conflict_with(nodes[step.node].access(), world).map(Reason::Conflict);
+            let ordered = || step.after.contains(&earlier).then_some(Reason::Order);
+            step.conditions.contains(&earlier).then_some(Reason::Condition).or_else(conflict).or_else(ordered)
+        })
     }
 }

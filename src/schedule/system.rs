@@ -4,6 +4,7 @@ use std::any::{TypeId, type_name};
 use std::error::Error;
 
 use super::param::{Registrar, SystemParam};
+use crate::query::Fuse;
 use crate::world::{World, WorldCell};
 
 /// What a system returned: whether to go on, for a run condition, or an error.
@@ -48,12 +49,14 @@ impl SystemOutput for <fn() -> ! as Returns>::Output {
     }
 }
 
-/// A function or closure that can be a system: one of up to 12 [`SystemParam`]s, or of `&mut World` alone.
+/// A function or closure that can be a system: one of up to 12 [`SystemParam`]s, one of
+/// `&mut World` alone, or one of up to 12 [`RowParam`](crate::RowParam)s.
 ///
-/// `Marker` only tells the two kinds apart, and is always inferred.
+/// `Marker` only tells the kinds apart, and is always inferred.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
-    note = "every argument must be a system parameter, such as `Query<&T>` or `Res<R>`, unless the only one is `&mut World`"
+    note = "every argument must be a system parameter, such as `Query<&T>` or `Res<R>`, unless the only one is `&mut World`",
+    note = "a function of one row starts with `&T` or `&mut T`, may also take filters, `Res` and `Single<&T>`, and returns nothing"
 )]
 pub trait IntoSystem<Output, Marker>: Send + Sized + 'static {
     #[doc(hidden)]
@@ -65,6 +68,8 @@ pub struct System {
     /// What `before` and `after` know it by.
     pub(super) label: TypeId,
     pub(super) body: Body,
+    /// Whether it is a row system. Its first parameter is then the query of its rows.
+    pub(super) is_of_rows: bool,
 }
 
 pub(super) enum Body {
@@ -77,14 +82,16 @@ pub(super) trait SharedSystem: Send {
 
     fn warm_up(&mut self, world: &World);
 
+    /// Only a row system uses `fuse`.
+    ///
     /// # Safety
     /// As for [`SystemParam::fetch`], for all that `register` claimed.
-    unsafe fn run(&mut self, cell: WorldCell<'_>) -> Outcome;
+    unsafe fn run(&mut self, cell: WorldCell<'_>, fuse: Fuse<'_>) -> Outcome;
 }
 
 impl System {
-    fn new<Function: 'static>(body: Body) -> Self {
-        Self { name: type_name::<Function>(), label: TypeId::of::<Function>(), body }
+    pub(super) fn new<Function: 'static>(body: Body) -> Self {
+        Self { name: type_name::<Function>(), label: TypeId::of::<Function>(), body, is_of_rows: false }
     }
 }
 
@@ -93,7 +100,7 @@ struct WithParams<P: SystemParam, Call> {
     state: Option<P::State>,
 }
 
-impl<P: SystemParam, Call: FnMut(P::Item<'_>) -> Outcome + Send> SharedSystem for WithParams<P, Call> {
+impl<P: SystemParam, Call: FnMut(P::Item<'_>, Fuse<'_>) -> Outcome + Send> SharedSystem for WithParams<P, Call> {
     fn register(&mut self, registrar: &mut Registrar<'_>) {
         self.state = Some(P::register(registrar));
     }
@@ -102,14 +109,16 @@ impl<P: SystemParam, Call: FnMut(P::Item<'_>) -> Outcome + Send> SharedSystem fo
         self.state.iter_mut().for_each(|state| P::warm_up(state, world));
     }
 
-    unsafe fn run(&mut self, cell: WorldCell<'_>) -> Outcome {
+    unsafe fn run(&mut self, cell: WorldCell<'_>, fuse: Fuse<'_>) -> Outcome {
         let state = self.state.as_mut().expect("a system is registered before it runs");
         // SAFETY: the caller's promise.
-        (self.call)(unsafe { P::fetch(state, cell) })
+        (self.call)(unsafe { P::fetch(state, cell) }, fuse)
     }
 }
 
-fn shared<P: SystemParam + 'static>(call: impl FnMut(P::Item<'_>) -> Outcome + Send + 'static) -> Body {
+pub(super) fn shared<P: SystemParam + 'static>(
+    call: impl FnMut(P::Item<'_>, Fuse<'_>) -> Outcome + Send + 'static,
+) -> Body {
     Body::Shared(Box::new(WithParams::<P, _> { call, state: None }))
 }
 
@@ -128,7 +137,7 @@ macro_rules! function_system {
                 fn call<Output, $($param),*>(mut function: impl FnMut($($param),*) -> Output, params: ($($param,)*)) -> Output {
                     function($(params.$i),*)
                 }
-                System::new::<Self>(shared::<($($param,)*)>(move |params| interpret(call(&mut self, params))))
+                System::new::<Self>(shared::<($($param,)*)>(move |params, _| interpret(call(&mut self, params))))
             }
         }
     };

@@ -75,14 +75,14 @@ impl TickLane {
         NonNull::from(&self.rows[row..]).cast()
     }
 
-    /// Tells the summaries that `row` was set to `now`, which no tick in the column is later than.
+    /// Tells the summaries that `row` was set to `now`, which no tick in its block is later than.
     #[inline]
     pub fn announce(&self, row: usize, now: Tick) {
         self.groups[row / GROUP_ROWS].store(now.0, Relaxed);
         // Reading first keeps threads that mark neighbouring blocks from fighting over a line.
         for summary in [&self.blocks[row / BLOCK_ROWS], &self.column] {
-            if summary.load(Relaxed) != now.0 {
-                summary.store(now.0, Relaxed);
+            if summary.load(Relaxed) < now.0 {
+                summary.fetch_max(now.0, Relaxed);
             }
         }
     }

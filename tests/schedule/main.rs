@@ -11,6 +11,7 @@ mod ordering;
 mod parallelism;
 mod parameters;
 mod random;
+mod rows;
 mod runners;
 mod support;
 mod time;

@@ -4,6 +4,7 @@ mod events;
 mod local;
 mod resource;
 mod set;
+mod single;
 mod world;
 
 use std::any::type_name;
@@ -12,6 +13,7 @@ pub use events::{BlockEvents, EventReader, EventWriter, RemovedComponents};
 pub use local::{Local, Scratch};
 pub use resource::{Res, ResMut};
 pub use set::ParamSet;
+pub use single::Single;
 
 use super::access::{Claim, SystemAccess, Target};
 use crate::world::{Pace, World, WorldCell};
@@ -21,6 +23,7 @@ use crate::world::{Pace, World, WorldCell};
 /// | Parameter | Gives |
 /// |---|---|
 /// | [`Query`](crate::Query) | entities and their components |
+/// | [`Single`], and an `Option` of it | the components of one entity |
 /// | [`Res`], [`ResMut`], and `Option`s of them | a resource |
 /// | [`Local`], [`Scratch`] | a value of the system's own |
 /// | [`Commands`](crate::Commands) | deferred changes |
@@ -30,6 +33,7 @@ use crate::world::{Pace, World, WorldCell};
 /// | a tuple, or a struct with `#[derive(SystemParam)]` | each of its members |
 ///
 /// A function of `&mut World` alone is an exclusive system, beside which nothing else runs.
+/// A function of one entity's components is a [row system](crate::RowParam).
 ///
 /// ```
 /// # use stoa::prelude::*;

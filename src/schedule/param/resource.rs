@@ -40,6 +40,12 @@ pub struct ResMut<'w, R: Resource> {
 }
 
 impl<R: Resource> Res<'_, R> {
+    /// Not `Clone`, which would shadow the resource's own.
+    #[inline(always)]
+    pub(in crate::schedule) fn share(this: &Self) -> Self {
+        Self { ..*this }
+    }
+
     /// Whether it was inserted since this system last ran.
     pub fn is_added(&self) -> bool {
         self.added

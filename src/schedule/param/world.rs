@@ -5,15 +5,21 @@ use crate::query::{Query, QueryData, QueryFilter, StateOf, new_state};
 use crate::storage::LeaseId;
 use crate::world::{Commands, Key, Lookup, Related, Relation, World, WorldCell};
 
+impl Registrar<'_> {
+    pub(super) fn claim_query<Parameter, D: QueryData, F: QueryFilter>(&mut self) -> StateOf<D, F> {
+        let state = new_state::<D, F>(self.world);
+        self.claim::<Parameter>(Target::Query(state.matches.access.clone()));
+        state
+    }
+}
+
 // SAFETY: it claims what the query declares.
 unsafe impl<D: QueryData, F: QueryFilter> SystemParam for Query<'_, D, F> {
     type Item<'w> = Query<'w, D, F>;
     type State = StateOf<D, F>;
 
     fn register(registrar: &mut Registrar<'_>) -> Self::State {
-        let state = new_state::<D, F>(registrar.world);
-        registrar.claim::<Self>(Target::Query(state.matches.access.clone()));
-        state
+        registrar.claim_query::<Self, D, F>()
     }
 
     fn warm_up(state: &mut Self::State, world: &World) {

@@ -44,6 +44,9 @@ pub unsafe trait Layout<T: 'static> {
 
     unsafe fn get<'a>(cursor: Self::Cursor, index: usize) -> Self::Ref<'a>;
 
+    /// Not `Clone`, which would shadow `T`'s own.
+    fn share<'a>(value: &Self::Ref<'a>) -> Self::Ref<'a>;
+
     unsafe fn get_mut(cursor: Self::Cursor, index: usize, stamp: Stamp<'_>) -> Self::Mut<'_>;
 
     unsafe fn lanes<'a>(cursor: Self::Cursor, len: usize) -> Self::Lanes<'a>;
@@ -132,6 +135,11 @@ unsafe impl<T: Send + Sync + 'static> Layout<T> for Whole {
     unsafe fn get<'a>(cursor: NonNull<u8>, index: usize) -> &'a T {
         // SAFETY: the trait's contract.
         unsafe { cursor.cast::<T>().add(index).as_ref() }
+    }
+
+    #[inline(always)]
+    fn share<'a>(value: &Self::Ref<'a>) -> Self::Ref<'a> {
+        value
     }
 
     #[inline(always)]

@@ -138,6 +138,11 @@ unsafe impl<T: Fields> Layout<T> for Split {
     }
 
     #[inline(always)]
+    fn share<'a>(value: &Self::Ref<'a>) -> Self::Ref<'a> {
+        Gathered(value.0, PhantomData)
+    }
+
+    #[inline(always)]
     unsafe fn get_mut(cursor: Cursor<T>, index: usize, stamp: Stamp<'_>) -> SplitMut<'_, T> {
         // SAFETY: the trait's contract, and `T` is `Copy`.
         SplitMut::Detached(Detached { value: unsafe { Self::read(cursor, index) }, cursor, index, stamp })

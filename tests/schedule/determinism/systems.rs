@@ -30,6 +30,8 @@ pub const SYSTEMS: &[fn() -> Systems] = &[
     || blend::<1, 0, Without<Tag>>.into_systems(),
     || blend::<2, 1, Changed<Value<2>>>.into_systems(),
     || blend::<0, 2, Added<Value<2>>>.into_systems(),
+    || blend_row::<0, 1>.into_systems(),
+    || (blend_row::<1, 2>, blend_row::<2, 0>).into_systems(),
     || touch_a_few::<0>.into_systems(),
     || touch_a_few::<2>.into_systems(),
     || digest_changes::<0>.into_systems(),
@@ -97,6 +99,10 @@ pub fn witness(runs: Res<RunsOnWorkers>) {
 
 fn blend<const FROM: u8, const TO: u8, F: stoa::QueryFilter>(mut rows: Query<(&Value<FROM>, &mut Value<TO>), F>) {
     rows.par_for_each(|(from, mut to)| stir(&mut to.0, from.0));
+}
+
+fn blend_row<const FROM: u8, const TO: u8>(from: &Value<FROM>, to: &mut Value<TO>, digest: Res<Digest<TO>>) {
+    stir(&mut to.0, from.0 ^ digest.0);
 }
 
 fn touch_a_few<const KIND: u8>(mut rows: Query<(Entity, &mut Value<KIND>)>, random: Res<Random>, mut runs: Local<u64>) {
