@@ -103,7 +103,7 @@ impl Scene {
         let picture = self.minimap.picture().filter(|picture| picture.stale)?;
         picture.stale = false;
         let wgpu::Color { r, g, b, a } = picture.background.to_linear();
-        let mut pass = begin_pass(encoder, &picture.view, wgpu::Color { r: r * a, g: g * a, b: b * a, a });
+        let mut pass = begin_pass(encoder, &picture.view, wgpu::LoadOp::Clear(wgpu::Color { r: r * a, g: g * a, b: b * a, a }));
         pass.set_bind_group(0, &self.minimap.camera.group, &[]);
         let shown = self.layers.iter().flatten().filter(|(views, _)| views.has_minimap());
         Some(shown.map(|(_, painter)| painter.draw(&mut pass, View::Minimap)).sum())
@@ -111,7 +111,7 @@ impl Scene {
 
     /// Returns the number of draw calls.
     pub fn draw(&self, encoder: &mut wgpu::CommandEncoder, target: &wgpu::TextureView) -> u32 {
-        let mut pass = begin_pass(encoder, target, self.background.to_linear());
+        let mut pass = begin_pass(encoder, target, wgpu::LoadOp::Clear(self.background.to_linear()));
         let in_world = |layer: &Option<(Views, _)>| {
             layer.as_ref().is_some_and(|(views, _)| views.on_target() == Some(View::World))
         };
@@ -149,12 +149,12 @@ impl Scene {
     }
 }
 
-fn begin_pass<'a>(
+pub fn begin_pass<'a>(
     encoder: &'a mut wgpu::CommandEncoder,
     view: &wgpu::TextureView,
-    clear: wgpu::Color,
+    load: wgpu::LoadOp<wgpu::Color>,
 ) -> wgpu::RenderPass<'a> {
-    let ops = wgpu::Operations { load: wgpu::LoadOp::Clear(clear), store: wgpu::StoreOp::Store };
+    let ops = wgpu::Operations { load, store: wgpu::StoreOp::Store };
     let color_attachments =
         &[Some(wgpu::RenderPassColorAttachment { view, depth_slice: None, resolve_target: None, ops })];
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })

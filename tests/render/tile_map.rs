@@ -1,7 +1,7 @@
 use stoa::glam::IVec2;
 use stoa::prelude::*;
 
-use crate::scene::{BLACK, BLUE, GREEN, Picture, RED, SIZE, app_with, draw};
+use crate::scene::{BLACK, BLUE, GREEN, Picture, RED, SIZE, app_on, app_with, camera, draw};
 
 const GREY: Color = Color::rgb(60, 60, 60);
 const COLORS: [Color; 4] = [GREY, RED, GREEN, BLUE];
@@ -191,10 +191,20 @@ fn a_map_in_a_resource_of_ones_own_frees_its_textures_when_it_goes() {
 }
 
 #[test]
-fn a_map_that_the_device_cannot_hold_is_an_error() {
-    let mut app = App::new();
-    app.add_plugin(RenderPlugin::offscreen_within(SIZE, 1 << 20, 8, 256).unwrap()).add_layer(tiles());
-    let error =
-        app.insert_resource(TileMap::new([257, 1], 1.0)).add_plugin(HeadlessPlugin::frames(1)).run().unwrap_err();
-    assert!(error.to_string().contains("257x1 cells, and this device takes 256"), "{error}");
+fn a_map_larger_than_a_texture_is_split() {
+    let mut app = app_on(RenderPlugin::offscreen_within(SIZE, 1 << 20, 8, 256));
+    app.add_layer(tiles()).insert_resource(TileMap::new([600, 300], 1.0));
+    assert_eq!(draw(&mut app).draw_calls, 6);
+
+    // The first round is sent as a list, and the second whole.
+    for (round, cells) in [(0, 5000), (1, 200_000)] {
+        let mut rng = Random::new(1).keyed(round);
+        for _ in 0..cells {
+            map(&mut app).set([600, 300].map(|side| rng.below(side) as i32), rng.below(4) as u16);
+        }
+        for origin in [[150.0, 220.0], [450.0, 220.0]] {
+            camera(&mut app).origin = origin.into();
+            assert_shows_map(&mut app);
+        }
+    }
 }

@@ -1,4 +1,4 @@
-//! Keeps a texture equal to a map's cells.
+//! Keeps a texture equal to a map's cells, or several pages of it where the device's textures are too small.
 //!
 //! Changes are scattered all over a map, and a copy command for each would be slow. So they are sent
 //! as one list, and drawn into the texture as points.
@@ -11,21 +11,26 @@ use super::map::BLOCK_CELLS;
 use crate::render::Gpu;
 use crate::render::census::Counted;
 use crate::render::kind::Preparation;
+use crate::render::scene::begin_pass;
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R16Uint;
 
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct Change {
-    /// The middle of the cell's texel, from 0 to `u16::MAX` across the texture.
+    /// The middle of the cell's texel, from 0 to `u16::MAX` across its page.
     at: [u16; 2],
-    tile: u32,
+    tile: u16,
+    page: u16,
 }
 
 pub struct Mirror {
-    texture: Counted<wgpu::Texture>,
-    pub view: wgpu::TextureView,
-    /// What the texture holds, and the fingerprints that the map had of that.
+    pub size: UVec2,
+    /// The cells along a side of a whole page.
+    pub page_side: u32,
+    /// Row by row.
+    pub pages: Vec<Page>,
+    /// What the pages hold, and the fingerprints that the map had of that.
     cells: Vec<u16>,
     fingerprints: Vec<u64>,
     fingerprint: u64,
@@ -33,27 +38,37 @@ pub struct Mirror {
     buffer: Option<Counted<wgpu::Buffer>>,
 }
 
+pub struct Page {
+    corner: UVec2,
+    size: UVec2,
+    texture: Counted<wgpu::Texture>,
+    pub view: wgpu::TextureView,
+}
+
 impl Mirror {
     /// A new texture is all zeroes, so this mirrors an unpainted map with no upload.
-    pub fn new(map: &TileMap, gpu: &Gpu) -> Result<Self, String> {
-        let (size @ UVec2 { x, y }, limit) = (map.size(), gpu.longest_side());
-        if size.max_element() > limit {
-            return Err(format!("the map has {x}x{y} cells, and this device takes {limit} on a side"));
-        }
-        let texture = gpu.texture("cells", size.into(), 1, FORMAT, wgpu::TextureUsages::RENDER_ATTACHMENT);
-        Ok(Self {
-            view: texture.create_view(&Default::default()),
-            texture,
+    pub fn new(map: &TileMap, gpu: &Gpu) -> Self {
+        let (size, page_side) = (map.size(), gpu.longest_side());
+        let page = |corner: UVec2| {
+            let size = (size - corner).min(UVec2::splat(page_side));
+            let texture = gpu.texture("cells", size.into(), 1, FORMAT, wgpu::TextureUsages::RENDER_ATTACHMENT);
+            Page { corner, size, view: texture.create_view(&Default::default()), texture }
+        };
+        let starts = |cells| (0..cells).step_by(page_side as usize);
+        Self {
+            size,
+            page_side,
+            pages: starts(size.y).flat_map(|y| starts(size.x).map(move |x| UVec2::new(x, y))).map(page).collect(),
             cells: vec![TileMap::UNPAINTED; map.cells().len()],
             fingerprints: vec![0; map.fingerprints.len()],
             fingerprint: 0,
             changes: Vec::new(),
             buffer: None,
-        })
+        }
     }
 
-    pub fn size(&self) -> UVec2 {
-        UVec2::new(self.texture.width(), self.texture.height())
+    pub fn page_columns(&self) -> u32 {
+        self.size.x.div_ceil(self.page_side)
     }
 
     pub fn update(&mut self, map: &TileMap, scatter: &wgpu::RenderPipeline, frame: &mut Preparation<'_>) {
@@ -65,8 +80,7 @@ impl Mirror {
         let most = most_bytes as usize / size_of::<Change>();
         self.catch_up(map, most + 1);
         if self.changes.len() > most {
-            let (cells, stride) = (bytemuck::cast_slice(map.cells()), map.size().x * size_of::<u16>() as u32);
-            frame.uploader.texture(&self.texture, 0, [0, 0], map.size().into(), cells, stride);
+            self.upload_whole(frame);
         } else {
             self.draw_changes(most_bytes, scatter, frame);
         }
@@ -75,7 +89,15 @@ impl Mirror {
     /// Makes `cells` equal to the map's, and lists the first `limit` differences.
     fn catch_up(&mut self, map: &TileMap, limit: usize) {
         self.changes.clear();
-        let size = map.size();
+        let page_columns = self.page_columns();
+        let change = |index: u32, tile| {
+            let cell = UVec2::new(index % self.size.x, index / self.size.x);
+            let page = cell.y / self.page_side * page_columns + cell.x / self.page_side;
+            let Page { corner, size, .. } = self.pages[page as usize];
+            let at = ((cell - corner) * 2 + 1) * u32::from(u16::MAX) / (size * 2);
+            Change { at: [at.x as u16, at.y as u16], tile, page: page as u16 }
+        };
+
         let ours = self.cells.chunks_mut(BLOCK_CELLS).zip(&mut self.fingerprints);
         let theirs = map.cells().chunks(BLOCK_CELLS).zip(&map.fingerprints);
         for (block, ((old, old_print), (new, new_print))) in ours.zip(theirs).enumerate() {
@@ -83,12 +105,17 @@ impl Mirror {
                 continue;
             }
             let cells = ((block * BLOCK_CELLS) as u32..).zip(old.iter().zip(new));
-            let changes = cells.filter(|(_, (old, new))| old != new).map(|(index, (_, &tile))| {
-                let at = (UVec2::new(index % size.x, index / size.x) * 2 + 1) * u32::from(u16::MAX) / (size * 2);
-                Change { at: [at.x as u16, at.y as u16], tile: tile.into() }
-            });
+            let changes = cells.filter(|(_, (old, new))| old != new).map(|(index, (_, &tile))| change(index, tile));
             self.changes.extend(changes.take(limit - self.changes.len()));
             old.copy_from_slice(new);
+        }
+    }
+
+    fn upload_whole(&self, frame: &mut Preparation<'_>) {
+        let stride = self.size.x * size_of::<u16>() as u32;
+        for &Page { corner, size, ref texture, .. } in &self.pages {
+            let cells = &self.cells[(corner.y * self.size.x + corner.x) as usize..];
+            frame.uploader.texture(texture, 0, [0, 0], size.into(), bytemuck::cast_slice(cells), stride);
         }
     }
 
@@ -98,15 +125,18 @@ impl Mirror {
         let buffer = self.buffer.get_or_insert_with(|| {
             frame.gpu.buffer("changed cells", needed.next_power_of_two().min(most_bytes), wgpu::BufferUsages::VERTEX)
         });
+        self.changes.sort_unstable_by_key(|change| change.page);
         frame.uploader.copy(buffer, 0, &self.changes);
 
-        let ops = wgpu::Operations { load: wgpu::LoadOp::Load, store: wgpu::StoreOp::Store };
-        let target = wgpu::RenderPassColorAttachment { view: &self.view, depth_slice: None, resolve_target: None, ops };
-        let descriptor = wgpu::RenderPassDescriptor { color_attachments: &[Some(target)], ..Default::default() };
-        let mut pass = frame.uploader.encoder.begin_render_pass(&descriptor);
-        pass.set_pipeline(scatter);
-        pass.set_vertex_buffer(0, buffer.slice(..));
-        pass.draw(0..self.changes.len() as u32, 0..1);
+        let mut points = 0..0;
+        for changes in self.changes.chunk_by(|a, b| a.page == b.page) {
+            points = points.end..points.end + changes.len() as u32;
+            let view = &self.pages[usize::from(changes[0].page)].view;
+            let mut pass = begin_pass(frame.uploader.encoder, view, wgpu::LoadOp::Load);
+            pass.set_pipeline(scatter);
+            pass.set_vertex_buffer(0, buffer.slice(..));
+            pass.draw(points.clone(), 0..1);
+        }
     }
 }
 
@@ -116,7 +146,7 @@ pub fn scatter_pipeline(gpu: &Gpu) -> wgpu::RenderPipeline {
     let buffers = &[Some(wgpu::VertexBufferLayout {
         array_stride: size_of::<Change>() as u64,
         step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Unorm16x2, 1 => Uint32],
+        attributes: &wgpu::vertex_attr_array![0 => Unorm16x2, 1 => Uint16x2],
     })];
     gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
         label: Some("changed cells"),

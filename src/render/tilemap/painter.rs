@@ -7,7 +7,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
 use super::Tiles;
-use super::mirror::{Mirror, scatter_pipeline};
+use super::mirror::{Mirror, Page, scatter_pipeline};
 use crate::render::census::Counted;
 use crate::render::kind::{Painter, Preparation};
 use crate::render::pipeline::{Pipelines, Recipe};
@@ -32,7 +32,8 @@ struct MapUniform {
     tileset_grid: [u32; 2],
     cell_size: f32,
     grid_color: Color,
-    padding: [f32; 2],
+    page_side: u32,
+    page_columns: u32,
 }
 
 pub struct TilePainter {
@@ -50,7 +51,8 @@ pub struct TilePainter {
 struct Shown {
     mirror: Mirror,
     tileset_loaded: bool,
-    group: wgpu::BindGroup,
+    /// One for each page.
+    groups: Vec<wgpu::BindGroup>,
     _textures: (Counted<wgpu::Texture>, Arc<Texture>),
 }
 
@@ -75,9 +77,12 @@ impl TilePainter {
         let tileset = frame.textures.get(image, frame.gpu, &mut frame.uploader);
         let palette = self.upload_palette(frame);
         let [palette_view, tileset_view] = [&palette, &tileset.pixels].map(|it| it.create_view(&Default::default()));
-        let views = [&mirror.view, &palette_view, &tileset_view].map(wgpu::BindingResource::TextureView);
-        let group = frame.gpu.group(&self.layout, views.into_iter().chain([self.uniform.as_entire_binding()]));
-        Shown { mirror, tileset_loaded, group, _textures: (palette, tileset) }
+        let group = |page: &Page| {
+            let views = [&page.view, &palette_view, &tileset_view].map(wgpu::BindingResource::TextureView);
+            frame.gpu.group(&self.layout, views.into_iter().chain([self.uniform.as_entire_binding()]))
+        };
+        let groups = mirror.pages.iter().map(group).collect();
+        Shown { mirror, tileset_loaded, groups, _textures: (palette, tileset) }
     }
 
     fn upload_palette(&self, frame: &mut Preparation<'_>) -> Counted<wgpu::Texture> {
@@ -99,21 +104,22 @@ impl Painter for TilePainter {
         let bytes_before = frame.uploader.bytes;
         let tileset_grid = self.layer.tileset.as_ref().and_then(|(image, grid)| image.is_loaded().then_some(*grid));
 
-        let mut shown = match self.shown.take().filter(|shown| shown.mirror.size() == map.size()) {
+        let mut shown = match self.shown.take().filter(|shown| shown.mirror.size == map.size()) {
             Some(shown) if shown.tileset_loaded == tileset_grid.is_some() => shown,
             Some(shown) => self.show(shown.mirror, tileset_grid.is_some(), frame),
-            None => self.show(Mirror::new(map, frame.gpu)?, tileset_grid.is_some(), frame),
+            None => self.show(Mirror::new(map, frame.gpu), tileset_grid.is_some(), frame),
         };
         shown.mirror.update(map, &self.scatter, frame);
-        self.shown = Some(shown);
 
         let uniform = MapUniform {
             origin: map.origin(),
             tileset_grid: tileset_grid.unwrap_or([1, 1]),
             cell_size: map.cell_size(),
             grid_color: self.layer.grid_color,
-            padding: [0.0; 2],
+            page_side: shown.mirror.page_side,
+            page_columns: shown.mirror.page_columns(),
         };
+        self.shown = Some(shown);
         if bytemuck::bytes_of(&std::mem::replace(&mut self.written, uniform)) != bytemuck::bytes_of(&uniform) {
             frame.uploader.copy(&self.uniform, 0, &[uniform]);
         }
@@ -123,8 +129,10 @@ impl Painter for TilePainter {
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, _: View) -> u32 {
         let Some(shown) = &self.shown else { return 0 };
         pass.set_pipeline(&self.pipeline);
-        pass.set_bind_group(1, &shown.group, &[]);
-        pass.draw(0..4, 0..1);
-        1
+        for (page, group) in (0..).zip(&shown.groups) {
+            pass.set_bind_group(1, group, &[]);
+            pass.draw(0..4, page..page + 1);
+        }
+        shown.groups.len() as u32
     }
 }

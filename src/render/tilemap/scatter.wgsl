@@ -6,8 +6,8 @@ struct Point {
 }
 
 @vertex
-fn vertex(@location(0) at: vec2f, @location(1) tile: u32) -> Point {
-    return Point(vec4f(at * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0), tile);
+fn vertex(@location(0) at: vec2f, @location(1) tile_and_page: vec2u) -> Point {
+    return Point(vec4f(at * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0), tile_and_page.x);
 }
 
 @fragment

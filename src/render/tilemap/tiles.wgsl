@@ -4,7 +4,8 @@ struct Map {
     tileset_grid: vec2u,
     cell_size: f32,
     grid_color: u32,
-    padding: vec2f,
+    page_side: u32,
+    page_columns: u32,
 }
 
 @group(1) @binding(0) var cells: texture_2d<u32>;
@@ -13,18 +14,26 @@ struct Map {
 @group(1) @binding(2) var tileset: texture_2d<f32>;
 @group(1) @binding(3) var<uniform> map: Map;
 
-// The quad is the part of the map that is in view.
+struct Varyings {
+    @builtin(position) position: vec4f,
+    @location(0) @interpolate(flat, either) page_origin: vec2f,
+}
+
+// The quad is the part of the page that is in view.
 @vertex
-fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
+fn vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) page: u32) -> Varyings {
+    let first_cell = vec2u(page % map.page_columns, page / map.page_columns) * map.page_side;
+    let start = map.origin + vec2f(first_cell) * map.cell_size;
+    let end = map.origin + vec2f(first_cell + textureDimensions(cells)) * map.cell_size;
     let corner = camera.origin + camera.size * (quad_corner(index) + 1.0) / 2.0;
-    return world_to_clip(clamp(corner, map.origin, map.origin + vec2f(textureDimensions(cells)) * map.cell_size));
+    return Varyings(world_to_clip(clamp(corner, start, end)), start);
 }
 
 fn premultiplied(color: vec4f) -> vec4f {
     return vec4f(color.rgb * color.a, color.a);
 }
 
-// `at` counts cells from the map's top left.
+// `at` counts cells from the page's top left.
 fn color_at(at: vec2f, frame_texels: vec2f) -> vec4f {
     let tile = textureLoad(cells, min(vec2u(max(at, vec2f(0.0))), textureDimensions(cells) - 1u), 0).r;
     let colors = textureDimensions(palette);
@@ -38,9 +47,9 @@ fn color_at(at: vec2f, frame_texels: vec2f) -> vec4f {
 }
 
 @fragment
-fn fragment(@builtin(position) pixel: vec4f) -> @location(0) vec4f {
+fn fragment(in: Varyings) -> @location(0) vec4f {
     let cell_pixels = map.cell_size * camera.pixels_per_unit;
-    let at = (camera.origin - map.origin) / map.cell_size + pixel.xy / cell_pixels;
+    let at = (camera.origin - in.page_origin) / map.cell_size + in.position.xy / cell_pixels;
     let frame_texels = vec2f(textureDimensions(tileset)) / vec2f(map.tileset_grid);
 
     // Where a pixel covers several cells or texels, one sample would shimmer.
