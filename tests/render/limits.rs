@@ -41,6 +41,18 @@ fn more_instances_than_a_buffer_holds_are_split() {
 }
 
 #[test]
+fn more_glyphs_than_a_buffer_holds_are_split() {
+    let [mut small, mut large] = [4096, 1 << 20].map(|buffer_bytes| {
+        let mut app = app_on(RenderPlugin::offscreen_within(SIZE, buffer_bytes, 8, 256));
+        app.add_layer(Texts::new()).world_mut().spawn(Text::new("0123456789".repeat(30)).size(8.0).wrap(200.0));
+        app
+    });
+    let picture = Picture::of(&mut small);
+    assert!(picture.red_area() > 0.0 && picture.0 == Picture::of(&mut large).0);
+    assert!(draw(&mut small).draw_calls > 1);
+}
+
+#[test]
 fn more_fields_than_vertex_buffers_share_one() {
     assert_eq!(calls_within(1 << 20, 2, balls), 1);
     assert_eq!(calls_within(1 << 20, 4, balls), 1);

@@ -8,9 +8,9 @@ use super::atlas::{Full, GlyphAtlas};
 use super::label::{Label, Quad};
 use super::{Text, Texts};
 use crate::app::Time;
-use crate::render::census::Counted;
 use crate::render::kind::{Painter, Preparation};
 use crate::render::pipeline::{Pipelines, Recipe};
+use crate::render::streams::Streams;
 use crate::render::view::View;
 use crate::render::{Camera, Gpu, Minimap};
 use crate::storage::{Entity, HashMap};
@@ -29,8 +29,8 @@ pub struct TextPainter {
     atlas: GlyphAtlas,
     entries: HashMap<Option<Entity>, Entry>,
     quads: Vec<Quad>,
-    buffer: Option<Counted<wgpu::Buffer>>,
-    /// What `buffer` holds.
+    stream: Streams,
+    /// What `stream` holds.
     uploaded: Vec<Quad>,
 }
 
@@ -63,8 +63,9 @@ impl TextPainter {
             blend: wgpu::BlendState::ALPHA_BLENDING,
         })?;
         let atlas = GlyphAtlas::new(gpu, &layout, FIRST_ATLAS_SIDE.min(gpu.longest_side()));
-        let (entries, quads, buffer, uploaded) = Default::default();
-        Ok(Self { layer, pipeline, layout, atlas, entries, quads, buffer, uploaded })
+        let stream = Streams::new(vec![size_of::<Quad>()]);
+        let (entries, quads, uploaded) = Default::default();
+        Ok(Self { layer, pipeline, layout, atlas, entries, quads, stream, uploaded })
     }
 
     /// Logical pixels to a unit of the layer, in the view that its glyphs are made for.
@@ -115,22 +116,11 @@ impl TextPainter {
         Ok(())
     }
 
-    fn upload(&mut self, frame: &mut Preparation<'_>) -> Result<(), String> {
-        let needed = size_of_val(self.quads.as_slice()) as u64;
-        let capacity = self.buffer.as_ref().map_or(0, |buffer| buffer.size());
-        if !(needed..=needed * 4).contains(&capacity) {
-            self.buffer = None;
-            self.uploaded.clear();
-            let limit = frame.gpu.device.limits().max_buffer_size;
-            if needed > limit {
-                return Err(format!("its glyphs need {needed} bytes, and this device's buffers hold {limit}"));
-            }
-            let size = (needed * 2).min(limit);
-            self.buffer = (size > 0).then(|| frame.gpu.buffer("text", size, wgpu::BufferUsages::VERTEX));
-        }
-        let Some(buffer) = &self.buffer else { return Ok(()) };
-
+    fn upload(&mut self, frame: &mut Preparation<'_>) {
         let end = self.quads.len();
+        if self.stream.fit(end, "text", frame.gpu) {
+            self.uploaded.clear();
+        }
         let differs = |&start: &usize| {
             let piece = start..end.min(start + PIECE_QUADS);
             let bytes = bytemuck::cast_slice::<Quad, u8>;
@@ -139,10 +129,9 @@ impl TextPainter {
         let mut starts = (0..end).step_by(PIECE_QUADS);
         while let Some(start) = starts.find(differs) {
             let stop = starts.find(|start| !differs(start)).unwrap_or(end);
-            frame.uploader.copy(buffer, start, &self.quads[start..stop]);
+            self.stream.write(0, start, bytemuck::cast_slice(&self.quads[start..stop]), &mut frame.uploader);
         }
         swap(&mut self.quads, &mut self.uploaded);
-        Ok(())
     }
 
     fn check_lengths(&self) -> Result<(), String> {
@@ -173,16 +162,14 @@ impl Painter for TextPainter {
     fn prepare(&mut self, world: &mut World, frame: &mut Preparation<'_>) -> Result<bool, String> {
         let before = (frame.uploader.bytes, self.uploaded.len());
         let gathered = self.gather_with_room(world, frame);
-        gathered.and(self.upload(frame)).and(self.check_lengths())?;
+        self.upload(frame);
+        gathered.and(self.check_lengths())?;
         Ok(before != (frame.uploader.bytes, self.uploaded.len()))
     }
 
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, _: View) -> u32 {
-        let Some(buffer) = &self.buffer else { return 0 };
         pass.set_pipeline(&self.pipeline);
         pass.set_bind_group(1, &self.atlas.group, &[]);
-        pass.set_vertex_buffer(0, buffer.slice(..));
-        pass.draw(0..4, 0..self.uploaded.len() as u32);
-        1
+        self.stream.draw(pass, 0..self.uploaded.len())
     }
 }
