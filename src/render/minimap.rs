@@ -59,6 +59,8 @@ pub struct Inset {
     pipeline: wgpu::RenderPipeline,
     layout: wgpu::BindGroupLayout,
     place: Counted<wgpu::Buffer>,
+    /// What `place` holds.
+    corners: [Vec2; 2],
     picture: Option<Picture>,
 }
 
@@ -82,6 +84,7 @@ impl Inset {
             pipeline: pipeline.expect("the built-in shader is correct"),
             layout,
             place: gpu.buffer("minimap", size_of::<[Vec2; 2]>() as u64, wgpu::BufferUsages::UNIFORM),
+            corners: [Vec2::ZERO; 2],
             picture: None,
         }
     }
@@ -111,7 +114,10 @@ impl Inset {
         // It shows the latest tick as it is, or it would change with every frame.
         picture.stale |= self.camera.write(CameraUniform::new(origin, size.as_vec2(), pixels_per_unit, 1.0), uploader);
         picture.stale |= std::mem::replace(&mut picture.background, minimap.background) != minimap.background;
-        uploader.copy(&self.place, 0, &[place.min, place.max].map(|corner| corner / canvas.scale_factor));
+        let corners = [place.min, place.max].map(|corner| corner / canvas.scale_factor);
+        if std::mem::replace(&mut self.corners, corners) != corners {
+            uploader.copy(&self.place, 0, &corners);
+        }
     }
 
     /// Lays the picture over the target. Returns the number of draw calls.
