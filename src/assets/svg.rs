@@ -1,17 +1,17 @@
 //! Turns SVG into pixels.
 
-use std::borrow::Cow;
-
 use glam::{UVec2, Vec2};
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::roxmltree::{Document, Node, ParsingOptions};
 use resvg::usvg::{ImageHrefResolver, Options, Resolvers, Tree};
 
 use super::{Fault, Image};
+use crate::file::as_utf8;
 
 /// With no `size`, the image has the size that the document gives.
 pub fn decode(bytes: &[u8], size: Option<[u32; 2]>) -> Result<Image, Fault> {
-    let tree = parse(to_text(bytes).trim_start_matches(|c: char| c == '\u{FEFF}' || c.is_whitespace()))?;
+    // No text is drawn, so nothing is lost with the letters of a legacy encoding.
+    let tree = parse(String::from_utf8_lossy(&as_utf8(bytes)).trim_start_matches(|c: char| c == '\u{FEFF}' || c.is_whitespace()))?;
     let drawing = Vec2::new(tree.size().width(), tree.size().height());
     let size @ [width, height] = size.unwrap_or(drawing.round().max(Vec2::ONE).as_uvec2().into());
     Image::check_size(size)?;
@@ -22,16 +22,6 @@ pub fn decode(bytes: &[u8], size: Option<[u32; 2]>) -> Result<Image, Fault> {
     let mut pixmap = Pixmap::new(width, height).expect("the size has been checked");
     resvg::render(&tree, Transform::from_row(scale, 0.0, 0.0, scale, margin.x, margin.y), &mut pixmap.as_mut());
     Ok(Image { size, rgba: pixmap.take_demultiplied().into() })
-}
-
-/// No text is drawn, so nothing is lost with the letters of a legacy encoding.
-fn to_text(bytes: &[u8]) -> Cow<'_, str> {
-    let unit = match bytes {
-        [0xFF, 0xFE, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] => u16::from_be_bytes,
-        _ => return String::from_utf8_lossy(bytes),
-    };
-    String::from_utf16_lossy(&bytes.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).into()
 }
 
 fn parse(text: &str) -> Result<Tree, Fault> {

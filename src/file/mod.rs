@@ -79,7 +79,7 @@ impl Format {
 }
 
 /// Converts text that begins with a UTF-16 byte order mark, as Windows tools write it, and leaves other text alone.
-#[cfg(feature = "bindings")]
+#[cfg(any(feature = "assets", feature = "bindings"))]
 pub fn as_utf8(text: &[u8]) -> std::borrow::Cow<'_, [u8]> {
     let unit = match text {
         [0xFF, 0xFE, ..] => u16::from_le_bytes,
