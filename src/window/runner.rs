@@ -10,9 +10,10 @@ use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
+use super::Window;
+use super::events::Translator;
 use super::handle::Shape;
 use super::minimised::MinimisedProbe;
-use super::{Window, events};
 use crate::app::{App, AppExit, Phase, RunError, Settings, Time, WARM_UP_REST};
 use crate::render::{Camera, Renderer};
 use crate::schedule::panic_message;
@@ -55,6 +56,7 @@ struct Runner<'a> {
 struct OpenWindow {
     window: Arc<winit::window::Window>,
     shape: Shape,
+    input: Translator,
     probe: MinimisedProbe,
     has_area: bool,
     suspended: bool,
@@ -73,7 +75,7 @@ impl OpenWindow {
 
         let probe = MinimisedProbe::new(&window);
         let mut open =
-            Self { window, shape, probe, has_area: true, suspended: false, awaits_first_focus: true, last_frame: None };
+            Self { window, shape, input: Translator::default(), probe, has_area: true, suspended: false, awaits_first_focus: true, last_frame: None };
         // Not every platform sends a first `Resized`.
         open.resize(app);
         Ok(open)
@@ -99,7 +101,7 @@ impl OpenWindow {
     }
 
     fn handle(&mut self, app: &mut App, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Progress {
-        events::translate(event, self.window.scale_factor()).into_iter().for_each(|input| app.send_input(input));
+        self.input.translate(event, self.window.scale_factor()).into_iter().for_each(|input| app.send_input(input));
         match *event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => return Ok(Some(AppExit::SUCCESS)),
             WindowEvent::RedrawRequested => return self.advance(app, event_loop),

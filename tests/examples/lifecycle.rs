@@ -83,6 +83,23 @@ fn a_game_pauses_loses_focus_and_ends() {
 
 #[test]
 #[ignore = "needs Xvfb and xdotool; scripts/test runs it"]
+fn a_key_that_is_down_as_the_focus_returns_is_no_press() {
+    let game = Game::launch();
+    game.give_focus_away();
+    game.desktop.wait_for_title("Inactive");
+    game.desktop.xdotool("keydown space windowfocus --sync WINDOW");
+
+    // Long enough for the key to have begun to repeat.
+    let (ticks, _) = game.counts();
+    eventually("ticks run", || (game.counts().0 > ticks + 90).then_some(()));
+    assert!(!game.example.read("game.log").contains("Scene::Round"));
+
+    game.desktop.xdotool("keyup space key space");
+    game.wait_for_log("Scene::Title -> Scene::Round");
+}
+
+#[test]
+#[ignore = "needs Xvfb and xdotool; scripts/test runs it"]
 fn an_unmapped_window_uses_no_cpu_and_wakes_again() {
     for focused in [true, false] {
         let game = Game::launch();
