@@ -7,7 +7,7 @@ use glam::Vec2;
 use super::{Device, GamepadButton, GamepadId, InputEvent, InputProvider, Stick};
 use crate::app::Time;
 
-/// The gamepads of this machine, as they come and go.
+/// The gamepads of this machine, as they come and go. A window adds this provider by itself.
 ///
 /// ```no_run
 /// # use stoa::prelude::*;

@@ -32,6 +32,11 @@ pub fn run(app: &mut App) -> Result<AppExit, RunError> {
     app.set_runner(run);
     // winit panics off the main thread, and when a system library is missing.
     let event_loop = catch_unwind(EventLoop::new).map_err(|payload| no_window(panic_message(&*payload)))?;
+    #[cfg(feature = "gamepad")]
+    match crate::input::GamepadProvider::new() {
+        Ok(gamepads) => _ = app.add_input_provider(gamepads),
+        Err(error) => log::warn!("{error}"),
+    }
     let mut runner = Runner { app, open: None, outcome: None };
     let looped = event_loop.map_err(no_window)?.run_app(&mut runner);
     runner
