@@ -56,7 +56,7 @@ pub use query::{
 #[cfg(feature = "window")]
 pub use raw_window_handle;
 #[cfg(feature = "render")]
-pub use render::{Anchor, Font, StatsOverlay, StatsOverlayPlugin, Text, Texts, TileMap, Tiles};
+pub use render::{Anchor, Font, JoystickPlugin, StatsOverlay, StatsOverlayPlugin, Text, Texts, TileMap, Tiles};
 #[cfg(feature = "render")]
 pub use render::{
     Atlas, Attribute, Blend, CameIntoView, Camera, Circles, Color, Culling, GpuMemory, IntoLayer, Layer, Minimap, Rect,
@@ -90,7 +90,7 @@ pub mod prelude {
         Gestures, InputPlugin, KeyCode, Keyboard, Modifier, Mouse, MouseButton, Replay, Stick, Touches,
     };
     #[cfg(feature = "render")]
-    pub use crate::{Anchor, Font, StatsOverlay, StatsOverlayPlugin, Text, Texts, TileMap, Tiles};
+    pub use crate::{Anchor, Font, JoystickPlugin, StatsOverlay, StatsOverlayPlugin, Text, Texts, TileMap, Tiles};
     #[cfg(feature = "assets")]
     pub use crate::{AssetError, AssetPlugin, Assets, Handle, Image, Preload};
     #[cfg(feature = "render")]

@@ -16,6 +16,7 @@ mod culling;
 mod error;
 mod fill;
 mod gpu;
+mod joystick;
 mod kind;
 mod layer;
 mod minimap;
@@ -51,6 +52,7 @@ pub use census::GpuMemory;
 pub use color::Color;
 pub use culling::{CameIntoView, Culling};
 pub use error::RenderError;
+pub use joystick::JoystickPlugin;
 pub use kind::IntoLayer;
 pub use layer::{Blend, Layer};
 pub use minimap::Minimap;
@@ -63,7 +65,7 @@ pub use text::{Anchor, Font, StatsOverlay, StatsOverlayPlugin, Text, Texts};
 pub use tilemap::{TileMap, Tiles};
 pub use view::Views;
 
-use crate::app::{App, Draw, WarmUp, WarmUpStatus};
+use crate::app::{App, Draw, Startup, WarmUp, WarmUpStatus};
 use crate::assets::{AssetPlugin, Assets};
 use crate::world::{Pace, World};
 use gpu::Gpu;
@@ -83,6 +85,13 @@ impl App {
         let layer = layer.into_layer(self);
         self.world_mut().resource_mut::<Layers>().0.push(layer);
         self
+    }
+
+    /// Adds a layer in `Startup`, and so over those that the game adds before then.
+    fn add_layer_on_top(&mut self, layer: impl IntoLayer) -> &mut Self {
+        self.prepare_to_render();
+        let mut layer = Some(layer.into_layer(self));
+        self.add_systems(Startup, move |world: &mut World| world.resource_mut::<Layers>().0.extend(layer.take()))
     }
 
     pub(crate) fn prepare_to_render(&mut self) {

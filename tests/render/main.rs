@@ -6,6 +6,7 @@ mod camera;
 mod circles;
 mod culling;
 mod interpolation;
+mod joystick;
 mod layers;
 mod limits;
 mod overlay;

@@ -7,10 +7,9 @@ use std::time::Duration;
 use stoa_derive::Resource;
 
 use super::{Text, Texts};
-use crate::app::{App, Clock, Draw, Plugin, Profiler, Startup, Time};
+use crate::app::{App, Clock, Draw, Plugin, Profiler, Time};
 use crate::input::{KeyCode, Keyboard};
-use crate::render::kind::AnyLayer;
-use crate::render::{Color, Layers, Views, render};
+use crate::render::{Color, Views, render};
 use crate::schedule::IntoSystems;
 use crate::space::{GlobalTransform, Transform};
 use crate::storage::Entity;
@@ -34,9 +33,9 @@ pub struct StatsOverlayPlugin;
 
 impl Plugin for StatsOverlayPlugin {
     fn build(&self, app: &mut App) {
-        app.prepare_to_render();
         app.world_mut().init_resource::<StatsOverlay>();
-        app.add_systems(Startup, add_layer_on_top).add_systems(Draw, stats_overlay.before(render));
+        app.add_layer_on_top(Texts { visit, ..Texts::new().views(Views::Screen) });
+        app.add_systems(Draw, stats_overlay.before(render));
     }
 }
 
@@ -118,11 +117,8 @@ fn stats_overlay(world: &mut World) {
 }
 
 /// The text belongs to no entity, so it is in neither the count nor the game's own layers.
-fn add_layer_on_top(world: &mut World) {
-    fn visit(world: &mut World, each: &mut dyn FnMut(Option<Entity>, &Text, GlobalTransform)) {
-        if let Some(overlay) = world.get_resource::<StatsOverlay>() {
-            each(None, &overlay.text, Transform::from_xy(10.0, 10.0).into());
-        }
+fn visit(world: &mut World, each: &mut dyn FnMut(Option<Entity>, &Text, GlobalTransform)) {
+    if let Some(overlay) = world.get_resource::<StatsOverlay>() {
+        each(None, &overlay.text, Transform::from_xy(10.0, 10.0).into());
     }
-    world.resource_mut::<Layers>().0.push(AnyLayer::new(Texts { visit, ..Texts::new().views(Views::Screen) }));
 }

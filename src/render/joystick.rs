@@ -1,0 +1,87 @@
+//! Places and draws the on-screen joystick.
+
+use glam::Vec2;
+use stoa_derive::Component;
+
+use super::{Anchor, Camera, Layer, Views, render};
+use crate::app::{App, Draw, Plugin};
+use crate::field;
+use crate::input::{InputPlugin, Joystick};
+use crate::schedule::IntoSystems;
+use crate::storage::Entity;
+use crate::world::{Cosmetic, World};
+
+/// In logical pixels.
+const RADIUS: f32 = 64.0;
+
+/// Adds a [`Joystick`], keeps it at an edge of the screen, and draws it over the layers that are added before the
+/// app starts. Remove that resource to hide it, and change it for another radius or reach.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// #[derive(Action, Clone, Copy)]
+/// enum Play { Move }
+///
+/// App::new().add_plugin(JoystickPlugin::at(Anchor::BOTTOM_LEFT)).bind(Play::Move, Stick::Touch);
+/// ```
+#[derive(Clone, Copy, Debug)]
+pub struct JoystickPlugin {
+    anchor: Anchor,
+}
+
+impl JoystickPlugin {
+    /// Keeps it as near to this point of the screen as its reach allows.
+    pub fn at(anchor: Anchor) -> Self {
+        Self { anchor }
+    }
+}
+
+impl Plugin for JoystickPlugin {
+    fn build(&self, app: &mut App) {
+        let layer = Layer::new("joystick", include_str!("joystick.wgsl"))
+            .bind("center", field!(Look, center))
+            .bind("radius", field!(Look, radius))
+            .bind("push", field!(Look, push))
+            .bind("held", field!(Look, held));
+        let anchor = self.anchor;
+        let place = move |world: &mut World| {
+            pin(world, anchor);
+            show(world);
+        };
+
+        app.add_plugin(InputPlugin).insert_resource(Joystick::new(Vec2::ZERO, RADIUS));
+        app.add_layer_on_top(layer.views(Views::Screen)).add_systems(Draw, place.before(render));
+    }
+}
+
+/// What is drawn, on a cosmetic entity that lives while the joystick does.
+#[derive(Component, Clone, Copy, PartialEq)]
+struct Look {
+    center: Vec2,
+    radius: f32,
+    push: Vec2,
+    held: bool,
+}
+
+fn pin(world: &mut World, anchor: Anchor) {
+    let viewport = world.resource::<Camera>().viewport();
+    if let Some(joystick) = world.get_resource_mut::<Joystick>().filter(|_| viewport != Vec2::ZERO) {
+        joystick.center = joystick.reach + anchor.of(viewport - 2.0 * joystick.reach);
+    }
+}
+
+fn show(world: &mut World) {
+    let wanted = world.get_resource().map(|joystick @ &Joystick { center, radius, .. }| Look {
+        center,
+        radius,
+        push: joystick.value(),
+        held: joystick.is_held(),
+    });
+    let shown = world.query::<(Entity, &Look)>().iter().next().map(|(entity, look)| (entity, *look));
+    match (shown, wanted) {
+        (Some((entity, old)), Some(new)) if old != new => _ = world.insert(entity, new),
+        (Some((entity, _)), None) => _ = world.despawn(entity),
+        (None, Some(new)) => _ = world.spawn((Cosmetic, new)),
+        _ => {}
+    }
+}
