@@ -54,12 +54,15 @@ pub fn succeed(command: &mut Command) -> Output {
     output
 }
 
-/// Only the example's own crate is optimised. Its query loops are compiled there, so they really run
-/// on SIMD, and the dependencies need no second build.
+/// Of a simulation, only the example's own crate is optimised. Its query loops are compiled there, so they
+/// really run on SIMD, and the dependencies need no second build.
 fn build(name: &str) -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args(["rustc", "--message-format=json", "--example", name]);
-    let output = succeed(cargo.args(["--", "-Copt-level=3", "-Cdebug-assertions=off"]));
+    if ["boids", "bouncing_balls"].contains(&name) {
+        cargo.args(["--", "-Copt-level=3", "-Cdebug-assertions=off"]);
+    }
+    let output = succeed(&mut cargo);
     let messages =
         output.stdout.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Value>(line).ok());
     let built = messages.filter_map(|message| message["executable"].as_str().map(PathBuf::from)).next_back().unwrap();

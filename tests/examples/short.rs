@@ -1,0 +1,62 @@
+//! The short examples, each in a real window.
+
+use crate::example::Example;
+use crate::xvfb::{Desktop, eventually};
+
+const PUCK: [u8; 3] = [255, 170, 40];
+
+/// Waits until the middle of the pixels of this colour passes a test.
+#[track_caller]
+fn wait_for(desktop: &Desktop, color: [u8; 3], what: &str, test: impl Fn(u32, u32) -> bool) {
+    eventually(what, || {
+        let picture = desktop.picture();
+        let matching = picture.enumerate_pixels().filter(|(_, _, pixel)| pixel.0 == color);
+        let (count, x, y) = matching.fold((0, 0, 0), |sum, (x, y, _)| (sum.0 + 1, sum.1 + x, sum.2 + y));
+        (count > 0 && test(x / count, y / count)).then_some(())
+    });
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and netpbm; scripts/test runs it"]
+fn those_that_need_no_input_draw_something_that_moves() {
+    for (name, title) in [("hello", "Hello"), ("sprites", "Sprites"), ("tile_map", "Tile map"), ("custom_shader", "Ripples")] {
+        let example = Example::new(name);
+        let desktop = Desktop::launch(&mut example.command(""), title);
+        let first = eventually(&format!("{name} draws"), || {
+            Some(desktop.picture()).filter(|picture| picture.pixels().any(|pixel| pixel != &picture[(0, 0)]))
+        });
+        eventually(&format!("{name} moves"), || (desktop.picture() != first).then_some(()));
+    }
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and netpbm; scripts/test runs it"]
+fn actions_follow_a_bindings_file() {
+    let example = Example::new("actions");
+    std::fs::write(example.path("keys.toml"), "[play]\nrecolor = 'ctrl+k'").unwrap();
+    let desktop = Desktop::launch(&mut example.command("keys.toml"), "Actions");
+
+    // At a hue of 190 degrees, and then of 260.
+    let shows = |wanted: fn([u8; 3]) -> bool| wanted(desktop.picture()[(640, 360)].0).then_some(());
+    eventually("the player shows", || shows(|[red, green, _]| red == 0 && green > 200));
+    desktop.xdotool("key space key k key ctrl+k");
+    eventually("it is recoloured once", || shows(|[red, green, blue]| red > 0 && green == 0 && blue == 255));
+    desktop.xdotool("keydown d");
+    eventually("it moves", || shows(|[.., blue]| blue < 50));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and netpbm; scripts/test runs it"]
+fn the_mouse_taps_and_works_the_joystick() {
+    let example = Example::new("gestures");
+    let desktop = Desktop::launch(&mut example.command(""), "Gestures");
+    wait_for(&desktop, PUCK, "the puck shows", |_, _| true);
+
+    // On a busy machine, a click may last too long for a tap.
+    eventually("a tap places the puck", || {
+        desktop.xdotool("mousemove --window WINDOW 900 200 click 1");
+        (desktop.picture()[(900, 200)].0 == PUCK).then_some(())
+    });
+    desktop.xdotool("mousemove --window WINDOW 96 640 mousedown 1");
+    wait_for(&desktop, PUCK, "the stick steers it down", |x, y| x.abs_diff(900) < 3 && y > 300);
+}
