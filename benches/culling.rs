@@ -1,10 +1,14 @@
 //! What a large world of sprites costs to draw with 1% of it in view, against all of it.
 //!
+//! The sprites cover the same number of pixels in both views. A third row draws the near view without culling,
+//! to tell its gain from that of the GPU's own clipping.
+//!
 //! `cargo bench --bench culling [-- SPRITES]`. Each frame's time includes the wait for the GPU.
 
 use std::error::Error;
 use std::time::{Duration, Instant};
 
+use stoa::QueryFilter;
 use stoa::prelude::*;
 
 const SCREEN: [u32; 2] = [1920, 1080];
@@ -22,16 +26,20 @@ struct Mote {
 
 fn main() -> Result<(), Box<dyn Error>> {
     let count = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
-    let mut app = world_of(count.map_or(Ok(1_000_000), |count| count.parse())?)?;
-    println!("{} sprites on {}, median ms", app.world().len(), app.world().resource::<Renderer>().adapter());
-    println!("{:>9} {:>9} {:>9}", "in view", "draw", "frame");
+    let count = count.map_or(Ok(1_000_000), |count| count.parse())?;
+    let (mut culled, mut whole) = (world_of::<InView>(count)?, world_of::<()>(count)?);
+    println!("{count} sprites on {}, median ms", culled.world().resource::<Renderer>().adapter());
+    println!("{:<12} {:>9} {:>9} {:>9}", "layer", "in view", "draw", "frame");
 
-    let [all, few] = [measure(&mut app, 1.0 / SCREENS)?, measure(&mut app, 1.0)?];
-    println!("1% in view takes {:.3} of the draw time", few.div_duration_f64(all));
+    let all = measure("culled", &mut culled, 1.0 / SCREENS)?;
+    let few = measure("culled", &mut culled, 1.0)?;
+    measure("not culled", &mut whole, 1.0)?;
+    println!("1% in view takes {:.3} of the draw time of all in view; the aim is at most 0.2", few.div_duration_f64(all));
     Ok(())
 }
 
-fn world_of(count: u64) -> Result<App, Box<dyn Error>> {
+/// Its layer draws the sprites that pass `F`.
+fn world_of<F: QueryFilter + 'static>(count: u64) -> Result<App, Box<dyn Error>> {
     let mut app = App::new();
     app.add_plugin(RenderPlugin::offscreen(SCREEN)?);
     let dot = app.world().resource::<Assets>().load_bytes("dot.svg", DOT);
@@ -41,12 +49,12 @@ fn world_of(count: u64) -> Result<App, Box<dyn Error>> {
         Mote { at: Vec2::new(rng.fraction(), rng.fraction()) * size }
     }));
     app.add_systems(Update, Culling::at(field!(Mote, at)).fixed_radius(12.0).system());
-    app.add_layer(Sprites::at(field!(Mote, at)).atlas(dot).filter::<InView>());
+    app.add_layer(Sprites::at(field!(Mote, at)).atlas(dot).filter::<F>());
     Ok(app)
 }
 
 /// Prints a row, and returns its draw time: that of encoding and submitting a frame, and of the GPU's work.
-fn measure(app: &mut App, zoom: f32) -> Result<Duration, Box<dyn Error>> {
+fn measure(layer: &str, app: &mut App, zoom: f32) -> Result<Duration, Box<dyn Error>> {
     app.world_mut().resource_mut::<Camera>().zoom = zoom;
     let (mut draws, mut frames) = (Vec::new(), Vec::new());
     for _ in 0..FRAMES {
@@ -59,6 +67,6 @@ fn measure(app: &mut App, zoom: f32) -> Result<Duration, Box<dyn Error>> {
     }
     let [draw, frame] = [draws, frames].map(|mut times| *times.select_nth_unstable(FRAMES / 2).1);
     let in_view = app.world_mut().query_filtered::<(), InView>().count();
-    println!("{in_view:>9} {:>9.3} {:>9.3}", draw.as_secs_f64() * 1e3, frame.as_secs_f64() * 1e3);
+    println!("{layer:<12} {in_view:>9} {:>9.3} {:>9.3}", draw.as_secs_f64() * 1e3, frame.as_secs_f64() * 1e3);
     Ok(draw)
 }
