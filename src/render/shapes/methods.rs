@@ -113,7 +113,7 @@ macro_rules! box_methods {
             }
 
             /// Sets which point is at the position, and is turned and scaled about: from (0, 0) for
-            /// the top left to (1, 1) for the bottom right. At first it is the middle.
+            /// the top left to (1, 1) for the bottom right, or an [`Anchor`](crate::Anchor). At first it is the middle.
             pub fn pivot(self, pivot: impl Into<Vec2>) -> Self {
                 Self(self.0.set_vector(Property::Pivot, pivot.into()))
             }

@@ -13,7 +13,7 @@ use crate::world::{Component, FieldRef};
 /// #[derive(Component)]
 /// struct HealthBar { corner: Vec2, size: Vec2 }
 ///
-/// let bars = Rectangles::at(field!(HealthBar, corner)).size(field!(HealthBar, size)).pivot([0.0, 0.0]);
+/// let bars = Rectangles::at(field!(HealthBar, corner)).size(field!(HealthBar, size)).pivot(Anchor::TOP_LEFT);
 /// App::new().add_layer(bars.views(Views::Screen));
 /// ```
 #[must_use = "a layer does nothing until it is given to `App::add_layer`"]

@@ -24,7 +24,7 @@ use crate::world::{Component, FieldRef, Resource};
 ///         .atlas(Atlas::new(image).grid([4, 1]))
 ///         .frame(field!(Walker, step))
 ///         .facing_left(field!(Walker, westward))
-///         .pivot([0.5, 1.0])
+///         .pivot(Anchor::BOTTOM)
 ///         .sort_by(field!(Walker, feet.y)),
 /// );
 /// ```

@@ -128,6 +128,12 @@ impl Anchor {
     pub const BOTTOM_RIGHT: Self = Self(Vec2::new(1.0, 1.0));
 }
 
+impl From<Anchor> for Vec2 {
+    fn from(anchor: Anchor) -> Self {
+        anchor.0
+    }
+}
+
 impl Anchor {
     /// This point of a box of `size`. With the camera's viewport, it pins a text to an edge of the screen.
     pub fn of(self, size: impl Into<Vec2>) -> Vec2 {
