@@ -21,7 +21,7 @@ struct Score(u16);
 
 fn main() -> Result<AppExit, RunError> {
     let map = TileMap::new([500, 500], 16.0);
-    let minimap = Minimap::new(Rect::new([16.0, 504.0], [200.0, 200.0]), Rect::new(map.origin(), map.extent()));
+    let minimap = Minimap::new(Rect::default(), Rect::new(map.origin(), map.extent()));
     let tiles = Tiles::new().background(Color::rgb(32, 35, 46)).colors(TEAMS.map(|(_, color)| color));
     App::new()
         .add_plugin(WindowPlugin::new("Tile map"))
@@ -32,7 +32,7 @@ fn main() -> Result<AppExit, RunError> {
         .add_layer(Texts::new().views(Views::Screen))
         .add_systems(Startup, spawn)
         .add_systems(FixedUpdate, paint)
-        .add_systems(Update, show_scores)
+        .add_systems(Update, (show_scores, place_minimap))
         .run()
 }
 
@@ -44,7 +44,7 @@ fn spawn(map: Res<TileMap>, mut camera: ResMut<Camera>, mut commands: Commands) 
         let at = middle + Vec2::from_angle(team * std::f32::consts::FRAC_PI_2) * 300.0;
         commands.spawn_batch((0..25u8).map(move |i| Painter { at, heading: f32::from(i) / 4.0 + team, tile }));
         let text = Text::new("").size(22.0).color(color).anchor(Anchor::TOP_RIGHT).background(Color::rgb(16, 18, 24));
-        commands.spawn((Cosmetic, Score(tile), text, Transform::from_xy(1260.0, team * 42.0 - 22.0)));
+        commands.spawn((Cosmetic, Score(tile), text));
     }
 }
 
@@ -60,8 +60,13 @@ fn paint(mut painters: Query<&mut Painter>, mut map: ResMut<TileMap>, time: Res<
     });
 }
 
-fn show_scores(mut scores: Query<(&Score, &mut Text)>, map: Res<TileMap>) {
-    scores.for_each(|(&Score(tile), mut text)| {
+fn show_scores(mut scores: Query<(&Score, &mut Text, &mut Transform)>, map: Res<TileMap>, camera: Res<Camera>) {
+    scores.for_each(|(&Score(tile), mut text, mut place)| {
         text.string = format!("{} {}", TEAMS[usize::from(tile) - 1].0, map.count(tile));
+        place.translation = Anchor::TOP_RIGHT.of(camera.viewport()) + Vec2::new(-20.0, f32::from(tile) * 42.0 - 22.0);
     });
+}
+
+fn place_minimap(camera: Res<Camera>, mut minimap: ResMut<Minimap>) {
+    minimap.screen = Rect::new([16.0, camera.viewport().y - 216.0], [200.0, 200.0]);
 }
