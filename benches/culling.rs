@@ -34,7 +34,10 @@ fn main() -> Result<(), Box<dyn Error>> {
     let all = measure("culled", &mut culled, 1.0 / SCREENS)?;
     let few = measure("culled", &mut culled, 1.0)?;
     measure("not culled", &mut whole, 1.0)?;
-    println!("1% in view takes {:.3} of the draw time of all in view; the aim is at most 0.2", few.div_duration_f64(all));
+    println!(
+        "1% in view takes {:.3} of the draw time of all in view; the aim is at most 0.2",
+        few.div_duration_f64(all)
+    );
     Ok(())
 }
 

@@ -103,7 +103,8 @@ impl Scene {
         let picture = self.minimap.picture().filter(|picture| picture.stale)?;
         picture.stale = false;
         let wgpu::Color { r, g, b, a } = picture.background.to_linear();
-        let mut pass = begin_pass(encoder, &picture.view, wgpu::LoadOp::Clear(wgpu::Color { r: r * a, g: g * a, b: b * a, a }));
+        let mut pass =
+            begin_pass(encoder, &picture.view, wgpu::LoadOp::Clear(wgpu::Color { r: r * a, g: g * a, b: b * a, a }));
         pass.set_bind_group(0, &self.minimap.camera.group, &[]);
         let shown = self.layers.iter().flatten().filter(|(views, _)| views.has_minimap());
         Some(shown.map(|(_, painter)| painter.draw(&mut pass, View::Minimap)).sum())

@@ -79,8 +79,16 @@ impl OpenWindow {
         app.install_renderer(renderer.map_err(|error| RunError::Platform(error.into()))?);
 
         let probe = MinimisedProbe::new(&window);
-        let mut open =
-            Self { window, shape, input: Translator::default(), probe, has_area: true, suspended: false, awaits_first_focus: true, last_frame: None };
+        let mut open = Self {
+            window,
+            shape,
+            input: Translator::default(),
+            probe,
+            has_area: true,
+            suspended: false,
+            awaits_first_focus: true,
+            last_frame: None,
+        };
         // Not every platform sends a first `Resized`.
         open.resize(app);
         Ok(open)
