@@ -11,7 +11,9 @@ use crate::file::as_utf8;
 /// With no `size`, the image has the size that the document gives.
 pub fn decode(bytes: &[u8], size: Option<[u32; 2]>) -> Result<Image, Fault> {
     // No text is drawn, so nothing is lost with the letters of a legacy encoding.
-    let tree = parse(String::from_utf8_lossy(&as_utf8(bytes)).trim_start_matches(|c: char| c == '\u{FEFF}' || c.is_whitespace()))?;
+    let tree = parse(
+        String::from_utf8_lossy(&as_utf8(bytes)).trim_start_matches(|c: char| c == '\u{FEFF}' || c.is_whitespace()),
+    )?;
     let drawing = Vec2::new(tree.size().width(), tree.size().height());
     let size @ [width, height] = size.unwrap_or(drawing.round().max(Vec2::ONE).as_uvec2().into());
     Image::check_size(size)?;

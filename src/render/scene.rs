@@ -1,5 +1,7 @@
 //! All that a frame is drawn from, on the GPU.
 
+use std::collections::VecDeque;
+
 use glam::{UVec2, Vec2};
 
 use super::kind::{AnyLayer, Painter, Preparation};
@@ -15,8 +17,10 @@ use crate::world::{World, WorldId};
 
 pub struct Scene {
     pipelines: Pipelines,
-    /// One for each layer so far, or `None` where its mistake has been reported.
+    /// One for each layer so far, or `None` for one that is mistaken.
     layers: Vec<Option<(Views, Box<dyn Painter>)>>,
+    /// Those that are yet to be reported, since a system returns one error at a time.
+    mistakes: VecDeque<RenderError>,
     /// The world that `layers` are a copy of.
     world: Option<WorldId>,
     textures: Textures,
@@ -31,6 +35,7 @@ impl Scene {
         let pipelines = Pipelines::new(gpu, format);
         Self {
             layers: Vec::new(),
+            mistakes: VecDeque::new(),
             world: None,
             textures: Textures::default(),
             world_camera: CameraBinding::new(&pipelines),
@@ -41,17 +46,16 @@ impl Scene {
         }
     }
 
-    /// Builds the layers that are new, and returns the first mistake among them.
+    /// Builds the layers that are new, and returns the oldest mistake that has not been returned yet.
     pub fn build(&mut self, world: &mut World, layers: &[AnyLayer]) -> Result<(), RenderError> {
         if self.world.replace(world.id) != Some(world.id) {
             self.layers.clear();
         }
-        let mut outcome = Ok(());
         for layer in &layers[self.layers.len()..] {
             let built = layer.0.build(world, &self.pipelines).map(|painter| (layer.0.views(), painter));
-            self.layers.push(built.map_err(|reason| keep_first(&mut outcome, layer, reason)).ok());
+            self.layers.push(built.map_err(|reason| self.mistakes.push_back(error_in(layer, reason))).ok());
         }
-        outcome
+        self.mistakes.pop_front().map_or(Ok(()), Err)
     }
 
     pub fn before_tick(&mut self, world: &mut World) {
@@ -79,10 +83,11 @@ impl Scene {
         let mut outcome = Ok(());
         for (layer, built) in layers.iter().zip(&mut self.layers) {
             let Some((views, painter)) = built else { continue };
-            let changed = painter.prepare(world, &mut frame).map_err(|reason| keep_first(&mut outcome, layer, reason));
+            let changed = painter.prepare(world, &mut frame);
             if let Some(picture) = self.minimap.picture().filter(|_| views.has_minimap()) {
-                picture.stale |= changed.unwrap_or(true);
+                picture.stale |= changed != Ok(false);
             }
+            outcome = outcome.and(changed.map(drop).map_err(|reason| error_in(layer, reason)));
         }
         (frame.uploader.bytes, outcome)
     }
@@ -161,8 +166,6 @@ pub fn begin_pass<'a>(
     encoder.begin_render_pass(&wgpu::RenderPassDescriptor { color_attachments, ..Default::default() })
 }
 
-fn keep_first(outcome: &mut Result<(), RenderError>, layer: &AnyLayer, reason: String) {
-    if outcome.is_ok() {
-        *outcome = Err(RenderError::Layer { layer: layer.0.name().to_owned(), reason });
-    }
+fn error_in(layer: &AnyLayer, reason: String) -> RenderError {
+    RenderError::Layer { layer: layer.0.name().to_owned(), reason }
 }

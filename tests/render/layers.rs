@@ -71,8 +71,9 @@ fn a_users_shader_reads_unsplit_and_narrow_fields() {
 }
 
 #[test]
-fn a_mistaken_shader_is_reported_once_and_the_rest_is_drawn() {
+fn each_mistaken_shader_is_reported_once_and_the_rest_is_drawn() {
     let mut app = app_with(squares(SQUARES.replace("instance.lit", "instance.lot")));
+    app.add_layer(squares(SQUARES.replace("fn fragment", "fn figment")));
     let (sender, errors) = mpsc::channel();
     app.add_layer(balls()).on_error(move |_, error| sender.send(error.to_string()).unwrap());
     app.world_mut().spawn(ball(50.0, 50.0, 9.0, 0.0));
@@ -80,7 +81,8 @@ fn a_mistaken_shader_is_reported_once_and_the_rest_is_drawn() {
     Picture::of(&mut app).expect(50, 50, RED);
 
     let errors: Vec<_> = errors.try_iter().collect();
-    let [error] = &errors[..] else { panic!("expected one error: {errors:?}") };
+    let [error, other] = &errors[..] else { panic!("expected two errors: {errors:?}") };
+    assert!(other.contains("`fragment`"), "{other}");
     assert!(["`squares`", "`lot`", ":5:"].iter().all(|part| error.contains(part)), "{error}");
 }
 
