@@ -72,7 +72,7 @@ fn main() -> Result<AppExit, RunError> {
         .interpolate(100.0)
         .filter::<InView>();
 
-    app.insert_resource(Minimap::new(Rect::new([16.0, 16.0], [240.0, 160.0]), sea))
+    app.insert_resource(Minimap::new(Rect::new([16.0, 16.0], [240.0, 160.0]), sea).outline(Color::WHITE))
         .add_systems(Startup, stock)
         .add_systems(FixedUpdate, swim)
         .add_systems(Update, (watch, Culling::at(at).fixed_radius(80.0).system()))

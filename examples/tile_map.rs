@@ -27,7 +27,7 @@ fn main() -> Result<AppExit, RunError> {
         .add_plugin(WindowPlugin::new("Tile map"))
         .add_plugin(StatsOverlayPlugin)
         .insert_resource(map)
-        .insert_resource(minimap)
+        .insert_resource(minimap.outline(Color::WHITE))
         .add_layer(tiles.grid_lines(Color::rgba(0, 0, 0, 110)).views(Views::WorldAndMinimap))
         .add_layer(Texts::new().views(Views::Screen))
         .add_systems(Startup, spawn)

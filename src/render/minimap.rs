@@ -1,3 +1,4 @@
+use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 use stoa_derive::Resource;
 
@@ -6,7 +7,8 @@ use super::pipeline::{Pipelines, Recipe};
 use super::target::Canvas;
 use super::upload::Uploader;
 use super::view::{CameraBinding, CameraUniform};
-use super::{Color, Gpu, Rect};
+use super::{Camera, Color, Gpu, Rect};
+use crate::world::World;
 
 /// A second view of the world, in a part of the screen, for as long as this resource exists.
 ///
@@ -30,19 +32,31 @@ pub struct Minimap {
     pub world: Rect,
     /// What is behind its layers: black at first. It may be translucent.
     pub background: Color,
+    /// The colour of a line round its edge, and round the part that the camera shows: none at first.
+    pub outline: Option<Color>,
 }
 
 impl Minimap {
     /// Shows `world` in `screen`.
     pub fn new(screen: Rect, world: Rect) -> Self {
-        Self { screen, world, background: Color::rgb(0, 0, 0) }
+        Self { screen, world, background: Color::rgb(0, 0, 0), outline: None }
+    }
+
+    /// Adds an [`outline`](field@Self::outline).
+    #[must_use]
+    pub fn outline(self, color: Color) -> Self {
+        Self { outline: Some(color), ..self }
     }
 
     /// The point of the world that it shows at this point of the screen, if it covers that.
     pub fn screen_to_world(&self, screen: impl Into<Vec2>) -> Option<Vec2> {
         let screen = screen.into();
-        let zoom = (self.screen.size() / self.world.size()).min_element();
-        self.screen.contains(screen).then(|| self.world.center() + (screen - self.screen.center()) / zoom)
+        self.screen.contains(screen).then(|| self.world.center() + (screen - self.screen.center()) / self.zoom())
+    }
+
+    /// Logical pixels to a world unit.
+    pub(super) fn zoom(&self) -> f32 {
+        (self.screen.size() / self.world.size()).min_element()
     }
 
     /// Its place in whole pixels of the target, unless it cannot be seen.
@@ -53,14 +67,24 @@ impl Minimap {
     }
 }
 
+/// The shader's `Frame`. Each rectangle is two corners, in logical pixels.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+struct FrameUniform {
+    place: [Vec2; 2],
+    view: [Vec2; 2],
+    outline: Color,
+    padding: [u32; 3],
+}
+
 /// The minimap on the GPU.
 pub struct Inset {
     pub camera: CameraBinding,
     pipeline: wgpu::RenderPipeline,
     layout: wgpu::BindGroupLayout,
-    place: Counted<wgpu::Buffer>,
-    /// What `place` holds.
-    corners: [Vec2; 2],
+    frame: Counted<wgpu::Buffer>,
+    /// What `frame` holds.
+    written: FrameUniform,
     picture: Option<Picture>,
 }
 
@@ -83,8 +107,8 @@ impl Inset {
             camera: CameraBinding::new(pipelines),
             pipeline: pipeline.expect("the built-in shader is correct"),
             layout,
-            place: gpu.buffer("minimap", size_of::<[Vec2; 2]>() as u64, wgpu::BufferUsages::UNIFORM),
-            corners: [Vec2::ZERO; 2],
+            frame: gpu.buffer("minimap", size_of::<FrameUniform>() as u64, wgpu::BufferUsages::UNIFORM),
+            written: FrameUniform::zeroed(),
             picture: None,
         }
     }
@@ -93,7 +117,8 @@ impl Inset {
         self.picture.as_mut()
     }
 
-    pub fn update(&mut self, minimap: Option<&Minimap>, canvas: Canvas, gpu: &Gpu, uploader: &mut Uploader<'_>) {
+    pub fn update(&mut self, world: &World, canvas: Canvas, gpu: &Gpu, uploader: &mut Uploader<'_>) {
+        let minimap = world.get_resource::<Minimap>();
         let Some((minimap, place)) = minimap.and_then(|minimap| Some((minimap, minimap.place(canvas)?))) else {
             self.picture = None;
             return;
@@ -105,7 +130,7 @@ impl Inset {
             let texture = gpu.texture("minimap", size.into(), 1, canvas.format, wgpu::TextureUsages::RENDER_ATTACHMENT);
             let view = texture.create_view(&Default::default());
             let group =
-                gpu.group(&self.layout, [wgpu::BindingResource::TextureView(&view), self.place.as_entire_binding()]);
+                gpu.group(&self.layout, [wgpu::BindingResource::TextureView(&view), self.frame.as_entire_binding()]);
             Picture { view, background: minimap.background, stale: true, group, texture }
         });
 
@@ -114,9 +139,17 @@ impl Inset {
         // It shows the latest tick as it is, or it would change with every frame.
         picture.stale |= self.camera.write(CameraUniform::new(origin, size.as_vec2(), pixels_per_unit, 1.0), uploader);
         picture.stale |= std::mem::replace(&mut picture.background, minimap.background) != minimap.background;
-        let corners = [place.min, place.max].map(|corner| corner / canvas.scale_factor);
-        if std::mem::replace(&mut self.corners, corners) != corners {
-            uploader.copy(&self.place, 0, &corners);
+
+        let view = minimap.outline.map_or(Rect::default(), |_| world.resource::<Camera>().view());
+        let on_screen = |point| minimap.screen.center() + (point - minimap.world.center()) * minimap.zoom();
+        let frame = FrameUniform {
+            place: [place.min, place.max].map(|corner| corner / canvas.scale_factor),
+            view: [view.min, view.max].map(on_screen),
+            outline: minimap.outline.unwrap_or(Color::zeroed()),
+            padding: [0; 3],
+        };
+        if std::mem::replace(&mut self.written, frame) != frame {
+            uploader.copy(&self.frame, 0, &[frame]);
         }
     }
 

@@ -151,7 +151,7 @@ impl Scene {
         let (pixels, overstep) = (UVec2::from(canvas.size).as_vec2(), world.resource::<Time>().overstep());
         self.world_camera.write(CameraUniform::new(shown_origin, pixels, pixels_per_unit, overstep), uploader);
         self.screen_camera.write(CameraUniform::new(Vec2::ZERO, pixels, canvas.scale_factor, overstep), uploader);
-        self.minimap.update(world.get_resource(), canvas, &self.pipelines.gpu, uploader);
+        self.minimap.update(world, canvas, &self.pipelines.gpu, uploader);
     }
 }
 

@@ -89,6 +89,20 @@ fn the_minimap_is_a_second_view_between_the_world_and_the_hud() {
 }
 
 #[test]
+fn the_minimaps_outline_shows_its_edge_and_follows_the_camera_without_a_redraw() {
+    let mut app = app_with(balls());
+    let minimap = Minimap::new(Rect::new([100.0, 0.0], [100.0, 100.0]), Rect::new([0.0, 0.0], [1000.0, 1000.0]));
+    draw(app.insert_resource(minimap.outline(GREEN)));
+    camera(&mut app).origin = Vec2::new(300.0, 500.0);
+    assert!(!draw(&mut app).minimap_redrawn);
+
+    let picture = Picture::of(&mut app);
+    let lit_in_row = Vec::from_iter((0..200).filter(|&x| picture.at(x, 55) == GREEN));
+    let lit_in_column = Vec::from_iter((0..100).filter(|&y| picture.at(140, y) == GREEN));
+    assert_eq!([lit_in_row, lit_in_column], [[100, 130, 149, 199], [0, 50, 59, 99]]);
+}
+
+#[test]
 fn the_minimap_is_drawn_again_only_when_it_would_differ() {
     let mut app = app_with(balls().filter::<With<Hud>>().views(Views::Minimap));
     app.add_layer(balls().filter::<Without<Hud>>());

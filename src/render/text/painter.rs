@@ -70,11 +70,10 @@ impl TextPainter {
 
     /// Logical pixels to a unit of the layer, in the view that its glyphs are made for.
     fn zoom(&self, world: &World) -> f32 {
-        let fit = |minimap: &Minimap| (minimap.screen.size() / minimap.world.size()).min_element();
         match self.layer.views.on_target() {
             Some(View::Screen) => 1.0,
             Some(_) => world.resource::<Camera>().usable_zoom(),
-            None => world.get_resource().map_or(1.0, fit),
+            None => world.get_resource().map_or(1.0, Minimap::zoom),
         }
     }
 
