@@ -9,7 +9,7 @@ struct Map {
 }
 
 @group(1) @binding(0) var cells: texture_2d<u32>;
-// A colour for each tile, row by row. The last is white, and serves for all the rest.
+// A colour for each tile, in rows of 256. The last is white, and serves for all the rest.
 @group(1) @binding(1) var palette: texture_2d<f32>;
 @group(1) @binding(2) var tileset: texture_2d<f32>;
 @group(1) @binding(3) var<uniform> map: Map;
@@ -33,32 +33,43 @@ fn premultiplied(color: vec4f) -> vec4f {
     return vec4f(color.rgb * color.a, color.a);
 }
 
-// `at` counts cells from the page's top left.
-fn color_at(at: vec2f, frame_texels: vec2f) -> vec4f {
-    let tile = textureLoad(cells, min(vec2u(max(at, vec2f(0.0))), textureDimensions(cells) - 1u), 0).r;
-    let colors = textureDimensions(palette);
-    let entry = min(tile, colors.x * colors.y - 1u);
-    let color = premultiplied(textureLoad(palette, vec2u(entry % colors.x, entry / colors.x), 0));
+// What is the same for every sample of a pixel.
+struct Sizes {
+    last_cell: vec2f,
+    last_color: u32,
+    tileset_grid: vec2f,
+    frame_texels: vec2f,
+}
+
+// `at` counts cells from the page's top left. Nothing here divides integers, which is slow without a GPU.
+fn color_at(at: vec2f, sizes: Sizes) -> vec4f {
+    let tile = textureLoad(cells, vec2i(clamp(at, vec2f(0.0), sizes.last_cell)), 0).r;
+    let entry = min(tile, sizes.last_color);
+    let color = premultiplied(textureLoad(palette, vec2u(entry & 255u, entry >> 8u), 0));
     if tile == 0u {
         return color;
     }
-    let frame = vec2u(tile - 1u, (tile - 1u) / map.tileset_grid.x) % map.tileset_grid;
-    return color * textureLoad(tileset, vec2u((vec2f(frame) + min(fract(at), vec2f(0.999))) * frame_texels), 0);
+    let count = vec2f(f32(tile - 1u), floor((f32(tile) - 0.5) / sizes.tileset_grid.x));
+    let frame = count - floor((count + 0.5) / sizes.tileset_grid) * sizes.tileset_grid;
+    return color * textureLoad(tileset, vec2i((frame + min(fract(at), vec2f(0.999))) * sizes.frame_texels), 0);
 }
 
 @fragment
 fn fragment(in: Varyings) -> @location(0) vec4f {
     let cell_pixels = map.cell_size * camera.pixels_per_unit;
     let at = (camera.origin - in.page_origin) / map.cell_size + in.position.xy / cell_pixels;
-    let frame_texels = vec2f(textureDimensions(tileset)) / vec2f(map.tileset_grid);
+    let colors = textureDimensions(palette);
+    let grid = vec2f(map.tileset_grid);
+    let frame_texels = vec2f(textureDimensions(tileset)) / grid;
+    let sizes = Sizes(vec2f(textureDimensions(cells) - 1u), colors.x * colors.y - 1u, grid, frame_texels);
 
     // Where a pixel covers several cells or texels, one sample would shimmer.
     let samples = clamp(ceil(max(frame_texels.x, frame_texels.y) / cell_pixels - 0.01), 1.0, 4.0);
     var color = vec4f(0.0);
-    for (var y = 0.5; y < samples; y += 1.0) {
-        for (var x = 0.5; x < samples; x += 1.0) {
-            color += color_at(at + (vec2f(x, y) / samples - 0.5) / cell_pixels, frame_texels) / (samples * samples);
-        }
+    for (var index = 0.5; index < samples * samples; index += 1.0) {
+        let row = floor(index / samples);
+        let offset = vec2f(index - row * samples, row + 0.5) / samples - 0.5;
+        color += color_at(at + offset / cell_pixels, sizes) / (samples * samples);
     }
 
     // Of two pixels, that whose middle is the first inside the cell has the line.
