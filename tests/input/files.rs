@@ -111,6 +111,8 @@ fn a_mistake_gets_its_line_and_its_cure_and_changes_nothing() {
         assert!(error.to_string().starts_with(&format!("line 4: {message}")), "{error}");
     }
     assert_eq!(refusal("[Play]\nJump = [\n'A',\n'Oops',\n]").line(), Some(4));
+    assert!(refusal("[Play]\nJump = “A”").to_string().contains("curly quotes"));
+    assert!(refusal("[Play]\nJump =\u{A0}'A'").to_string().contains("not a plain one"));
     assert!(refusal("Jump = 'A'").to_string().contains("belongs under the name of a context"));
 }
 

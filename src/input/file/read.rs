@@ -179,9 +179,23 @@ impl Reader<'_> {
     fn not_toml(&self, error: &toml::de::Error) -> FileError {
         let message = format!("not valid TOML: {}", error.message());
         match error.span() {
-            Some(span) => self.invalid(span, message),
+            Some(span) => self.invalid(span.clone(), message + self.look_alike_in_line(span.start)),
             None => FileError::invalid(message),
         }
+    }
+
+    /// Word processors and web pages put these in, and they are hard to see.
+    fn look_alike_in_line(&self, offset: usize) -> &'static str {
+        let (before, after) = self.0.split_at_checked(offset).unwrap_or_default();
+        let line = before.chars().rev().take_while(|&c| c != '\n').chain(after.chars().take_while(|&c| c != '\n'));
+        let mut hints = line.filter_map(|c| match c {
+            '‘' | '’' | '“' | '”' | '„' => Some("; retype the line's curly quotes as straight ones"),
+            _ if c.is_whitespace() && !c.is_ascii() => {
+                Some("; retype the line's spaces, of which one is not a plain one")
+            }
+            _ => None,
+        });
+        hints.next().unwrap_or_default()
     }
 
     /// The start of a piece of the text.
