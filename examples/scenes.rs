@@ -46,13 +46,14 @@ fn main() -> Result<AppExit, RunError> {
         .add_systems(Startup, log_window)
         .add_systems(OnEnter(Scene::Title), show_title)
         .add_systems(OnEnter(Scene::Round), start_round)
-        .add_systems(OnEnter(Pause::On), |mut time: ResMut<Time>| time.set_paused(true))
+        .add_systems(OnEnter(Pause::On), pause)
         .add_systems(OnExit(Pause::On), |mut time: ResMut<Time>| time.set_paused(false))
         .add_systems(OnEnter(Phase::Terminating), |time: Res<Time>| log::info!("played {} ticks", time.fixed().steps()))
         .add_systems(FixedUpdate, (grow, wait_for_space.run_if(in_state(Scene::Title))))
         .add_systems(FixedUpdate, count_down.run_if(in_state(Scene::Round)))
         .add_systems(Update, (toggle_pause, control_window))
-        .add_layer(Circles::at(field!(Disc, at)).radius(field!(Disc, radius)))
+        .add_layer(Circles::at(field!(Disc, at)).radius(field!(Disc, radius)).fixed_color(Color::rgb(77, 171, 247)))
+        .add_layer(Texts::new())
         .run()
 }
 
@@ -65,11 +66,22 @@ fn disc(at: Vec2, radius: f32) -> (Disc, Growth) {
     (Disc { at, radius: 0.0 }, Growth(Tween::new(0.0, radius, Duration::from_secs(1)).ease(Ease::Elastic)))
 }
 
+fn caption<S: States>(words: &str, y: f32, state: S) -> impl Bundle + use<S> {
+    (Text::new(words).size(24.0).anchor(Anchor::CENTER), Transform::from_xy(320.0, y), DespawnOnExit(state))
+}
+
 fn show_title(mut commands: Commands) {
+    commands.spawn(caption("Space starts a round", 420.0, Scene::Title));
     commands.spawn((disc(Vec2::new(320.0, 240.0), 120.0), DespawnOnExit(Scene::Title)));
 }
 
+fn pause(mut time: ResMut<Time>, mut commands: Commands) {
+    time.set_paused(true);
+    commands.spawn(caption("Paused", 60.0, Pause::On));
+}
+
 fn start_round(mut commands: Commands) {
+    commands.spawn(caption("P pauses", 420.0, Scene::Round));
     commands.insert_scoped_resource(Scene::Round, RoundTimer(Timer::once(Duration::from_secs(5))));
     commands.spawn_batch((1..8).map(|n| (disc(Vec2::new(80.0 * n as f32, 240.0), 25.0), DespawnOnExit(Scene::Round))));
 }

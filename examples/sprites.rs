@@ -56,7 +56,7 @@ fn watch(followed: Query<&Fish, With<Followed>>, time: Res<Time>, mut camera: Re
 fn main() -> Result<AppExit, RunError> {
     let mut app = App::new();
     app.add_plugin(WindowPlugin::new("Sprites"));
-    let image = app.world().resource::<Assets>().load_bytes("fish.svg", FISH.as_bytes());
+    let image = app.world().resource::<Assets>().load_svg_bytes("fish.svg", FISH.as_bytes(), [512, 128]);
     let sea = Rect::new(Vec2::ZERO, SEA);
     let camera = app.world_mut().resource_mut::<Camera>();
     (camera.bounds, camera.background) = (Some(sea), Color::rgb(8, 48, 84));
@@ -64,6 +64,7 @@ fn main() -> Result<AppExit, RunError> {
     let (at, scale, hue) = (field!(Fish, at), field!(Fish, scale), field!(Fish, hue));
     let fish = Sprites::at(at)
         .atlas(Atlas::new(image).grid([2, 1]))
+        .fixed_size([64.0, 32.0])
         .frame(field!(Fish, frame))
         .facing_left(field!(Fish, westward))
         .scale(scale)

@@ -71,6 +71,8 @@ fn japanese_and_korean_are_drawn_in_a_loaded_font() {
     assert_near(measure("こんにちは"), [100.0, 25.0], 0.1);
     assert_near(measure("안녕하세요"), [92.0, 25.0], 0.1);
     assert_near(measure("Score"), Text::new("Score").size(20.0).measure(), 0.01);
+    let words = Text::new("こんにちは\n안녕하세요").size(36.0).font(font.clone());
+    assert_near(ink(&picture_of(&mut app, words.clone(), [10.0, 5.0])).size(), words.measure(), 15.0);
     let wrapped = Text::new("こんにちは世界").size(20.0).font(font).wrap(85.0);
     assert_near(wrapped.measure(), [80.0, 50.0], 0.1);
 }
