@@ -63,7 +63,7 @@ impl TextPainter {
             blend: wgpu::BlendState::ALPHA_BLENDING,
         })?;
         let atlas = GlyphAtlas::new(gpu, &layout, FIRST_ATLAS_SIDE.min(gpu.longest_side()));
-        let stream = Streams::new(vec![size_of::<Quad>()]);
+        let stream = Streams::new(vec![size_of::<Quad>()], wgpu::BufferUsages::VERTEX);
         let (entries, quads, uploaded) = Default::default();
         Ok(Self { layer, pipeline, layout, atlas, entries, quads, stream, uploaded })
     }
