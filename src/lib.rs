@@ -39,6 +39,7 @@ pub use app::{
     Backend, DespawnOnExit, Ease, Follow, Lerp, NextState, OnEnter, OnExit, Phase, Profiler, Settings, State, States,
     Timer, Tween, WarmUp, WarmUpStatus, in_state,
 };
+pub use app::{Restored, Snapshot, SnapshotError};
 #[cfg(feature = "assets")]
 pub use assets::{AssetError, AssetErrorKind, AssetPlugin, Assets, Handle, Image, Preload, Progress};
 pub use file::{FileError, FileErrorKind};
@@ -68,7 +69,7 @@ pub use schedule::{
     resource_changed, resource_equals, resource_exists,
 };
 pub use space::{GlobalTransform, SpatialGrid, Transform, math, propagate_transforms};
-pub use stoa_derive::{Action, Bundle, Component, Event, Field, Resource, Stage, States, SystemParam};
+pub use stoa_derive::{Action, Bundle, Checksum, Component, Event, Field, Resource, Stage, States, SystemParam};
 pub use storage::{BLOCK_ROWS, Entity};
 #[cfg(feature = "window")]
 pub use window::{Window, WindowPlugin};
@@ -79,6 +80,7 @@ pub use world::{
     Key, Lanes, LanesMut, Lookup, Members, Mut, Name, Ref, Related, Relation, Resource, SkippedCommands, TableStats,
     Tracked, World,
 };
+pub use world::{Checksum, Difference, Digest};
 pub use {bytemuck, glam};
 
 /// All that a typical program needs: `use stoa::prelude::*`.
@@ -98,6 +100,7 @@ pub mod prelude {
         Atlas, Blend, CameIntoView, Camera, Circles, Color, Culling, InView, Layer, Minimap, OutOfView, Rect,
         Rectangles, RenderPlugin, Renderer, Sprites, Views, field,
     };
+    pub use crate::{Checksum, Restored, Snapshot};
     pub use crate::{
         DespawnOnExit, Ease, Follow, NextState, OnEnter, OnExit, Phase, Profiler, Settings, State, States, Timer,
         Tween, WarmUp, WarmUpStatus, in_state,
@@ -118,10 +121,10 @@ pub mod prelude {
 /// What the derives expand to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::schedule::Registrar;
+    pub use crate::schedule::{Recall, Registrar};
     pub use crate::storage::FieldInfo;
     pub use crate::world::{
-        BundleVisitor, CloneProbe, FieldVisitor, Fields, Hooks, IndexHooks, LaneCutter, LaneCutterMut, NotClone,
+        BundleVisitor, FieldVisitor, Fields, Handling, Hooks, IndexHooks, Lacking, LaneCutter, LaneCutterMut, Probe,
         Requirements, Split, TrackingOff, TrackingOn, Whole, WorldCell,
     };
 }

@@ -14,7 +14,7 @@ const COUNT: usize = 10_000;
 struct Data<T>(T);
 
 #[derive(Component, Clone)]
-struct Velocity(#[expect(dead_code, reason = "ballast")] Vec3);
+struct Velocity(Vec3);
 
 #[derive(Component, Clone)]
 struct Tag;

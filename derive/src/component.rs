@@ -5,13 +5,14 @@ use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Data, DeriveInput, Error, Expr, Fields, Generics, Result, Token, Type};
 
-use crate::{bounded, implement, shareable, split, stoa, struct_fields};
+use crate::{bounded, checksum, implement, shareable, split, stoa, struct_fields};
 
 #[derive(Default)]
 struct Options {
     soa: bool,
     track: bool,
     clone: bool,
+    transient: bool,
     index: Option<Index>,
     on_add: Option<Expr>,
     on_remove: Option<Expr>,
@@ -55,6 +56,9 @@ impl Options {
                 attribute.parse_nested_meta(|option| options.set(&option))?;
             }
         }
+        if options.transient && options.index.is_some() {
+            return Err(Error::new_spanned(&input.ident, "a key or a relation cannot be transient"));
+        }
         Ok(options)
     }
 
@@ -63,6 +67,7 @@ impl Options {
             "soa" => self.soa = true,
             "track" => self.track = true,
             "clone" => self.clone = true,
+            "transient" => self.transient = true,
             "on_add" => set_hook(&mut self.on_add, option)?,
             "on_remove" => set_hook(&mut self.on_remove, option)?,
             "key" | "relation" if self.index.is_some() => {
@@ -79,9 +84,9 @@ impl Options {
                 self.index = Some(Index::Relation { cascade });
             }
             _ => {
-                return Err(
-                    option.error("expected `soa`, `track`, `clone`, `key`, `relation`, `on_add` or `on_remove`")
-                );
+                return Err(option.error(
+                    "expected `soa`, `track`, `clone`, `transient`, `key`, `relation`, `on_add` or `on_remove`",
+                ));
             }
         }
         Ok(())
@@ -115,6 +120,9 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     if options.clone {
         generics = bounded(input, generics, quote!(::core::clone::Clone));
     }
+    if options.transient {
+        generics = bounded(input, generics, quote!(::core::default::Default));
+    }
     if let Some(Index::Key) = options.index {
         generics = bounded(input, generics, quote!(::core::hash::Hash + ::core::cmp::Eq + ::core::clone::Clone));
     }
@@ -146,6 +154,8 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
         Some(value) => quote!(__requirements.add::<#ty>(|| #value);),
         None => quote!(__requirements.add::<#ty>(<#ty as ::core::default::Default>::default);),
     });
+    let fresh = options.transient.then(|| quote!(<Self as ::core::default::Default>::default));
+    let handling = checksum::handling(input, options.transient, optional(fresh));
     let items = quote! {
         type Layout = #private::#layout;
         type Tracking = #private::#tracking;
@@ -156,10 +166,7 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
             #(#requirements)*
         }
 
-        fn cloner() -> ::core::option::Option<fn(&Self) -> Self> {
-            use #private::NotClone as _;
-            #private::CloneProbe::<Self>::cloner()
-        }
+        #handling
     };
     output.extend(implement(input, &generics, quote!(Component), items));
     Ok(output)

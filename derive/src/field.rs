@@ -2,7 +2,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DeriveInput, Error, Result};
 
-use crate::{bound_fields, bounded, implement, shareable, stoa};
+use crate::{bound_fields, bounded, checksum, implement, shareable, stoa};
 
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let stoa = stoa();
@@ -22,5 +22,7 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
         #[inline(always)]
         fn difference(self, __other: Self) -> ::core::primitive::u32 { #difference }
     };
-    Ok(implement(input, &generics, quote!(Field), items))
+    let (field, checksum) =
+        (implement(input, &generics, quote!(Field), items), checksum::implement_checksum(input, &generics));
+    Ok(quote!(#field #checksum))
 }

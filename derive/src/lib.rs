@@ -6,6 +6,7 @@
 
 mod action;
 mod bundle;
+mod checksum;
 mod component;
 mod field;
 mod split;
@@ -36,16 +37,22 @@ pub fn derive_field(input: TokenStream) -> TokenStream {
     expand(input, field::derive)
 }
 
+/// Implements `Checksum` for a struct or an enum whose fields all have it.
+#[proc_macro_derive(Checksum)]
+pub fn derive_checksum(input: TokenStream) -> TokenStream {
+    expand(input, checksum::derive)
+}
+
 /// Implements `Resource`.
-#[proc_macro_derive(Resource)]
+#[proc_macro_derive(Resource, attributes(resource))]
 pub fn derive_resource(input: TokenStream) -> TokenStream {
-    expand(input, |input| Ok(implement(input, &shareable(input), quote!(Resource), quote!())))
+    expand(input, |input| with_handling(input, "resource", quote!(Resource)))
 }
 
 /// Implements `Event`.
-#[proc_macro_derive(Event)]
+#[proc_macro_derive(Event, attributes(event))]
 pub fn derive_event(input: TokenStream) -> TokenStream {
-    expand(input, |input| Ok(implement(input, &shareable(input), quote!(Event), quote!())))
+    expand(input, |input| with_handling(input, "event", quote!(Event)))
 }
 
 /// Implements `Stage` for a unit struct or a fieldless enum.
@@ -61,7 +68,7 @@ pub fn derive_action(input: TokenStream) -> TokenStream {
 }
 
 /// Implements `States` for a fieldless enum.
-#[proc_macro_derive(States)]
+#[proc_macro_derive(States, attributes(states))]
 pub fn derive_states(input: TokenStream) -> TokenStream {
     expand(input, states::derive)
 }
@@ -89,6 +96,13 @@ fn implement(input: &DeriveInput, generics: &Generics, trait_name: Tokens, items
         #[automatically_derived]
         impl #impl_generics #stoa::#trait_name for #name #type_generics #where_clause { #items }
     }
+}
+
+/// An impl of a trait that says only how snapshots treat the type.
+fn with_handling(input: &DeriveInput, attribute: &str, trait_name: Tokens) -> Result<Tokens> {
+    let handling =
+        checksum::handling(input, checksum::is_transient(input, attribute)?, quote!(::core::option::Option::None));
+    Ok(implement(input, &shareable(input), trait_name, handling))
 }
 
 /// The type's generics, with the bounds that anything in a world needs.

@@ -3,13 +3,18 @@ use quote::quote;
 use syn::{DeriveInput, Error, Result};
 
 use crate::stage::variant_name;
-use crate::{implement, shareable};
+use crate::{checksum, implement, shareable};
 
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let Some(name) = variant_name(input) else {
         let message = "`#[derive(States)]` needs a fieldless enum; keep a level's number or the like in a resource";
         return Err(Error::new_spanned(&input.ident, message));
     };
-    let items = quote!(fn name(&self) -> &'static ::core::primitive::str { #name });
+    let transient = checksum::is_transient(input, "states")?;
+    let items = quote! {
+        const TRANSIENT: ::core::primitive::bool = #transient;
+
+        fn name(&self) -> &'static ::core::primitive::str { #name }
+    };
     Ok(implement(input, &shareable(input), quote!(States), items))
 }

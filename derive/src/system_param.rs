@@ -58,6 +58,10 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
                     <#tuple as #stoa::SystemParam>::warm_up(&mut __state.0, __world);
                 }
 
+                fn recall(__state: &mut Self::State, __recall: &mut #stoa::__private::Recall<'_>) {
+                    <#tuple as #stoa::SystemParam>::recall(&mut __state.0, __recall);
+                }
+
                 #[inline]
                 unsafe fn fetch<'__item>(__state: &'__item mut Self::State, __cell: #stoa::__private::WorldCell<'__item>) -> Self::Item<'__item> {
                     unsafe { __State::<'__item, #arguments>::fetch(__state, __cell) }

@@ -21,6 +21,7 @@ impl Checksum {
 }
 
 #[derive(Resource)]
+#[resource(transient)]
 pub struct Frames {
     pub last_ended: Instant,
     pub costs: Vec<(Duration, RenderStats)>,

@@ -30,6 +30,7 @@ pub(crate) const WARM_UP_REST: Duration = Duration::from_millis(1);
 /// assert!(app.world().resource::<Generator>().0.is_finished());
 /// ```
 #[derive(Resource, Clone, Debug, Default)]
+#[resource(transient)]
 pub struct WarmUpStatus {
     pending: bool,
 }
@@ -63,9 +64,7 @@ impl App {
 
     /// Does as `start` does, as far as the end of one round of warm-up. Returns whether frames can run.
     pub(crate) fn advance_boot(&mut self) -> Result<bool, RunError> {
-        for schedule in [&mut self.fixed, &mut self.frame].into_iter().chain(&mut self.transitions) {
-            schedule.prepare(&mut self.world);
-        }
+        self.prepare_schedules();
         if self.boot < Boot::Done || !self.startup.is_empty() || !self.warm_up.is_empty() {
             self.launch()?;
             self.start_up()?;
@@ -75,6 +74,12 @@ impl App {
         }
         self.settle_states()?;
         Ok(true)
+    }
+
+    pub(super) fn prepare_schedules(&mut self) {
+        for schedule in [&mut self.fixed, &mut self.frame].into_iter().chain(&mut self.transitions) {
+            schedule.prepare(&mut self.world);
+        }
     }
 
     /// Acts on the settings that are read only once.

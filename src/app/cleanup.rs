@@ -7,11 +7,27 @@ use stoa_derive::Resource;
 use super::{App, OnExit, States};
 use crate::schedule::StageLabel;
 use crate::storage::FirstPanic;
-use crate::world::{Commands, Resource, ResourceId, World};
+use crate::world::{Checksum, Commands, Digest, Resource, ResourceId, World};
 
 /// What is yet to be disposed of, oldest first.
-#[derive(Resource, Clone, Default)]
+#[derive(Resource, Default)]
 pub(super) struct Cleanups(Vec<Cleanup>);
+
+/// By hand, so that a snapshot reuses its memory.
+impl Clone for Cleanups {
+    fn clone(&self) -> Self {
+        Self(self.0.clone())
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.0.clone_from(&source.0);
+    }
+}
+
+/// Two peers may well have different things to clean up.
+impl Checksum for Cleanups {
+    fn feed(&self, _: &mut Digest) {}
+}
 
 #[derive(Clone)]
 struct Cleanup {

@@ -20,6 +20,7 @@ use crate::schedule::SystemStats;
 /// # App::new().add_systems(Update, blame).add_plugin(HeadlessPlugin::frames(3)).run().unwrap();
 /// ```
 #[derive(Resource, Debug, Default)]
+#[resource(transient)]
 pub struct Profiler {
     enabled: bool,
     systems: Vec<SystemStats>,

@@ -12,6 +12,7 @@ mod plugin;
 mod random;
 mod runner;
 mod settings;
+mod snapshot;
 mod stages;
 mod states;
 mod time;
@@ -32,6 +33,7 @@ pub use plugin::Plugin;
 pub use random::{Random, Rng};
 pub use runner::{AppExit, HeadlessPlugin, RunError};
 pub use settings::{Backend, Settings};
+pub use snapshot::{Restored, Snapshot, SnapshotError};
 pub use stages::{Draw, FixedUpdate, Startup, Update, WarmUp};
 pub use states::{DespawnOnExit, NextState, OnEnter, OnExit, State, States, in_state};
 pub use time::{Clock, Time, every};
@@ -72,6 +74,8 @@ pub struct App {
     plugins: BTreeSet<TypeId>,
     /// Called at the start of each tick, and of the per-frame stages.
     pass_hooks: Vec<fn(&mut World, Pace)>,
+    restore_hooks: Vec<fn(&mut World)>,
+    frame_hooks: Vec<Option<snapshot::FrameHook>>,
     ticks_without_frame: u32,
     boot: boot::Boot,
     presence: phase::Presence,
@@ -102,6 +106,8 @@ impl App {
             state_drivers: Vec::new(),
             plugins: BTreeSet::new(),
             pass_hooks: Vec::new(),
+            restore_hooks: Vec::new(),
+            frame_hooks: Vec::new(),
             ticks_without_frame: 0,
             boot: boot::Boot::NotBegun,
             presence: phase::Presence::IN_FRONT,
@@ -223,6 +229,7 @@ impl App {
         if self.phase() == Phase::Hibernating {
             return Ok(());
         }
+        self.run_frame_hooks()?;
         self.ticks_without_frame = 0;
         let (max_delta, held) = (self.world.resource::<Settings>().max_delta, self.is_held_by_focus());
         self.world.resource_mut::<Time>().begin_frame(delta, max_delta, held);

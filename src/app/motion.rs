@@ -33,7 +33,7 @@ macro_rules! lerp {
 lerp!(f32: abs, Vec2: length, Vec3: length, Vec4: length);
 
 /// How a [`Tween`]'s speed varies.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(stoa_derive::Checksum, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Ease {
     /// It is steady.
@@ -80,7 +80,7 @@ impl Ease {
 /// assert_eq!(radius.tick(Duration::from_secs(5)), 90.0);
 /// assert!(radius.is_finished());
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(stoa_derive::Checksum, Clone, Copy, Debug, PartialEq)]
 pub struct Tween<T> {
     from: T,
     to: T,
@@ -134,7 +134,7 @@ impl<T: Lerp> Tween<T> {
 /// # App::new().add_systems(Update, glide).tick();
 /// assert_eq!(GLIDE.step(0.0, 100.0, 1.0), 100.0);
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(stoa_derive::Checksum, Clone, Copy, Debug, PartialEq)]
 pub struct Follow {
     rate: f32,
     snap_distance: f32,

@@ -19,6 +19,7 @@ use super::{App, Settings, State, States, Time};
 /// # Ok::<(), RunError>(())
 /// ```
 #[derive(States, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[states(transient)]
 #[non_exhaustive]
 pub enum Phase {
     /// No system has run.

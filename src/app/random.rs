@@ -21,7 +21,7 @@ use crate::storage::Entity;
 ///
 /// App::new().insert_resource(Random::new(42)).add_systems(FixedUpdate, wander).tick();
 /// ```
-#[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(stoa_derive::Checksum, Resource, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Random {
     key: u64,
     pub(super) tick: u64,
@@ -56,7 +56,7 @@ impl Random {
 /// A generator of random numbers from [`Random`]. It is SplitMix64, and no good for secrets.
 ///
 /// What it draws is the same on every platform and in every release.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(stoa_derive::Checksum, Clone, Debug, PartialEq, Eq)]
 pub struct Rng(u64);
 
 impl Rng {

@@ -18,6 +18,7 @@ pub(super) type Runner = Box<dyn FnOnce(&mut App) -> Result<AppExit, RunError> +
 
 /// An event that ends [`App::run`] after the current frame, with this exit code.
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
+#[event(transient)]
 pub struct AppExit(pub u8);
 
 impl AppExit {

@@ -24,6 +24,7 @@ use super::App;
 /// assert_eq!(app.world().resource::<Settings>().title, "tick 2");
 /// ```
 #[derive(Resource, Clone, Debug, PartialEq)]
+#[resource(transient)]
 #[non_exhaustive]
 pub struct Settings {
     /// The text of the title bar.

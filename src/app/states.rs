@@ -3,9 +3,10 @@
 use std::any::type_name;
 use std::fmt::Debug;
 
-use stoa_derive::{Component, Resource};
+use stoa_derive::Component;
 
 use crate::schedule::{Res, Stage};
+use crate::world::{Checksum, Digest, Handling, Resource};
 
 /// The scenes or modes of a game, of which it is in exactly one. Derive it for a fieldless enum.
 ///
@@ -16,6 +17,8 @@ use crate::schedule::{Res, Stage};
 /// 3. Its [resources](crate::World::insert_scoped_resource) and [clean-ups](crate::World::add_scoped_cleanup) go,
 ///    last first.
 /// 4. [`State`] changes, and the new state's [`OnEnter`] stage runs.
+///
+/// A state is part of a snapshot, unless its type has `#[states(transient)]`.
 ///
 /// ```
 /// use stoa::prelude::*;
@@ -39,18 +42,27 @@ use crate::schedule::{Res, Stage};
 /// ```
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a state", note = "add `#[derive(States)]` to `{Self}`")]
 pub trait States: Copy + Eq + Debug + Send + Sync + 'static {
+    #[doc(hidden)]
+    const TRANSIENT: bool;
+
     /// Tells the values of one type apart.
     #[doc(hidden)]
     fn name(&self) -> &'static str;
 }
 
 /// The resource that says which of the [`States`] `S` the app is in. It counts as changed after each transition.
-#[derive(Resource, Clone, Debug)]
+#[derive(Clone, Debug)]
 pub struct State<S: States> {
     pub(super) current: S,
     pub(super) previous: Option<S>,
     /// False until the first state's `OnEnter` has run.
     pub(super) entered: bool,
+}
+
+impl<S: States> Resource for State<S> {
+    const HANDLING: Handling<Self> = Handling::cloned("State", S::TRANSIENT, |state, digest| {
+        (state.current.name(), state.previous.map(|previous| previous.name())).feed(digest);
+    });
 }
 
 impl<S: States> State<S> {
@@ -73,8 +85,13 @@ impl<S: States> State<S> {
 ///
 /// A request from a fixed stage takes effect right after its tick, so the next tick is in the new state
 /// at any frame rate. Any other takes effect at the start of the next frame, even while time is paused.
-#[derive(Resource, Clone, Debug)]
+#[derive(Clone, Debug)]
 pub struct NextState<S: States>(pub(super) Option<S>);
+
+impl<S: States> Resource for NextState<S> {
+    const HANDLING: Handling<Self> =
+        Handling::cloned("NextState", S::TRANSIENT, |next, digest| next.0.map(|next| next.name()).feed(digest));
+}
 
 impl<S: States> NextState<S> {
     /// Asks for `state`, in place of any earlier request. Asking for the current state restarts it.
@@ -116,6 +133,12 @@ impl<S: States> Stage for OnExit<S> {
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 #[component(clone)]
 pub struct DespawnOnExit<S: States>(pub S);
+
+impl<S: States> Checksum for DespawnOnExit<S> {
+    fn feed(&self, digest: &mut Digest) {
+        self.0.name().feed(digest);
+    }
+}
 
 /// Makes a run condition: the app is in `state`.
 ///

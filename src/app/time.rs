@@ -5,10 +5,10 @@ use stoa_derive::Resource;
 use super::Settings;
 use crate::query::Stagger;
 use crate::schedule::{Local, Res};
-use crate::world::{Pace, World};
+use crate::world::{Checksum, Digest, Pace, World};
 
 /// One of the three clocks of [`Time`].
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(stoa_derive::Checksum, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clock {
     delta: Duration,
     elapsed: Duration,
@@ -156,6 +156,11 @@ impl Time {
         Stagger::new(period, self.current().steps, self.delta_secs())
     }
 
+    /// Takes from `present` what a restore cannot turn back.
+    pub(super) fn keep_real_time(&mut self, present: &Self) {
+        (self.real, self.dropped) = (present.real, present.dropped);
+    }
+
     pub(crate) fn tick_rate(&self) -> u32 {
         self.tick_rate
     }
@@ -203,6 +208,13 @@ impl Time {
             Pace::Fixed => &self.fixed,
             Pace::Frame => &self.scaled,
         }
+    }
+}
+
+/// Only the fixed clock, since the others depend on the frame rate.
+impl Checksum for Time {
+    fn feed(&self, digest: &mut Digest) {
+        (self.fixed.steps, self.tick_rate).feed(digest);
     }
 }
 

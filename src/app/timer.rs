@@ -22,7 +22,7 @@ use std::time::Duration;
 /// assert!(app.world().is_empty());
 /// # Ok::<(), RunError>(())
 /// ```
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(stoa_derive::Checksum, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Timer {
     duration: Duration,
     repeats: bool,

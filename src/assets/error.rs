@@ -4,6 +4,7 @@ use stoa_derive::Event;
 
 /// Why an asset did not load. It is sent once as an event, and stays on the [`Handle`](crate::Handle).
 #[derive(Event, Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[event(transient)]
 #[error("cannot load {}: {}", path.display(), fault.reason)]
 pub struct AssetError {
     pub(super) path: PathBuf,

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 
 use super::AssetError;
+use crate::world::{Checksum, Digest};
 
 /// Empty until the load has ended.
 pub type Outcome<A> = OnceLock<Result<A, AssetError>>;
@@ -76,6 +77,12 @@ impl<A> Eq for Handle<A> {}
 impl<A> Hash for Handle<A> {
     fn hash<H: Hasher>(&self, state: &mut H) {
         self.path().hash(state);
+    }
+}
+
+impl<A> Checksum for Handle<A> {
+    fn feed(&self, digest: &mut Digest) {
+        self.path().feed(digest);
     }
 }
 

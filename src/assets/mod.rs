@@ -74,6 +74,7 @@ fn tidy(world: &mut World) {
 /// assert!(missing.error().unwrap().to_string().contains("such.png"));
 /// ```
 #[derive(Resource)]
+#[resource(transient)]
 pub struct Assets {
     root: PathBuf,
     cache: Cache,

@@ -20,6 +20,7 @@ use super::handle::AnySlot;
 /// # App::new().add_plugin(AssetPlugin).add_systems(Startup, begin).add_systems(Update, show).step(Default::default());
 /// ```
 #[derive(Resource, Clone, Default)]
+#[resource(transient)]
 #[must_use = "the assets are freed when this is dropped"]
 pub struct Preload(Vec<Arc<dyn AnySlot>>);
 

@@ -27,6 +27,7 @@ impl Device {
 
 /// An event: [`Devices`] has gained or lost one.
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
+#[event(transient)]
 #[non_exhaustive]
 #[expect(missing_docs, reason = "the names say it all")]
 pub enum DeviceChange {
@@ -44,6 +45,7 @@ pub enum DeviceChange {
 /// assert_eq!(app.world().resource::<Devices>().name(pad), Some("Arcade stick"));
 /// ```
 #[derive(Resource, Clone, Debug, Default)]
+#[resource(transient)]
 pub struct Devices {
     pub(super) connected: Vec<(Device, String)>,
     pub(super) last_used: Option<Device>,

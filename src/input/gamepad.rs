@@ -91,6 +91,7 @@ impl Gamepad {
 
 /// The gamepads that are plugged in.
 #[derive(Resource, Clone, Debug, Default)]
+#[resource(transient)]
 pub struct Gamepads(Vec<Gamepad>);
 
 impl Gamepads {

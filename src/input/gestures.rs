@@ -38,6 +38,7 @@ pub enum Gesture {
 
 /// What counts as a gesture. Distances are in logical pixels, and times are on [`Time::real`](crate::Time::real).
 #[derive(Resource, Clone, Debug, PartialEq)]
+#[resource(transient)]
 #[non_exhaustive]
 pub struct GestureSettings {
     /// A tap stays nearer than this to where it landed. It starts at 10.
@@ -81,6 +82,7 @@ impl Default for GestureSettings {
 /// assert!(app.world().resource::<Gestures>().iter().eq([Gesture::Tap { position }]));
 /// ```
 #[derive(Resource, Clone, Debug, Default)]
+#[resource(transient)]
 pub struct Gestures {
     /// Oldest first. The first two can pinch.
     strokes: SmallVec<[Stroke; Touches::MAX]>,

@@ -17,6 +17,7 @@ use super::{Touch, TouchPhase};
 /// assert_eq!(app.world().resource::<Joystick>().value(), Vec2::new(0.5, 0.0));
 /// ```
 #[derive(Resource, Clone, Debug)]
+#[resource(transient)]
 pub struct Joystick {
     /// Where it is, in logical pixels from the top left.
     pub center: Vec2,

@@ -55,6 +55,7 @@ impl Modifier {
 
 /// Which keys are down. "Just" means since the last tick in a fixed stage, and since the last frame elsewhere.
 #[derive(Resource, Clone, Debug, Default)]
+#[resource(transient)]
 pub struct Keyboard(pub(super) Buttons);
 
 impl Keyboard {

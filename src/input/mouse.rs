@@ -12,6 +12,7 @@ listed_enum! {
 
 /// The pointer, its buttons and its wheel. "Just" means what it does for [`Keyboard`](crate::Keyboard).
 #[derive(Resource, Clone, Debug, Default)]
+#[resource(transient)]
 pub struct Mouse {
     pub(super) buttons: Buttons,
     pub(super) position: Option<Vec2>,

@@ -47,6 +47,7 @@ impl App {
 }
 
 #[derive(Resource, Default)]
+#[resource(transient)]
 pub struct Providers {
     /// Never locked: the mutex only spares a provider from being `Sync`.
     sources: Vec<Mutex<Box<dyn InputProvider>>>,

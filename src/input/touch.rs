@@ -33,6 +33,7 @@ type Fingers = SmallVec<[Touch; Touches::MAX]>;
 
 /// The fingers on the screen. "Just" means what it does for [`Keyboard`](crate::Keyboard).
 #[derive(Resource, Clone, Debug, Default)]
+#[resource(transient)]
 pub struct Touches {
     down: Fingers,
     started: Latch<Fingers>,

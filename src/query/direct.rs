@@ -6,11 +6,6 @@ use super::{Query, QueryData, QueryFilter, StateOf, new_state};
 use crate::storage::Tick;
 use crate::world::{World, WorldCell};
 
-struct Cached<S> {
-    state: S,
-    last_made: Tick,
-}
-
 impl World {
     /// The entities that have what `D` asks for.
     ///
@@ -46,11 +41,11 @@ impl World {
         };
 
         let now = self.now;
-        let cached: &mut Cached<StateOf<D, F>> = self.queries[position].downcast_mut().expect("filed under its type");
-        cached.state.matches.update(&self.tables);
+        let state: &mut StateOf<D, F> = self.queries[position].downcast_mut().expect("filed under its type");
+        state.matches.update(&self.tables);
         let since = match &self.exclusive {
             Some(system) => system.since,
-            None => std::mem::replace(&mut cached.last_made, now.tick),
+            None => std::mem::replace(&mut self.queries_made[position], now.tick),
         };
         if F::PER_ROW {
             // Whatever is written after this query must be news to the next.
@@ -58,16 +53,17 @@ impl World {
         }
 
         let world = &*self;
-        let cached: &Cached<StateOf<D, F>> = world.queries[position].downcast_ref().expect("filed under its type");
+        let state: &StateOf<D, F> = world.queries[position].downcast_ref().expect("filed under its type");
         let rows = world.exclusive.as_ref().and_then(|system| system.rows.as_ref());
         // SAFETY: the state is this world's own and up to date, and the world stays borrowed exclusively.
-        unsafe { Query::new(&cached.state, WorldCell { world, since, now, rows }) }
+        unsafe { Query::new(state, WorldCell { world, since, now, rows }) }
     }
 
     #[cold]
     fn cache_query<D: QueryData, F: QueryFilter>(&mut self, key: TypeId) -> usize {
         let state = new_state::<D, F>(self);
-        self.queries.push(Box::new(Cached { state, last_made: Tick::NEVER }));
+        self.queries.push(Box::new(state));
+        self.queries_made.push(Tick::NEVER);
         self.query_positions.insert(key, self.queries.len() - 1);
         self.queries.len() - 1
     }

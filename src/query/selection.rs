@@ -40,7 +40,7 @@ impl Selection {
         self.per_row
     }
 
-    /// The tables that may have rows that pass. The list only ever grows.
+    /// The tables that may have rows that pass. The list only grows, until the world's listing gets a new epoch.
     pub fn tables(&mut self, world: &World) -> &[TableId] {
         self.matches.update(&world.tables);
         self.matches.tables()

@@ -3,7 +3,7 @@ use std::any::type_name;
 use super::access::{AccessBuilder, QueryAccess};
 use super::parallel::LoopCosts;
 use super::{QueryData, QueryFilter};
-use crate::storage::{TableId, Tables};
+use crate::storage::{Listing, TableId, Tables};
 use crate::world::World;
 
 /// What a query remembers between runs. It is good for the world that it was made for, and no other.
@@ -21,7 +21,12 @@ pub type StateOf<D, F> = QueryState<<D as QueryData>::Ids, <F as QueryFilter>::I
 pub fn new_state<D: QueryData, F: QueryFilter>(world: &mut World) -> StateOf<D, F> {
     let mut access = AccessBuilder::new(&mut world.components);
     let (data, filter) = (D::register(&mut access), F::register(&mut access));
-    let matches = Matches { access: access.finish(type_name::<D>()), tables: Vec::new(), verdicts: Vec::new() };
+    let matches = Matches {
+        access: access.finish(type_name::<D>()),
+        tables: Vec::new(),
+        verdicts: Vec::new(),
+        seen: Listing::default(),
+    };
     QueryState { data, filter, matches, costs: LoopCosts::default() }
 }
 
@@ -31,13 +36,14 @@ pub struct Matches {
     tables: Vec<TableId>,
     /// Whether it matches, for each table that has been looked at.
     verdicts: Vec<bool>,
+    seen: Listing,
 }
 
 impl Matches {
-    /// Looks at the tables that have been made since the last call.
+    /// Looks at the tables that have been listed since the last call.
     #[inline]
     pub fn update(&mut self, tables: &Tables) {
-        if self.verdicts.len() < tables.len() {
+        if self.seen != tables.listing() {
             self.catch_up(tables);
         }
     }
@@ -54,10 +60,12 @@ impl Matches {
 
     #[cold]
     fn catch_up(&mut self, tables: &Tables) {
-        for (id, table) in tables.iter_from(self.verdicts.len()) {
-            let matches = self.access.matches(table);
-            self.verdicts.push(matches);
-            self.tables.extend(matches.then_some(id));
+        self.verdicts.extend(tables.iter_from(self.verdicts.len()).map(|(_, table)| self.access.matches(table)));
+        let mut seen = std::mem::replace(&mut self.seen, tables.listing());
+        if seen.epoch != self.seen.epoch {
+            self.tables.clear();
+            seen.len = 0;
         }
+        self.tables.extend(tables.list()[seen.len as usize..].iter().filter(|id| self.verdicts[id.index()]));
     }
 }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::attribute::{Attribute, Format};
-use crate::storage::{BLOCK_ROWS, TableId, Version};
+use crate::storage::{BLOCK_ROWS, TableId, Version, runs_of_blocks};
 use crate::world::{Component, FieldRef, World};
 
 #[derive(Clone)]
@@ -90,15 +90,6 @@ fn scatter<V: Attribute>(values: impl Iterator<Item = V>, out: &mut [u8], stride
     for (slot, value) in out.chunks_mut(stride).zip(values) {
         slot[..size_of::<V::OnGpu>()].copy_from_slice(bytemuck::bytes_of(&V::OnGpu::from(value)));
     }
-}
-
-/// The rows of each run of neighbouring blocks that `wanted` picks by their first row.
-pub fn runs_of_blocks(len: usize, wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = Range<usize>> {
-    let mut blocks = (0..len).step_by(BLOCK_ROWS);
-    std::iter::from_fn(move || {
-        let start = blocks.find(|&row| wanted(row))?;
-        Some(start..blocks.find(|&row| !wanted(row)).unwrap_or(len))
-    })
 }
 
 /// Cuts a range into pieces of `size`, and a shorter last one.

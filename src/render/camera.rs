@@ -24,6 +24,7 @@ use crate::app::Follow;
 /// app.add_systems(Update, watch);
 /// ```
 #[derive(Resource, Clone, Debug, PartialEq)]
+#[resource(transient)]
 pub struct Camera {
     /// The point of the world that is at the top left of the view, as far as the bounds allow.
     pub origin: Vec2,

@@ -9,6 +9,7 @@ use crate::world::{Component, FieldRef, World};
 
 /// Sent by a [`Culling`] system when an entity that was not [`InView`](crate::InView) is.
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
+#[event(transient)]
 pub struct CameIntoView(pub Entity);
 
 /// Makes a system that decides which entities are [`InView`](crate::InView).

@@ -24,6 +24,7 @@ use crate::world::World;
 ///     .add_layer(Circles::at(field!(Ship, at)).fixed_radius(100.0).views(Views::Minimap));
 /// ```
 #[derive(Resource, Clone, Copy, Debug, PartialEq)]
+#[resource(transient)]
 #[non_exhaustive]
 pub struct Minimap {
     /// Where it is on the screen, in logical pixels. If that has no area, it is hidden.

@@ -28,7 +28,10 @@ impl Mirrored {
         streams: &mut Streams,
         frame: &mut Preparation<'_>,
     ) -> Range<usize> {
-        tables[self.placement.rooms.len()..].iter().for_each(|&table| self.placement.add(table));
+        // A restore can take tables away, or reorder them.
+        let kept = self.placement.rooms.iter().zip(tables).take_while(|(room, table)| room.table == **table).count();
+        self.placement.rooms.truncate(kept);
+        tables[kept..].iter().for_each(|&table| self.placement.add(table));
         self.placement.fit(|table| world.tables[table].len());
         if streams.fit(self.placement.end(), &layer.name, frame.gpu) {
             self.placement.forget_uploads();

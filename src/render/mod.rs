@@ -73,6 +73,7 @@ use kind::AnyLayer;
 
 /// The layers, in the order that they are drawn.
 #[derive(Resource, Default)]
+#[resource(transient)]
 struct Layers(Vec<AnyLayer>);
 
 impl App {
@@ -98,6 +99,8 @@ impl App {
         self.add_plugin(AssetPlugin).world_mut().init_resource::<Camera>();
         if self.world().get_resource::<Layers>().is_none() {
             self.insert_resource(Layers::default()).add_systems(Draw, render).on_pass(before_pass);
+            // Or the next frame would blend the restored state with the abandoned one.
+            self.on_restore(|world| before_pass(world, Pace::Fixed));
         }
     }
 

@@ -7,11 +7,11 @@ use std::mem::swap;
 use std::ops::Range;
 
 use super::Layer;
-use super::binding::{Binding, Source, runs_of_blocks};
+use super::binding::{Binding, Source};
 use super::kind::Preparation;
 use super::streams::Streams;
 use crate::query::Selection;
-use crate::storage::{BLOCK_ROWS, Entity, TableId, Version};
+use crate::storage::{BLOCK_ROWS, Entity, TableId, Version, runs_of_blocks};
 use crate::world::World;
 
 #[derive(Default)]

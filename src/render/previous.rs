@@ -6,8 +6,8 @@
 use std::ops::Range;
 
 use super::attribute::Attribute;
-use super::binding::{Source, pieces, runs_of_blocks};
-use crate::storage::{BLOCK_ROWS, Entity, Location, TableId, Version};
+use super::binding::{Source, pieces};
+use crate::storage::{BLOCK_ROWS, Entity, Location, TableId, Version, runs_of_blocks};
 use crate::world::{Component, FieldRef, World};
 
 pub struct Previous<T, V: Attribute> {

@@ -25,6 +25,7 @@ struct Quads {
     /// The selection's tables that have every field, and how many have been looked at.
     tables: Vec<TableId>,
     tables_seen: usize,
+    epoch: u32,
     arrangement: Arrangement,
     streams: Streams,
     drawn: Range<usize>,
@@ -84,6 +85,7 @@ impl LayerKind for Layer {
             selection,
             tables: Vec::new(),
             tables_seen: 0,
+            epoch: 0,
             arrangement: if packed {
                 Arrangement::Packed(Box::default())
             } else {
@@ -127,6 +129,10 @@ impl Layer {
 
 impl Quads {
     fn find_new_tables(&mut self, world: &World) {
+        if std::mem::replace(&mut self.epoch, world.tables.listing().epoch) != self.epoch {
+            self.tables.clear();
+            self.tables_seen = 0;
+        }
         let matched = self.selection.tables(world);
         let new = &matched[std::mem::replace(&mut self.tables_seen, matched.len())..];
         self.tables.extend(new.iter().filter(|&&table| self.layer.sources().all(|source| source.is_in(world, table))));

@@ -1,7 +1,7 @@
 use glam::Vec2;
 
 /// An upright rectangle.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(stoa_derive::Checksum, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Rect {
     /// The top left corner.
     pub min: Vec2,

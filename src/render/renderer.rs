@@ -35,6 +35,7 @@ pub struct RenderStats {
 
 /// The GPU and what is on it. A window or a [`RenderPlugin`](crate::RenderPlugin) adds this resource.
 #[derive(Resource)]
+#[resource(transient)]
 pub struct Renderer {
     pub(super) gpu: Gpu,
     pub(super) target: Target,

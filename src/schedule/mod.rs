@@ -11,6 +11,7 @@ mod config;
 mod diagram;
 mod executor;
 mod fusion;
+mod memory;
 mod node;
 mod order;
 mod param;
@@ -21,6 +22,8 @@ mod system;
 
 pub use conditions::{on_event, resource_changed, resource_equals, resource_exists};
 pub use config::{IntoSystems, Systems};
+pub use memory::Recall;
+pub(crate) use memory::ScheduleMemory;
 pub(crate) use node::panic_message;
 pub use node::{SystemError, SystemStats};
 pub use param::*;

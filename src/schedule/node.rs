@@ -8,10 +8,10 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::{Duration, Instant};
 
-use super::StageLabel;
 use super::access::SystemAccess;
 use super::param::Registrar;
 use super::system::{Body, Outcome, System};
+use super::{Recall, StageLabel};
 use crate::query::Fuse;
 use crate::storage::{Now, Tick};
 use crate::world::{ExclusiveRun, Pace, World, WorldCell, short_name};
@@ -70,7 +70,7 @@ pub struct Node {
 pub struct Runner {
     name: &'static str,
     body: Body,
-    last_run: Tick,
+    pub last_run: Tick,
     pub failure: Option<Failure>,
     /// A recent high of its duration in nanoseconds, or `None` before it has been timed.
     pub cost: Option<f32>,
@@ -127,6 +127,12 @@ impl Node {
     pub fn warm_up(&mut self, world: &World) {
         if let Body::Shared(system) = &mut self.runner_mut().body {
             system.warm_up(world);
+        }
+    }
+
+    pub fn recall(&mut self, recall: &mut Recall<'_>) {
+        if let Body::Shared(system) = &mut self.runner_mut().body {
+            system.recall(recall);
         }
     }
 

@@ -3,6 +3,7 @@
 use std::any::{TypeId, type_name};
 use std::error::Error;
 
+use super::Recall;
 use super::param::{Registrar, SystemParam};
 use crate::query::Fuse;
 use crate::world::{World, WorldCell};
@@ -82,6 +83,8 @@ pub(super) trait SharedSystem: Send {
 
     fn warm_up(&mut self, world: &World);
 
+    fn recall(&mut self, recall: &mut Recall<'_>);
+
     /// Only a row system uses `fuse`.
     ///
     /// # Safety
@@ -107,6 +110,10 @@ impl<P: SystemParam, Call: FnMut(P::Item<'_>, Fuse<'_>) -> Outcome + Send> Share
 
     fn warm_up(&mut self, world: &World) {
         self.state.iter_mut().for_each(|state| P::warm_up(state, world));
+    }
+
+    fn recall(&mut self, recall: &mut Recall<'_>) {
+        self.state.iter_mut().for_each(|state| P::recall(state, recall));
     }
 
     unsafe fn run(&mut self, cell: WorldCell<'_>, fuse: Fuse<'_>) -> Outcome {

@@ -17,7 +17,7 @@ use stoa_derive::Component;
 /// app.add_systems(FixedUpdate, spin).tick();
 /// assert_eq!(app.world().get::<Transform>(wheel).unwrap().rotation, 0.1);
 /// ```
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(stoa_derive::Checksum, Component, Clone, Copy, Debug, PartialEq)]
 #[component(soa)]
 #[require(GlobalTransform)]
 pub struct Transform {
@@ -63,7 +63,7 @@ impl Default for Transform {
 /// let muzzle = cannon.transform_point([8.0, 0.0]);
 /// assert_eq!(muzzle, Vec2::new(116.0, 50.0));
 /// ```
-#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[derive(stoa_derive::Checksum, Component, Clone, Copy, Debug, PartialEq)]
 #[component(soa)]
 pub struct GlobalTransform {
     /// The position of the entity's origin.

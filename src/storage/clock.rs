@@ -1,5 +1,6 @@
 //! The two clocks that date a change. Both have 64 bits, and so cannot run out.
 
+use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::BLOCK_ROWS;
@@ -19,12 +20,12 @@ impl Tick {
     }
 }
 
-/// Rises whenever someone has taken a copy of the world's bytes. It serves uploads.
+/// Rises whenever someone has taken a copy of the world's bytes. It serves uploads and snapshots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Version(pub u64);
 
 /// What a write is stamped with.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Now {
     pub tick: Tick,
     pub version: Version,
@@ -50,9 +51,18 @@ impl BlockVersions {
         self.0[row / BLOCK_ROWS].store(version.0, Relaxed);
     }
 
-    pub fn stamp_rows(&self, rows: std::ops::Range<usize>, version: Version) {
+    pub fn stamp_rows(&self, rows: Range<usize>, version: Version) {
         for block in &self.0[rows.start / BLOCK_ROWS..rows.end.div_ceil(BLOCK_ROWS)] {
             block.store(version.0, Relaxed);
         }
     }
+}
+
+/// The rows of each run of neighbouring blocks that `wanted` picks by their first row.
+pub fn runs_of_blocks(len: usize, wanted: impl Fn(usize) -> bool) -> impl Iterator<Item = Range<usize>> {
+    let mut blocks = (0..len).step_by(BLOCK_ROWS);
+    std::iter::from_fn(move || {
+        let start = blocks.find(|&row| wanted(row))?;
+        Some(start..blocks.find(|&row| !wanted(row)).unwrap_or(len))
+    })
 }

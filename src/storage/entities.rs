@@ -1,11 +1,18 @@
 use super::lease::{self, Lease};
-use super::pool::Pool;
+use super::pool::{Pool, SavedPool};
 use super::{Entity, LeaseId, Location, Realm};
 
 /// Hands out entity ids, and knows where each living entity is.
 pub struct Entities {
     pools: [Pool; 2],
     leases: [Vec<Lease>; 2],
+}
+
+/// What decides the ids that the simulation will get.
+#[derive(Default)]
+pub struct SavedIds {
+    pool: SavedPool,
+    lease_peaks: Vec<usize>,
 }
 
 impl Entities {
@@ -91,6 +98,26 @@ impl Entities {
     pub fn settle_leases(&mut self, holders: &[LeaseId]) {
         for (leases, pool) in self.leases.iter_mut().zip(&mut self.pools) {
             lease::settle(leases, holders, pool);
+        }
+    }
+
+    pub fn save(&self, saved: &mut SavedIds) {
+        self.pools[Realm::Simulation as usize].save(&mut saved.pool);
+        saved.lease_peaks.clear();
+        saved.lease_peaks.extend(self.leases[Realm::Simulation as usize].iter().map(|lease| lease.peak));
+    }
+
+    /// See [`Pool::vacate`].
+    #[inline]
+    pub fn vacate(&mut self, alive: Entity) {
+        self.pool(Realm::Simulation).vacate(alive);
+    }
+
+    /// See [`Pool::restore`].
+    pub fn restore(&mut self, saved: &SavedIds, arrivals: impl Iterator<Item = (Entity, Location)>) {
+        self.pool(Realm::Simulation).restore(&saved.pool, arrivals);
+        for (position, lease) in self.leases[Realm::Simulation as usize].iter_mut().enumerate() {
+            lease.peak = saved.lease_peaks.get(position).copied().unwrap_or(0);
         }
     }
 

@@ -23,7 +23,7 @@ pub(super) struct Lease {
     stripes: usize,
     /// Only the holder touches this; it is atomic so that the world can be shared meanwhile.
     taken: AtomicUsize,
-    peak: usize,
+    pub peak: usize,
 }
 
 impl Lease {

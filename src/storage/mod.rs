@@ -22,10 +22,10 @@ mod ticks;
 mod unwind;
 
 pub(crate) use borrow::BorrowFlag;
-pub(crate) use clock::{BlockVersions, Now, Tick, Version};
+pub(crate) use clock::{BlockVersions, Now, Tick, Version, runs_of_blocks};
 pub use column::FieldInfo;
 pub(crate) use column::{Column, ColumnType, ComponentId, drop_slice};
-pub(crate) use entities::Entities;
+pub(crate) use entities::{Entities, SavedIds};
 pub use entity::Entity;
 pub(crate) use entity::Realm;
 pub(crate) use lane::Lane;
@@ -33,8 +33,8 @@ pub(crate) use lease::LeaseId;
 pub(crate) use payloads::{DropPayload, Payloads, drop_payload};
 pub(crate) use pool::Location;
 pub(crate) use row_bits::RowBits;
-pub(crate) use table::{ColumnIndex, ReorderScratch, Table};
-pub(crate) use tables::{TableId, Tables};
+pub(crate) use table::{ColumnIndex, ReorderScratch, Table, Transfer};
+pub(crate) use tables::{Listing, TableId, Tables};
 pub(crate) use ticks::{ChangeTicks, GROUP_ROWS, TickLane};
 pub(crate) use unwind::FirstPanic;
 

@@ -52,18 +52,31 @@ pub(super) struct Vacancy {
     generation: NonZeroU32,
 }
 
+type Page = Box<[Slot; PAGE_SLOTS]>;
+
 pub(super) struct Pool {
     realm: Realm,
-    pages: Vec<Option<Box<[Slot; PAGE_SLOTS]>>>,
+    pages: Vec<Option<Page>>,
     /// The closed pages within `pages`. Both stacks are used from the end.
     pub vacancies: Vec<Vacancy>,
     pub free: Vec<Entity>,
+    alive: usize,
+    /// Pages that a restore has closed, which the next ticks are likely to open again.
+    spare_pages: Vec<Page>,
+}
+
+/// All of a pool but its slots, which follow from the tables.
+#[derive(Default)]
+pub(super) struct SavedPool {
+    pages: usize,
+    vacancies: Vec<Vacancy>,
+    free: Vec<Entity>,
     alive: usize,
 }
 
 impl Pool {
     pub fn new(realm: Realm) -> Self {
-        Self { realm, pages: Vec::new(), vacancies: Vec::new(), free: Vec::new(), alive: 0 }
+        Self { realm, pages: Vec::new(), vacancies: Vec::new(), free: Vec::new(), alive: 0, spare_pages: Vec::new() }
     }
 
     #[inline]
@@ -154,7 +167,7 @@ impl Pool {
 
     /// Opens a page whose first `reserved` ids have been handed out.
     pub fn open(&mut self, vacancy: Vacancy, reserved: usize) {
-        self.pages[vacancy.page] = Some(Box::new([Slot::EMPTY; PAGE_SLOTS]));
+        self.pages[vacancy.page] = Some(self.empty_page());
         for index in (reserved..PAGE_SLOTS).rev() {
             self.free.push(self.first_entity(vacancy, index));
         }
@@ -177,6 +190,40 @@ impl Pool {
         }
         self.free.retain(|entity| free_slots[page_of(entity)] < PAGE_SLOTS);
         self.free.shrink_to_fit();
+        self.spare_pages = Vec::new();
+    }
+
+    pub fn save(&self, saved: &mut SavedPool) {
+        (saved.pages, saved.alive) = (self.pages.len(), self.alive);
+        saved.vacancies.clone_from(&self.vacancies);
+        // As much room as the pool has, so that the copy grows only when that does.
+        saved.free.clear();
+        saved.free.reserve_exact(self.free.capacity());
+        saved.free.extend_from_slice(&self.free);
+    }
+
+    /// Empties a slot for a restore, which sees to the rest.
+    #[inline]
+    pub fn vacate(&mut self, alive: Entity) {
+        self.slot_mut(alive).generation = 0;
+    }
+
+    /// The entities that are not where they were must have been vacated, and come back as `arrivals`.
+    pub fn restore(&mut self, saved: &SavedPool, arrivals: impl Iterator<Item = (Entity, Location)>) {
+        self.spare_pages.extend(self.pages.drain(saved.pages.min(self.pages.len())..).flatten());
+        self.pages.resize_with(saved.pages, || None);
+        for page in 0..saved.pages {
+            if self.pages[page].is_none() {
+                self.pages[page] = Some(self.empty_page());
+            }
+        }
+        self.spare_pages.extend(saved.vacancies.iter().filter_map(|vacancy| self.pages[vacancy.page].take()));
+        self.vacancies.clone_from(&saved.vacancies);
+        self.free.clone_from(&saved.free);
+        self.alive = saved.alive;
+        for (entity, location) in arrivals {
+            *self.slot_mut(entity) = Slot { generation: entity.generation(), location };
+        }
     }
 
     pub fn check_invariants(&self) {
@@ -195,6 +242,10 @@ impl Pool {
     fn open_next_page(&mut self) {
         let vacancy = self.pop_vacancy();
         self.open(vacancy, 0);
+    }
+
+    fn empty_page(&mut self) -> Page {
+        self.spare_pages.pop().unwrap_or_else(|| Box::new([Slot::EMPTY; PAGE_SLOTS]))
     }
 
     fn reverse_last_page(&mut self) {

@@ -23,11 +23,11 @@ impl RowBits {
         &mut self.0
     }
 
-    pub(super) fn get(&self, row: usize) -> bool {
+    pub fn get(&self, row: usize) -> bool {
         self.starting_at(row) & 1 != 0
     }
 
-    pub(super) fn set(&mut self, row: usize, bit: bool) {
+    pub fn set(&mut self, row: usize, bit: bool) {
         if self.get(row) != bit {
             self.words_mut((row + 1).max(self.0.len() * 64))[row / 64] ^= 1 << (row % 64);
         }

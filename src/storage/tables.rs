@@ -4,7 +4,7 @@ use super::HashMap;
 
 use super::{ColumnType, ComponentId, Table};
 
-/// A table's place in the order of creation, which is the order that queries visit tables in.
+/// A table's place in the order of creation.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct TableId(u32);
 
@@ -18,11 +18,25 @@ impl TableId {
     }
 }
 
-/// Every table of a world. A table is never removed.
+/// How much of the list of tables a cache has seen.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Listing {
+    /// Rises when a restore changes the list. Otherwise that only grows.
+    pub epoch: u32,
+    pub len: u32,
+}
+
+/// Every table of a world. A table is never removed, and keeps its id.
+///
+/// Queries visit the *listed* ones, in the order that they were first asked for. A restore takes those
+/// that came after its snapshot off the list, so that their next use gives them their place afresh.
 #[derive(Default)]
 pub struct Tables {
     tables: Vec<Table>,
     by_components: HashMap<Box<[ComponentId]>, TableId>,
+    list: Vec<TableId>,
+    is_listed: Vec<bool>,
+    listing: Listing,
 }
 
 impl Tables {
@@ -31,17 +45,49 @@ impl Tables {
         self.tables.len()
     }
 
-    /// The table for a set of components, made if need be. The set is sorted in place.
+    #[inline]
+    pub fn listing(&self) -> Listing {
+        self.listing
+    }
+
+    pub fn list(&self) -> &[TableId] {
+        &self.list
+    }
+
+    pub fn listed(&self) -> impl Iterator<Item = (TableId, &Table)> {
+        self.list.iter().map(|&id| (id, &self[id]))
+    }
+
+    pub fn ids(&self) -> impl Iterator<Item = TableId> + use<> {
+        (0..self.tables.len() as u32).map(TableId)
+    }
+
+    /// Lists `order` in the places of all but the tables that `stays` picks. Returns whether that is a change.
+    pub fn relist(&mut self, order: &[TableId], stays: impl Fn(&Table) -> bool) -> bool {
+        if self.listed().filter(|(_, table)| !stays(table)).map(|(id, _)| id).eq(order.iter().copied()) {
+            return false;
+        }
+        let mut order = order.iter();
+        self.list.retain_mut(|id| stays(&self.tables[id.index()]) || order.next().map(|next| *id = *next).is_some());
+        self.list.extend(order);
+        self.is_listed.fill(false);
+        self.list.iter().for_each(|id| self.is_listed[id.index()] = true);
+        self.listing = Listing { epoch: self.listing.epoch.wrapping_add(1), len: self.list.len() as u32 };
+        true
+    }
+
+    /// The table for a set of components, made and listed if need be. The set is sorted in place.
     pub fn for_components(&mut self, set: &mut [ComponentId], kind: impl Fn(ComponentId) -> ColumnType) -> TableId {
         set.sort_unstable();
         if let Some(&id) = self.by_components.get(&*set) {
-            return id;
+            return self.enlist(id);
         }
         assert!(set.is_sorted_by(|a, b| a < b), "a table has each component once");
         let id = TableId(self.tables.len() as u32);
         self.tables.push(Table::new(set.iter().map(|&id| (id, kind(id))).collect()));
         self.by_components.insert((*set).into(), id);
-        id
+        self.is_listed.push(false);
+        self.enlist(id)
     }
 
     /// The table, unless `id` is [`TableId::NONE`].
@@ -55,13 +101,21 @@ impl Tables {
         self.tables.get_disjoint_mut([a.index(), b.index()]).expect("two different tables")
     }
 
-    /// The tables from the `first`th on.
+    /// The tables from the `first`th on, listed or not.
     pub fn iter_from(&self, first: usize) -> impl Iterator<Item = (TableId, &Table)> {
         (first as u32..).map(TableId).zip(&self.tables[first..])
     }
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Table> {
         self.tables.iter_mut()
+    }
+
+    fn enlist(&mut self, id: TableId) -> TableId {
+        if !std::mem::replace(&mut self.is_listed[id.index()], true) {
+            self.list.push(id);
+            self.listing.len += 1;
+        }
+        id
     }
 }
 

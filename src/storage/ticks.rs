@@ -8,7 +8,7 @@ use std::ops::Range;
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::{BLOCK_ROWS, Tick};
+use super::{BLOCK_ROWS, Tick, Transfer};
 
 /// Rows in a group. The groups of a block fit the bits of a `u64`.
 pub const GROUP_ROWS: usize = BLOCK_ROWS / 64;
@@ -125,6 +125,35 @@ impl TickLane {
         let ticks = self.rows[rows].iter().enumerate();
         // SAFETY: the caller's promise.
         ticks.fold(0, |mask, (bit, tick)| mask | u32::from(unsafe { *tick.get() } > since) << bit)
+    }
+
+    /// Copies the blocks of the first `len` rows that have `moved`, or have been dated since the two were equal.
+    ///
+    /// # Safety
+    /// Nobody may be writing `source`.
+    pub(super) unsafe fn copy_from(
+        &mut self,
+        source: &Self,
+        len: usize,
+        transfer: Transfer,
+        moved: impl Fn(usize) -> bool,
+    ) {
+        for (block, start) in (0..len).step_by(BLOCK_ROWS).enumerate() {
+            let live = if transfer.restores { &*self } else { source };
+            if !moved(start) && live.blocks[block].load(Relaxed) <= transfer.synced.tick.0 {
+                continue;
+            }
+            let end = len.min(start + BLOCK_ROWS);
+            for (to, from) in self.rows[start..end].iter_mut().zip(&source.rows[start..end]) {
+                // SAFETY: the caller's promise.
+                *to.get_mut() = unsafe { *from.get() };
+            }
+            for group in start / GROUP_ROWS..end.div_ceil(GROUP_ROWS) {
+                *self.groups[group].get_mut() = source.groups[group].load(Relaxed);
+            }
+            // Later than need be, which tells other snapshots that the block has changed.
+            (*self.blocks[block].get_mut(), *self.column.get_mut()) = (transfer.now.tick.0, transfer.now.tick.0);
+        }
     }
 
     pub(super) fn bytes(&self) -> usize {

@@ -28,6 +28,7 @@ use crate::app::Settings;
 /// # Ok::<(), RunError>(())
 /// ```
 #[derive(Resource, Debug)]
+#[resource(transient)]
 pub struct Window {
     native: Arc<winit::window::Window>,
     pixels: [u32; 2],

@@ -7,6 +7,7 @@
 mod bulk;
 mod bundle;
 mod cell;
+mod checksum;
 mod clone;
 mod commands;
 mod component;
@@ -16,10 +17,12 @@ mod error;
 mod events;
 #[cfg(feature = "render")]
 mod field_ref;
+mod handling;
 mod hooks;
 mod index;
 mod insert;
 mod resource;
+mod snapshot;
 mod spawn;
 mod stats;
 mod workers;
@@ -32,6 +35,7 @@ pub(crate) use bundle::assert_no_repeats;
 pub use bundle::{Bundle, BundleVisitor};
 pub(crate) use cell::ExclusiveRun;
 pub use cell::WorldCell;
+pub use checksum::{Checksum, Digest};
 pub(crate) use commands::Queue;
 pub use commands::{BlockCommands, Commands, SkippedCommands};
 pub use component::*;
@@ -41,10 +45,13 @@ pub use events::Event;
 pub(crate) use events::{EventQueue, Pace};
 #[cfg(feature = "render")]
 pub use field_ref::FieldRef;
+pub use handling::{Handling, Lacking, Probe};
 pub use hooks::{Hook, Hooks};
 pub use index::{ChildOf, IndexHooks, Key, Lookup, Members, Name, Related, Relation};
 pub use resource::Resource;
 pub(crate) use resource::{ResourceId, absent as absent_resource};
+pub use snapshot::Difference;
+pub(crate) use snapshot::WorldSnapshot;
 pub use stats::TableStats;
 pub(crate) use stats::short_name;
 pub(crate) use workers::{Forks, WORTH_SHARING, Workers};
@@ -81,6 +88,8 @@ pub struct World {
     pub(crate) workers: Workers,
     /// The state of each query that has been made directly on the world.
     pub(crate) queries: Vec<Box<dyn Any + Send + Sync>>,
+    /// When each of them was last made.
+    pub(crate) queries_made: Vec<Tick>,
     pub(crate) query_positions: HashMap<TypeId, usize>,
     edges: edges::Edges,
     relations: index::Relations,
@@ -104,6 +113,7 @@ pub(crate) struct Scratch {
     copies: HashMap<Entity, Entity>,
     order: Vec<u32>,
     reorder: ReorderScratch,
+    workshop: snapshot::Workshop,
 }
 
 impl World {
@@ -123,6 +133,7 @@ impl World {
             exclusive: None,
             workers: Workers::default(),
             queries: Vec::new(),
+            queries_made: Vec::new(),
             query_positions: HashMap::default(),
             edges: Default::default(),
             relations: Default::default(),
@@ -194,7 +205,7 @@ impl World {
                 assert_eq!(entity.is_cosmetic(), table.has(Components::COSMETIC), "{entity} is in the wrong realm");
             }
         }
-        assert_eq!(self.tables.iter_from(0).map(|(_, table)| table.len()).sum::<usize>(), self.len());
+        assert_eq!(self.tables.listed().map(|(_, table)| table.len()).sum::<usize>(), self.len());
         self.relations.check_invariants(self);
         self.keys.check_invariants(self);
     }

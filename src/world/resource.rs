@@ -1,15 +1,21 @@
 use std::any::{Any, TypeId, type_name};
 
-use super::World;
 use super::cell::SyncCell;
+use super::snapshot::ResourceMethods;
+use super::{Handling, World};
 use crate::storage::{BorrowFlag, FirstPanic, HashMap, Tick};
 
 /// A value of which a world has at most one. Derive it.
 ///
 /// Systems take it as [`Res`](crate::Res) or [`ResMut`](crate::ResMut). When the world is dropped,
 /// its resources are dropped in the reverse of the order that they were inserted in.
+///
+/// With `#[resource(transient)]` it stays out of snapshots and checksums, and a restore leaves it alone.
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a resource", note = "add `#[derive(Resource)]` to `{Self}`")]
-pub trait Resource: Send + Sync + 'static {}
+pub trait Resource: Send + Sync + Sized + 'static {
+    #[doc(hidden)]
+    const HANDLING: Handling<Self>;
+}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ResourceId(usize);
@@ -26,20 +32,21 @@ pub struct Slot {
     pub name: &'static str,
     pub content: SyncCell<Option<Stored>>,
     pub borrow: BorrowFlag,
+    pub methods: ResourceMethods,
 }
 
 pub struct Stored {
     pub value: Box<dyn Any + Send + Sync>,
     pub added: Tick,
     pub changed: Tick,
-    insertion: u64,
+    pub(super) insertion: u64,
 }
 
 impl Resources {
     pub fn register<R: Resource>(&mut self) -> ResourceId {
         *self.ids.entry(TypeId::of::<R>()).or_insert_with(|| {
             let (name, content) = (type_name::<R>(), SyncCell::new(None));
-            self.slots.push(Slot { name, content, borrow: BorrowFlag::default() });
+            self.slots.push(Slot { name, content, borrow: BorrowFlag::default(), methods: ResourceMethods::of::<R>() });
             ResourceId(self.slots.len() - 1)
         })
     }
@@ -51,6 +58,10 @@ impl Resources {
 
     pub fn slots(&self) -> impl Iterator<Item = (ResourceId, &Slot)> {
         (0..).map(ResourceId).zip(&self.slots)
+    }
+
+    pub fn slots_mut(&mut self) -> &mut [Slot] {
+        &mut self.slots
     }
 
     /// How many resources have ever been inserted, replacements aside.

@@ -46,7 +46,7 @@ fn a_scene_ends_with_its_stage_then_its_entities_then_the_rest_in_reverse() {
     let (mut app, diary) = app_in_match();
     app.add_systems(OnExit(Scene::Match), say("exit")).add_systems(OnEnter(Scene::Result), say("enter"));
     #[derive(Component)]
-    struct Prop(#[expect(dead_code, reason = "it is only dropped")] Noisy<'e'>);
+    struct Prop(Noisy<'e'>);
 
     let world = app.world_mut();
     world.spawn((Prop(Noisy(diary.clone())), DespawnOnExit(Scene::Match)));

@@ -53,7 +53,7 @@ fn each_size_of_an_svg_is_an_asset() {
 #[test]
 fn an_asset_is_freed_with_its_last_handle_and_then_read_anew() {
     #[derive(Component)]
-    struct Skin(#[expect(dead_code, reason = "it is only held")] Handle<Image>);
+    struct Skin(Handle<Image>);
 
     let (mut app, folder) = app_with_files();
     let handle = assets(&app).load("flag.png");

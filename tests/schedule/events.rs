@@ -77,7 +77,7 @@ fn what_a_held_back_reader_misses_does_not_depend_on_the_frame_rate() {
 #[test]
 fn events_that_nobody_reads_do_not_pile_up() {
     #[derive(Event)]
-    struct Parcel(#[expect(dead_code, reason = "it is only counted")] Arc<()>);
+    struct Parcel(Arc<()>);
 
     fn idle(_: EventReader<Parcel>) {}
 

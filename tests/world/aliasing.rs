@@ -7,7 +7,7 @@ use crate::support::{Number, panic_of};
 
 #[derive(Component)]
 #[component(track)]
-struct Whole(#[expect(dead_code, reason = "a tag would be another case")] u32);
+struct Whole(u32);
 
 #[derive(Component, Clone, Copy)]
 #[component(soa, track)]

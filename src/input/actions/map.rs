@@ -37,6 +37,7 @@ use crate::world::World;
 /// # Panics
 /// The methods that add a context panic if another has the same name, since a file could not tell them apart.
 #[derive(Resource, Clone, Debug, Default)]
+#[resource(transient)]
 pub struct ActionMap {
     pub(in crate::input) contexts: Vec<Context>,
     /// The one enabled last comes last.

@@ -21,6 +21,7 @@ use crate::input::latch::{Latch, Pass};
 use crate::world::{Pace, World};
 
 #[derive(Resource, Default)]
+#[resource(transient)]
 pub struct Router {
     controls: Controls,
     outlets: Vec<Outlet>,

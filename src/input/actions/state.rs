@@ -4,9 +4,10 @@ use glam::Vec2;
 use stoa_derive::{Component, Resource};
 
 use super::Action;
+use crate::world::{Checksum, Digest};
 
 /// What one action reads in one tick or frame. It is all there is to record or to send.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(stoa_derive::Checksum, Clone, Copy, Debug, Default, PartialEq)]
 pub struct ActionState {
     value: Vec2,
     just_pressed: bool,
@@ -44,6 +45,7 @@ impl ActionState {
 /// The resource is overwritten as each tick and frame begins. It is plain data: a system can copy it to
 /// record it, or replace it for the systems that follow, and each player or bot can have one as a component.
 #[derive(Resource, Component, Clone, Copy)]
+#[resource(transient)]
 pub struct Actions<A: Action>(A::States);
 
 impl<A: Action> Actions<A> {
@@ -87,6 +89,12 @@ impl<A: Action> Actions<A> {
     /// The state of each action, for changing in place.
     pub fn states_mut(&mut self) -> &mut [ActionState] {
         self.0.as_mut()
+    }
+}
+
+impl<A: Action> Checksum for Actions<A> {
+    fn feed(&self, digest: &mut Digest) {
+        self.states().feed(digest);
     }
 }
 

@@ -16,7 +16,7 @@ struct Point {
 struct Row(usize);
 
 #[derive(Component, Clone)]
-struct Label(#[expect(dead_code, reason = "it only has to need dropping")] String);
+struct Label(String);
 
 #[derive(Component, Clone)]
 struct Tag;

@@ -112,7 +112,7 @@ impl Text {
 }
 
 /// A point of a box, from (0, 0) at its top left to (1, 1) at its bottom right.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(stoa_derive::Checksum, Clone, Copy, Debug, Default, PartialEq)]
 pub struct Anchor(pub Vec2);
 
 #[expect(missing_docs, reason = "the names say it all")]

@@ -41,6 +41,7 @@ impl Plugin for StatsOverlayPlugin {
 
 /// Shows the frame rate, the entity count and the ten slowest systems. It keeps the [`Profiler`] on meanwhile.
 #[derive(Resource, Debug)]
+#[resource(transient)]
 pub struct StatsOverlay {
     /// Whether it is shown, which at first it is not.
     pub visible: bool,

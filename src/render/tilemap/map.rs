@@ -1,9 +1,12 @@
 //! The cells, which are simulation data and know nothing of the GPU.
 
 use std::fmt;
+use std::mem::take;
 
 use glam::{IVec2, UVec2, Vec2};
 use stoa_derive::Resource;
+
+use crate::world::{Checksum, Digest};
 
 /// How many cells, in row order, share a fingerprint.
 pub(super) const BLOCK_CELLS: usize = 256;
@@ -23,7 +26,7 @@ pub(super) const BLOCK_CELLS: usize = 256;
 /// assert_eq!(map.get([6, 2]), Some(1));
 /// assert_eq!((map.count(2), map.revision()), (9, 1));
 /// ```
-#[derive(Resource, Clone)]
+#[derive(Resource)]
 pub struct TileMap {
     size: UVec2,
     origin: Vec2,
@@ -37,6 +40,33 @@ pub struct TileMap {
     pub(super) fingerprints: Vec<u64>,
     /// The same of the whole map.
     pub(super) fingerprint: u64,
+}
+
+/// By hand, so that a snapshot reuses its memory.
+impl Clone for TileMap {
+    fn clone(&self) -> Self {
+        Self {
+            cells: self.cells.clone(),
+            counts: self.counts.clone(),
+            fingerprints: self.fingerprints.clone(),
+            ..*self
+        }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.cells.clone_from(&source.cells);
+        self.counts.clone_from(&source.counts);
+        self.fingerprints.clone_from(&source.fingerprints);
+        let (cells, counts, fingerprints) =
+            (take(&mut self.cells), take(&mut self.counts), take(&mut self.fingerprints));
+        *self = Self { cells, counts, fingerprints, ..*source };
+    }
+}
+
+impl Checksum for TileMap {
+    fn feed(&self, digest: &mut Digest) {
+        (self.size, self.origin, self.cell_size, self.revision, self.fingerprint).feed(digest);
+    }
 }
 
 impl TileMap {

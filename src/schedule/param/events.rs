@@ -2,7 +2,7 @@ use std::marker::PhantomData;
 use std::mem::{replace, take};
 use std::sync::MutexGuard;
 
-use super::{Registrar, Res, ResMut, SystemParam};
+use super::{Recall, Registrar, Res, ResMut, SystemParam};
 use crate::query::{Sink, SinkParts};
 use crate::storage::Entity;
 use crate::world::{Component, Event, EventQueue, Forks, Pace, ResourceId, WorldCell};
@@ -30,6 +30,12 @@ unsafe impl<E: Event> SystemParam for EventReader<'_, E> {
     fn register(registrar: &mut Registrar<'_>) -> Self::State {
         registrar.world.event_queue::<E>().add_reader(registrar.pace);
         (registrar.claim_resource::<Self, EventQueue<E>>(false), 0)
+    }
+
+    fn recall((_, seen): &mut Self::State, recall: &mut Recall<'_>) {
+        if !E::HANDLING.transient {
+            recall.visit(seen);
+        }
     }
 
     #[inline]
@@ -131,6 +137,10 @@ unsafe impl<T: Component> SystemParam for RemovedComponents<'_, T> {
     fn register(registrar: &mut Registrar<'_>) -> Self::State {
         let component = registrar.world.components.register::<T>();
         (registrar.world.events.watch_removals(component, registrar.pace), 0)
+    }
+
+    fn recall((_, seen): &mut Self::State, recall: &mut Recall<'_>) {
+        recall.visit(seen);
     }
 
     #[inline]

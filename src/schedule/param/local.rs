@@ -1,17 +1,18 @@
 use std::ops::{Deref, DerefMut};
 
-use super::{Registrar, SystemParam};
+use super::{Recall, Registrar, SystemParam};
 use crate::world::WorldCell;
 
 /// A value that belongs to one system and lasts from run to run. It starts as `T::default()`, and is
-/// part of the simulation's state.
+/// part of the simulation's state, which a [restore](crate::App::restore) puts back.
 pub struct Local<'w, T: Default + Clone>(&'w mut T);
 
-/// Like [`Local`], for buffers and caches that do not affect the result. `T` need not be `Clone`.
+/// Like [`Local`], for buffers and caches that do not affect the result. It stays out of snapshots,
+/// so `T` need not be `Clone`.
 pub struct Scratch<'w, T: Default>(&'w mut T);
 
 macro_rules! own_value {
-    ($parameter:ident: $($bound:tt)*) => {
+    ($parameter:ident: [$($bound:tt)*] $($recall:item)?) => {
         // SAFETY: it touches nothing of the world.
         unsafe impl<T: $($bound)* + Send + 'static> SystemParam for $parameter<'_, T> {
             type Item<'w> = $parameter<'w, T>;
@@ -20,6 +21,8 @@ macro_rules! own_value {
             fn register(_: &mut Registrar<'_>) -> T {
                 T::default()
             }
+
+            $($recall)?
 
             #[inline]
             unsafe fn fetch<'w>(value: &'w mut T, _: WorldCell<'w>) -> $parameter<'w, T> {
@@ -44,5 +47,7 @@ macro_rules! own_value {
         }
     };
 }
-own_value!(Local: Default + Clone);
-own_value!(Scratch: Default);
+own_value!(Local: [Default + Clone] fn recall(value: &mut T, recall: &mut Recall<'_>) {
+    recall.visit(value);
+});
+own_value!(Scratch: [Default]);

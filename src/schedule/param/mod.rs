@@ -15,6 +15,7 @@ pub use resource::{Res, ResMut};
 pub use set::ParamSet;
 pub use single::Single;
 
+use super::Recall;
 use super::access::{Claim, SystemAccess, Target};
 use crate::world::{Pace, World, WorldCell};
 
@@ -71,6 +72,10 @@ pub unsafe trait SystemParam {
     #[doc(hidden)]
     fn warm_up(_state: &mut Self::State, _world: &World) {}
 
+    /// Shows a snapshot the parts of `state` that belong to the simulation.
+    #[doc(hidden)]
+    fn recall(_state: &mut Self::State, _recall: &mut Recall<'_>) {}
+
     /// # Safety
     /// `state` must be for this world. For `'w`, nothing else may use what `register` claimed in a way
     /// that conflicts, and the world's structure must not change.
@@ -105,6 +110,10 @@ macro_rules! tuple_param {
 
             fn warm_up(state: &mut Self::State, world: &World) {
                 $($member::warm_up(&mut state.$i, world);)*
+            }
+
+            fn recall(state: &mut Self::State, recall: &mut Recall<'_>) {
+                $($member::recall(&mut state.$i, recall);)*
             }
 
             #[inline]

@@ -1,4 +1,4 @@
-use super::{Registrar, SystemParam};
+use super::{Recall, Registrar, SystemParam};
 use crate::world::{World, WorldCell};
 
 /// Holds up to four parameters that conflict, and lends them one at a time.
@@ -38,6 +38,10 @@ macro_rules! param_set {
 
             fn warm_up(states: &mut Self::State, world: &World) {
                 <($($member,)*)>::warm_up(states, world);
+            }
+
+            fn recall(states: &mut Self::State, recall: &mut Recall<'_>) {
+                <($($member,)*)>::recall(states, recall);
             }
 
             #[inline]

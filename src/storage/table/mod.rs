@@ -6,9 +6,11 @@
 //! panic, while the table is whole.
 
 mod bulk;
+mod copy;
 mod rows;
 
 pub use bulk::ReorderScratch;
+pub use copy::Transfer;
 
 use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, RowBits};
 

@@ -44,7 +44,7 @@ pub struct Deferred {
     /// Whether an operation further out will see to the reactions.
     held: bool,
     pub(super) last_edits: HashMap<Entity, usize>,
-    pub(super) skipped: SkippedCommands,
+    pub(in crate::world) skipped: SkippedCommands,
 }
 
 impl Deferred {

@@ -1,9 +1,11 @@
 use crate::storage::Entity;
+use crate::world::Checksum;
 
 /// A type that can be a field of a `#[component(soa)]` struct.
 ///
 /// Numbers, `bool`, `char`, glam vectors, [`Entity`], `Option<Entity>` and arrays of these are
 /// fields. Derive it for a fieldless enum, or for a `Copy` struct of fields that belong together.
+/// That derives [`Checksum`] too.
 ///
 /// ```
 /// use stoa::prelude::*;
@@ -19,7 +21,7 @@ use crate::storage::Entity;
     message = "`{Self}` cannot be a field of a `#[component(soa)]` struct",
     note = "use a number, a `bool`, a glam vector, an `Entity` or an array, or add `#[derive(Field)]` to `{Self}`"
 )]
-pub trait Field: Copy + Send + Sync + 'static {
+pub trait Field: Checksum + Copy + Send + Sync + 'static {
     /// Zero if the two are the same, bit for bit. A number, so that a loop can OR them on SIMD.
     #[doc(hidden)]
     fn difference(self, other: Self) -> u32;

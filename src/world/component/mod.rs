@@ -3,7 +3,6 @@
 mod column;
 mod field;
 mod layout;
-mod probe;
 mod refs;
 mod registry;
 mod split;
@@ -13,7 +12,6 @@ pub(crate) use column::{Reader, Writer, WriterChanges, WriterLoan};
 pub use field::Field;
 pub(crate) use layout::Layout;
 pub use layout::Whole;
-pub use probe::{CloneProbe, NotClone};
 pub(crate) use refs::set_if_neq;
 pub use refs::{Lanes, LanesMut, Mut, Ref};
 pub(crate) use registry::Components;
@@ -22,7 +20,7 @@ pub use split::{FieldVisitor, Fields, Gathered, LaneCutter, LaneCutterMut, Split
 pub(crate) use tracking::Tracking;
 pub use tracking::{Tracked, TrackingOff, TrackingOn};
 
-use super::Hooks;
+use super::{Handling, Hooks};
 
 /// Data that an entity can have. Derive it.
 ///
@@ -34,6 +32,7 @@ use super::Hooks;
 /// | `#[component(key)]` | Lets [`World::find`](crate::World::find) look entities up by this value |
 /// | `#[component(relation)]`, `#[component(relation(cascade))]` | Makes it a [`Relation`](crate::Relation) |
 /// | `#[component(clone)]` | Makes a generic type a component only where it is `Clone`, so that it can be cloned |
+/// | `#[component(transient)]` | Leaves its values out of snapshots and checksums. An entity keeps its own through a restore, or else gets the `Default` |
 /// | `#[require(A, B = value)]` | Adds `A::default()` and `value` with it, unless the entity has them |
 ///
 /// A type with no fields is a tag, and takes no memory.
@@ -75,9 +74,7 @@ pub trait Component: Send + Sync + Sized + 'static {
     fn require(_requirements: &mut Requirements<'_>) {}
 
     #[doc(hidden)]
-    fn cloner() -> Option<fn(&Self) -> Self> {
-        None
-    }
+    const HANDLING: Handling<Self>;
 }
 
 /// Marks an entity that is only for show: a particle, a damage number, part of the HUD.

@@ -3,6 +3,7 @@ use std::ops::Index;
 
 use super::{Component, Cosmetic, Disabled, Layout, Tracking};
 use crate::storage::{ColumnType, ComponentId, Entity, HashMap, drop_slice};
+use crate::world::snapshot::ColumnMethods;
 use crate::world::{Edit, Hooks, World};
 
 /// The component types that a world has met.
@@ -17,6 +18,7 @@ pub struct ComponentInfo {
     pub required: Vec<Requirement>,
     /// Stages a clone of an entity's component, if the type is `Clone`.
     pub stage_clone: Option<fn(&World, Entity, &mut Edit)>,
+    pub methods: ColumnMethods,
 }
 
 pub struct Requirement {
@@ -49,11 +51,16 @@ impl Components {
         self.id::<T>().unwrap_or_else(|| self.add::<T>())
     }
 
+    /// By id.
+    pub fn infos(&self) -> &[ComponentInfo] {
+        &self.infos
+    }
+
     #[cold]
     fn add<T: Component>(&mut self) -> ComponentId {
         fn stage_clone<T: Component>(world: &World, original: Entity, edit: &mut Edit) {
-            if let Some((clone, value)) = T::cloner().zip(world.get::<T>(original)) {
-                edit.stage(&world.components, clone(&value));
+            if let Some((cloner, value)) = T::HANDLING.cloner.zip(world.get::<T>(original)) {
+                edit.stage(&world.components, (cloner.clone)(&value));
             }
         }
 
@@ -68,7 +75,8 @@ impl Components {
             },
             hooks: T::HOOKS,
             required: Vec::new(),
-            stage_clone: T::cloner().map(|_| stage_clone::<T> as _),
+            stage_clone: T::HANDLING.cloner.map(|_| stage_clone::<T> as _),
+            methods: ColumnMethods::of::<T>(),
         });
         // Known before its requirements are, so that two components may require each other.
         self.ids.insert(TypeId::of::<T>(), id);

@@ -1,6 +1,6 @@
 use std::hash::Hash;
 
-use crate::storage::{Entity, HashMap};
+use crate::storage::{Entity, FirstPanic, HashMap, Version};
 
 /// Entities grouped by a key, each group in order of arrival.
 ///
@@ -10,6 +10,8 @@ pub struct Groups<K> {
     members: HashMap<Entity, Member<K>>,
     /// The capacity that [`keep_half_empty`] gave each map, or `None` until a member has left.
     room: Option<[usize; 2]>,
+    /// When a snapshot first saw the simulation's members as they are. Copies with one edition have the same.
+    pub edition: Option<Version>,
 }
 
 #[derive(Clone, Copy)]
@@ -19,6 +21,7 @@ struct Group {
     len: usize,
 }
 
+#[derive(Clone)]
 struct Member<K> {
     key: K,
     previous: Option<Entity>,
@@ -27,7 +30,7 @@ struct Member<K> {
 
 impl<K> Default for Groups<K> {
     fn default() -> Self {
-        Self { groups: HashMap::default(), members: HashMap::default(), room: None }
+        Self { groups: HashMap::default(), members: HashMap::default(), room: None, edition: None }
     }
 }
 
@@ -46,6 +49,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
 
     pub fn join(&mut self, entity: Entity, key: K) {
         self.leave(entity);
+        self.edition.take_if(|_| !entity.is_cosmetic());
         if let Some([for_groups, for_members]) = &mut self.room {
             keep_half_empty(&mut self.groups, for_groups);
             keep_half_empty(&mut self.members, for_members);
@@ -61,6 +65,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
 
     pub fn leave(&mut self, entity: Entity) {
         let Some(Member { key, previous, next }) = self.members.remove(&entity) else { return };
+        self.edition.take_if(|_| !entity.is_cosmetic());
         self.room.get_or_insert_default();
         if let Some(member) = self.member(previous) {
             member.next = next;
@@ -76,6 +81,27 @@ impl<K: Hash + Eq + Clone> Groups<K> {
             (Some(previous), None) => group.last = previous,
             (Some(_), Some(_)) => {}
         }
+    }
+
+    /// In no particular order.
+    pub fn members(&self) -> impl Iterator<Item = Entity> {
+        self.members.keys().copied()
+    }
+
+    /// Reuses the memory, if that is of the same size.
+    pub fn copy_from(&mut self, source: &Self) {
+        self.groups.clone_from(&source.groups);
+        self.members.clone_from(&source.members);
+        (self.room, self.edition) = (source.room, source.edition);
+    }
+
+    pub fn clear(&mut self) {
+        self.edition = None;
+        // Even if a key's destructor panics, both must end up empty.
+        let mut panics = FirstPanic::default();
+        panics.catch(|| self.groups.clear());
+        panics.catch(|| self.members.clear());
+        panics.resume();
     }
 
     pub fn shrink_to_fit(&mut self) {

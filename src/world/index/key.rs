@@ -4,7 +4,7 @@ use std::fmt;
 use std::hash::Hash;
 
 use super::groups::Groups;
-use super::{IndexHooks, Members};
+use super::{AnyIndex, IndexHooks, Members};
 use crate::storage::{Entity, HashMap};
 use crate::world::{Component, World};
 
@@ -27,7 +27,7 @@ use crate::world::{Component, World};
 pub trait Key: Component + Hash + Eq + Clone {}
 
 /// A [`Key`] of text.
-#[derive(stoa_derive::Component, Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(stoa_derive::Checksum, stoa_derive::Component, Clone, Debug, PartialEq, Eq, Hash)]
 #[component(key)]
 pub struct Name(Cow<'static, str>);
 
@@ -88,13 +88,21 @@ impl KeyIndexes {
         self.0.values().for_each(|index| index.check_invariants(world));
     }
 
+    pub(super) fn iter(&self) -> impl Iterator<Item = &dyn AnyIndex> {
+        self.0.values().map(|index| &**index as _)
+    }
+
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = (TypeId, &mut dyn AnyIndex)> {
+        self.0.iter_mut().map(|(&type_id, index)| (type_id, &mut **index as _))
+    }
+
     fn of<K: Key>(&mut self) -> &mut Groups<K> {
         let index = self.0.entry(TypeId::of::<K>()).or_insert_with(|| Box::new(Groups::<K>::default()));
         (&mut **index as &mut dyn Any).downcast_mut().expect("an index is filed under its key type")
     }
 }
 
-trait KeyIndex: Any + Send + Sync {
+trait KeyIndex: AnyIndex {
     fn shrink_to_fit(&mut self);
 
     fn check_invariants(&self, world: &World);

@@ -8,6 +8,7 @@ mod groups;
 mod hierarchy;
 mod key;
 mod relation;
+mod rollback;
 
 pub use groups::Members;
 pub use hierarchy::ChildOf;
@@ -15,6 +16,7 @@ pub(crate) use key::KeyIndexes;
 pub use key::{Key, Lookup, Name};
 pub(crate) use relation::Relations;
 pub use relation::{Related, Relation};
+pub(crate) use rollback::{AnyIndex, IndexCopies};
 
 use super::{Edit, EntityError, World};
 use crate::storage::Entity;

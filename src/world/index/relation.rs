@@ -3,7 +3,7 @@ use std::iter::successors;
 use std::marker::PhantomData;
 
 use super::groups::Groups;
-use super::{IndexHooks, Members};
+use super::{AnyIndex, IndexHooks, Members};
 use crate::storage::{Entity, FirstPanic};
 use crate::world::{Component, Edit, EntityError, World};
 
@@ -142,6 +142,19 @@ impl Relations {
                 assert!(world.contains(target), "`{}` of {source} dangles", index.name);
             }
         }
+    }
+
+    /// What `source` points at, by any relation.
+    pub(super) fn targets(&self, source: Entity) -> impl Iterator<Item = Entity> {
+        self.0.iter().filter_map(move |index| index.groups.key_of(source).copied())
+    }
+
+    pub(super) fn iter(&self) -> impl Iterator<Item = &dyn AnyIndex> {
+        self.0.iter().map(|index| &index.groups as _)
+    }
+
+    pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = (TypeId, &mut dyn AnyIndex)> {
+        self.0.iter_mut().map(|index| (index.type_id, &mut index.groups as _))
     }
 
     fn position<R: Relation>(&self) -> Option<usize> {

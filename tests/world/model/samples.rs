@@ -29,7 +29,7 @@ pub struct Split {
 pub struct Tag;
 
 #[derive(Component, Clone)]
-pub struct Counted(u64, #[expect(dead_code, reason = "it is only counted")] Token);
+pub struct Counted(u64, Token);
 
 #[derive(Component, Clone)]
 #[component(track)]

@@ -1,8 +1,12 @@
 //! Messages between systems, and the log of removed components.
 
+mod rollback;
+
 use std::collections::VecDeque;
 
-use super::{Forks, Resource, World};
+pub use rollback::SavedEvents;
+
+use super::{Forks, Handling, Resource, World};
 use crate::storage::{ComponentId, Entity};
 
 /// A message that systems send with an [`EventWriter`](crate::EventWriter) and receive with an
@@ -12,6 +16,8 @@ use crate::storage::{ComponentId, Entity};
 /// can see an event until the end of the first tick that starts after it was sent, however many
 /// frames that takes. Any other reader has until the end of the first frame whose per-frame stages
 /// start after it. So only a reader that a run condition holds back can miss events.
+///
+/// Pending events are part of a snapshot, unless the type has `#[event(transient)]`.
 ///
 /// ```
 /// # use stoa::prelude::*;
@@ -36,7 +42,10 @@ use crate::storage::{ComponentId, Entity};
 /// assert_eq!(app.world().resource::<Total>().0, 6);
 /// ```
 #[diagnostic::on_unimplemented(message = "`{Self}` is not an event", note = "add `#[derive(Event)]` to `{Self}`")]
-pub trait Event: Send + Sync + 'static {}
+pub trait Event: Send + Sync + Sized + 'static {
+    #[doc(hidden)]
+    const HANDLING: Handling<Self>;
+}
 
 /// How often a system runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,7 +74,10 @@ struct Window {
     next_start: u64,
 }
 
-impl<E: Event> Resource for EventQueue<E> {}
+impl<E: Event> Resource for EventQueue<E> {
+    // Snapshots take it as a queue, which a restore never removes.
+    const HANDLING: Handling<Self> = Handling::TRANSIENT;
+}
 
 impl<E> Default for EventQueue<E> {
     fn default() -> Self {
@@ -115,6 +127,7 @@ impl<E> EventQueue<E> {
 pub struct Events {
     /// For each event type, a function that begins a pass on its queue.
     queues: Vec<fn(&mut World, Pace)>,
+    saved_queues: Vec<rollback::QueueMethods>,
     /// Only components that some system watches are logged.
     removals: Vec<(ComponentId, EventQueue<Entity>)>,
 }
@@ -162,6 +175,7 @@ impl World {
     pub(crate) fn event_queue<E: Event>(&mut self) -> &mut EventQueue<E> {
         if self.get_resource::<EventQueue<E>>().is_none() {
             self.events.queues.push(|world, pace| world.resource_mut::<EventQueue<E>>().begin_pass(pace));
+            self.events.saved_queues.extend(rollback::QueueMethods::of::<E>());
         }
         self.init_resource()
     }

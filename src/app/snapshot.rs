@@ -1,0 +1,234 @@
+//! Saving the simulation, and going back to it.
+
+use std::any::type_name;
+use std::fmt;
+use std::sync::{Mutex, PoisonError};
+
+use stoa_derive::Event;
+
+use super::boot::Boot;
+use super::{App, RunError, Time};
+use crate::schedule::{ScheduleMemory, SystemError, SystemOutput};
+use crate::world::{Difference, World, WorldSnapshot};
+
+/// The state of an app's simulation at one moment. [`App::snapshot`] takes it.
+///
+/// The default one is empty: a buffer for [`App::snapshot_into`].
+#[derive(Default)]
+pub struct Snapshot {
+    world: WorldSnapshot,
+    /// The lock only makes it `Sync`, which a `Local` need not be.
+    schedules: Mutex<Vec<ScheduleMemory>>,
+    tick: u64,
+    ticks_without_frame: u32,
+}
+
+impl Snapshot {
+    /// How many ticks had run.
+    pub fn tick(&self) -> u64 {
+        self.tick
+    }
+
+    /// What [`World::checksum`] was.
+    pub fn checksum(&self) -> u64 {
+        self.world.checksum()
+    }
+
+    /// The first difference in what the checksum covers. The two may be of different apps.
+    ///
+    /// Entities come first, in this snapshot's row order, then their order, then the resources.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// #[derive(Component, Clone)]
+    /// struct Health(u32);
+    ///
+    /// let mut app = App::new();
+    /// let hero = app.world_mut().spawn(Health(10));
+    /// let before = app.snapshot()?;
+    /// app.world_mut().insert(hero, Health(9))?;
+    /// let difference = before.diff(&app.snapshot()?).unwrap();
+    /// assert!(difference.to_string().ends_with("Health` of entity 0v1 differs"));
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn diff(&self, other: &Self) -> Option<Difference> {
+        self.world.diff(&other.world)
+    }
+}
+
+impl fmt::Debug for Snapshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Snapshot").field("tick", &self.tick).finish_non_exhaustive()
+    }
+}
+
+/// Why a snapshot could not be taken or restored.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum SnapshotError {
+    /// The named type is on a simulation entity, is a resource or is a pending event, and is not `Clone`.
+    #[error(
+        "cannot take a snapshot, because `{0}` is not `Clone`: derive that (a generic type needs a `Clone` bound too), \
+         or leave it out with `#[component(transient)]`, `#[resource(transient)]` or `#[event(transient)]`"
+    )]
+    NotClone(&'static str),
+
+    /// The snapshot is another app's, or is empty.
+    #[error("the snapshot was not taken of this app")]
+    Foreign,
+
+    /// The app had to boot first, and could not.
+    #[error(transparent)]
+    Boot(#[from] RunError),
+}
+
+/// Sent by [`App::restore`], so that what is only for show can catch up with a simulation that has jumped.
+#[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
+#[event(transient)]
+#[non_exhaustive]
+pub struct Restored {
+    /// The [tick](Snapshot::tick) that it went to.
+    pub tick: u64,
+}
+
+pub(super) type FrameHook = Box<dyn FnMut(&mut App) -> Result<(), SystemError> + Send>;
+
+impl App {
+    /// Copies the simulation, after [`Startup`](super::Startup) if that has not run.
+    ///
+    /// That is all but cosmetic entities, transient types and [`Scratch`](crate::Scratch) values. Input
+    /// devices, the window, the camera, the renderer and the assets are transient.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// fn rain(mut commands: Commands) {
+    ///     commands.spawn(());
+    /// }
+    ///
+    /// let mut app = App::new();
+    /// let dry = app.add_systems(FixedUpdate, rain).snapshot()?;
+    /// app.tick();
+    /// let wet = app.world().checksum();
+    ///
+    /// app.restore(&dry)?;
+    /// assert!(app.world().is_empty());
+    /// app.tick();
+    /// assert_eq!(app.world().checksum(), wet);
+    /// # Ok::<(), stoa::SnapshotError>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If something in the simulation is not `Clone`, or the app cannot boot.
+    ///
+    /// # Panics
+    /// If a `Clone` does, and on what would make the first [`step`](Self::step) panic.
+    pub fn snapshot(&mut self) -> Result<Snapshot, SnapshotError> {
+        let mut snapshot = Snapshot::default();
+        self.snapshot_into(&mut snapshot).map(|()| snapshot)
+    }
+
+    /// Takes a [`snapshot`](Self::snapshot) over an old one. It reuses the memory, and of the `Copy`
+    /// components it copies only the blocks that have changed.
+    ///
+    /// # Errors
+    /// As for `snapshot`. The old one is then intact.
+    ///
+    /// # Panics
+    /// As `snapshot` does. The old one can then no longer be restored.
+    pub fn snapshot_into(&mut self, snapshot: &mut Snapshot) -> Result<(), SnapshotError> {
+        if self.boot < Boot::Done || !self.startup.is_empty() {
+            self.start()?;
+        }
+        self.prepare_schedules();
+        if let Some(name) = self.world.find_uncloneable() {
+            return Err(SnapshotError::NotClone(name));
+        }
+
+        let memories = snapshot.schedules.get_mut().unwrap_or_else(PoisonError::into_inner);
+        if !snapshot.world.is_of(&self.world) {
+            memories.clear();
+        }
+        memories.resize_with(2 + self.transitions.len(), ScheduleMemory::default);
+        let schedules = [&mut self.fixed, &mut self.frame].into_iter().chain(&mut self.transitions);
+        self.world.save(&mut snapshot.world, || schedules.zip(memories).for_each(|(schedule, to)| schedule.save(to)));
+        snapshot.tick = self.world.resource::<Time>().fixed().steps();
+        snapshot.ticks_without_frame = self.ticks_without_frame;
+        Ok(())
+    }
+
+    /// Puts the simulation back as it was, so that the same inputs give the same future, bit for bit.
+    ///
+    /// No hook and no state's stage runs for the simulation. A cosmetic entity whose parent is taken
+    /// away is despawned. A snapshot can be restored any number of times, in any order with others.
+    ///
+    /// # Errors
+    /// If the snapshot is not of this app.
+    ///
+    /// # Panics
+    /// If a `Clone` or a destructor does. If that is a component's `Clone`, nothing has changed.
+    /// Otherwise all else has been restored.
+    pub fn restore(&mut self, snapshot: &Snapshot) -> Result<(), SnapshotError> {
+        if !snapshot.world.is_of(&self.world) {
+            return Err(SnapshotError::Foreign);
+        }
+        self.prepare_schedules();
+        let time = self.world.resource::<Time>().clone();
+        let memories = snapshot.schedules.lock().unwrap_or_else(PoisonError::into_inner);
+        self.world.restore(&snapshot.world, |world, panics| {
+            let schedules = [&mut self.fixed, &mut self.frame].into_iter().chain(&mut self.transitions);
+            schedules.enumerate().for_each(|(position, schedule)| schedule.restore(memories.get(position), panics));
+            self.ticks_without_frame = snapshot.ticks_without_frame;
+            world.resource_mut::<Time>().keep_real_time(&time);
+            world.send_event(Restored { tick: snapshot.tick });
+            self.restore_hooks.iter().for_each(|hook| hook(world));
+        });
+        Ok(())
+    }
+
+    /// Calls `hook` with the whole app before each frame's ticks, in [`run`](Self::run) as in [`step`](Self::step).
+    ///
+    /// This is where a game snapshots, restores and [ticks](Self::tick). An error that `hook` returns
+    /// is treated as a system's.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// let mut app = App::new();
+    /// let start = app.snapshot()?;
+    /// app.between_frames(move |app| match app.world().resource::<Time>().fixed().steps() {
+    ///     10 => app.restore(&start),
+    ///     _ => Ok(()),
+    /// });
+    /// app.add_plugin(HeadlessPlugin::frames(25)).run()?;
+    /// assert_eq!(app.world().resource::<Time>().fixed().steps(), 5);
+    /// # Ok::<(), stoa::SnapshotError>(())
+    /// ```
+    pub fn between_frames<Output: SystemOutput, Hook>(&mut self, mut hook: Hook) -> &mut Self
+    where
+        Hook: FnMut(&mut Self) -> Output + Send + 'static,
+    {
+        self.frame_hooks.push(Some(Box::new(move |app| {
+            hook(app).into_outcome().map(drop).map_err(|error| SystemError { system: type_name::<Hook>(), error })
+        })));
+        self
+    }
+
+    #[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only the renderer has a past of its own"))]
+    pub(crate) fn on_restore(&mut self, hook: fn(&mut World)) {
+        self.restore_hooks.push(hook);
+    }
+
+    pub(super) fn run_frame_hooks(&mut self) -> Result<(), RunError> {
+        for position in 0..self.frame_hooks.len() {
+            // It is out while it runs, so a `step` from inside passes it over.
+            let Some(mut hook) = self.frame_hooks[position].take() else { continue };
+            let mut panics = crate::storage::FirstPanic::default();
+            let outcome = panics.attempt(|| hook(self));
+            self.frame_hooks[position] = Some(hook);
+            panics.resume();
+            self.errors.extend(outcome.and_then(Result::err));
+            self.handle_errors()?;
+            self.start()?;
+        }
+        Ok(())
+    }
+}

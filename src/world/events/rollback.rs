@@ -1,0 +1,85 @@
+//! Pending events in snapshots.
+
+use std::any::{Any, type_name};
+
+use super::{Event, EventQueue};
+use crate::storage::{Entity, FirstPanic};
+use crate::world::World;
+
+type AnyQueue = Box<dyn Any + Send + Sync>;
+
+/// What a snapshot needs to know of an event's type.
+#[derive(Clone, Copy)]
+pub struct QueueMethods {
+    find_uncloneable: fn(&World) -> Option<&'static str>,
+    save: fn(&World, &mut Option<AnyQueue>),
+    restore: fn(&mut World, Option<&AnyQueue>),
+}
+
+#[derive(Default)]
+pub struct SavedEvents {
+    queues: Vec<Option<AnyQueue>>,
+    removals: Vec<EventQueue<Entity>>,
+}
+
+impl QueueMethods {
+    /// `None` if the type is transient.
+    pub fn of<E: Event>() -> Option<Self> {
+        const FILED: &str = "queues are saved in the order that they were made in";
+        fn clone<E: Event>(event: &E) -> E {
+            (E::HANDLING.cloner.expect("a pending event is `Clone`").clone)(event)
+        }
+        (!E::HANDLING.transient).then_some(Self {
+            find_uncloneable: |world| {
+                let pending = !world.resource::<EventQueue<E>>().events.is_empty();
+                (pending && E::HANDLING.cloner.is_none()).then(type_name::<E>)
+            },
+            save: |world, saved| {
+                let saved = saved.get_or_insert_with(|| Box::new(EventQueue::<E>::default()));
+                saved.downcast_mut::<EventQueue<E>>().expect(FILED).copy_from(Some(world.resource()), clone);
+            },
+            restore: |world, saved| {
+                let saved = saved.map(|saved| saved.downcast_ref().expect(FILED));
+                world.resource_mut::<EventQueue<E>>().copy_from(saved, clone);
+            },
+        })
+    }
+}
+
+impl<E> EventQueue<E> {
+    /// Becomes a copy of `source`, or without one, a queue that has never been used.
+    fn copy_from(&mut self, source: Option<&Self>, clone: impl Fn(&E) -> E) {
+        self.events.clear();
+        // Should a clone panic, the queue is left empty but in order.
+        (self.oldest, self.windows) = source.map_or(Default::default(), |source| (source.end(), source.windows));
+        for event in source.iter().flat_map(|source| source.events.iter().rev()) {
+            self.events.push_front(clone(event));
+            self.oldest -= 1;
+        }
+    }
+}
+
+impl World {
+    pub(in crate::world) fn find_uncloneable_event(&self) -> Option<&'static str> {
+        self.events.saved_queues.iter().find_map(|methods| (methods.find_uncloneable)(self))
+    }
+
+    pub(in crate::world) fn save_events(&self, saved: &mut SavedEvents) {
+        saved.queues.resize_with(self.events.saved_queues.len(), Option::default);
+        self.events.saved_queues.iter().zip(&mut saved.queues).for_each(|(methods, saved)| (methods.save)(self, saved));
+        saved.removals.resize_with(self.events.removals.len(), EventQueue::default);
+        for ((_, log), saved) in self.events.removals.iter().zip(&mut saved.removals) {
+            saved.copy_from(Some(log), Entity::clone);
+        }
+    }
+
+    pub(in crate::world) fn restore_events(&mut self, saved: &SavedEvents, panics: &mut FirstPanic) {
+        for position in 0..self.events.saved_queues.len() {
+            let (methods, saved) = (self.events.saved_queues[position], saved.queues.get(position));
+            panics.catch(|| (methods.restore)(self, saved.and_then(Option::as_ref)));
+        }
+        for (position, (_, log)) in self.events.removals.iter_mut().enumerate() {
+            log.copy_from(saved.removals.get(position), Entity::clone);
+        }
+    }
+}

@@ -1,0 +1,98 @@
+//! Finding where two snapshots part. They may be of different worlds, so types are matched by name.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+
+use super::WorldSnapshot;
+use crate::storage::{Entity, HashMap, Table};
+
+/// The first thing that two snapshots disagree on. [`Snapshot::diff`](crate::Snapshot::diff) finds it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Difference {
+    /// The entity is alive in only one.
+    Entity(Entity),
+    /// The entity has the named component in only one, or its values differ.
+    Component(Entity, &'static str),
+    /// The entity has another place among the rows, its siblings, or those that share its key.
+    Order(Entity),
+    /// The named resource is in only one, or its values differ.
+    Resource(&'static str),
+}
+
+impl fmt::Display for Difference {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Entity(entity) => write!(f, "entity {entity} is alive in only one"),
+            Self::Component(entity, name) => write!(f, "`{name}` of entity {entity} differs"),
+            Self::Order(entity) => write!(f, "entity {entity} has another place in the order"),
+            Self::Resource(name) => write!(f, "the resource `{name}` differs"),
+        }
+    }
+}
+
+type Row<'a> = (&'a Table, usize);
+
+impl WorldSnapshot {
+    pub fn diff(&self, other: &Self) -> Option<Difference> {
+        (self.diff_entities(other))
+            .or_else(|| self.diff_order(other).map(Difference::Order))
+            .or_else(|| first_unshared(self.resource_checksums(), other.resource_checksums()).map(Difference::Resource))
+    }
+
+    fn diff_entities(&self, other: &Self) -> Option<Difference> {
+        let mut theirs: HashMap<_, _> = other.rows().collect();
+        for (entity, row) in self.rows() {
+            let Some(their_row) = theirs.remove(&entity) else { return Some(Difference::Entity(entity)) };
+            let (mine, theirs) = (|| self.component_checksums(row), || other.component_checksums(their_row));
+            if !mine().eq(theirs())
+                && let Some(name) = first_unshared(mine(), theirs())
+            {
+                return Some(Difference::Component(entity, name));
+            }
+        }
+        theirs.into_keys().min().map(Difference::Entity)
+    }
+
+    /// Both must have the same entities.
+    fn diff_order(&self, other: &Self) -> Option<Entity> {
+        let mut places = self.rows().zip(other.rows());
+        let misplaced = places.find(|((mine, (_, row)), (theirs, (_, their_row)))| (mine, row) != (theirs, their_row));
+        misplaced.map(|((entity, _), _)| entity).or_else(|| first_unshared(self.neighbours(), other.neighbours()))
+    }
+
+    fn rows(&self) -> impl Iterator<Item = (Entity, Row<'_>)> {
+        self.occupied_tables()
+            .flat_map(|table| table.entities().iter().zip(0..).map(move |(&id, row)| (id, (table, row))))
+    }
+
+    fn component_checksums(&self, (table, row): Row<'_>) -> impl Iterator<Item = (&'static str, u64)> {
+        let columns = table.columns().iter().map(|column| (column, self.methods(column.component)));
+        columns.filter(|(_, methods)| !methods.is_transient()).map(move |(column, methods)| {
+            // SAFETY: the table is this snapshot's, which is written only through `&mut`.
+            (column.kind.name, unsafe { methods.checksum(table, column, row..row + 1) })
+        })
+    }
+
+    fn resource_checksums(&self) -> impl Iterator<Item = (&'static str, u64)> {
+        let resources = self.resources.iter().filter_map(|saved| saved.get());
+        resources.map(|(methods, value)| (methods.name, (methods.checksum)(value)))
+    }
+
+    /// Each entity with one that follows it in some index, and how many indexes say so.
+    fn neighbours(&self) -> impl Iterator<Item = (Entity, (Entity, u32))> {
+        let mut counts = BTreeMap::<_, u32>::new();
+        self.indexes
+            .iter()
+            .for_each(|index| index.for_each_neighbour(&mut |pair| *counts.entry(pair).or_default() += 1));
+        counts.into_iter().map(|((entity, next), count)| (entity, (next, count)))
+    }
+}
+
+/// The least key that has some value on only one side.
+fn first_unshared<K: Ord + Copy, V: Ord>(
+    a: impl Iterator<Item = (K, V)>,
+    b: impl Iterator<Item = (K, V)>,
+) -> Option<K> {
+    BTreeSet::from_iter(a).symmetric_difference(&BTreeSet::from_iter(b)).next().map(|(key, _)| *key)
+}

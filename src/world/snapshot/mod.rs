@@ -1,0 +1,163 @@
+//! Copies of the simulation's part of a world, and putting them back.
+//!
+//! A snapshot has a twin of each table, so one routine copies in both directions. It notes when it
+//! was last equal to the world, and only the blocks that have been stamped since then are copied.
+//!
+//! No clock is turned back. A restore brings back the ticks of rows, resources and readers, and
+//! since all that follows is later than any of them, every comparison comes out as it first did.
+//!
+//! Whatever a row needs is cloned before anything changes, and what it replaces is dropped last.
+
+mod checksum;
+mod columns;
+mod diff;
+mod resources;
+mod tables;
+
+use std::sync::{Mutex, PoisonError};
+
+pub(super) use columns::ColumnMethods;
+pub use diff::Difference;
+pub(super) use resources::ResourceMethods;
+
+use super::events::SavedEvents;
+use super::index::IndexCopies;
+use super::{Pace, SkippedCommands, World, WorldId};
+use crate::storage::{Entity, FirstPanic, Location, Now, SavedIds, Table, TableId, Tick, Transfer, Version};
+
+#[derive(Default)]
+pub struct WorldSnapshot {
+    /// `None` unless it is a whole copy of that world.
+    world: Option<WorldId>,
+    /// When it was last equal to the world.
+    synced: Mutex<Now>,
+    ids: SavedIds,
+    /// By table id. The twins of cosmetic tables stay empty.
+    tables: Vec<Table>,
+    /// The simulation's tables, in the order that queries visit them.
+    order: Vec<TableId>,
+    /// By component id.
+    columns: Vec<ColumnMethods>,
+    indexes: IndexCopies,
+    resources: Vec<resources::SavedResource>,
+    events: SavedEvents,
+    queries_made: Vec<Tick>,
+    odds: Option<Odds>,
+}
+
+/// The rest of what a simulation can observe.
+#[derive(Clone, Copy)]
+struct Odds {
+    pace: Pace,
+    entity_limit: usize,
+    skipped: SkippedCommands,
+}
+
+/// The memory that a world keeps between snapshots and restores.
+#[derive(Default)]
+pub struct Workshop {
+    /// By table id.
+    benches: Vec<columns::Bench>,
+    indexes: IndexCopies,
+    arrivals: Vec<(Entity, Location)>,
+    in_view: Vec<Entity>,
+}
+
+impl WorldSnapshot {
+    pub fn is_of(&self, world: &World) -> bool {
+        self.world == Some(world.id)
+    }
+
+    fn transfer(&self, restores: bool, now: Now) -> Transfer {
+        Transfer { restores, synced: *self.synced.lock().unwrap_or_else(PoisonError::into_inner), now }
+    }
+}
+
+impl World {
+    /// The name of a type that stands in the way of a snapshot.
+    pub(crate) fn find_uncloneable(&self) -> Option<&'static str> {
+        let columns = self.simulation_tables().flat_map(Table::columns);
+        let mut components = columns.filter(|column| !self.components[column.component].methods.can_be_saved());
+        (components.next().map(|column| column.kind.name))
+            .or_else(|| self.find_uncloneable_resource())
+            .or_else(|| self.find_uncloneable_event())
+    }
+
+    /// Makes `saved` a copy of the simulation, in which nothing must be [uncloneable](Self::find_uncloneable).
+    /// `along` copies whatever else belongs to it. After a panic, `saved` is of no world.
+    pub(crate) fn save(&mut self, saved: &mut WorldSnapshot, along: impl FnOnce()) {
+        if saved.world.take() != Some(self.id) {
+            *saved = WorldSnapshot::default();
+        }
+        saved.columns.extend(self.components.infos()[saved.columns.len()..].iter().map(|info| info.methods));
+        self.with_workshop(|world, workshop, panics| {
+            panics.catch(|| {
+                world.save_tables(saved, workshop);
+                world.save_indexes(&mut saved.indexes);
+                world.save_resources(&mut saved.resources);
+                world.save_events(&mut saved.events);
+                along();
+            });
+        })
+        .resume();
+
+        self.entities.save(&mut saved.ids);
+        saved.queries_made.clone_from(&self.queries_made);
+        saved.odds = Some(Odds { pace: self.pace, entity_limit: self.entity_limit, skipped: self.deferred.skipped });
+        self.mark_synced(saved);
+        saved.world = Some(self.id);
+    }
+
+    /// Puts the simulation back as `saved` has it, which must be of this world. Then `along` puts
+    /// back whatever else belongs to it, unless a panic has left the world as it was.
+    pub(crate) fn restore(&mut self, saved: &WorldSnapshot, along: impl FnOnce(&mut Self, &mut FirstPanic)) {
+        assert!(saved.is_of(self));
+        let panics = self.with_workshop(|world, workshop, panics| {
+            let staged = panics.attempt(|| {
+                world.stage_tables(saved, workshop);
+                world.stage_indexes(&saved.indexes, &mut workshop.indexes);
+            });
+            if staged.is_none() {
+                return;
+            }
+            world.restore_tables(saved, workshop);
+            world.adopt_indexes(&mut workshop.indexes);
+            world.restore_resources(&saved.resources, panics);
+            world.restore_events(&saved.events, panics);
+
+            for (position, made) in world.queries_made.iter_mut().enumerate() {
+                *made = saved.queries_made.get(position).copied().unwrap_or(Tick::NEVER);
+            }
+            Odds { pace: world.pace, entity_limit: world.entity_limit, skipped: world.deferred.skipped } =
+                saved.odds.expect("the snapshot is whole");
+            world.mark_synced(saved);
+            along(world, panics);
+            world.release_orphans();
+        });
+        self.conclude(panics);
+    }
+
+    /// Lends out the workshop, and then drops whatever has been left in it.
+    fn with_workshop(&mut self, work: impl FnOnce(&mut Self, &mut Workshop, &mut FirstPanic)) -> FirstPanic {
+        let (mut workshop, mut panics) = (std::mem::take(&mut self.scratch.workshop), FirstPanic::default());
+        let new_tables = self.tables.iter_from(workshop.benches.len());
+        workshop.benches.extend(new_tables.map(|(_, table)| columns::Bench::new(table, &self.components)));
+
+        work(self, &mut workshop, &mut panics);
+        workshop.benches.iter_mut().for_each(|bench| bench.clear(&mut panics));
+        workshop.indexes.clear(&mut panics);
+        self.scratch.workshop = workshop;
+        panics
+    }
+
+    /// Notes that the two are equal, and sees to it that every later write has a later stamp.
+    fn mark_synced(&mut self, saved: &WorldSnapshot) {
+        *saved.synced.lock().unwrap_or_else(PoisonError::into_inner) = self.now;
+        self.now = Now { tick: self.now.tick.plus(1), version: Version(self.now.version.0 + 1) };
+    }
+
+    /// The tables that have simulation entities, in the order that queries visit them.
+    fn simulation_tables(&self) -> impl Iterator<Item = &Table> {
+        self.tables.listed().map(|(_, table)| table).filter(|table| !table.is_empty() && !tables::is_cosmetic(table))
+    }
+}

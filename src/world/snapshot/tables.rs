@@ -1,0 +1,103 @@
+//! Saving and restoring the rows, and with them which entities are alive and where.
+
+use super::columns::{Bench, twin_for_snapshot};
+use super::{Workshop, WorldSnapshot};
+use crate::storage::{Location, Table, TableId};
+use crate::world::{Components, World};
+
+pub(super) fn is_cosmetic(table: &Table) -> bool {
+    table.has(Components::COSMETIC)
+}
+
+impl World {
+    pub(super) fn save_tables(&mut self, saved: &mut WorldSnapshot, workshop: &mut Workshop) {
+        let transfer = saved.transfer(false, self.now);
+        let new_tables = self.tables.iter_from(saved.tables.len());
+        saved.tables.extend(new_tables.map(|(_, table)| twin_for_snapshot(table, &self.components)));
+        saved.order.clear();
+        saved.order.extend(self.tables.listed().filter(|(_, table)| !is_cosmetic(table)).map(|(id, _)| id));
+
+        for (((_, table), twin), bench) in self.tables.iter_from(0).zip(&mut saved.tables).zip(&mut workshop.benches) {
+            if is_at_stake(table, twin) {
+                twin.match_capacity(table);
+                // SAFETY: the three belong together, and the world is borrowed exclusively.
+                unsafe {
+                    bench.stage(table, twin, false);
+                    bench.commit(table, twin, transfer);
+                }
+            }
+        }
+    }
+
+    pub(super) fn stage_tables(&mut self, saved: &WorldSnapshot, workshop: &mut Workshop) {
+        self.for_each_twin(saved, &mut workshop.benches, |world, id, twin, bench| {
+            let table = &mut world.tables[id];
+            table.reserve(twin.len().saturating_sub(table.len()));
+            // SAFETY: the three belong together, and a snapshot is written only through `&mut`.
+            unsafe { bench.stage(twin, table, true) };
+        });
+    }
+
+    /// The tables must have been staged. This does not unwind.
+    pub(super) fn restore_tables(&mut self, saved: &WorldSnapshot, workshop: &mut Workshop) {
+        let (transfer, Workshop { benches, arrivals, in_view, .. }) = (saved.transfer(true, self.now), workshop);
+        self.for_each_twin(saved, benches, |world, _, twin, bench| {
+            bench.keep_transients(twin, &world.entities, &mut world.tables);
+        });
+
+        // The slots are not in the snapshot. They follow from the rows, and only those that differ are touched.
+        self.for_each_twin(saved, benches, |world, id, twin, bench| {
+            let table = &mut world.tables[id];
+            let mut bits = std::mem::take(&mut table.in_view);
+            table.for_each_displaced_row(twin, transfer.synced.version, |row| {
+                if let Some(&leaver) = table.entities().get(row) {
+                    world.entities.vacate(leaver);
+                    if bits.get(row) {
+                        bits.set(row, false);
+                        in_view.push(leaver);
+                    }
+                }
+                arrivals.extend(twin.entities().get(row).map(|&entity| (entity, Location::new(id, row))));
+            });
+            table.in_view = bits;
+            // SAFETY: these were staged.
+            unsafe { bench.commit(twin, table, transfer) };
+        });
+        self.entities.restore(&saved.ids, arrivals.drain(..));
+        for location in in_view.drain(..).filter_map(|entity| self.entities.locate(entity)) {
+            self.tables[location.table].in_view.set(location.row(), true);
+        }
+
+        if self.tables.relist(&saved.order, is_cosmetic) {
+            // An edge would lead to a table without listing it.
+            self.edges = Default::default();
+        }
+    }
+
+    /// Shows `each` the tables that a restore may change, with their twins and benches.
+    fn for_each_twin(
+        &mut self,
+        saved: &WorldSnapshot,
+        benches: &mut [Bench],
+        mut each: impl FnMut(&mut Self, TableId, &Table, &mut Bench),
+    ) {
+        for (id, bench) in self.tables.ids().zip(benches) {
+            let stand_in;
+            let twin = match saved.tables.get(id.index()) {
+                Some(twin) => twin,
+                None if self.tables[id].is_empty() || is_cosmetic(&self.tables[id]) => continue,
+                None => {
+                    stand_in = twin_for_snapshot(&self.tables[id], &self.components);
+                    &stand_in
+                }
+            };
+            if is_at_stake(&self.tables[id], twin) {
+                each(self, id, twin, bench);
+            }
+        }
+    }
+}
+
+fn is_at_stake(table: &Table, twin: &Table) -> bool {
+    !(is_cosmetic(table) || table.is_empty() && twin.is_empty())
+}
