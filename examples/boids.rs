@@ -8,7 +8,6 @@ mod common;
 use std::process::ExitCode;
 
 use clap::Parser;
-use common::Checksum;
 use stoa::prelude::*;
 
 /// How far a bird sees, and how near is too near.
@@ -66,7 +65,7 @@ fn main() -> ExitCode {
         .add_systems(Startup, hatch)
         .add_systems(FixedUpdate, (find_neighbours, fly).chain())
         .add_layer(Circles::at(field!(Boid, at)).hue(field!(Boid, hue)).fixed_radius(2.0));
-    common::exit_code(options.common.run(&mut app, "Boids", checksum))
+    common::exit_code(options.common.run(&mut app, "Boids"))
 }
 
 fn find_neighbours(mut boids: Query<(Entity, &Boid)>, mut flock: ResMut<Flock>) {
@@ -88,10 +87,4 @@ fn fly(mut boids: Query<(Entity, &mut Boid)>, flock: Res<Flock>, sky: Res<Sky>) 
         let velocity = (boid.velocity + steering).clamp_length(MIN_SPEED, MAX_SPEED);
         *boid = Boid { at: (boid.at + velocity).rem_euclid(sky.0), velocity, hue: velocity.to_angle().to_degrees() };
     });
-}
-
-fn checksum(world: &mut World) -> Checksum {
-    world.query::<(Entity, &Boid)>().iter().fold(Checksum::EMPTY, |checksum, (entity, boid)| {
-        checksum.with(entity, &[boid.at.x, boid.at.y, boid.velocity.x, boid.velocity.y])
-    })
 }

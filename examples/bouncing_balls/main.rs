@@ -79,6 +79,6 @@ fn run(options: &Options) -> common::Outcome {
     app.add_layer(balls.splat(options.splat));
     app.add_layer(Circles::at(field!(Bomb, at)).radius(field!(Bomb, radius)));
 
-    options.common.run(&mut app, controls::TITLE, output::checksum)?;
+    options.common.run(&mut app, controls::TITLE)?;
     options.dump.iter().try_for_each(|path| common::save(path, output::csv(app.world_mut())))
 }

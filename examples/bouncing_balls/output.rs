@@ -1,16 +1,10 @@
-//! The state of the balls, for `--dump` and `--report`.
+//! The state of the balls, for `--dump`.
 
 use std::fmt::Write;
 
 use stoa::prelude::*;
 
 use crate::balls::{Body, ColorChange, Gravity, Move, Render};
-use crate::common::Checksum;
-
-/// Covers the ids and the order of the rows too.
-pub fn checksum(world: &mut World) -> Checksum {
-    rows(world).fold(Checksum::EMPTY, |checksum, (ball, values)| checksum.with(ball, &values))
-}
 
 pub fn csv(world: &mut World) -> String {
     let mut rows: Vec<_> = rows(world).collect();

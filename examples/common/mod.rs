@@ -7,7 +7,6 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
-pub use report::Checksum;
 use stoa::prelude::*;
 
 pub type Outcome = Result<(), Box<dyn Error>>;
@@ -50,7 +49,7 @@ pub struct Options {
 
 impl Options {
     /// Runs the app in a window or without one, and then saves what was asked for.
-    pub fn run(&self, app: &mut App, title: &str, checksum: fn(&mut World) -> Checksum) -> Outcome {
+    pub fn run(&self, app: &mut App, title: &str) -> Outcome {
         app.add_plugin(InputPlugin).insert_resource(Random::new(self.seed));
         if let Some(threads) = self.threads {
             app.threads(threads.into());
@@ -73,8 +72,7 @@ impl Options {
         app.run()?;
 
         if let Some(path) = &self.report {
-            let checksum = checksum(app.world_mut());
-            save(path, report::to_json(app.world(), checksum))?;
+            save(path, report::to_json(app.world()))?;
         }
         if let Some(path) = &self.screenshot {
             if self.frames == Some(0) {

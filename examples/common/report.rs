@@ -5,21 +5,6 @@ use std::time::{Duration, Instant};
 use stoa::prelude::*;
 use stoa::{RenderStats, SimdLevel};
 
-/// A hash of the simulation's state that depends on the order of what is added. It is FNV-1a, a word at a time.
-#[derive(Clone, Copy)]
-pub struct Checksum(u64);
-
-impl Checksum {
-    pub const EMPTY: Self = Self(0xCBF2_9CE4_8422_2325);
-
-    pub fn with(self, entity: Entity, values: &[f32]) -> Self {
-        // Rust leaves open the bits of a NaN, and the sign of a zero from `min` or `max`.
-        let bits = |value: &f32| if value.is_nan() { u64::MAX } else { (value + 0.0).to_bits().into() };
-        let words = values.iter().map(bits).chain([entity.to_bits()]);
-        Self(words.fold(self.0, |hash, word| (hash ^ word).wrapping_mul(0x0100_0000_01B3).rotate_left(31)))
-    }
-}
-
 #[derive(Resource)]
 #[resource(transient)]
 pub struct Frames {
@@ -41,7 +26,7 @@ pub fn record_frames(app: &mut App) {
     app.add_systems(Startup, start).add_systems(Draw, record.after(stoa::render));
 }
 
-pub fn to_json(world: &World, checksum: Checksum) -> String {
+pub fn to_json(world: &World) -> String {
     let costs = &world.resource::<Frames>().costs;
     let percentile = |percent: usize, of: &dyn Fn(Duration, RenderStats) -> u64| {
         let mut values: Vec<_> = costs.iter().map(|&(frame, render)| of(frame, render)).collect();
@@ -56,7 +41,7 @@ pub fn to_json(world: &World, checksum: Checksum) -> String {
     let report = serde_json::json!({
         "frames": costs.len(),
         "entities": world.len(),
-        "checksum": format!("{:016x}", checksum.0),
+        "checksum": format!("{:016x}", world.checksum()),
         "simd": SimdLevel::current().to_string(),
         "adapter": world.get_resource().map_or("none".into(), Renderer::adapter),
         "sim_ms": median_ms(|frame, render| frame.saturating_sub(render.upload_time + render.draw_time)),

@@ -2,15 +2,13 @@
 
 use std::sync::Arc;
 
-use stoa_derive::Resource;
-
 use super::{App, OnExit, States};
 use crate::schedule::StageLabel;
 use crate::storage::FirstPanic;
-use crate::world::{Checksum, Commands, Digest, Resource, ResourceId, World};
+use crate::world::{Commands, Handling, Resource, ResourceId, World};
 
 /// What is yet to be disposed of, oldest first.
-#[derive(Resource, Default)]
+#[derive(Default)]
 pub(super) struct Cleanups(Vec<Cleanup>);
 
 /// By hand, so that a snapshot reuses its memory.
@@ -25,8 +23,8 @@ impl Clone for Cleanups {
 }
 
 /// Two peers may well have different things to clean up.
-impl Checksum for Cleanups {
-    fn feed(&self, _: &mut Digest) {}
+impl Resource for Cleanups {
+    const HANDLING: Handling<Self> = Handling::UNCHECKED;
 }
 
 #[derive(Clone)]

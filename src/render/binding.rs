@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::attribute::{Attribute, Format};
-use crate::storage::{BLOCK_ROWS, TableId, Version, runs_of_blocks};
+use crate::storage::{TableId, Version, runs_of_blocks};
 use crate::world::{Component, FieldRef, World};
 
 #[derive(Clone)]

@@ -10,7 +10,7 @@ use super::{Checksum, Digest};
 /// How snapshots and checksums treat a component, a resource or an event.
 #[doc(hidden)]
 pub struct Handling<T> {
-    /// What checksums know it by, because `type_name` may differ between builds.
+    /// What checksums know it by, because `type_name` may differ between builds. If empty, they leave it out.
     pub name: &'static str,
     pub cloner: Option<Cloner<T>>,
     pub copy: Option<CopyProof<T>>,
@@ -28,6 +28,9 @@ impl<T> Handling<T> {
 }
 
 impl<T: Clone> Handling<T> {
+    /// For a resource of our own that snapshots hold, but on which two equal runs need not agree.
+    pub(crate) const UNCHECKED: Self = Self::cloned("", false, |_, _| {});
+
     /// For a type of our own whose handling depends on its parameters.
     pub(crate) const fn cloned(name: &'static str, transient: bool, feed: fn(&T, &mut Digest)) -> Self {
         Self { name, cloner: Probe::<T>::CLONER, transient, feed, ..Self::TRANSIENT }

@@ -15,7 +15,7 @@ use stoa_derive::Resource;
 use super::{ActionMap, ActionState, InputPlugin};
 use crate::app::{App, Time};
 use crate::file::FileError;
-use crate::world::World;
+use crate::world::{Handling, Resource, World};
 
 /// The actions of a run, tick by tick, and the game's own notes on how it was launched.
 ///
@@ -105,14 +105,20 @@ impl Track {
 }
 
 /// How far the world has come. It is not the fixed clock, which loading a saved game sets.
-#[derive(Resource, Clone, Copy, Default)]
+#[derive(Clone, Copy, Default)]
 struct Position {
     ticks: u64,
     /// The last change in the recorder's log that led here.
     change: Option<usize>,
 }
 
+/// So that a run has one checksum, whether it is recorded, played back or neither.
+impl Resource for Position {
+    const HANDLING: Handling<Self> = Handling::UNCHECKED;
+}
+
 #[derive(Resource)]
+#[resource(transient)]
 struct Playback(Replay);
 
 impl App {

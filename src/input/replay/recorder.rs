@@ -17,6 +17,7 @@ use crate::world::World;
 type Names = (&'static str, &'static str);
 
 #[derive(Resource, Default)]
+#[resource(transient)]
 struct Recorder {
     log: Vec<Change>,
     /// What each action reads on the branch that ends with the last change in the log.

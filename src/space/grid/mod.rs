@@ -14,6 +14,7 @@ use glam::Vec2;
 use stoa_derive::Resource;
 
 use crate::query::{Query, QueryData, QueryFilter};
+use crate::world::{Checksum, Digest};
 use search::Search;
 use sort::Sorter;
 use table::Table;
@@ -59,7 +60,7 @@ use table::Table;
 /// A rebuild takes linear time. A search costs about as much as there are cells and entries in the
 /// square around it, and at worst a few passes over all entries. So a crowd within one cell is slow
 /// to search, and so is a radius of very many cells. Positions over 2³¹ cells out share the last cell.
-#[derive(Resource, Clone)]
+#[derive(Resource)]
 pub struct SpatialGrid<P: Copy> {
     table: Table<P>,
     sorter: Sorter<P>,
@@ -158,6 +159,29 @@ impl<P: Copy> SpatialGrid<P> {
     /// Whether there is no entry.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+}
+
+/// By hand, so that a snapshot reuses its memory.
+impl<P: Copy> Clone for SpatialGrid<P> {
+    fn clone(&self) -> Self {
+        let mut clone = Self::new(self.table.cells.size);
+        clone.clone_from(self);
+        clone
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.table.cells = source.table.cells;
+        self.table.entries.clone_from(&source.table.entries);
+        self.table.bounds.clone_from(&source.table.bounds);
+    }
+}
+
+/// Covers the positions and their order, but not the payloads, which may be of any type.
+impl<P: Copy> Checksum for SpatialGrid<P> {
+    fn feed(&self, digest: &mut Digest) {
+        self.table.cells.size.feed(digest);
+        self.table.entries.iter().for_each(|entry| entry.position.feed(digest));
     }
 }
 

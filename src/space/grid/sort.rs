@@ -43,13 +43,6 @@ impl<P> Default for Sorter<P> {
     }
 }
 
-/// There is nothing in it worth copying.
-impl<P> Clone for Sorter<P> {
-    fn clone(&self) -> Self {
-        Self::default()
-    }
-}
-
 impl<P: Copy + Send + Sync + 'static> Sorter<P> {
     /// If `describe` panics, the table stays as it was.
     #[track_caller]

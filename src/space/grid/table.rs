@@ -61,7 +61,6 @@ impl Cells {
     }
 }
 
-#[derive(Clone)]
 pub struct Table<P> {
     pub cells: Cells,
     /// By bucket, and within one in the order of the query.

@@ -20,7 +20,7 @@ impl World {
         let methods = |component| &self.components[component].methods;
         // SAFETY: those are the methods of these tables, and columns are only written through `&mut World`.
         let tables = unsafe { of_tables(self.simulation_tables(), methods) };
-        let resources = self.simulation_resources().map(|(methods, value)| (methods.checksum)(value));
+        let resources = self.simulation_resources().filter_map(|(methods, value)| (methods.checksum)(value));
         combine(tables, resources, self.indexes())
     }
 
@@ -55,7 +55,7 @@ impl WorldSnapshot {
         // SAFETY: those are the methods of these tables, and a snapshot is written only through `&mut`.
         let tables = unsafe { of_tables(self.occupied_tables(), |component| self.methods(component)) };
         let resources = self.resources.iter().filter_map(|saved| saved.get());
-        combine(tables, resources.map(|(methods, value)| (methods.checksum)(value)), self.indexes.iter())
+        combine(tables, resources.filter_map(|(methods, value)| (methods.checksum)(value)), self.indexes.iter())
     }
 
     pub(super) fn occupied_tables(&self) -> impl Iterator<Item = &Table> {

@@ -16,7 +16,7 @@ pub struct ResourceMethods {
     transient: bool,
     /// Makes a place hold a clone of a resource, reusing its memory.
     clone_to: Option<fn(&Stored, &mut Option<Stored>)>,
-    pub(super) checksum: fn(&Value) -> u64,
+    pub(super) checksum: fn(&Value) -> Option<u64>,
 }
 
 pub(super) struct SavedResource {
@@ -32,10 +32,11 @@ impl ResourceMethods {
             transient: R::HANDLING.transient,
             clone_to: R::HANDLING.cloner.map(|_| clone_to::<R> as _),
             checksum: |value| {
-                Digest::made_by(|digest| {
+                let checksum = Digest::made_by(|digest| {
                     R::HANDLING.name.feed(digest);
                     (R::HANDLING.feed)(value.downcast_ref().expect(FILED), digest);
-                })
+                });
+                (!R::HANDLING.name.is_empty()).then_some(checksum)
             },
         }
     }
