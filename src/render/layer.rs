@@ -26,6 +26,7 @@ use crate::world::{Component, FieldRef, Resource, World};
 /// | `to_linear(srgb: vec4f) -> vec4f`, `from_hue(degrees: f32) -> vec4f` | Colours. The second is in sRGB |
 /// | `camera.origin`, `camera.size`, `camera.pixels_per_unit` | The view that is being drawn |
 /// | `camera.overstep` | How far to blend from a [previous](Self::bind_previous) value to the present one |
+/// | `camera.seconds` | Game time, to animate by without uploads. It wraps to 0 each hour, and stays 0 in the minimap |
 /// | `sample_atlas(frame: u32, uv: vec2f) -> vec4f`, `atlas.frame_size` | The layer's [atlas](Self::atlas), if it has one |
 ///
 /// ```

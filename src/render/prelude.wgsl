@@ -7,7 +7,9 @@ struct Camera {
     pixels_per_unit: f32,
     // How far the frame is into the next tick, from 0 to 1.
     overstep: f32,
-    padding: vec2f,
+    // Game time, which starts again from 0 each hour.
+    seconds: f32,
+    padding: f32,
 }
 
 @group(0) @binding(0) var<uniform> camera: Camera;

@@ -148,9 +148,10 @@ impl Scene {
         }
         self.background = background;
 
-        let (pixels, overstep) = (UVec2::from(canvas.size).as_vec2(), world.resource::<Time>().overstep());
-        self.world_camera.write(CameraUniform::new(shown_origin, pixels, pixels_per_unit, overstep), uploader);
-        self.screen_camera.write(CameraUniform::new(Vec2::ZERO, pixels, canvas.scale_factor, overstep), uploader);
+        let (pixels, time) = (UVec2::from(canvas.size).as_vec2(), world.resource::<Time>());
+        let uniform = |origin, scale| CameraUniform::new(origin, pixels, scale, time.overstep()).at_time(time.elapsed());
+        self.world_camera.write(uniform(shown_origin, pixels_per_unit), uploader);
+        self.screen_camera.write(uniform(Vec2::ZERO, canvas.scale_factor), uploader);
         self.minimap.update(world, canvas, &self.pipelines.gpu, uploader);
     }
 }

@@ -1,5 +1,7 @@
 //! The places that a layer can be drawn in, and their cameras on the GPU.
 
+use std::time::Duration;
+
 use bytemuck::{Pod, Zeroable};
 use glam::Vec2;
 
@@ -53,13 +55,19 @@ pub struct CameraUniform {
     size: Vec2,
     pixels_per_unit: f32,
     overstep: f32,
-    padding: [f32; 2],
+    seconds: f32,
+    padding: f32,
 }
 
 impl CameraUniform {
     /// Shows the world from `origin` on, in a picture of `pixels`.
     pub fn new(origin: Vec2, pixels: Vec2, pixels_per_unit: f32, overstep: f32) -> Self {
-        Self { origin, size: pixels / pixels_per_unit, pixels_per_unit, overstep, padding: [0.0; 2] }
+        Self { origin, size: pixels / pixels_per_unit, pixels_per_unit, overstep, seconds: 0.0, padding: 0.0 }
+    }
+
+    /// Sets the shader's clock. It wraps, since an `f32` of many hours is too coarse to animate by.
+    pub fn at_time(self, elapsed: Duration) -> Self {
+        Self { seconds: (elapsed.as_secs_f64() % 3600.0) as f32, ..self }
     }
 }
 

@@ -1,4 +1,5 @@
 use std::sync::mpsc;
+use std::time::Duration;
 
 use stoa::RenderError;
 use stoa::prelude::*;
@@ -114,4 +115,19 @@ fn rendering_starts_after_the_systems_of_its_frame() {
     });
     Picture::of(&mut app).expect(50, 50, GREEN);
     Picture::of(&mut app).expect(100, 50, BLUE);
+}
+
+#[test]
+fn a_shader_animates_by_game_time_without_uploads() {
+    let sliding = SQUARES.replace("instance.at", "vec2f(instance.x + 100.0 * camera.seconds, 50.0)");
+    let sliding = sliding.replace("instance.half", "5").replace("instance.lit", "0");
+    let mut app = app_with(Layer::new("sliding", sliding).bind("x", field!(Ball, x)));
+    app.configure(|settings| (settings.tick_rate, settings.max_delta) = (1, Duration::MAX));
+    app.world_mut().spawn(ball(20.0, 0.0, 0.0, 0.0));
+    Picture::of(&mut app).expect(20, 50, RED);
+    for (seconds, x) in [(1, 120), (3599, 20)] {
+        app.step(Duration::from_secs(seconds));
+        assert_eq!(app.world().resource::<Renderer>().stats().upload_bytes, 0);
+        Picture::of(&mut app).expect(x, 50, RED).expect(140 - x, 50, BLACK);
+    }
 }
