@@ -149,7 +149,8 @@ impl Scene {
         self.background = background;
 
         let (pixels, time) = (UVec2::from(canvas.size).as_vec2(), world.resource::<Time>());
-        let uniform = |origin, scale| CameraUniform::new(origin, pixels, scale, time.overstep()).at_time(time.elapsed());
+        let uniform =
+            |origin, scale| CameraUniform::new(origin, pixels, scale, time.overstep()).at_time(time.elapsed());
         self.world_camera.write(uniform(shown_origin, pixels_per_unit), uploader);
         self.screen_camera.write(uniform(Vec2::ZERO, canvas.scale_factor), uploader);
         self.minimap.update(world, canvas, &self.pipelines.gpu, uploader);

@@ -208,3 +208,17 @@ fn a_map_larger_than_a_texture_is_split() {
         }
     }
 }
+
+#[test]
+fn a_shader_colours_each_point_from_the_tiles_around_it() {
+    let right_halves_look_right = "
+        fn shade(at: vec2f, cell_pixels: f32) -> vec4f {
+            return tile_color(tile_at(vec2i(at + vec2f(10.0 / cell_pixels, 0.0))));
+        }
+    ";
+    let mut app = app_with_map(tiles().shader(right_halves_look_right), TileMap::new([3, 1], 20.0));
+    map(&mut app).set([1, 0], 1);
+    map(&mut app).set([2, 0], 2);
+    let picture = Picture::of(&mut app);
+    picture.expect(9, 5, GREY).expect(10, 5, RED).expect(30, 5, GREEN).expect(59, 5, GREEN).expect(60, 5, BLACK);
+}

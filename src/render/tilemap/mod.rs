@@ -4,6 +4,8 @@ mod map;
 mod mirror;
 mod painter;
 
+use std::borrow::Cow;
+
 pub use map::TileMap;
 
 use super::kind::{AnyLayer, LayerKind, Painter};
@@ -34,6 +36,7 @@ pub struct Tiles {
     background: Color,
     colors: Vec<Color>,
     tileset: Option<(Handle<Image>, [u32; 2])>,
+    wgsl: Option<Cow<'static, str>>,
     grid_color: Color,
     views: Views,
 }
@@ -51,6 +54,7 @@ impl Tiles {
             background: CLEAR,
             colors: Vec::new(),
             tileset: None,
+            wgsl: None,
             grid_color: CLEAR,
             views: Views::default(),
         }
@@ -77,6 +81,31 @@ impl Tiles {
         let fits = grid.iter().all(|count| (1..=Image::MAX_SIDE).contains(count));
         assert!(fits, "a tileset has from 1 to {} columns and rows, not {grid:?}", Image::MAX_SIDE);
         Self { tileset: Some((image, grid)), ..self }
+    }
+
+    /// Colours the map with a shader of your own, in place of squares and a tileset.
+    ///
+    /// The WGSL defines `fn shade(at: vec2f, cell_pixels: f32) -> vec4f`: the linear colour, with straight
+    /// alpha, of a point that is counted in cells from the map's top left. A cell is `cell_pixels` wide in
+    /// the view that is being drawn. It can use `camera` and `to_linear` as a [`Layer`](crate::Layer) does, and these:
+    ///
+    /// | Item | Meaning |
+    /// |---|---|
+    /// | `tile_at(cell: vec2i) -> u32` | A cell's tile. Off the map, that of the nearest cell. So too across the seams of a map that is larger than a texture |
+    /// | `tile_color(tile: u32) -> vec4f` | Its linear [colour](Self::colors), or for 0 the [background](Self::background) |
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// const DOTS: &str = "
+    ///     fn shade(at: vec2f, cell_pixels: f32) -> vec4f {
+    ///         let inside = saturate((0.4 - distance(fract(at), vec2f(0.5))) * cell_pixels);
+    ///         return mix(tile_color(0u), tile_color(tile_at(vec2i(at))), inside);
+    ///     }
+    /// ";
+    /// App::new().add_layer(Tiles::new().shader(DOTS));
+    /// ```
+    pub fn shader(self, wgsl: impl Into<Cow<'static, str>>) -> Self {
+        Self { wgsl: Some(wgsl.into()), ..self }
     }
 
     /// Draws a line of one pixel along the top and left of each cell. It fades out as the cells get small.

@@ -60,7 +60,14 @@ impl TilePainter {
     pub fn new(layer: Tiles, pipelines: &Pipelines) -> Result<Self, String> {
         let gpu = &pipelines.gpu;
         let layout = gpu.group_layout("tiles", &[CELLS, Gpu::TEXTURE, Gpu::TEXTURE, Gpu::UNIFORM]);
-        let (wgsl, blend) = (include_str!("tiles.wgsl"), wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let look = if layer.wgsl.is_some() {
+            "premultiplied(shade(page_corner + at, cell_pixels))"
+        } else {
+            "squares(at, cell_pixels)"
+        };
+        let built_in = include_str!("tiles.wgsl").replace("LOOK", look);
+        let wgsl = &[layer.wgsl.as_deref().unwrap_or_default(), &built_in].join("\n");
+        let blend = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
         Ok(Self {
             layer,
             pipeline: pipelines.build(Recipe { name: "tiles", wgsl, buffers: &[], group: Some(&layout), blend })?,

@@ -54,10 +54,8 @@ fn color_at(at: vec2f, sizes: Sizes) -> vec4f {
     return color * textureLoad(tileset, vec2i((frame + min(fract(at), vec2f(0.999))) * sizes.frame_texels), 0);
 }
 
-@fragment
-fn fragment(in: Varyings) -> @location(0) vec4f {
-    let cell_pixels = map.cell_size * camera.pixels_per_unit;
-    let at = (camera.origin - in.page_origin) / map.cell_size + in.position.xy / cell_pixels;
+// The look of a layer that has no shader of its own, with premultiplied alpha.
+fn squares(at: vec2f, cell_pixels: f32) -> vec4f {
     let colors = textureDimensions(palette);
     let grid = vec2f(map.tileset_grid);
     let frame_texels = vec2f(textureDimensions(tileset)) / grid;
@@ -71,6 +69,29 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
         let offset = vec2f(index - row * samples, row + 0.5) / samples - 0.5;
         color += color_at(at + offset / cell_pixels, sizes) / (samples * samples);
     }
+    return color;
+}
+
+// A layer's own shader counts cells from the map's top left, and knows nothing of pages.
+var<private> page_corner: vec2f;
+
+fn tile_at(cell: vec2i) -> u32 {
+    return textureLoad(cells, clamp(cell - vec2i(page_corner), vec2i(0), vec2i(textureDimensions(cells)) - 1), 0).r;
+}
+
+fn tile_color(tile: u32) -> vec4f {
+    let colors = textureDimensions(palette);
+    let entry = min(tile, colors.x * colors.y - 1u);
+    return textureLoad(palette, vec2u(entry & 255u, entry >> 8u), 0);
+}
+
+@fragment
+fn fragment(in: Varyings) -> @location(0) vec4f {
+    let cell_pixels = map.cell_size * camera.pixels_per_unit;
+    let at = (camera.origin - in.page_origin) / map.cell_size + in.position.xy / cell_pixels;
+    page_corner = round((in.page_origin - map.origin) / map.cell_size);
+    // Either `squares` or the layer's own `shade`.
+    let color = LOOK;
 
     // Of two pixels, that whose middle is the first inside the cell has the line.
     let on_line = any(floor(at) != floor(at - 1.0 / cell_pixels));
