@@ -21,7 +21,7 @@ struct Score(u16);
 
 fn main() -> Result<AppExit, RunError> {
     let map = TileMap::new([500, 500], 16.0);
-    let minimap = Minimap::new(Rect::default(), Rect::new(map.origin(), map.extent()));
+    let minimap = Minimap::new(Rect::default(), map.bounds());
     let tiles = Tiles::new().background(Color::rgb(32, 35, 46)).colors(TEAMS.map(|(_, color)| color));
     App::new()
         .add_plugin(WindowPlugin::new("Tile map"))

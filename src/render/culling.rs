@@ -99,8 +99,7 @@ impl Culling {
             tables.clear();
             tables.extend(selection.tables(world).iter().filter(|&&table| self.has_fields(world, table)));
 
-            let view = world.get_resource::<Camera>().map_or(Rect::default(), Camera::view);
-            let view = Rect { min: view.min - self.margin, max: view.max + self.margin };
+            let view = world.get_resource::<Camera>().map_or(Rect::default(), Camera::view).grown(self.margin);
             for &table in &tables {
                 self.judge(world, table, view, &mut scratch);
                 record(world, table, &mut scratch);
@@ -130,7 +129,7 @@ impl Culling {
         for rows in pieces(0..world.tables[table].len(), BLOCK_ROWS) {
             let (mut gaps, mut radii) = ([0.0; BLOCK_ROWS], [self.fixed_radius; BLOCK_ROWS]);
             // It is NaN for a centre that is, and then never within reach.
-            let squared_gap = |center: Vec2| center.distance_squared(center.max(view.min).min(view.max));
+            let squared_gap = |center: Vec2| center.distance_squared(view.clamp(center));
             match &self.center {
                 Center::Joined(both) => {
                     let centers = both.bytes(world, table, rows.clone(), first).as_chunks::<8>().0;

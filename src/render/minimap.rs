@@ -55,6 +55,11 @@ impl Minimap {
         self.screen.contains(screen).then(|| self.world.center() + (screen - self.screen.center()) / self.zoom())
     }
 
+    /// Where on the screen it shows this point of the world. A marker drawn there moves without a redraw.
+    pub fn world_to_screen(&self, world: impl Into<Vec2>) -> Vec2 {
+        self.screen.center() + (world.into() - self.world.center()) * self.zoom()
+    }
+
     /// Logical pixels to a world unit.
     pub(super) fn zoom(&self) -> f32 {
         (self.screen.size() / self.world.size()).min_element()

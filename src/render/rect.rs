@@ -26,6 +26,17 @@ impl Rect {
         self.min.midpoint(self.max)
     }
 
+    /// With each side moved outwards by `margin`, or inwards if that is negative.
+    #[must_use]
+    pub fn grown(self, margin: f32) -> Self {
+        Self { min: self.min - margin, max: self.max + margin }
+    }
+
+    /// The point of it that is nearest to `point`.
+    pub fn clamp(self, point: impl Into<Vec2>) -> Vec2 {
+        point.into().max(self.min).min(self.max)
+    }
+
     /// Whether the point is inside it or on its edge.
     pub fn contains(self, point: impl Into<Vec2>) -> bool {
         let point = point.into();

@@ -85,6 +85,7 @@ fn the_minimap_is_a_second_view_between_the_world_and_the_hud() {
     picture.expect(189, 35, GREEN).expect(191, 20, BLACK).expect(191, 35, RED).expect(189, 10, BLUE);
 
     assert_eq!(minimap().screen_to_world([190.0, 35.0]), Some(Vec2::new(1000.0, 250.0)));
+    assert_eq!(minimap().world_to_screen([1000.0, 250.0]), Vec2::new(190.0, 35.0));
     assert_eq!(minimap().screen_to_world([130.0, 35.0]), None);
 }
 

@@ -222,3 +222,18 @@ fn a_shader_colours_each_point_from_the_tiles_around_it() {
     let picture = Picture::of(&mut app);
     picture.expect(9, 5, GREY).expect(10, 5, RED).expect(30, 5, GREEN).expect(59, 5, GREEN).expect(60, 5, BLACK);
 }
+
+#[test]
+fn a_circle_paints_the_cells_whose_middles_it_covers() {
+    for (center, radius, cells) in [
+        ([125.0, 25.0], 10.0, 5),
+        ([100.0, 0.0], 16.0, 3),
+        ([0.0, 0.0], f32::INFINITY, 25),
+        ([125.0, 25.0], -10.0, 0),
+        ([f32::NAN, 25.0], 10.0, 0),
+    ] {
+        let mut map = TileMap::new([5, 5], 10.0).with_origin([100.0, 0.0]);
+        map.fill_circle(center, radius, 1);
+        assert_eq!((map.count(1), map.revision()), (cells, u64::from(cells > 0)), "{radius} around {center:?}");
+    }
+}

@@ -6,6 +6,7 @@ use std::mem::take;
 use glam::{IVec2, UVec2, Vec2};
 use stoa_derive::Resource;
 
+use crate::render::Rect;
 use crate::world::{Checksum, Digest};
 
 /// How many cells, in row order, share a fingerprint.
@@ -128,6 +129,11 @@ impl TileMap {
         self.size.as_vec2() * self.cell_size
     }
 
+    /// The part of the world that it covers.
+    pub fn bounds(&self) -> Rect {
+        Rect::new(self.origin, self.extent())
+    }
+
     /// The cell that this point of the world is in. It may be off the map.
     #[inline]
     pub fn cell_at(&self, point: impl Into<Vec2>) -> IVec2 {
@@ -156,7 +162,7 @@ impl TileMap {
         self.counts.get(usize::from(tile)).map_or(0, |&count| count as usize)
     }
 
-    /// Rises by one with each [`set`](Self::set), [`fill`](Self::fill) or [`batch`](Self::batch) that changes a cell.
+    /// Rises by one with each [`set`](Self::set), fill or [`batch`](Self::batch) that changes a cell.
     pub fn revision(&self) -> u64 {
         self.revision
     }
@@ -185,6 +191,22 @@ impl TileMap {
             for y in start.y..end.y {
                 for x in start.x..end.x {
                     map.set([x, y], tile);
+                }
+            }
+        });
+    }
+
+    /// Paints the cells whose middles are within `radius` of a point of the world, as one batch.
+    pub fn fill_circle(&mut self, center: impl Into<Vec2>, radius: f32, tile: u16) {
+        let center = center.into();
+        let first = self.cell_at(center - radius).max(IVec2::ZERO);
+        let last = self.cell_at(center + radius).min(self.size.as_ivec2() - 1);
+        self.batch(|map| {
+            for y in first.y..=last.y {
+                for x in first.x..=last.x {
+                    if map.center_of([x, y]).distance(center) <= radius {
+                        map.set([x, y], tile);
+                    }
                 }
             }
         });
