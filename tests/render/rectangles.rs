@@ -1,4 +1,4 @@
-use std::f32::consts::FRAC_PI_4;
+use std::f32::consts::{FRAC_PI_4, PI};
 
 use stoa::prelude::*;
 
@@ -48,4 +48,14 @@ fn rectangles_and_circles_follow_transforms() {
     app.add_layer(Circles::at_transform().fixed_radius(5.0)).add_systems(Update, propagate_transforms);
     app.world_mut().spawn(Transform { scale: Vec2::new(4.0, 1.0), ..Transform::from_xy(100.0, 50.0) });
     Picture::of(&mut app).expect(138, 58, BLUE).expect(138, 61, BLACK).expect(100, 68, WHITE).expect(100, 71, BLACK);
+}
+
+#[test]
+fn rounded_corners_take_their_area_off_up_to_half_the_shorter_side() {
+    for (radius, counts_as) in [(-5.0, 0.0), (10.0, 10.0), (500.0, 20.0)] {
+        let mut app = app_with(slabs().corner_radius(field!(Ball, size)));
+        app.world_mut().spawn((slab([100.0, 50.0], [80.0, 40.0], 0.0), ball(0.0, 0.0, radius, 0.0)));
+        let (area, expected) = (Picture::of(&mut app).red_area(), 3200.0 - (4.0 - PI) * counts_as * counts_as);
+        assert!((area - expected).abs() < 4.0, "with a radius of {radius} it covers {area}");
+    }
 }

@@ -29,6 +29,7 @@ enum Property {
     Color,
     Frame,
     Facing,
+    CornerRadius,
 }
 
 type BindPrevious = Box<dyn FnOnce(Layer, &str) -> Layer>;
@@ -38,7 +39,7 @@ struct Shapes {
     layer: Layer,
     wgsl: &'static str,
     /// For each [`Property`], a WGSL expression. `AT_x` stands for the binding `x`, now or a tick ago.
-    terms: [String; 8],
+    terms: [String; 9],
     /// For each binding that moves, the means to bind what it was a tick ago.
     moving: BTreeMap<&'static str, BindPrevious>,
     snap_distance: Option<f32>,
@@ -46,7 +47,8 @@ struct Shapes {
 
 impl Shapes {
     fn new(name: &str, wgsl: &'static str, size: &str) -> Self {
-        let terms = ["vec2f()", size, "vec2f(1.0)", "0.0", "vec2f(0.5)", "vec4f(1.0)", "0u", "1.0"].map(String::from);
+        let terms =
+            ["vec2f()", size, "vec2f(1.0)", "0.0", "vec2f(0.5)", "vec4f(1.0)", "0u", "1.0", "0.0"].map(String::from);
         Self { layer: Layer::new(name, ""), wgsl, terms, moving: BTreeMap::new(), snap_distance: None }
     }
 

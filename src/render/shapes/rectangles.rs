@@ -20,6 +20,11 @@ use crate::world::{Component, FieldRef};
 pub struct Rectangles(Shapes);
 
 impl Rectangles {
+    /// Rounds the corners by a field, which scales as the size does. It counts as at most half the shorter side.
+    pub fn corner_radius<T: Component>(self, radius: FieldRef<T, f32>) -> Self {
+        Self(self.0.bind("corner_radius", radius).set(Property::CornerRadius, "instance.corner_radius"))
+    }
+
     fn shapes() -> Shapes {
         Shapes::new("rectangles", include_str!("rectangles.wgsl"), "vec2f(1.0)")
     }

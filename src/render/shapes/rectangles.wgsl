@@ -4,6 +4,7 @@ struct Varyings {
     @location(0) offset: vec2f,
     @location(1) @interpolate(flat, either) half_size: vec2f,
     @location(2) @interpolate(flat, either) color: vec4f,
+    @location(3) @interpolate(flat, either) radius: f32,
 }
 
 fn vertex(instance: Instance, corner: vec2f) -> Varyings {
@@ -13,11 +14,15 @@ fn vertex(instance: Instance, corner: vec2f) -> Varyings {
     let offset = corner * (half_size + 0.5);
     let local = (0.5 - shape.pivot) * size + offset / camera.pixels_per_unit;
     let position = world_to_clip(shape.position + rotated(local, shape.rotation));
-    return Varyings(position, offset, half_size, to_linear(shape.color));
+    let radius = shape.corner_radius * min(abs(shape.scale.x), abs(shape.scale.y)) * camera.pixels_per_unit;
+    return Varyings(position, offset, half_size, to_linear(shape.color), min(radius, min(half_size.x, half_size.y)));
 }
 
 fn fragment(in: Varyings) -> vec4f {
     // How much of the pixel lies between the two edges, along each axis.
     let cover = saturate(min(in.offset + 0.5, in.half_size) - max(in.offset - 0.5, -in.half_size));
-    return vec4f(in.color.rgb, in.color.a * cover.x * cover.y);
+    let into_corner = abs(in.offset) - in.half_size + in.radius;
+    let is_rounded = in.radius > 0.0 && all(into_corner > vec2f(0.0));
+    let arc_cover = select(1.0, saturate(in.radius + 0.5 - length(into_corner)), is_rounded);
+    return vec4f(in.color.rgb, in.color.a * min(cover.x * cover.y, arc_cover));
 }

@@ -8,6 +8,7 @@ struct Shape {
     color: vec4f,
     frame: u32,
     facing: f32,
+    corner_radius: f32,
 }
 
 fn rotated(point: vec2f, radians: f32) -> vec2f {
