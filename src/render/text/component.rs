@@ -1,3 +1,5 @@
+use std::fmt::{Display, Write};
+
 use glam::Vec2;
 use stoa_derive::Component;
 
@@ -99,6 +101,20 @@ impl Text {
     #[must_use]
     pub fn background(self, color: Color) -> Self {
         Self { background: Some(color), ..self }
+    }
+
+    /// Replaces the string in the memory that it has, so that a score or a clock can be set every frame.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// let mut clock = Text::new("3:00");
+    /// clock.rewrite(format_args!("{}:{:02}", 2, 5));
+    /// assert_eq!(clock.string, "2:05");
+    /// ```
+    pub fn rewrite(&mut self, words: impl Display) {
+        self.string.clear();
+        // Writing to a string cannot fail.
+        _ = write!(self.string, "{words}");
     }
 
     /// The size of the text's box: its widest line, by the height of all its lines. It needs no GPU.
