@@ -6,7 +6,7 @@ use stoa_derive::Component;
 use super::{Anchor, Camera, Layer, Views, render};
 use crate::app::{App, Draw, Plugin};
 use crate::field;
-use crate::input::{InputPlugin, Joystick};
+use crate::input::{Device, Devices, InputPlugin, Joystick};
 use crate::schedule::IntoSystems;
 use crate::storage::Entity;
 use crate::world::{Cosmetic, World};
@@ -27,12 +27,19 @@ const RADIUS: f32 = 64.0;
 #[derive(Clone, Copy, Debug)]
 pub struct JoystickPlugin {
     anchor: Anchor,
+    only_for_touch: bool,
 }
 
 impl JoystickPlugin {
     /// Keeps it as near to this point of the screen as its reach allows.
     pub fn at(anchor: Anchor) -> Self {
-        Self { anchor }
+        Self { anchor, only_for_touch: false }
+    }
+
+    /// Draws it only while the touch screen is the [last device used](Devices::last_used). It works all the same.
+    #[must_use]
+    pub fn only_for_touch(self) -> Self {
+        Self { only_for_touch: true, ..self }
     }
 }
 
@@ -43,10 +50,10 @@ impl Plugin for JoystickPlugin {
             .bind("radius", field!(Look, radius))
             .bind("push", field!(Look, push))
             .bind("held", field!(Look, held));
-        let anchor = self.anchor;
+        let Self { anchor, only_for_touch } = *self;
         let place = move |world: &mut World| {
             pin(world, anchor);
-            show(world);
+            show(world, !only_for_touch || world.resource::<Devices>().last_used() == Some(Device::Touch));
         };
 
         app.add_plugin(InputPlugin).insert_resource(Joystick::new(Vec2::ZERO, RADIUS));
@@ -70,8 +77,8 @@ fn pin(world: &mut World, anchor: Anchor) {
     }
 }
 
-fn show(world: &mut World) {
-    let wanted = world.get_resource().map(|joystick @ &Joystick { center, radius, .. }| Look {
+fn show(world: &mut World, visible: bool) {
+    let wanted = world.get_resource().filter(|_| visible).map(|joystick @ &Joystick { center, radius, .. }| Look {
         center,
         radius,
         push: joystick.value(),

@@ -30,3 +30,14 @@ fn it_goes_with_its_resource() {
     assert_eq!(Picture::of(&mut app).red_area(), 0.0);
     assert!(app.world().is_empty());
 }
+
+#[test]
+fn it_can_stay_hidden_until_the_screen_is_touched() {
+    let mut app = app_on(RenderPlugin::offscreen([200, 200]));
+    app.add_plugin(JoystickPlugin::at(Anchor::CENTER).only_for_touch());
+    assert_eq!(Picture::of(&mut app).red_area(), 0.0);
+    app.send_input(InputEvent::Touch(0, TouchPhase::Started, Vec2::ZERO));
+    assert!(Picture::of(&mut app).red_area() > 0.0);
+    app.send_input(InputEvent::KeyPressed(KeyCode::Space));
+    assert_eq!(Picture::of(&mut app).red_area(), 0.0);
+}
