@@ -8,7 +8,7 @@ use std::time::Instant;
 use stoa::prelude::*;
 
 use crate::balls::{Body, Render};
-use crate::{Report, SCREEN, common, output};
+use crate::{Report, SCREEN, common};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
@@ -93,9 +93,8 @@ impl Gpu {
         }
         self.device.poll(wgpu::PollType::wait_indefinitely())?;
 
-        let checksum =
-            output::checksum(app.insert_resource(common::Frames { last_ended: Instant::now(), costs }).world_mut());
-        Ok(serde_json::from_str(&common::to_json(app.world(), checksum))?)
+        app.insert_resource(common::Frames { last_ended: Instant::now(), costs });
+        Ok(serde_json::from_str(&common::to_json(app.world()))?)
     }
 
     fn buffer(&self, size: u64, usage: wgpu::BufferUsages) -> wgpu::Buffer {

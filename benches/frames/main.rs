@@ -11,9 +11,6 @@ mod balls;
 mod baseline;
 #[path = "../../examples/common/report.rs"]
 mod common;
-#[expect(dead_code, reason = "nothing is dumped")]
-#[path = "../../examples/bouncing_balls/output.rs"]
-mod output;
 #[path = "../../examples/bouncing_balls/population.rs"]
 mod population;
 
@@ -134,8 +131,7 @@ fn run_sprites(crowd: Crowd, frames: u64) -> Report {
     let sprites = Sprites::at_xy(field!(Body, x), field!(Body, y)).atlas(dot).hue(field!(Render, hue));
     app.add_layer(sprites.fixed_size([2.0, 2.0]).scale(field!(Body, size)));
     app.add_plugin(common::record_frames).add_plugin(HeadlessPlugin::frames(frames)).run()?;
-    let checksum = output::checksum(app.world_mut());
-    Ok(serde_json::from_str(&common::to_json(app.world(), checksum))?)
+    Ok(serde_json::from_str(&common::to_json(app.world()))?)
 }
 
 /// The example's balls and their tick, with nothing to draw them.
