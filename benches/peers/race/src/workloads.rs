@@ -1,0 +1,86 @@
+//! What is measured, and what Stoa aims for.
+
+/// For the workloads that have threads on.
+pub const THREADS: usize = 2;
+
+pub const COUNTERS: usize = 10;
+pub const SYSTEMS_PER_COUNTER: usize = 10;
+
+/// The work of one step. Outside of `Balls`, an entity is a `Matrix`, a `Position`, a `Rotation` and a `Velocity`.
+#[derive(Clone, Copy)]
+pub enum Task {
+    /// The four rules of the bouncing balls on so many balls, on one thread.
+    Balls(usize),
+    /// Adds each velocity to its position.
+    Iterate { tables: usize, rows: usize },
+    /// Spawns so many entities at once, into a world that has held as many before.
+    SpawnBatch(usize),
+    /// The same, one by one.
+    SpawnSingle(usize),
+    /// Despawns so many entities one by one, oldest first.
+    Despawn(usize),
+    /// Gives a `Health` to each of so many entities, and then takes it from each.
+    AddRemove(usize),
+    /// The same through a command buffer, which is applied after each half.
+    AddRemoveDeferred(usize),
+    /// Tags all that have a `Position`, and then untags them.
+    TagByQuery(usize),
+    /// Reads the position of each of so many entities by its id, in a random order.
+    RandomGet(usize),
+    /// Finds and reads the 1% of so many `Goal`s that have been written. The writing is not timed.
+    Changed { count: usize, scattered: bool },
+    /// Runs a schedule in which each system increments the counter of one entity.
+    Schedule,
+    /// Inverts the matrix of each of so many entities several times, on [`THREADS`] threads.
+    ParallelHeavy(usize),
+}
+
+/// Each contender gets `rounds` turns of `steps` steps.
+#[derive(Clone, Copy)]
+pub struct Pace {
+    pub rounds: usize,
+    pub steps: usize,
+}
+
+pub struct Workload {
+    pub name: &'static str,
+    pub task: Task,
+    /// The least that the best peer's time divided by Stoa's should be.
+    pub target: f64,
+    pub pace: Pace,
+}
+
+impl Workload {
+    /// Sparse sets buy cheap insertion with slower queries, so on these they are shown but not the mark to beat.
+    pub fn is_against_tables_only(&self) -> bool {
+        matches!(self.task, Task::AddRemove(_) | Task::AddRemoveDeferred(_))
+    }
+}
+
+const fn workload(name: &'static str, task: Task, target: f64, rounds: usize, steps: usize) -> Workload {
+    Workload { name, task, target, pace: Pace { rounds, steps } }
+}
+
+const MILLION: usize = 1_000_000;
+
+#[rustfmt::skip]
+pub static WORKLOADS: [Workload; 17] = [
+    //        name                   task                                                target rounds steps
+    workload("balls_10k",           Task::Balls(10_000),                                  3.5,  31,  100),
+    workload("balls_1m",            Task::Balls(MILLION),                                 3.0,  21,    2),
+    workload("iterate_10k",         Task::Iterate { tables: 1, rows: 10_000 },            2.0,  31,  200),
+    workload("iterate_1m",          Task::Iterate { tables: 1, rows: MILLION },           1.0,  31,    3),
+    workload("fragmented_26x20",    Task::Iterate { tables: 26, rows: 20 },               1.2,  31, 2000),
+    workload("fragmented_1024x100", Task::Iterate { tables: 1024, rows: 100 },            1.5,  31,   10),
+    workload("spawn_batch",         Task::SpawnBatch(10_000),                             2.0,  31,    4),
+    workload("spawn_single",        Task::SpawnSingle(10_000),                            2.0,  31,    2),
+    workload("despawn",             Task::Despawn(10_000),                                1.3,  31,    4),
+    workload("add_remove",          Task::AddRemove(10_000),                              2.0,  31,    2),
+    workload("add_remove_deferred", Task::AddRemoveDeferred(10_000),                      3.0,  31,    2),
+    workload("tag_by_query",        Task::TagByQuery(100_000),                           10.0,  11,    1),
+    workload("random_get",          Task::RandomGet(MILLION),                             0.95, 11,    1),
+    workload("changed_clustered",   Task::Changed { count: MILLION, scattered: false },  20.0,  31,    3),
+    workload("changed_scattered",   Task::Changed { count: MILLION, scattered: true },    3.0,  31,    3),
+    workload("schedule_100",        Task::Schedule,                                       1.0,  31,  100),
+    workload("parallel_heavy",      Task::ParallelHeavy(20_000),                          1.0,  31,    2),
+];

@@ -1,0 +1,204 @@
+use race::{Contender, Library, Phases, Task, checksum, each_counter};
+use stoa::prelude::{
+    App, Changed, Commands, Component, Entity, FixedUpdate, Has, IntoSystems, Local, Query, With, World,
+};
+
+race::components!(all: #[derive(Component)], balls: [#[component(soa)]], tracked: [#[component(track)]]);
+
+pub struct Stoa;
+
+impl Library for Stoa {
+    const NAME: &str = "stoa";
+
+    type World = World;
+    type Id = Entity;
+
+    fn contenders(task: Task) -> Vec<Contender> {
+        let populated = race::populated::<Self>;
+        vec![match task {
+            Task::Balls(count) => balls(count),
+            Task::Iterate { tables, rows } => return vec![iterate(tables, rows), iterate_split(tables, rows)],
+            Task::SpawnBatch(count) => {
+                race::spawn::<Self>(move |world| Self::spawn_batch(world, count)).by("spawn_batch")
+            }
+            Task::SpawnSingle(count) => race::spawn_single::<Self>(count).by("spawn"),
+            Task::Despawn(count) => race::despawn_single::<Self>(count).by("despawn"),
+            Task::AddRemove(count) => race::add_remove::<Self>(
+                populated(count),
+                |world, ids| ids.iter().for_each(|&id| world.insert(id, HEALTH).unwrap()),
+                |world, ids| ids.iter().for_each(|&id| _ = world.remove::<Health>(id).unwrap()),
+            )
+            .by("insert, remove"),
+            Task::AddRemoveDeferred(count) => add_remove_deferred(count),
+            Task::TagByQuery(count) => race::on::<Self>(populated(count))
+                .timed(|world| world.insert_all::<With<Position>>(Tag).unwrap())
+                .timed(|world| world.remove_all::<Tag, ()>())
+                .by("insert_all, remove_all"),
+            Task::RandomGet(count) => race::random_get::<Self>(populated(count), |world, ids| {
+                let positions = world.query::<&Position>();
+                ids.iter().map(|&id| u64::from(positions.get(id).unwrap().0.x.to_bits())).sum()
+            })
+            .by("Query::get"),
+            Task::Changed { count, scattered } => changed(count, scattered),
+            Task::Schedule => schedule(),
+            Task::ParallelHeavy(count) => parallel_heavy(count),
+        }]
+    }
+
+    #[inline]
+    fn spawn(world: &mut World, index: usize) -> Entity {
+        world.spawn(entity(index))
+    }
+
+    fn spawn_batch(world: &mut World, count: usize) {
+        world.spawn_batch((0..count).map(entity));
+    }
+
+    #[inline]
+    fn despawn(world: &mut World, id: Entity) {
+        world.despawn(id).unwrap();
+    }
+
+    fn add_counter(world: &mut World, id: Entity, counter: usize) {
+        let adders: [fn(&mut World, Entity); _] =
+            each_counter!(C => |world, id| world.insert(id, C::default()).unwrap());
+        adders[counter](world, id);
+    }
+
+    fn ids(world: &mut World) -> Vec<Entity> {
+        world.query_filtered::<Entity, With<Position>>().iter().collect()
+    }
+
+    fn checksum(world: &mut World) -> u64 {
+        let rows = world.query::<(&Position, Option<&Health>, Has<Tag>)>().into_iter();
+        checksum(rows.map(|(position, health, tagged)| entity_values(position, health.map(|health| health.0), tagged)))
+    }
+}
+
+fn app(threads: usize) -> App {
+    let mut app = App::new();
+    app.threads(threads);
+    app
+}
+
+/// Stoa pays for its scheduler here, which the peers go without.
+fn balls(count: usize) -> Contender {
+    let systems = (
+        |mut balls: Query<&mut Move, With<Gravity>>| balls.for_each(|mut motion| fall(&mut motion)),
+        |mut balls: Query<(&mut Body, &Move)>| balls.for_each(|(mut body, motion)| advance(&mut body, &motion)),
+        |mut balls: Query<(&mut Body, &mut Move)>, field: Query<&Field>| {
+            let field = *field.single().unwrap();
+            balls.for_each(move |(mut body, mut motion)| bounce(&mut body, &mut motion, field));
+        },
+        |mut balls: Query<&mut Render, With<ColorChange>>| balls.for_each(|mut render| change_colour(&mut render)),
+    );
+    ball_ticks(count, 1, systems.chain()).by("systems, for_each, split")
+}
+
+/// The same tick, with every chance to use threads: in each loop, and between systems.
+pub fn threaded_balls(count: usize, threads: usize) -> Contender {
+    let systems = (
+        |mut balls: Query<&mut Move, With<Gravity>>| balls.par_for_each(|mut motion| fall(&mut motion)),
+        |mut balls: Query<(&mut Body, &Move)>| balls.par_for_each(|(mut body, motion)| advance(&mut body, &motion)),
+        |mut balls: Query<(&mut Body, &mut Move)>, field: Query<&Field>| {
+            let field = *field.single().unwrap();
+            balls.par_for_each(move |(mut body, mut motion)| bounce(&mut body, &mut motion, field));
+        },
+        |mut balls: Query<&mut Render, With<ColorChange>>| balls.par_for_each(|mut render| change_colour(&mut render)),
+    );
+    ball_ticks(count, threads, systems).by("systems, par_for_each, split")
+}
+
+fn ball_ticks<M>(count: usize, threads: usize, systems: impl IntoSystems<M>) -> Phases<App> {
+    let mut app = app(threads);
+    let world = app.add_systems(FixedUpdate, systems).world_mut();
+    race::spawn_balls!(world.spawn, count);
+    Phases::new(app, |app| {
+        let balls = app.world_mut().query::<(&Body, &Move, &Render)>().into_iter();
+        checksum(balls.map(|(body, motion, render)| ball_values(&body, &motion, &render)))
+    })
+    .timed(App::tick)
+}
+
+fn iterate(tables: usize, rows: usize) -> Contender {
+    race::on::<Stoa>(race::fragmented::<Stoa>(tables, rows))
+        .timed(|world| {
+            world.query::<(&mut Position, &Velocity)>().for_each(|(mut position, velocity)| position.0 += velocity.0);
+        })
+        .by("for_each, unsplit")
+}
+
+fn iterate_split(tables: usize, rows: usize) -> Contender {
+    #[derive(Component, Clone, Copy)]
+    #[component(soa)]
+    struct Place(f32, f32, f32);
+
+    #[derive(Component, Clone, Copy)]
+    #[component(soa)]
+    struct Speed(f32, f32, f32);
+
+    let mut world = World::new();
+    let split = |(matrix, Position(p), rotation, Velocity(v)): (_, _, _, _)| {
+        (matrix, Place(p.x, p.y, p.z), rotation, Speed(v.x, v.y, v.z))
+    };
+    let ids = world.spawn_batch((0..tables * rows).map(entity).map(split)).to_vec();
+    race::fragment::<Stoa>(&mut world, &ids, rows);
+    Phases::new(world, |world| {
+        let places = world.query::<&Place>().into_iter();
+        checksum(places.map(|place| entity_values(&Position(Vec3::new(place.0, place.1, place.2)), None, false)))
+    })
+    .timed(|world| {
+        world.query::<(&mut Place, &Speed)>().for_each(|(mut place, speed)| {
+            *place = Place(place.0 + speed.0, place.1 + speed.1, place.2 + speed.2);
+        });
+    })
+    .by("for_each, split")
+}
+
+fn add_remove_deferred(count: usize) -> Contender {
+    let mut app = app(1);
+    let ids = app.world_mut().spawn_batch((0..count).map(entity)).to_vec();
+    app.add_systems(FixedUpdate, move |mut commands: Commands, mut added: Local<bool>| {
+        if *added {
+            ids.iter().for_each(|&id| commands.remove::<Health>(id));
+        } else {
+            ids.iter().for_each(|&id| commands.insert(id, HEALTH));
+        }
+        *added = !*added;
+    });
+    Phases::new(app, |app| Stoa::checksum(app.world_mut())).timed(App::tick).timed(App::tick).by("Commands")
+}
+
+fn changed(count: usize, scattered: bool) -> Contender {
+    let mut world = World::new();
+    let ids = world.spawn_batch((0..count).map(|_| Goal(Vec3::ZERO))).to_vec();
+    let write = |world: &mut World, id, goal| world.get_mut::<Goal>(id).unwrap().0 = goal;
+    race::changed((world, ids), scattered, write, |world, round| {
+        let mut sum = 0;
+        world.query_filtered::<&Goal, Changed<Goal>>().for_each(|goal| sum += u64::from(news(goal, round)));
+        sum
+    })
+    .by("Changed, for_each")
+}
+
+fn schedule() -> Contender {
+    let mut app = app(race::THREADS);
+    each_counter!(C => app.world_mut().spawn(C::default()));
+    for _ in 0..race::SYSTEMS_PER_COUNTER {
+        each_counter!(C => {
+            app.add_systems(FixedUpdate, |mut counters: Query<&mut C>| counters.for_each(|mut counter| counter.0 += 1));
+        });
+    }
+    Phases::new(app, |app| checksum([each_counter!(C => app.world_mut().query::<&C>().single().unwrap().0 as f32)]))
+        .timed(App::tick)
+        .by("App::tick, threads on")
+}
+
+fn parallel_heavy(count: usize) -> Contender {
+    let mut app = app(race::THREADS);
+    Stoa::spawn_batch(app.world_mut(), count);
+    app.add_systems(FixedUpdate, |mut rows: Query<(&mut Matrix, &mut Position)>| {
+        rows.par_for_each(|(mut matrix, mut position)| heavy(&mut matrix, &mut position));
+    });
+    Phases::new(app, |app| Stoa::checksum(app.world_mut())).timed(App::tick).by("par_for_each")
+}
