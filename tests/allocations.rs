@@ -389,3 +389,47 @@ fn the_first_frame_has_no_caches_to_build_and_no_threads_to_start() {
     app.step(FRAME);
     assert_eq!(meter.allocations.load(Relaxed), 0);
 }
+
+#[test]
+fn a_ring_of_snapshots_with_a_rollback_in_every_frame() {
+    #[derive(Event, Clone)]
+    struct Pong;
+
+    fn drift(position: &mut Position) {
+        position.x += 1.0;
+    }
+    fn adopt(mut parent: Local<Option<Entity>>, mut commands: Commands) {
+        let parent = *parent.get_or_insert_with(|| commands.spawn(Name::new("parent")));
+        commands.spawn((Age(0), ChildOf(parent)));
+    }
+    fn index(mut all: Query<(Entity, &Position)>, mut grid: ResMut<SpatialGrid<Entity>>) {
+        grid.rebuild(&mut all, |(entity, position)| ([position.x, position.y], entity));
+    }
+    fn echo(mut removed: RemovedComponents<Age>, mut pongs: EventWriter<Pong>) {
+        removed.read().for_each(|_| pongs.send(Pong));
+    }
+
+    let meter = Meter::start();
+    let mut app = App::new();
+    app.threads(1).insert_resource(SpatialGrid::<Entity>::new(8.0));
+    app.add_systems(FixedUpdate, (drift, spawn_with(Position::default), adopt, expire, index, echo));
+    app.world_mut().spawn_batch((0..2 * BLOCK_ROWS).map(|_| Position::default()));
+
+    let mut ring = <[Snapshot; 8]>::default();
+    for frame in 0..WARM_UP + FRAMES {
+        if frame == WARM_UP {
+            assert!(meter.allocations.swap(0, Relaxed) > 0);
+        }
+        app.snapshot_into(&mut ring[frame % 8]).unwrap();
+        let first = frame - frame % 5;
+        app.restore(&ring[first % 8]).unwrap();
+        for tick in first..frame {
+            app.tick();
+            app.snapshot_into(&mut ring[(tick + 1) % 8]).unwrap();
+        }
+        assert_eq!(app.world().checksum(), ring[frame % 8].checksum());
+        app.step(FRAME);
+    }
+    assert_eq!(meter.allocations.load(Relaxed), 0);
+    assert_eq!(app.world().resource::<Time>().fixed().steps(), (WARM_UP + FRAMES) as u64);
+}

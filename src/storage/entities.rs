@@ -1,6 +1,6 @@
 use super::lease::{self, Lease};
 use super::pool::{Pool, SavedPool};
-use super::{Entity, LeaseId, Location, Realm};
+use super::{Entity, LeaseId, Location, Realm, Transfer};
 
 /// Hands out entity ids, and knows where each living entity is.
 pub struct Entities {
@@ -101,8 +101,8 @@ impl Entities {
         }
     }
 
-    pub fn save(&self, saved: &mut SavedIds) {
-        self.pools[Realm::Simulation as usize].save(&mut saved.pool);
+    pub fn save(&mut self, saved: &mut SavedIds, transfer: Transfer) {
+        self.pool(Realm::Simulation).save(&mut saved.pool, transfer);
         saved.lease_peaks.clear();
         saved.lease_peaks.extend(self.leases[Realm::Simulation as usize].iter().map(|lease| lease.peak));
     }
@@ -114,8 +114,13 @@ impl Entities {
     }
 
     /// See [`Pool::restore`].
-    pub fn restore(&mut self, saved: &SavedIds, arrivals: impl Iterator<Item = (Entity, Location)>) {
-        self.pool(Realm::Simulation).restore(&saved.pool, arrivals);
+    pub fn restore(
+        &mut self,
+        saved: &SavedIds,
+        transfer: Transfer,
+        arrivals: impl Iterator<Item = (Entity, Location)>,
+    ) {
+        self.pool(Realm::Simulation).restore(&saved.pool, transfer, arrivals);
         for (position, lease) in self.leases[Realm::Simulation as usize].iter_mut().enumerate() {
             lease.peak = saved.lease_peaks.get(position).copied().unwrap_or(0);
         }

@@ -11,6 +11,7 @@ mod clock;
 mod column;
 mod entities;
 mod entity;
+mod free_list;
 mod lane;
 mod lease;
 mod payloads;

@@ -12,12 +12,13 @@
 
 use std::num::NonZeroU32;
 
-use super::{Entity, Realm, TableId};
+use super::free_list::FreeList;
+use super::{Entity, Realm, TableId, Transfer};
 
 pub(super) const PAGE_SLOTS: usize = 1024;
 
 /// Where an entity's components are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Location {
     pub table: TableId,
     row: u32,
@@ -59,7 +60,7 @@ pub(super) struct Pool {
     pages: Vec<Option<Page>>,
     /// The closed pages within `pages`. Both stacks are used from the end.
     pub vacancies: Vec<Vacancy>,
-    pub free: Vec<Entity>,
+    pub free: FreeList,
     alive: usize,
     /// Pages that a restore has closed, which the next ticks are likely to open again.
     spare_pages: Vec<Page>,
@@ -76,7 +77,14 @@ pub(super) struct SavedPool {
 
 impl Pool {
     pub fn new(realm: Realm) -> Self {
-        Self { realm, pages: Vec::new(), vacancies: Vec::new(), free: Vec::new(), alive: 0, spare_pages: Vec::new() }
+        Self {
+            realm,
+            pages: Vec::new(),
+            vacancies: Vec::new(),
+            free: FreeList::default(),
+            alive: 0,
+            spare_pages: Vec::new(),
+        }
     }
 
     #[inline]
@@ -132,14 +140,16 @@ impl Pool {
     pub fn reserve(&mut self, additional: usize) {
         let missing = additional.saturating_sub(self.free.len());
         assert!(missing <= Realm::SLOTS - self.alive, "{TOO_MANY}");
-        let old = self.free.len();
-        for _ in 0..missing.div_ceil(PAGE_SLOTS) {
-            self.open_next_page();
-            self.reverse_last_page();
+        if missing == 0 {
+            return;
         }
+        let old = self.free.len();
+        (0..missing.div_ceil(PAGE_SLOTS)).for_each(|_| self.open_next_page());
         // The new ids go under the old ones, so they are handed out as if opened on demand.
-        self.free[old..].reverse();
-        self.free.rotate_left(old);
+        let free = self.free.edit();
+        free[old..].chunks_mut(PAGE_SLOTS).for_each(<[Entity]>::reverse);
+        free[old..].reverse();
+        free.rotate_left(old);
     }
 
     /// The page that would be opened after `n` others.
@@ -178,7 +188,7 @@ impl Pool {
         let page_of = |entity: &Entity| entity.slot() as usize % Realm::SLOTS / PAGE_SLOTS;
         let mut free_slots = vec![0; self.pages.len()];
         let mut generations = vec![0; self.pages.len()];
-        for entity in &self.free {
+        for entity in self.free.iter() {
             let page = page_of(entity);
             free_slots[page] += 1;
             generations[page] = entity.generation().max(generations[page]);
@@ -188,18 +198,15 @@ impl Pool {
             let generation = NonZeroU32::new(generations[page]).expect("the page has free slots");
             self.vacancies.push(Vacancy { page, generation });
         }
-        self.free.retain(|entity| free_slots[page_of(entity)] < PAGE_SLOTS);
-        self.free.shrink_to_fit();
+        self.free.edit().retain(|entity| free_slots[page_of(entity)] < PAGE_SLOTS);
+        self.free.edit().shrink_to_fit();
         self.spare_pages = Vec::new();
     }
 
-    pub fn save(&self, saved: &mut SavedPool) {
+    pub fn save(&mut self, saved: &mut SavedPool, transfer: Transfer) {
         (saved.pages, saved.alive) = (self.pages.len(), self.alive);
         saved.vacancies.clone_from(&self.vacancies);
-        // As much room as the pool has, so that the copy grows only when that does.
-        saved.free.clear();
-        saved.free.reserve_exact(self.free.capacity());
-        saved.free.extend_from_slice(&self.free);
+        self.free.save(&mut saved.free, transfer);
     }
 
     /// Empties a slot for a restore, which sees to the rest.
@@ -209,7 +216,12 @@ impl Pool {
     }
 
     /// The entities that are not where they were must have been vacated, and come back as `arrivals`.
-    pub fn restore(&mut self, saved: &SavedPool, arrivals: impl Iterator<Item = (Entity, Location)>) {
+    pub fn restore(
+        &mut self,
+        saved: &SavedPool,
+        transfer: Transfer,
+        arrivals: impl Iterator<Item = (Entity, Location)>,
+    ) {
         self.spare_pages.extend(self.pages.drain(saved.pages.min(self.pages.len())..).flatten());
         self.pages.resize_with(saved.pages, || None);
         for page in 0..saved.pages {
@@ -219,7 +231,7 @@ impl Pool {
         }
         self.spare_pages.extend(saved.vacancies.iter().filter_map(|vacancy| self.pages[vacancy.page].take()));
         self.vacancies.clone_from(&saved.vacancies);
-        self.free.clone_from(&saved.free);
+        self.free.restore(&saved.free, transfer);
         self.alive = saved.alive;
         for (entity, location) in arrivals {
             *self.slot_mut(entity) = Slot { generation: entity.generation(), location };
@@ -231,7 +243,7 @@ impl Pool {
         assert_eq!(slots.filter(|slot| slot.generation != 0).count(), self.alive);
         assert_eq!(self.pages.iter().filter(|page| page.is_none()).count(), self.vacancies.len());
         let mut listed = vec![false; self.pages.len() * PAGE_SLOTS];
-        for entity in &self.free {
+        for entity in self.free.iter() {
             let index = entity.slot() as usize % Realm::SLOTS;
             assert!(self.locate(index, 0).is_some(), "{entity} is listed as free, but is not");
             assert!(!std::mem::replace(&mut listed[index], true), "{entity} is listed twice");
@@ -246,11 +258,6 @@ impl Pool {
 
     fn empty_page(&mut self) -> Page {
         self.spare_pages.pop().unwrap_or_else(|| Box::new([Slot::EMPTY; PAGE_SLOTS]))
-    }
-
-    fn reverse_last_page(&mut self) {
-        let start = self.free.len() - PAGE_SLOTS;
-        self.free[start..].reverse();
     }
 
     #[inline]
@@ -273,7 +280,7 @@ mod tests {
     fn a_slot_retires_when_its_generations_run_out() {
         let mut pool = Pool::new(Realm::Simulation);
         pool.reserve(1);
-        *pool.free.last_mut().unwrap() = Entity::new(0, NonZeroU32::new(u32::MAX - 1).unwrap());
+        *pool.free.edit().last_mut().unwrap() = Entity::new(0, NonZeroU32::new(u32::MAX - 1).unwrap());
 
         let lives = [(); 3].map(|()| {
             let entity = pool.reserve_id();
@@ -292,7 +299,7 @@ mod tests {
     fn a_page_that_reopens_at_the_last_generation_is_used_once() {
         let mut pool = Pool::new(Realm::Cosmetic);
         pool.reserve(1);
-        pool.free[0] = Entity::new(pool.free[0].slot(), NonZeroU32::MAX);
+        pool.free.edit()[0] = Entity::new(pool.free[0].slot(), NonZeroU32::MAX);
         pool.shrink_to_fit();
 
         for _ in 0..PAGE_SLOTS {

@@ -4,8 +4,9 @@ use super::HashMap;
 
 use super::{ColumnType, ComponentId, Table};
 
-/// A table's place in the order of creation.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+/// A table's place in the order of creation. That depends on what a restore has undone, so ids cannot be
+/// sorted. See [`Tables::place`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct TableId(u32);
 
 impl TableId {
@@ -35,7 +36,8 @@ pub struct Tables {
     tables: Vec<Table>,
     by_components: HashMap<Box<[ComponentId]>, TableId>,
     list: Vec<TableId>,
-    is_listed: Vec<bool>,
+    /// By id, the position in `list`.
+    places: Vec<Option<u32>>,
     listing: Listing,
 }
 
@@ -58,6 +60,12 @@ impl Tables {
         self.list.iter().map(|&id| (id, &self[id]))
     }
 
+    /// Where the table comes in the order that queries visit them, if it is listed.
+    #[inline]
+    pub fn place(&self, id: TableId) -> Option<u32> {
+        self.places[id.index()]
+    }
+
     pub fn ids(&self) -> impl Iterator<Item = TableId> + use<> {
         (0..self.tables.len() as u32).map(TableId)
     }
@@ -70,8 +78,8 @@ impl Tables {
         let mut order = order.iter();
         self.list.retain_mut(|id| stays(&self.tables[id.index()]) || order.next().map(|next| *id = *next).is_some());
         self.list.extend(order);
-        self.is_listed.fill(false);
-        self.list.iter().for_each(|id| self.is_listed[id.index()] = true);
+        self.places.fill(None);
+        self.list.iter().zip(0..).for_each(|(id, place)| self.places[id.index()] = Some(place));
         self.listing = Listing { epoch: self.listing.epoch.wrapping_add(1), len: self.list.len() as u32 };
         true
     }
@@ -86,7 +94,7 @@ impl Tables {
         let id = TableId(self.tables.len() as u32);
         self.tables.push(Table::new(set.iter().map(|&id| (id, kind(id))).collect()));
         self.by_components.insert((*set).into(), id);
-        self.is_listed.push(false);
+        self.places.push(None);
         self.enlist(id)
     }
 
@@ -111,7 +119,8 @@ impl Tables {
     }
 
     fn enlist(&mut self, id: TableId) -> TableId {
-        if !std::mem::replace(&mut self.is_listed[id.index()], true) {
+        if let place @ None = &mut self.places[id.index()] {
+            *place = Some(self.listing.len);
             self.list.push(id);
             self.listing.len += 1;
         }

@@ -14,7 +14,7 @@ impl World {
         doomed.clear();
         doomed.extend(entities.into_iter().filter_map(|entity| self.entities.locate(entity)));
         self.add_dependents(&mut doomed);
-        doomed.sort_unstable();
+        doomed.sort_unstable_by_key(|location| (self.tables.place(location.table), location.row()));
         doomed.dedup();
 
         let mut panics = FirstPanic::default();

@@ -1,4 +1,4 @@
-//! The app's life: booting, phases, states, clean-up, plugins and the small helpers.
+//! The app's life: booting, phases, states, clean-up, plugins, rollback and the small helpers.
 
 mod boot;
 mod cleanup;
@@ -6,6 +6,7 @@ mod log_file;
 mod motion;
 mod phases;
 mod plugins;
+mod rollback;
 mod states;
 mod support;
 mod timers;

@@ -101,7 +101,8 @@ impl World {
         })
         .resume();
 
-        self.entities.save(&mut saved.ids);
+        let transfer = saved.transfer(false, self.now);
+        self.entities.save(&mut saved.ids, transfer);
         saved.queries_made.clone_from(&self.queries_made);
         saved.odds = Some(Odds { pace: self.pace, entity_limit: self.entity_limit, skipped: self.deferred.skipped });
         self.mark_synced(saved);

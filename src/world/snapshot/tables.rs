@@ -63,7 +63,7 @@ impl World {
             // SAFETY: these were staged.
             unsafe { bench.commit(twin, table, transfer) };
         });
-        self.entities.restore(&saved.ids, arrivals.drain(..));
+        self.entities.restore(&saved.ids, transfer, arrivals.drain(..));
         for location in in_view.drain(..).filter_map(|entity| self.entities.locate(entity)) {
             self.tables[location.table].in_view.set(location.row(), true);
         }

@@ -1,0 +1,39 @@
+//! Snapshots, restores and the checksum.
+
+mod checksum;
+mod failures;
+mod game;
+mod histories;
+mod membership;
+mod state;
+
+use stoa::prelude::*;
+
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(track)]
+struct Health(u32);
+
+#[derive(Component, Clone, Copy)]
+struct Tag<const N: u8>;
+
+#[derive(Resource, Clone, Debug, PartialEq)]
+struct Score(u32);
+
+fn new_app() -> App {
+    let mut app = App::new();
+    app.threads(1);
+    app
+}
+
+/// Restores, and checks that the world is sound and has the snapshot's checksum.
+#[track_caller]
+fn go_back(app: &mut App, snapshot: &Snapshot) {
+    app.restore(snapshot).unwrap();
+    app.world_mut().check_invariants();
+    assert_eq!(app.world().checksum(), snapshot.checksum());
+}
+
+/// Every entity, in the order that queries visit them.
+fn rows(app: &mut App) -> Vec<Entity> {
+    app.world_mut().query::<Entity>().iter().collect()
+}
