@@ -11,6 +11,7 @@ mod layers;
 mod limits;
 mod overlay;
 mod rectangles;
+mod rollback;
 mod scene;
 mod scene_changes;
 mod sorting;
