@@ -40,7 +40,7 @@ pub use time::{Clock, Time, every};
 pub use timer::Timer;
 
 use crate::schedule::{IntoSystems, Schedule, Stage, StageLabel, SystemError};
-use crate::world::{Event, Pace, Resource, Workers, World};
+use crate::world::{Event, Pace, Resource, Workers, World, WorldId};
 
 /// A world and the systems that run on it.
 ///
@@ -95,32 +95,7 @@ const TICKS_AS_FRAME: u32 = 64;
 impl App {
     /// An app with [`Time`], [`Random`] and the default [`Settings`], and no window.
     pub fn new() -> Self {
-        let world = World::new();
-        let mut app = Self {
-            startup: stages::startup(world.id),
-            warm_up: stages::warm_up(world.id),
-            fixed: stages::fixed(world.id),
-            frame: stages::per_frame(world.id),
-            world,
-            transitions: Vec::new(),
-            state_drivers: Vec::new(),
-            plugins: BTreeSet::new(),
-            pass_hooks: Vec::new(),
-            restore_hooks: Vec::new(),
-            frame_hooks: Vec::new(),
-            ticks_without_frame: 0,
-            boot: boot::Boot::NotBegun,
-            presence: phase::Presence::IN_FRONT,
-            errors: Vec::new(),
-            on_error: None,
-            runner: None,
-            exits_seen: 0,
-            log_file: None,
-        };
-        app.insert_resource(cleanup::Cleanups::default()).insert_resource(State::new(Phase::NotStarted));
-        app.insert_resource(Settings::default()).insert_resource(Profiler::default());
-        app.insert_resource(Time::new()).insert_resource(Random::new(0)).add_event::<AppExit>();
-        app
+        Self::from(World::new())
     }
 
     /// Uses exactly `count` threads, rather than one for each core. With 1, all runs on the caller's.
@@ -271,6 +246,39 @@ impl App {
             }
         }
         Ok(())
+    }
+}
+
+/// An app around a world that was filled beforehand. Its clocks and settings start afresh.
+impl From<World> for App {
+    fn from(mut world: World) -> Self {
+        // What was made for it as part of another app must not take it for the same.
+        world.id = WorldId::unique();
+        let mut app = Self {
+            startup: stages::startup(world.id),
+            warm_up: stages::warm_up(world.id),
+            fixed: stages::fixed(world.id),
+            frame: stages::per_frame(world.id),
+            world,
+            transitions: Vec::new(),
+            state_drivers: Vec::new(),
+            plugins: BTreeSet::new(),
+            pass_hooks: Vec::new(),
+            restore_hooks: Vec::new(),
+            frame_hooks: Vec::new(),
+            ticks_without_frame: 0,
+            boot: boot::Boot::NotBegun,
+            presence: phase::Presence::IN_FRONT,
+            errors: Vec::new(),
+            on_error: None,
+            runner: None,
+            exits_seen: 0,
+            log_file: None,
+        };
+        app.insert_resource(cleanup::Cleanups::default()).insert_resource(State::new(Phase::NotStarted));
+        app.insert_resource(Settings::default()).insert_resource(Profiler::default());
+        app.insert_resource(Time::new()).insert_resource(Random::new(0)).add_event::<AppExit>();
+        app
     }
 }
 

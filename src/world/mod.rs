@@ -45,7 +45,7 @@ pub use events::Event;
 pub(crate) use events::{EventQueue, Pace};
 #[cfg(feature = "render")]
 pub use field_ref::FieldRef;
-pub use handling::{Handling, Lacking, Probe};
+pub use handling::{CopyProof, Handling, Lacking, Probe};
 pub use hooks::{Hook, Hooks};
 pub use index::{ChildOf, IndexHooks, Key, Lookup, Members, Name, Related, Relation};
 pub use resource::Resource;
@@ -102,6 +102,13 @@ pub struct World {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct WorldId(u64);
 
+impl WorldId {
+    pub fn unique() -> Self {
+        static NEXT: AtomicU64 = AtomicU64::new(0);
+        Self(NEXT.fetch_add(1, Relaxed))
+    }
+}
+
 /// Buffers that are kept between operations only so that a steady frame allocates nothing.
 #[derive(Default)]
 pub(crate) struct Scratch {
@@ -119,9 +126,8 @@ pub(crate) struct Scratch {
 impl World {
     /// An empty world.
     pub fn new() -> Self {
-        static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Self {
-            id: WorldId(NEXT_ID.fetch_add(1, Relaxed)),
+            id: WorldId::unique(),
             entities: Entities::new(),
             tables: Tables::default(),
             components: Components::new(),

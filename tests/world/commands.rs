@@ -2,7 +2,7 @@
 
 use stoa::prelude::*;
 
-use crate::support::{Ledger, Marker, Number, Receipt, numbers, run_commands};
+use crate::support::{Ledger, Marker, Number, Receipt, assert_panics, numbers, run_commands};
 
 fn moves(world: &World) -> u64 {
     world.table_stats().map(|table| table.removes).sum()
@@ -105,9 +105,11 @@ fn a_batch_that_is_refused_is_skipped_like_single_spawns() {
 fn commands_that_follow_a_replacement_of_the_world_are_dropped() {
     let (mut world, ledger) = (World::new(), Ledger::default());
     let receipt = ledger.issue();
-    run_commands(&mut world, |commands| {
-        commands.queue(|world| *world = World::new());
-        commands.spawn(receipt);
+    assert_panics("`World` was replaced", || {
+        run_commands(&mut world, |commands| {
+            commands.queue(|world| *world = World::new());
+            commands.spawn(receipt);
+        });
     });
     assert_eq!((world.len(), ledger.alive()), (0, 0));
     world.check_invariants();

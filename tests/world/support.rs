@@ -47,14 +47,10 @@ pub fn run_commands<R: Send + 'static>(
 ) -> R {
     let (sender, receiver) = std::sync::mpsc::channel();
     let mut queue = Some(queue);
-    let mut app = App::new();
+    let mut app = App::from(std::mem::take(world));
     app.threads(1).add_systems(FixedUpdate, move |mut commands: Commands| {
         sender.send(queue.take().expect("there is one tick")(&mut commands)).unwrap();
     });
-    world.insert_resource(app.world_mut().remove_resource::<Time>().unwrap());
-    world.insert_resource(Random::new(0));
-
-    std::mem::swap(app.world_mut(), world);
     let outcome = catch_unwind(AssertUnwindSafe(|| app.tick()));
     std::mem::swap(app.world_mut(), world);
     outcome.unwrap_or_else(|payload| std::panic::resume_unwind(payload));
