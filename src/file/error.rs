@@ -46,6 +46,7 @@ impl FileError {
     }
 
     /// Places it at a byte of the text.
+    #[cfg_attr(not(feature = "bindings"), allow(dead_code, reason = "only text formats have lines"))]
     pub(crate) fn at(self, text: &str, offset: usize) -> Self {
         Self { line: Some(1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()), ..self }
     }
