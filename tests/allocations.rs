@@ -305,6 +305,14 @@ fn parallel_loops_reductions_and_staggered_turns() {
 }
 
 #[test]
+fn fused_row_systems() {
+    fn drift(position: &mut Position, time: Res<Time>) {
+        position.y += time.delta_secs();
+    }
+    assert_steady(|app| _ = add_crowd(app).add_systems(FixedUpdate, (drift, dawdle_once)));
+}
+
+#[test]
 fn shrinking_returns_what_a_mass_despawn_freed() {
     fn swarm(mut commands: Commands) {
         for _ in 0..20_000 {
@@ -361,6 +369,8 @@ fn a_hundred_scene_changes_leak_nothing() {
         next.set(if scene.get() == Scene::Title { Scene::Match } else { Scene::Title });
     }
 
+    // The first hash map of a process may allocate its seeds for good.
+    drop(App::new());
     let meter = Meter::start();
     let mut app = App::new();
     app.threads(1).insert_state(Scene::Title).add_systems(FixedUpdate, flip);

@@ -1,4 +1,6 @@
 //! What a ball is, and what it does each tick.
+//!
+//! Each rule is a function of one row. The scheduler fuses the four into one pass, on SIMD and all threads.
 
 use stoa::prelude::*;
 
@@ -38,34 +40,26 @@ pub struct Field {
     pub height: f32,
 }
 
-pub fn fall(mut balls: Query<&mut Move, With<Gravity>>) {
-    balls.par_for_each(|mut motion| motion.vy = (motion.vy + 0.1).min(20.0));
+pub fn fall(motion: &mut Move, _: With<Gravity>) {
+    motion.vy = (motion.vy + 0.1).min(20.0);
 }
 
-pub fn advance(mut balls: Query<(&mut Body, &Move)>) {
-    balls.par_for_each(|(mut body, motion)| {
-        body.x += motion.vx;
-        body.y += motion.vy;
-    });
+pub fn advance(body: &mut Body, motion: &Move) {
+    body.x += motion.vx;
+    body.y += motion.vy;
 }
 
-pub fn bounce(mut balls: Query<(&mut Body, &mut Move)>, field: Query<&Field>) -> Result<(), QueryError> {
-    let Field { width, height } = *field.single()?;
-    balls.par_for_each(move |(mut body, mut motion)| {
-        (body.x, motion.vx) = keep_within(width, body.size, body.x, motion.vx);
-        (body.y, motion.vy) = keep_within(height, body.size, body.y, motion.vy);
-    });
-    Ok(())
+pub fn bounce(body: &mut Body, motion: &mut Move, field: Single<&Field>) {
+    (body.x, motion.vx) = keep_within(field.width, body.size, body.x, motion.vx);
+    (body.y, motion.vy) = keep_within(field.height, body.size, body.y, motion.vy);
 }
 
-pub fn change_color(mut balls: Query<&mut Render, With<ColorChange>>) {
-    balls.par_for_each(|mut render| {
-        // `%` on floats is a library call, which would keep the loop off SIMD.
-        render.hue += 1.0;
-        if render.hue >= 360.0 {
-            render.hue -= 360.0;
-        }
-    });
+pub fn change_color(render: &mut Render, _: With<ColorChange>) {
+    // `%` on floats is a library call, which would keep the loop off SIMD.
+    render.hue += 1.0;
+    if render.hue >= 360.0 {
+        render.hue -= 360.0;
+    }
 }
 
 /// The position and velocity along one axis, after any bounce.

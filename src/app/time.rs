@@ -51,7 +51,7 @@ impl Clock {
 ///
 /// [`delta`](Self::delta) and [`elapsed`](Self::elapsed) read the fixed clock in a fixed stage and the
 /// scaled one elsewhere, so a system works in either.
-#[derive(Resource, Clone, Debug)]
+#[derive(Resource, Clone, Copy, Debug)]
 pub struct Time {
     fixed: Clock,
     scaled: Clock,

@@ -12,6 +12,7 @@ mod diagram;
 mod executor;
 mod fusion;
 mod memory;
+mod near_copy;
 mod node;
 mod order;
 mod param;

@@ -2,6 +2,7 @@
 
 use std::marker::PhantomData;
 
+use super::near_copy::NearCopy;
 use super::param::{Res, Single, SystemParam};
 use super::system::{IntoSystem, Outcome, System, shared};
 use crate::query::{Added, Changed, InView, Or, OutOfView, Query, QueryData, QueryFilter, With, Without};
@@ -41,19 +42,25 @@ use crate::world::{Component, Layout, Mut, Resource};
 /// assert!(app.world().get::<Body>(stone).unwrap().y > 0.0);
 /// ```
 pub trait RowParam: Sealed {
-    /// The same type, borrowing from a row that is lent for `'r` and from the world for `'w`.
+    /// The same type, borrowing from a row that is lent for `'r`.
     #[doc(hidden)]
-    type Item<'a, 'r, 'w>;
+    type Item<'a, 'r>;
     #[doc(hidden)]
     type Data: QueryData + 'static;
     #[doc(hidden)]
     type Filter: QueryFilter + 'static;
     #[doc(hidden)]
-    type Shared: for<'w> SystemParam<Item<'w>: Sync> + 'static;
+    type Shared: SystemParam + 'static;
+    /// How the loop holds what all rows share.
+    #[doc(hidden)]
+    type Held<'w>: Sync;
+
+    #[doc(hidden)]
+    fn hold<'w>(shared: <Self::Shared as SystemParam>::Item<'w>) -> Self::Held<'w>;
 
     /// `row` is `Some`, and may be taken.
     #[doc(hidden)]
-    fn item<'a, 'r, 'w>(row: &'a mut Option<Row<'r, Self>>, shared: &Shared<'w, Self>) -> Self::Item<'a, 'r, 'w>;
+    fn item<'a, 'r>(row: &'a mut Option<Row<'r, Self>>, held: &'a Self::Held<'_>) -> Self::Item<'a, 'r>;
 }
 
 pub trait Sealed {}
@@ -62,30 +69,32 @@ pub trait Sealed {}
 pub trait OfTheRow: RowParam {}
 
 type Row<'r, P> = <<P as RowParam>::Data as QueryData>::Item<'r>;
-type Shared<'w, P> = <<P as RowParam>::Shared as SystemParam>::Item<'w>;
 
-macro_rules! row_param {
-    ([$($generics:tt)*] $param:ty => $item:ty, $data:ty, $filter:ty, $shared:ty, |$row:pat_param, $from:pat_param| $get:expr) => {
-        impl<$($generics)*> Sealed for $param {}
+macro_rules! shares_nothing {
+    () => {
+        type Shared = ();
+        type Held<'w> = ();
 
-        impl<$($generics)*> RowParam for $param {
-            type Item<'a, 'r, 'w> = $item;
-            type Data = $data;
-            type Filter = $filter;
-            type Shared = $shared;
-
-            #[inline(always)]
-            fn item<'a, 'r, 'w>($row: &'a mut Option<Row<'r, Self>>, $from: &Shared<'w, Self>) -> Self::Item<'a, 'r, 'w> {
-                $get
-            }
-        }
+        fn hold<'w>((): <Self::Shared as SystemParam>::Item<'w>) -> Self::Held<'w> {}
     };
 }
 
 macro_rules! data_param {
     ([$($generics:tt)*] $param:ty => $item:ty, $data:ty, |$row:ident| $get:expr) => {
-        row_param!([$($generics)*] $param => $item, $data, (), (), |$row, ()| $get.expect("the row is there"));
+        impl<$($generics)*> Sealed for $param {}
         impl<$($generics)*> OfTheRow for $param {}
+
+        impl<$($generics)*> RowParam for $param {
+            type Item<'a, 'r> = $item;
+            type Data = $data;
+            type Filter = ();
+            shares_nothing!();
+
+            #[inline(always)]
+            fn item<'a, 'r>($row: &'a mut Option<Row<'r, Self>>, (): &'a ()) -> Self::Item<'a, 'r> {
+                $get.expect("the row is there")
+            }
+        }
     };
 }
 data_param!([] Entity => Entity, Entity, |row| row.take());
@@ -98,29 +107,62 @@ data_param!([T: Component] Option<&mut T> => Option<&'a mut T>, Option<&'static 
 macro_rules! filter_param {
     ($($filter:ident $(<$subject:ident>)?),*) => {$(
         impl$(<$subject>)? Sealed for $filter$(<$subject>)? {}
+        impl$(<$subject: 'static>)? OfTheRow for $filter$(<$subject>)? where Self: QueryFilter {}
 
         impl$(<$subject: 'static>)? RowParam for $filter$(<$subject>)? where Self: QueryFilter {
-            type Item<'a, 'r, 'w> = Self;
+            type Item<'a, 'r> = Self;
             type Data = ();
             type Filter = Self;
-            type Shared = ();
+            shares_nothing!();
 
             #[inline(always)]
-            fn item<'a, 'r, 'w>(_: &'a mut Option<Row<'r, Self>>, (): &Shared<'w, Self>) -> Self::Item<'a, 'r, 'w> {
+            fn item<'a, 'r>(_: &'a mut Option<Row<'r, Self>>, (): &'a ()) -> Self::Item<'a, 'r> {
                 Self$((PhantomData::<$subject>))?
             }
         }
-
-        impl$(<$subject: 'static>)? OfTheRow for $filter$(<$subject>)? where Self: QueryFilter {}
     )*};
 }
 filter_param!(With<T>, Without<T>, Added<T>, Changed<T>, Or<T>, InView, OutOfView);
 
-row_param!([R: Resource] Res<'_, R> => Res<'w, R>, (), (), Res<'static, R>, |_, resource| Res::share(resource));
-row_param!(
-    [T: Component, F: QueryFilter + 'static] Single<'_, &T, F> => Single<'w, &'static T, F>, (), (), Single<'static, &'static T, F>,
-    |_, single| Single::new(T::Layout::share(single))
-);
+impl<R: Resource> Sealed for Res<'_, R> {}
+
+impl<R: Resource> RowParam for Res<'_, R> {
+    type Item<'a, 'r> = Res<'a, R>;
+    type Data = ();
+    type Filter = ();
+    type Shared = Res<'static, R>;
+    type Held<'w> = (Res<'w, R>, NearCopy<R>);
+
+    fn hold<'w>(resource: <Self::Shared as SystemParam>::Item<'w>) -> Self::Held<'w> {
+        let copy = NearCopy::new(&*resource, R::HANDLING.copy);
+        (resource, copy)
+    }
+
+    #[inline(always)]
+    fn item<'a, 'r>(_: &'a mut Option<Row<'r, Self>>, (resource, copy): &'a Self::Held<'_>) -> Self::Item<'a, 'r> {
+        Res::showing(resource, copy.or(resource, R::HANDLING.copy))
+    }
+}
+
+impl<T: Component, F: QueryFilter> Sealed for Single<'_, &T, F> {}
+
+impl<T: Component, F: QueryFilter + 'static> RowParam for Single<'_, &T, F> {
+    type Item<'a, 'r> = Single<'a, &'static T, F>;
+    type Data = ();
+    type Filter = ();
+    type Shared = Single<'static, &'static T, F>;
+    type Held<'w> = (Single<'w, &'static T, F>, NearCopy<T>);
+
+    fn hold<'w>(single: <Self::Shared as SystemParam>::Item<'w>) -> Self::Held<'w> {
+        let copy = NearCopy::new(&**single, T::HANDLING.copy);
+        (single, copy)
+    }
+
+    #[inline(always)]
+    fn item<'a, 'r>(_: &'a mut Option<Row<'r, Self>>, (single, copy): &'a Self::Held<'_>) -> Self::Item<'a, 'r> {
+        Single::new(T::Layout::show(copy.or(single, T::HANDLING.copy)))
+    }
+}
 
 pub struct OfRows<Params>(PhantomData<Params>);
 
@@ -132,7 +174,7 @@ macro_rules! row_system {
         impl<Function: Send + Sync + 'static, $($param: RowParam),*> IntoSystem<(), OfRows<fn($($param),*)>> for Function
         where
             A: OfTheRow,
-            Function: Fn($($param),*) + for<'a, 'r, 'w> Fn($($param::Item<'a, 'r, 'w>),*),
+            Function: Fn($($param),*) + for<'a, 'r> Fn($($param::Item<'a, 'r>),*),
         {
             fn into_system(self, _: impl Fn(()) -> Outcome + Send + 'static) -> System {
                 /// Picks the second of the two bounds.
@@ -142,10 +184,10 @@ macro_rules! row_system {
                 }
                 let body = shared::<(Query<'static, ($($param::Data,)*), ($($param::Filter,)*)>, ($($param::Shared,)*))>(
                     move |(mut rows, shared), fuse| {
-                        let function = &self;
+                        let (function, held) = (&self, ($($param::hold(shared.$i),)*));
                         rows.run_as_pass(fuse, move |row| {
                             let mut row = ($(Some(row.$i),)*);
-                            call(function, ($($param::item(&mut row.$i, &shared.$i),)*));
+                            call(function, ($($param::item(&mut row.$i, &held.$i),)*));
                         });
                         Ok(true)
                     },

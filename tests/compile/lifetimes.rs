@@ -61,6 +61,12 @@ twins! {
     a_derived_parameter_does_not_hold_a_static_one:
         "#[derive(SystemParam)] struct Own<'w>(Commands<'w>, Res<«'static|'w», Score>);"
         => "must outlive `'static`";
+    a_row_system_does_not_keep_its_row:
+        "fn system(_: &«'static|» Whole) {} fn f() { add(system) }"
+        => "is not a system";
+    a_row_system_does_not_keep_a_resource:
+        "fn system(_: &Split, _: Res<«'static|'_», Score>) {} fn f() { add(system) }"
+        => "is not a system";
     an_exclusive_system_does_not_keep_the_world:
         "fn system(_: &«'static|» mut World) {} fn f() { add(system) }"
         => "is not a system";

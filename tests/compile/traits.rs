@@ -58,6 +58,9 @@ twins! {
     the_world_is_a_systems_only_argument:
         "fn system(_: &mut World, «_: Commands|») {} fn f() { add(system) }"
         => "unless the only one is `&mut World`";
+    a_row_system_writes_no_resource:
+        "fn system(_: &Whole, _: «ResMut|Res»<Score>) {} fn f() { add(system) }"
+        => "is not a system";
     a_system_returns_no_answer: "fn system() «-> bool { true }|{}» fn f() { add(system) }" => "is not a system";
     a_condition_returns_an_answer:
         "fn condition() «{}|-> bool { true }» fn f() { add((|| ()).run_if(condition)) }"

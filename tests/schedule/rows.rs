@@ -250,3 +250,26 @@ fn an_optional_single_is_there_only_for_exactly_one() {
     app.tick();
     assert_eq!([first, second].map(|entity| app.world().get::<Whole>(entity).unwrap().0), [1, 0]);
 }
+
+#[test]
+fn rows_see_shared_values_of_any_size_and_alignment() {
+    #[derive(Resource, Clone, Copy)]
+    struct Small(u32);
+    #[derive(Resource, Clone, Copy)]
+    struct Large([u32; 1000]);
+    #[derive(Resource, Clone, Copy)]
+    #[repr(align(128))]
+    struct Aligned(u32);
+
+    fn add_up(whole: &mut Whole, small: Res<Small>, large: Res<Large>, aligned: Res<Aligned>) {
+        assert!(std::ptr::from_ref(&*aligned).is_aligned());
+        whole.0 += small.0 + large.0[999] + aligned.0 + u32::from(small.is_changed());
+    }
+
+    let mut app = app(1);
+    let row = app.world_mut().spawn(Whole(0));
+    app.insert_resource(Small(10)).insert_resource(Large([100; 1000])).insert_resource(Aligned(1000));
+    app.add_systems(FixedUpdate, add_up).tick();
+    app.tick();
+    assert_eq!(app.world().get::<Whole>(row).unwrap().0, 2221);
+}

@@ -40,10 +40,10 @@ pub struct ResMut<'w, R: Resource> {
 }
 
 impl<R: Resource> Res<'_, R> {
-    /// Not `Clone`, which would shadow the resource's own.
+    /// The same, with `value` standing in for the resource.
     #[inline(always)]
-    pub(in crate::schedule) fn share(this: &Self) -> Self {
-        Self { ..*this }
+    pub(in crate::schedule) fn showing<'a>(this: &Self, value: &'a R) -> Res<'a, R> {
+        Res { value, added: this.added, changed: this.changed }
     }
 
     /// Whether it was inserted since this system last ran.

@@ -44,8 +44,8 @@ pub unsafe trait Layout<T: 'static> {
 
     unsafe fn get<'a>(cursor: Self::Cursor, index: usize) -> Self::Ref<'a>;
 
-    /// Not `Clone`, which would shadow `T`'s own.
-    fn share<'a>(value: &Self::Ref<'a>) -> Self::Ref<'a>;
+    /// What a query would yield for a value that is not in a table.
+    fn show(value: &T) -> Self::Ref<'_>;
 
     unsafe fn get_mut(cursor: Self::Cursor, index: usize, stamp: Stamp<'_>) -> Self::Mut<'_>;
 
@@ -138,7 +138,7 @@ unsafe impl<T: Send + Sync + 'static> Layout<T> for Whole {
     }
 
     #[inline(always)]
-    fn share<'a>(value: &Self::Ref<'a>) -> Self::Ref<'a> {
+    fn show(value: &T) -> &T {
         value
     }
 

@@ -138,8 +138,8 @@ unsafe impl<T: Fields> Layout<T> for Split {
     }
 
     #[inline(always)]
-    fn share<'a>(value: &Self::Ref<'a>) -> Self::Ref<'a> {
-        Gathered(value.0, PhantomData)
+    fn show(value: &T) -> Gathered<'_, T> {
+        Gathered(*value, PhantomData)
     }
 
     #[inline(always)]
