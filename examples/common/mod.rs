@@ -24,11 +24,11 @@ pub struct Options {
 
     /// Stop after this many frames [default: 600 if headless]
     #[arg(long, value_name = "N")]
-    frames: Option<u64>,
+    pub frames: Option<u64>,
 
     /// Seed the random numbers
     #[arg(long, value_name = "N", default_value_t = 0)]
-    seed: u64,
+    pub seed: u64,
 
     /// Use exactly this many threads [default: one for each core]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u16).range(1..=1024))]
@@ -48,15 +48,23 @@ pub struct Options {
 }
 
 impl Options {
+    pub fn is_headless(&self) -> bool {
+        self.headless || self.no_render
+    }
+
+    pub fn renders(&self) -> bool {
+        !self.no_render
+    }
+
     /// Runs the app in a window or without one, and then saves what was asked for.
     pub fn run(&self, app: &mut App, title: &str) -> Outcome {
         app.add_plugin(InputPlugin).insert_resource(Random::new(self.seed));
         if let Some(threads) = self.threads {
             app.threads(threads.into());
         }
-        if self.headless || self.no_render {
+        if self.is_headless() {
             app.add_plugin(HeadlessPlugin::frames(self.frames.unwrap_or(600)));
-            if !self.no_render {
+            if self.renders() {
                 app.add_plugin(RenderPlugin::offscreen(self.size)?);
             }
         } else {

@@ -2,6 +2,7 @@
 
 #![cfg(feature = "window")]
 
+mod arena;
 mod balls;
 mod example;
 #[cfg(target_os = "linux")]

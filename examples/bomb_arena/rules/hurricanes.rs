@@ -1,0 +1,85 @@
+//! Hurricanes wander, grow and shrink. They whirl players about, and strip the paint under their eyes.
+
+use std::ops::Range;
+
+use stoa::Rng;
+use stoa::prelude::*;
+
+use super::arena::{self, CELL};
+use super::players::{Body, Crowd};
+
+pub const RADIUS: Range<f32> = 1.5 * CELL..3.4 * CELL;
+/// In world units a second.
+const SPEED: f32 = 1.1 * CELL;
+const GROWTH: Follow = Follow::new(0.9);
+/// How often one takes a new size to grow or shrink to, on average.
+const MOODS_A_SECOND: f32 = 0.2;
+/// The acceleration of a player in the eye.
+const FORCE: f32 = 90.0 * CELL;
+/// The share of the radius that is stripped.
+const EYE: f32 = 0.45;
+
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
+pub struct Hurricane {
+    pub at: Vec2,
+    pub radius: f32,
+    heading: Vec2,
+    wanted_radius: f32,
+}
+
+impl Hurricane {
+    /// It has no size until the match begins.
+    pub fn new(at: Vec2, rng: &mut Rng) -> Self {
+        Self { at, radius: 0.0, heading: rng.direction(), wanted_radius: rng.range(RADIUS) }
+    }
+}
+
+/// Each hurricane's radius, by where it was as the tick began.
+pub type Weather = SpatialGrid<f32>;
+
+pub fn index(mut hurricanes: Query<&Hurricane>, mut weather: ResMut<Weather>) {
+    weather.rebuild(&mut hurricanes, |hurricane| (hurricane.at, hurricane.radius));
+}
+
+pub fn wander(
+    mut hurricanes: Query<(Entity, &mut Hurricane)>,
+    map: Res<TileMap>,
+    random: Res<Random>,
+    time: Res<Time>,
+) {
+    let (floor, random, delta) = (arena::floor(&map), random.stream("hurricanes"), time.delta_secs());
+    hurricanes.for_each(|(entity, mut hurricane)| {
+        let Hurricane { at, radius, heading, wanted_radius } = &mut *hurricane;
+        let mut rng = random.of(entity);
+        *at += *heading * SPEED * delta;
+        let homeward = (floor.clamp(*at) - *at) / CELL;
+        *heading = (*heading + heading.perp() * rng.range(-0.08..0.08) + homeward).normalize_or(Vec2::X);
+
+        if rng.chance(MOODS_A_SECOND * delta) {
+            *wanted_radius = rng.range(RADIUS);
+        }
+        *radius = GROWTH.step(*radius, *wanted_radius, delta);
+    });
+}
+
+pub fn blow(
+    hurricanes: Query<&Hurricane>,
+    crowd: Res<Crowd>,
+    mut bodies: Query<&mut Body>,
+    time: Res<Time>,
+) -> Result<(), QueryError> {
+    for hurricane in &hurricanes {
+        for (at, (player, _)) in crowd.within_radius(hurricane.at, hurricane.radius) {
+            let (inward, distance) = (hurricane.at - at).normalize_and_length();
+            let strength = FORCE * (1.0 - distance / hurricane.radius);
+            bodies.get_mut(player)?.velocity += (inward.perp() + 0.4 * inward) * strength * time.delta_secs();
+        }
+    }
+    Ok(())
+}
+
+pub fn scour(hurricanes: Query<&Hurricane>, mut map: ResMut<TileMap>) {
+    for hurricane in &hurricanes {
+        map.fill_circle(hurricane.at, hurricane.radius * EYE, TileMap::UNPAINTED);
+    }
+}

@@ -1,0 +1,68 @@
+//! The game itself. It runs on the fixed tick, and knows nothing of the view.
+//!
+//! A system writes its own part of the state, and tells the others by an event. Whatever shares
+//! nothing may run in parallel; the result is that of the order below.
+
+pub mod arena;
+pub mod bombs;
+pub mod bots;
+pub mod controls;
+pub mod hurricanes;
+pub mod players;
+pub mod scene;
+pub mod team;
+
+use scene::Scene;
+use stoa::prelude::*;
+
+/// What is chosen before the game starts. With the seed and the actions, it decides all that follows.
+#[derive(Resource, Clone, Copy, Debug)]
+pub struct Rules {
+    pub bots: u32,
+    pub match_seconds: u32,
+    /// Whether a bot steers your player too.
+    pub autopilot: bool,
+    pub first_scene: Scene,
+}
+
+#[derive(Stage)]
+enum Tick {
+    Input,
+    Simulation,
+    Bomb,
+}
+
+impl Plugin for Rules {
+    fn build(&self, app: &mut App) {
+        app.insert_resource(*self)
+            .insert_resource(players::Crowd::new(2.0 * arena::CELL))
+            .insert_resource(bombs::Minefield::new(2.0 * bombs::RADIUS.end))
+            .insert_resource(hurricanes::Weather::new(2.0 * hurricanes::RADIUS.end))
+            .insert_state(self.first_scene)
+            .add_plugin(controls::bind)
+            .add_plugin(scene::add_clocks);
+
+        app.add_systems(Startup, arena::build)
+            .add_systems(OnEnter(Scene::Countdown), arena::build.run_if(scene::follows_another))
+            .add_systems(OnExit(Scene::Match), players::halt);
+
+        let in_match = in_state(Scene::Match);
+        app.add_fixed_stage(Tick::Input)
+            .add_systems(Tick::Input, (controls::steer.run_if(in_match), controls::start, scene::advance));
+
+        app.add_fixed_stage(Tick::Simulation)
+            .add_systems(Tick::Simulation, (players::index, bombs::index, hurricanes::index))
+            .add_systems(Tick::Simulation, bots::rehearse.run_if(in_state(Scene::Countdown)))
+            .add_systems(Tick::Simulation, (hurricanes::wander, hurricanes::blow, hurricanes::scour).run_if(in_match))
+            .add_systems(
+                Tick::Simulation,
+                (bots::think, players::recover, players::walk, arena::paint_trails).run_if(scene::is_lively),
+            );
+
+        app.add_fixed_stage(Tick::Bomb).add_systems(
+            Tick::Bomb,
+            (bombs::burn, bombs::set_off, bombs::knock_out, arena::paint_blasts, bombs::place, bombs::receive)
+                .run_if(in_match),
+        );
+    }
+}
