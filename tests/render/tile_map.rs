@@ -237,3 +237,17 @@ fn a_circle_paints_the_cells_whose_middles_it_covers() {
         assert_eq!((map.count(1), map.revision()), (cells, u64::from(cells > 0)), "{radius} around {center:?}");
     }
 }
+
+#[test]
+fn a_shader_counts_cells_from_the_maps_corner_on_every_page() {
+    let right_of_300 = "
+        fn shade(at: vec2f, cell_pixels: f32) -> vec4f {
+            return tile_color(select(0u, tile_at(vec2i(at)), at.x > 300.0));
+        }
+    ";
+    let mut app = app_on(RenderPlugin::offscreen_within(SIZE, 1 << 20, 8, 256));
+    app.add_layer(tiles().shader(right_of_300)).insert_resource(TileMap::new([600, 10], 1.0));
+    map(&mut app).fill([290, 0], [20, 10], 1);
+    camera(&mut app).origin = Vec2::X * 280.0;
+    Picture::of(&mut app).expect(19, 5, GREY).expect(20, 5, RED).expect(29, 5, RED).expect(30, 5, GREY);
+}
