@@ -26,6 +26,9 @@ mod input;
 #[cfg(feature = "assets")]
 mod assets;
 
+#[cfg(feature = "serde")]
+mod save;
+
 #[cfg(feature = "render")]
 mod render;
 
@@ -63,6 +66,8 @@ pub use render::{
     Atlas, Attribute, Blend, CameIntoView, Camera, Circles, Color, Culling, GpuMemory, IntoLayer, Layer, Minimap, Rect,
     Rectangles, RenderError, RenderPlugin, RenderStats, Renderer, Screenshot, Sprites, Views, render,
 };
+#[cfg(feature = "serde")]
+pub use save::{SavedGame, SavedTypes};
 pub use schedule::{
     BlockEvents, EventReader, EventWriter, IntoSystem, IntoSystems, Local, ParamSet, RemovedComponents, Res, ResMut,
     RowParam, Scratch, Single, Stage, SystemError, SystemOutput, SystemParam, SystemStats, Systems, on_event,
@@ -105,6 +110,8 @@ pub mod prelude {
         DespawnOnExit, Ease, Follow, NextState, OnEnter, OnExit, Phase, Profiler, Settings, State, States, Timer,
         Tween, WarmUp, WarmUpStatus, in_state,
     };
+    #[cfg(feature = "serde")]
+    pub use crate::{SavedGame, SavedTypes};
     #[cfg(feature = "window")]
     pub use crate::{Window, WindowPlugin};
 

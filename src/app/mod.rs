@@ -5,6 +5,8 @@
 mod boot;
 mod cleanup;
 mod inspect;
+#[cfg(feature = "serde")]
+mod loading;
 mod log_file;
 mod motion;
 mod phase;

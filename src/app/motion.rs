@@ -35,6 +35,7 @@ lerp!(f32: abs, Vec2: length, Vec3: length, Vec4: length);
 /// How a [`Tween`]'s speed varies.
 #[derive(stoa_derive::Checksum, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Ease {
     /// It is steady.
     #[default]
@@ -81,6 +82,7 @@ impl Ease {
 /// assert!(radius.is_finished());
 /// ```
 #[derive(stoa_derive::Checksum, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Tween<T> {
     from: T,
     to: T,
@@ -135,6 +137,7 @@ impl<T: Lerp> Tween<T> {
 /// assert_eq!(GLIDE.step(0.0, 100.0, 1.0), 100.0);
 /// ```
 #[derive(stoa_derive::Checksum, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Follow {
     rate: f32,
     snap_distance: f32,

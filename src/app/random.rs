@@ -22,8 +22,10 @@ use crate::storage::Entity;
 /// App::new().insert_resource(Random::new(42)).add_systems(FixedUpdate, wander).tick();
 /// ```
 #[derive(stoa_derive::Checksum, Resource, Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Random {
     key: u64,
+    #[cfg_attr(feature = "serde", serde(default))]
     pub(super) tick: u64,
 }
 
@@ -57,6 +59,7 @@ impl Random {
 ///
 /// What it draws is the same on every platform and in every release.
 #[derive(stoa_derive::Checksum, Clone, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Rng(u64);
 
 impl Rng {

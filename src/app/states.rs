@@ -132,6 +132,7 @@ impl<S: States> Stage for OnExit<S> {
 /// Despawns the entity and its descendants when this state next ends, even if it is [`Disabled`](crate::Disabled).
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 #[component(clone)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct DespawnOnExit<S: States>(pub S);
 
 impl<S: States> Checksum for DespawnOnExit<S> {

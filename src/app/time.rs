@@ -197,10 +197,13 @@ impl Time {
     pub(super) fn begin_pass(&mut self, pace: Pace) -> u64 {
         self.pace = pace;
         if pace == Pace::Fixed {
-            self.fixed.steps += 1;
-            self.fixed.elapsed = Duration::from_secs(self.fixed.steps) / self.tick_rate;
+            self.set_ticks(self.fixed.steps + 1);
         }
         self.fixed.steps
+    }
+
+    pub(super) fn set_ticks(&mut self, ticks: u64) {
+        (self.fixed.steps, self.fixed.elapsed) = (ticks, Duration::from_secs(ticks) / self.tick_rate);
     }
 
     fn current(&self) -> &Clock {

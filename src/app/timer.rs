@@ -23,6 +23,7 @@ use std::time::Duration;
 /// # Ok::<(), RunError>(())
 /// ```
 #[derive(stoa_derive::Checksum, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Timer {
     duration: Duration,
     repeats: bool,
@@ -51,7 +52,7 @@ impl Timer {
             return false;
         }
         self.total = self.total.saturating_add(delta);
-        self.slack += u64::from(!delta.is_zero());
+        self.slack = self.slack.saturating_add(u64::from(!delta.is_zero()));
 
         let before = self.times_finished;
         let laps = (self.total.as_nanos() + u128::from(self.slack)).checked_div(self.duration.as_nanos());
@@ -80,7 +81,7 @@ impl Timer {
         if self.is_finished() {
             return self.duration;
         }
-        let laps = self.duration.as_nanos() * u128::from(self.times_finished);
+        let laps = self.duration.as_nanos().saturating_mul(self.times_finished.into());
         Duration::from_nanos_u128(self.total.as_nanos().saturating_sub(laps)).min(self.duration)
     }
 

@@ -62,11 +62,19 @@ impl App {
     pub(super) fn change_state<S: States>(&mut self, next: S) {
         let old = self.world.resource::<State<S>>().current;
         log::info!("{} -> {}", old.name(), next.name());
+        self.leave_state(old);
+        self.world.insert_resource(State { current: next, previous: Some(old), entered: true });
+        self.enter_state(next);
+    }
+
+    pub(crate) fn leave_state<S: States>(&mut self, old: S) {
         self.run_transition_stage(OnExit(old));
         self.world.despawn_where::<(&DespawnOnExit<S>, Has<Disabled>), ()>(|(scope, _)| scope.0 == old);
         self.world.clean_up_after(old);
-        self.world.insert_resource(State { current: next, previous: Some(old), entered: true });
-        self.run_transition_stage(OnEnter(next));
+    }
+
+    pub(crate) fn enter_state<S: States>(&mut self, new: S) {
+        self.run_transition_stage(OnEnter(new));
     }
 
     fn drive_state<S: States>(&mut self) -> Option<&'static str> {

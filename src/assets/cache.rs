@@ -38,7 +38,7 @@ impl Cache {
     ) -> Handle<A> {
         let mut entries = self.entries();
         let entry = entries.entry(Key { location, size, kind: type_name::<A>() }).or_insert_with_key(|key| {
-            let slot = Slot::<A> { path: path.to_owned(), outcome: Arc::default() };
+            let slot = Slot::<A> { path: path.to_owned(), size, outcome: Arc::default() };
             let outcome = Arc::downgrade(&slot.outcome);
             self.loader.start(Job { path: path.to_owned(), location: key.location.clone(), source, size, outcome });
             Entry { slot: Arc::new(slot), error_reported: false }

@@ -12,6 +12,8 @@ pub type Outcome<A> = OnceLock<Result<A, AssetError>>;
 
 pub struct Slot<A> {
     pub path: PathBuf,
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only a saved game asks again"))]
+    pub size: Option<[u32; 2]>,
     /// Counted apart from the slot, so that the loader's hold on it is not taken for a handle.
     pub outcome: Arc<Outcome<A>>,
 }
@@ -40,6 +42,12 @@ impl<A> Handle<A> {
     /// The path or name by which the asset was first asked for.
     pub fn path(&self) -> &Path {
         &self.0.path
+    }
+
+    /// The pixels that were asked for, if any were.
+    #[cfg(feature = "serde")]
+    pub(crate) fn size(&self) -> Option<[u32; 2]> {
+        self.0.size
     }
 
     /// Whether the asset has arrived.

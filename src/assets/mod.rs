@@ -16,6 +16,7 @@ mod svg;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub use self::image::Image;
 pub(crate) use error::Fault;
@@ -36,7 +37,7 @@ pub struct AssetPlugin;
 
 impl Plugin for AssetPlugin {
     fn build(&self, app: &mut App) {
-        app.insert_resource(Assets { root: PathBuf::new(), cache: Cache::default() }).add_event::<AssetError>();
+        app.insert_resource(Assets { root: PathBuf::new(), cache: Arc::default() }).add_event::<AssetError>();
         app.add_systems(WarmUp, wait_for_loads).on_pass(|world, _| tidy(world));
     }
 }
@@ -77,7 +78,7 @@ fn tidy(world: &mut World) {
 #[resource(transient)]
 pub struct Assets {
     root: PathBuf,
-    cache: Cache,
+    cache: Arc<Cache>,
 }
 
 impl Assets {
@@ -134,6 +135,18 @@ impl Assets {
     /// Blocks until every asset that has been asked for has loaded or failed.
     pub fn wait(&self) {
         self.cache.wait();
+    }
+
+    /// Another way to the same cache.
+    #[cfg(feature = "serde")]
+    pub(crate) fn share(&self) -> Self {
+        Self { root: self.root.clone(), cache: Arc::clone(&self.cache) }
+    }
+
+    /// The rest of an absolute path that begins with the root.
+    #[cfg(feature = "serde")]
+    pub(crate) fn below_root<'a>(&self, path: &'a Path) -> Option<&'a Path> {
+        path.strip_prefix(std::path::absolute(self.root.join(".")).ok()?).ok()
     }
 
     pub(crate) fn request<A: Asset>(&self, path: &Path, source: Source, size: Option<[u32; 2]>) -> Handle<A> {

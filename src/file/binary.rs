@@ -38,6 +38,20 @@ impl Writer {
         self.bytes(string.as_bytes());
     }
 
+    #[cfg(feature = "serde")]
+    pub fn written(&self) -> &[u8] {
+        &self.0
+    }
+
+    /// Puts a number in front of all that was written from `position` on.
+    #[cfg(feature = "serde")]
+    pub fn insert_number(&mut self, position: usize, number: u128) {
+        let end = self.0.len();
+        self.number(number);
+        let length = self.0.len() - end;
+        self.0[position..].rotate_right(length);
+    }
+
     /// The whole file.
     pub fn seal(self, format: &Format, signature: Signature) -> Result<Vec<u8>, FileError> {
         let (size, body) = (HEADER + self.0.len() + CHECKSUM, self.0);
@@ -53,6 +67,7 @@ impl Writer {
 }
 
 /// The part of a body that is still to be read.
+#[derive(Clone)]
 pub struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
@@ -105,7 +120,11 @@ impl<'a> Reader<'a> {
 
     /// The number of the things that follow, each of which takes a byte or more.
     pub fn count(&mut self, things: &str) -> Result<usize, FileError> {
-        let (count, left) = (self.number::<u128>()?, self.0.len());
+        self.number().and_then(|count| self.believe(count, things))
+    }
+
+    pub fn believe(&self, count: u128, things: &str) -> Result<usize, FileError> {
+        let left = self.0.len();
         if count > left as u128 {
             return Err(FileError::invalid(format!(
                 "the file claims {count} {things}, with {left} bytes left for them"
@@ -115,7 +134,11 @@ impl<'a> Reader<'a> {
     }
 
     pub fn string(&mut self) -> Result<&'a str, FileError> {
-        let length = self.count("bytes of text")?;
+        self.number().and_then(|length| self.text(length))
+    }
+
+    pub fn text(&mut self, length: u128) -> Result<&'a str, FileError> {
+        let length = self.believe(length, "bytes of text")?;
         str::from_utf8(self.bytes(length)?).map_err(|_| FileError::invalid("a string is not UTF-8"))
     }
 

@@ -48,7 +48,20 @@ impl FileError {
     /// Places it at a byte of the text.
     #[cfg_attr(not(feature = "bindings"), allow(dead_code, reason = "only text formats have lines"))]
     pub(crate) fn at(self, text: &str, offset: usize) -> Self {
-        Self { line: Some(1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count()), ..self }
+        self.on_line(1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count())
+    }
+
+    pub(crate) fn on_line(self, line: usize) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    /// Shortens a message that quotes a long stretch of the file.
+    #[cfg(feature = "serde")]
+    pub(crate) fn abridged(mut self) -> Self {
+        if let Some((end, _)) = self.message.char_indices().nth(400) {
+            self.message.replace_range(end.., "...");
+        }
+        self
     }
 
     pub(crate) fn in_file(self, path: &Path) -> Self {

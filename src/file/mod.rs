@@ -38,13 +38,13 @@ impl Format {
     }
 
     /// Writes the file whole or not at all, and never one that is too large to load.
-    pub fn save(&self, path: &Path, content: Result<Vec<u8>, FileError>) -> Result<(), FileError> {
+    pub fn save(&self, path: &Path, content: Result<impl AsRef<[u8]>, FileError>) -> Result<(), FileError> {
         let failed = |error| FileError::new(FileErrorKind::Io, format!("cannot save the {}: {error}", self.noun));
-        let write = |bytes: Vec<u8>| {
+        let write = |bytes: &[u8]| {
             self.check_size(bytes.len())?;
-            disk::replace(path, &bytes).map_err(failed)
+            disk::replace(path, bytes).map_err(failed)
         };
-        content.and_then(write).map_err(|error| error.in_file(path))
+        content.and_then(|bytes| write(bytes.as_ref())).map_err(|error| error.in_file(path))
     }
 
     pub fn check_size(&self, size: usize) -> Result<(), FileError> {
@@ -79,7 +79,7 @@ impl Format {
 }
 
 /// Converts text that begins with a UTF-16 byte order mark, as Windows tools write it, and leaves other text alone.
-#[cfg(any(feature = "assets", feature = "bindings"))]
+#[cfg(any(feature = "assets", feature = "bindings", feature = "serde"))]
 pub fn as_utf8(text: &[u8]) -> std::borrow::Cow<'_, [u8]> {
     let unit = match text {
         [0xFF, 0xFE, ..] => u16::from_le_bytes,

@@ -5,6 +5,7 @@ use stoa_derive::Field;
 #[derive(Field, Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
 #[expect(missing_docs, reason = "the names say it all")]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Color {
     pub red: u8,
     pub green: u8,

@@ -2,6 +2,7 @@ use glam::Vec2;
 
 /// An upright rectangle.
 #[derive(stoa_derive::Checksum, Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rect {
     /// The top left corner.
     pub min: Vec2,

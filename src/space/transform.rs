@@ -20,6 +20,7 @@ use stoa_derive::Component;
 #[derive(stoa_derive::Checksum, Component, Clone, Copy, Debug, PartialEq)]
 #[component(soa)]
 #[require(GlobalTransform)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct Transform {
     /// The position of the entity's origin.
     pub translation: Vec2,
@@ -65,6 +66,7 @@ impl Default for Transform {
 /// ```
 #[derive(stoa_derive::Checksum, Component, Clone, Copy, Debug, PartialEq)]
 #[component(soa)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 pub struct GlobalTransform {
     /// The position of the entity's origin.
     pub translation: Vec2,

@@ -46,6 +46,11 @@ impl Entities {
         self.pool(realm).reserve_id()
     }
 
+    #[cfg(feature = "serde")]
+    pub fn upcoming(&self, realm: Realm) -> impl Iterator<Item = Entity> {
+        self.pools[realm as usize].upcoming()
+    }
+
     #[inline]
     pub fn bring_to_life(&mut self, reserved: Entity, location: Location) {
         self.pool(reserved.realm()).bring_to_life(reserved, location);

@@ -109,6 +109,13 @@ impl Pool {
         }
     }
 
+    /// What [`reserve_id`](Self::reserve_id) will return, in order.
+    #[cfg(feature = "serde")]
+    pub fn upcoming(&self) -> impl Iterator<Item = Entity> {
+        let page = move |vacancy| (0..PAGE_SLOTS).map(move |index| self.first_entity(vacancy, index));
+        self.free.iter().rev().copied().chain((0..).map(|n| self.nth_vacancy(n)).flat_map(page))
+    }
+
     #[inline]
     pub fn bring_to_life(&mut self, reserved: Entity, location: Location) {
         let slot = self.slot_mut(reserved);

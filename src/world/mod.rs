@@ -19,6 +19,8 @@ mod events;
 mod field_ref;
 mod handling;
 mod hooks;
+#[cfg(feature = "serde")]
+mod import;
 mod index;
 mod insert;
 mod resource;
@@ -47,6 +49,8 @@ pub(crate) use events::{EventQueue, Pace};
 pub use field_ref::FieldRef;
 pub use handling::{CopyProof, Handling, Lacking, Probe};
 pub use hooks::{Hook, Hooks};
+#[cfg(feature = "serde")]
+pub(crate) use import::Arrivals;
 pub use index::{ChildOf, IndexHooks, Key, Lookup, Members, Name, Related, Relation};
 pub use resource::Resource;
 pub(crate) use resource::{ResourceId, absent as absent_resource};

@@ -21,6 +21,7 @@ use crate::space::Transform;
 #[derive(Component, Clone, Debug, PartialEq)]
 #[require(Transform)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Text {
     /// What it says. A line break starts a new line.
     pub string: String,
@@ -129,6 +130,7 @@ impl Text {
 
 /// A point of a box, from (0, 0) at its top left to (1, 1) at its bottom right.
 #[derive(stoa_derive::Checksum, Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Anchor(pub Vec2);
 
 #[expect(missing_docs, reason = "the names say it all")]

@@ -83,13 +83,10 @@ impl TileMap {
     /// Unless each side is from 1 to [`MAX_SIDE`](Self::MAX_SIDE), and `cell_size` is finite and above 0.
     #[track_caller]
     pub fn new(size: impl Into<UVec2>, cell_size: f32) -> Self {
-        let size @ UVec2 { x: columns, y: rows } = size.into();
-        assert!(
-            size.min_element() >= 1 && size.max_element() <= Self::MAX_SIDE,
-            "a tile map cannot have {columns}x{rows} cells: each side must be from 1 to {}",
-            Self::MAX_SIDE
-        );
-        assert!(cell_size > 0.0 && cell_size.is_finite(), "a tile map's cell size must be above 0, not {cell_size}");
+        let size = size.into();
+        if let Err(problem) = Self::check_dimensions(size, cell_size) {
+            panic!("{problem}");
+        }
         let cells = size.element_product();
         Self {
             size,
@@ -100,6 +97,20 @@ impl TileMap {
             revision: 0,
             fingerprints: vec![0; (cells as usize).div_ceil(BLOCK_CELLS)],
             fingerprint: 0,
+        }
+    }
+
+    pub(super) fn check_dimensions(size: UVec2, cell_size: f32) -> Result<(), String> {
+        if size.min_element() == 0 || size.max_element() > Self::MAX_SIDE {
+            let UVec2 { x: columns, y: rows } = size;
+            Err(format!(
+                "a tile map cannot have {columns}x{rows} cells: each side must be from 1 to {}",
+                Self::MAX_SIDE
+            ))
+        } else if cell_size > 0.0 && cell_size.is_finite() {
+            Ok(())
+        } else {
+            Err(format!("a tile map's cell size must be above 0, not {cell_size}"))
         }
     }
 

@@ -3,6 +3,8 @@
 mod map;
 mod mirror;
 mod painter;
+#[cfg(feature = "serde")]
+mod saved;
 
 use std::borrow::Cow;
 

@@ -22,7 +22,7 @@ pub struct SkippedCommands {
 
 impl SkippedCommands {
     #[inline]
-    pub(super) fn record(&mut self, outcome: Result<(), EntityError>) {
+    pub(in crate::world) fn record(&mut self, outcome: Result<(), EntityError>) {
         if let Err(error) = outcome {
             *self = Self { count: self.count + 1, latest: Some(error) };
         }

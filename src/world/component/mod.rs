@@ -106,4 +106,5 @@ pub struct Cosmetic;
 /// assert_eq!(world.query::<(&Enemy, Has<Disabled>)>().count(), 1);
 /// ```
 #[derive(stoa_derive::Component, Clone, Copy, Debug, Default)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Disabled;

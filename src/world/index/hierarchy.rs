@@ -20,6 +20,7 @@ use crate::world::{Disabled, EntityError, World};
 /// ```
 #[derive(stoa_derive::Component, Clone, Copy, Debug, PartialEq, Eq)]
 #[component(relation(cascade))]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct ChildOf(pub Entity);
 
 impl World {

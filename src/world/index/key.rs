@@ -29,6 +29,7 @@ pub trait Key: Component + Hash + Eq + Clone {}
 /// A [`Key`] of text.
 #[derive(stoa_derive::Checksum, stoa_derive::Component, Clone, Debug, PartialEq, Eq, Hash)]
 #[component(key)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Name(Cow<'static, str>);
 
 impl Name {
@@ -132,6 +133,10 @@ impl IndexHooks {
             },
             unlink: |world, entity| world.keys.of::<K>().leave(entity),
             retarget: |_, _, _| {},
+            #[cfg(feature = "serde")]
+            next_after: |world, entity| world.lookup::<K>().0?.next_after(entity),
+            #[cfg(feature = "serde")]
+            target: |_| None,
         }
     }
 }

@@ -239,6 +239,10 @@ impl IndexHooks {
                     edit.stage(&world.components, R::pointing_at(copy));
                 }
             },
+            #[cfg(feature = "serde")]
+            next_after: |world, source| world.related::<R>().0?.next_after(source),
+            #[cfg(feature = "serde")]
+            target: |value| Some((value.downcast_ref::<R>()?.pointee(), R::CASCADES)),
         }
     }
 }

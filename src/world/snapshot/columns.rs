@@ -42,7 +42,7 @@ impl ColumnMethods {
         !matches!(self.way, Way::Impossible)
     }
 
-    pub(super) fn is_transient(&self) -> bool {
+    pub(crate) fn is_transient(&self) -> bool {
         matches!(self.way, Way::Transient(_))
     }
 

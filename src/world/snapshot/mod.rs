@@ -158,7 +158,7 @@ impl World {
     }
 
     /// The tables that have simulation entities, in the order that queries visit them.
-    fn simulation_tables(&self) -> impl Iterator<Item = &Table> {
+    pub(crate) fn simulation_tables(&self) -> impl Iterator<Item = &Table> {
         self.tables.listed().map(|(_, table)| table).filter(|table| !table.is_empty() && !tables::is_cosmetic(table))
     }
 }

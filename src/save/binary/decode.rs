@@ -1,0 +1,237 @@
+use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer};
+use serde::de::{DeserializeSeed, Error as _, MapAccess, SeqAccess, Unexpected, Visitor};
+use serde::{Deserializer, forward_to_deserialize_any};
+
+use super::{Fault, MAX_DEPTH, SIGNATURE, kind, simple};
+use crate::file::{FileError, Reader};
+use crate::save::{FORMAT, check_name, too_deep};
+
+/// A file whose frame is sound, and whose shapes have been read.
+pub struct Body<'de> {
+    /// Those of all the shapes, end to end.
+    names: Vec<&'de str>,
+    /// Where each shape's names begin, and where the last one's end.
+    bounds: Vec<u32>,
+    values: Reader<'de>,
+}
+
+impl<'de> Body<'de> {
+    pub fn open(file: &'de [u8]) -> Result<Self, FileError> {
+        let mut body = Reader::open(file, &FORMAT, SIGNATURE)?;
+        let (mut names, mut bounds) = (Vec::new(), vec![0]);
+        for _ in 0..body.count("shapes")? {
+            for _ in 0..body.count("names")? {
+                let name = body.string()?;
+                check_name(name)?;
+                names.push(name);
+            }
+            bounds.push(names.len() as u32);
+        }
+        Ok(Self { names, bounds, values: body })
+    }
+
+    pub fn read<S: DeserializeSeed<'de>>(&self, seed: S) -> Result<S::Value, FileError> {
+        let mut decoder = Decoder { body: self, rest: self.values.clone(), depth: 0 };
+        let value = seed.deserialize(&mut decoder).map_err(|fault| fault.0)?;
+        decoder.rest.finish().map(|()| value)
+    }
+
+    fn shape(&self, position: u64) -> Result<&[&'de str]> {
+        match usize::try_from(position).ok().and_then(|position| self.bounds.get(position..)) {
+            Some(&[start, end, ..]) => Ok(&self.names[start as usize..end as usize]),
+            _ => Err(Fault::custom(format_args!("there is no shape {position}"))),
+        }
+    }
+}
+
+type Result<T, E = Fault> = std::result::Result<T, E>;
+
+struct Decoder<'a, 'de> {
+    body: &'a Body<'de>,
+    rest: Reader<'de>,
+    depth: usize,
+}
+
+impl<'a, 'de> Decoder<'a, 'de> {
+    fn head(&mut self) -> Result<(u8, u64)> {
+        let head: u128 = self.rest.number()?;
+        let argument = u64::try_from(head >> kind::BITS).map_err(|_| Fault::custom("a number is out of range"))?;
+        Ok((head as u8 % (1 << kind::BITS), argument))
+    }
+
+    /// Reads on only if the next value has this head.
+    fn skip_simple(&mut self, argument: u64) -> Result<bool> {
+        let before = self.rest.clone();
+        let found = self.head()? == (kind::SIMPLE, argument);
+        if !found {
+            self.rest = before;
+        }
+        Ok(found)
+    }
+
+    fn nested<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
+        if self.depth == MAX_DEPTH {
+            return Err(too_deep().into());
+        }
+        self.depth += 1;
+        let value = inside(self);
+        self.depth -= 1;
+        value
+    }
+
+    fn items<T>(
+        &mut self,
+        len: usize,
+        names: Option<&'a [&'de str]>,
+        visit: impl FnOnce(&mut Items<'_, 'a, 'de>) -> Result<T>,
+    ) -> Result<T> {
+        self.nested(|decoder| {
+            let mut items = Items { decoder, left: len, names };
+            let value = visit(&mut items)?;
+            match items.left {
+                0 => Ok(value),
+                left => Err(Fault::custom(format_args!("expected {} items, found {len}", len - left))),
+            }
+        })
+    }
+
+    fn variant(&self, shape: u64) -> Result<BorrowedStrDeserializer<'de, Fault>> {
+        match self.body.shape(shape)? {
+            [name] => Ok(BorrowedStrDeserializer::new(name)),
+            _ => Err(Fault::custom("expected a variant of an enum, found a struct")),
+        }
+    }
+
+    fn value<V: Visitor<'de>>(&mut self, head: (u8, u64), visitor: V) -> Result<V::Value> {
+        match head {
+            (kind::UNSIGNED, value) => visitor.visit_u64(value),
+            (kind::NEGATIVE, magnitude) => negative(magnitude.into(), visitor),
+            (kind::STRING, len) => visitor.visit_borrowed_str(self.rest.text(len.into())?),
+            (kind::LIST, len) => {
+                self.items(self.rest.believe(len.into(), "items")?, None, |all| visitor.visit_seq(all))
+            }
+            (kind::MAP, len) => {
+                self.items(self.rest.believe(len.into(), "entries")?, None, |all| visitor.visit_map(all))
+            }
+            (kind::RECORD, shape) => {
+                let names = self.body.shape(shape)?;
+                self.items(names.len(), Some(names), |fields| visitor.visit_map(fields))
+            }
+            (kind::VARIANT, shape) => self.variant(shape)?.deserialize_any(visitor),
+            (_, simple::UNIT) => visitor.visit_unit(),
+            (_, simple::FALSE) => visitor.visit_bool(false),
+            (_, simple::TRUE) => visitor.visit_bool(true),
+            (_, simple::NONE) => visitor.visit_none(),
+            (_, simple::SOME) => self.nested(|inner| visitor.visit_some(inner)),
+            (_, simple::NEWTYPE) => self.nested(|inner| inner.deserialize_any(visitor)),
+            (_, simple::F32) => visitor.visit_f32(f32::from_le_bytes(self.rest.array()?)),
+            (_, simple::F64) => visitor.visit_f64(f64::from_le_bytes(self.rest.array()?)),
+            (_, simple::BYTES) => {
+                let len = self.rest.count("bytes")?;
+                visitor.visit_borrowed_bytes(self.rest.bytes(len)?)
+            }
+            (_, simple::WIDE_UNSIGNED) => visitor.visit_u128(self.rest.number()?),
+            (_, simple::WIDE_NEGATIVE) => negative(self.rest.number()?, visitor),
+            (_, unknown) => Err(Fault::custom(format_args!("there is no simple value {unknown}"))),
+        }
+    }
+}
+
+fn negative<'de, V: Visitor<'de>>(magnitude: u128, visitor: V) -> Result<V::Value> {
+    match (i64::try_from(magnitude), i128::try_from(magnitude)) {
+        (Ok(magnitude), _) => visitor.visit_i64(!magnitude),
+        (_, Ok(magnitude)) => visitor.visit_i128(!magnitude),
+        _ => Err(Fault::invalid_value(Unexpected::Other("a number below `i128::MIN`"), &visitor)),
+    }
+}
+
+impl<'de> Deserializer<'de> for &mut Decoder<'_, 'de> {
+    type Error = Fault;
+
+    forward_to_deserialize_any! {
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
+        option unit unit_struct seq tuple map identifier ignored_any
+    }
+
+    fn deserialize_any<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        let head = self.head()?;
+        self.value(head, visitor)
+    }
+
+    fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
+        if self.skip_simple(simple::NEWTYPE)? {
+            self.nested(|inner| visitor.visit_newtype_struct(inner))
+        } else {
+            self.deserialize_any(visitor)
+        }
+    }
+
+    /// It may have had one field, or none, when it was saved.
+    fn deserialize_tuple_struct<V: Visitor<'de>>(self, _: &str, _: usize, visitor: V) -> Result<V::Value> {
+        match self.head()? {
+            (kind::SIMPLE, simple::UNIT) => self.items(0, None, |fields| visitor.visit_seq(fields)),
+            (kind::SIMPLE, simple::NEWTYPE) => self.items(1, None, |fields| visitor.visit_seq(fields)),
+            head => self.value(head, visitor),
+        }
+    }
+
+    /// It may have been a tag when it was saved.
+    fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value> {
+        match self.head()? {
+            (kind::SIMPLE, simple::UNIT) => self.items(0, None, |fields| visitor.visit_map(fields)),
+            head => self.value(head, visitor),
+        }
+    }
+
+    fn deserialize_enum<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value> {
+        match self.head()? {
+            (kind::VARIANT, shape) => visitor.visit_enum(self.variant(shape)?),
+            (kind::RECORD, shape) => {
+                self.variant(shape)?;
+                self.items(1, Some(self.body.shape(shape)?), |one| visitor.visit_enum(MapAccessDeserializer::new(one)))
+            }
+            head => self.value(head, visitor),
+        }
+    }
+}
+
+/// What is left of a list, a map or a record.
+struct Items<'d, 'a, 'de> {
+    decoder: &'d mut Decoder<'a, 'de>,
+    left: usize,
+    /// The keys, if it is a record.
+    names: Option<&'a [&'de str]>,
+}
+
+impl<'de> SeqAccess<'de> for Items<'_, '_, 'de> {
+    type Error = Fault;
+
+    fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
+        self.left = left;
+        seed.deserialize(&mut *self.decoder).map(Some)
+    }
+
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.left)
+    }
+}
+
+impl<'de> MapAccess<'de> for Items<'_, '_, 'de> {
+    type Error = Fault;
+
+    fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
+        let Some(names) = &mut self.names else { return self.next_element_seed(seed) };
+        let Some(name) = names.split_off_first() else { return Ok(None) };
+        self.left -= 1;
+        seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some)
+    }
+
+    fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
+        seed.deserialize(&mut *self.decoder)
+    }
+
+    fn size_hint(&self) -> Option<usize> {
+        Some(self.left)
+    }
+}

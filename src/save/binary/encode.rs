@@ -1,0 +1,286 @@
+use serde::{Serialize, Serializer, ser};
+
+use super::{Fault, MAX_DEPTH, SIGNATURE, head, kind, simple};
+use crate::file::{FileError, Writer};
+use crate::save::{FORMAT, check_name, too_deep};
+use crate::storage::HashMap;
+
+/// The whole file.
+pub fn encode(document: &impl Serialize) -> Result<Vec<u8>, FileError> {
+    let mut encoder = Encoder::default();
+    document.serialize(&mut encoder).map_err(|fault| fault.0)?;
+
+    let mut shapes = Vec::from_iter(encoder.shapes);
+    shapes.sort_unstable_by_key(|&(_, position)| position);
+    let mut body = Writer::default();
+    body.count(shapes.len());
+    for (names, _) in shapes {
+        body.count(names.len());
+        for name in names {
+            check_name(name)?;
+            body.string(name);
+        }
+    }
+    body.bytes(encoder.values.written());
+    body.seal(&FORMAT, SIGNATURE)
+}
+
+#[derive(Default)]
+struct Encoder {
+    values: Writer,
+    shapes: HashMap<Vec<&'static str>, u64>,
+    /// The fields so far of each record that is open, the innermost last.
+    names: Vec<&'static str>,
+    depth: usize,
+}
+
+type Result<T = (), E = Fault> = std::result::Result<T, E>;
+
+impl Encoder {
+    fn head(&mut self, kind: u8, argument: u64) -> Result {
+        self.values.number(head(kind, argument));
+        Ok(())
+    }
+
+    fn with_bytes(&mut self, kind: u8, argument: u64, bytes: &[u8]) -> Result {
+        self.head(kind, argument).map(|()| self.values.bytes(bytes))
+    }
+
+    fn integer(&mut self, kind: u8, wide: u64, magnitude: u128) -> Result {
+        match u64::try_from(magnitude) {
+            Ok(magnitude) => self.head(kind, magnitude),
+            Err(_) => self.head(kind::SIMPLE, wide).map(|()| self.values.number(magnitude)),
+        }
+    }
+
+    fn wrapped(&mut self, kind: u8, argument: u64, value: &(impl Serialize + ?Sized)) -> Result {
+        self.descend(kind, argument)?;
+        value.serialize(&mut *self).map(|()| self.depth -= 1)
+    }
+
+    fn descend(&mut self, kind: u8, argument: u64) -> Result {
+        self.deepen().and_then(|()| self.head(kind, argument))
+    }
+
+    fn deepen(&mut self) -> Result {
+        self.depth += 1;
+        if self.depth > MAX_DEPTH { Err(too_deep().into()) } else { Ok(()) }
+    }
+
+    fn open(&mut self, kind: u8, variant: Option<&'static str>) -> Result<Compound<'_>> {
+        let outer_depth = self.depth;
+        if let Some(variant) = variant {
+            let shape = self.shape_of_variant(variant);
+            self.descend(kind::RECORD, shape)?;
+        }
+        self.deepen()?;
+        let (start, first_name) = (self.values.written().len(), self.names.len());
+        Ok(Compound { encoder: self, kind, start, first_name, outer_depth, len: 0 })
+    }
+
+    fn shape_of_variant(&mut self, variant: &'static str) -> u64 {
+        self.names.push(variant);
+        self.pop_shape(self.names.len() - 1)
+    }
+
+    fn pop_shape(&mut self, first_name: usize) -> u64 {
+        let (names, next) = (&self.names[first_name..], self.shapes.len() as u64);
+        let shape = self.shapes.get(names).copied().unwrap_or_else(|| *self.shapes.entry(names.into()).or_insert(next));
+        self.names.truncate(first_name);
+        shape
+    }
+}
+
+macro_rules! widen {
+    ($wide:ident: $($method:ident $type:ty),*) => {$(
+        fn $method(self, value: $type) -> Result {
+            self.$wide(value.into())
+        }
+    )*};
+}
+
+impl<'a> Serializer for &'a mut Encoder {
+    type Ok = ();
+    type Error = Fault;
+    type SerializeSeq = Compound<'a>;
+    type SerializeTuple = Compound<'a>;
+    type SerializeTupleStruct = Compound<'a>;
+    type SerializeTupleVariant = Compound<'a>;
+    type SerializeMap = Compound<'a>;
+    type SerializeStruct = Compound<'a>;
+    type SerializeStructVariant = Compound<'a>;
+
+    widen!(serialize_u128: serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64);
+    widen!(serialize_i128: serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64);
+
+    fn serialize_u128(self, value: u128) -> Result {
+        self.integer(kind::UNSIGNED, simple::WIDE_UNSIGNED, value)
+    }
+
+    fn serialize_i128(self, value: i128) -> Result {
+        match u128::try_from(value) {
+            Ok(value) => self.serialize_u128(value),
+            Err(_) => self.integer(kind::NEGATIVE, simple::WIDE_NEGATIVE, !value as u128),
+        }
+    }
+
+    fn serialize_bool(self, value: bool) -> Result {
+        self.head(kind::SIMPLE, if value { simple::TRUE } else { simple::FALSE })
+    }
+
+    fn serialize_f32(self, value: f32) -> Result {
+        self.with_bytes(kind::SIMPLE, simple::F32, &value.to_le_bytes())
+    }
+
+    fn serialize_f64(self, value: f64) -> Result {
+        self.with_bytes(kind::SIMPLE, simple::F64, &value.to_le_bytes())
+    }
+
+    fn serialize_char(self, value: char) -> Result {
+        self.serialize_str(value.encode_utf8(&mut [0; 4]))
+    }
+
+    fn serialize_str(self, value: &str) -> Result {
+        self.with_bytes(kind::STRING, value.len() as u64, value.as_bytes())
+    }
+
+    fn serialize_bytes(self, value: &[u8]) -> Result {
+        self.head(kind::SIMPLE, simple::BYTES)?;
+        self.values.count(value.len());
+        self.values.bytes(value);
+        Ok(())
+    }
+
+    fn serialize_none(self) -> Result {
+        self.head(kind::SIMPLE, simple::NONE)
+    }
+
+    fn serialize_some<T: Serialize + ?Sized>(self, value: &T) -> Result {
+        self.wrapped(kind::SIMPLE, simple::SOME, value)
+    }
+
+    fn serialize_unit(self) -> Result {
+        self.head(kind::SIMPLE, simple::UNIT)
+    }
+
+    fn serialize_unit_struct(self, _: &str) -> Result {
+        self.serialize_unit()
+    }
+
+    fn serialize_unit_variant(self, _: &str, _: u32, variant: &'static str) -> Result {
+        let shape = self.shape_of_variant(variant);
+        self.head(kind::VARIANT, shape)
+    }
+
+    fn serialize_newtype_struct<T: Serialize + ?Sized>(self, _: &str, value: &T) -> Result {
+        self.wrapped(kind::SIMPLE, simple::NEWTYPE, value)
+    }
+
+    fn serialize_newtype_variant<T: Serialize + ?Sized>(
+        self,
+        _: &str,
+        _: u32,
+        name: &'static str,
+        value: &T,
+    ) -> Result {
+        let shape = self.shape_of_variant(name);
+        self.wrapped(kind::RECORD, shape, value)
+    }
+
+    fn serialize_seq(self, _: Option<usize>) -> Result<Compound<'a>> {
+        self.open(kind::LIST, None)
+    }
+
+    fn serialize_tuple(self, _: usize) -> Result<Compound<'a>> {
+        self.open(kind::LIST, None)
+    }
+
+    fn serialize_tuple_struct(self, _: &str, _: usize) -> Result<Compound<'a>> {
+        self.open(kind::LIST, None)
+    }
+
+    fn serialize_tuple_variant(self, _: &str, _: u32, variant: &'static str, _: usize) -> Result<Compound<'a>> {
+        self.open(kind::LIST, Some(variant))
+    }
+
+    fn serialize_map(self, _: Option<usize>) -> Result<Compound<'a>> {
+        self.open(kind::MAP, None)
+    }
+
+    fn serialize_struct(self, _: &str, _: usize) -> Result<Compound<'a>> {
+        self.open(kind::RECORD, None)
+    }
+
+    fn serialize_struct_variant(self, _: &str, _: u32, variant: &'static str, _: usize) -> Result<Compound<'a>> {
+        self.open(kind::RECORD, Some(variant))
+    }
+}
+
+/// A list, a map or a record. Its head goes in last, when its length or its shape is known.
+struct Compound<'a> {
+    encoder: &'a mut Encoder,
+    kind: u8,
+    start: usize,
+    first_name: usize,
+    outer_depth: usize,
+    len: u64,
+}
+
+impl Compound<'_> {
+    fn item(&mut self, value: &(impl Serialize + ?Sized)) -> Result {
+        self.len += 1;
+        value.serialize(&mut *self.encoder)
+    }
+
+    fn close(self) -> Result {
+        let Self { encoder, kind, start, first_name, outer_depth, len } = self;
+        let argument = if kind == kind::RECORD { encoder.pop_shape(first_name) } else { len };
+        encoder.values.insert_number(start, head(kind, argument));
+        encoder.depth = outer_depth;
+        Ok(())
+    }
+}
+
+macro_rules! compound {
+    ($($trait:ident::$method:ident($($name:ident)?)),*) => {$(
+        impl ser::$trait for Compound<'_> {
+            type Ok = ();
+            type Error = Fault;
+
+            fn $method<T: Serialize + ?Sized>(&mut self, $($name: &'static str,)? value: &T) -> Result {
+                $(self.encoder.names.push($name);)?
+                self.item(value)
+            }
+
+            fn end(self) -> Result {
+                self.close()
+            }
+        }
+    )*};
+}
+
+compound! {
+    SerializeSeq::serialize_element(),
+    SerializeTuple::serialize_element(),
+    SerializeTupleStruct::serialize_field(),
+    SerializeTupleVariant::serialize_field(),
+    SerializeStruct::serialize_field(name),
+    SerializeStructVariant::serialize_field(name)
+}
+
+impl ser::SerializeMap for Compound<'_> {
+    type Ok = ();
+    type Error = Fault;
+
+    fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
+        key.serialize(&mut *self.encoder)
+    }
+
+    fn serialize_value<T: Serialize + ?Sized>(&mut self, value: &T) -> Result {
+        self.item(value)
+    }
+
+    fn end(self) -> Result {
+        self.close()
+    }
+}

@@ -1,0 +1,115 @@
+//! Saved games. `docs/saves.md` specifies the formats, and a file that loads must always load.
+//!
+//! Both formats hold one document in serde's data model, which [`write`] makes of a world and [`read`]
+//! turns into values. Only when all of it has been read and checked does [`apply`] touch the world.
+//!
+//! In the document, entities are numbered in row order. [`references`] translates the `Entity`
+//! fields of the game's types to those numbers and back.
+
+#![forbid(unsafe_code)]
+
+mod apply;
+mod binary;
+mod contents;
+#[cfg(feature = "assets")]
+mod handles;
+mod read;
+mod references;
+mod states;
+mod text;
+mod types;
+mod write;
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+pub use types::SavedTypes;
+
+use crate::file::{FileError, FileErrorKind, Format};
+use crate::world::World;
+
+const FORMAT: Format = Format { noun: "saved game", version: 1, max_size: SavedGame::MAX_FILE_SIZE };
+
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/saves.md")]
+struct Manual;
+
+/// The content of a save file, in either format.
+///
+/// [`App::load`](crate::App::load), [`World::load`] and [`World::merge`] bring it to life, and are what checks it.
+#[derive(Clone)]
+pub struct SavedGame {
+    bytes: Vec<u8>,
+    /// Where it was read from, for errors to name.
+    path: Option<PathBuf>,
+}
+
+impl SavedGame {
+    /// The largest saved game, in bytes: 256 MiB.
+    pub const MAX_FILE_SIZE: usize = 256 << 20;
+
+    /// The most entities in a saved game: 16,777,216.
+    pub const MAX_ENTITIES: usize = 1 << 24;
+
+    /// Saves the simulation's entities, the [`SavedTypes`] and the fixed clock, compactly and with a checksum.
+    ///
+    /// # Errors
+    /// If an entity has a component that is not registered, skipped or transient, a `Serialize` fails,
+    /// or the result would be over a limit.
+    pub fn binary(world: &World) -> Result<Self, FileError> {
+        write::document(world, write::Style::Binary).map(Self::from_bytes)
+    }
+
+    /// Saves the same as [`binary`](Self::binary), as RON that people can read and edit.
+    ///
+    /// # Errors
+    /// As for `binary`, or if the text would not load. It is read back to find out, because RON cannot read
+    /// every untagged enum and flattened field that it writes.
+    pub fn text(world: &World) -> Result<Self, FileError> {
+        let text = write::document(world, write::Style::Text)?;
+        let unreadable = |error| FileError::invalid(format!("the text would not load: {error}")).abridged();
+        read::contents(&text, world, 0).map_err(unreadable).map(|_| Self::from_bytes(text))
+    }
+
+    /// Reads a file. Its content tells the format, not its extension.
+    ///
+    /// # Errors
+    /// If it cannot be read, or is over [`MAX_FILE_SIZE`](Self::MAX_FILE_SIZE).
+    pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
+        let path = path.as_ref();
+        FORMAT.load(path, |bytes| Ok(Self { bytes: bytes.to_vec(), path: Some(path.to_owned()) }))
+    }
+
+    /// Writes a file, whole or not at all, and makes its folder if need be.
+    ///
+    /// # Errors
+    /// If the file cannot be written. An old file is then unchanged.
+    pub fn write(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        FORMAT.save(path.as_ref(), Ok(&self.bytes))
+    }
+
+    /// Takes the content of a file.
+    pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Self {
+        Self { bytes: bytes.into(), path: None }
+    }
+
+    /// The content of the file.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+}
+
+impl fmt::Debug for SavedGame {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("SavedGame").field("len", &self.bytes.len()).field("path", &self.path).finish()
+    }
+}
+
+/// A binary file holds a name once and uses it many times, so a long one could blow up.
+fn check_name(name: &str) -> Result<(), FileError> {
+    FORMAT.check_count(name.len(), 255, "bytes in a name")
+}
+
+fn too_deep() -> FileError {
+    FileError::new(FileErrorKind::TooLarge, "values are nested more deeply than a saved game allows")
+}

@@ -1,0 +1,199 @@
+//! Which types are saved, and what files call them.
+
+use std::any::{TypeId, type_name};
+use std::borrow::Cow;
+use std::collections::BTreeSet;
+use std::sync::{Mutex, PoisonError};
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use stoa_derive::Resource;
+
+use super::contents::{Column, Input, LoadedResource, Values};
+use super::states::{LoadedState, SavedState};
+use crate::app::{App, DespawnOnExit, Random, States};
+use crate::space::{GlobalTransform, Transform};
+use crate::storage::{ComponentId, Entity, HashMap};
+use crate::world::{ChildOf, Component, Disabled, IndexHooks, Name, Resource, World};
+
+/// The types that go into a [`SavedGame`](crate::SavedGame), each under a name that stays when the type is
+/// renamed or moved. [`App::saved_types`] has it.
+///
+/// [`Name`], [`ChildOf`], [`Disabled`], [`Transform`], [`GlobalTransform`] and [`Random`] are there from
+/// the start. Names that begin with `stoa::` are kept for such types.
+#[derive(Resource, Clone)]
+#[resource(transient)]
+pub struct SavedTypes {
+    pub(super) components: Named<ComponentType>,
+    pub(super) resources: Named<Singleton<dyn LoadedResource>>,
+    pub(super) states: Named<Singleton<dyn LoadedState>>,
+    pub(super) skipped: Vec<FindComponent>,
+}
+
+impl SavedTypes {
+    /// Saves this component.
+    ///
+    /// # Panics
+    /// If another component has the name, or this one has another name.
+    #[track_caller]
+    pub fn component<T: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
+        let methods = ComponentType {
+            find: |world| world.components.id::<T>(),
+            show: |world, entity, viewer| world.get::<T>(entity).iter().for_each(|value| viewer(&**value)),
+            new_column: || Box::new(Values::<T>::default()),
+            index: T::HOOKS.index,
+        };
+        self.components.add::<T>(name, methods);
+        self
+    }
+
+    /// Leaves this component out, as a transient one is. Its entities are saved without it.
+    pub fn skip<T: Component>(&mut self) -> &mut Self {
+        self.skipped.push(|world| world.components.id::<T>());
+        self
+    }
+
+    /// Saves this resource, or that there is none.
+    ///
+    /// # Panics
+    /// If another resource has the name, or this one has another name.
+    #[track_caller]
+    pub fn resource<R: Resource + Clone + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
+        let methods = Singleton::<dyn LoadedResource> {
+            get: |world| Some(Box::new(world.get_resource::<R>()?)),
+            read: |input| Ok(Box::new(input.read::<R>()?)),
+            // No app can run without `Random`.
+            remove: (TypeId::of::<R>() != TypeId::of::<Random>()).then_some(|world| drop(world.remove_resource::<R>())),
+        };
+        self.resources.add::<R>(name, methods);
+        self
+    }
+
+    /// Saves this type's [`State`](crate::State), [`NextState`](crate::NextState) and [`DespawnOnExit`].
+    ///
+    /// # Panics
+    /// If another state has the name, or this one has another name.
+    #[track_caller]
+    pub fn state<S: States + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
+        let methods = Singleton::<dyn LoadedState> {
+            get: |world| Some(Box::new(SavedState::<S>::of(world)?)),
+            read: |input| Ok(Box::new(input.read::<SavedState<S>>()?)),
+            remove: None,
+        };
+        self.states.add::<S>(name, methods);
+        self.component::<DespawnOnExit<S>>(intern(format!("stoa::DespawnOnExit<{name}>")))
+    }
+
+    pub(super) fn of(world: &World) -> Cow<'_, Self> {
+        world.get_resource().map_or_else(|| Cow::Owned(Self::default()), Cow::Borrowed)
+    }
+}
+
+impl Default for SavedTypes {
+    fn default() -> Self {
+        let (components, resources, states) = (Named::new("component"), Named::new("resource"), Named::new("state"));
+        let mut types = Self { components, resources, states, skipped: Vec::new() };
+        types.component::<Name>("stoa::Name").component::<ChildOf>("stoa::ChildOf");
+        types.component::<Disabled>("stoa::Disabled").resource::<Random>("stoa::Random");
+        types.component::<Transform>("stoa::Transform").component::<GlobalTransform>("stoa::GlobalTransform");
+        types
+    }
+}
+
+impl World {
+    /// The types that are saved, to add to.
+    pub fn saved_types(&mut self) -> &mut SavedTypes {
+        self.init_resource()
+    }
+}
+
+impl App {
+    /// The types that are saved, to add to.
+    pub fn saved_types(&mut self) -> &mut SavedTypes {
+        self.world_mut().saved_types()
+    }
+}
+
+type FindComponent = fn(&World) -> Option<ComponentId>;
+type Viewer<'a> = &'a mut dyn FnMut(&dyn erased_serde::Serialize);
+
+#[derive(Clone)]
+pub struct ComponentType {
+    pub find: FindComponent,
+    /// By callback, because a split component is gathered into a local.
+    pub show: fn(&World, Entity, Viewer<'_>),
+    pub new_column: fn() -> Box<dyn Column>,
+    pub index: Option<IndexHooks>,
+}
+
+/// A resource or a state, which loads as an `L`.
+pub struct Singleton<L: ?Sized> {
+    pub get: fn(&World) -> Option<Box<dyn erased_serde::Serialize + '_>>,
+    pub read: fn(Input<'_, '_>) -> Result<Box<L>, String>,
+    pub remove: Option<fn(&mut World)>,
+}
+
+impl<L: ?Sized> Clone for Singleton<L> {
+    fn clone(&self) -> Self {
+        Self { ..*self }
+    }
+}
+
+/// Types of one kind, in the order that they were added.
+#[derive(Clone)]
+pub struct Named<M> {
+    kind: &'static str,
+    pub entries: Vec<Entry<M>>,
+    positions: HashMap<&'static str, usize>,
+}
+
+#[derive(Clone)]
+pub struct Entry<M> {
+    pub name: &'static str,
+    pub methods: M,
+    type_id: TypeId,
+    type_name: &'static str,
+}
+
+impl<M> Named<M> {
+    fn new(kind: &'static str) -> Self {
+        Self { kind, entries: Vec::new(), positions: HashMap::default() }
+    }
+
+    pub fn position(&self, name: &str) -> Option<usize> {
+        self.positions.get(name).copied()
+    }
+
+    /// The position of a name that a file uses.
+    pub fn look_up<E: serde::de::Error>(&self, name: &str) -> Result<usize, E> {
+        let unknown = || E::custom(format_args!("unknown {} `{name}`: no saved type has that name", self.kind));
+        self.position(name).ok_or_else(unknown)
+    }
+
+    #[track_caller]
+    fn add<T: 'static>(&mut self, name: &'static str, methods: M) {
+        let (type_id, type_name) = (TypeId::of::<T>(), type_name::<T>());
+        if let Some(old) = self.entries.iter().find(|old| old.name == name || old.type_id == type_id) {
+            assert!(
+                (old.name, old.type_id) == (name, type_id),
+                "`{type_name}` cannot be saved as `{name}`, because `{}` is saved as `{}`: each {} needs one name of its own",
+                old.type_name,
+                old.name,
+                self.kind,
+            );
+            return;
+        }
+        self.positions.insert(name, self.entries.len());
+        self.entries.push(Entry { name, methods, type_id, type_name });
+    }
+}
+
+/// Serde wants the name of a field to last for ever. Each is leaked once, however many apps there are.
+fn intern(name: String) -> &'static str {
+    static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
+
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    let name = names.get(&*name).copied().unwrap_or_else(|| name.leak());
+    names.insert(name);
+    name
+}
