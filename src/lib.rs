@@ -132,6 +132,6 @@ pub mod __private {
     pub use crate::storage::FieldInfo;
     pub use crate::world::{
         BundleVisitor, FieldVisitor, Fields, Handling, Hooks, IndexHooks, Lacking, LaneCutter, LaneCutterMut, Probe,
-        Requirements, Split, TrackingOff, TrackingOn, Whole, WorldCell,
+        Requirements, Split, TrackingOff, TrackingOn, Unaligned, Whole, WorldCell,
     };
 }

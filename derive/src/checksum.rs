@@ -3,7 +3,7 @@
 use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
-use syn::{Data, DeriveInput, Error, Fields, Generics, Ident, Member, Result, Type, parse_quote};
+use syn::{Data, DeriveInput, Error, Fields, Generics, Ident, Member, Result, Type, TypeParamBound, parse_quote};
 
 use crate::{implement, stoa};
 
@@ -12,7 +12,10 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
         return Err(Error::new_spanned(&input.ident, "`#[derive(Checksum)]` needs a struct or an enum"));
     }
     let (stoa, mut generics) = (stoa(), input.generics.clone());
-    generics.type_params_mut().for_each(|parameter| parameter.bounds.push(parse_quote!(#stoa::Checksum)));
+    for parameter in generics.type_params_mut() {
+        parameter.bounds.push(parse_quote!(#stoa::Checksum));
+        parameter.bounds.extend(is_packed(input).then(|| -> TypeParamBound { parse_quote!(::core::marker::Copy) }));
+    }
     Ok(implement_checksum(input, &generics))
 }
 
@@ -86,12 +89,10 @@ fn feed_fields(input: &DeriveInput, feeder: impl Fn(&Type) -> TokenStream) -> To
     };
     let arms: Vec<_> = match &input.data {
         Data::Struct(data) if is_packed(input) => {
-            let (members, feeders) = (data.fields.members(), data.fields.iter().map(|field| feeder(&field.ty)));
-            // Sound because each copy is only looked at, while its original is borrowed.
-            return quote!(#(#feeders(
-                &*::core::mem::ManuallyDrop::new(unsafe { (&raw const __value.#members).read_unaligned() }),
-                __digest,
-            );)*);
+            let (members, types) = (data.fields.members(), data.fields.iter().map(|field| fed_type(input, field)));
+            let feeders = types.map(|ty| feeder(&ty));
+            // Sound because the field is there for as long as `__value` is borrowed.
+            return quote!(#(#feeders(unsafe { #stoa::__private::Unaligned::at(&raw const __value.#members) }, __digest);)*);
         }
         Data::Struct(data) => vec![arm(quote!(Self), &data.fields, quote!())],
         Data::Enum(data) => Vec::from_iter(data.variants.iter().zip(0_u64..).map(|(variant, number)| {
@@ -111,7 +112,7 @@ fn named_fields(input: &DeriveInput) -> Vec<(String, TokenStream)> {
             Member::Named(name) => format!("{prefix}.{}", name.unraw()),
             Member::Unnamed(position) => format!("{prefix}.{}", position.index),
         });
-        names.zip(fields.iter().map(|field| field.ty.to_token_stream())).collect()
+        names.zip(fields.iter().map(|field| fed_type(input, field).to_token_stream())).collect()
     };
     match &input.data {
         Data::Struct(data) => list(None, &data.fields),
@@ -120,6 +121,12 @@ fn named_fields(input: &DeriveInput) -> Vec<(String, TokenStream)> {
         }
         Data::Union(_) => vec![(String::new(), quote!(Self))],
     }
+}
+
+/// The type that a field is fed as.
+fn fed_type(input: &DeriveInput, syn::Field { ty, .. }: &syn::Field) -> Type {
+    let stoa = stoa();
+    if is_packed(input) { parse_quote!(#stoa::__private::Unaligned<#ty>) } else { ty.clone() }
 }
 
 fn is_packed(input: &DeriveInput) -> bool {

@@ -27,7 +27,8 @@ pub fn derive(input: &DeriveInput, generics: Generics) -> Result<(Generics, Toke
     let marker = marker_member(fields);
     let cut = quote!({ #(#members: __cutter.cut(),)* #marker: ::core::marker::PhantomData });
 
-    // Sound because the compiler supplies every type and offset.
+    // Sound because the compiler supplies every offset. The closure has it check that the types are the
+    // fields' own, since a name may mean something else here than it did in the struct.
     let tokens = quote! {
         const _: () = {
             #(#structs)*
@@ -46,6 +47,7 @@ pub fn derive(input: &DeriveInput, generics: Generics) -> Result<(Generics, Toke
 
                 #[inline(always)]
                 fn visit(__visitor: &mut impl #private::FieldVisitor) {
+                    let _ = |__value: Self| -> (#(*const #types,)*) { (#(&raw const __value.#members,)*) };
                     #(
                         unsafe { __visitor.field::<#types>(#indices, ::core::mem::offset_of!(Self, #members)) };
                     )*

@@ -43,9 +43,9 @@ impl World {
         let now = self.now;
         let state: &mut StateOf<D, F> = self.queries[position].downcast_mut().expect("filed under its type");
         state.matches.update(&self.tables);
-        let since = match &self.exclusive {
-            Some(system) => system.since,
-            None => std::mem::replace(&mut self.queries_made[position], now.tick),
+        let since = match self.exclusive.running.is_held() {
+            true => self.exclusive.since,
+            false => std::mem::replace(&mut self.queries_made[position], now.tick),
         };
         if F::PER_ROW {
             // Whatever is written after this query must be news to the next.
@@ -54,7 +54,7 @@ impl World {
 
         let world = &*self;
         let state: &StateOf<D, F> = world.queries[position].downcast_ref().expect("filed under its type");
-        let rows = world.exclusive.as_ref().and_then(|system| system.rows.as_ref());
+        let rows = world.exclusive.rows.as_ref();
         // SAFETY: the state is this world's own and up to date, and the world stays borrowed exclusively.
         unsafe { Query::new(state, WorldCell { world, since, now, rows }) }
     }

@@ -42,25 +42,26 @@ pub fn run_segment(
     if !segment.queues.is_empty() {
         world.open_command_queues(&segment.queues);
     }
-    let all_went_well =
-        run_steps(segment, nodes, world, if profiling { Measure::DurationAndRows } else { Measure::Nothing });
+    // A system's own panic is caught further in. Whatever else unwinds, the queues must still be closed.
+    let mut panics = FirstPanic::default();
+    let measure = if profiling { Measure::DurationAndRows } else { Measure::Nothing };
+    let all_went_well = panics.attempt(|| run_steps(segment, nodes, world, measure));
     if !segment.queues.is_empty() {
         world.close_command_queues(&segment.queues);
     }
 
     let mut panicked = None;
-    for step in segment.steps.iter().take_while(|_| !all_went_well) {
+    for step in segment.steps.iter().take_while(|_| all_went_well != Some(true)) {
         let node = &mut nodes[step.node];
         match node.runner_mut().failure.take() {
             Some(Failure::Error(error)) => errors.push(error),
-            Some(Failure::Panic(payload)) => _ = panicked.get_or_insert((node.name, payload)),
+            Some(Failure::Panic(payload)) => panics.catch(|| _ = panicked.get_or_insert((node.name, payload))),
             None => {}
         }
     }
 
     // After a panic too, since systems may have stored the ids of what they spawned.
-    let mut panics = FirstPanic::default();
-    if segment.ends_in_flush || panicked.is_some() {
+    if segment.ends_in_flush || panicked.is_some() || all_went_well.is_none() {
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("flush").entered();
         world.flush(&mut panics);

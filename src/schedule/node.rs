@@ -14,7 +14,7 @@ use super::system::{Body, Outcome, System};
 use super::{Recall, StageLabel};
 use crate::query::Fuse;
 use crate::storage::{Now, Tick};
-use crate::world::{ExclusiveRun, Pace, World, WorldCell, short_name};
+use crate::world::{Pace, World, WorldCell, short_name};
 
 /// An error that a system returned.
 #[derive(Debug, thiserror::Error)]
@@ -196,13 +196,14 @@ impl Runner {
     }
 
     fn run_exclusive(&mut self, world: &mut World, measure: Measure) -> Option<bool> {
-        let rows = (measure == Measure::DurationAndRows).then(AtomicU64::default);
-        world.exclusive = Some(ExclusiveRun { since: self.last_run, rows });
+        let _running = world.exclusive.running.hold();
+        world.exclusive.since = self.last_run;
+        world.exclusive.rows = (measure == Measure::DurationAndRows).then(AtomicU64::default);
         let answer = self.attempt(measure, |body| match body {
             Body::Exclusive(system) => system(world),
             Body::Shared(_) => unreachable!("the caller has looked"),
         });
-        self.rows = world.exclusive.take().and_then(|run| run.rows).map_or(self.rows, AtomicU64::into_inner);
+        self.rows = world.exclusive.rows.take().map_or(self.rows, AtomicU64::into_inner);
         self.last_run = world.now.tick;
         answer
     }

@@ -2,6 +2,7 @@ use std::cell::UnsafeCell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::World;
+use super::latch::Latch;
 use crate::storage::{Now, Tick};
 
 /// A world as one system sees it while others are running.
@@ -31,7 +32,10 @@ impl WorldCell<'_> {
 }
 
 /// What the world knows of the exclusive system that is running on it.
+#[derive(Default)]
 pub struct ExclusiveRun {
+    /// Unless this is held there is no such system, and the rest means nothing.
+    pub running: Latch,
     pub since: Tick,
     pub rows: Option<AtomicU64>,
 }

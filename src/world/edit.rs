@@ -45,7 +45,7 @@ impl Default for Edit {
 }
 
 impl Edit {
-    /// Stages a bundle, and then whatever it requires.
+    /// Stages a bundle, and then whatever it requires. If a default panics, none of it stays staged.
     pub(super) fn insert<B: Bundle>(&mut self, world: &mut World, bundle: B) {
         struct Stage<'a>(&'a Components, &'a mut Edit);
         impl ValueVisitor for Stage<'_> {
@@ -55,8 +55,15 @@ impl Edit {
         }
         let mut count = 0;
         bundle::register::<B>(&mut world.components, |_| count += 1);
+        let first_superseded = self.discards.len();
         bundle::visit_values(bundle, &mut Stage(&world.components, self));
-        self.stage_requirements(world, self.arrivals.len() - count);
+
+        let (first, mut panics) = (self.arrivals.len() - count, FirstPanic::default());
+        if panics.attempt(|| self.stage_requirements(world, first)).is_none() {
+            let superseded = self.discards.split_off(first_superseded);
+            self.discards.extend(self.arrivals.splice(first.., superseded));
+        }
+        panics.resume();
     }
 
     /// Stages one value of a registered type.

@@ -23,6 +23,7 @@ mod hooks;
 mod import;
 mod index;
 mod insert;
+mod latch;
 mod resource;
 mod snapshot;
 mod spawn;
@@ -35,9 +36,8 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub(crate) use bundle::assert_no_repeats;
 pub use bundle::{Bundle, BundleVisitor};
-pub(crate) use cell::ExclusiveRun;
 pub use cell::WorldCell;
-pub use checksum::{Checksum, Digest};
+pub use checksum::{Checksum, Digest, Unaligned};
 pub(crate) use commands::Queue;
 pub use commands::{BlockCommands, Commands, SkippedCommands};
 pub use component::*;
@@ -88,7 +88,7 @@ pub struct World {
     /// What a write from outside a system is stamped with. Its tick is later than every system's last run.
     pub(crate) now: Now,
     pub(crate) pace: Pace,
-    pub(crate) exclusive: Option<ExclusiveRun>,
+    pub(crate) exclusive: cell::ExclusiveRun,
     pub(crate) workers: Workers,
     /// The state of each query that has been made directly on the world.
     pub(crate) queries: Vec<Box<dyn Any + Send + Sync>>,
@@ -140,7 +140,7 @@ impl World {
             deferred: Default::default(),
             now: Now { tick: Tick::NEVER.plus(1), version: Version(1) },
             pace: Pace::Frame,
-            exclusive: None,
+            exclusive: Default::default(),
             workers: Workers::default(),
             queries: Vec::new(),
             queries_made: Vec::new(),

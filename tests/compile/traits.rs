@@ -44,6 +44,14 @@ twins! {
         "«|#[derive(Stage)]» struct S; fn f(app: &mut App) { app.add_fixed_stage(S); }"
         => "add `#[derive(Stage)]` to `S`";
 
+    a_packed_checksum_copies_only_what_is_copy:
+        "#[derive(Checksum)] #[repr(C, packed)] struct P(u8, «String|u64»);"
+        => "Copy";
+    a_split_field_is_not_mistaken_for_another_type:
+        "type «__CLanes<'a> = u8; #[derive(Component, Clone, Copy)] #[component(soa)] struct C(__CLanes|Byte<'a> = u8;
+        #[derive(Component, Clone, Copy)] #[component(soa)] struct C(Byte»<'static>);"
+        => "mismatched types";
+
     a_query_takes_references: "fn f(_: Query<«|&»Whole>) {}" => "write `&Whole` or `&mut Whole`";
     a_filter_goes_second:
         "fn f(_: Query<«(&Whole, With<Split>)|&Whole, With<Split>»>) {}"

@@ -71,6 +71,29 @@ fn of_several_panics_the_first_in_system_order_is_reported() {
 }
 
 #[test]
+fn a_payload_that_panics_when_it_is_dropped_changes_nothing() {
+    struct Spite;
+    impl Drop for Spite {
+        fn drop(&mut self) {
+            panic!("spite");
+        }
+    }
+    let earlier = |meeting: Res<Meeting>, mut commands: Commands| {
+        commands.spawn(Mass(1));
+        meeting.attend();
+        panic!("earlier")
+    };
+    let later = |meeting: Res<Meeting>| {
+        meeting.attend();
+        std::panic::panic_any(Spite)
+    };
+    let mut app = app(3);
+    app.insert_resource(Meeting::default()).add_systems(FixedUpdate, (earlier, later));
+    assert_panics(|| app.tick(), &["earlier"]);
+    assert_eq!(app.world().len(), 1);
+}
+
+#[test]
 fn a_panic_stops_what_depends_on_the_system_but_keeps_its_commands() {
     fn explode(mut commands: Commands, _: Res<Log>) {
         commands.spawn(Mass(1));

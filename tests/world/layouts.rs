@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use stoa::BLOCK_ROWS;
 use stoa::prelude::*;
 
-use crate::support::{Marker, Number, run_commands};
+use crate::support::{Ledger, Marker, Number, Receipt, run_commands};
 
 /// Puts values of `T` through it all. Each entity's value is `make` of its [`Number`].
 fn exercise<T: Component + Clone + PartialEq + Debug>(make: fn(u32) -> T) {
@@ -198,4 +198,30 @@ fn a_packed_bundle() {
     for entity in [direct, deferred] {
         assert_eq!(world.query::<(&Byte, &Text)>().get(entity), Ok((&Byte(1), &Text("text".into()))));
     }
+}
+
+#[test]
+fn a_checksum_does_not_duplicate_what_a_packed_struct_owns() {
+    /// Fed through a copy, it would drop what the original still holds.
+    struct Outbox(std::sync::Mutex<Option<Receipt>>);
+
+    impl Checksum for Outbox {
+        fn feed(&self, _: &mut stoa::Digest) {
+            self.0.lock().unwrap().take();
+        }
+    }
+
+    #[derive(Component)]
+    #[repr(C, packed)]
+    struct Tight(u8, u64, Outbox);
+
+    let ledger = Ledger::default();
+    let [one, two] = [1, 2].map(|number| {
+        let mut world = World::new();
+        world.spawn(Tight(0, number, Outbox(Some(ledger.issue()).into())));
+        assert!(matches!(&world.uncovered_by_checksum()[..], [field] if field.ends_with("Tight.2")));
+        world.checksum()
+    });
+    assert_ne!(one, two);
+    assert_eq!(ledger.alive(), 0);
 }

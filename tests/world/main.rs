@@ -11,3 +11,4 @@ mod panics;
 mod relations;
 mod split;
 mod support;
+mod swapping;

@@ -291,6 +291,21 @@ fn a_required_default() {
 }
 
 #[test]
+fn a_required_default_among_merged_commands_costs_only_its_own_command() {
+    Scene::new().survives(&[1, 2, 3, 5, 7], |scene| {
+        let (old, ledger) = (scene.entities[0], scene.ledger.clone());
+        run_commands(&mut scene.world, move |commands| {
+            let new = commands.spawn((Number(7), ledger.issue()));
+            commands.insert(new, (Number(8), ledger.issue(), Needy));
+
+            commands.remove::<Number>(old);
+            commands.insert(old, (Number(6), Needy));
+            commands.insert(old, Number(5));
+        });
+    });
+}
+
+#[test]
 fn a_spawn_that_panics_gives_its_slot_back() {
     let slot = |entity: Entity| entity.to_bits() as u32;
     let mut world = World::new();

@@ -61,3 +61,26 @@ impl Digest {
         self.0 = product as u64 ^ (product >> 64) as u64;
     }
 }
+
+/// A field of a packed struct. It has to be copied to be looked at, so only a `Copy` one is covered:
+/// another could be changed through its copy, say by freeing what both point to.
+#[doc(hidden)]
+#[repr(C, packed)]
+pub struct Unaligned<T>(T);
+
+impl<T> Unaligned<T> {
+    /// # Safety
+    /// `field` must point to a `T` that may be shared for `'a`.
+    #[inline(always)]
+    pub unsafe fn at<'a>(field: *const T) -> &'a Self {
+        // SAFETY: the caller's promise, and `Self` is a `T` that needs no alignment.
+        unsafe { &*field.cast() }
+    }
+}
+
+impl<T: Checksum + Copy> Checksum for Unaligned<T> {
+    #[inline]
+    fn feed(&self, digest: &mut Digest) {
+        T::feed(&{ self.0 }, digest);
+    }
+}

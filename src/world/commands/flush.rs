@@ -8,6 +8,7 @@ use std::mem::take;
 use super::{Commands, IdSource, Queue};
 use crate::storage::{Entity, FirstPanic, HashMap, LeaseId};
 use crate::world::cell::SyncCell;
+use crate::world::latch::Latch;
 use crate::world::{EntityError, World};
 
 /// The commands that could not be carried out, for example because their entity had died.
@@ -41,8 +42,8 @@ pub struct Deferred {
     pending: Queue,
     reactions: Queue,
     reacting: Queue,
-    /// Whether an operation further out will see to the reactions.
-    held: bool,
+    /// Held while an operation further out will see to the reactions.
+    outer: Latch,
     pub(super) last_edits: HashMap<Entity, usize>,
     pub(in crate::world) skipped: SkippedCommands,
 }
@@ -86,6 +87,18 @@ impl World {
         self.deferred.pending = pending;
     }
 
+    /// Whether this is inside an operation, which may have commands of its own in hand.
+    pub(in crate::world) fn is_reacting(&self) -> bool {
+        self.deferred.outer.is_held()
+    }
+
+    /// Drops the commands that were left behind when the world was swapped out. They may hold
+    /// reserved ids, which must not be used once the free list has been put back.
+    pub(in crate::world) fn discard_commands(&mut self, panics: &mut FirstPanic) {
+        self.deferred.pending.clear(panics);
+        self.deferred.reactions.clear(panics);
+    }
+
     pub(in crate::world) fn reaction_commands(&mut self) -> Commands<'_> {
         Commands { queue: &mut self.deferred.reactions, ids: IdSource::Direct(&mut self.entities) }
     }
@@ -93,7 +106,7 @@ impl World {
     /// Ends an operation: applies the reactions to it, and lets a panic that it caught go on.
     #[inline]
     pub(in crate::world) fn conclude(&mut self, mut panics: FirstPanic) {
-        if !self.deferred.reactions.is_empty() && !self.deferred.held {
+        if !self.deferred.reactions.is_empty() && !self.is_reacting() {
             self.react(&mut panics);
         }
         panics.resume();
@@ -101,23 +114,21 @@ impl World {
 
     /// Runs several operations as one, so that no reaction moves rows between them.
     pub(crate) fn holding_reactions<R>(&mut self, operations: impl FnOnce(&mut Self) -> R) -> R {
-        let was_held = std::mem::replace(&mut self.deferred.held, true);
+        let hold = self.deferred.outer.hold();
         let mut panics = FirstPanic::default();
         let result = panics.attempt(|| operations(self));
-        self.deferred.held = was_held;
+        drop(hold);
         self.conclude(panics);
         result.expect("a panic has been resumed")
     }
 
     fn react(&mut self, panics: &mut FirstPanic) {
         let mut round = take(&mut self.deferred.reacting);
-        let id = self.id;
-        self.deferred.held = true;
+        let (id, _hold) = (self.id, self.deferred.outer.hold());
         while self.id == id && !self.deferred.reactions.is_empty() {
             round.append(&mut self.deferred.reactions);
             round.apply(self, panics);
         }
-        self.deferred.held = false;
         self.deferred.reacting = round;
     }
 }

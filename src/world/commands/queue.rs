@@ -110,17 +110,27 @@ impl Queue {
             };
             // If this fails, the rest of the chain fail in their turn.
             let (entity, source) = start?;
-            return world.edit(entity, source, |world, edit| self.stage_chain(position, world, edit));
+            let mut panics = FirstPanic::default();
+            let outcome =
+                world.edit(entity, source, |world, edit| self.stage_chain(position, world, edit, &mut panics));
+            panics.resume();
+            return outcome;
         }
         // SAFETY: `take` hands over the payload that goes with the methods.
         self.take(position).map_or(Ok(()), |(methods, payload)| unsafe { (methods.apply)(payload, world) })
     }
 
-    fn stage_chain(&mut self, first: usize, world: &mut World, edit: &mut Edit) {
+    fn stage_chain(&mut self, first: usize, world: &mut World, edit: &mut Edit, panics: &mut FirstPanic) {
         let mut position = first;
         while let Some((methods, payload)) = self.take(position) {
             // SAFETY: `take` hands over the payload that goes with the methods.
-            unsafe { (methods.stage)(payload, world, edit) };
+            let mut stage = || unsafe { (methods.stage)(payload, world, edit) };
+            // A command that panics stages nothing. If it is the first, the entity may never come to be.
+            if position == first {
+                stage()
+            } else {
+                panics.catch(stage)
+            }
             position = self.commands[position].next;
             // What a hook queues must come before the rest of the chain, which then starts afresh.
             if position == 0 || edit.requires_hooked {
@@ -135,7 +145,7 @@ impl Queue {
         Some((command.methods.take()?, self.payloads.at(command.offset)))
     }
 
-    fn clear(&mut self, panics: &mut FirstPanic) {
+    pub(super) fn clear(&mut self, panics: &mut FirstPanic) {
         for position in 0..self.commands.len() {
             if let Some((methods, payload)) = self.take(position) {
                 // SAFETY: `take` hands over the payload that goes with the methods.

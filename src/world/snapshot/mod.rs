@@ -113,6 +113,7 @@ impl World {
     /// back whatever else belongs to it, unless a panic has left the world as it was.
     pub(crate) fn restore(&mut self, saved: &WorldSnapshot, along: impl FnOnce(&mut Self, &mut FirstPanic)) {
         assert!(saved.is_of(self));
+        assert!(!self.is_reacting(), "a world cannot be restored from inside a hook's command");
         let panics = self.with_workshop(|world, workshop, panics| {
             let staged = panics.attempt(|| {
                 world.stage_tables(saved, workshop);
@@ -121,6 +122,7 @@ impl World {
             if staged.is_none() {
                 return;
             }
+            world.discard_commands(panics);
             world.restore_tables(saved, workshop);
             world.adopt_indexes(&mut workshop.indexes);
             world.restore_resources(&saved.resources, panics);
