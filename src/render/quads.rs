@@ -25,7 +25,7 @@ struct Quads {
     /// The selection's tables that have every field, and how many have been looked at.
     tables: Vec<TableId>,
     tables_seen: usize,
-    epoch: u32,
+    epoch: u64,
     arrangement: Arrangement,
     streams: Streams,
     drawn: Range<usize>,

@@ -134,7 +134,10 @@ impl Lane {
     }
 
     /// The layout for `capacity` items and the padding before them, unless they take no memory.
-    fn allocation(&self, capacity: usize) -> Option<(Layout, usize)> {
+    ///
+    /// # Panics
+    /// If they would not fit the address space.
+    pub(super) fn allocation(&self, capacity: usize) -> Option<(Layout, usize)> {
         const TOO_LARGE: &str = "a column cannot be larger than the address space";
         let bytes = self.item.size().checked_mul(capacity).expect(TOO_LARGE);
         // Large allocations all start at one offset in a page. Lanes that are walked in step would

@@ -22,8 +22,9 @@ impl TableId {
 /// How much of the list of tables a cache has seen.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Listing {
-    /// Rises when a restore changes the list. Otherwise that only grows.
-    pub epoch: u32,
+    /// Rises when a restore changes the list. Otherwise that only grows. It must never come round
+    /// again, or a query could list one table twice, and lend its rows twice.
+    pub epoch: u64,
     pub len: u32,
 }
 
@@ -80,7 +81,7 @@ impl Tables {
         self.list.extend(order);
         self.places.fill(None);
         self.list.iter().zip(0..).for_each(|(id, place)| self.places[id.index()] = Some(place));
-        self.listing = Listing { epoch: self.listing.epoch.wrapping_add(1), len: self.list.len() as u32 };
+        self.listing = Listing { epoch: self.listing.epoch + 1, len: self.list.len() as u32 };
         true
     }
 

@@ -189,11 +189,11 @@ impl Table {
 
     fn set_capacity(&mut self, capacity: usize) {
         let len = self.len();
-        // Should a lane be too large and panic, the recorded capacity must still fit every lane.
-        self.capacity = self.capacity.min(capacity);
-        self.lanes.iter_mut().for_each(|lane| lane.set_capacity(capacity, len));
-        self.tick_lanes().for_each(|ticks| ticks.set_capacity(capacity));
+        // What may be too large and panic comes first. A restore counts on every lane having the table's capacity.
+        self.lanes.iter().for_each(|lane| _ = lane.allocation(capacity));
         self.entities.reserve_exact(capacity - len);
+        self.tick_lanes().for_each(|ticks| ticks.set_capacity(capacity));
+        self.lanes.iter_mut().for_each(|lane| lane.set_capacity(capacity, len));
         self.entities.shrink_to(capacity);
         self.moves.set_capacity(capacity);
         self.capacity = capacity;
@@ -231,5 +231,23 @@ impl Drop for Table {
         // SAFETY: what were the rows are now the first spare ones.
         unsafe { self.drop_parked(len, |_| true, &mut panics) };
         panics.resume_unless_unwinding();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::panic::{AssertUnwindSafe, catch_unwind};
+
+    use super::*;
+    use crate::storage::FieldInfo;
+
+    /// On a 32-bit target, ordinary components are large enough for this.
+    #[test]
+    fn a_lane_that_is_too_large_keeps_the_others_from_growing() {
+        const FIELDS: &[FieldInfo] = &[FieldInfo::new::<u8>(0), FieldInfo::new::<[u8; usize::MAX >> 8]>(1)];
+        let kind = ColumnType { name: "Vast", fields: FIELDS, drop: None, tracked: false, hooked: false };
+        let [mut table, mut fresh] = [(); 2].map(|()| Table::new(vec![(ComponentId(0), kind)]));
+        assert!(catch_unwind(AssertUnwindSafe(|| table.reserve(1000))).is_err());
+        assert!(table.lanes[0].try_swap_memory(&mut fresh.lanes[0]));
     }
 }
