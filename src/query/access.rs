@@ -3,7 +3,7 @@
 use crate::storage::{ComponentId, Table};
 use crate::world::{Component, Components, short_name};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Mode {
     /// A filter reads the ticks. The same query may still write, since it filters a row first.
     Watch,
@@ -11,7 +11,7 @@ pub enum Mode {
     Write,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub struct QueryAccess {
     uses: Vec<(ComponentId, Mode)>,
     /// A table matches if it meets any of these.
@@ -19,7 +19,7 @@ pub struct QueryAccess {
     names_disabled: bool,
 }
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, Hash)]
 struct Case {
     with: Vec<ComponentId>,
     without: Vec<ComponentId>,
@@ -36,6 +36,10 @@ impl QueryAccess {
         let meets =
             |case: &Case| case.with.iter().all(|&id| table.has(id)) && !case.without.iter().any(|&id| table.has(id));
         (self.names_disabled || !table.has(Components::DISABLED)) && self.cases.iter().any(meets)
+    }
+
+    pub fn uses(&self) -> &[(ComponentId, Mode)] {
+        &self.uses
     }
 
     /// The strongest use that it makes of a component.

@@ -1,7 +1,7 @@
 //! What a system touches.
 
 use crate::query::{Mode, QueryAccess};
-use crate::storage::{BorrowFlag, LeaseId};
+use crate::storage::{BorrowFlag, ComponentId, LeaseId};
 use crate::world::{ResourceId, World, short_name};
 
 #[derive(Clone, Default)]
@@ -19,18 +19,35 @@ pub struct Claim {
     pub target: Target,
 }
 
-#[derive(Clone)]
+#[derive(Clone, PartialEq, Eq, Hash)]
 pub enum Target {
     Query(QueryAccess),
     Resource { id: ResourceId, writes: bool },
 }
 
-impl Claim {
+/// What two claims can conflict over.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Subject {
+    Component(ComponentId),
+    Resource(ResourceId),
+}
+
+impl Target {
+    /// Shows `each` what it uses, and whether it writes that.
+    pub fn for_each_use(&self, mut each: impl FnMut(Subject, bool)) {
+        match *self {
+            Self::Query(ref query) => {
+                query.uses().iter().for_each(|&(id, mode)| each(Subject::Component(id), mode == Mode::Write));
+            }
+            Self::Resource { id, writes } => each(Subject::Resource(id), writes),
+        }
+    }
+
     /// The name of something that one claim writes and the other uses.
-    fn conflict_with(&self, other: &Self, world: &World) -> Option<&'static str> {
-        match (&self.target, &other.target) {
-            (Target::Query(a), Target::Query(b)) => a.conflict_with(b).map(|id| world.components[id].column.name),
-            (&Target::Resource { id, writes }, &Target::Resource { id: theirs, writes: they_write }) => {
+    pub fn conflict_with(&self, other: &Self, world: &World) -> Option<&'static str> {
+        match (self, other) {
+            (Self::Query(a), Self::Query(b)) => a.conflict_with(b).map(|id| world.components[id].column.name),
+            (&Self::Resource { id, writes }, &Self::Resource { id: theirs, writes: they_write }) => {
                 (id == theirs && (writes || they_write)).then(|| world.resources.slot(id).name)
             }
             _ => None,
@@ -43,7 +60,7 @@ impl SystemAccess {
     /// If the claim conflicts with one that the system has made.
     pub fn claim(&mut self, claim: Claim, world: &World) {
         for earlier in &self.claims {
-            let Some(subject) = earlier.conflict_with(&claim, world) else { continue };
+            let Some(subject) = earlier.target.conflict_with(&claim.target, world) else { continue };
             let cure = match claim.target {
                 Target::Query(_) => {
                     "make them disjoint with `With` and `Without` filters, or take turns in a `ParamSet`"
@@ -54,6 +71,10 @@ impl SystemAccess {
             panic!("`{first}` and `{second}` conflict, since one writes `{subject}` and the other uses it: {cure}");
         }
         self.claims.push(claim);
+    }
+
+    pub fn targets(&self) -> impl Iterator<Item = &Target> {
+        self.claims.iter().map(|claim| &claim.target)
     }
 
     /// Adds what `grown` has gained since it was cloned from `base`, without a check.
@@ -69,27 +90,24 @@ impl SystemAccess {
 
     /// Whether this row system reads, besides its own row, something that `other` writes.
     pub fn reads_beyond_row(&self, other: &Self, world: &World) -> bool {
-        self.claims[1..]
-            .iter()
-            .any(|mine| other.claims.iter().any(|theirs| mine.conflict_with(theirs, world).is_some()))
+        self.targets().skip(1).any(|mine| other.targets().any(|theirs| mine.conflict_with(theirs, world).is_some()))
     }
 
     /// The name of something that keeps two systems from running together.
     pub fn conflict_with(&self, other: &Self, world: &World) -> Option<&'static str> {
-        self.claims.iter().find_map(|mine| other.claims.iter().find_map(|theirs| mine.conflict_with(theirs, world)))
+        self.targets().find_map(|mine| other.targets().find_map(|theirs| mine.conflict_with(theirs, world)))
     }
 
     /// Shows `each` the flag of every column and resource that the system can reach, once, and
     /// whether it can write there.
     pub fn for_each_flag(&self, world: &World, mut each: impl FnMut(&BorrowFlag, bool)) {
-        let targets = || self.claims.iter().map(|claim| &claim.target);
         for (_, table) in world.tables.iter_from(0) {
             for column in table.columns() {
                 let mode = |target: &Target| match target {
                     Target::Query(query) if query.matches(table) => query.mode_of(column.component),
                     _ => None,
                 };
-                if let Some(mode) = targets().filter_map(mode).max() {
+                if let Some(mode) = self.targets().filter_map(mode).max() {
                     each(&column.borrow, mode == Mode::Write);
                 }
             }
@@ -99,7 +117,7 @@ impl SystemAccess {
                 Target::Resource { id, writes } if id == resource => Some(writes),
                 _ => None,
             };
-            if let Some(writes) = targets().filter_map(writes).max() {
+            if let Some(writes) = self.targets().filter_map(writes).max() {
                 each(&slot.borrow, writes);
             }
         }

@@ -17,6 +17,7 @@ mod node;
 mod order;
 mod param;
 mod plan;
+mod rivals;
 mod row;
 mod stage;
 mod system;

@@ -2,13 +2,15 @@
 //!
 //! A segment ends at a flush and around an exclusive system, not at a stage's border.
 
+use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::executor::Strategy;
 use super::fusion::{self, Role};
 use super::node::Node;
 use super::order::{Entry, Order};
-use crate::storage::LeaseId;
+use super::rivals::Rivals;
+use crate::storage::{HashMap, LeaseId};
 use crate::world::World;
 
 pub struct Plan {
@@ -33,7 +35,7 @@ pub struct Step {
     /// The nodes of the run conditions that must hold.
     pub conditions: Vec<usize>,
     /// The nodes that it is ordered after.
-    after: Vec<usize>,
+    after: BTreeSet<usize>,
     pub role: Role,
     /// The steps that it waits for, less those that they wait for in turn.
     pub predecessors: Vec<(usize, Reason)>,
@@ -67,12 +69,12 @@ impl Plan {
             nodes,
             segments: vec![Segment::default()],
             placed: vec![false; nodes.len()],
-            unflushed: Vec::new(),
+            unflushed: BTreeSet::new(),
         };
         let mut stage = None;
         for &index in &order.serial {
             let entry = &entries[index];
-            let after: Vec<_> = order.predecessors[index].iter().map(|&earlier| entries[earlier].node).collect();
+            let after: BTreeSet<_> = order.predecessors[index].iter().map(|&earlier| entries[earlier].node).collect();
             let new_stage = stage.replace(entry.stage) != Some(entry.stage);
             if new_stage || after.iter().any(|node| builder.unflushed.contains(node)) {
                 builder.flush();
@@ -98,7 +100,7 @@ struct Builder<'a> {
     segments: Vec<Segment>,
     placed: Vec<bool>,
     /// The nodes with `Commands` since the last flush.
-    unflushed: Vec<usize>,
+    unflushed: BTreeSet<usize>,
 }
 
 impl Builder<'_> {
@@ -116,7 +118,7 @@ impl Builder<'_> {
     }
 
     /// Adds a node, unless it is a condition that an earlier system of its group has placed.
-    fn place(&mut self, node: usize, after: &[usize], conditions: &[usize]) {
+    fn place(&mut self, node: usize, after: &BTreeSet<usize>, conditions: &[usize]) {
         if std::mem::replace(&mut self.placed[node], true) {
             return;
         }
@@ -126,11 +128,11 @@ impl Builder<'_> {
         }
         let segment = self.segments.last_mut().expect("there is always a last segment");
         segment.queues.extend(&access.queues);
-        segment.steps.push(Step { node, conditions: conditions.to_vec(), after: after.to_vec(), ..Step::default() });
+        segment.steps.push(Step { node, conditions: conditions.to_vec(), after: after.clone(), ..Step::default() });
         if access.exclusive {
             self.cut();
         } else if !access.queues.is_empty() {
-            self.unflushed.push(node);
+            self.unflushed.insert(node);
         }
     }
 }
@@ -138,13 +140,24 @@ impl Builder<'_> {
 impl Segment {
     /// Works out which steps wait for which.
     fn link(&mut self, nodes: &[Node], world: &World) {
+        let (mut rivals, mut suspects, mut positions) = (Rivals::default(), Vec::new(), HashMap::default());
         // For each step, a bit for each step that it waits for, directly or not.
         let mut ancestry: Vec<Vec<u64>> = Vec::new();
         for position in 0..self.steps.len() {
-            let mut ancestors = vec![0_u64; position.div_ceil(64)];
+            suspects.clear();
+            suspects.extend(position.checked_sub(1));
+            for member in self.members(position) {
+                rivals.suspects(nodes[member.node].access(), &mut suspects);
+                suspects.extend(member.after.iter().chain(&member.conditions).filter_map(|node| positions.get(node)));
+            }
+            suspects.sort_unstable();
+            suspects.dedup();
+
+            let mut ancestors = Vec::new();
             // Nearest first, so that whatever it waits for already needs no edge of its own.
-            for earlier in (0..position).rev() {
-                if ancestors[earlier / 64] & 1 << (earlier % 64) != 0 {
+            for &earlier in suspects.iter().rev() {
+                let (word, bit) = (earlier / 64, 1 << (earlier % 64));
+                if ancestors.get(word).is_some_and(|bits| bits & bit != 0) {
                     continue;
                 }
                 let Some(reason) = self.reason_to_wait(position, earlier, nodes, world) else {
@@ -153,21 +166,34 @@ impl Segment {
                 };
                 self.steps[position].predecessors.push((earlier, reason));
                 self.steps[earlier].successors.push(position);
+                ancestors.resize(ancestors.len().max(word + 1), 0);
                 ancestors.iter_mut().zip(&ancestry[earlier]).for_each(|(mine, theirs)| *mine |= theirs);
-                ancestors[earlier / 64] |= 1 << (earlier % 64);
+                ancestors[word] |= bit;
             }
             ancestry.push(ancestors);
+
+            let node = self.steps[position].node;
+            rivals.add(position, nodes[node].access(), world);
+            positions.insert(node, position);
         }
     }
 
-    fn reason_to_wait(&self, position: usize, earlier: usize, nodes: &[Node], world: &World) -> Option<Reason> {
-        let members = match &self.steps[position].role {
+    /// The steps that this one runs.
+    fn members(&self, position: usize) -> &[Step] {
+        let len = match &self.steps[position].role {
             Role::Alone => 1,
             Role::Leader(group) => group.len,
-            Role::Follower => return (earlier + 1 == position).then_some(Reason::Fused),
+            Role::Follower => 0,
         };
+        &self.steps[position..position + len]
+    }
+
+    fn reason_to_wait(&self, position: usize, earlier: usize, nodes: &[Node], world: &World) -> Option<Reason> {
+        if let Role::Follower = self.steps[position].role {
+            return (earlier + 1 == position).then_some(Reason::Fused);
+        }
         let earlier = self.steps[earlier].node;
-        self.steps[position..position + members].iter().find_map(|step| {
+        self.members(position).iter().find_map(|step| {
             let conflict =
                 || nodes[earlier].access().conflict_with(nodes[step.node].access(), world).map(Reason::Conflict);
             let ordered = || step.after.contains(&earlier).then_some(Reason::Order);

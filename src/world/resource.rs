@@ -17,7 +17,7 @@ pub trait Resource: Send + Sync + Sized + 'static {
     const HANDLING: Handling<Self>;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ResourceId(usize);
 
 #[derive(Default)]

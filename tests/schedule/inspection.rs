@@ -87,3 +87,49 @@ fn stats_stay_as_they_were_once_profiling_is_off() {
     app.set_profiling(false).step(TICK);
     assert_eq!(figures(&app), before);
 }
+
+/// The graph's arrows of one kind, from step to step.
+fn arrows(systems: impl IntoIterator<Item = stoa::Systems>, kind: &str) -> Vec<(usize, usize)> {
+    let mut app = app(1);
+    systems.into_iter().for_each(|system| _ = app.add_systems(FixedUpdate, system));
+    let step = |word: Option<&str>| word?.strip_prefix("tick")?.parse().ok();
+    let graph = app.schedule_graph();
+    let lines = graph.lines().filter(|line| line.contains(kind)).map(str::split_whitespace);
+    lines.filter_map(|mut words| step(words.next()).zip(step(words.last()))).collect()
+}
+
+#[test]
+fn in_a_long_schedule_each_system_waits_for_all_that_it_conflicts_with() {
+    type A = Heat<u8>;
+    type B = Heat<u16>;
+    type C = Heat<u32>;
+    let kinds: [fn() -> stoa::Systems; 12] = [
+        || (|_: Query<&A>| ()).into_systems(),
+        || (|_: Query<&A, With<B>>, _: Res<Random>| ()).into_systems(),
+        || (|_: Query<&mut A, With<B>>| ()).into_systems(),
+        || (|_: Query<(&mut A, &C), Without<B>>| ()).into_systems(),
+        || (|_: Query<&mut A, (With<C>, Without<C>)>| ()).into_systems(),
+        || (|_: ParamSet<(Query<&B>, Query<&mut B>)>| ()).into_systems(),
+        || (|_: Query<(&B, Option<&C>)>| ()).into_systems(),
+        || (|_: ResMut<Random>| ()).into_systems(),
+        || (|_: Res<Random>| ()).into_systems(),
+        || (|| ()).into_systems(),
+        || (|_: &mut C, _: Res<Random>| ()).into_systems(),
+        || (|_: &A, _: &mut B| ()).into_systems(),
+    ];
+    let conflicts = kinds.map(|a| kinds.map(|b| !arrows([a(), kinds[9](), b()], "-->").is_empty()));
+    assert_eq!(conflicts[0], [0, 0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0].map(|bit| bit == 1));
+
+    for seed in 0..20 {
+        let mut rng = Random::new(seed).stream("kinds").keyed(0);
+        let picks = [(); 128].map(|()| rng.below(kinds.len() as u32) as usize);
+        let mut waits_for = [0_u128; 128];
+        for (earlier, later) in arrows(picks.map(|pick| kinds[pick]()), ">|") {
+            waits_for[later] |= waits_for[earlier] | 1 << earlier;
+        }
+        for (later, earlier) in (0..128).flat_map(|later| (0..later).map(move |earlier| (later, earlier))) {
+            let waits = waits_for[later] & 1 << earlier != 0;
+            assert!(waits || !conflicts[picks[earlier]][picks[later]], "seed {seed}: {later} may overtake {earlier}");
+        }
+    }
+}
