@@ -1,5 +1,7 @@
 //! What the library asks of the heap: nothing in a steady frame, and nothing for good.
 
+mod soak;
+
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::Relaxed};
