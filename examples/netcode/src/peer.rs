@@ -1,0 +1,165 @@
+//! One side of a match over UDP. It takes over the ticks, and leaves the frames to `App::run`.
+
+use std::net::SocketAddr;
+use std::time::{Duration, Instant};
+
+use ggrs::{
+    DesyncDetection, Frame, GgrsEvent, Message, NonBlockingSocket, P2PSession, PlayerType, SessionBuilder,
+    SessionState, UdpNonBlockingSocket,
+};
+use stoa::prelude::*;
+
+use crate::game::{self, Play};
+use crate::rollback::{Duel, MAX_PREDICTION, Rollback, encode};
+use crate::{Outcome, Summary};
+
+/// How long the other side may take to appear, or stay silent.
+const PATIENCE: Duration = Duration::from_secs(30);
+
+/// How long to stay after the end, in case the last inputs must be sent again.
+const LINGER: Duration = Duration::from_millis(500);
+
+const REST: Duration = Duration::from_millis(1);
+
+#[derive(clap::Args)]
+pub struct Options {
+    /// Which ship is ours
+    #[arg(long, value_name = "0|1", value_parser = clap::value_parser!(u8).range(0..=1))]
+    player: u8,
+
+    /// The UDP port to listen on
+    #[arg(long)]
+    port: u16,
+
+    /// Where the other player listens
+    #[arg(long, value_name = "IP:PORT")]
+    remote: SocketAddr,
+
+    /// Leave the other player's packets unread for this many ticks at a time, which forces wrong predictions
+    #[arg(long, value_name = "TICKS", default_value_t = 0)]
+    lag: u8,
+
+    /// Show the game and steer with WASD and Space [default: a bot plays, as fast as it can]
+    #[cfg(feature = "window")]
+    #[arg(long)]
+    window: bool,
+}
+
+struct Peer {
+    session: P2PSession<Duel>,
+    rollback: Rollback,
+    player: usize,
+    end: Frame,
+    began: Instant,
+    /// Real time that no tick has used yet.
+    unspent: Duration,
+    /// Ticks to sit out, so that the other side can catch up.
+    waits: u32,
+}
+
+pub fn play(app: &mut App, options: &Options, ticks: Frame) -> Outcome<()> {
+    let socket = UdpNonBlockingSocket::bind_to_port(options.port)
+        .map_err(|error| format!("cannot listen on port {}: {error}", options.port))?;
+    let player = usize::from(options.player);
+    let session = SessionBuilder::new()
+        .with_max_prediction_window(MAX_PREDICTION)
+        .with_desync_detection_mode(DesyncDetection::On { interval: 10 })
+        .with_disconnect_timeout(PATIENCE)
+        .add_player(PlayerType::Local, player)?
+        .add_player(PlayerType::Remote(options.remote), 1 - player)?
+        .start_p2p_session(Laggy { socket, lag: options.lag, unread_for: 0 })?;
+    let (rollback, unspent, waits) = Default::default();
+    let mut peer = Peer { session, rollback, player, end: ticks, began: Instant::now(), unspent, waits };
+
+    app.world_mut().resource_mut::<Time>().set_paused(true);
+    app.add_plugin(HeadlessPlugin::default()).between_frames(move |app| peer.catch_up(app));
+    #[cfg(feature = "window")]
+    if options.window {
+        app.add_plugin(crate::window::show);
+    }
+    app.run()?;
+    Ok(())
+}
+
+impl Peer {
+    /// Runs the ticks that have come due since the last frame.
+    fn catch_up(&mut self, app: &mut App) -> Outcome<()> {
+        let time = app.world().resource::<Time>();
+        let tick = time.fixed().delta();
+        self.unspent = (self.unspent + time.real().delta()).min(tick * MAX_PREDICTION as u32);
+        while let Some(left) = self.unspent.checked_sub(tick) {
+            self.unspent = left;
+            let before = self.session.current_frame();
+            self.advance(app)?;
+            self.heed_events()?;
+            if self.session.current_frame() == before {
+                std::thread::sleep(REST);
+            }
+        }
+        Ok(())
+    }
+
+    fn advance(&mut self, app: &mut App) -> Outcome<()> {
+        if self.session.current_state() == SessionState::Synchronizing && self.began.elapsed() > PATIENCE {
+            return Err("the other player does not answer".into());
+        }
+        if self.session.current_state() == SessionState::Synchronizing || self.waits > 0 {
+            self.waits = self.waits.saturating_sub(1);
+            self.session.poll_remote_clients();
+            return Ok(());
+        }
+        let actions = match app.world().get_resource::<Keyboard>() {
+            Some(_) => app.take_actions::<Play>(),
+            None => game::bot(self.player, self.session.current_frame() as u64),
+        };
+        self.session.add_local_input(self.player, encode(actions))?;
+        self.rollback.carry_out(self.session.advance_frame()?, app)?;
+        // The ticks past the end only serve to get the last one confirmed.
+        if self.session.confirmed_frame() >= self.end { self.finish(app) } else { Ok(()) }
+    }
+
+    fn heed_events(&mut self) -> Outcome<()> {
+        for event in self.session.events() {
+            match event {
+                GgrsEvent::WaitRecommendation { skip_frames } => self.waits = skip_frames,
+                GgrsEvent::DesyncDetected { frame, .. } => {
+                    return Err(format!("the peers differ at tick {frame}").into());
+                }
+                GgrsEvent::Disconnected { .. } => return Err("the other player has gone".into()),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+
+    fn finish(&mut self, app: &mut App) -> Outcome<()> {
+        app.restore(self.rollback.at(self.end))?;
+        println!("{}", Summary::of(app, &self.rollback));
+        let ended = Instant::now();
+        while ended.elapsed() < LINGER {
+            self.session.poll_remote_clients();
+            std::thread::sleep(REST);
+        }
+        self.unspent = Duration::ZERO;
+        app.world_mut().send_event(AppExit::SUCCESS);
+        Ok(())
+    }
+}
+
+/// Reads its socket only once in every `lag + 1` times that it is asked to.
+struct Laggy {
+    socket: UdpNonBlockingSocket,
+    lag: u8,
+    unread_for: u8,
+}
+
+impl NonBlockingSocket<SocketAddr> for Laggy {
+    fn send_to(&mut self, message: &Message, address: &SocketAddr) {
+        self.socket.send_to(message, address);
+    }
+
+    fn receive_all_messages(&mut self) -> Vec<(SocketAddr, Message)> {
+        self.unread_for = if self.unread_for < self.lag { self.unread_for + 1 } else { 0 };
+        if self.unread_for == 0 { self.socket.receive_all_messages() } else { Vec::new() }
+    }
+}
