@@ -1,9 +1,9 @@
-//! What snapshots of a million entities cost, beside a `memcpy` of their components.
+//! What snapshots of a million entities cost, beside a `memcpy` of the same bytes.
 //!
 //! `cargo bench --no-default-features --bench snapshots`. It fails if a row misses its target.
 //!
 //! Each round changes the world, and then times the copy and the operation one after the other, so that
-//! a busy machine slows both. The copy is of the components alone, although a snapshot also holds ids.
+//! a busy machine slows both. The copy is of all the components, and of the ids too if all of those are at stake.
 
 use std::hint::black_box;
 use std::process::ExitCode;
@@ -26,7 +26,8 @@ struct Body {
 #[derive(Component, Clone, Copy, Default)]
 struct Motion([f32; 4]);
 
-const BYTES: usize = ENTITIES * (size_of::<Body>() + size_of::<Motion>());
+const VALUES: usize = ENTITIES * (size_of::<Body>() + size_of::<Motion>());
+const WITH_IDS: usize = VALUES + ENTITIES * size_of::<Entity>();
 
 /// What happens to the entities between two operations.
 type Change = fn(&mut World, &[Entity]);
@@ -34,6 +35,8 @@ type Change = fn(&mut World, &[Entity]);
 struct Case {
     name: &'static str,
     change: Change,
+    /// What the `memcpy` copies.
+    bytes: usize,
     /// The most that an operation may take, in copies.
     target: Option<f64>,
     /// How many entities came and went earlier, and left their ids on the free list.
@@ -41,14 +44,21 @@ struct Case {
 }
 
 const CASES: [Case; 8] = [
-    Case { name: "every value", change: write_all, target: Some(1.5), freed: 0 },
-    Case { name: "a clustered 1%", change: write_cluster, target: Some(0.1), freed: 0 },
-    Case { name: "the same, with 1M free ids", change: write_cluster, target: Some(0.1), freed: ENTITIES },
-    Case { name: "a clustered 1% respawned", change: respawn_cluster, target: Some(0.1), freed: 0 },
-    Case { name: "nothing", change: |_, _| {}, target: Some(0.1), freed: 0 },
-    Case { name: "a scattered 1%", change: write_scattered, target: Some(1.5), freed: 0 },
-    Case { name: "every value, 1% respawned", change: churn, target: Some(1.5), freed: 0 },
-    Case { name: "every row moved", change: shift_rows, target: None, freed: 0 },
+    Case { name: "every value", change: write_all, bytes: VALUES, target: Some(1.5), freed: 0 },
+    Case { name: "a clustered 1%", change: write_cluster, bytes: VALUES, target: Some(0.1), freed: 0 },
+    Case {
+        name: "the same, with 1M free ids",
+        change: write_cluster,
+        bytes: VALUES,
+        target: Some(0.1),
+        freed: ENTITIES,
+    },
+    Case { name: "a clustered 1% respawned", change: respawn_cluster, bytes: VALUES, target: Some(0.1), freed: 0 },
+    Case { name: "nothing", change: |_, _| {}, bytes: VALUES, target: Some(0.1), freed: 0 },
+    Case { name: "a scattered 1%", change: write_scattered, bytes: VALUES, target: Some(1.5), freed: 0 },
+    Case { name: "every value, 1% respawned", change: churn, bytes: WITH_IDS, target: Some(1.5), freed: 0 },
+    // A restore must also correct where each entity is filed.
+    Case { name: "every row moved", change: shift_rows, bytes: WITH_IDS, target: None, freed: 0 },
 ];
 
 fn touch((mut body, mut motion): (Mut<Body>, Mut<Motion>)) {
@@ -118,10 +128,10 @@ fn crowd(freed: usize) -> App {
 }
 
 fn main() -> ExitCode {
-    let (source, mut target) = (vec![1_u8; BYTES], vec![2_u8; BYTES]);
-    let mut memcpy = || millis(|| black_box(&mut target).copy_from_slice(black_box(&source)));
+    let (source, mut target) = (vec![1_u8; WITH_IDS], vec![2_u8; WITH_IDS]);
+    let mut memcpy = |bytes| millis(|| black_box(&mut target[..bytes]).copy_from_slice(black_box(&source[..bytes])));
     let mut missed = false;
-    println!("{ENTITIES} entities, {} MB of components, medians of {ROUNDS}\n", BYTES / 1_000_000);
+    println!("{ENTITIES} entities, {} MB of components, medians of {ROUNDS}\n", VALUES / 1_000_000);
     println!("| changed                    | operation |      ms | memcpy |  ratio | target |");
     println!("|----------------------------|-----------|--------:|-------:|-------:|-------:|");
     let mut report = |name: &str, operation: &str, target: Option<f64>, rounds: &[[f64; 2]]| {
@@ -132,7 +142,7 @@ fn main() -> ExitCode {
         println!("| {name:<26} | {operation:<9} | {own:>7.3} | {copy:>6.2} | {ratio:>6.3} | {target:>6} |");
     };
 
-    for Case { name, change, target, freed } in CASES {
+    for Case { name, change, bytes, target, freed } in CASES {
         let mut app = crowd(freed);
         let mut snapshot = app.snapshot().unwrap();
         for operation in ["snapshot", "restore"] {
@@ -143,7 +153,7 @@ fn main() -> ExitCode {
                     "snapshot" => app.snapshot_into(&mut snapshot).unwrap(),
                     _ => app.restore(&snapshot).unwrap(),
                 };
-                [memcpy(), millis(operate)]
+                [memcpy(bytes), millis(operate)]
             });
             assert_eq!(app.world().checksum(), snapshot.checksum());
             report(name, operation, target, &rounds);
@@ -151,9 +161,10 @@ fn main() -> ExitCode {
     }
 
     let mut app = crowd(0);
-    let rounds = [(); ROUNDS]
-        .map(|()| [millis(|| drop(black_box(source.clone()))), millis(|| drop(black_box(app.snapshot().unwrap())))]);
-    report("both into new memory", "snapshot", Some(1.5), &rounds);
-    report("", "checksum", None, &[(); ROUNDS].map(|()| [memcpy(), millis(|| _ = black_box(app.world().checksum()))]));
+    // This one depends on the allocator, which here has the last snapshot's pages to hand.
+    let rounds = [(); ROUNDS].map(|()| [memcpy(WITH_IDS), millis(|| drop(black_box(app.snapshot().unwrap())))]);
+    report("all, into a new snapshot", "snapshot", None, &rounds);
+    let rounds = [(); ROUNDS].map(|()| [memcpy(WITH_IDS), millis(|| _ = black_box(app.world().checksum()))]);
+    report("", "checksum", None, &rounds);
     if missed { ExitCode::FAILURE } else { ExitCode::SUCCESS }
 }

@@ -112,20 +112,15 @@ impl Entities {
         saved.lease_peaks.extend(self.leases[Realm::Simulation as usize].iter().map(|lease| lease.peak));
     }
 
-    /// See [`Pool::vacate`].
-    #[inline]
-    pub fn vacate(&mut self, alive: Entity) {
-        self.pool(Realm::Simulation).vacate(alive);
+    /// See [`Pool::displace`].
+    #[inline(always)]
+    pub fn displace(&mut self, location: Location, leaver: Option<Entity>, arrival: Option<Entity>) {
+        self.pool(Realm::Simulation).displace(location, leaver, arrival);
     }
 
     /// See [`Pool::restore`].
-    pub fn restore(
-        &mut self,
-        saved: &SavedIds,
-        transfer: Transfer,
-        arrivals: impl Iterator<Item = (Entity, Location)>,
-    ) {
-        self.pool(Realm::Simulation).restore(&saved.pool, transfer, arrivals);
+    pub fn restore(&mut self, saved: &SavedIds, transfer: Transfer) {
+        self.pool(Realm::Simulation).restore(&saved.pool, transfer);
         for (position, lease) in self.leases[Realm::Simulation as usize].iter_mut().enumerate() {
             lease.peak = saved.lease_peaks.get(position).copied().unwrap_or(0);
         }

@@ -34,7 +34,7 @@ pub(crate) use lease::LeaseId;
 pub(crate) use payloads::{DropPayload, Payloads, drop_payload};
 pub(crate) use pool::Location;
 pub(crate) use row_bits::RowBits;
-pub(crate) use table::{ColumnIndex, ReorderScratch, Table, Transfer};
+pub(crate) use table::{ColumnIndex, Displacement, ReorderScratch, Table, Transfer};
 pub(crate) use tables::{Listing, TableId, Tables};
 pub(crate) use ticks::{ChangeTicks, GROUP_ROWS, TickLane};
 pub(crate) use unwind::FirstPanic;

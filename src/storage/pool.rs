@@ -192,7 +192,6 @@ impl Pool {
 
     /// Closes the pages in which every slot is free.
     pub fn shrink_to_fit(&mut self) {
-        let page_of = |entity: &Entity| entity.slot() as usize % Realm::SLOTS / PAGE_SLOTS;
         let mut free_slots = vec![0; self.pages.len()];
         let mut generations = vec![0; self.pages.len()];
         for entity in self.free.iter() {
@@ -216,33 +215,27 @@ impl Pool {
         self.free.save(&mut saved.free, transfer);
     }
 
-    /// Empties a slot for a restore, which sees to the rest.
-    #[inline]
-    pub fn vacate(&mut self, alive: Entity) {
-        self.slot_mut(alive).generation = 0;
+    /// Gives a row to another entity for a restore, which sees to the rest. Rows may come in any order.
+    #[inline(always)]
+    pub fn displace(&mut self, location: Location, leaver: Option<Entity>, arrival: Option<Entity>) {
+        // The leaver's slot may have gone to an arrival elsewhere already.
+        if let Some(slot) = leaver.map(|leaver| self.slot_mut(leaver)).filter(|slot| slot.location == location) {
+            slot.generation = 0;
+        }
+        if let Some(arrival) = arrival {
+            self.ensure_open(page_of(&arrival));
+            *self.slot_mut(arrival) = Slot { generation: arrival.generation(), location };
+        }
     }
 
-    /// The entities that are not where they were must have been vacated, and come back as `arrivals`.
-    pub fn restore(
-        &mut self,
-        saved: &SavedPool,
-        transfer: Transfer,
-        arrivals: impl Iterator<Item = (Entity, Location)>,
-    ) {
+    /// The rows whose entities differ must have been [displaced](Self::displace).
+    pub fn restore(&mut self, saved: &SavedPool, transfer: Transfer) {
         self.spare_pages.extend(self.pages.drain(saved.pages.min(self.pages.len())..).flatten());
-        self.pages.resize_with(saved.pages, || None);
-        for page in 0..saved.pages {
-            if self.pages[page].is_none() {
-                self.pages[page] = Some(self.empty_page());
-            }
-        }
+        (0..saved.pages).for_each(|page| self.ensure_open(page));
         self.spare_pages.extend(saved.vacancies.iter().filter_map(|vacancy| self.pages[vacancy.page].take()));
         self.vacancies.clone_from(&saved.vacancies);
         self.free.restore(&saved.free, transfer);
         self.alive = saved.alive;
-        for (entity, location) in arrivals {
-            *self.slot_mut(entity) = Slot { generation: entity.generation(), location };
-        }
     }
 
     pub fn check_invariants(&self) {
@@ -263,6 +256,19 @@ impl Pool {
         self.open(vacancy, 0);
     }
 
+    #[inline]
+    fn ensure_open(&mut self, page: usize) {
+        if !matches!(self.pages.get(page), Some(Some(_))) {
+            self.reopen(page);
+        }
+    }
+
+    #[cold]
+    fn reopen(&mut self, page: usize) {
+        self.pages.resize_with(self.pages.len().max(page + 1), || None);
+        self.pages[page] = Some(self.empty_page());
+    }
+
     fn empty_page(&mut self) -> Page {
         self.spare_pages.pop().unwrap_or_else(|| Box::new([Slot::EMPTY; PAGE_SLOTS]))
     }
@@ -273,6 +279,11 @@ impl Pool {
         let page = self.pages[index / PAGE_SLOTS].as_mut();
         &mut page.expect("an id that was handed out is on an open page")[index % PAGE_SLOTS]
     }
+}
+
+#[inline]
+fn page_of(entity: &Entity) -> usize {
+    entity.slot() as usize % Realm::SLOTS / PAGE_SLOTS
 }
 
 const TOO_MANY: &str = "a world holds at most 2^31 simulation entities and 2^31 cosmetic ones";

@@ -23,6 +23,7 @@ impl RowBits {
         &mut self.0
     }
 
+    #[inline]
     pub fn get(&self, row: usize) -> bool {
         self.starting_at(row) & 1 != 0
     }

@@ -3,7 +3,7 @@
 use std::ptr;
 
 use super::{ColumnIndex, Table};
-use crate::storage::{BLOCK_ROWS, Column, ColumnType, Now, Version, runs_of_blocks};
+use crate::storage::{BLOCK_ROWS, Column, ColumnType, Entity, Now, runs_of_blocks};
 
 /// One copy between a world and a snapshot.
 #[derive(Clone, Copy)]
@@ -14,6 +14,16 @@ pub struct Transfer {
     pub synced: Now,
     pub now: Now,
 }
+
+/// A row that a restore has given to another entity.
+pub struct Displacement {
+    pub row: usize,
+    pub leaver: Option<Entity>,
+    pub arrival: Option<Entity>,
+}
+
+/// How many ids are compared at once. They fill a cache line.
+const IDS_AT_ONCE: usize = 8;
 
 impl Table {
     /// An empty table with the columns that `kind` gives a type for.
@@ -29,24 +39,23 @@ impl Table {
         }
     }
 
-    /// Shows `each` the rows at which this table and its twin `saved` have different entities, or only one has any.
-    pub fn for_each_displaced_row(&self, saved: &Self, synced: Version, each: impl FnMut(usize)) {
-        let shared = self.len().min(saved.len());
-        let moved = runs_of_blocks(shared, |row| self.moves.of_row(row) > synced).flatten();
-        let displaced = moved.filter(|&row| self.entities[row] != saved.entities[row]);
-        displaced.chain(shared..self.len().max(saved.len())).for_each(each);
-    }
-
     /// Gives this table the rows of its twin `source`, copying only the blocks that may differ.
     ///
     /// The columns that `staged` has are not copied. They trade memory with it, which leaves their
-    /// old values parked there. A column that has no lanes here is passed over.
+    /// old values parked there. A column that has no lanes here is passed over. In a restore, `displaced`
+    /// is shown each row that changes hands. It must not unwind, and must see to the bits of `in_view`.
     ///
     /// # Safety
     /// There must be room for the rows. `staged` must have the same capacity and no rows, and a
     /// parked value for each new row in each column that is traded. The other columns must be
     /// `Copy`, and nothing may be writing `source`.
-    pub unsafe fn copy_from(&mut self, source: &Self, staged: &mut Self, transfer: Transfer) {
+    pub unsafe fn copy_from(
+        &mut self,
+        source: &Self,
+        staged: &mut Self,
+        transfer: Transfer,
+        mut displaced: impl FnMut(Displacement),
+    ) {
         let Transfer { restores, synced, now } = transfer;
         let (had, len) = (self.len(), source.len());
         let moves = if restores { &self.moves } else { &source.moves };
@@ -79,13 +88,24 @@ impl Table {
             }
         }
 
-        self.entities.truncate(len);
-        self.in_view.truncate(len);
-        for rows in runs_of_blocks(len, moved) {
-            let (kept, added) = source.entities[rows.clone()].split_at(had.min(rows.end).saturating_sub(rows.start));
-            self.entities[rows.start..][..kept.len()].copy_from_slice(kept);
-            self.entities.extend_from_slice(added);
+        let shared = had.min(len);
+        for rows in runs_of_blocks(shared, |row| moves.of_row(row) > synced.version) {
+            let (to, from) = (&mut self.entities[rows.clone()], &source.entities[rows.clone()]);
+            if restores {
+                replace_ids(rows.start, to, from, &mut displaced)
+            } else {
+                to.copy_from_slice(from)
+            }
             self.moves.stamp_rows(rows, now.version);
+        }
+        for row in (shared..had.max(len)).take_while(|_| restores) {
+            let [leaver, arrival] = [&self.entities, &source.entities].map(|ids| ids.get(row).copied());
+            displaced(Displacement { row, leaver, arrival });
+        }
+        self.entities.truncate(len);
+        self.entities.extend_from_slice(&source.entities[shared..]);
+        if len > had {
+            self.moves.stamp_rows(had..len, now.version);
         }
     }
 
@@ -98,6 +118,21 @@ impl Table {
             let twin = other.twin_of(lane).expect("both tables have the component");
             // SAFETY: the caller's promise, and twin lanes hold one type in separate memory.
             unsafe { ptr::swap_nonoverlapping(lane.item(row), twin.item(other_row), lane.item_size()) };
+        }
+    }
+}
+
+/// Copies the ids of the rows from `first` on, and reports those that differ. Most often few do.
+fn replace_ids(first: usize, old: &mut [Entity], new: &[Entity], displaced: &mut impl FnMut(Displacement)) {
+    for (line, (old, new)) in old.chunks_mut(IDS_AT_ONCE).zip(new.chunks(IDS_AT_ONCE)).enumerate() {
+        if old.iter().zip(new).fold(0, |bits, (old, new)| bits | (old.to_bits() ^ new.to_bits())) == 0 {
+            continue;
+        }
+        for (offset, (old, &new)) in old.iter_mut().zip(new).enumerate() {
+            if *old != new {
+                let row = first + line * IDS_AT_ONCE + offset;
+                displaced(Displacement { row, leaver: Some(std::mem::replace(old, new)), arrival: Some(new) });
+            }
         }
     }
 }

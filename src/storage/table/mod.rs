@@ -10,7 +10,7 @@ mod copy;
 mod rows;
 
 pub use bulk::ReorderScratch;
-pub use copy::Transfer;
+pub use copy::{Displacement, Transfer};
 
 use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, RowBits};
 

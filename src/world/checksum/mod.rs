@@ -44,6 +44,7 @@ impl Digest {
         Self::made_by(|digest| value.feed(digest))
     }
 
+    #[inline]
     pub(crate) fn made_by(feed: impl FnOnce(&mut Self)) -> u64 {
         let mut digest = Self(0x243F_6A88_85A3_08D3);
         feed(&mut digest);

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use crate::storage::{Column, ColumnType, ComponentId, Entities, FirstPanic, Table, Tables, Transfer};
-use crate::world::{Component, Components, Digest, Reader};
+use crate::storage::{Column, ColumnType, ComponentId, Displacement, Entities, FirstPanic, Table, Tables, Transfer};
+use crate::world::{Checksum, Component, Components, Digest, Reader};
 
 #[derive(Clone, Copy)]
 pub struct ColumnMethods {
@@ -62,8 +62,11 @@ impl ColumnMethods {
 unsafe fn feed<T: Component>(table: &Table, component: ComponentId, rows: Range<usize>, digest: &mut Digest) {
     // SAFETY: the caller's promise.
     let reader = unsafe { Reader::<T>::new(table, table.find(component).expect("the table has it"), 0) };
-    // SAFETY: the caller's promise.
-    rows.for_each(|row| (T::HANDLING.feed)(&*unsafe { reader.get(row) }, digest));
+    for row in rows {
+        // Each row is hashed by itself, so that the processor can work on several at once.
+        // SAFETY: the caller's promise.
+        Digest::made_by(|digest| (T::HANDLING.feed)(&*unsafe { reader.get(row) }, digest)).feed(digest);
+    }
 }
 
 /// Parks in `bench` a value for each row of `source`, and keeps count of them in `filled`.
@@ -151,14 +154,20 @@ impl Bench {
     ///
     /// # Safety
     /// The same two must have been [staged](Self::stage) in full, and no row have come or gone since.
-    pub unsafe fn commit(&mut self, source: &Table, target: &mut Table, transfer: Transfer) {
+    pub unsafe fn commit(
+        &mut self,
+        source: &Table,
+        target: &mut Table,
+        transfer: Transfer,
+        displaced: impl FnMut(Displacement),
+    ) {
         for (way, filled) in &mut self.columns {
             if transfer.restores || !matches!(way, Way::Transient(_)) {
                 *filled = target.len();
             }
         }
         // SAFETY: the caller's promise, and the bench has every column that is not `Copy`.
-        unsafe { target.copy_from(source, &mut self.parked, transfer) };
+        unsafe { target.copy_from(source, &mut self.parked, transfer, displaced) };
     }
 
     pub fn clear(&mut self, panics: &mut FirstPanic) {

@@ -23,7 +23,7 @@ pub(super) use resources::ResourceMethods;
 use super::events::SavedEvents;
 use super::index::IndexCopies;
 use super::{Pace, SkippedCommands, World, WorldId};
-use crate::storage::{Entity, FirstPanic, Location, Now, SavedIds, Table, TableId, Tick, Transfer, Version};
+use crate::storage::{Entity, FirstPanic, Now, SavedIds, Table, TableId, Tick, Transfer, Version};
 
 #[derive(Default)]
 pub struct WorldSnapshot {
@@ -59,7 +59,6 @@ pub struct Workshop {
     /// By table id.
     benches: Vec<columns::Bench>,
     indexes: IndexCopies,
-    arrivals: Vec<(Entity, Location)>,
     in_view: Vec<Entity>,
 }
 

@@ -2,7 +2,7 @@
 
 use super::columns::{Bench, twin_for_snapshot};
 use super::{Workshop, WorldSnapshot};
-use crate::storage::{Location, Table, TableId};
+use crate::storage::{Displacement, Location, Table, TableId};
 use crate::world::{Components, World};
 
 pub(super) fn is_cosmetic(table: &Table) -> bool {
@@ -23,7 +23,7 @@ impl World {
                 // SAFETY: the three belong together, and the world is borrowed exclusively.
                 unsafe {
                     bench.stage(table, twin, false);
-                    bench.commit(table, twin, transfer);
+                    bench.commit(table, twin, transfer, drop);
                 }
             }
         }
@@ -40,30 +40,26 @@ impl World {
 
     /// The tables must have been staged. This does not unwind.
     pub(super) fn restore_tables(&mut self, saved: &WorldSnapshot, workshop: &mut Workshop) {
-        let (transfer, Workshop { benches, arrivals, in_view, .. }) = (saved.transfer(true, self.now), workshop);
+        let (transfer, Workshop { benches, in_view, .. }) = (saved.transfer(true, self.now), workshop);
         self.for_each_twin(saved, benches, |world, _, twin, bench| {
             bench.keep_transients(twin, &world.entities, &mut world.tables);
         });
 
         // The slots are not in the snapshot. They follow from the rows, and only those that differ are touched.
         self.for_each_twin(saved, benches, |world, id, twin, bench| {
-            let table = &mut world.tables[id];
-            let mut bits = std::mem::take(&mut table.in_view);
-            table.for_each_displaced_row(twin, transfer.synced.version, |row| {
-                if let Some(&leaver) = table.entities().get(row) {
-                    world.entities.vacate(leaver);
-                    if bits.get(row) {
-                        bits.set(row, false);
-                        in_view.push(leaver);
-                    }
+            let mut bits = std::mem::take(&mut world.tables[id].in_view);
+            let displaced = |Displacement { row, leaver, arrival }| {
+                if bits.get(row) {
+                    bits.set(row, false);
+                    in_view.extend(leaver);
                 }
-                arrivals.extend(twin.entities().get(row).map(|&entity| (entity, Location::new(id, row))));
-            });
-            table.in_view = bits;
+                world.entities.displace(Location::new(id, row), leaver, arrival);
+            };
             // SAFETY: these were staged.
-            unsafe { bench.commit(twin, table, transfer) };
+            unsafe { bench.commit(twin, &mut world.tables[id], transfer, displaced) };
+            world.tables[id].in_view = bits;
         });
-        self.entities.restore(&saved.ids, transfer, arrivals.drain(..));
+        self.entities.restore(&saved.ids, transfer);
         for location in in_view.drain(..).filter_map(|entity| self.entities.locate(entity)) {
             self.tables[location.table].in_view.set(location.row(), true);
         }
