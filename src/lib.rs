@@ -135,3 +135,7 @@ pub mod __private {
         Requirements, Split, TrackingOff, TrackingOn, Unaligned, Whole, WorldCell,
     };
 }
+
+#[cfg(doctest)]
+#[doc = include_str!("../docs/rollback.md")]
+struct RollbackManual;

@@ -88,3 +88,19 @@ fn a_rollback_between_the_frames_of_run_is_shown() {
     app.add_plugin(HeadlessPlugin::frames(8)).run().unwrap();
     Picture(app.world().resource::<Renderer>().capture().unwrap()).expect(50, 50, RED).expect(150, 50, BLACK);
 }
+
+#[test]
+fn being_in_view_stays_with_the_entity_when_its_row_moves_back() {
+    let mut app = app_with(balls().filter::<InView>());
+    app.add_systems(Update, Culling::at_xy(field!(Ball, x), field!(Ball, y)).system());
+    let [hidden, seen] = [-900.0, 50.0].map(|x| app.world_mut().spawn(ball(x, 50.0, 5.0, 0.0)));
+    let snapshot = app.snapshot().unwrap();
+    app.world_mut().despawn(hidden).unwrap();
+    app.world_mut().spawn_batch([ball(100.0, 50.0, 5.0, 0.0); 2]);
+    draw(&mut app);
+
+    app.restore(&snapshot).unwrap();
+    app.world_mut().check_invariants();
+    assert_eq!(Vec::from_iter(&app.world_mut().query_filtered::<Entity, InView>()), [seen]);
+    Picture::of(&mut app).expect(50, 50, RED).expect(100, 50, BLACK);
+}

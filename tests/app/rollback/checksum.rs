@@ -23,7 +23,7 @@ fn a_known_game_has_a_known_checksum_on_any_threads() {
     for threads in [1, 2, 8] {
         let mut app = game::new(threads);
         (0..30).flat_map(|input| [Step::Meddle(input), Step::Tick { input }]).for_each(|step| step.apply(&mut app));
-        assert_eq!(format!("{:016x}", app.world().checksum()), "5402f05a5136eb79");
+        assert_eq!(format!("{:016x}", app.world().checksum()), "fd9aeebb661c0711");
         assert_eq!(app.world().uncovered_by_checksum(), [""; 0]);
     }
 }

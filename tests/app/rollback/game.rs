@@ -48,13 +48,13 @@ struct Follows(Entity);
 
 #[derive(Component, Default)]
 #[component(transient)]
-struct Glow(Box<u8>);
+struct Glow(#[expect(dead_code, reason = "it is only there to be dropped")] Box<u8>);
 
 #[derive(Resource, Clone, Debug)]
 struct Weather(String);
 
 #[derive(Event, Clone, Debug)]
-struct Died(#[expect(dead_code, reason = "it is traced")] Entity);
+struct Died(Entity);
 
 pub fn new(threads: usize) -> App {
     let mut app = App::new();
