@@ -47,7 +47,7 @@ impl World {
     /// [registered](crate::SavedTypes), or has a value that does not fit its type. The world is then unchanged.
     ///
     /// # Panics
-    /// If a `Deserialize`, a hook or a destructor does.
+    /// If a `Deserialize`, a hook or a destructor does, or a hook's command replaces the world.
     pub fn load(&mut self, game: &SavedGame) -> Result<(), FileError> {
         game.accept(self, 0).map(|contents| contents.replace(self))
     }
@@ -102,6 +102,8 @@ impl Contents {
     }
 
     fn spawn(&mut self, world: &mut World) {
+        // The ids are reserved in that world alone. In another, two rows could come to share one.
+        assert!(world.id == self.world, "the `World` was replaced while a game was being loaded into it");
         world.holding_reactions(|world| {
             // All start empty, so that a relation can point at one that has not been filled yet.
             world.spawn_reserved(&self.entities);
