@@ -1,4 +1,6 @@
 //! What ten times the entities, tables or systems costs. `cargo bench --no-default-features --bench scaling`.
+//!
+//! Linear work shows a ratio of 10, except at the step where it outgrows a cache. Quadratic work shows 100 at both.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
@@ -102,7 +104,7 @@ fn tables(size: usize) -> App {
     }
     let mut app = app();
     for bits in 0..size {
-        spawn!(app.world_mut(), bits, 0 1 2 3 4 5 6 7 8 9 10 11);
+        spawn!(app.world_mut(), bits, 0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15);
     }
     app
 }
@@ -164,10 +166,13 @@ fn main() {
         if !subject.contains(&filter) {
             continue;
         }
-        println!("{subject:30} {size:>10} {:>10} {:>6}", 10 * size, "ratio");
+        let sizes @ [small, medium, large] = [size, 10 * size, 100 * size];
+        println!("{subject:30} {small:>9} {medium:>9} {large:>9}       ratios");
         for (name, workload) in workloads {
-            let [small, large] = [size, 10 * size].map(|size| (0..9).map(|_| workload(size)).min().unwrap());
-            println!("  {name:28} {small:>10.1?} {large:>10.1?} {:>6.1}", large.div_duration_f32(small));
+            let best = |size| (0..if size == large { 2 } else { 7 }).map(|_| workload(size)).min().unwrap();
+            let [small, medium, large] = sizes.map(best);
+            let [first, second] = [medium.div_duration_f32(small), large.div_duration_f32(medium)];
+            println!("  {name:28} {small:>9.1?} {medium:>9.1?} {large:>9.1?} {first:>6.1}{second:>6.1}");
         }
     }
 }
