@@ -105,11 +105,6 @@ impl fmt::Debug for SavedGame {
     }
 }
 
-/// A binary file holds a name once and uses it many times, so a long one could blow up.
-fn check_name(name: &str) -> Result<(), FileError> {
-    FORMAT.check_count(name.len(), 255, "bytes in a name")
-}
-
 fn too_deep() -> FileError {
     FileError::new(FileErrorKind::TooLarge, "values are nested more deeply than a saved game allows")
 }

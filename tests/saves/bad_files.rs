@@ -133,6 +133,9 @@ fn files_over_a_limit() {
     victim.says(binary_with(&[&b"\x0D\x01\x16"[..], &[0x0C; 100_000]].concat()), TooLarge, "nested");
     victim.says(text_with(&format!(r#"0: {{"Health": {}"#, "[".repeat(100_000))), TooLarge, "nested");
     victim.says(framed(1, &[&b"\x01\x01\x80\x02"[..], &[b'a'; 256]].concat()), TooLarge, "255 bytes in a name");
+    victim.says(framed(1, &[&b"\x01\x81\x80\x40"[..], &vec![0; 2 << 20]].concat()), TooLarge, "names in its shapes");
+    let rows = b"\x01\x0E".repeat(SavedGame::MAX_ENTITIES + 1);
+    victim.says(binary_with(&[&b"\x8D\x80\x80\x40"[..], &rows].concat()), TooLarge, "at most 16777216 entities");
     victim.says(vec![0; SavedGame::MAX_FILE_SIZE + 1], TooLarge, "at most 256 MiB");
 
     let file = tempfile::NamedTempFile::new().unwrap();

@@ -123,7 +123,7 @@ fn whatever_is_not_too_deep_to_save_loads() {
         let trees = std::iter::successors(Some(Tree::Leaf), |tree| Some(grow(tree.clone())));
         let worlds = Vec::from_iter(trees.take(300).map(holding));
         let too_deep = worlds.partition_point(|world| save(world).is_ok());
-        assert!(too_deep > 20, "{too_deep}");
+        assert!(too_deep > 30, "{too_deep}");
         let error = save(&worlds[299]).unwrap_err().to_string();
         assert!(error.starts_with("`Holder`: "), "{error}");
         holding(Tree::Leaf).load(&save(&worlds[too_deep - 1]).unwrap()).unwrap();

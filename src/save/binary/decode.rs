@@ -2,9 +2,9 @@ use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer};
 use serde::de::{DeserializeSeed, Error as _, MapAccess, SeqAccess, Unexpected, Visitor};
 use serde::{Deserializer, forward_to_deserialize_any};
 
-use super::{Fault, MAX_DEPTH, SIGNATURE, kind, simple};
+use super::{Fault, MAX_DEPTH, SIGNATURE, check_name, check_shapes, kind, simple};
 use crate::file::{FileError, Reader};
-use crate::save::{FORMAT, check_name, too_deep};
+use crate::save::{FORMAT, too_deep};
 
 /// A file whose frame is sound, and whose shapes have been read.
 pub struct Body<'de> {
@@ -19,8 +19,11 @@ impl<'de> Body<'de> {
     pub fn open(file: &'de [u8]) -> Result<Self, FileError> {
         let mut body = Reader::open(file, &FORMAT, SIGNATURE)?;
         let (mut names, mut bounds) = (Vec::new(), vec![0]);
-        for _ in 0..body.count("shapes")? {
-            for _ in 0..body.count("names")? {
+        let shapes = body.count("shapes")?;
+        for _ in 0..shapes {
+            let count = body.count("names")?;
+            check_shapes(shapes, names.len() + count)?;
+            for _ in 0..count {
                 let name = body.string()?;
                 check_name(name)?;
                 names.push(name);

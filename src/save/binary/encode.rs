@@ -1,8 +1,8 @@
 use serde::{Serialize, Serializer, ser};
 
-use super::{Fault, MAX_DEPTH, SIGNATURE, head, kind, simple};
+use super::{Fault, MAX_DEPTH, SIGNATURE, check_name, check_shapes, head, kind, simple};
 use crate::file::{FileError, Writer};
-use crate::save::{FORMAT, check_name, too_deep};
+use crate::save::{FORMAT, too_deep};
 use crate::storage::HashMap;
 
 /// The whole file.
@@ -12,6 +12,7 @@ pub fn encode(document: &impl Serialize) -> Result<Vec<u8>, FileError> {
 
     let mut shapes = Vec::from_iter(encoder.shapes);
     shapes.sort_unstable_by_key(|&(_, position)| position);
+    check_shapes(shapes.len(), shapes.iter().map(|(names, _)| names.len()).sum())?;
     let mut body = Writer::default();
     body.count(shapes.len());
     for (names, _) in shapes {

@@ -11,12 +11,25 @@ use std::fmt::Display;
 pub use decode::Body;
 pub use encode::encode;
 
+use super::FORMAT;
 use crate::file::{FileError, Signature};
 
 pub const SIGNATURE: Signature = *b"\x89STOAS\r\n";
 
 /// How deep values can nest.
 const MAX_DEPTH: usize = 128;
+
+/// The most shapes, and the most names in all of them together.
+const MAX_NAMES: usize = 1 << 20;
+
+fn check_shapes(shapes: usize, names: usize) -> Result<(), FileError> {
+    FORMAT.check_count(shapes, MAX_NAMES, "shapes").and(FORMAT.check_count(names, MAX_NAMES, "names in its shapes"))
+}
+
+/// A name is written once and used many times, so a long one could blow up.
+fn check_name(name: &str) -> Result<(), FileError> {
+    FORMAT.check_count(name.len(), 255, "bytes in a name")
+}
 
 /// A value begins with a number whose lowest bits are its kind. The others are its argument.
 mod kind {

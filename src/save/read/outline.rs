@@ -16,10 +16,10 @@ impl Source<'_> {
     }
 
     pub(super) fn numbers(&self) -> Result<Numbers, FileError> {
-        let mut numbers = None;
-        let outcome = self.read(Each(FindNumbers(&mut numbers)));
-        FORMAT.check_count(numbers.as_ref().map_or(0, Vec::len), SavedGame::MAX_ENTITIES, "entities").and(outcome)?;
-        let mut numbers = numbers.ok_or_else(|| FileError::invalid("the saved game has no `entities`"))?;
+        let mut listing = None;
+        let outcome = self.read(Each(FindNumbers(&mut listing)));
+        check_count(listing.as_ref().map_or(0, |listing| listing.count)).and(outcome)?;
+        let mut numbers = listing.ok_or_else(|| FileError::invalid("the saved game has no `entities`"))?.numbers;
         numbers.sort_unstable();
         Ok(Numbers(numbers))
     }
@@ -50,7 +50,7 @@ impl<'de> Entries<'de> for FindVersion<'_> {
     }
 }
 
-struct FindNumbers<'a>(&'a mut Option<Vec<u32>>);
+struct FindNumbers<'a>(&'a mut Option<Listing>);
 
 impl<'de> Entries<'de> for FindNumbers<'_> {
     type Key = Landmark;
@@ -61,11 +61,23 @@ impl<'de> Entries<'de> for FindNumbers<'_> {
     }
 }
 
-impl<'de> Entries<'de> for &mut Vec<u32> {
+#[derive(Default)]
+struct Listing {
+    numbers: Vec<u32>,
+    /// With those still to come, if the format tells.
+    count: usize,
+}
+
+impl<'de> Entries<'de> for &mut Listing {
     type Key = u32;
 
     fn entry<M: MapAccess<'de>>(&mut self, number: u32, map: &mut M) -> Result<(), M::Error> {
-        self.push(number);
-        if self.len() > SavedGame::MAX_ENTITIES { Err(Error::custom("there is no need to read on")) } else { skip(map) }
+        self.numbers.push(number);
+        self.count = self.numbers.len() + map.size_hint().unwrap_or(0);
+        check_count(self.count).map_err(Error::custom).and_then(|()| skip(map))
     }
+}
+
+fn check_count(count: usize) -> Result<(), FileError> {
+    FORMAT.check_count(count, SavedGame::MAX_ENTITIES, "entities")
 }

@@ -72,8 +72,8 @@ impl<'de> Entries<'de> for Sections<'_, '_> {
         let Loader { source, types, numbers, contents } = self.loader;
         match section {
             Section::Version => skip(map),
-            Section::Tick => match map.next_value()? {
-                tick @ ..=MAX_TICK => Ok(contents.tick = Some(tick)),
+            Section::Tick => match *contents.tick.insert(map.next_value()?) {
+                ..=MAX_TICK => Ok(()),
                 tick => Err(Error::custom(format_args!("no game reaches tick {tick}"))),
             },
             Section::States => {
