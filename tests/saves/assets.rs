@@ -29,6 +29,7 @@ fn handles_load_again_wherever_the_game_is_installed() {
     let looks = [assets.load(root.path().join("art/dot.svg")), assets.load_svg("./art/dot.svg", [32, 16])];
     app.world_mut().spawn_batch(looks.map(Look));
     assert!(text_of(app.world()).contains(r#""Look": ((path: "art/dot.svg")),"#));
+    assert!(text_of(app.world()).contains(r#""Look": ((path: "art/dot.svg", size: Some((32, 16)))),"#));
 
     for save in both_formats(app.world()) {
         let (mut elsewhere, _root) = installed();

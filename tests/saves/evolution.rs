@@ -126,6 +126,15 @@ fn a_new_requirement_is_met_and_a_new_resource_stays() {
 }
 
 #[test]
+fn a_retired_component_loads_and_is_not_saved_again() {
+    let mut world = World::new();
+    world.saved_types().component::<Whole>("Thing").skip::<Whole>();
+    world.load(&saved(WHOLE)[0]).unwrap();
+    assert_eq!(world.query::<&Whole>().count(), 1);
+    assert_eq!(World::new().merge(&SavedGame::binary(&world).unwrap()).unwrap().len(), 1);
+}
+
+#[test]
 fn an_unknown_component_and_a_missing_field_are_named() {
     #[derive(Component, Serialize, Deserialize)]
     struct Strict {

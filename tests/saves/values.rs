@@ -51,6 +51,12 @@ fn text_bytes_and_containers_come_back() {
 }
 
 #[test]
+fn bytes_which_the_fixture_lacks_are_written_as_the_manual_says() {
+    let save = SavedGame::binary(&holding(CString::from(c"ab"))).unwrap();
+    assert!(save.as_bytes().windows(4).any(|bytes| bytes == b"\x40\x02ab"));
+}
+
+#[test]
 fn serde_attributes_work() {
     #[derive(Clone, Debug, Serialize, Deserialize)]
     #[serde(tag = "type")]
