@@ -139,3 +139,7 @@ pub mod __private {
 #[cfg(doctest)]
 #[doc = include_str!("../docs/rollback.md")]
 struct RollbackManual;
+
+#[cfg(all(doctest, feature = "serde"))]
+#[doc = include_str!("../docs/saves.md")]
+struct SavesManual;

@@ -30,10 +30,6 @@ use crate::world::World;
 
 const FORMAT: Format = Format { noun: "saved game", version: 1, max_size: SavedGame::MAX_FILE_SIZE };
 
-#[cfg(doctest)]
-#[doc = include_str!("../../docs/saves.md")]
-struct Manual;
-
 /// The content of a save file, in either format.
 ///
 /// [`App::load`](crate::App::load), [`World::load`] and [`World::merge`] bring it to life, and are what checks it.
