@@ -1,6 +1,7 @@
 //! Systems that are written as a function of one row.
 
 use std::marker::PhantomData;
+use std::mem::ManuallyDrop;
 
 use super::near_copy::NearCopy;
 use super::param::{Res, Single, SystemParam};
@@ -51,6 +52,9 @@ pub trait RowParam: Sealed {
     type Filter: QueryFilter + 'static;
     #[doc(hidden)]
     type Shared: SystemParam + 'static;
+    /// Where the row waits during the call.
+    #[doc(hidden)]
+    type Slot<'r>;
     /// How the loop holds what all rows share.
     #[doc(hidden)]
     type Held<'w>: Sync;
@@ -58,9 +62,12 @@ pub trait RowParam: Sealed {
     #[doc(hidden)]
     fn hold<'w>(shared: <Self::Shared as SystemParam>::Item<'w>) -> Self::Held<'w>;
 
-    /// `row` is `Some`, and may be taken.
     #[doc(hidden)]
-    fn item<'a, 'r>(row: &'a mut Option<Row<'r, Self>>, held: &'a Self::Held<'_>) -> Self::Item<'a, 'r>;
+    fn slot<'r>(row: Row<'r, Self>) -> Self::Slot<'r>;
+
+    /// Is called once for each slot.
+    #[doc(hidden)]
+    fn item<'a, 'r>(slot: &'a mut Self::Slot<'r>, held: &'a Self::Held<'_>) -> Self::Item<'a, 'r>;
 }
 
 pub trait Sealed {}
@@ -79,6 +86,17 @@ macro_rules! shares_nothing {
     };
 }
 
+macro_rules! keeps_its_row {
+    () => {
+        type Slot<'r> = Row<'r, Self>;
+
+        #[inline(always)]
+        fn slot<'r>(row: Row<'r, Self>) -> Self::Slot<'r> {
+            row
+        }
+    };
+}
+
 macro_rules! data_param {
     ([$($generics:tt)*] $param:ty => $item:ty, $data:ty, |$row:ident| $get:expr) => {
         impl<$($generics)*> Sealed for $param {}
@@ -89,20 +107,42 @@ macro_rules! data_param {
             type Data = $data;
             type Filter = ();
             shares_nothing!();
+            keeps_its_row!();
 
             #[inline(always)]
-            fn item<'a, 'r>($row: &'a mut Option<Row<'r, Self>>, (): &'a ()) -> Self::Item<'a, 'r> {
-                $get.expect("the row is there")
+            fn item<'a, 'r>($row: &'a mut Self::Slot<'r>, (): &'a ()) -> Self::Item<'a, 'r> {
+                $get
             }
         }
     };
 }
-data_param!([] Entity => Entity, Entity, |row| row.take());
-data_param!([T: Component] &T => &'a T, &'static T, |row| row.as_deref());
-data_param!([T: Component] &mut T => &'a mut T, &'static mut T, |row| row.as_deref_mut());
-data_param!([T: Component] Mut<'_, T> => Mut<'r, T>, &'static mut T, |row| row.take());
-data_param!([T: Component] Option<&T> => Option<&'a T>, Option<&'static T>, |row| row.as_ref().map(Option::as_deref));
-data_param!([T: Component] Option<&mut T> => Option<&'a mut T>, Option<&'static mut T>, |row| row.as_mut().map(Option::as_deref_mut));
+data_param!([] Entity => Entity, Entity, |row| *row);
+data_param!([T: Component] &T => &'a T, &'static T, |row| &**row);
+data_param!([T: Component] &mut T => &'a mut T, &'static mut T, |row| &mut **row);
+data_param!([T: Component] Option<&T> => Option<&'a T>, Option<&'static T>, |row| row.as_deref());
+data_param!([T: Component] Option<&mut T> => Option<&'a mut T>, Option<&'static mut T>, |row| row.as_deref_mut());
+
+impl<T: Component> Sealed for Mut<'_, T> {}
+impl<T: Component> OfTheRow for Mut<'_, T> {}
+
+impl<T: Component> RowParam for Mut<'_, T> {
+    type Item<'a, 'r> = Mut<'r, T>;
+    type Data = &'static mut T;
+    type Filter = ();
+    /// It is always emptied, and its drop glue would keep the loop off SIMD.
+    type Slot<'r> = ManuallyDrop<Option<Mut<'r, T>>>;
+    shares_nothing!();
+
+    #[inline(always)]
+    fn slot<'r>(row: Row<'r, Self>) -> Self::Slot<'r> {
+        ManuallyDrop::new(Some(row))
+    }
+
+    #[inline(always)]
+    fn item<'a, 'r>(slot: &'a mut Self::Slot<'r>, (): &'a ()) -> Self::Item<'a, 'r> {
+        slot.take().expect("the slot is full")
+    }
+}
 
 macro_rules! filter_param {
     ($($filter:ident $(<$subject:ident>)?),*) => {$(
@@ -114,9 +154,10 @@ macro_rules! filter_param {
             type Data = ();
             type Filter = Self;
             shares_nothing!();
+            keeps_its_row!();
 
             #[inline(always)]
-            fn item<'a, 'r>(_: &'a mut Option<Row<'r, Self>>, (): &'a ()) -> Self::Item<'a, 'r> {
+            fn item<'a, 'r>(_: &'a mut Self::Slot<'r>, (): &'a ()) -> Self::Item<'a, 'r> {
                 Self$((PhantomData::<$subject>))?
             }
         }
@@ -132,6 +173,7 @@ impl<R: Resource> RowParam for Res<'_, R> {
     type Filter = ();
     type Shared = Res<'static, R>;
     type Held<'w> = (Res<'w, R>, NearCopy<R>);
+    keeps_its_row!();
 
     fn hold<'w>(resource: <Self::Shared as SystemParam>::Item<'w>) -> Self::Held<'w> {
         let copy = NearCopy::new(&*resource, R::HANDLING.copy);
@@ -139,7 +181,7 @@ impl<R: Resource> RowParam for Res<'_, R> {
     }
 
     #[inline(always)]
-    fn item<'a, 'r>(_: &'a mut Option<Row<'r, Self>>, (resource, copy): &'a Self::Held<'_>) -> Self::Item<'a, 'r> {
+    fn item<'a, 'r>(_: &'a mut Self::Slot<'r>, (resource, copy): &'a Self::Held<'_>) -> Self::Item<'a, 'r> {
         Res::showing(resource, copy.or(resource, R::HANDLING.copy))
     }
 }
@@ -152,6 +194,7 @@ impl<T: Component, F: QueryFilter + 'static> RowParam for Single<'_, &T, F> {
     type Filter = ();
     type Shared = Single<'static, &'static T, F>;
     type Held<'w> = (Single<'w, &'static T, F>, NearCopy<T>);
+    keeps_its_row!();
 
     fn hold<'w>(single: <Self::Shared as SystemParam>::Item<'w>) -> Self::Held<'w> {
         let copy = NearCopy::new(&**single, T::HANDLING.copy);
@@ -159,7 +202,7 @@ impl<T: Component, F: QueryFilter + 'static> RowParam for Single<'_, &T, F> {
     }
 
     #[inline(always)]
-    fn item<'a, 'r>(_: &'a mut Option<Row<'r, Self>>, (single, copy): &'a Self::Held<'_>) -> Self::Item<'a, 'r> {
+    fn item<'a, 'r>(_: &'a mut Self::Slot<'r>, (single, copy): &'a Self::Held<'_>) -> Self::Item<'a, 'r> {
         Single::new(T::Layout::show(copy.or(single, T::HANDLING.copy)))
     }
 }
@@ -186,8 +229,8 @@ macro_rules! row_system {
                     move |(mut rows, shared), fuse| {
                         let (function, held) = (&self, ($($param::hold(shared.$i),)*));
                         rows.run_as_pass(fuse, move |row| {
-                            let mut row = ($(Some(row.$i),)*);
-                            call(function, ($($param::item(&mut row.$i, &held.$i),)*));
+                            // Each is a temporary of its own: the drop glue of a tuple is too long to be inlined.
+                            call(function, ($($param::item(&mut $param::slot(row.$i), &held.$i),)*));
                         });
                         Ok(true)
                     },

@@ -15,7 +15,7 @@ pub type LanesMut<'a, T> = <<T as Component>::Layout as Layout<T>>::LanesMut<'a>
 /// Write access to a component. It is what `&mut T` yields in a query.
 ///
 /// Dereferencing it mutably is what [`Changed`](crate::Changed) reports. For a split component it
-/// holds a copy which, outside of `for_each` and its kin, is written back when the `Mut` is dropped.
+/// holds a copy, which is written back when the `Mut` is dropped.
 pub struct Mut<'a, T: Component> {
     pub(super) value: <T::Layout as Layout<T>>::Mut<'a>,
     pub(super) marker: <T::Tracking as Tracking>::Marker<'a>,

@@ -145,7 +145,7 @@ unsafe impl<T: Fields> Layout<T> for Split {
     #[inline(always)]
     unsafe fn get_mut(cursor: Cursor<T>, index: usize, stamp: Stamp<'_>) -> SplitMut<'_, T> {
         // SAFETY: the trait's contract, and `T` is `Copy`.
-        SplitMut::Detached(Detached { value: unsafe { Self::read(cursor, index) }, cursor, index, stamp })
+        SplitMut { value: unsafe { Self::read(cursor, index) }, origin: Origin::Row { cursor, index, stamp } }
     }
 
     #[inline(always)]
@@ -167,7 +167,7 @@ unsafe impl<T: Fields> Layout<T> for Split {
 
     #[inline(always)]
     unsafe fn lend(loan: &mut Loan<T>) -> SplitMut<'_, T> {
-        SplitMut::Lent(&mut loan.new)
+        SplitMut { value: loan.new, origin: Origin::Loop(&mut loan.new) }
     }
 
     #[inline(always)]
@@ -233,58 +233,78 @@ impl<T: PartialEq> PartialEq for Gathered<'_, T> {
     }
 }
 
-pub enum SplitMut<'a, T: Fields> {
-    /// The loop that lent the value scatters it.
-    Lent(&'a mut T),
-    Detached(Detached<'a, T>),
+/// A gathered row that goes back where it came from when dropped.
+///
+/// The value is in one place whatever its origin. LLVM optimises a closure before it knows the origin, and a
+/// branch in each dereference would tangle the closure's own branches for good.
+pub struct SplitMut<'a, T: Fields> {
+    value: T,
+    origin: Origin<'a, T>,
 }
+
+enum Origin<'a, T: Fields> {
+    /// The loop that lent the value scatters it.
+    Loop(&'a mut T),
+    /// A row to which there is no other access for `'a`.
+    Row { cursor: Cursor<T>, index: usize, stamp: Stamp<'a> },
+}
+
+// SAFETY: it acts as a `&mut T`, and `T` is `Send`.
+unsafe impl<T: Fields> Send for SplitMut<'_, T> {}
+// SAFETY: a shared one gives out only `&T`, and `T` is `Sync`.
+unsafe impl<T: Fields> Sync for SplitMut<'_, T> {}
 
 impl<T: Fields> Deref for SplitMut<'_, T> {
     type Target = T;
 
     #[inline(always)]
     fn deref(&self) -> &T {
-        match self {
-            Self::Lent(value) => value,
-            Self::Detached(detached) => &detached.value,
-        }
+        &self.value
     }
 }
 
 impl<T: Fields> DerefMut for SplitMut<'_, T> {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut T {
-        match self {
-            Self::Lent(value) => value,
-            Self::Detached(detached) => &mut detached.value,
-        }
+        &mut self.value
     }
 }
 
-/// A gathered row that scatters itself when dropped. It has sole access to the row for `'a`.
-pub struct Detached<'a, T: Fields> {
-    value: T,
-    cursor: Cursor<T>,
-    index: usize,
-    stamp: Stamp<'a>,
-}
-
-// SAFETY: it acts as a `&mut T`, and `T` is `Send`.
-unsafe impl<T: Fields> Send for Detached<'_, T> {}
-// SAFETY: a shared one gives out only `&T`, and `T` is `Sync`.
-unsafe impl<T: Fields> Sync for Detached<'_, T> {}
-
-impl<T: Fields> Drop for Detached<'_, T> {
+impl<T: Fields> Drop for SplitMut<'_, T> {
     #[inline(always)]
     fn drop(&mut self) {
-        let mut changes = T::per_field(0);
-        // SAFETY: the row is still ours, as promised to `get_mut`.
-        unsafe {
-            let old = <Split as Layout<T>>::read(self.cursor, self.index);
-            Split::repay(self.cursor, self.index, Loan { old, new: self.value }, &mut changes);
+        match self.origin {
+            Origin::Loop(ref mut loan) => **loan = self.value,
+            // SAFETY: the row is still ours, as promised to `get_mut`.
+            Origin::Row { cursor, index, stamp } => unsafe {
+                if T::FIELDS.len() <= 3 {
+                    scatter(self.value, cursor, index, stamp);
+                } else {
+                    scatter_out_of_line(self.value, cursor, index, stamp);
+                }
+            },
         }
-        <Split as Layout<T>>::stamp_changes(changes, self.stamp);
     }
+}
+
+/// # Safety
+/// The row must be in use, and the caller's alone.
+#[inline(always)]
+unsafe fn scatter<T: Fields>(new: T, cursor: Cursor<T>, index: usize, stamp: Stamp<'_>) {
+    let mut changes = T::per_field(0);
+    // SAFETY: the caller's promise.
+    unsafe { Split::repay(cursor, index, Loan { old: Split::read(cursor, index), new }, &mut changes) };
+    <Split as Layout<T>>::stamp_changes(changes, stamp);
+}
+
+/// Nothing can force drop glue inline. Were it too long for LLVM's taste, no loop would be on SIMD.
+///
+/// # Safety
+/// As for [`scatter`].
+#[inline(never)]
+unsafe fn scatter_out_of_line<T: Fields>(new: T, cursor: Cursor<T>, index: usize, stamp: Stamp<'_>) {
+    // SAFETY: the caller's promise.
+    unsafe { scatter(new, cursor, index, stamp) };
 }
 
 /// Hands out each lane of a run of rows once, in order.
