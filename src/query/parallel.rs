@@ -7,13 +7,13 @@
 use std::panic::Location;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use smallvec::SmallVec;
 
 use super::spans::Blocks;
 use super::{Query, QueryData, QueryFilter, Sink, SinkParts};
-use crate::world::WORTH_SHARING;
+use crate::world::{WORTH_SHARING, untimed_runs};
 
 /// Enough that a thread which is held up leaves work for the others to take.
 const TASKS_PER_THREAD: usize = 4;
@@ -109,15 +109,21 @@ fn reduce<'w, A>(blocks: Blocks<'w>, fold_block: &impl Fn(Blocks<'w>) -> A, comb
 
 type CallSite = &'static Location<'static>;
 
-/// The nanoseconds a row that each of a query's parallel loops took when it last ran.
+/// What a query's parallel loops took when they were last timed.
 #[derive(Default)]
-pub struct LoopCosts(Mutex<SmallVec<[(CallSite, f32); 2]>>);
+pub struct LoopCosts(Mutex<SmallVec<[(CallSite, Cost); 2]>>);
+
+#[derive(Clone, Copy)]
+struct Cost {
+    nanos_a_row: f32,
+    untimed_runs: u8,
+}
 
 impl LoopCosts {
-    fn with<R>(&self, site: CallSite, access: impl FnOnce(&mut f32) -> R) -> R {
+    fn with<R>(&self, site: CallSite, access: impl FnOnce(&mut Cost) -> R) -> R {
         let mut costs = self.0.lock().unwrap_or_else(PoisonError::into_inner);
         let position = costs.iter().position(|(known, _)| std::ptr::eq(*known, site)).unwrap_or_else(|| {
-            costs.push((site, f32::INFINITY));
+            costs.push((site, Cost { nanos_a_row: f32::INFINITY, untimed_runs: 0 }));
             costs.len() - 1
         });
         access(&mut costs[position].1)
@@ -129,7 +135,7 @@ pub struct Plan<'w> {
     rows: usize,
     /// A power of two.
     tasks: usize,
-    /// Where to record the cost, unless there was no choice to make.
+    /// Where to record the cost, if this run is to be timed.
     record: Option<(&'w LoopCosts, CallSite)>,
 }
 
@@ -143,10 +149,13 @@ impl<'w> Plan<'w> {
         if threads < 2 {
             return Self { blocks, rows, tasks: 1, record: None };
         }
-        let saving = costs.with(site, |cost| *cost) * rows as f32 * (1.0 - 1.0 / threads as f32);
+        let cost = costs.with(site, |cost| {
+            std::mem::replace(cost, Cost { untimed_runs: cost.untimed_runs.saturating_sub(1), ..*cost })
+        });
+        let saving = cost.nanos_a_row * rows as f32 * (1.0 - 1.0 / threads as f32);
         let shared = saving >= WORTH_SHARING.as_nanos() as f32;
         let tasks = if shared { (threads * TASKS_PER_THREAD).next_power_of_two() } else { 1 };
-        Self { blocks, rows, tasks, record: Some((costs, site)) }
+        Self { blocks, rows, tasks, record: (shared || cost.untimed_runs == 0).then_some((costs, site)) }
     }
 
     /// Gives `task` each stretch of blocks with a number that rises in row order.
@@ -163,7 +172,9 @@ impl<'w> Plan<'w> {
             1 => timed(self.blocks, 0),
             tasks => self.blocks.workers().enter(|| fork(self.blocks, 0..tasks, &timed, combine)),
         };
-        costs.with(site, |cost| *cost = busy.into_inner() as f32 / self.rows as f32);
+        let busy = busy.into_inner();
+        let (nanos_a_row, untimed_runs) = (busy as f32 / self.rows as f32, untimed_runs(Duration::from_nanos(busy)));
+        costs.with(site, |cost| *cost = Cost { nanos_a_row, untimed_runs });
         result
     }
 }

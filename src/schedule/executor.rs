@@ -12,7 +12,7 @@ use super::fusion::Role;
 use super::node::{Failure, Measure, Node, SystemError, panic_in};
 use super::plan::{Segment, Step};
 use crate::storage::FirstPanic;
-use crate::world::{WORTH_SHARING, World};
+use crate::world::{WORTH_SHARING, World, untimed_runs};
 
 /// A system that takes fewer nanoseconds than this is run by whoever finds it ready.
 const WORTH_A_TASK: f32 = 5_000.0;
@@ -28,8 +28,8 @@ pub enum Strategy {
     Shared,
     /// One by one, timing each system for so many more runs.
     Watchful(u32),
-    /// One by one, timing only the whole.
-    Inline,
+    /// One by one, timing only the whole, and that only after so many more runs.
+    Inline(u8),
 }
 
 pub fn run_segment(
@@ -81,13 +81,18 @@ fn run_steps(segment: &mut Segment, nodes: &mut [Node], world: &mut World, measu
     let (all_went_well, watchful_runs) = match segment.strategy {
         Strategy::Shared => (run_on_pool(&segment.steps, nodes, world, timed), 0),
         Strategy::Watchful(runs) => (run_in_turn(&segment.steps, nodes, world, timed), runs.saturating_sub(1)),
-        Strategy::Inline => {
+        Strategy::Inline(0) => {
             let start = Instant::now();
             let all_went_well = run_in_turn(&segment.steps, nodes, world, measure);
-            if start.elapsed() >= WORTH_SHARING {
-                segment.strategy = Strategy::Watchful(WATCHFUL_RUNS);
-            }
+            segment.strategy = match start.elapsed() {
+                elapsed if elapsed >= WORTH_SHARING => Strategy::Watchful(WATCHFUL_RUNS),
+                elapsed => Strategy::Inline(untimed_runs(elapsed)),
+            };
             return all_went_well;
+        }
+        Strategy::Inline(runs) => {
+            segment.strategy = Strategy::Inline(runs - 1);
+            return run_in_turn(&segment.steps, nodes, world, measure);
         }
     };
     segment.strategy = if saving(&mut segment.steps, nodes, world.workers.count()) >= WORTH_SHARING.as_nanos() as f32 {
@@ -95,7 +100,7 @@ fn run_steps(segment: &mut Segment, nodes: &mut [Node], world: &mut World, measu
     } else if watchful_runs > 0 {
         Strategy::Watchful(watchful_runs)
     } else {
-        Strategy::Inline
+        Strategy::Inline(0)
     };
     all_went_well
 }

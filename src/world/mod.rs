@@ -58,7 +58,7 @@ pub use snapshot::Difference;
 pub(crate) use snapshot::WorldSnapshot;
 pub use stats::TableStats;
 pub(crate) use stats::short_name;
-pub(crate) use workers::{Forks, WORTH_SHARING, Workers};
+pub(crate) use workers::{Forks, WORTH_SHARING, Workers, untimed_runs};
 
 use crate::storage::{
     ColumnIndex, Entities, Entity, HashMap, Location, Now, ReorderScratch, Table, TableId, Tables, Tick, Version,

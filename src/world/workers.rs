@@ -7,6 +7,11 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 /// the pool and being woken by it costs about as much.
 pub const WORTH_SHARING: Duration = Duration::from_micros(100);
 
+/// How many runs to leave untimed after one that took so long. Reading the clock would slow tiny work.
+pub fn untimed_runs(elapsed: Duration) -> u8 {
+    if elapsed < WORTH_SHARING / 10 { 15 } else { 0 }
+}
+
 /// A world's threads, which start when they are first needed.
 #[derive(Default)]
 pub struct Workers {
