@@ -9,6 +9,6 @@ use race::Entrant;
 fn main() -> ExitCode {
     println!("Stoa's SIMD level: {}\n", stoa::SimdLevel::current());
     let entrants = [&[Entrant::of::<on_stoa::Stoa>()], &rivals::entrants()[..]].concat();
-    let outcome = race::run(&entrants, on_stoa::threaded_balls);
+    let outcome = race::run(&entrants, on_stoa::fused_balls);
     outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

@@ -1,6 +1,6 @@
 use race::{Contender, Library, Phases, Task, checksum, each_counter};
 use stoa::prelude::{
-    App, Changed, Commands, Component, Entity, FixedUpdate, Has, IntoSystems, Local, Query, With, World,
+    App, Changed, Commands, Component, Entity, FixedUpdate, Has, IntoSystems, Local, Query, Single, With, World,
 };
 
 race::components!(all: #[derive(Component)], balls: [#[component(soa)]], tracked: [#[component(track)]]);
@@ -16,7 +16,7 @@ impl Library for Stoa {
     fn contenders(task: Task) -> Vec<Contender> {
         let populated = race::populated::<Self>;
         vec![match task {
-            Task::Balls(count) => balls(count),
+            Task::Balls(count) => return vec![fused_balls(count, 1), balls(count)],
             Task::Iterate { tables, rows } => return vec![iterate(tables, rows), iterate_split(tables, rows)],
             Task::SpawnBatch(count) => {
                 race::spawn::<Self>(move |world| Self::spawn_batch(world, count)).by("spawn_batch")
@@ -95,18 +95,15 @@ fn balls(count: usize) -> Contender {
     ball_ticks(count, 1, systems.chain()).by("systems, for_each, split")
 }
 
-/// The same tick, with every chance to use threads: in each loop, and between systems.
-pub fn threaded_balls(count: usize, threads: usize) -> Contender {
+/// The same tick as row systems, which the scheduler fuses, and spreads over the threads if there are several.
+pub fn fused_balls(count: usize, threads: usize) -> Contender {
     let systems = (
-        |mut balls: Query<&mut Move, With<Gravity>>| balls.par_for_each(|mut motion| fall(&mut motion)),
-        |mut balls: Query<(&mut Body, &Move)>| balls.par_for_each(|(mut body, motion)| advance(&mut body, &motion)),
-        |mut balls: Query<(&mut Body, &mut Move)>, field: Query<&Field>| {
-            let field = *field.single().unwrap();
-            balls.par_for_each(move |(mut body, mut motion)| bounce(&mut body, &mut motion, field));
-        },
-        |mut balls: Query<&mut Render, With<ColorChange>>| balls.par_for_each(|mut render| change_colour(&mut render)),
+        |motion: &mut Move, _: With<Gravity>| fall(motion),
+        advance,
+        |body: &mut Body, motion: &mut Move, field: Single<&Field>| bounce(body, motion, **field),
+        |render: &mut Render, _: With<ColorChange>| change_colour(render),
     );
-    ball_ticks(count, threads, systems).by("systems, par_for_each, split")
+    ball_ticks(count, threads, systems).by("row systems, split")
 }
 
 fn ball_ticks<M>(count: usize, threads: usize, systems: impl IntoSystems<M>) -> Phases<App> {
