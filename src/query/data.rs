@@ -48,6 +48,8 @@ pub unsafe trait QueryData {
 
     #[doc(hidden)]
     const DENSE: bool;
+    #[doc(hidden)]
+    const BULKY: bool = false;
 
     #[doc(hidden)]
     fn register(access: &mut AccessBuilder<'_>) -> Self::Ids;
@@ -187,6 +189,7 @@ unsafe impl<'q, T: Component> QueryData for &'q mut T {
     type Changes = WriterChanges<T>;
 
     const DENSE: bool = T::Layout::DENSE;
+    const BULKY: bool = T::Layout::FIELDS.len() == 1 && size_of::<T>() >= 64;
 
     fn register(access: &mut AccessBuilder<'_>) -> ComponentId {
         access.using::<T>(Mode::Write)
@@ -286,6 +289,7 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
     type Changes = D::Changes;
 
     const DENSE: bool = D::DENSE;
+    const BULKY: bool = D::BULKY;
 
     fn register(access: &mut AccessBuilder<'_>) -> D::Ids {
         access.optional(D::register)
@@ -352,6 +356,7 @@ macro_rules! tuple_data {
             type Changes = ($($member::Changes,)*);
 
             const DENSE: bool = true $(&& $member::DENSE)*;
+            const BULKY: bool = false $(|| $member::BULKY)*;
 
             fn register(access: &mut AccessBuilder<'_>) -> Self::Ids {
                 ($($member::register(access),)*)

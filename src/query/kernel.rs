@@ -7,10 +7,13 @@ use std::ptr::NonNull;
 use super::simd::{Kernel, after_inlining, dispatch, prefetch_page};
 use super::spans::{Blocks, Spans};
 use super::{Query, QueryData, QueryFilter};
-use crate::storage::{BLOCK_ROWS, Now};
+use crate::storage::{BLOCK_ROWS, Now, Table, prefetch_bytes};
 
 /// Tables shorter than this are likely to be in the cache.
 const PREFETCH_FROM: usize = 16 * BLOCK_ROWS;
+
+/// So are fewer tables than this.
+const PREFETCH_TABLES_FROM: usize = 64;
 
 /// What to do with a span.
 ///
@@ -106,12 +109,17 @@ struct Loop<'w, D: QueryData, F: QueryFilter, S, B> {
 
 impl<D: QueryData, F: QueryFilter, S, B: Body<D, S>> Kernel for Loop<'_, D, F, S, B> {
     const DENSE: bool = D::DENSE;
+    const BULKY: bool = D::BULKY;
 
     #[inline(always)]
     fn run(self) {
-        let Self { spans, ids, now, shared, mut body, .. } = self;
+        let Self { mut spans, ids, now, shared, mut body, .. } = self;
         let visit = after_inlining(visit_unaliased::<D, S, B> as VisitFn<D, S, B>);
-        for span in spans {
+        while let Some(span) = spans.next() {
+            if !F::PER_ROW && spans.tables_left() > PREFETCH_TABLES_FROM && span.len == span.table.len() {
+                // SAFETY: as promised to `Query::run`.
+                unsafe { prefetch_next_tables::<D>(spans.tables_ahead(), ids, now) };
+            }
             // SAFETY: as promised to `Query::run`, so the span's part of each written lane is ours.
             unsafe {
                 let mut fetch = span.fetch::<D>(ids, now);
@@ -145,6 +153,20 @@ fn prefetch_next_block<D: QueryData>(mut fetch: D::Fetch<'_>) {
         |start: NonNull<u8>, item_size: usize| prefetch_page(start.as_ptr().wrapping_add(BLOCK_ROWS * item_size));
     D::visit_read(&fetch, &mut lane);
     D::visit_written(&mut fetch, &mut |start, item_size| lane(*start, item_size));
+}
+
+/// A table's rows are three pointers away. Each pointer is asked for a turn before it is followed.
+///
+/// # Safety
+/// `ids` must be of the tables' world.
+#[inline(never)]
+unsafe fn prefetch_next_tables<D: QueryData>([next, second, third]: [&Table; 3], ids: D::Ids, now: Now) {
+    prefetch_bytes(std::ptr::from_ref(third).cast(), size_of::<Table>());
+    second.prefetch_layout();
+    // SAFETY: only addresses are taken from it.
+    if let Some(fetch) = unsafe { D::ReadOnly::fetch(ids, next, 0, now) } {
+        D::ReadOnly::visit_read(&fetch, &mut |start, _| prefetch_bytes(start.as_ptr(), 256));
+    }
 }
 
 /// Written lanes past this many still work, but the compiler must assume that they overlap.

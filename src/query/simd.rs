@@ -68,6 +68,10 @@ pub trait Kernel {
     /// Over anything but dense lanes, AVX-512 brings gathers and scatters that are slower than AVX2.
     const DENSE: bool;
 
+    /// Whether it writes items as large as a matrix. No loop over those is vectorised, and a wide copy of
+    /// what a baseline function has just returned stalls, so it stays at the baseline.
+    const BULKY: bool;
+
     /// Must be `#[inline(always)]`, or it is compiled only for the baseline.
     fn run(self);
 }
@@ -75,7 +79,7 @@ pub trait Kernel {
 #[inline]
 pub fn dispatch<K: Kernel>(kernel: K) {
     #[cfg(target_arch = "x86_64")]
-    {
+    if !K::BULKY {
         #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
         fn avx2(kernel: impl Kernel) {
             kernel.run();

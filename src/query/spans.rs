@@ -142,6 +142,17 @@ impl<'w, F: QueryFilter> Spans<'w, F> {
         Self { blocks, test: RowTest { ids, since: blocks.cell.since }, block: None, groups: 0, rows: 0, first_row: 0 }
     }
 
+    #[inline(always)]
+    pub fn tables_left(&self) -> usize {
+        self.blocks.tables.len()
+    }
+
+    /// Those after the table of the last span. There must be so many.
+    #[inline(always)]
+    pub fn tables_ahead<const N: usize>(&self) -> [&'w Table; N] {
+        std::array::from_fn(|ahead| &self.blocks.cell.world.tables[self.blocks.tables[1 + ahead]])
+    }
+
     fn next_run(&mut self) -> Option<Span<'w>> {
         while self.rows == 0 {
             while self.groups == 0 {

@@ -12,7 +12,7 @@ mod rows;
 pub use bulk::ReorderScratch;
 pub use copy::{Displacement, Transfer};
 
-use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, RowBits};
+use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, RowBits, prefetch_bytes};
 
 /// Where a component is within one table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -141,6 +141,13 @@ impl Table {
         debug_assert_eq!(count, self.column(index).lanes.len());
         let first = usize::from(index.first_lane);
         &self.lanes[first..first + count]
+    }
+
+    /// Asks for what it takes to find a column's rows.
+    #[inline]
+    pub fn prefetch_layout(&self) {
+        prefetch_bytes(self.by_component.as_ptr().cast(), 1);
+        prefetch_bytes(self.lanes.as_ptr().cast(), size_of_val(&*self.lanes).min(512));
     }
 
     /// The memory held for rows, used or not.

@@ -1,0 +1,20 @@
+//! Advice about memory for the CPU and the kernel. It changes nothing but speed.
+
+/// Asks for the cache line that an address is in. It need not be valid.
+#[inline(always)]
+pub fn prefetch<T>(address: *const T) {
+    #[cfg(target_arch = "x86_64")]
+    {
+        use std::arch::x86_64::{_MM_HINT_T0, _mm_prefetch};
+        // SAFETY: every x86-64 CPU has the instruction, and it cannot fault.
+        unsafe { _mm_prefetch::<_MM_HINT_T0>(address.cast()) };
+    }
+    #[cfg(not(target_arch = "x86_64"))]
+    let _ = address;
+}
+
+/// [`prefetch`], for so many bytes.
+#[inline(always)]
+pub fn prefetch_bytes(start: *const u8, len: usize) {
+    (0..len).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
+}
