@@ -8,14 +8,14 @@ use super::param::{Res, Single, SystemParam};
 use super::system::{IntoSystem, Outcome, System, shared};
 use crate::query::{Added, Changed, InView, Or, OutOfView, Query, QueryData, QueryFilter, With, Without};
 use crate::storage::Entity;
-use crate::world::{Component, Layout, Mut, Resource};
+use crate::world::{Component, Layout, Mut, Ref, Resource};
 
 /// An argument of a **row system**: a function of one entity, which is called for each that matches.
 ///
 /// | Argument | Gives |
 /// |---|---|
 /// | `&T`, `&mut T`, and `Option`s of them | a component. A tracked one that is lent as `&mut T` counts as changed |
-/// | [`Mut<T>`] | a component that counts as changed only if it is written |
+/// | [`Mut<T>`] | a component that counts as changed only if it is written. The loop may then be scalar |
 /// | [`Entity`] | the entity |
 /// | [`With<T>`], [`Changed<T>`] or another [filter](QueryFilter) | nothing; it narrows the rows |
 /// | [`Res<R>`], [`Single<&T>`] | something that all rows share. It cannot come first |
@@ -62,8 +62,10 @@ pub trait RowParam: Sealed {
     #[doc(hidden)]
     fn hold<'w>(shared: <Self::Shared as SystemParam>::Item<'w>) -> Self::Held<'w>;
 
+    /// # Safety
+    /// `row` must be fresh from a loop.
     #[doc(hidden)]
-    fn slot<'r>(row: Row<'r, Self>) -> Self::Slot<'r>;
+    unsafe fn slot<'r>(row: Row<'r, Self>) -> Self::Slot<'r>;
 
     /// Is called once for each slot.
     #[doc(hidden)]
@@ -86,19 +88,19 @@ macro_rules! shares_nothing {
     };
 }
 
-macro_rules! keeps_its_row {
+macro_rules! has_no_data {
     () => {
-        type Slot<'r> = Row<'r, Self>;
+        type Data = ();
+        type Slot<'r> = ();
 
         #[inline(always)]
-        fn slot<'r>(row: Row<'r, Self>) -> Self::Slot<'r> {
-            row
-        }
+        unsafe fn slot<'r>((): Row<'r, Self>) -> Self::Slot<'r> {}
     };
 }
 
+/// No slot has drop glue, which would keep the loop off SIMD wherever it was not inlined.
 macro_rules! data_param {
-    ([$($generics:tt)*] $param:ty => $item:ty, $data:ty, |$row:ident| $get:expr) => {
+    ([$($generics:tt)*] $param:ty => $item:ty, $data:ty, $slot:ty, |$row:ident| $put:expr, $get:expr) => {
         impl<$($generics)*> Sealed for $param {}
         impl<$($generics)*> OfTheRow for $param {}
 
@@ -106,8 +108,13 @@ macro_rules! data_param {
             type Item<'a, 'r> = $item;
             type Data = $data;
             type Filter = ();
+            type Slot<'r> = $slot;
             shares_nothing!();
-            keeps_its_row!();
+
+            #[inline(always)]
+            unsafe fn slot<'r>($row: Row<'r, Self>) -> Self::Slot<'r> {
+                $put
+            }
 
             #[inline(always)]
             fn item<'a, 'r>($row: &'a mut Self::Slot<'r>, (): &'a ()) -> Self::Item<'a, 'r> {
@@ -116,33 +123,23 @@ macro_rules! data_param {
         }
     };
 }
-data_param!([] Entity => Entity, Entity, |row| *row);
-data_param!([T: Component] &T => &'a T, &'static T, |row| &**row);
-data_param!([T: Component] &mut T => &'a mut T, &'static mut T, |row| &mut **row);
-data_param!([T: Component] Option<&T> => Option<&'a T>, Option<&'static T>, |row| row.as_deref());
-data_param!([T: Component] Option<&mut T> => Option<&'a mut T>, Option<&'static mut T>, |row| row.as_deref_mut());
-
-impl<T: Component> Sealed for Mut<'_, T> {}
-impl<T: Component> OfTheRow for Mut<'_, T> {}
-
-impl<T: Component> RowParam for Mut<'_, T> {
-    type Item<'a, 'r> = Mut<'r, T>;
-    type Data = &'static mut T;
-    type Filter = ();
-    /// It is always emptied, and its drop glue would keep the loop off SIMD.
-    type Slot<'r> = ManuallyDrop<Option<Mut<'r, T>>>;
-    shares_nothing!();
-
-    #[inline(always)]
-    fn slot<'r>(row: Row<'r, Self>) -> Self::Slot<'r> {
-        ManuallyDrop::new(Some(row))
-    }
-
-    #[inline(always)]
-    fn item<'a, 'r>(slot: &'a mut Self::Slot<'r>, (): &'a ()) -> Self::Item<'a, 'r> {
-        slot.take().expect("the slot is full")
-    }
-}
+data_param!([] Entity => Entity, Entity, Entity, |row| row, *row);
+data_param!([T: Component] &T => &'a T, &'static T, Ref<'r, T>, |row| row, &**row);
+data_param!([T: Component] Option<&T> => Option<&'a T>, Option<&'static T>, Option<Ref<'r, T>>, |row| row, row.as_deref());
+data_param!(
+    [T: Component] &mut T => &'a mut T, &'static mut T, &'r mut T,
+    // SAFETY: the caller's promise.
+    |row| unsafe { Mut::into_loan(row) }, row
+);
+data_param!(
+    [T: Component] Option<&mut T> => Option<&'a mut T>, Option<&'static mut T>, Option<&'r mut T>,
+    // SAFETY: the caller's promise.
+    |row| row.map(|row| unsafe { Mut::into_loan(row) }), row.as_deref_mut()
+);
+data_param!(
+    [T: Component] Mut<'_, T> => Mut<'r, T>, &'static mut T, ManuallyDrop<Option<Mut<'r, T>>>,
+    |row| ManuallyDrop::new(Some(row)), row.take().expect("the slot is full")
+);
 
 macro_rules! filter_param {
     ($($filter:ident $(<$subject:ident>)?),*) => {$(
@@ -151,10 +148,9 @@ macro_rules! filter_param {
 
         impl$(<$subject: 'static>)? RowParam for $filter$(<$subject>)? where Self: QueryFilter {
             type Item<'a, 'r> = Self;
-            type Data = ();
             type Filter = Self;
             shares_nothing!();
-            keeps_its_row!();
+            has_no_data!();
 
             #[inline(always)]
             fn item<'a, 'r>(_: &'a mut Self::Slot<'r>, (): &'a ()) -> Self::Item<'a, 'r> {
@@ -169,11 +165,10 @@ impl<R: Resource> Sealed for Res<'_, R> {}
 
 impl<R: Resource> RowParam for Res<'_, R> {
     type Item<'a, 'r> = Res<'a, R>;
-    type Data = ();
     type Filter = ();
     type Shared = Res<'static, R>;
     type Held<'w> = (Res<'w, R>, NearCopy<R>);
-    keeps_its_row!();
+    has_no_data!();
 
     fn hold<'w>(resource: <Self::Shared as SystemParam>::Item<'w>) -> Self::Held<'w> {
         let copy = NearCopy::new(&*resource, R::HANDLING.copy);
@@ -190,11 +185,10 @@ impl<T: Component, F: QueryFilter> Sealed for Single<'_, &T, F> {}
 
 impl<T: Component, F: QueryFilter + 'static> RowParam for Single<'_, &T, F> {
     type Item<'a, 'r> = Single<'a, &'static T, F>;
-    type Data = ();
     type Filter = ();
     type Shared = Single<'static, &'static T, F>;
     type Held<'w> = (Single<'w, &'static T, F>, NearCopy<T>);
-    keeps_its_row!();
+    has_no_data!();
 
     fn hold<'w>(single: <Self::Shared as SystemParam>::Item<'w>) -> Self::Held<'w> {
         let copy = NearCopy::new(&**single, T::HANDLING.copy);
@@ -229,8 +223,9 @@ macro_rules! row_system {
                     move |(mut rows, shared), fuse| {
                         let (function, held) = (&self, ($($param::hold(shared.$i),)*));
                         rows.run_as_pass(fuse, move |row| {
-                            // Each is a temporary of its own: the drop glue of a tuple is too long to be inlined.
-                            call(function, ($($param::item(&mut $param::slot(row.$i), &held.$i),)*));
+                            // SAFETY: the loop has just lent it.
+                            let mut slots = unsafe { ($($param::slot(row.$i),)*) };
+                            call(function, ($($param::item(&mut slots.$i, &held.$i),)*));
                         });
                         Ok(true)
                     },

@@ -30,7 +30,7 @@ pub(crate) use column::{Column, ColumnType, ComponentId, drop_slice};
 pub(crate) use entities::{Entities, SavedIds};
 pub use entity::Entity;
 pub(crate) use entity::Realm;
-pub use hints::prefetch_bytes;
+pub(crate) use hints::prefetch_bytes;
 pub(crate) use lane::Lane;
 pub(crate) use lease::LeaseId;
 pub(crate) use payloads::{DropPayload, Payloads, drop_payload};

@@ -57,6 +57,9 @@ pub unsafe trait Layout<T: 'static> {
 
     unsafe fn lend(loan: &mut Self::Loan) -> Self::Mut<'_>;
 
+    /// Gives up the wrapper for the loan itself. It must have come from `lend`.
+    unsafe fn into_loan<'a>(lent: Self::Mut<'a>) -> &'a mut T;
+
     unsafe fn repay(cursor: Self::Cursor, index: usize, loan: Self::Loan, changes: &mut Self::Changes);
 
     fn no_changes() -> Self::Changes;
@@ -170,6 +173,11 @@ unsafe impl<T: Send + Sync + 'static> Layout<T> for Whole {
     unsafe fn lend(loan: &mut NonNull<T>) -> &mut T {
         // SAFETY: the trait's contract.
         unsafe { loan.as_mut() }
+    }
+
+    #[inline(always)]
+    unsafe fn into_loan<'a>(lent: Self::Mut<'a>) -> &'a mut T {
+        lent
     }
 
     #[inline(always)]

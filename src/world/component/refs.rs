@@ -21,7 +21,20 @@ pub struct Mut<'a, T: Component> {
     pub(super) marker: <T::Tracking as Tracking>::Marker<'a>,
 }
 
-impl<T: Component> Mut<'_, T> {
+impl<'a, T: Component> Mut<'a, T> {
+    /// A plain reference, which counts as a change and leaves nothing to drop.
+    ///
+    /// # Safety
+    /// A loop must have lent `this`, and it must be unchanged.
+    #[inline(always)]
+    pub(crate) unsafe fn into_loan(this: Self) -> &'a mut T {
+        let Self { value, mut marker } = this;
+        // SAFETY: the caller's promise.
+        let loan = unsafe { T::Layout::into_loan(value) };
+        T::Tracking::mark(&mut marker);
+        loan
+    }
+
     /// Stores `value` unless it equals the current one, and returns whether it did.
     ///
     /// This is not a method, so that it cannot shadow one of `T`'s.

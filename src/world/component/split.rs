@@ -7,7 +7,7 @@
 use std::any::TypeId;
 use std::fmt;
 use std::marker::PhantomData;
-use std::mem::MaybeUninit;
+use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 
@@ -168,6 +168,18 @@ unsafe impl<T: Fields> Layout<T> for Split {
     #[inline(always)]
     unsafe fn lend(loan: &mut Loan<T>) -> SplitMut<'_, T> {
         SplitMut { value: loan.new, origin: Origin::Loop(&mut loan.new) }
+    }
+
+    #[inline(always)]
+    unsafe fn into_loan<'a>(lent: Self::Mut<'a>) -> &'a mut T {
+        let lent = ManuallyDrop::new(lent);
+        // SAFETY: the wrapper is not used again, and by the trait's contract it is a loop's.
+        unsafe {
+            match (&raw const lent.origin).read() {
+                Origin::Loop(loan) => loan,
+                Origin::Row { .. } => std::hint::unreachable_unchecked(),
+            }
+        }
     }
 
     #[inline(always)]
