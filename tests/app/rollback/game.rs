@@ -155,9 +155,11 @@ fn score(input: Res<Input>, mut bags: Query<&mut Bag>, mut score: ResMut<Score>,
     }
 }
 
+type AnyChange = Or<(Changed<Health>, Changed<Bag>)>;
+
 #[derive(SystemParam)]
 struct News<'w> {
-    changed: Query<'w, Entity, Or<(Changed<Health>, Changed<Bag>)>>,
+    changed: Query<'w, Entity, AnyChange>,
     added: Query<'w, Entity, Added<Health>>,
     removed: RemovedComponents<'w, Health>,
     deaths: EventReader<'w, Died>,

@@ -184,7 +184,7 @@ fn pending_events_are_read_again_and_abandoned_ones_never() {
 fn game_time_goes_back_and_real_time_does_not() {
     let mut app = new_app();
     app.step(TICK * 5 / 2);
-    let (snapshot, then) = (app.snapshot().unwrap(), time(&mut app).clone());
+    let (snapshot, then) = (app.snapshot().unwrap(), *time(&mut app));
     time(&mut app).set_scale(2.0);
     app.step(TICK * 3);
 
