@@ -172,7 +172,7 @@ impl App {
             return Err(SnapshotError::Foreign);
         }
         self.prepare_schedules();
-        let time = self.world.resource::<Time>().clone();
+        let time = *self.world.resource::<Time>();
         let memories = snapshot.schedules.lock().unwrap_or_else(PoisonError::into_inner);
         self.world.restore(&snapshot.world, |world, panics| {
             let schedules = [&mut self.fixed, &mut self.frame].into_iter().chain(&mut self.transitions);
