@@ -20,7 +20,12 @@ const SHADER: &str = concat!(
     "struct Instance { @location(0) ball: vec4f }
     fn stoa_is_gap(instance: Instance) -> bool { return false; }
     fn shape_of(instance: Instance) -> Shape {
-        return Shape(instance.ball.xy, instance.ball.zz, vec2f(1.0), 0.0, vec2f(0.5), from_hue(instance.ball.w), 0u, 1.0);
+        var shape: Shape;
+        shape.position = instance.ball.xy;
+        shape.size = instance.ball.zz;
+        shape.scale = vec2f(1.0);
+        shape.color = from_hue(instance.ball.w);
+        return shape;
     }"
 );
 
