@@ -124,7 +124,9 @@ impl Run<'_> {
             self.enlist(place + 1, passes);
             if self.live.load(Relaxed) == place {
                 let payload = self.panic.lock().unwrap_or_else(PoisonError::into_inner).take();
-                payload.map(resume_unwind);
+                if let Some(payload) = payload {
+                    resume_unwind(payload);
+                }
             }
         };
         let mut runner = self.nodes[step.node].runner();

@@ -59,6 +59,8 @@ pub fn succeed(command: &mut Command) -> Output {
 fn build(name: &str) -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
     cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args(["rustc", "--message-format=json", "--example", name]);
+    // With the features of this test, the library is built already.
+    cargo.args(cfg!(feature = "serde").then_some("--features=serde"));
     if ["boids", "bouncing_balls"].contains(&name) {
         cargo.args(["--", "-Copt-level=3", "-Cdebug-assertions=off"]);
     }
