@@ -60,11 +60,11 @@ pub use query::{
 #[cfg(feature = "window")]
 pub use raw_window_handle;
 #[cfg(feature = "render")]
-pub use render::{Anchor, Font, JoystickPlugin, StatsOverlay, StatsOverlayPlugin, Text, Texts, TileMap, Tiles};
+pub use render::{Anchor, Font, JoystickPlugin, StatsOverlay, StatsOverlayPlugin, Text, Texts, Tiles};
 #[cfg(feature = "render")]
 pub use render::{
-    Atlas, Attribute, Blend, CameIntoView, Camera, Circles, Color, Culling, GpuMemory, IntoLayer, Layer, Minimap, Rect,
-    Rectangles, RenderError, RenderPlugin, RenderStats, Renderer, Screenshot, Sprites, Views, render,
+    Atlas, Attribute, Blend, CameIntoView, Camera, Circles, Culling, GpuMemory, IntoLayer, Layer, Minimap, Rectangles,
+    RenderError, RenderPlugin, RenderStats, Renderer, Screenshot, Sprites, Views, render,
 };
 #[cfg(feature = "serde")]
 pub use save::{SavedGame, SavedTypes};
@@ -73,7 +73,7 @@ pub use schedule::{
     RowParam, Scratch, Single, Stage, SystemError, SystemOutput, SystemParam, SystemStats, Systems, on_event,
     resource_changed, resource_equals, resource_exists,
 };
-pub use space::{GlobalTransform, SpatialGrid, Transform, math, propagate_transforms};
+pub use space::{Color, GlobalTransform, Rect, SpatialGrid, TileMap, Transform, math, propagate_transforms};
 pub use stoa_derive::{Action, Bundle, Checksum, Component, Event, Field, Resource, Stage, States, SystemParam};
 pub use storage::{BLOCK_ROWS, Entity};
 #[cfg(feature = "window")]
@@ -97,13 +97,13 @@ pub mod prelude {
         Gestures, InputPlugin, KeyCode, Keyboard, Modifier, Mouse, MouseButton, Replay, Stick, Touches,
     };
     #[cfg(feature = "render")]
-    pub use crate::{Anchor, Font, JoystickPlugin, StatsOverlay, StatsOverlayPlugin, Text, Texts, TileMap, Tiles};
+    pub use crate::{Anchor, Font, JoystickPlugin, StatsOverlay, StatsOverlayPlugin, Text, Texts, Tiles};
     #[cfg(feature = "assets")]
     pub use crate::{AssetError, AssetPlugin, Assets, Handle, Image, Preload};
     #[cfg(feature = "render")]
     pub use crate::{
-        Atlas, Blend, CameIntoView, Camera, Circles, Color, Culling, InView, Layer, Minimap, OutOfView, Rect,
-        Rectangles, RenderPlugin, Renderer, Sprites, Views, field,
+        Atlas, Blend, CameIntoView, Camera, Circles, Culling, InView, Layer, Minimap, OutOfView, Rectangles,
+        RenderPlugin, Renderer, Sprites, Views, field,
     };
     pub use crate::{Checksum, Restored, Snapshot};
     pub use crate::{
@@ -116,12 +116,12 @@ pub mod prelude {
     pub use crate::{Window, WindowPlugin};
 
     pub use crate::{
-        Added, App, AppExit, Bundle, Changed, ChildOf, Commands, Component, Cosmetic, Disabled, Draw, Entity,
+        Added, App, AppExit, Bundle, Changed, ChildOf, Color, Commands, Component, Cosmetic, Disabled, Draw, Entity,
         EntityError, Event, EventReader, EventWriter, Field, FixedUpdate, GlobalTransform, Has, HeadlessPlugin, Hook,
-        IntoSystems, Local, Lookup, Mut, Name, Or, ParamSet, PerBlock, Plugin, Query, QueryError, Random, Related,
-        RemovedComponents, Res, ResMut, Resource, RunError, Scratch, Single, SpatialGrid, Stage, Startup, SystemParam,
-        Time, Transform, Update, With, Without, World, every, on_event, propagate_transforms, resource_changed,
-        resource_equals, resource_exists,
+        IntoSystems, Local, Lookup, Mut, Name, Or, ParamSet, PerBlock, Plugin, Query, QueryError, Random, Rect,
+        Related, RemovedComponents, Res, ResMut, Resource, RunError, Scratch, Single, SpatialGrid, Stage, Startup,
+        SystemParam, TileMap, Time, Transform, Update, With, Without, World, every, on_event, propagate_transforms,
+        resource_changed, resource_equals, resource_exists,
     };
 }
 

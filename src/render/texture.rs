@@ -4,7 +4,7 @@ use std::sync::{Arc, LazyLock, Weak};
 
 use super::Gpu;
 use super::census::Counted;
-use super::color::{linear_to_srgb, srgb_to_linear};
+use super::srgb::{linear_to_srgb, srgb_to_linear};
 use super::upload::Uploader;
 use crate::assets::{Handle, Image};
 

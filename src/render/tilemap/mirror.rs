@@ -6,12 +6,11 @@
 use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 
-use super::TileMap;
-use super::map::BLOCK_CELLS;
 use crate::render::Gpu;
 use crate::render::census::Counted;
 use crate::render::kind::Preparation;
 use crate::render::scene::begin_pass;
+use crate::space::tile_map::{BLOCK_CELLS, TileMap};
 
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::R16Uint;
 

@@ -1,20 +1,16 @@
 //! Draws a grid of tiles as one quad, whose shader looks each pixel's cell up in a texture.
 
-mod map;
 mod mirror;
 mod painter;
-#[cfg(feature = "serde")]
-mod saved;
 
 use std::borrow::Cow;
-
-pub use map::TileMap;
 
 use super::kind::{AnyLayer, LayerKind, Painter};
 use super::pipeline::Pipelines;
 use super::{Color, IntoLayer, Views};
 use crate::app::App;
 use crate::assets::{Handle, Image};
+use crate::space::TileMap;
 use crate::world::{Resource, World};
 use painter::TilePainter;
 

@@ -1,4 +1,7 @@
-//! The cells, which are simulation data and know nothing of the GPU.
+//! The cells of a tile map, which are simulation data and know nothing of the GPU.
+
+#[cfg(feature = "serde")]
+mod saved;
 
 use std::fmt;
 use std::mem::take;
@@ -6,13 +9,13 @@ use std::mem::take;
 use glam::{IVec2, UVec2, Vec2};
 use stoa_derive::Resource;
 
-use crate::render::Rect;
+use super::Rect;
 use crate::world::{Checksum, Digest};
 
 /// How many cells, in row order, share a fingerprint.
-pub(super) const BLOCK_CELLS: usize = 256;
+pub(crate) const BLOCK_CELLS: usize = 256;
 
-/// A grid of tile numbers, all allocated at the start. [`Tiles`](crate::Tiles) draws it.
+/// A grid of tile numbers, all allocated at the start. A layer of `Tiles` draws it.
 ///
 /// Cell (0, 0) is at the top left. Cells off the map have no tile, and painting them does nothing.
 ///
@@ -38,9 +41,9 @@ pub struct TileMap {
     revision: u64,
     /// A hash of each block's cells. Unlike a dirty flag or a counter it depends on nothing but the
     /// content, so it still tells what to upload after the map has been swapped for an older clone.
-    pub(super) fingerprints: Vec<u64>,
+    pub(crate) fingerprints: Vec<u64>,
     /// The same of the whole map.
-    pub(super) fingerprint: u64,
+    pub(crate) fingerprint: u64,
 }
 
 /// By hand, so that a snapshot reuses its memory.
@@ -100,7 +103,7 @@ impl TileMap {
         }
     }
 
-    pub(super) fn check_dimensions(size: UVec2, cell_size: f32) -> Result<(), String> {
+    fn check_dimensions(size: UVec2, cell_size: f32) -> Result<(), String> {
         if size.min_element() == 0 || size.max_element() > Self::MAX_SIDE {
             let UVec2 { x: columns, y: rows } = size;
             Err(format!(
