@@ -13,9 +13,9 @@ use rules::Rules;
 use rules::scene::Scene;
 use stoa::prelude::*;
 
-const MATCH_SECONDS: u32 = 10;
+const MATCH_SECONDS: u32 = 8;
 /// A match has only one first tick, so each figure is the median over several matches.
-const MATCHES: u64 = 3;
+const MATCHES: u64 = 5;
 
 /// In milliseconds.
 struct Costs {
@@ -35,7 +35,7 @@ fn main() -> Result<(), Box<dyn Error>> {
     );
 
     let mut above = None;
-    for bots in [100, 1000, 10_000, 100_000] {
+    for bots in [100, 1000, 10_000] {
         let matches: Vec<_> = (0..MATCHES).map(|seed| play(bots, threads, seed)).collect();
         let typical = |cost: fn(&Costs) -> f64| percentile(50, matches.iter().map(cost).collect());
         let [median, mean, p99, first] =

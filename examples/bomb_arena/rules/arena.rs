@@ -5,7 +5,7 @@ use stoa::prelude::*;
 
 use super::Rules;
 use super::bombs::Exploded;
-use super::bots::{Bot, Rehearsed};
+use super::bots::Bot;
 use super::hurricanes::Hurricane;
 use super::players::{self, Body, Moved, You};
 use super::team::Team;
@@ -50,7 +50,6 @@ pub fn build(world: &mut World) {
     }));
 
     world.insert_resource(map);
-    world.insert_resource(Rehearsed(0));
     world.send_event(ArenaBuilt);
 }
 

@@ -7,7 +7,7 @@ use super::arena::{self, CELL};
 use super::bombs::{self, Minefield};
 use super::hurricanes::{self, Weather};
 use super::players::{Body, Crowd, Intent};
-use super::scene::COUNTDOWN_SECONDS;
+use super::scene::{COUNTDOWN_SECONDS, Scene};
 use super::team::Team;
 
 const ROUTE_LENGTH: usize = 4;
@@ -22,11 +22,8 @@ pub struct Bot {
     /// The last that is queued comes first.
     targets: [Vec2; ROUTE_LENGTH],
     pub queued: usize,
+    pub dry_runs: u32,
 }
-
-/// How many bots have made their dry run.
-#[derive(Resource, Clone, Copy, Debug)]
-pub struct Rehearsed(pub usize);
 
 /// All that a bot goes by.
 #[derive(SystemParam)]
@@ -38,42 +35,42 @@ pub struct Senses<'w> {
     random: Res<'w, Random>,
 }
 
-pub fn think(mut bots: Query<(Entity, &mut Bot, &mut Intent, &Body, &Team)>, senses: Senses, time: Res<Time>) {
-    let turn = time.stagger(REACTION_TICKS);
+/// In the countdown each bot decides once, on a copy of itself, so that play starts with all of this warm.
+pub fn think(
+    mut bots: Query<(Entity, &mut Bot, &mut Intent, &Body, &Team)>,
+    senses: Senses,
+    (scene, time, settings): (Res<State<Scene>>, Res<Time>, Res<Settings>),
+) {
+    let is_dry_run = scene.get() == Scene::Countdown;
+    let turn = time.stagger(if is_dry_run { COUNTDOWN_SECONDS * settings.tick_rate } else { REACTION_TICKS });
     bots.par_for_each(|(me, mut bot, mut intent, body, &team)| {
         if turn.includes(me) {
-            *intent = bot.decide(me, body.at, team, &senses);
+            let mut copy = *bot;
+            let decision = copy.decide(me, body.at, team, &senses);
+            if is_dry_run {
+                bot.dry_runs += 1;
+            } else {
+                (*bot, *intent) = (copy, decision);
+            }
         }
     });
-}
-
-/// Has each bot decide once in the countdown, on a copy of itself, so that play starts with all of that warm.
-pub fn rehearse(
-    mut bots: Query<(Entity, &Bot, &Body, &Team)>,
-    senses: Senses,
-    (time, settings): (Res<Time>, Res<Settings>),
-    mut rehearsed: ResMut<Rehearsed>,
-) {
-    for (me, &(mut bot), body, &team) in bots.iter_staggered(time.stagger(COUNTDOWN_SECONDS * settings.tick_rate)) {
-        std::hint::black_box(bot.decide(me, body.at, team, &senses));
-        rehearsed.0 += 1;
-    }
 }
 
 impl Bot {
     /// The first routes differ in length, so that the bots do not all run out and plan at once.
     pub fn new(index: u32, at: Vec2, team: Team, map: &TileMap, rng: &mut Rng) -> Self {
-        Self::planned(index as usize % ROUTE_LENGTH + 1, at, team, map, rng)
+        let mut bot = Self::default();
+        bot.plan(index as usize % ROUTE_LENGTH + 1, at, team, map, rng);
+        bot
     }
 
-    fn planned(queued: usize, mut from: Vec2, team: Team, map: &TileMap, rng: &mut Rng) -> Self {
-        let mut targets = [Vec2::ZERO; ROUTE_LENGTH];
-        for target in targets[..queued].iter_mut().rev() {
+    fn plan(&mut self, length: usize, mut from: Vec2, team: Team, map: &TileMap, rng: &mut Rng) {
+        self.queued = length;
+        for target in self.targets[..length].iter_mut().rev() {
             let choices = [(); 3].map(|()| arena::floor(map).clamp(from + rng.direction() * 6.0 * CELL));
             *target = choices.into_iter().max_by_key(|&to| cells_to_gain(from, to, team, map)).unwrap_or(from);
             from = *target;
         }
-        Self { targets, queued }
     }
 
     fn decide(&mut self, me: Entity, at: Vec2, team: Team, senses: &Senses) -> Intent {
@@ -101,7 +98,7 @@ impl Bot {
             self.queued -= 1;
         }
         if self.queued == 0 {
-            *self = Self::planned(ROUTE_LENGTH, at, team, map, rng);
+            self.plan(ROUTE_LENGTH, at, team, map, rng);
         }
         self.targets[self.queued - 1]
     }

@@ -71,7 +71,7 @@ pub fn blow(
     for hurricane in &hurricanes {
         for (at, (player, _)) in crowd.within_radius(hurricane.at, hurricane.radius) {
             let (inward, distance) = (hurricane.at - at).normalize_and_length();
-            let strength = FORCE * (1.0 - distance / hurricane.radius);
+            let strength = FORCE * (1.0 - distance / hurricane.radius).max(0.0);
             bodies.get_mut(player)?.velocity += (inward.perp() + 0.4 * inward) * strength * time.delta_secs();
         }
     }

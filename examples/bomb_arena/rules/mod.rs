@@ -50,19 +50,18 @@ impl Plugin for Rules {
         app.add_fixed_stage(Tick::Input)
             .add_systems(Tick::Input, (controls::steer.run_if(in_match), controls::start, scene::advance));
 
+        // Most of these run in the countdown too, with nothing to do, so that the first tick of play finds them warm.
         app.add_fixed_stage(Tick::Simulation)
             .add_systems(Tick::Simulation, (players::index, bombs::index, hurricanes::index))
-            .add_systems(Tick::Simulation, bots::rehearse.run_if(in_state(Scene::Countdown)))
-            .add_systems(Tick::Simulation, (hurricanes::wander, hurricanes::blow, hurricanes::scour).run_if(in_match))
+            .add_systems(Tick::Simulation, hurricanes::wander.run_if(in_match))
+            .add_systems(Tick::Simulation, (hurricanes::blow, hurricanes::scour).run_if(scene::is_undecided))
             .add_systems(
                 Tick::Simulation,
-                (bots::think, players::recover, players::walk, arena::paint_trails).run_if(scene::is_lively),
+                (bots::think, players::recover, players::walk, arena::paint_trails).run_if(scene::is_undecided),
             );
 
-        app.add_fixed_stage(Tick::Bomb).add_systems(
-            Tick::Bomb,
-            (bombs::burn, bombs::set_off, bombs::knock_out, arena::paint_blasts, bombs::place, bombs::receive)
-                .run_if(in_match),
-        );
+        app.add_fixed_stage(Tick::Bomb)
+            .add_systems(Tick::Bomb, (bombs::burn, bombs::set_off, bombs::knock_out, arena::paint_blasts))
+            .add_systems(Tick::Bomb, (bombs::place.run_if(in_match), bombs::receive));
     }
 }

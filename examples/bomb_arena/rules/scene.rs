@@ -64,9 +64,9 @@ pub fn advance(
     }
 }
 
-/// Whether the players move. Behind the title, the bots paint for show.
-pub fn is_lively(scene: Res<State<Scene>>) -> bool {
-    matches!(scene.get(), Scene::Title | Scene::Match)
+/// Only the result stands still. Behind the title, the bots paint for show.
+pub fn is_undecided(scene: Res<State<Scene>>) -> bool {
+    scene.get() != Scene::Result
 }
 
 pub fn follows_another(scene: Res<State<Scene>>) -> bool {

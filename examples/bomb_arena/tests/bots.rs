@@ -1,7 +1,7 @@
 use super::{ALONE, Game};
 use crate::rules::Rules;
 use crate::rules::arena::CELL;
-use crate::rules::bots::{Bot, Rehearsed};
+use crate::rules::bots::Bot;
 use crate::rules::players::{Body, Crowd, Intent};
 use crate::rules::scene::Scene;
 
@@ -12,10 +12,12 @@ fn bots(game: &mut Game) -> Vec<(Bot, Intent, Body)> {
 #[test]
 fn each_makes_one_dry_run_in_the_countdown_which_changes_nothing() {
     let mut game = Game::new(Rules { bots: 100, first_scene: Scene::Countdown, ..ALONE });
-    let before = bots(game.play(1));
-    assert!((30..70).contains(&game.play(149).world().resource::<Rehearsed>().0), "they are spread over it");
-    assert_eq!((game.play(150).scene(), game.world().resource::<Rehearsed>().0), (Scene::Match, 100));
-    assert_eq!(bots(&mut game), before);
+    let mut expected = bots(game.play(1));
+    let ready_halfway = bots(game.play(149)).iter().filter(|(bot, ..)| bot.dry_runs > 0).count();
+    assert!((30..70).contains(&ready_halfway), "they are spread over it");
+
+    expected.iter_mut().for_each(|(bot, ..)| bot.dry_runs = 1);
+    assert_eq!((bots(game.play(150)), game.scene()), (expected, Scene::Match));
 }
 
 #[test]

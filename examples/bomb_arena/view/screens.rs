@@ -7,7 +7,7 @@ use stoa::prelude::*;
 use super::art::{Mark, Stance};
 use super::hud;
 use super::widgets::{GLASS, Group, INK, Logo, MUTED, label, portrait, symbol};
-use crate::rules::bots::{Bot, Rehearsed};
+use crate::rules::bots::Bot;
 use crate::rules::scene::{Scene, SceneClock};
 use crate::rules::team::Team;
 
@@ -52,8 +52,8 @@ pub fn show_countdown(mut commands: Commands) {
 pub fn count_down(
     mut numerals: Query<(&mut Transform, Option<&mut Text>), With<Numeral>>,
     mut roll_call: Query<&mut Text, (With<RollCall>, Without<Numeral>)>,
-    (clock, rehearsed): (Res<SceneClock>, Res<Rehearsed>),
-    bots: Query<(), With<Bot>>,
+    clock: Res<SceneClock>,
+    bots: Query<&Bot>,
 ) {
     let left = clock.0.remaining().as_secs_f32();
     numerals.for_each(|(mut transform, text)| {
@@ -62,7 +62,8 @@ pub fn count_down(
             text.rewrite(clock.seconds());
         }
     });
-    roll_call.for_each(|mut text| text.rewrite(format_args!("{} of {} bots ready", rehearsed.0, bots.count())));
+    let ready = bots.iter().filter(|bot| bot.dry_runs > 0).count();
+    roll_call.for_each(|mut text| text.rewrite(format_args!("{} of {} bots ready", ready, bots.count())));
 }
 
 pub fn show_result(map: Res<TileMap>, mut commands: Commands) {
