@@ -49,9 +49,8 @@ impl World {
 
     /// Drops the `T` of every entity that has one and passes `F`, moving whole tables where it can.
     pub fn remove_all<T: Component, F: QueryFilter + 'static>(&mut self) {
-        let component = self.components.register::<T>();
         self.for_each_target::<Removing, (With<T>, F)>(|world, target| match target {
-            Target::Table(table, _) => world.remove_from_table(table, component),
+            Target::Table(table, _) => world.remove_from_table::<T>(table),
             Target::Entity(entity) => _ = world.remove::<T>(entity),
         });
     }

@@ -22,7 +22,7 @@ use crate::world::{Component, Lanes, LanesMut, Layout, Mut, Reader, Ref, Writer,
 /// This trait cannot be implemented outside of Stoa. `register` declares all that the rest touches.
 /// Callers of `fetch` must hold the rights that it declared, and pass a row that is in use. Indices
 /// count from that row, must stay within its block and the table's length, and must not be lent twice
-/// at a time.
+/// at a time. Data that only reads may also be fetched at row 0 of any table, and then knows no blocks.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not something that a query can yield",
     note = "write `&{Self}` or `&mut {Self}` for a component, and put filters in the second parameter"

@@ -31,10 +31,9 @@ pub unsafe trait QueryFilter {
     #[doc(hidden)]
     fn register(access: &mut AccessBuilder<'_>) -> Self::Ids;
 
-    /// Combines what `test` says of each tick lane that it watches. A table-wide answer is all
-    /// ones or zero. `row` is the row that the lowest bit stands for, if the bits stand for rows.
+    /// A bit for each thing in the question's scope that may pass. A table-wide answer is all ones or zero.
     #[doc(hidden)]
-    fn mask(ids: Self::Ids, table: &Table, row: Option<usize>, test: &impl Fn(&TickLane) -> u64) -> u64;
+    fn mask(ids: Self::Ids, table: &Table, question: Question) -> u64;
 }
 
 /// A filter, and the moment that it compares ticks with.
@@ -44,26 +43,56 @@ pub struct RowTest<F: QueryFilter> {
 }
 
 impl<F: QueryFilter> RowTest<F> {
-    #[inline]
+    #[inline(always)]
     pub fn may_pass_any(&self, table: &Table) -> bool {
-        F::mask(self.ids, table, None, &|ticks| u64::from(ticks.any_since(self.since))) & 1 != 0
+        F::mask(self.ids, table, Question { since: self.since, scope: Scope::Table }) & 1 != 0
     }
 
     /// A bit for each group of the block that may have a row that passes, and for any past its end.
-    #[inline]
-    pub fn groups(&self, table: &Table, block: usize) -> u64 {
-        F::mask(self.ids, table, None, &|ticks| ticks.groups_since(block, self.since))
+    ///
+    /// # Safety
+    /// As for [`rows`](Self::rows), for all of the block.
+    #[inline(always)]
+    pub unsafe fn groups(&self, table: &Table, block: usize) -> u64 {
+        F::mask(self.ids, table, Question { since: self.since, scope: Scope::Groups { block } })
     }
 
     /// A bit for each of `rows`, at most a group, that passes.
     ///
     /// # Safety
     /// The caller must hold the rights that the filter declared, and not have lent out these rows.
-    #[inline]
-    pub unsafe fn rows(&self, table: &Table, rows: Range<usize>) -> u64 {
-        // SAFETY: the caller's promise.
-        let test = |ticks: &TickLane| unsafe { ticks.rows_since(rows.clone(), self.since) }.into();
-        F::mask(self.ids, table, Some(rows.start), &test) & ((1 << rows.len()) - 1)
+    #[inline(always)]
+    pub unsafe fn rows(&self, table: &Table, Range { start, end }: Range<usize>) -> u64 {
+        let question = Question { since: self.since, scope: Scope::Rows { start, end } };
+        F::mask(self.ids, table, question) & ((1 << (end - start)) - 1)
+    }
+}
+
+/// What a filter is asked. Only [`RowTest`] makes one, and so vouches that nobody is writing what it reads.
+#[derive(Clone, Copy)]
+pub struct Question {
+    since: Tick,
+    scope: Scope,
+}
+
+/// What the bits of the answer stand for.
+#[derive(Clone, Copy)]
+enum Scope {
+    Table,
+    Groups { block: usize },
+    Rows { start: usize, end: usize },
+}
+
+impl Question {
+    #[inline(always)]
+    fn ask(self, ticks: &TickLane) -> u64 {
+        match self.scope {
+            Scope::Table => ticks.any_since(self.since).into(),
+            // SAFETY: as promised to `RowTest::groups`.
+            Scope::Groups { block } => unsafe { ticks.groups_since(block, self.since) },
+            // SAFETY: as promised to `RowTest::rows`.
+            Scope::Rows { start, end } => unsafe { ticks.rows_since(start..end, self.since) },
+        }
     }
 }
 
@@ -86,7 +115,7 @@ unsafe impl<T: Component> QueryFilter for With<T> {
     }
 
     #[inline(always)]
-    fn mask(id: ComponentId, table: &Table, _: Option<usize>, _: &impl Fn(&TickLane) -> u64) -> u64 {
+    fn mask(id: ComponentId, table: &Table, _: Question) -> u64 {
         all_if(table.has(id))
     }
 }
@@ -105,7 +134,7 @@ unsafe impl<T: Component> QueryFilter for Without<T> {
     }
 
     #[inline(always)]
-    fn mask(id: ComponentId, table: &Table, _: Option<usize>, _: &impl Fn(&TickLane) -> u64) -> u64 {
+    fn mask(id: ComponentId, table: &Table, _: Question) -> u64 {
         all_if(!table.has(id))
     }
 }
@@ -149,9 +178,9 @@ macro_rules! tick_filter {
             }
 
             #[inline(always)]
-            fn mask(id: ComponentId, table: &Table, _: Option<usize>, test: &impl Fn(&TickLane) -> u64) -> u64 {
+            fn mask(id: ComponentId, table: &Table, question: Question) -> u64 {
                 let ticks: Option<&ChangeTicks> = table.find(id).map(|column| table.column(column).tracked());
-                ticks.map_or(0, |ticks| test(&ticks.$lane))
+                if let Some(ticks) = ticks { question.ask(&ticks.$lane) } else { 0 }
             }
         }
     };
@@ -178,8 +207,9 @@ macro_rules! view_filter {
             fn register(_: &mut AccessBuilder<'_>) {}
 
             #[inline(always)]
-            fn mask((): (), table: &Table, row: Option<usize>, _: &impl Fn(&TickLane) -> u64) -> u64 {
-                row.map_or(u64::MAX, |row| table.in_view.starting_at(row) ^ all_if($flip))
+            fn mask((): (), table: &Table, question: Question) -> u64 {
+                let Scope::Rows { start, .. } = question.scope else { return u64::MAX };
+                table.in_view.starting_at(start) ^ all_if($flip)
             }
         }
     };
@@ -205,8 +235,8 @@ macro_rules! tuple_filter {
             }
 
             #[inline(always)]
-            fn mask(ids: Self::Ids, table: &Table, row: Option<usize>, test: &impl Fn(&TickLane) -> u64) -> u64 {
-                u64::MAX $(& $member::mask(ids.$i, table, row, test))*
+            fn mask(ids: Self::Ids, table: &Table, question: Question) -> u64 {
+                u64::MAX $(& $member::mask(ids.$i, table, question))*
             }
         }
 
@@ -223,8 +253,8 @@ macro_rules! tuple_filter {
             }
 
             #[inline(always)]
-            fn mask(ids: Self::Ids, table: &Table, row: Option<usize>, test: &impl Fn(&TickLane) -> u64) -> u64 {
-                0 $(| $member::mask(ids.$i, table, row, test))*
+            fn mask(ids: Self::Ids, table: &Table, question: Question) -> u64 {
+                0 $(| $member::mask(ids.$i, table, question))*
             }
         }
     };

@@ -4,6 +4,7 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
+use super::lookahead::Lookahead;
 use super::simd::{Kernel, after_inlining, dispatch, prefetch_page};
 use super::spans::{Blocks, Spans};
 use super::{Query, QueryData, QueryFilter};
@@ -115,7 +116,9 @@ impl<D: QueryData, F: QueryFilter, S, B: Body<D, S>> Kernel for Loop<'_, D, F, S
     fn run(self) {
         let Self { mut spans, ids, now, shared, mut body, .. } = self;
         let visit = after_inlining(visit_unaliased::<D, S, B> as VisitFn<D, S, B>);
-        while let Some(span) = spans.next() {
+        let mut lookahead = Lookahead::new();
+        // SAFETY: as promised to `Query::run`.
+        while let Some(span) = unsafe { lookahead.next::<D, F>(&mut spans, ids, now) } {
             if !F::PER_ROW && spans.tables_left() > PREFETCH_TABLES_FROM && span.len == span.table.len() {
                 // SAFETY: as promised to `Query::run`.
                 unsafe { prefetch_next_tables::<D>(spans.tables_ahead(), ids, now) };

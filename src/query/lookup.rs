@@ -6,6 +6,7 @@ use super::filter::RowTest;
 use super::spans::Span;
 use super::{Query, QueryData, QueryFilter};
 use crate::storage::Entity;
+use crate::world::World;
 
 /// Why a [`Query`] could not give what it was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -39,8 +40,23 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ///
     /// # Errors
     /// If the entity is dead or does not match.
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, entity: Entity) -> Result<ReadOnlyItem<'_, D>, QueryError> {
+        if !F::PER_ROW
+            && let &[only] = self.state.matches.tables()
+        {
+            // The columns can be found while the entity's slot is on its way from memory, or once for a whole loop.
+            let world = self.cell.world;
+            // SAFETY: the table matches. It only reads, and nothing can write while the query is borrowed.
+            return unsafe {
+                let table = world.tables.get(only).unwrap_unchecked();
+                let columns = D::ReadOnly::fetch(self.state.data, table, 0, self.cell.now).unwrap_unchecked();
+                match world.entities.row_in(only, entity) {
+                    Some(row) => Ok(D::ReadOnly::item(&columns, row)),
+                    None => Err(refusal(world, entity)),
+                }
+            };
+        }
         let row = self.find(entity)?;
         // SAFETY: it only reads, and nothing can write while the query is borrowed.
         Ok(unsafe { D::ReadOnly::item(&row.fetch::<D::ReadOnly>(self.state.data, self.cell.now), 0) })
@@ -130,14 +146,20 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     fn find(&self, entity: Entity) -> Result<Span<'w>, QueryError> {
         let world = self.cell.world;
         let location = world.entities.locate(entity).ok_or(QueryError::Dead(entity))?;
-        let (table, row) = (&world.tables[location.table], location.row());
+        // SAFETY: a living entity's table exists, and the state is up to date.
+        let table = unsafe { self.state.matches.get(&world.tables, location.table) };
+        let (table, row) = (table.ok_or(QueryError::Mismatch(entity))?, location.row());
         let test = RowTest::<F> { ids: self.state.filter, since: self.cell.since };
         // SAFETY: the table matches, and nothing is lent out mutably while the query is shared.
-        let passes = || !F::PER_ROW || unsafe { test.rows(table, row..row + 1) } != 0;
-        if self.state.matches.contains(location.table) && passes() {
-            Ok(Span { table, start: row, len: 1 })
-        } else {
-            Err(QueryError::Mismatch(entity))
+        if F::PER_ROW && unsafe { test.rows(table, row..row + 1) } == 0 {
+            return Err(QueryError::Mismatch(entity));
         }
+        Ok(Span { table, start: row, len: 1 })
     }
+}
+
+#[inline]
+fn refusal(world: &World, entity: Entity) -> QueryError {
+    std::hint::cold_path();
+    if world.contains(entity) { QueryError::Mismatch(entity) } else { QueryError::Dead(entity) }
 }

@@ -11,6 +11,7 @@ mod entity_mut;
 mod filter;
 mod iter;
 mod kernel;
+mod lookahead;
 mod lookup;
 mod parallel;
 mod pass;

@@ -17,11 +17,11 @@ pub struct Span<'w> {
 
 impl<'w> Span<'w> {
     /// # Safety
-    /// As for [`QueryData::fetch`].
+    /// As for [`QueryData::fetch`], and `D` must match the table.
     #[inline(always)]
     pub unsafe fn fetch<D: QueryData>(self, ids: D::Ids, now: Now) -> D::Fetch<'w> {
         // SAFETY: the caller's promise.
-        unsafe { D::fetch(ids, self.table, self.start, now) }.expect("the query matches the table")
+        unsafe { D::fetch(ids, self.table, self.start, now).unwrap_unchecked() }
     }
 }
 
@@ -131,6 +131,8 @@ pub struct Spans<'w, F: QueryFilter> {
     /// The rows that have passed and are still to be given out, counted from `first_row`.
     rows: u64,
     first_row: usize,
+    /// The block after `block` that may have rows that pass, with its groups. Their ticks are on their way from memory.
+    upcoming: Option<(Span<'w>, u64)>,
 }
 
 impl<'w, F: QueryFilter> Spans<'w, F> {
@@ -139,7 +141,8 @@ impl<'w, F: QueryFilter> Spans<'w, F> {
     /// they have come out of this iterator.
     #[inline(always)]
     pub unsafe fn new(blocks: Blocks<'w>, ids: F::Ids) -> Self {
-        Self { blocks, test: RowTest { ids, since: blocks.cell.since }, block: None, groups: 0, rows: 0, first_row: 0 }
+        let test = RowTest { ids, since: blocks.cell.since };
+        Self { blocks, test, block: None, groups: 0, rows: 0, first_row: 0, upcoming: None }
     }
 
     #[inline(always)]
@@ -153,6 +156,7 @@ impl<'w, F: QueryFilter> Spans<'w, F> {
         std::array::from_fn(|ahead| &self.blocks.cell.world.tables[self.blocks.tables[1 + ahead]])
     }
 
+    #[inline(always)]
     fn next_run(&mut self) -> Option<Span<'w>> {
         while self.rows == 0 {
             while self.groups == 0 {
@@ -175,19 +179,32 @@ impl<'w, F: QueryFilter> Spans<'w, F> {
         Some(run)
     }
 
+    #[inline(always)]
     fn enter_next_block(&mut self) -> Option<()> {
-        let block = self.blocks.next()?;
-        if self.test.may_pass_any(block.table) {
-            let in_use = u64::MAX >> (64 - block.len.div_ceil(GROUP_ROWS));
-            self.groups = self.test.groups(block.table, block.start / BLOCK_ROWS) & in_use;
-            self.block = Some(block);
-        } else {
-            self.blocks.skip_table();
+        let found = self.find_block();
+        match std::mem::replace(&mut self.upcoming, found) {
+            Some((block, groups)) => (self.block, self.groups) = (Some(block), groups),
+            None => _ = found?,
         }
         Some(())
     }
 
-    #[inline]
+    #[inline(always)]
+    fn find_block(&mut self) -> Option<(Span<'w>, u64)> {
+        loop {
+            let block = self.blocks.next()?;
+            // SAFETY: as promised to `new`, and none of the block has come out yet.
+            let groups = unsafe { self.test.groups(block.table, block.start / BLOCK_ROWS) };
+            if groups != 0 {
+                return Some((block, groups & u64::MAX >> (64 - block.len.div_ceil(GROUP_ROWS))));
+            }
+            if block.start == 0 && !self.test.may_pass_any(block.table) {
+                self.blocks.skip_table();
+            }
+        }
+    }
+
+    #[inline(always)]
     fn test_next_group(&mut self, block: Span<'w>) {
         self.first_row = block.start + self.groups.trailing_zeros() as usize * GROUP_ROWS;
         self.groups &= self.groups - 1;

@@ -3,7 +3,7 @@ use std::any::type_name;
 use super::access::{AccessBuilder, QueryAccess};
 use super::parallel::LoopCosts;
 use super::{QueryData, QueryFilter};
-use crate::storage::{Listing, TableId, Tables};
+use crate::storage::{Listing, Table, TableId, Tables};
 use crate::world::World;
 
 /// What a query remembers between runs. It is good for the world that it was made for, and no other.
@@ -56,6 +56,16 @@ impl Matches {
     #[inline]
     pub fn contains(&self, table: TableId) -> bool {
         self.verdicts[table.index()]
+    }
+
+    /// The table, if it matches.
+    ///
+    /// # Safety
+    /// It must have been among `tables` at the last update.
+    #[inline(always)]
+    pub unsafe fn get<'w>(&self, tables: &'w Tables, id: TableId) -> Option<&'w Table> {
+        // SAFETY: the caller's promise.
+        unsafe { self.verdicts.get_unchecked(id.index()).then(|| tables.get(id).unwrap_unchecked()) }
     }
 
     #[cold]

@@ -48,7 +48,11 @@ impl BlockVersions {
 
     #[inline]
     pub fn stamp_row(&self, row: usize, version: Version) {
-        self.0[row / BLOCK_ROWS].store(version.0, Relaxed);
+        // It has mostly been done, and later loads may have to wait for a store until its address is known.
+        let block = &self.0[row / BLOCK_ROWS];
+        if block.load(Relaxed) != version.0 {
+            block.store(version.0, Relaxed);
+        }
     }
 
     pub fn stamp_rows(&self, rows: Range<usize>, version: Version) {

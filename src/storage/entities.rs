@@ -1,11 +1,37 @@
+use super::aliases::Aliases;
 use super::lease::{self, Lease};
-use super::pool::{Pool, SavedPool};
-use super::{Entity, LeaseId, Location, Realm, Transfer};
+use super::pool::{Address, Pool, SavedPool};
+use super::{Entity, LeaseId, Realm, TableId, Transfer};
+
+/// Where an entity's components are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub table: TableId,
+    row: u32,
+}
+
+impl Location {
+    #[inline]
+    pub fn new(table: TableId, row: usize) -> Self {
+        Self { table, row: row as u32 }
+    }
+
+    #[inline]
+    pub fn row(self) -> usize {
+        self.row as usize
+    }
+
+    #[inline]
+    fn address(self, aliases: &Aliases) -> Address {
+        Address { table: aliases.of(self.table), row: self.row }
+    }
+}
 
 /// Hands out entity ids, and knows where each living entity is.
 pub struct Entities {
     pools: [Pool; 2],
     leases: [Vec<Lease>; 2],
+    aliases: Aliases,
 }
 
 /// What decides the ids that the simulation will get.
@@ -17,7 +43,8 @@ pub struct SavedIds {
 
 impl Entities {
     pub fn new() -> Self {
-        Self { pools: [Realm::Simulation, Realm::Cosmetic].map(Pool::new), leases: Default::default() }
+        let pools = [Realm::Simulation, Realm::Cosmetic].map(Pool::new);
+        Self { pools, leases: Default::default(), aliases: Aliases::default() }
     }
 
     #[inline]
@@ -32,12 +59,14 @@ impl Entities {
 
     #[inline]
     pub fn locate(&self, entity: Entity) -> Option<Location> {
-        // A cosmetic slot is past the end of the simulation's, so the common case tests no realm.
-        let [simulation, cosmetic] = &self.pools;
-        let slot = entity.slot() as usize;
-        simulation
-            .locate(slot, entity.generation())
-            .or_else(|| cosmetic.locate(slot.checked_sub(Realm::SLOTS)?, entity.generation()))
+        self.address(entity).map(|Address { table, row }| Location { table: self.aliases.table(table), row })
+    }
+
+    /// The entity's row, if it is alive and in this table.
+    #[inline(always)]
+    pub fn row_in(&self, table: TableId, entity: Entity) -> Option<usize> {
+        let alias = self.aliases.of(table);
+        self.address(entity).filter(|address| address.table == alias).map(|address| address.row as usize)
     }
 
     /// An id that is not alive yet. It must be brought to life or abandoned.
@@ -53,7 +82,14 @@ impl Entities {
 
     #[inline]
     pub fn bring_to_life(&mut self, reserved: Entity, location: Location) {
-        self.pool(reserved.realm()).bring_to_life(reserved, location);
+        let address = location.address(&self.aliases);
+        self.pool(reserved.realm()).bring_to_life(reserved, address);
+    }
+
+    /// See [`Pool::populate`].
+    pub(super) fn populate(&mut self, realm: Realm, table: TableId, residents: &mut Vec<Entity>, count: usize) {
+        let table = self.aliases.of(table);
+        self.pool(realm).populate(table, residents, count);
     }
 
     pub fn abandon(&mut self, reserved: Entity) {
@@ -62,7 +98,32 @@ impl Entities {
 
     #[inline]
     pub fn relocate(&mut self, alive: Entity, location: Location) {
-        self.pool(alive.realm()).relocate(alive, location);
+        *self.pool(alive.realm()).address_mut(alive) = location.address(&self.aliases);
+    }
+
+    /// Relocates an entity within its table.
+    #[inline]
+    pub fn set_row(&mut self, alive: Entity, row: usize) {
+        self.pool(alive.realm()).address_mut(alive).row = row as u32;
+    }
+
+    /// See [`Pool::hand_over`]. The first of `run` must be among the residents of `table`.
+    #[inline(always)]
+    pub(super) fn hand_over(
+        &mut self,
+        run: &[Entity],
+        table: TableId,
+        residents: &mut Vec<Entity>,
+        to: Location,
+        rows: &mut [u32],
+    ) -> usize {
+        let (table, to) = (self.aliases.of(table), to.address(&self.aliases));
+        self.pool(run[0].realm()).hand_over(run, table, residents, to, rows)
+    }
+
+    /// Relocates every entity of either table to the same row of the other, however many there are.
+    pub fn trade_tables(&mut self, a: TableId, b: TableId) {
+        self.aliases.trade(a, b);
     }
 
     #[inline]
@@ -115,7 +176,8 @@ impl Entities {
     /// See [`Pool::displace`].
     #[inline(always)]
     pub fn displace(&mut self, location: Location, leaver: Option<Entity>, arrival: Option<Entity>) {
-        self.pool(Realm::Simulation).displace(location, leaver, arrival);
+        let address = location.address(&self.aliases);
+        self.pool(Realm::Simulation).displace(address, leaver, arrival);
     }
 
     /// See [`Pool::restore`].
@@ -126,8 +188,25 @@ impl Entities {
         }
     }
 
+    #[inline(always)]
+    fn address(&self, entity: Entity) -> Option<Address> {
+        // A cosmetic slot is past the end of the simulation's, so the common case tests no realm.
+        let [simulation, cosmetic] = &self.pools;
+        let slot = entity.slot() as usize;
+        if let Some(address) = simulation.locate(slot, entity.generation()) {
+            return Some(address);
+        }
+        std::hint::cold_path();
+        cosmetic.locate(slot.checked_sub(Realm::SLOTS)?, entity.generation())
+    }
+
+    /// A branch, unlike an index, lets the CPU go on before it has the entity.
     #[inline]
     fn pool(&mut self, realm: Realm) -> &mut Pool {
-        &mut self.pools[realm as usize]
+        if realm == Realm::Cosmetic {
+            std::hint::cold_path();
+            return &mut self.pools[Realm::Cosmetic as usize];
+        }
+        &mut self.pools[Realm::Simulation as usize]
     }
 }

@@ -1,6 +1,8 @@
 //! The ids that are next to be handed out.
 
+use std::iter::Rev;
 use std::ops::Deref;
+use std::vec::Drain;
 
 use super::{BLOCK_ROWS, Entity, Transfer, Version, runs_of_blocks};
 
@@ -27,6 +29,13 @@ impl FreeList {
         let id = self.ids.pop()?;
         self.floor = self.floor.min(self.ids.len());
         Some(id)
+    }
+
+    #[inline]
+    pub fn pop_up_to(&mut self, count: usize) -> Rev<Drain<'_, Entity>> {
+        let left = self.ids.len().saturating_sub(count);
+        self.floor = self.floor.min(left);
+        self.ids.drain(left..).rev()
     }
 
     #[inline]

@@ -6,6 +6,22 @@ use super::{BlockVersions, ColumnType, ComponentId};
 const CACHE_LINE: usize = 64;
 const PAGE: usize = 4096;
 
+/// Compiles `$body` once for each common item size, which turns its copies from calls into a few moves.
+macro_rules! with_item_size {
+    ($lane:expr, |$size:ident| $body:expr) => {
+        with_item_size!($lane, |$size| $body, 4 8 12 16 24 32 48 64)
+    };
+    ($lane:expr, |$size:ident| $body:expr, $($common:literal)*) => {
+        match $lane.item.size() {
+            $($common => {
+                let $size: usize = $common;
+                $body
+            })*
+            $size => $body,
+        }
+    };
+}
+
 /// One array of a table: a whole component, or one field of a split one.
 ///
 /// It owns its memory but not the items, since only the table knows which of them are initialised.
@@ -106,16 +122,26 @@ impl Lane {
     /// Both pointers must be valid for an item. They may be equal, and need no alignment.
     #[inline(always)]
     pub(super) unsafe fn copy_item(&self, from: *const u8, to: *mut u8) {
-        // SAFETY: the caller's promise. A size known here is a few moves instead of a call.
-        unsafe {
-            match self.item.size() {
-                4 => ptr::copy(from, to, 4),
-                8 => ptr::copy(from, to, 8),
-                12 => ptr::copy(from, to, 12),
-                16 => ptr::copy(from, to, 16),
-                size => ptr::copy(from, to, size),
+        // SAFETY: the caller's promise.
+        unsafe { with_item_size!(self, |size| ptr::copy(from, to, size)) };
+    }
+
+    /// Takes each of `rows` in turn out of `len` items, fills its place with the last, and lines them up in `twin`.
+    ///
+    /// # Safety
+    /// Each row must be among the items that are left at its turn. `twin` must be a lane of the same type, with room
+    /// for them all from `first` on, that nothing else is using.
+    #[inline(always)]
+    pub(super) unsafe fn move_out(&mut self, rows: &[u32], len: usize, twin: &Self, first: usize) {
+        let (data, to) = (self.data.as_ptr(), twin.data.as_ptr());
+        with_item_size!(self, |size| for (moved, &row) in rows.iter().enumerate() {
+            // SAFETY: the caller's promise.
+            unsafe {
+                let gap = data.add(row as usize * size);
+                ptr::copy_nonoverlapping(gap, to.add((first + moved) * size), size);
+                ptr::copy(data.add((len - 1 - moved) * size), gap, size);
             }
-        }
+        });
     }
 
     /// Moves the item at `last` to `row`. If the old item needs dropping, it ends up at `last`.

@@ -6,6 +6,7 @@
 //!
 //! Nothing here knows a component's type. Values are allocated, moved and dropped here, and only here.
 
+mod aliases;
 mod borrow;
 mod clock;
 mod column;
@@ -15,6 +16,7 @@ mod free_list;
 mod hints;
 mod lane;
 mod lease;
+mod maps;
 mod payloads;
 mod pool;
 mod row_bits;
@@ -27,22 +29,19 @@ pub(crate) use borrow::BorrowFlag;
 pub(crate) use clock::{BlockVersions, Now, Tick, Version, runs_of_blocks};
 pub use column::FieldInfo;
 pub(crate) use column::{Column, ColumnType, ComponentId, drop_slice};
-pub(crate) use entities::{Entities, SavedIds};
+pub(crate) use entities::{Entities, Location, SavedIds};
 pub use entity::Entity;
 pub(crate) use entity::Realm;
-pub(crate) use hints::prefetch_bytes;
+pub(crate) use hints::{prefetch, prefetch_bytes};
 pub(crate) use lane::Lane;
 pub(crate) use lease::LeaseId;
+pub(crate) use maps::{EdgeMap, HashMap, TypeMap};
 pub(crate) use payloads::{DropPayload, Payloads, drop_payload};
-pub(crate) use pool::Location;
 pub(crate) use row_bits::RowBits;
-pub(crate) use table::{ColumnIndex, Displacement, ReorderScratch, Table, Transfer};
+pub(crate) use table::{ColumnIndex, Displacement, MAX_RUN, ReorderScratch, Route, Table, Transfer};
 pub(crate) use tables::{Listing, TableId, Tables};
 pub(crate) use ticks::{ChangeTicks, GROUP_ROWS, TickLane};
 pub(crate) use unwind::FirstPanic;
 
 /// Rows in a block: the unit of change stamps, of parallel work and of upload.
 pub const BLOCK_ROWS: usize = 1024;
-
-/// For look-ups only: its order must never reach anything that a system can observe.
-pub(crate) type HashMap<K, V> = std::collections::HashMap<K, V, std::hash::BuildHasherDefault<ahash::AHasher>>;

@@ -12,38 +12,27 @@
 
 use std::num::NonZeroU32;
 
+use super::aliases::Alias;
 use super::free_list::FreeList;
-use super::{Entity, Realm, TableId, Transfer};
+use super::{Entity, Realm, Transfer};
 
 pub(super) const PAGE_SLOTS: usize = 1024;
 
-/// Where an entity's components are.
+/// A [`Location`](super::Location) as a slot holds it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Location {
-    pub table: TableId,
-    row: u32,
-}
-
-impl Location {
-    #[inline]
-    pub fn new(table: TableId, row: usize) -> Self {
-        Self { table, row: row as u32 }
-    }
-
-    #[inline]
-    pub fn row(self) -> usize {
-        self.row as usize
-    }
+pub(super) struct Address {
+    pub table: Alias,
+    pub row: u32,
 }
 
 #[derive(Clone, Copy)]
 struct Slot {
     generation: u32,
-    location: Location,
+    address: Address,
 }
 
 impl Slot {
-    const EMPTY: Self = Self { generation: 0, location: Location { table: TableId::NONE, row: 0 } };
+    const EMPTY: Self = Self { generation: 0, address: Address { table: Alias(0), row: 0 } };
 }
 
 /// A page that is not open, and the generation that its slots will start at.
@@ -94,9 +83,9 @@ impl Pool {
 
     /// Finds the entity whose slot is the `index`th of this realm.
     #[inline]
-    pub fn locate(&self, index: usize, generation: u32) -> Option<Location> {
+    pub fn locate(&self, index: usize, generation: u32) -> Option<Address> {
         let slot = self.pages.get(index / PAGE_SLOTS)?.as_ref()?[index % PAGE_SLOTS];
-        (slot.generation == generation).then_some(slot.location)
+        (slot.generation == generation).then_some(slot.address)
     }
 
     #[inline]
@@ -117,16 +106,67 @@ impl Pool {
     }
 
     #[inline]
-    pub fn bring_to_life(&mut self, reserved: Entity, location: Location) {
+    pub fn bring_to_life(&mut self, reserved: Entity, address: Address) {
         let slot = self.slot_mut(reserved);
         debug_assert_eq!(slot.generation, 0, "the slot of {reserved} is in use");
-        *slot = Slot { generation: reserved.generation(), location };
+        *slot = Slot { generation: reserved.generation(), address };
         self.alive += 1;
     }
 
+    /// Brings `count` new entities to life in the rows of a table that follow `residents`, and adds them to those.
+    pub fn populate(&mut self, table: Alias, residents: &mut Vec<Entity>, count: usize) {
+        let end = residents.len() + count;
+        while residents.len() < end {
+            if self.free.is_empty() {
+                self.open_next_page();
+            }
+            let first = residents.len();
+            let ids = self.free.pop_up_to(end - first);
+            let pages = &mut self.pages[..];
+            self.alive += ids.len();
+            residents.extend(ids.zip(first as u32..u32::MAX).map(|(entity, row)| {
+                *slot_in(pages, entity) = Slot { generation: entity.generation(), address: Address { table, row } };
+                entity
+            }));
+        }
+    }
+
+    /// Swap-removes the first few of `run` from `residents`, for as long as they are among them and `rows` has room
+    /// for where each was. They get the addresses from `to` on. Returns how many that was.
+    #[inline(always)]
+    pub fn hand_over(
+        &mut self,
+        run: &[Entity],
+        table: Alias,
+        residents: &mut Vec<Entity>,
+        to: Address,
+        rows: &mut [u32],
+    ) -> usize {
+        let (pages, first_slot, list) = (&mut self.pages[..], self.realm.first_slot(), &mut residents[..]);
+        let mut count = 0;
+        for (&entity, row) in run.iter().zip(rows) {
+            let index = entity.slot().wrapping_sub(first_slot) as usize;
+            let Some(Some(page)) = pages.get_mut(index / PAGE_SLOTS) else { break };
+            let slot = &mut page[index % PAGE_SLOTS];
+            if slot.generation != entity.generation() || slot.address.table != table {
+                break;
+            }
+            let (last, gap) = (list[list.len() - 1 - count], slot.address.row);
+            slot.address = Address { row: to.row + count as u32, ..to };
+            if last != entity {
+                slot_in(pages, last).address.row = gap;
+                list[gap as usize] = last;
+            }
+            *row = gap;
+            count += 1;
+        }
+        residents.truncate(residents.len() - count);
+        count
+    }
+
     #[inline]
-    pub fn relocate(&mut self, alive: Entity, location: Location) {
-        self.slot_mut(alive).location = location;
+    pub fn address_mut(&mut self, alive: Entity) -> &mut Address {
+        &mut self.slot_mut(alive).address
     }
 
     #[inline]
@@ -217,14 +257,14 @@ impl Pool {
 
     /// Gives a row to another entity for a restore, which sees to the rest. Rows may come in any order.
     #[inline(always)]
-    pub fn displace(&mut self, location: Location, leaver: Option<Entity>, arrival: Option<Entity>) {
+    pub fn displace(&mut self, address: Address, leaver: Option<Entity>, arrival: Option<Entity>) {
         // The leaver's slot may have gone to an arrival elsewhere already.
-        if let Some(slot) = leaver.map(|leaver| self.slot_mut(leaver)).filter(|slot| slot.location == location) {
+        if let Some(slot) = leaver.map(|leaver| self.slot_mut(leaver)).filter(|slot| slot.address == address) {
             slot.generation = 0;
         }
         if let Some(arrival) = arrival {
             self.ensure_open(page_of(&arrival));
-            *self.slot_mut(arrival) = Slot { generation: arrival.generation(), location };
+            *self.slot_mut(arrival) = Slot { generation: arrival.generation(), address };
         }
     }
 
@@ -275,9 +315,7 @@ impl Pool {
 
     #[inline]
     fn slot_mut(&mut self, entity: Entity) -> &mut Slot {
-        let index = entity.slot() as usize % Realm::SLOTS;
-        let page = self.pages[index / PAGE_SLOTS].as_mut();
-        &mut page.expect("an id that was handed out is on an open page")[index % PAGE_SLOTS]
+        slot_in(&mut self.pages, entity)
     }
 }
 
@@ -286,13 +324,19 @@ fn page_of(entity: &Entity) -> usize {
     entity.slot() as usize % Realm::SLOTS / PAGE_SLOTS
 }
 
+#[inline]
+fn slot_in(pages: &mut [Option<Page>], entity: Entity) -> &mut Slot {
+    let page = pages[page_of(&entity)].as_mut();
+    &mut page.expect("an id that was handed out is on an open page")[entity.slot() as usize % PAGE_SLOTS]
+}
+
 const TOO_MANY: &str = "a world holds at most 2^31 simulation entities and 2^31 cosmetic ones";
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const SOMEWHERE: Location = Location { table: TableId::NONE, row: 0 };
+    const SOMEWHERE: Address = Address { table: Alias(0), row: 0 };
 
     #[test]
     fn a_slot_retires_when_its_generations_run_out() {

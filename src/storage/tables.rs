@@ -1,13 +1,11 @@
 use std::ops::{Index, IndexMut};
 
-use super::HashMap;
-
-use super::{ColumnType, ComponentId, Table};
+use super::{ColumnType, ComponentId, HashMap, Table};
 
 /// A table's place in the order of creation. That depends on what a restore has undone, so ids cannot be
 /// sorted. See [`Tables::place`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct TableId(u32);
+pub struct TableId(pub(super) u32);
 
 impl TableId {
     /// Where an entity is before it is spawned.

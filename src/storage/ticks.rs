@@ -4,11 +4,12 @@
 //! least as late as every row under it, so a search for changes skips whatever is quiet.
 
 use std::cell::UnsafeCell;
-use std::ops::Range;
+use std::ops::{Deref, DerefMut, Range};
 use std::ptr::NonNull;
+use std::slice::{from_raw_parts, from_raw_parts_mut};
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::{BLOCK_ROWS, Tick, Transfer};
+use super::{BLOCK_ROWS, Tick, Transfer, prefetch};
 
 /// Rows in a group. The groups of a block fit the bits of a `u64`.
 pub const GROUP_ROWS: usize = BLOCK_ROWS / 64;
@@ -32,10 +33,37 @@ impl ChangeTicks {
     }
 }
 
+/// The ticks of a group's rows, on two cache lines. Whoever may write a row's component may write its tick.
+#[derive(Default)]
+#[repr(C, align(128))]
+struct Group([UnsafeCell<Tick>; GROUP_ROWS]);
+
+/// Groups, seen as one array of ticks.
+#[derive(Default)]
+struct Rows(Vec<Group>);
+
+impl Deref for Rows {
+    type Target = [UnsafeCell<Tick>];
+
+    #[inline(always)]
+    fn deref(&self) -> &Self::Target {
+        const { assert!(size_of::<Group>() == GROUP_ROWS * size_of::<Tick>()) };
+        // SAFETY: a group is its ticks and no padding.
+        unsafe { from_raw_parts(self.0.as_ptr().cast(), self.0.len() * GROUP_ROWS) }
+    }
+}
+
+impl DerefMut for Rows {
+    #[inline(always)]
+    fn deref_mut(&mut self) -> &mut Self::Target {
+        // SAFETY: as in `deref`.
+        unsafe { from_raw_parts_mut(self.0.as_mut_ptr().cast(), self.0.len() * GROUP_ROWS) }
+    }
+}
+
 #[derive(Default)]
 pub struct TickLane {
-    /// Whoever may write a row's component may write its tick. There is always a whole last group.
-    rows: Vec<UnsafeCell<Tick>>,
+    rows: Rows,
     groups: Vec<AtomicU64>,
     blocks: Vec<AtomicU64>,
     column: AtomicU64,
@@ -51,7 +79,7 @@ impl TickLane {
             items.resize_with(len, T::default);
             items.shrink_to_fit();
         }
-        resize(&mut self.rows, rows.next_multiple_of(GROUP_ROWS));
+        resize(&mut self.rows.0, rows.div_ceil(GROUP_ROWS));
         resize(&mut self.groups, rows.div_ceil(GROUP_ROWS));
         resize(&mut self.blocks, rows.div_ceil(BLOCK_ROWS));
     }
@@ -106,25 +134,38 @@ impl TickLane {
         self.column.load(Relaxed) > since.0
     }
 
-    /// A bit for each group of `block` that may have a row later than `since`.
-    #[inline]
-    pub fn groups_since(&self, block: usize, since: Tick) -> u64 {
+    /// A bit for each group of `block` that may have a row later than `since`. It asks for their rows' ticks, so
+    /// that the cache misses overlap.
+    ///
+    /// # Safety
+    /// Nobody may be writing the block.
+    #[inline(always)]
+    pub unsafe fn groups_since(&self, block: usize, since: Tick) -> u64 {
         if self.blocks[block].load(Relaxed) <= since.0 {
             return 0;
         }
-        let groups = self.groups[block * 64..].iter().take(64).enumerate();
-        groups.fold(0, |mask, (bit, tick)| mask | u64::from(tick.load(Relaxed) > since.0) << bit)
+        let groups = &self.groups[block * 64..self.groups.len().min(block * 64 + 64)];
+        // SAFETY: the caller's promise, and an atomic is laid out as its number.
+        let found = later::<64>(unsafe { from_raw_parts(groups.as_ptr().cast(), groups.len()) }, since);
+        let mut left = found;
+        while left != 0 {
+            let group = self.rows.0.as_ptr().wrapping_add(block * 64 + left.trailing_zeros() as usize);
+            prefetch(group);
+            prefetch(group.wrapping_byte_add(size_of::<Group>() / 2));
+            left &= left - 1;
+        }
+        found
     }
 
-    /// A bit for each of `rows`, at most 32, that is later than `since`.
+    /// A bit for each of `rows`, at most 64, that is later than `since`.
     ///
     /// # Safety
     /// Nobody may be writing `rows`.
-    #[inline]
-    pub unsafe fn rows_since(&self, rows: Range<usize>, since: Tick) -> u32 {
-        let ticks = self.rows[rows].iter().enumerate();
-        // SAFETY: the caller's promise.
-        ticks.fold(0, |mask, (bit, tick)| mask | u32::from(unsafe { *tick.get() } > since) << bit)
+    #[inline(always)]
+    pub unsafe fn rows_since(&self, rows: Range<usize>, since: Tick) -> u64 {
+        let ticks = &self.rows[rows];
+        // SAFETY: the caller's promise, and a cell is laid out as what it holds.
+        later::<GROUP_ROWS>(unsafe { from_raw_parts(ticks.as_ptr().cast(), ticks.len()) }, since)
     }
 
     /// Copies the blocks of the first `len` rows that have `moved`, or have been dated since the two were equal.
@@ -167,5 +208,22 @@ impl TickLane {
             assert!(tick > Tick::NEVER, "row {row} has no tick");
             assert!(summaries.iter().all(|summary| summary.load(Relaxed) >= tick.0), "row {row} is unannounced");
         }
+    }
+}
+
+/// A bit for each tick that is later than `since`. For the `USUAL` number of them, that is a few vector instructions.
+#[inline(always)]
+fn later<const USUAL: usize>(ticks: &[Tick], since: Tick) -> u64 {
+    #[inline(always)]
+    fn bits(ticks: &[Tick], since: Tick) -> u64 {
+        let mut mask = 0;
+        for (bit, tick) in ticks.iter().enumerate() {
+            mask |= u64::from(tick.0 > since.0) << bit;
+        }
+        mask
+    }
+    match ticks.as_array::<USUAL>() {
+        Some(usual) => bits(usual, since),
+        None => bits(ticks, since),
     }
 }

@@ -1,7 +1,9 @@
 //! Changes to whole tables at once. The queries that pick the tables call these.
 
-use super::{Bundle, Components, EntityError, World};
-use crate::storage::{ComponentId, Entity, FirstPanic, Location, TableId};
+use super::bundle::realm_of;
+use super::edges::RemoveEdge;
+use super::{Bundle, Component, EntityError, World};
+use crate::storage::{Entity, FirstPanic, Location, Realm, TableId};
 
 impl World {
     /// Ends the entities and their descendants, and returns how many that was. Those that are not
@@ -42,7 +44,7 @@ impl World {
     ) -> Result<(), EntityError> {
         let edge = self.edges.insert::<B>(source, &mut self.components, &mut self.tables);
         let whole = len == self.tables[source].len();
-        let Some(edge) = edge.filter(|edge| whole && edge.target != source && !edge.replaces_any()) else {
+        let Some(edge) = edge.filter(|edge| whole && edge.target != source && !edge.replaces_any) else {
             return self.with_entity_list(|world, entities| {
                 entities.extend(&world.tables[source].entities()[..len]);
                 // Every entity gets its turn, even after one has been refused or has panicked.
@@ -57,36 +59,33 @@ impl World {
         let (target, now) = (edge.target, self.now);
         let [from, to] = self.tables.pair_mut(source, target);
         to.reserve_for(from);
-        let (first, mut written) = (to.len(), 0);
         let mut panics = FirstPanic::default();
-        panics.catch(|| {
-            while written < len {
-                // SAFETY: the edge is for `B` and `to`, which has `len` spare rows.
-                unsafe { edge.write(bundle.clone(), to, first + written, now) };
-                written += 1;
-            }
-        });
+        // SAFETY: the edge is for `B` and `to`, which has `len` spare rows.
+        let written = unsafe { edge.write_spare((0..len).map(|_| bundle.clone()), to, now.tick, &mut panics) };
         if written == len {
             // SAFETY: there is room, and the new columns have been written.
-            unsafe { from.move_all(to, now.version) };
-            self.relocate_rows(target, first);
+            unsafe { self.move_table(source, target) };
         } else {
             // SAFETY: a clone panicked, and these are the ones before it.
-            unsafe { to.drop_parked(written, |id| edge.brings(id), &mut panics) };
+            unsafe { to.drop_parked(written, |id| !from.has(id), &mut panics) };
         }
         panics.resume();
         Ok(())
     }
 
-    /// Drops `component` from every entity of a table that has it. The caller must be holding reactions.
-    pub(crate) fn remove_from_table(&mut self, source: TableId, component: ComponentId) {
-        if component == Components::COSMETIC || !self.tables[source].has(component) {
-            return;
+    /// Drops the `T` of every entity of a table that has it. The caller must be holding reactions.
+    pub(crate) fn remove_from_table<T: Component>(&mut self, source: TableId) {
+        if realm_of::<T>() == Realm::Simulation
+            && let Some(edge) = self.edges.remove::<T>(source, &self.components, &mut self.tables)
+        {
+            self.remove_along(source, edge);
         }
-        let target = self.edges.remove(source, component, &self.components, &mut self.tables);
+    }
+
+    fn remove_along(&mut self, source: TableId, RemoveEdge { target, component, .. }: RemoveEdge) {
         let [from, to] = self.tables.pair_mut(source, target);
         to.reserve_for(from);
-        let (first, len) = (to.len(), from.len());
+        let len = from.len();
 
         let mut panics = FirstPanic::default();
         if self.components[component].column.hooked || self.events.logs_removals() {
@@ -96,13 +95,21 @@ impl World {
                 self.events.log_removal(entity, |id| id == component);
             }
         }
-        let [from, to] = self.tables.pair_mut(source, target);
         // SAFETY: there is room, and the target has no new column.
-        unsafe { from.move_all(to, self.now.version) };
-        self.relocate_rows(target, first);
+        unsafe { self.move_table(source, target) };
         // SAFETY: the move parked this column.
         unsafe { self.tables[source].drop_parked(len, |id| id == component, &mut panics) };
         panics.resume();
+    }
+
+    /// # Safety
+    /// As for [`Table::move_all`](crate::storage::Table::move_all).
+    unsafe fn move_table(&mut self, source: TableId, target: TableId) {
+        let [from, to] = self.tables.pair_mut(source, target);
+        let first = to.len();
+        // SAFETY: the caller's promise.
+        unsafe { from.move_all(to, self.now.version) };
+        if first == 0 { self.entities.trade_tables(source, target) } else { self.relocate_rows(target, first) }
     }
 
     /// Sorts a table by a comparison of two of its rows. Equal rows keep their order.

@@ -1,7 +1,7 @@
 use std::any::{TypeId, type_name};
 use std::mem::{ManuallyDrop, offset_of};
 
-use super::{Component, Components, Cosmetic};
+use super::{Component, Components, Cosmetic, Tracking};
 use crate::storage::{ComponentId, Realm};
 
 /// Components that are spawned or inserted together: one component, a tuple of bundles, or a struct
@@ -69,7 +69,7 @@ macro_rules! tuple_bundle {
 for_each_tuple!(tuple_bundle);
 
 /// Is shown the component types of a bundle.
-trait TypeVisitor {
+pub(super) trait TypeVisitor {
     fn visit<T: Component>(&mut self);
 }
 
@@ -79,7 +79,7 @@ pub(super) trait ValueVisitor {
 }
 
 #[inline(always)]
-fn visit_types<B: Bundle>(visitor: &mut impl TypeVisitor) {
+pub(super) fn visit_types<B: Bundle>(visitor: &mut impl TypeVisitor) {
     struct Types<'a, V>(&'a mut V);
     impl<V: TypeVisitor> BundleVisitor for Types<'_, V> {
         #[inline(always)]
@@ -127,16 +127,36 @@ pub(super) fn realm_of<B: Bundle>() -> Realm {
 
 #[inline(always)]
 pub(super) fn has_hooks<B: Bundle>() -> bool {
-    struct AnyHooks(bool);
-    impl TypeVisitor for AnyHooks {
-        #[inline(always)]
-        fn visit<T: Component>(&mut self) {
-            self.0 |= T::HOOKS.any();
-        }
+    Traits::of::<B>().hooked
+}
+
+#[inline(always)]
+pub(super) fn is_tracked<B: Bundle>() -> bool {
+    Traits::of::<B>().tracked
+}
+
+/// What holds for at least one component of a bundle.
+#[derive(Default)]
+struct Traits {
+    hooked: bool,
+    tracked: bool,
+}
+
+impl Traits {
+    #[inline(always)]
+    fn of<B: Bundle>() -> Self {
+        let mut traits = Self::default();
+        visit_types::<B>(&mut traits);
+        traits
     }
-    let mut any = AnyHooks(false);
-    visit_types::<B>(&mut any);
-    any.0
+}
+
+impl TypeVisitor for Traits {
+    #[inline(always)]
+    fn visit<T: Component>(&mut self) {
+        self.hooked |= T::HOOKS.any();
+        self.tracked |= T::Tracking::ON;
+    }
 }
 
 #[inline(always)]

@@ -1,30 +1,32 @@
 //! Remembers which table an entity goes to when it gains a bundle or loses a component.
 
-use std::any::TypeId;
-
-use super::bundle::{self, ValueVisitor};
-use super::component::{Reader, Tracking};
-use super::{Bundle, Component, Components};
-use crate::storage::{ColumnIndex, ComponentId, HashMap, Now, Table, TableId, Tables};
+use super::bundle_writer::BundleWriter;
+use super::{Bundle, Component, Components, bundle};
+use crate::storage::{ColumnIndex, ComponentId, EdgeMap, FirstPanic, Now, Table, TableId, Tables, Tick};
 
 #[derive(Default)]
 pub struct Edges {
     inserts: Vec<Option<InsertEdge>>,
-    insert_indices: HashMap<(TableId, TypeId), usize>,
-    removes: HashMap<(TableId, ComponentId), TableId>,
+    insert_indices: EdgeMap<usize>,
+    removes: EdgeMap<Option<RemoveEdge>>,
+}
+
+#[derive(Clone, Copy)]
+pub struct RemoveEdge {
+    pub target: TableId,
+    pub component: ComponentId,
+    /// Where the component is in the source.
+    pub column: ColumnIndex,
 }
 
 /// An insertion that runs none of the user's code, so that the bundle can go straight to its row.
 pub struct InsertEdge {
     pub target: TableId,
-    /// One for each component of the bundle, in order.
-    placements: Box<[Placement]>,
-}
-
-struct Placement {
-    component: ComponentId,
-    column: ColumnIndex,
-    replaces: bool,
+    pub replaces_any: bool,
+    /// Where each component of the bundle goes, in order.
+    columns: Box<[ColumnIndex]>,
+    /// For each, whether the source has it too.
+    replaced: Box<[bool]>,
 }
 
 impl Edges {
@@ -39,34 +41,24 @@ impl Edges {
         components: &mut Components,
         tables: &mut Tables,
     ) -> Option<&InsertEdge> {
-        let index = match self.insert_indices.get(&(source, TypeId::of::<B>())) {
-            Some(&index) => index,
-            None => self.add_insert::<B>(source, components, tables),
-        };
+        let index = self.insert_indices.get_or_insert_with::<B>(source, || {
+            let bundle = register::<B>(components);
+            self.inserts.push(InsertEdge::new(source, &bundle, components, tables));
+            self.inserts.len() - 1
+        });
         self.inserts[index].as_ref()
     }
 
-    /// Where an entity of `source` goes without `component`.
+    /// How to take `T` from an entity of `source`, or `None` if it has none.
     #[inline]
-    pub fn remove(
+    pub fn remove<T: Component>(
         &mut self,
         source: TableId,
-        component: ComponentId,
         components: &Components,
         tables: &mut Tables,
-    ) -> TableId {
-        *self.removes.entry((source, component)).or_insert_with(|| {
-            let mut set: Vec<_> = tables[source].components().filter(|&id| id != component).collect();
-            tables.for_components(&mut set, |id| components[id].column)
-        })
-    }
-
-    #[cold]
-    fn add_insert<B: Bundle>(&mut self, source: TableId, components: &mut Components, tables: &mut Tables) -> usize {
-        let bundle = register::<B>(components);
-        self.inserts.push(InsertEdge::new(source, &bundle, components, tables));
-        self.insert_indices.insert((source, TypeId::of::<B>()), self.inserts.len() - 1);
-        self.inserts.len() - 1
+    ) -> Option<RemoveEdge> {
+        let make = || RemoveEdge::new(source, components.id::<T>()?, components, tables);
+        self.removes.get_or_insert_with::<T>(source, make)
     }
 }
 
@@ -92,6 +84,14 @@ fn register<B: Bundle>(components: &mut Components) -> Vec<ComponentId> {
     ids
 }
 
+impl RemoveEdge {
+    fn new(source: TableId, component: ComponentId, components: &Components, tables: &mut Tables) -> Option<Self> {
+        let column = tables[source].find(component)?;
+        let mut set: Vec<_> = tables[source].components().filter(|&id| id != component).collect();
+        Some(Self { target: tables.for_components(&mut set, |id| components[id].column), component, column })
+    }
+}
+
 impl InsertEdge {
     fn new(source: TableId, bundle: &[ComponentId], components: &Components, tables: &mut Tables) -> Option<Self> {
         let old: Vec<_> = tables.get(source).into_iter().flat_map(Table::components).collect();
@@ -109,20 +109,9 @@ impl InsertEdge {
         }
 
         let target = tables.for_components(&mut set, |id| components[id].column);
-        let placements = bundle.iter().map(|&component| Placement {
-            component,
-            column: tables[target].find(component).expect("the table was made with it"),
-            replaces: old.contains(&component),
-        });
-        Some(Self { target, placements: placements.collect() })
-    }
-
-    pub fn replaces_any(&self) -> bool {
-        self.placements.iter().any(|placement| placement.replaces)
-    }
-
-    pub fn brings(&self, component: ComponentId) -> bool {
-        self.placements.iter().any(|placement| placement.component == component)
+        let columns = bundle.iter().map(|&id| tables[target].find(id).expect("the table was made with it")).collect();
+        let replaced: Box<[_]> = bundle.iter().map(|id| old.contains(id)).collect();
+        Some(Self { target, replaces_any: replaced.contains(&true), columns, replaced })
     }
 
     /// Moves a bundle into a row, without unwinding.
@@ -131,26 +120,46 @@ impl InsertEdge {
     /// This must be an edge for `B`, `table` its target, and `row` within the capacity.
     #[inline(always)]
     pub unsafe fn write<B: Bundle>(&self, bundle: B, table: &mut Table, row: usize, now: Now) {
-        struct Write<'a> {
-            placements: std::slice::Iter<'a, Placement>,
-            table: &'a mut Table,
-            row: usize,
-            now: Now,
+        // SAFETY: the caller's promise. A value that is replaced needs no dropping.
+        unsafe { BundleWriter::new(table, &self.columns).put(row, bundle) };
+        if self.replaces_any || bundle::is_tracked::<B>() {
+            self.record(table, row, now);
         }
-        impl ValueVisitor for Write<'_> {
-            #[inline(always)]
-            fn visit<T: Component>(&mut self, value: T) {
-                let &Placement { column, replaces, .. } = self.placements.next().expect("one for each component");
-                // SAFETY: as promised to `write`. A value that is replaced needs no dropping.
-                unsafe { Reader::new(self.table, column, self.row).put(value) };
-                if replaces {
-                    self.table.stamp(column, self.row, self.now.version);
-                }
-                if T::Tracking::ON {
-                    self.table.date(column, self.row, self.now.tick, !replaces);
-                }
+    }
+
+    /// Moves bundles into the spare rows of a table until they run out or panic, and returns how many that was.
+    ///
+    /// # Safety
+    /// This must be an edge for `B` that replaces nothing, and `table` its target, with room for them all.
+    #[inline]
+    pub unsafe fn write_spare<B: Bundle>(
+        &self,
+        bundles: impl Iterator<Item = B>,
+        table: &mut Table,
+        now: Tick,
+        panics: &mut FirstPanic,
+    ) -> usize {
+        let (first, mut count) = (table.len(), 0);
+        panics.catch(|| {
+            // SAFETY: the caller's promise.
+            let writer = unsafe { BundleWriter::new(table, &self.columns) };
+            for bundle in bundles {
+                // SAFETY: the caller's promise.
+                unsafe { writer.put(first + count, bundle) };
+                count += 1;
             }
+        });
+        self.columns.iter().for_each(|&column| table.date_spare(column, count, now));
+        count
+    }
+
+    #[inline]
+    fn record(&self, table: &mut Table, row: usize, now: Now) {
+        for (&column, &replaced) in self.columns.iter().zip(&self.replaced) {
+            if replaced {
+                table.stamp(column, row, now.version);
+            }
+            table.date(column, row, now.tick, !replaced);
         }
-        bundle::visit_values(bundle, &mut Write { placements: self.placements.iter(), table, row, now });
     }
 }

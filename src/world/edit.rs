@@ -4,9 +4,10 @@
 //! The user's code (defaults, hooks, destructors) runs before or after the move, never during it.
 
 use super::bundle::{self, ValueVisitor};
-use super::insert::move_entity;
 use super::{Bundle, Component, Components, EntityError, World};
-use crate::storage::{ComponentId, DropPayload, Entity, FirstPanic, Location, Payloads, Table, TableId, drop_payload};
+use crate::storage::{
+    ComponentId, DropPayload, Entity, FirstPanic, Location, Payloads, Route, Table, TableId, drop_payload,
+};
 
 /// A value in an edit's payloads.
 struct Staged {
@@ -210,7 +211,8 @@ impl World {
         // is written below before anything can unwind.
         let row = unsafe {
             match self.entities.locate(entity) {
-                Some(location) => move_entity(&mut self.entities, &mut self.tables, location, target, now.version),
+                Some(location) if source == target => location.row(),
+                Some(_) => self.tables.move_entity(&mut self.entities, entity, Route { source, target }, now.version),
                 None => {
                     let row = self.tables[target].push(entity, now.version);
                     self.entities.bring_to_life(entity, Location::new(target, row));

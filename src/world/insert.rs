@@ -2,9 +2,11 @@
 
 use std::any::type_name;
 
+use super::bundle::realm_of;
 use super::component::Reader;
-use super::{Bundle, Component, Components, EntityError, World};
-use crate::storage::{Entities, Entity, FirstPanic, Location, TableId, Tables, Version};
+use super::edges::RemoveEdge;
+use super::{Bundle, Component, EntityError, World};
+use crate::storage::{Entity, FirstPanic, Realm, Route, TableId};
 
 impl World {
     /// Gives an entity the components of `bundle`, replacing those that it has.
@@ -18,14 +20,16 @@ impl World {
     pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), EntityError> {
         let location = self.locate(entity)?;
         let Some(edge) = self.edges.insert::<B>(location.table, &mut self.components, &mut self.tables) else {
-            return self.edit(entity, location.table, |world, edit| edit.insert(world, bundle));
+            return self.insert_by_edit(entity, location.table, bundle);
         };
-        if edge.target != location.table {
-            self.tables[edge.target].reserve(1);
-        }
-        // SAFETY: there is room, and the bundle brings every column that the source lacks.
+        let route = Route { source: location.table, target: edge.target };
+        // SAFETY: the bundle brings every column that the source lacks.
         unsafe {
-            let row = move_entity(&mut self.entities, &mut self.tables, location, edge.target, self.now.version);
+            let row = if route.target == route.source {
+                location.row()
+            } else {
+                self.tables.move_entity(&mut self.entities, entity, route, self.now.version)
+            };
             edge.write(bundle, &mut self.tables[edge.target], row, self.now);
         }
         Ok(())
@@ -39,13 +43,11 @@ impl World {
     pub fn remove<T: Component>(&mut self, entity: Entity) -> Result<T, EntityError> {
         let location = self.locate(entity)?;
         let source = location.table;
-        let (component, column) = (self.components.id::<T>())
-            .and_then(|id| Some((id, self.tables[source].find(id)?)))
-            .ok_or(EntityError::Missing(entity, type_name::<T>()))?;
-        if component == Components::COSMETIC {
+        if realm_of::<T>() == Realm::Cosmetic && entity.is_cosmetic() {
             return Err(EntityError::ChangesRealm(entity));
         }
-        let target = self.edges.remove(source, component, &self.components, &mut self.tables);
+        let edge = self.edges.remove::<T>(source, &self.components, &mut self.tables);
+        let RemoveEdge { target, component, column } = edge.ok_or(EntityError::Missing(entity, type_name::<T>()))?;
         self.tables[target].reserve(1);
 
         let mut panics = FirstPanic::default();
@@ -58,35 +60,73 @@ impl World {
         let value = unsafe {
             let value = Reader::<T>::new(&self.tables[source], column, location.row()).take();
             let value = std::mem::ManuallyDrop::new(value);
-            move_entity(&mut self.entities, &mut self.tables, location, target, self.now.version);
+            self.tables.move_entity(&mut self.entities, entity, Route { source, target }, self.now.version);
             std::mem::ManuallyDrop::into_inner(value)
         };
         self.conclude(panics);
         Ok(value)
     }
-}
 
-/// Moves the entity at `from` to `target`, unless it is there, and returns its row.
-///
-/// # Safety
-/// As for [`Table::move_row`](crate::storage::Table::move_row), if the tables differ.
-#[inline]
-pub(super) unsafe fn move_entity(
-    entities: &mut Entities,
-    tables: &mut Tables,
-    from: Location,
-    target: TableId,
-    version: Version,
-) -> usize {
-    if from.table == target {
-        return from.row();
+    /// Out of line, so that the path along an edge stays short.
+    #[inline(never)]
+    pub(super) fn insert_by_edit<B: Bundle>(
+        &mut self,
+        entity: Entity,
+        source: TableId,
+        bundle: B,
+    ) -> Result<(), EntityError> {
+        self.edit(entity, source, |world, edit| edit.insert(world, bundle))
     }
-    let [source, destination] = tables.pair_mut(from.table, target);
-    let row = destination.len();
-    entities.relocate(source.entities()[from.row()], Location::new(target, row));
-    // SAFETY: the caller's promise.
-    if let Some(moved) = unsafe { source.move_row(from.row(), destination, version) } {
-        entities.relocate(moved, from);
+
+    /// Does what [`insert`](Self::insert) would for as many of the first `entities` as can simply move
+    /// together, and returns how many that was.
+    ///
+    /// # Safety
+    /// `bundles` must not unwind. It is called once for each of them, with its position.
+    #[inline]
+    pub(super) unsafe fn insert_run<B: Bundle>(
+        &mut self,
+        entities: &[Entity],
+        mut bundles: impl FnMut(usize) -> B,
+    ) -> usize {
+        let Some(source) = self.table_of(entities[0]) else { return 0 };
+        let edge = self.edges.insert::<B>(source, &mut self.components, &mut self.tables);
+        let Some(edge) = edge.filter(|edge| edge.target != source) else { return 0 };
+        // SAFETY: the bundles bring every column that the source lacks.
+        unsafe {
+            let rows = self.tables.move_run(
+                &mut self.entities,
+                entities,
+                Route { source, target: edge.target },
+                self.now.version,
+            );
+            let table = &mut self.tables[edge.target];
+            rows.clone().enumerate().for_each(|(position, row)| edge.write(bundles(position), table, row, self.now));
+            rows.len()
+        }
     }
-    row
+
+    /// Does what [`remove`](Self::remove) would for as many of the first `entities` as can simply move
+    /// together, and returns how many that was.
+    #[inline]
+    pub(super) fn remove_run<T: Component>(&mut self, entities: &[Entity]) -> usize {
+        let is_plain = !std::mem::needs_drop::<T>() && !T::HOOKS.any() && realm_of::<T>() == Realm::Simulation;
+        let Some(source) = self.table_of(entities[0]).filter(|_| is_plain) else { return 0 };
+        let Some(edge) = self.edges.remove::<T>(source, &self.components, &mut self.tables) else { return 0 };
+        // SAFETY: the target has no new column.
+        let rows = unsafe {
+            self.tables.move_run(&mut self.entities, entities, Route { source, target: edge.target }, self.now.version)
+        };
+        if self.events.logs_removals() {
+            entities[..rows.len()]
+                .iter()
+                .for_each(|&entity| self.events.log_removal(entity, |id| id == edge.component));
+        }
+        rows.len()
+    }
+
+    #[inline]
+    fn table_of(&self, entity: Entity) -> Option<TableId> {
+        self.entities.locate(entity).map(|location| location.table)
+    }
 }

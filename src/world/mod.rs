@@ -6,6 +6,7 @@
 
 mod bulk;
 mod bundle;
+mod bundle_writer;
 mod cell;
 mod checksum;
 mod clone;
@@ -61,7 +62,8 @@ pub(crate) use stats::short_name;
 pub(crate) use workers::{Forks, WORTH_SHARING, Workers, untimed_runs};
 
 use crate::storage::{
-    ColumnIndex, Entities, Entity, HashMap, Location, Now, ReorderScratch, Table, TableId, Tables, Tick, Version,
+    ColumnIndex, Entities, Entity, HashMap, Location, Now, ReorderScratch, Table, TableId, Tables, Tick, TypeMap,
+    Version,
 };
 
 /// Entities with their components, and resources.
@@ -94,7 +96,7 @@ pub struct World {
     pub(crate) queries: Vec<Box<dyn Any + Send + Sync>>,
     /// When each of them was last made.
     pub(crate) queries_made: Vec<Tick>,
-    pub(crate) query_positions: HashMap<TypeId, usize>,
+    pub(crate) query_positions: TypeMap<TypeId, usize>,
     edges: edges::Edges,
     relations: index::Relations,
     keys: index::KeyIndexes,
@@ -144,7 +146,7 @@ impl World {
             workers: Workers::default(),
             queries: Vec::new(),
             queries_made: Vec::new(),
-            query_positions: HashMap::default(),
+            query_positions: TypeMap::default(),
             edges: Default::default(),
             relations: Default::default(),
             keys: Default::default(),

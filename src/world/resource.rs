@@ -3,7 +3,7 @@ use std::any::{Any, TypeId, type_name};
 use super::cell::SyncCell;
 use super::snapshot::ResourceMethods;
 use super::{Handling, World};
-use crate::storage::{BorrowFlag, FirstPanic, HashMap, Tick};
+use crate::storage::{BorrowFlag, FirstPanic, Tick, TypeMap};
 
 /// A value of which a world has at most one. Derive it.
 ///
@@ -23,7 +23,7 @@ pub struct ResourceId(usize);
 #[derive(Default)]
 pub struct Resources {
     slots: Vec<Slot>,
-    ids: HashMap<TypeId, ResourceId>,
+    ids: TypeMap<TypeId, ResourceId>,
     insertions: u64,
 }
 

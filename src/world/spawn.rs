@@ -1,8 +1,9 @@
 //! Bringing entities to life, and ending them.
 
 use super::bundle::realm_of;
+use super::edges::InsertEdge;
 use super::{Bundle, EntityError, World};
-use crate::storage::{Entity, FirstPanic, Location, Realm, TableId};
+use crate::storage::{Entities, Entity, FirstPanic, Location, Now, Realm, Table, TableId};
 
 impl World {
     /// Makes an entity with the components of `bundle`.
@@ -38,8 +39,8 @@ impl World {
     /// As [`spawn`](Self::spawn) does. The entities made before the panic stay.
     #[track_caller]
     pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> &[Entity] {
-        let (bundles, realm, now) = (bundles.into_iter(), realm_of::<B>(), self.now);
-        let room = self.room(realm);
+        let (mut bundles, realm, now) = (bundles.into_iter(), realm_of::<B>(), self.now);
+        let mut room = self.room(realm);
         let Some(edge) = self.edges.insert::<B>(TableId::NONE, &mut self.components, &mut self.tables) else {
             let mut spawned = std::mem::take(&mut self.scratch.spawned);
             spawned.clear();
@@ -51,20 +52,27 @@ impl World {
         let table = &mut self.tables[edge.target];
         let first = table.len();
         table.reserve(bundles.size_hint().0.min(room));
-        for bundle in bundles {
-            if table.len() - first == room {
+        loop {
+            let spare = room.min(table.capacity() - table.len());
+            let mut panics = FirstPanic::default();
+            // SAFETY: there are so many spare rows.
+            let count = unsafe { edge.write_spare(bundles.by_ref().take(spare), table, now.tick, &mut panics) };
+            // SAFETY: a bundle is all of the target's columns.
+            unsafe { table.populate(edge.target, count, &mut self.entities, realm, now.version) };
+            panics.resume();
+
+            // The table grows only for a bundle that is known to exist.
+            let Some(bundle) = (count == spare).then(|| bundles.next()).flatten() else {
+                return &table.entities()[first..];
+            };
+            if count == room {
                 spawn_failed(EntityError::Limit(self.entity_limit));
             }
-            table.reserve(1);
+            room -= count + 1;
             let entity = self.entities.reserve_id(realm);
-            // SAFETY: there is a spare row, and the bundle is all of the target's columns.
-            unsafe {
-                let row = table.push(entity, now.version);
-                edge.write(bundle, table, row, now);
-                self.entities.bring_to_life(entity, Location::new(edge.target, row));
-            }
+            // SAFETY: the edge is for spawning a `B` in that table.
+            unsafe { spawn_along(edge, table, &mut self.entities, entity, bundle, now) };
         }
-        &table.entities()[first..]
     }
 
     /// Makes room for `additional` entities with the components of `B`, so that spawning and
@@ -108,7 +116,7 @@ impl World {
         self.entities.kill(entity);
         let table = &mut self.tables[location.table];
         if let Some(moved) = table.swap_remove(location.row(), self.now.version) {
-            self.entities.relocate(moved, location);
+            self.entities.set_row(moved, location.row());
         }
         // SAFETY: the whole row was just parked.
         unsafe { table.drop_parked(1, |_| true, &mut panics) };
@@ -122,16 +130,10 @@ impl World {
         let edge = self.edges.insert::<B>(TableId::NONE, &mut self.components, &mut self.tables);
         let entity = reserved.unwrap_or_else(|| self.entities.reserve_id(realm_of::<B>()));
         let Some(edge) = edge else {
-            return self.edit(entity, TableId::NONE, |world, edit| edit.insert(world, bundle)).map(|()| entity);
+            return self.insert_by_edit(entity, TableId::NONE, bundle).map(|()| entity);
         };
-        let table = &mut self.tables[edge.target];
-        table.reserve(1);
-        // SAFETY: there is a spare row, and the bundle is all of the target's columns.
-        unsafe {
-            let row = table.push(entity, self.now.version);
-            edge.write(bundle, table, row, self.now);
-            self.entities.bring_to_life(entity, Location::new(edge.target, row));
-        }
+        // SAFETY: the edge is for spawning a `B` in that table.
+        unsafe { spawn_along(edge, &mut self.tables[edge.target], &mut self.entities, entity, bundle, self.now) };
         Ok(entity)
     }
 
@@ -156,6 +158,27 @@ impl World {
     fn room(&self, realm: Realm) -> usize {
         self.entity_limit.saturating_sub(self.entities.len_of(realm))
     }
+}
+
+/// # Safety
+/// `edge` must be for `B` from no table, and `table` its target.
+#[inline(always)]
+unsafe fn spawn_along<B: Bundle>(
+    edge: &InsertEdge,
+    table: &mut Table,
+    entities: &mut Entities,
+    reserved: Entity,
+    bundle: B,
+    now: Now,
+) {
+    table.reserve(1);
+    let row = table.len();
+    // SAFETY: there is a spare row, and the bundle is all of its columns.
+    unsafe {
+        edge.write(bundle, table, row, now);
+        table.push(reserved, now.version);
+    }
+    entities.bring_to_life(reserved, Location::new(edge.target, row));
 }
 
 #[cold]

@@ -115,3 +115,55 @@ fn a_batch_stops_at_the_limit_and_cosmetic_entities_are_counted_apart() {
     assert_eq!((world.len(), ledger.alive()), (6, 3));
     assert_eq!(world.try_spawn(Cosmetic), Err(EntityError::Limit(3)));
 }
+
+#[test]
+fn a_bundle_of_many_lanes_puts_each_field_in_its_own() {
+    #[derive(Component, Clone, Copy, Debug, PartialEq)]
+    #[component(soa)]
+    struct Seven<const N: u16>(u16, u16, u16, u16, u16, u16, u16);
+
+    fn seven<const N: u16>(row: u16) -> Seven<N> {
+        let [a, b, c, d, e, f, g] = std::array::from_fn(|field| row * 100 + N * 10 + field as u16);
+        Seven(a, b, c, d, e, f, g)
+    }
+    let bundle = |row| (seven::<0>(row), seven::<1>(row), seven::<2>(row));
+
+    let mut world = World::new();
+    world.spawn(bundle(0));
+    // This iterator gives no count, so the table grows on the way.
+    assert_eq!(world.spawn_batch((1..100).filter(|_| true).map(bundle)).len(), 99);
+    let rows = world.query::<(&Seven<0>, &Seven<1>, &Seven<2>)>().into_iter();
+    assert!(rows.map(|(a, b, c)| (*a, *b, *c)).eq((0..100).map(bundle)));
+    world.check_invariants();
+}
+
+#[test]
+fn entities_are_found_after_whole_tables_have_moved_back_and_forth() {
+    let mut world = World::new();
+    let mut entities = world.spawn_batch((0..50).map(Number)).to_vec();
+    for round in 0..12 {
+        match round % 4 {
+            0 => world.insert_all::<()>(Marker).unwrap(),
+            1 => world.insert_all::<()>(Disabled).unwrap(),
+            2 => world.remove_all::<Disabled, With<Disabled>>(),
+            _ => world.remove_all::<Marker, ()>(),
+        }
+        if round > 4 {
+            entities.push(world.spawn(Number(entities.len() as u32)));
+        }
+        world.check_invariants();
+        let query = world.query::<(&Number, Has<Disabled>)>();
+        assert!(entities.iter().map(|&entity| query.get(entity).unwrap().0.0).eq(0..entities.len() as u32));
+    }
+}
+
+#[test]
+fn a_query_of_one_table_tells_the_dead_from_the_strangers() {
+    let mut world = World::new();
+    let [dead, member] = [1, 2].map(|number| world.spawn((Number(number), Cosmetic)));
+    let stranger = world.spawn(Marker);
+    world.despawn(dead).unwrap();
+    let query = world.query::<&Number>();
+    let expected = [Err(QueryError::Dead(dead)), Ok(&Number(2)), Err(QueryError::Mismatch(stranger))];
+    assert_eq!([dead, member, stranger].map(|entity| query.get(entity)), expected);
+}

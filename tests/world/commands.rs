@@ -125,3 +125,48 @@ fn shrinking_in_mid_flush_keeps_the_ids_that_are_promised() {
     assert_eq!(world.get::<Number>(promised), Some(&Number(1)));
     world.check_invariants();
 }
+
+#[test]
+fn long_runs_of_like_commands_end_as_the_same_calls_would() {
+    #[derive(Component, Clone, Copy, Debug, PartialEq)]
+    #[component(soa, track)]
+    struct Point(u32, u8);
+
+    #[derive(Component, Clone, Copy, Debug, PartialEq)]
+    struct Odd([u8; 7]);
+
+    let ledger = Ledger::default();
+    let populated = || {
+        let mut world = World::new();
+        let bundle = |n: u32| (Point(n, n as u8), Odd([n as u8; 7]), ledger.issue());
+        let mut entities = world.spawn_batch((0..1500).map(bundle)).to_vec();
+        entities.extend(world.spawn_batch((1500..1800).map(|n| (bundle(n), Marker))));
+        entities.extend(world.spawn_batch((1800..1900).map(|n| (bundle(n), Cosmetic))));
+        world.despawn(entities[700]).unwrap();
+        world.query_filtered::<Entity, Changed<Point>>();
+        entities.iter().step_by(5).for_each(|&entity| _ = world.get_mut::<Point>(entity).map(|mut point| point.1 = 0));
+        (world, entities)
+    };
+    let state = |world: &mut World| {
+        world.check_invariants();
+        let changed: Vec<_> = world.query_filtered::<Entity, Changed<Point>>().iter().collect();
+        let rows = world.query::<(Entity, &Point, Option<&Odd>, Option<&Number>, &Receipt)>().into_iter();
+        let rows = rows.map(|(entity, point, odd, number, _)| (entity, *point, odd.copied(), number.copied()));
+        (Vec::from_iter(rows), changed, Vec::from_iter(world.table_stats().map(|table| table.swap_removes)))
+    };
+
+    let orders: [fn(usize) -> usize; 3] = [|n| n, |n| 1899 - n, |n| n * 7 % 1900];
+    for order in orders {
+        let [(mut direct, entities), (mut queued, _)] = [populated(), populated()];
+        let targets: Vec<_> = (0..1900).map(|n| entities[order(n)]).collect();
+        (0..).zip(&targets).for_each(|(n, &entity)| _ = direct.insert(entity, Number(n)));
+        targets[100..].iter().for_each(|&entity| _ = direct.remove::<Odd>(entity));
+        run_commands(&mut queued, move |commands| {
+            (0..).zip(&targets).for_each(|(n, &entity)| commands.insert(entity, Number(n)));
+            commands.queue(|_| {});
+            targets[100..].iter().for_each(|&entity| commands.remove::<Odd>(entity));
+        });
+        assert_eq!(state(&mut queued), state(&mut direct));
+        assert_eq!((queued.skipped_commands().count, ledger.alive()), (2, 2 * 1899));
+    }
+}

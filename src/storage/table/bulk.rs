@@ -1,10 +1,10 @@
-//! Moving, reordering and removing many rows at once.
+//! Adding, moving, reordering and removing many rows at once.
 
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use super::Table;
-use crate::storage::{Entity, RowBits, Tick, Version};
+use super::{ColumnIndex, Table};
+use crate::storage::{Entities, Entity, Realm, RowBits, TableId, Tick, Version};
 
 /// Memory that [`Table::reorder`] keeps between calls.
 #[derive(Default)]
@@ -16,6 +16,24 @@ pub struct ReorderScratch {
 }
 
 impl Table {
+    /// Counts the first `count` spare rows of table `id` as those of new entities.
+    ///
+    /// # Safety
+    /// They must have been written in full.
+    pub unsafe fn populate(&mut self, id: TableId, count: usize, ids: &mut Entities, realm: Realm, version: Version) {
+        if count > 0 {
+            self.moves.stamp_rows(self.len()..self.len() + count, version);
+            ids.populate(realm, id, &mut self.entities, count);
+        }
+    }
+
+    /// Records that the component in the first `count` spare rows was added at `now`, if it is tracked.
+    pub fn date_spare(&mut self, index: ColumnIndex, count: usize, now: Tick) {
+        if self.column(index).ticks.is_some() {
+            (self.len()..self.len() + count).for_each(|row| self.date(index, row, now, true));
+        }
+    }
+
     /// Moves every row to the end of `target`, and parks the components that `target` has no column for.
     ///
     /// # Safety
@@ -24,20 +42,26 @@ impl Table {
     pub unsafe fn move_all(&mut self, target: &mut Self, version: Version) {
         let (count, first) = (self.len(), target.len());
         debug_assert!(first + count <= target.capacity);
+        let trades = first == 0 && self.capacity == target.capacity;
         for lane in &mut self.lanes {
             if let Some(twin) = target.twin_of(lane)
-                && !(first == 0 && lane.try_swap_memory(twin))
+                && !(trades && lane.try_swap_memory(twin))
             {
                 // SAFETY: the caller's promise, and twin lanes hold one type in separate memory.
                 unsafe { ptr::copy_nonoverlapping(lane.item(0), twin.item(first), count * lane.item_size()) };
             }
         }
-        self.copy_ticks(0..count, target, first);
+        if trades {
+            self.for_each_twin_ticks(target, std::mem::swap);
+            std::mem::swap(&mut self.entities, &mut target.entities);
+        } else {
+            self.copy_ticks(0..count, target, first);
+            target.entities.append(&mut self.entities);
+        }
         if self.in_view.in_use() {
             self.in_view.copy_to(0..count, &mut target.in_view, first);
             self.in_view.truncate(0);
         }
-        target.entities.append(&mut self.entities);
         target.moves.stamp_rows(first..first + count, version);
         self.removes += count as u64;
     }

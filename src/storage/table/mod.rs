@@ -7,10 +7,12 @@
 
 mod bulk;
 mod copy;
+mod moves;
 mod rows;
 
 pub use bulk::ReorderScratch;
 pub use copy::{Displacement, Transfer};
+pub use moves::{MAX_RUN, Route};
 
 use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, RowBits, prefetch_bytes};
 
@@ -47,7 +49,7 @@ pub struct Table {
 impl Table {
     pub(super) fn new(mut components: Vec<(ComponentId, ColumnType)>) -> Self {
         // Hooks and destructors run in column order, so it must not follow the ids.
-        components.sort_by_key(|(_, kind)| kind.name);
+        components.sort_by_key(|&(id, kind)| (kind.name, id));
         let narrow = |index: usize| {
             let index = u16::try_from(index).ok().filter(|&index| index != u16::MAX);
             index.expect("an entity has at most 65,535 components and as many split fields")
@@ -136,6 +138,19 @@ impl Table {
     }
 
     /// The `count` lanes of a column. Typed callers know the count at compile time.
+    ///
+    /// # Safety
+    /// It must be a column of this table, with so many lanes.
+    #[inline(always)]
+    pub unsafe fn lanes_unchecked(&self, index: ColumnIndex, count: usize) -> &[Lane] {
+        debug_assert_eq!(count, self.column(index).lanes.len());
+        let first = usize::from(index.first_lane);
+        // SAFETY: the caller's promise.
+        unsafe { self.lanes.get_unchecked(first..first + count) }
+    }
+
+    /// The `count` lanes of a column.
+    #[cfg(any(test, feature = "render"))]
     #[inline]
     pub fn lanes(&self, index: ColumnIndex, count: usize) -> &[Lane] {
         debug_assert_eq!(count, self.column(index).lanes.len());

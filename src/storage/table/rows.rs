@@ -1,7 +1,7 @@
-//! Adding, moving and removing one row.
+//! Adding, writing and removing one row.
 
 use super::{ColumnIndex, Table};
-use crate::storage::{Entity, Lane, Tick, Version};
+use crate::storage::{ChangeTicks, Entity, Lane, Tick, Version};
 
 impl Table {
     /// Counts the first spare row as `entity`'s, and returns it.
@@ -12,6 +12,8 @@ impl Table {
     pub unsafe fn push(&mut self, entity: Entity, version: Version) -> usize {
         let row = self.len();
         debug_assert!(row < self.capacity);
+        // SAFETY: the caller's promise, and the list has at least the table's capacity.
+        unsafe { std::hint::assert_unchecked(row < self.entities.capacity()) };
         self.entities.push(entity);
         self.moves.stamp_row(row, version);
         row
@@ -58,42 +60,21 @@ impl Table {
     /// Removes a row and parks its components. Returns the entity that took its place, if any did.
     #[inline]
     pub fn swap_remove(&mut self, row: usize, version: Version) -> Option<Entity> {
-        let last = self.last_row(row);
+        assert!(row < self.len());
+        let last = self.len() - 1;
         for lane in &mut self.lanes {
             // SAFETY: both rows are in use.
             unsafe { lane.fill_from(row, last) };
         }
-        self.close_gap(row, version)
-    }
-
-    /// Moves a row to the end of `target`, and parks the components that `target` has no column for.
-    /// Returns the entity that took its place, if any did.
-    ///
-    /// # Safety
-    /// As for [`push`](Self::push) on `target`, for the columns that only it has.
-    #[inline]
-    pub unsafe fn move_row(&mut self, row: usize, target: &mut Self, version: Version) -> Option<Entity> {
-        let last = self.last_row(row);
-        // SAFETY: the caller's promise, and the shared columns are written below.
-        let new_row = unsafe { target.push(self.entities[row], version) };
-        for lane in &mut self.lanes {
-            // SAFETY: all three rows are within their capacities, and twin lanes hold one type.
-            unsafe {
-                if let Some(twin) = target.twin_of(lane) {
-                    lane.copy_item(lane.item(row), twin.item(new_row));
-                    lane.copy_item(lane.item(last), lane.item(row));
-                } else {
-                    lane.fill_from(row, last);
-                }
-            }
+        self.entities.swap_remove(row);
+        self.removes += 1;
+        if self.any_tracked || self.in_view.in_use() {
+            self.fill_marks_from(row, last);
         }
-        if self.any_tracked {
-            self.copy_ticks(row..row + 1, target, new_row);
-        }
-        if self.in_view.in_use() {
-            self.in_view.copy_to(row..row + 1, &mut target.in_view, new_row);
-        }
-        self.close_gap(row, version)
+        let moved = *self.entities.get(row)?;
+        self.swap_removes += 1;
+        self.moves.stamp_row(row, version);
+        Some(moved)
     }
 
     /// The lane of this table that holds the same field as `lane` of another.
@@ -104,40 +85,33 @@ impl Table {
     }
 
     pub(super) fn copy_ticks(&mut self, rows: std::ops::Range<usize>, target: &mut Self, first_row: usize) {
+        self.for_each_twin_ticks(target, |source, ticks| {
+            (first_row..).zip(rows.clone()).for_each(|(to, from)| ticks.copy_row(to, source, from));
+        });
+    }
+
+    /// Shows `each` the ticks of this table and of `other`, for every tracked component that both have.
+    pub(super) fn for_each_twin_ticks(&mut self, other: &mut Self, each: impl Fn(&mut ChangeTicks, &mut ChangeTicks)) {
         for column in &mut self.columns {
-            if let Some(source) = &mut column.ticks
-                && let Some(index) = target.find(column.component)
-                && let Some(ticks) = &mut target.columns[usize::from(index.column)].ticks
+            if let Some(ours) = &mut column.ticks
+                && let Some(index) = other.find(column.component)
+                && let Some(theirs) = &mut other.columns[usize::from(index.column)].ticks
             {
-                (first_row..).zip(rows.clone()).for_each(|(to, from)| ticks.copy_row(to, source, from));
+                each(ours, theirs);
             }
         }
     }
 
-    #[inline]
-    fn last_row(&self, row: usize) -> usize {
-        assert!(row < self.len());
-        self.len() - 1
-    }
-
-    /// Does for everything else what has been done for the lanes: moves the last row to `row`.
-    #[inline]
-    fn close_gap(&mut self, row: usize, version: Version) -> Option<Entity> {
-        self.entities.swap_remove(row);
-        self.removes += 1;
+    /// Moves the ticks and the view bit of the last row to `row`.
+    pub(super) fn fill_marks_from(&mut self, row: usize, last: usize) {
         if self.in_view.in_use() {
-            self.in_view.swap_remove(row, self.entities.len());
+            self.in_view.swap_remove(row, last);
         }
-        let moved = *self.entities.get(row)?;
-        self.swap_removes += 1;
-        self.moves.stamp_row(row, version);
-        if self.any_tracked {
-            let last = self.len();
+        if row != last {
             for ticks in self.tick_lanes() {
                 let tick = ticks.get(last);
                 ticks.set(row, tick);
             }
         }
-        Some(moved)
     }
 }

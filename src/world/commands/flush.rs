@@ -5,8 +5,9 @@
 
 use std::mem::take;
 
+use super::linker::Linker;
 use super::{Commands, IdSource, Queue};
-use crate::storage::{Entity, FirstPanic, HashMap, LeaseId};
+use crate::storage::{FirstPanic, LeaseId};
 use crate::world::cell::SyncCell;
 use crate::world::latch::Latch;
 use crate::world::{EntityError, World};
@@ -44,7 +45,7 @@ pub struct Deferred {
     reacting: Queue,
     /// Held while an operation further out will see to the reactions.
     outer: Latch,
-    pub(super) last_edits: HashMap<Entity, usize>,
+    pub(super) linker: Linker,
     pub(in crate::world) skipped: SkippedCommands,
 }
 
@@ -53,7 +54,7 @@ impl Deferred {
         let systems = self.systems.iter_mut().map(|queue| queue.0.get_mut());
         let queues = systems.chain([&mut self.pending, &mut self.reactions, &mut self.reacting]);
         queues.filter(|queue| queue.is_empty()).for_each(|queue| *queue = Queue::default());
-        self.last_edits.shrink_to_fit();
+        self.linker = Linker::default();
     }
 }
 

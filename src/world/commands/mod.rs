@@ -1,6 +1,7 @@
 //! Changes to the world that are queued now and applied later.
 
 mod flush;
+mod linker;
 mod operations;
 mod queue;
 

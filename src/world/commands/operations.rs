@@ -22,6 +22,15 @@ pub trait Operation: Send + Sized + 'static {
 
     fn apply(self, world: &mut World) -> Result<(), EntityError>;
 
+    /// Applies as many of the first of some edits as can move together, and returns how many that was.
+    ///
+    /// # Safety
+    /// `take` must not unwind. It is called with the position of each that is applied, unless that needs no dropping.
+    #[inline]
+    unsafe fn apply_run(_world: &mut World, _entities: &[Entity], _take: impl FnMut(usize) -> Self) -> usize {
+        0
+    }
+
     /// Does the same as part of an edit. It is never called on a barrier.
     fn stage(self, world: &mut World, edit: &mut Edit);
 }
@@ -60,6 +69,12 @@ impl<B: Bundle> Operation for Insert<B> {
         world.insert(self.0, self.1)
     }
 
+    #[inline]
+    unsafe fn apply_run(world: &mut World, entities: &[Entity], mut take: impl FnMut(usize) -> Self) -> usize {
+        // SAFETY: the caller's promise.
+        unsafe { world.insert_run(entities, |position| take(position).1) }
+    }
+
     fn stage(self, world: &mut World, edit: &mut Edit) {
         edit.insert(world, self.1);
     }
@@ -79,6 +94,11 @@ impl<T: Component> Operation for Remove<T> {
             Ok(_) | Err(EntityError::Missing(..)) => Ok(()),
             Err(error) => Err(error),
         }
+    }
+
+    #[inline]
+    unsafe fn apply_run(world: &mut World, entities: &[Entity], _: impl FnMut(usize) -> Self) -> usize {
+        world.remove_run::<T>(entities)
     }
 
     fn stage(self, world: &mut World, edit: &mut Edit) {

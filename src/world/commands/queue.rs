@@ -1,7 +1,9 @@
 //! A list of commands of any type, in memory that is reused.
 
+use smallvec::SmallVec;
+
 use super::operations::{Operation, Role};
-use crate::storage::{DropPayload, Entity, FirstPanic, HashMap, Payloads, TableId, drop_payload};
+use crate::storage::{DropPayload, Entity, FirstPanic, MAX_RUN, Payloads, TableId, drop_payload};
 use crate::world::{Edit, EntityError, Forks, World};
 
 #[derive(Default)]
@@ -12,18 +14,29 @@ pub struct Queue {
     pub forks: Forks<Self>,
 }
 
-struct Command {
+pub(super) struct Command {
     /// `None` once the payload has been moved out.
     methods: Option<&'static Methods>,
     offset: usize,
-    role: Role,
+    pub role: Role,
     /// The next command that shares this one's move, or 0.
-    next: usize,
+    pub next: usize,
+}
+
+impl Command {
+    /// The entity, if this is an edit with these methods that no later one joins.
+    #[inline]
+    fn lone_edit(&self, methods: &Methods) -> Option<Entity> {
+        let is_lone = self.methods.is_some_and(|ours| std::ptr::eq(ours, methods)) && self.next == 0;
+        if is_lone && let Role::Edit(entity) = self.role { Some(entity) } else { None }
+    }
 }
 
 /// The methods of [`Operation`], each of which takes over the payload that it is pointed at.
 struct Methods {
     apply: unsafe fn(*mut u8, &mut World) -> Result<(), EntityError>,
+    /// Is pointed at the first of several payloads, and takes over as many as it returns.
+    apply_run: unsafe fn(*mut u8, &mut World, &[Entity]) -> usize,
     stage: unsafe fn(*mut u8, &mut World, &mut Edit),
     drop: DropPayload,
 }
@@ -33,6 +46,10 @@ impl Methods {
         Self {
             // SAFETY: the caller hands over an `O`.
             apply: |payload, world| unsafe { payload.cast::<O>().read_unaligned() }.apply(world),
+            // SAFETY: the caller offers an `O` for each entity, end to end.
+            apply_run: |first, world, entities| unsafe {
+                O::apply_run(world, entities, |position| first.cast::<O>().add(position).read_unaligned())
+            },
             // SAFETY: the caller hands over an `O`.
             stage: |payload, world, edit| unsafe { payload.cast::<O>().read_unaligned() }.stage(world, edit),
             drop: drop_payload::<O>,
@@ -62,41 +79,48 @@ impl Queue {
 
     /// Carries out every command, even after one has panicked, and leaves the queue empty.
     pub(super) fn apply(&mut self, world: &mut World, panics: &mut FirstPanic) {
-        self.link_edits(&mut world.deferred.last_edits);
+        world.deferred.linker.link(&mut self.commands);
         let id = world.id;
-        let mut next = 0;
+        let (mut next, mut next_run) = (0, 0);
         // A command may replace the world, and then the rest are not meant for it.
         while next < self.commands.len() && world.id == id {
             panics.catch(|| {
                 while next < self.commands.len() && world.id == id {
+                    let first = next;
                     next += 1;
-                    let outcome = self.apply_one(next - 1, world);
-                    world.deferred.skipped.record(outcome);
+                    match self.apply_run(first, &mut next_run, world) {
+                        0 => {
+                            let outcome = self.apply_one(first, world);
+                            world.deferred.skipped.record(outcome);
+                        }
+                        count => next = first + count,
+                    }
                 }
             });
         }
         self.clear(panics);
     }
 
-    /// Chains each edit to the one before it on the same entity, unless a barrier stands between.
-    fn link_edits(&mut self, last_edits: &mut HashMap<Entity, usize>) {
-        let may_join = |pair: &[Command]| pair[0].role != Role::Barrier && matches!(pair[1].role, Role::Edit(_));
-        if !self.commands.windows(2).any(may_join) {
-            return;
+    /// Applies the edits from `first` on that are alike and can move together, and returns how many that was.
+    ///
+    /// It makes no attempt before `next_run`, and puts that off after one that did not pay.
+    #[inline]
+    fn apply_run(&mut self, first: usize, next_run: &mut usize, world: &mut World) -> usize {
+        const WORTHWHILE: usize = 8;
+        let Some(methods) = self.commands[first].methods.filter(|_| first >= *next_run) else { return 0 };
+        let mut entities = SmallVec::<[Entity; MAX_RUN]>::new();
+        entities.extend(self.commands[first..].iter().take(MAX_RUN).map_while(|command| command.lone_edit(methods)));
+        *next_run = first + entities.len();
+        if entities.len() < WORTHWHILE {
+            return 0;
         }
-        let mut after_barrier = 0;
-        for position in 0..self.commands.len() {
-            match self.commands[position].role {
-                Role::Barrier => after_barrier = position + 1,
-                Role::Spawn(entity) => _ = last_edits.insert(entity, position),
-                Role::Edit(entity) => {
-                    if let Some(last) = last_edits.insert(entity, position).filter(|&last| last >= after_barrier) {
-                        self.commands[last].next = position;
-                    }
-                }
-            }
+        // SAFETY: these commands have the same methods, and so their payloads have one type and lie end to end.
+        let count = unsafe { (methods.apply_run)(self.payloads.at(self.commands[first].offset), world, &entities) };
+        self.commands[first..][..count].iter_mut().for_each(|command| command.methods = None);
+        if count >= WORTHWHILE {
+            *next_run = first + count;
         }
-        last_edits.clear();
+        count
     }
 
     #[inline]

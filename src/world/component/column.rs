@@ -19,7 +19,7 @@ impl<T: Component> Reader<T> {
     #[inline(always)]
     pub unsafe fn new(table: &Table, column: ColumnIndex, row: usize) -> Self {
         // SAFETY: the caller's promise.
-        Self(unsafe { T::Layout::cursor(table.lanes(column, T::Layout::FIELDS.len()), row) })
+        Self(unsafe { T::Layout::cursor(table.lanes_unchecked(column, T::Layout::FIELDS.len()), row) })
     }
 
     /// # Safety
@@ -54,14 +54,21 @@ impl<T: Component> Reader<T> {
         unsafe { T::Layout::read(self.0, 0) }
     }
 
-    /// Moves a value into the first row, dropping and stamping nothing.
+    /// Puts another address in the place of each lane's. The other methods are sound only if they are equal.
+    #[inline(always)]
+    pub fn map_lanes(mut self, mut each: impl FnMut(NonNull<u8>) -> NonNull<u8>) -> Self {
+        T::Layout::visit_lanes(&mut self.0, &mut |start, _| *start = each(*start));
+        self
+    }
+
+    /// Moves a value into a row, of any block, dropping and stamping nothing.
     ///
     /// # Safety
-    /// The caller must have sole access to the table.
+    /// The row must be within the capacity, and the caller must have sole access to the table.
     #[inline(always)]
-    pub unsafe fn put(self, value: T) {
+    pub unsafe fn put(self, index: usize, value: T) {
         // SAFETY: the caller's promise.
-        unsafe { T::Layout::write(self.0, 0, value) }
+        unsafe { T::Layout::write(self.0, index, value) }
     }
 }
 
@@ -99,7 +106,9 @@ impl<'w, T: Component> Writer<'w, T> {
     #[inline(always)]
     pub unsafe fn new(table: &'w Table, column: ColumnIndex, row: usize, now: Now) -> Self {
         const { assert!(T::HOOKS.index.is_none(), "a relation or a key cannot be changed in place: insert a new one") };
-        let stamp = Stamp { lanes: table.lanes(column, T::Layout::FIELDS.len()), row, version: now.version };
+        // SAFETY: the caller's promise.
+        let lanes = unsafe { table.lanes_unchecked(column, T::Layout::FIELDS.len()) };
+        let stamp = Stamp { lanes, row, version: now.version };
         T::Layout::presume_changed(stamp);
         let ticks = T::Tracking::ON.then(|| &table.column(column).tracked().changed);
         Self {

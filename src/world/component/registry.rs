@@ -2,14 +2,14 @@ use std::any::{TypeId, type_name};
 use std::ops::Index;
 
 use super::{Component, Cosmetic, Disabled, Layout, Tracking};
-use crate::storage::{ColumnType, ComponentId, Entity, HashMap, drop_slice};
+use crate::storage::{ColumnType, ComponentId, Entity, TypeMap, drop_slice};
 use crate::world::snapshot::ColumnMethods;
 use crate::world::{Edit, Hooks, World};
 
 /// The component types that a world has met.
 pub struct Components {
     infos: Vec<ComponentInfo>,
-    ids: HashMap<TypeId, ComponentId>,
+    ids: TypeMap<TypeId, ComponentId>,
 }
 
 pub struct ComponentInfo {
@@ -33,7 +33,7 @@ impl Components {
     pub const DISABLED: ComponentId = ComponentId(1);
 
     pub fn new() -> Self {
-        let mut components = Self { infos: Vec::new(), ids: HashMap::default() };
+        let mut components = Self { infos: Vec::new(), ids: TypeMap::default() };
         assert_eq!(
             [components.register::<Cosmetic>(), components.register::<Disabled>()],
             [Self::COSMETIC, Self::DISABLED]

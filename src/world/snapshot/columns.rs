@@ -83,7 +83,7 @@ unsafe fn fill<T: Component>(source: &Table, bench: &mut Table, component: Compo
             (None, None) => unreachable!("the type has no way into a snapshot"),
         };
         // SAFETY: the caller's promise.
-        unsafe { Reader::<T>::new(bench, to, row).put(value) };
+        unsafe { Reader::<T>::new(bench, to, row).put(0, value) };
         *filled = row + 1;
     }
 }
