@@ -15,7 +15,7 @@ use crate::world::{Component, Layout, Mut, Ref, Resource};
 /// | Argument | Gives |
 /// |---|---|
 /// | `&T`, `&mut T`, and `Option`s of them | a component. A tracked one that is lent as `&mut T` counts as changed |
-/// | [`Mut<T>`] | a component that counts as changed only if it is written. The loop may then be scalar |
+/// | [`Mut<T>`] | a component that counts as changed only if it is written |
 /// | [`Entity`] | the entity |
 /// | [`With<T>`], [`Changed<T>`] or another [filter](QueryFilter) | nothing; it narrows the rows |
 /// | [`Res<R>`], [`Single<&T>`] | something that all rows share. It cannot come first |

@@ -145,7 +145,7 @@ unsafe impl<T: Fields> Layout<T> for Split {
     #[inline(always)]
     unsafe fn get_mut(cursor: Cursor<T>, index: usize, stamp: Stamp<'_>) -> SplitMut<'_, T> {
         // SAFETY: the trait's contract, and `T` is `Copy`.
-        SplitMut { value: unsafe { Self::read(cursor, index) }, origin: Origin::Row { cursor, index, stamp } }
+        SplitMut { value: unsafe { Self::read(cursor, index) }, origin: Origin::Row(Row { cursor, index, stamp }) }
     }
 
     #[inline(always)]
@@ -177,7 +177,7 @@ unsafe impl<T: Fields> Layout<T> for Split {
         unsafe {
             match (&raw const lent.origin).read() {
                 Origin::Loop(loan) => loan,
-                Origin::Row { .. } => std::hint::unreachable_unchecked(),
+                Origin::Row(_) => std::hint::unreachable_unchecked(),
             }
         }
     }
@@ -258,7 +258,7 @@ enum Origin<'a, T: Fields> {
     /// The loop that lent the value scatters it.
     Loop(&'a mut T),
     /// A row to which there is no other access for `'a`.
-    Row { cursor: Cursor<T>, index: usize, stamp: Stamp<'a> },
+    Row(Row<'a, T>),
 }
 
 // SAFETY: it acts as a `&mut T`, and `T` is `Send`.
@@ -288,35 +288,30 @@ impl<T: Fields> Drop for SplitMut<'_, T> {
         match self.origin {
             Origin::Loop(ref mut loan) => **loan = self.value,
             // SAFETY: the row is still ours, as promised to `get_mut`.
-            Origin::Row { cursor, index, stamp } => unsafe {
-                if T::FIELDS.len() <= 3 {
-                    scatter(self.value, cursor, index, stamp);
-                } else {
-                    scatter_out_of_line(self.value, cursor, index, stamp);
-                }
-            },
+            Origin::Row(row) => unsafe { row.scatter(self.value) },
         }
     }
 }
 
-/// # Safety
-/// The row must be in use, and the caller's alone.
-#[inline(always)]
-unsafe fn scatter<T: Fields>(new: T, cursor: Cursor<T>, index: usize, stamp: Stamp<'_>) {
-    let mut changes = T::per_field(0);
-    // SAFETY: the caller's promise.
-    unsafe { Split::repay(cursor, index, Loan { old: Split::read(cursor, index), new }, &mut changes) };
-    <Split as Layout<T>>::stamp_changes(changes, stamp);
+#[derive(Clone, Copy)]
+struct Row<'a, T: Fields> {
+    cursor: Cursor<T>,
+    index: usize,
+    stamp: Stamp<'a>,
 }
 
-/// Nothing can force drop glue inline. Were it too long for LLVM's taste, no loop would be on SIMD.
-///
-/// # Safety
-/// As for [`scatter`].
-#[inline(never)]
-unsafe fn scatter_out_of_line<T: Fields>(new: T, cursor: Cursor<T>, index: usize, stamp: Stamp<'_>) {
-    // SAFETY: the caller's promise.
-    unsafe { scatter(new, cursor, index, stamp) };
+impl<T: Fields> Row<'_, T> {
+    /// Out of line, because nothing can force drop glue inline. Where that is a call, no loop is on SIMD.
+    ///
+    /// # Safety
+    /// The row must be in use, and the caller's alone.
+    #[inline(never)]
+    unsafe fn scatter(self, new: T) {
+        let (Self { cursor, index, stamp }, mut changes) = (self, T::per_field(0));
+        // SAFETY: the caller's promise.
+        unsafe { Split::repay(cursor, index, Loan { old: Split::read(cursor, index), new }, &mut changes) };
+        <Split as Layout<T>>::stamp_changes(changes, stamp);
+    }
 }
 
 /// Hands out each lane of a run of rows once, in order.
