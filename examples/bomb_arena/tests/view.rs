@@ -5,7 +5,7 @@ use crate::rules::Rules;
 use crate::rules::arena::CELL;
 use crate::rules::bombs::Bomb;
 use crate::rules::hurricanes::Hurricane;
-use crate::rules::players::{self, Intent};
+use crate::rules::players::Intent;
 use crate::view::avatars::{self, Avatar, Glide, SMOOTHNESS};
 use crate::view::effects::Particle;
 use crate::view::storms::{Look, Storm};
@@ -133,9 +133,7 @@ fn neither_the_screen_nor_the_frame_rate_nor_the_threads_affect_the_outcome() {
     let mut blind = Game::new(rules);
     blind.0.threads(1);
     blind.play(180);
-    assert!(
-        blind.count::<Hurricane>() > 0 && blind.world().query::<&players::Condition>().iter().any(|it| !it.is_up())
-    );
+    assert!(blind.count::<Hurricane>() > 0 && blind.count::<Bomb>() > 0);
 
     for (size, ticks_a_frame, threads) in [([160, 90], 2, 2), ([40, 200], 9, 5)] {
         let mut game = Game::new(rules).with_view_of(size);
