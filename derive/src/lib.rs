@@ -9,6 +9,8 @@ mod bundle;
 mod checksum;
 mod component;
 mod field;
+mod library_name;
+mod manifest;
 mod split;
 mod stage;
 mod states;
@@ -16,7 +18,7 @@ mod system_param;
 
 use proc_macro::TokenStream;
 use proc_macro2::TokenStream as Tokens;
-use quote::quote;
+use quote::{format_ident, quote};
 use syn::{Data, DeriveInput, Error, Fields, Generics, Result, parse_quote};
 
 /// Implements `Component`.
@@ -85,7 +87,8 @@ fn expand(input: TokenStream, derive: impl FnOnce(&DeriveInput) -> Result<Tokens
 
 /// The path of the library.
 fn stoa() -> Tokens {
-    quote!(::stoa)
+    let name = format_ident!("{}", library_name::library_name());
+    quote!(::#name)
 }
 
 /// An impl of one of the library's safe traits.
