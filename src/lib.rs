@@ -1,5 +1,7 @@
 //! An archetype ECS framework for games and simulations.
 
+#![cfg_attr(docsrs, feature(doc_cfg))]
+
 // Lets the derives name this crate the same way inside it as outside.
 extern crate self as stoa;
 
@@ -137,9 +139,4 @@ pub mod __private {
 }
 
 #[cfg(doctest)]
-#[doc = include_str!("../docs/rollback.md")]
-struct RollbackManual;
-
-#[cfg(all(doctest, feature = "serde"))]
-#[doc = include_str!("../docs/saves.md")]
-struct SavesManual;
+mod manual;

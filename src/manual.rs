@@ -1,0 +1,23 @@
+//! Makes the Rust blocks of the README and the manual doctests.
+
+macro_rules! pages {
+    ($($name:ident: $path:literal $(needs $feature:literal)?,)*) => {$(
+        $(#[cfg(feature = $feature)])?
+        #[doc = include_str!($path)]
+        mod $name {}
+    )*};
+}
+
+pages! {
+    readme: "../README.md" needs "window",
+    assets: "../docs/assets.md" needs "assets",
+    coming_from: "../docs/coming-from-bevy-or-hecs.md",
+    input: "../docs/input.md" needs "render",
+    rendering: "../docs/rendering.md" needs "window",
+    rollback: "../docs/rollback.md",
+    saves: "../docs/saves.md" needs "serde",
+    scheduling: "../docs/scheduling.md",
+    storage: "../docs/storage.md",
+    text_and_tiles: "../docs/text-and-tiles.md" needs "render",
+    tutorial: "../docs/tutorial.md" needs "window",
+}
