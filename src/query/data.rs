@@ -50,6 +50,8 @@ pub unsafe trait QueryData {
     const DENSE: bool;
     #[doc(hidden)]
     const BULKY: bool = false;
+    #[doc(hidden)]
+    const SCATTERS: bool = false;
 
     #[doc(hidden)]
     fn register(access: &mut AccessBuilder<'_>) -> Self::Ids;
@@ -190,6 +192,7 @@ unsafe impl<'q, T: Component> QueryData for &'q mut T {
 
     const DENSE: bool = T::Layout::DENSE;
     const BULKY: bool = T::Layout::FIELDS.len() == 1 && size_of::<T>() >= 64;
+    const SCATTERS: bool = T::Layout::SPLIT;
 
     fn register(access: &mut AccessBuilder<'_>) -> ComponentId {
         access.using::<T>(Mode::Write)
@@ -290,6 +293,7 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
 
     const DENSE: bool = D::DENSE;
     const BULKY: bool = D::BULKY;
+    const SCATTERS: bool = D::SCATTERS;
 
     fn register(access: &mut AccessBuilder<'_>) -> D::Ids {
         access.optional(D::register)
@@ -357,6 +361,7 @@ macro_rules! tuple_data {
 
             const DENSE: bool = true $(&& $member::DENSE)*;
             const BULKY: bool = false $(|| $member::BULKY)*;
+            const SCATTERS: bool = false $(|| $member::SCATTERS)*;
 
             fn register(access: &mut AccessBuilder<'_>) -> Self::Ids {
                 ($($member::register(access),)*)

@@ -5,7 +5,7 @@ use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
 use super::lookahead::Lookahead;
-use super::simd::{Kernel, after_inlining, dispatch, prefetch_page};
+use super::simd::{Kernel, SimdLevel, after_inlining, dispatch, prefetch_page};
 use super::spans::{Blocks, Spans};
 use super::{Query, QueryData, QueryFilter};
 use crate::storage::{BLOCK_ROWS, Now, Table, prefetch_bytes};
@@ -16,6 +16,12 @@ const PREFETCH_FROM: usize = 16 * BLOCK_ROWS;
 /// So are fewer tables than this.
 const PREFETCH_TABLES_FROM: usize = 64;
 
+/// A lane that nobody reads, for loops under AVX2 that scatter.
+///
+/// LLVM turns the first store of a field that is changed only sometimes into a masked store, which is
+/// slower on AMD's CPUs than all the rest of the loop. A store to this comes first, and prevents that.
+type Decoy<'a> = Option<&'a mut [MaybeUninit<u16>; BLOCK_ROWS]>;
+
 /// What to do with a span.
 ///
 /// `S` is what the threads of a parallel loop share: the user's closure. Were the body to hold a
@@ -25,20 +31,29 @@ pub trait Body<D: QueryData, S> {
     ///
     /// # Safety
     /// The contract of [`QueryData`] must hold for the first `len` rows.
-    unsafe fn visit(&mut self, shared: &S, fetch: &D::Fetch<'_>, len: usize) -> Option<D::Changes>;
+    unsafe fn visit(&mut self, shared: &S, fetch: &D::Fetch<'_>, len: usize, decoy: Decoy<'_>) -> Option<D::Changes>;
 }
 
 struct EachRow<G>(G);
 
 impl<D: QueryData, S, G: FnMut(&S, D::Item<'_>)> Body<D, S> for EachRow<G> {
     #[inline(always)]
-    unsafe fn visit(&mut self, shared: &S, fetch: &D::Fetch<'_>, len: usize) -> Option<D::Changes> {
+    unsafe fn visit(
+        &mut self,
+        shared: &S,
+        fetch: &D::Fetch<'_>,
+        len: usize,
+        mut decoy: Decoy<'_>,
+    ) -> Option<D::Changes> {
         let mut changes = D::Changes::default();
         for index in 0..len {
             // SAFETY: the caller's promise, and the closure cannot keep an item.
             unsafe {
                 let mut loan = D::borrow(fetch, index);
                 self.0(shared, D::lend(fetch, index, &mut loan));
+                if let Some(decoy) = &mut decoy {
+                    decoy.get_unchecked_mut(index).write(1);
+                }
                 D::repay(fetch, index, loan, &mut changes);
             }
         }
@@ -50,7 +65,7 @@ pub struct EachRun<G>(pub G);
 
 impl<D: QueryData, G: FnMut(D::Lanes<'_>)> Body<D, ()> for EachRun<G> {
     #[inline(always)]
-    unsafe fn visit(&mut self, (): &(), fetch: &D::Fetch<'_>, len: usize) -> Option<D::Changes> {
+    unsafe fn visit(&mut self, (): &(), fetch: &D::Fetch<'_>, len: usize, _: Decoy<'_>) -> Option<D::Changes> {
         // SAFETY: the caller's promise, and the closure cannot keep the slices.
         self.0(unsafe { D::lanes(fetch, len) });
         None
@@ -113,9 +128,11 @@ impl<D: QueryData, F: QueryFilter, S, B: Body<D, S>> Kernel for Loop<'_, D, F, S
     const BULKY: bool = D::BULKY;
 
     #[inline(always)]
-    fn run(self) {
+    fn run(self, level: SimdLevel) {
         let Self { mut spans, ids, now, shared, mut body, .. } = self;
         let visit = after_inlining(visit_unaliased::<D, S, B> as VisitFn<D, S, B>);
+        let mut lane = [MaybeUninit::uninit(); BLOCK_ROWS];
+        let mut decoy = (D::SCATTERS && level == SimdLevel::Avx2).then(|| std::hint::black_box(&mut lane));
         let mut lookahead = Lookahead::new();
         // SAFETY: as promised to `Query::run`.
         while let Some(span) = unsafe { lookahead.next::<D, F>(&mut spans, ids, now) } {
@@ -139,7 +156,7 @@ impl<D: QueryData, F: QueryFilter, S, B: Body<D, S>> Kernel for Loop<'_, D, F, S
                 let [a, b, c, d, e, f, g, h, i, j, k, l] = &mut lanes;
                 #[rustfmt::skip]
                 let changes = visit(
-                    &mut body, shared, fetch, span.len,
+                    &mut body, shared, fetch, span.len, decoy.as_deref_mut(),
                     a.as_mut(), b.as_mut(), c.as_mut(), d.as_mut(), e.as_mut(), f.as_mut(),
                     g.as_mut(), h.as_mut(), i.as_mut(), j.as_mut(), k.as_mut(), l.as_mut(),
                 );
@@ -179,7 +196,7 @@ type Bytes<'a> = &'a mut [MaybeUninit<u8>];
 
 #[rustfmt::skip]
 type VisitFn<D, S, B> = unsafe fn(
-    &mut B, &S, <D as QueryData>::Fetch<'_>, usize,
+    &mut B, &S, <D as QueryData>::Fetch<'_>, usize, Decoy<'_>,
     Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>,
     Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>,
 ) -> Option<<D as QueryData>::Changes>;
@@ -194,7 +211,7 @@ type VisitFn<D, S, B> = unsafe fn(
 #[expect(clippy::too_many_arguments, reason = "each must be a parameter of its own")]
 #[rustfmt::skip]
 unsafe fn visit_unaliased<D: QueryData, S, B: Body<D, S>>(
-    body: &mut B, shared: &S, mut fetch: D::Fetch<'_>, len: usize,
+    body: &mut B, shared: &S, mut fetch: D::Fetch<'_>, len: usize, decoy: Decoy<'_>,
     a: Bytes<'_>, b: Bytes<'_>, c: Bytes<'_>, d: Bytes<'_>, e: Bytes<'_>, f: Bytes<'_>,
     g: Bytes<'_>, h: Bytes<'_>, i: Bytes<'_>, j: Bytes<'_>, k: Bytes<'_>, l: Bytes<'_>,
 ) -> Option<D::Changes> {
@@ -206,5 +223,5 @@ unsafe fn visit_unaliased<D: QueryData, S, B: Body<D, S>>(
         }
     });
     // SAFETY: the caller's promise.
-    unsafe { body.visit(shared, &fetch, len) }
+    unsafe { body.visit(shared, &fetch, len, decoy) }
 }

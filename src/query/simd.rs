@@ -73,7 +73,7 @@ pub trait Kernel {
     const BULKY: bool;
 
     /// Must be `#[inline(always)]`, or it is compiled only for the baseline.
-    fn run(self);
+    fn run(self, level: SimdLevel);
 }
 
 #[inline]
@@ -82,12 +82,12 @@ pub fn dispatch<K: Kernel>(kernel: K) {
     if !K::BULKY {
         #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
         fn avx2(kernel: impl Kernel) {
-            kernel.run();
+            kernel.run(SimdLevel::Avx2);
         }
 
         #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
         fn avx512(kernel: impl Kernel) {
-            kernel.run();
+            kernel.run(SimdLevel::Avx512);
         }
 
         match SimdLevel::current() {
@@ -102,7 +102,7 @@ pub fn dispatch<K: Kernel>(kernel: K) {
     // Out of line, so that it stays in one codegen unit with the others and shares their closure.
     #[inline(never)]
     fn baseline(kernel: impl Kernel) {
-        kernel.run();
+        kernel.run(SimdLevel::Baseline);
     }
     baseline(kernel);
 }

@@ -16,6 +16,9 @@ pub unsafe trait Layout<T: 'static> {
     /// Whether a loop over these lanes reads only neighbouring items, and so gains from wide vectors.
     const DENSE: bool;
 
+    /// Whether a loop gathers and scatters each row.
+    const SPLIT: bool;
+
     /// The address of one row in each lane.
     type Cursor: Copy;
     type Ref<'a>: Deref<Target = T> + Send + Sync;
@@ -95,6 +98,7 @@ unsafe impl<T: Send + Sync + 'static> Layout<T> for Whole {
     const FIELDS: &'static [FieldInfo] =
         if size_of::<T>() == 0 && !std::mem::needs_drop::<T>() { &[] } else { &[FieldInfo::new::<T>(0)] };
     const DENSE: bool = size_of::<T>() <= 4;
+    const SPLIT: bool = false;
 
     type Cursor = NonNull<u8>;
     type Ref<'a> = &'a T;

@@ -68,6 +68,7 @@ macro_rules! for_each_field {
 // SAFETY: by the contract of `Fields`, the `index`th lane is an array of the `index`th field.
 unsafe impl<T: Fields> Layout<T> for Split {
     const FIELDS: &'static [FieldInfo] = T::FIELDS;
+    const SPLIT: bool = true;
     const DENSE: bool = {
         let mut field = 0;
         while field < T::FIELDS.len() && T::FIELDS[field].layout.size() <= 8 {
