@@ -120,32 +120,32 @@ fn saving(steps: &mut [Step], nodes: &mut [Node], threads: usize) -> f32 {
 
 fn run_in_turn(steps: &[Step], nodes: &mut [Node], world: &mut World, measure: Measure) -> bool {
     let mut all_went_well = true;
+    let first_tick = world.now.tick;
     for (position, step) in steps.iter().enumerate() {
+        let tick = first_tick.plus(position);
         match step.role.under(measure) {
             Role::Alone if step.conditions_hold(nodes) => {
                 let node = &mut nodes[step.node];
-                let answer = node.runner_mut().run_alone(world, measure);
+                let answer = node.runner_mut().run_alone(world, tick, measure);
                 *node.holds.get_mut() = answer == Some(true);
                 all_went_well &= answer.is_some();
                 if !all_went_well && matches!(node.runner_mut().failure, Some(Failure::Panic(_))) {
                     break;
                 }
             }
-            Role::Alone => {
-                nodes[step.node].runner_mut().skip(measure);
-                world.now.tick = world.now.tick.plus(1);
-            }
+            Role::Alone => nodes[step.node].runner_mut().skip(measure),
             Role::Leader(group) => {
                 // SAFETY: nothing else can be using the world, and the schedule has checked which it is.
-                let panicked = unsafe { group.run(&steps[position..], nodes, world, world.now.tick, measure) };
-                world.now.tick = world.now.tick.plus(group.len);
-                if panicked.is_some() {
-                    return false;
+                if unsafe { group.run(&steps[position..], nodes, world, tick, measure) }.is_some() {
+                    all_went_well = false;
+                    break;
                 }
             }
             Role::Follower => {}
         }
     }
+    // An exclusive system may have moved the tick on itself.
+    world.now.tick = world.now.tick.plus(steps.len());
     all_went_well
 }
 

@@ -158,20 +158,18 @@ impl Node {
 impl Runner {
     /// Runs the system with the world to itself. Returns its answer, or `None` if it failed.
     #[inline]
-    pub fn run_alone(&mut self, world: &mut World, measure: Measure) -> Option<bool> {
-        let answer = match self.body {
+    pub fn run_alone(&mut self, world: &mut World, tick: Tick, measure: Measure) -> Option<bool> {
+        match self.body {
             // SAFETY: nothing else can be using the world, and the schedule has checked which it is.
-            Body::Shared(_) => unsafe { self.run_shared(world, world.now.tick, measure, None) },
+            Body::Shared(_) => unsafe { self.run_shared(world, tick, measure, None) },
             Body::Exclusive(_) => self.run_exclusive(world, measure),
-        };
-        world.now.tick = world.now.tick.plus(1);
-        answer
+        }
     }
 
     /// # Safety
     /// The world must be the one that the node was initialised for, and nothing that conflicts with
     /// its access may run meanwhile.
-    #[inline]
+    #[inline(always)]
     pub unsafe fn run_shared(&mut self, world: &World, tick: Tick, measure: Measure, fuse: Fuse<'_>) -> Option<bool> {
         let rows = AtomicU64::new(0);
         let since = std::mem::replace(&mut self.last_run, tick);
@@ -208,21 +206,24 @@ impl Runner {
         answer
     }
 
-    #[inline]
+    #[inline(always)]
     fn attempt(&mut self, measure: Measure, run: impl FnOnce(&mut Body) -> Outcome) -> Option<bool> {
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("system", name = self.name).entered();
         let start = (measure > Measure::Nothing).then(Instant::now);
-        let outcome = catch_unwind(AssertUnwindSafe(|| run(&mut self.body)));
+        // Taken apart inside, since copying a whole outcome just after a byte of it was written stalls.
+        let mut answer = None;
+        let attempt = AssertUnwindSafe(|| match run(&mut self.body) {
+            Ok(said) => answer = Some(said),
+            Err(error) => self.failure = Some(Failure::Error(SystemError { system: self.name, error })),
+        });
+        if let Err(payload) = catch_unwind(attempt) {
+            self.failure = Some(Failure::Panic(payload));
+        }
         if let Some(start) = start {
             self.record(start.elapsed(), measure);
         }
-        self.failure = Some(match outcome {
-            Ok(Ok(answer)) => return Some(answer),
-            Ok(Err(error)) => Failure::Error(SystemError { system: self.name, error }),
-            Err(payload) => Failure::Panic(payload),
-        });
-        None
+        answer
     }
 
     /// The estimate falls slowly, so that a system that is heavy only now and then is still shared out.
