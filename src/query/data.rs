@@ -4,8 +4,9 @@ use std::marker::PhantomData;
 use std::ptr::NonNull;
 
 use super::access::{AccessBuilder, Mode};
+use super::footprint::Footprint;
 use crate::storage::{ComponentId, Entity, Now, Table};
-use crate::world::{Component, Lanes, LanesMut, Layout, Mut, Reader, Ref, Writer, WriterChanges, WriterLoan};
+use crate::world::{Component, Lanes, LanesMut, Mut, Reader, Ref, Writer, WriterChanges, WriterLoan};
 
 /// What a [`Query`](crate::Query) yields for each entity.
 ///
@@ -47,11 +48,7 @@ pub unsafe trait QueryData {
     type Changes: Default;
 
     #[doc(hidden)]
-    const DENSE: bool;
-    #[doc(hidden)]
-    const BULKY: bool = false;
-    #[doc(hidden)]
-    const SCATTERS: bool = false;
+    const FOOTPRINT: Footprint;
 
     #[doc(hidden)]
     fn register(access: &mut AccessBuilder<'_>) -> Self::Ids;
@@ -118,7 +115,7 @@ unsafe impl QueryData for Entity {
     type Ids = ();
     type Fetch<'w> = &'w [Self];
 
-    const DENSE: bool = true;
+    const FOOTPRINT: Footprint = Footprint::NOTHING;
 
     read_only!();
 
@@ -148,7 +145,7 @@ unsafe impl<T: Component> QueryData for &T {
     type Ids = ComponentId;
     type Fetch<'w> = Reader<T>;
 
-    const DENSE: bool = T::Layout::DENSE;
+    const FOOTPRINT: Footprint = Footprint::reading::<T>();
 
     read_only!();
 
@@ -190,9 +187,7 @@ unsafe impl<'q, T: Component> QueryData for &'q mut T {
     type Loan = WriterLoan<T>;
     type Changes = WriterChanges<T>;
 
-    const DENSE: bool = T::Layout::DENSE;
-    const BULKY: bool = T::Layout::FIELDS.len() == 1 && size_of::<T>() >= 64;
-    const SCATTERS: bool = T::Layout::SPLIT;
+    const FOOTPRINT: Footprint = Footprint::writing::<T>();
 
     fn register(access: &mut AccessBuilder<'_>) -> ComponentId {
         access.using::<T>(Mode::Write)
@@ -256,7 +251,7 @@ unsafe impl<T: Component> QueryData for Has<T> {
     type Ids = ComponentId;
     type Fetch<'w> = bool;
 
-    const DENSE: bool = true;
+    const FOOTPRINT: Footprint = Footprint::NOTHING;
 
     read_only!();
 
@@ -291,9 +286,7 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
     type Loan = Option<D::Loan>;
     type Changes = D::Changes;
 
-    const DENSE: bool = D::DENSE;
-    const BULKY: bool = D::BULKY;
-    const SCATTERS: bool = D::SCATTERS;
+    const FOOTPRINT: Footprint = D::FOOTPRINT;
 
     fn register(access: &mut AccessBuilder<'_>) -> D::Ids {
         access.optional(D::register)
@@ -359,9 +352,7 @@ macro_rules! tuple_data {
             type Loan = ($($member::Loan,)*);
             type Changes = ($($member::Changes,)*);
 
-            const DENSE: bool = true $(&& $member::DENSE)*;
-            const BULKY: bool = false $(|| $member::BULKY)*;
-            const SCATTERS: bool = false $(|| $member::SCATTERS)*;
+            const FOOTPRINT: Footprint = Footprint::NOTHING$(.and($member::FOOTPRINT))*;
 
             fn register(access: &mut AccessBuilder<'_>) -> Self::Ids {
                 ($($member::register(access),)*)

@@ -4,17 +4,12 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
+use super::footprint::Footprint;
 use super::lookahead::Lookahead;
-use super::simd::{Kernel, SimdLevel, after_inlining, dispatch, prefetch_page};
+use super::simd::{Kernel, SimdLevel, after_inlining, dispatch};
 use super::spans::{Blocks, Spans};
 use super::{Query, QueryData, QueryFilter};
-use crate::storage::{BLOCK_ROWS, Now, Table, prefetch_bytes};
-
-/// Tables shorter than this are likely to be in the cache.
-const PREFETCH_FROM: usize = 16 * BLOCK_ROWS;
-
-/// So are fewer tables than this.
-const PREFETCH_TABLES_FROM: usize = 64;
+use crate::storage::{BLOCK_ROWS, Now};
 
 /// A lane that nobody reads, for loops under AVX2 that scatter.
 ///
@@ -124,28 +119,20 @@ struct Loop<'w, D: QueryData, F: QueryFilter, S, B> {
 }
 
 impl<D: QueryData, F: QueryFilter, S, B: Body<D, S>> Kernel for Loop<'_, D, F, S, B> {
-    const DENSE: bool = D::DENSE;
-    const BULKY: bool = D::BULKY;
+    const FOOTPRINT: Footprint = D::FOOTPRINT;
 
     #[inline(always)]
     fn run(self, level: SimdLevel) {
         let Self { mut spans, ids, now, shared, mut body, .. } = self;
         let visit = after_inlining(visit_unaliased::<D, S, B> as VisitFn<D, S, B>);
         let mut lane = [MaybeUninit::uninit(); BLOCK_ROWS];
-        let mut decoy = (D::SCATTERS && level == SimdLevel::Avx2).then(|| std::hint::black_box(&mut lane));
+        let mut decoy = (D::FOOTPRINT.scatters && level == SimdLevel::Avx2).then(|| std::hint::black_box(&mut lane));
         let mut lookahead = Lookahead::new();
         // SAFETY: as promised to `Query::run`.
         while let Some(span) = unsafe { lookahead.next::<D, F>(&mut spans, ids, now) } {
-            if !F::PER_ROW && spans.tables_left() > PREFETCH_TABLES_FROM && span.len == span.table.len() {
-                // SAFETY: as promised to `Query::run`.
-                unsafe { prefetch_next_tables::<D>(spans.tables_ahead(), ids, now) };
-            }
             // SAFETY: as promised to `Query::run`, so the span's part of each written lane is ours.
             unsafe {
                 let mut fetch = span.fetch::<D>(ids, now);
-                if span.len == BLOCK_ROWS && span.table.len() >= PREFETCH_FROM {
-                    prefetch_next_block::<D>(fetch);
-                }
                 let mut lanes = [NonNull::slice_from_raw_parts(NonNull::dangling(), 0); UNALIASED_LANES];
                 let mut next = lanes.iter_mut();
                 D::visit_written(&mut fetch, &mut |start, item_size| {
@@ -163,29 +150,6 @@ impl<D: QueryData, F: QueryFilter, S, B: Body<D, S>> Kernel for Loop<'_, D, F, S
                 D::publish(&fetch, span.len, changes);
             }
         }
-    }
-}
-
-/// The CPU's own prefetcher stops at the end of each page, which is a block of four-byte items.
-#[inline(always)]
-fn prefetch_next_block<D: QueryData>(mut fetch: D::Fetch<'_>) {
-    let mut lane =
-        |start: NonNull<u8>, item_size: usize| prefetch_page(start.as_ptr().wrapping_add(BLOCK_ROWS * item_size));
-    D::visit_read(&fetch, &mut lane);
-    D::visit_written(&mut fetch, &mut |start, item_size| lane(*start, item_size));
-}
-
-/// A table's rows are three pointers away. Each pointer is asked for a turn before it is followed.
-///
-/// # Safety
-/// `ids` must be of the tables' world.
-#[inline(never)]
-unsafe fn prefetch_next_tables<D: QueryData>([next, second, third]: [&Table; 3], ids: D::Ids, now: Now) {
-    prefetch_bytes(std::ptr::from_ref(third).cast(), size_of::<Table>());
-    second.prefetch_layout();
-    // SAFETY: only addresses are taken from it.
-    if let Some(fetch) = unsafe { D::ReadOnly::fetch(ids, next, 0, now) } {
-        D::ReadOnly::visit_read(&fetch, &mut |start, _| prefetch_bytes(start.as_ptr(), 256));
     }
 }
 

@@ -9,6 +9,7 @@ mod data;
 mod direct;
 mod entity_mut;
 mod filter;
+mod footprint;
 mod iter;
 mod kernel;
 mod lookahead;

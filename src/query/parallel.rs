@@ -16,7 +16,7 @@ use super::{Query, QueryData, QueryFilter, Sink, SinkParts};
 use crate::world::{WORTH_SHARING, untimed_runs};
 
 /// Enough that a thread which is held up leaves work for the others to take.
-const TASKS_PER_THREAD: usize = 4;
+const TASKS_PER_THREAD: usize = 16;
 
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// [`for_each`](Self::for_each), with blocks of [`BLOCK_ROWS`](crate::BLOCK_ROWS) rows spread

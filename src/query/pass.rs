@@ -12,6 +12,7 @@ use crate::world::{World, WorldCell};
 /// A query with a function for each of its rows, ready to run on any of its blocks from any thread.
 pub struct Pass<'a> {
     matches: &'a Matches,
+    bytes_a_row: usize,
     /// May be called only with blocks of matching tables that nothing else is using.
     visit: &'a (dyn Fn(Blocks<'_>) + Sync),
 }
@@ -26,14 +27,19 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
         // SAFETY: the query is borrowed exclusively, and the rest is asked of whoever calls `visit`.
         let visit = |blocks: Blocks<'_>| unsafe { self.run_rows(blocks.seen_from(self.cell), &f, |f, item| f(item)) };
         match fuse {
-            Some(fuse) => fuse(&Pass { matches: &self.state.matches, visit: &visit }),
+            Some(fuse) => fuse(&Pass { matches: &self.state.matches, bytes_a_row: D::FOOTPRINT.bytes, visit: &visit }),
             None => self.plan().execute(&|blocks, _| visit(blocks), &|(), ()| ()),
         }
     }
 }
 
 /// One block that some passes are about to visit.
-pub struct Turn<'a>(TableId, Blocks<'a>);
+pub struct Turn<'a> {
+    table: TableId,
+    block: Blocks<'a>,
+    /// The pass that touches the most is likely to take the longest, and has the others' rows fetched meanwhile.
+    most_bytes_a_row: usize,
+}
 
 impl Turn<'_> {
     /// Visits the block's rows, if the pass matches them.
@@ -42,8 +48,10 @@ impl Turn<'_> {
     /// The pass must be of the sweep's world, and run nowhere but in the sweep's turns.
     #[inline]
     pub unsafe fn take(&self, pass: &Pass<'_>) {
-        if pass.matches.contains(self.0) {
-            (pass.visit)(self.1);
+        if pass.matches.contains(self.table) {
+            let mut block = self.block;
+            block.fetches_for_others = pass.bytes_a_row == self.most_bytes_a_row;
+            (pass.visit)(block);
         }
     }
 }
@@ -67,10 +75,11 @@ impl Sweep {
             let is_new = |&&table: &&TableId| !passes.clone().take(earlier).any(|pass| pass.matches.contains(table));
             self.tables.extend(pass.matches.tables().iter().filter(is_new));
         }
+        let most_bytes_a_row = passes.map(|pass| pass.bytes_a_row).max().unwrap_or(0);
         let cell = WorldCell { world, since: world.now.tick, now: world.now, rows: None };
         let task = |mut blocks: Blocks<'_>, _| {
             while let Some((table, block)) = blocks.split_first() {
-                each(Turn(table, block));
+                each(Turn { table, block, most_bytes_a_row });
             }
         };
         Plan::new(Blocks::new(cell, &self.tables), &self.costs, Location::caller()).execute(&task, &|(), ()| ());

@@ -3,6 +3,8 @@
 use std::fmt;
 use std::sync::OnceLock;
 
+use super::footprint::Footprint;
+
 /// An instruction set that query loops are compiled for. All give the same results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
@@ -65,12 +67,7 @@ impl fmt::Display for SimdLevel {
 
 /// Code that is compiled once for each level.
 pub trait Kernel {
-    /// Over anything but dense lanes, AVX-512 brings gathers and scatters that are slower than AVX2.
-    const DENSE: bool;
-
-    /// Whether it writes items as large as a matrix. No loop over those is vectorised, and a wide copy of
-    /// what a baseline function has just returned stalls, so it stays at the baseline.
-    const BULKY: bool;
+    const FOOTPRINT: Footprint;
 
     /// Must be `#[inline(always)]`, or it is compiled only for the baseline.
     fn run(self, level: SimdLevel);
@@ -79,7 +76,7 @@ pub trait Kernel {
 #[inline]
 pub fn dispatch<K: Kernel>(kernel: K) {
     #[cfg(target_arch = "x86_64")]
-    if !K::BULKY {
+    if !K::FOOTPRINT.bulky {
         #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
         fn avx2(kernel: impl Kernel) {
             kernel.run(SimdLevel::Avx2);
@@ -92,7 +89,7 @@ pub fn dispatch<K: Kernel>(kernel: K) {
 
         match SimdLevel::current() {
             // SAFETY: the CPU has these features.
-            SimdLevel::Avx512 if K::DENSE => return unsafe { avx512(kernel) },
+            SimdLevel::Avx512 if K::FOOTPRINT.dense => return unsafe { avx512(kernel) },
             // SAFETY: the CPU has these features.
             SimdLevel::Avx512 | SimdLevel::Avx2 => return unsafe { avx2(kernel) },
             SimdLevel::Baseline => {}
@@ -105,22 +102,6 @@ pub fn dispatch<K: Kernel>(kernel: K) {
         kernel.run(SimdLevel::Baseline);
     }
     baseline(kernel);
-}
-
-/// Asks for the first few cache lines of the page that an address is in. It need not be valid.
-///
-/// That is enough to start the CPU's own prefetcher. Asking for the middle of a page is slower than not asking.
-#[inline(always)]
-pub fn prefetch_page(address: *const u8) {
-    let start = address.map_addr(|address| address & !4095);
-    #[cfg(target_arch = "x86_64")]
-    for line in 0..8 {
-        use std::arch::x86_64::{_MM_HINT_T1, _mm_prefetch};
-        // SAFETY: every x86-64 CPU has the instruction, and it cannot fault.
-        unsafe { _mm_prefetch::<_MM_HINT_T1>(start.wrapping_add(line * 64).cast()) };
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = start;
 }
 
 /// Returns its argument, in a way that LLVM sees through only after its first round of inlining.

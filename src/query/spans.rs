@@ -35,12 +35,14 @@ pub struct Blocks<'w> {
     /// The next block's place among all of the query's, and the place to stop at.
     place: usize,
     end: usize,
+    /// Whether the loop over them is to fetch all of each next block, while it computes and memory is idle.
+    pub fetches_for_others: bool,
 }
 
 impl<'w> Blocks<'w> {
     #[inline]
     pub fn new(cell: WorldCell<'w>, tables: &'w [TableId]) -> Self {
-        Self { cell, tables, row: 0, place: 0, end: usize::MAX }
+        Self { cell, tables, row: 0, place: 0, end: usize::MAX, fetches_for_others: false }
     }
 
     /// Counts the blocks, which `places` and `halves` need, and the rows.
@@ -148,6 +150,11 @@ impl<'w, F: QueryFilter> Spans<'w, F> {
     #[inline(always)]
     pub fn tables_left(&self) -> usize {
         self.blocks.tables.len()
+    }
+
+    #[inline(always)]
+    pub fn fetches_for_others(&self) -> bool {
+        self.blocks.fetches_for_others
     }
 
     /// Those after the table of the last span. There must be so many.
