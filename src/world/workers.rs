@@ -9,7 +9,8 @@ pub const WORTH_SHARING: Duration = Duration::from_micros(100);
 
 /// How many runs to leave untimed after one that took so long. Reading the clock would slow tiny work.
 pub fn untimed_runs(elapsed: Duration) -> u8 {
-    if elapsed < WORTH_SHARING / 10 { 15 } else { 0 }
+    // One run in a prime number, so that work which is heavy at regular intervals is caught.
+    if elapsed < WORTH_SHARING / 10 { 16 } else { 0 }
 }
 
 /// A world's threads, which start when they are first needed.

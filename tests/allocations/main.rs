@@ -372,7 +372,7 @@ fn a_hundred_scene_changes_leak_nothing() {
     }
 
     // The first hash map of a process may allocate its seeds for good.
-    drop(App::new());
+    World::new().spawn(Name::new("seeds"));
     let meter = Meter::start();
     let mut app = App::new();
     app.threads(1).insert_state(Scene::Title).add_systems(FixedUpdate, flip);

@@ -107,7 +107,8 @@ fn systems_that_turn_slow_go_back_to_the_pool() {
     app.add_systems(FixedUpdate, (work, work));
     (0..200).for_each(|_| app.tick());
     app.insert_resource(Busy(false.into()));
-    (0..3).for_each(|_| app.tick());
+    // Up to 16 runs of tiny systems go untimed. Then one finds them slow, and one times each.
+    (0..16 + 3).for_each(|_| app.tick());
     assert!(app.world().resource::<Busy>().0.load(SeqCst));
 }
 
