@@ -145,8 +145,9 @@ unsafe impl<T: Fields> Layout<T> for Split {
 
     #[inline(always)]
     unsafe fn get_mut(cursor: Cursor<T>, index: usize, stamp: Stamp<'_>) -> SplitMut<'_, T> {
+        let origin = Origin::Row(Row { cursor, index, stamp }, scatter);
         // SAFETY: the trait's contract, and `T` is `Copy`.
-        SplitMut { value: unsafe { Self::read(cursor, index) }, origin: Origin::Row(Row { cursor, index, stamp }) }
+        SplitMut { value: unsafe { Self::read(cursor, index) }, origin }
     }
 
     #[inline(always)]
@@ -178,7 +179,7 @@ unsafe impl<T: Fields> Layout<T> for Split {
         unsafe {
             match (&raw const lent.origin).read() {
                 Origin::Loop(loan) => loan,
-                Origin::Row(_) => std::hint::unreachable_unchecked(),
+                Origin::Row(..) => std::hint::unreachable_unchecked(),
             }
         }
     }
@@ -259,7 +260,10 @@ enum Origin<'a, T: Fields> {
     /// The loop that lent the value scatters it.
     Loop(&'a mut T),
     /// A row to which there is no other access for `'a`.
-    Row(Row<'a, T>),
+    ///
+    /// The function is always [`scatter`]. As a pointer it is inlined only where the origin is known, and
+    /// not into the drop glue. Nothing can force that glue inline, and where it is a call no loop is on SIMD.
+    Row(Row<'a, T>, unsafe fn(Row<'_, T>, T)),
 }
 
 // SAFETY: it acts as a `&mut T`, and `T` is `Send`.
@@ -289,7 +293,7 @@ impl<T: Fields> Drop for SplitMut<'_, T> {
         match self.origin {
             Origin::Loop(ref mut loan) => **loan = self.value,
             // SAFETY: the row is still ours, as promised to `get_mut`.
-            Origin::Row(row) => unsafe { row.scatter(self.value) },
+            Origin::Row(row, scatter) => unsafe { scatter(row, self.value) },
         }
     }
 }
@@ -301,18 +305,14 @@ struct Row<'a, T: Fields> {
     stamp: Stamp<'a>,
 }
 
-impl<T: Fields> Row<'_, T> {
-    /// Out of line, because nothing can force drop glue inline. Where that is a call, no loop is on SIMD.
-    ///
-    /// # Safety
-    /// The row must be in use, and the caller's alone.
-    #[inline(never)]
-    unsafe fn scatter(self, new: T) {
-        let (Self { cursor, index, stamp }, mut changes) = (self, T::per_field(0));
-        // SAFETY: the caller's promise.
-        unsafe { Split::repay(cursor, index, Loan { old: Split::read(cursor, index), new }, &mut changes) };
-        <Split as Layout<T>>::stamp_changes(changes, stamp);
-    }
+/// # Safety
+/// The row must be in use, and the caller's alone.
+#[inline(always)]
+unsafe fn scatter<T: Fields>(Row { cursor, index, stamp }: Row<'_, T>, new: T) {
+    let mut changes = T::per_field(0);
+    // SAFETY: the caller's promise.
+    unsafe { Split::repay(cursor, index, Loan { old: Split::read(cursor, index), new }, &mut changes) };
+    <Split as Layout<T>>::stamp_changes(changes, stamp);
 }
 
 /// Hands out each lane of a run of rows once, in order.
