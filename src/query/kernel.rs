@@ -22,6 +22,9 @@ type Decoy<'a> = Option<&'a mut [MaybeUninit<u16>; BLOCK_ROWS]>;
 /// `S` is what the threads of a parallel loop share: the user's closure. Were the body to hold a
 /// reference to it, LLVM would reload its captures for each row, with a gather.
 pub trait Body<D: QueryData, S> {
+    /// Whether it may run in turns with others. Loops that cannot are spared the code for that.
+    const FUSABLE: bool = false;
+
     /// Returns what changed, or `None` if it cannot tell.
     ///
     /// # Safety
@@ -29,9 +32,11 @@ pub trait Body<D: QueryData, S> {
     unsafe fn visit(&mut self, shared: &S, fetch: &D::Fetch<'_>, len: usize, decoy: Decoy<'_>) -> Option<D::Changes>;
 }
 
-struct EachRow<G>(G);
+struct EachRow<G, const FUSABLE: bool>(G);
 
-impl<D: QueryData, S, G: FnMut(&S, D::Item<'_>)> Body<D, S> for EachRow<G> {
+impl<D: QueryData, S, G: FnMut(&S, D::Item<'_>), const FUSABLE: bool> Body<D, S> for EachRow<G, FUSABLE> {
+    const FUSABLE: bool = FUSABLE;
+
     #[inline(always)]
     unsafe fn visit(
         &mut self,
@@ -75,7 +80,17 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline]
     pub(super) unsafe fn run_rows<S>(&self, blocks: Blocks<'w>, shared: &S, f: impl FnMut(&S, D::Item<'_>)) {
         // SAFETY: the caller's promise.
-        unsafe { self.run(blocks, shared, EachRow(f)) };
+        unsafe { self.run(blocks, shared, EachRow::<_, false>(f)) };
+    }
+
+    /// [`run_rows`](Self::run_rows), for a loop that may be fused with others.
+    ///
+    /// # Safety
+    /// As for [`run`](Self::run).
+    #[inline]
+    pub(super) unsafe fn run_pass<S>(&self, blocks: Blocks<'w>, shared: &S, f: impl FnMut(&S, D::Item<'_>)) {
+        // SAFETY: the caller's promise.
+        unsafe { self.run(blocks, shared, EachRow::<_, true>(f)) };
     }
 
     /// Runs `body` over the rows of `blocks` that pass the filter.
@@ -127,7 +142,7 @@ impl<D: QueryData, F: QueryFilter, S, B: Body<D, S>> Kernel for Loop<'_, D, F, S
         let visit = after_inlining(visit_unaliased::<D, S, B> as VisitFn<D, S, B>);
         let mut lane = [MaybeUninit::uninit(); BLOCK_ROWS];
         let mut decoy = (D::FOOTPRINT.scatters && level == SimdLevel::Avx2).then(|| std::hint::black_box(&mut lane));
-        let mut lookahead = Lookahead::new();
+        let mut lookahead = Lookahead::new(B::FUSABLE && spans.fetches_for_others());
         // SAFETY: as promised to `Query::run`.
         while let Some(span) = unsafe { lookahead.next::<D, F>(&mut spans, ids, now) } {
             // SAFETY: as promised to `Query::run`, so the span's part of each written lane is ours.

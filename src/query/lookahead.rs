@@ -17,6 +17,7 @@ const BATCH: usize = 32;
 const PIECE_ROWS: usize = 128;
 
 pub struct Lookahead<'w> {
+    fetches_for_others: bool,
     /// What is left of a block that is being visited in pieces.
     rest: Option<Span<'w>>,
     /// Changed spans. Those from `taken` up to `found` are waiting.
@@ -27,8 +28,8 @@ pub struct Lookahead<'w> {
 
 impl<'w> Lookahead<'w> {
     #[inline(always)]
-    pub fn new() -> Self {
-        Self { rest: None, batch: [None; BATCH], taken: 0, found: 0 }
+    pub fn new(fetches_for_others: bool) -> Self {
+        Self { fetches_for_others, rest: None, batch: [None; BATCH], taken: 0, found: 0 }
     }
 
     /// The next of `spans`, which must always be the same ones.
@@ -46,7 +47,7 @@ impl<'w> Lookahead<'w> {
             // SAFETY: the caller's promise.
             return unsafe { self.next_changed::<D, F>(spans, ids, now) };
         }
-        let mut span = match self.rest.take() {
+        let mut span = match self.rest.take().filter(|_| self.fetches_for_others) {
             Some(rest) => rest,
             None => spans.next()?,
         };
@@ -56,7 +57,7 @@ impl<'w> Lookahead<'w> {
                 unsafe { prefetch_tables::<D>(spans.tables_ahead(), ids, now) };
             }
         } else if !F::PER_ROW {
-            if spans.fetches_for_others() && span.len > PIECE_ROWS {
+            if self.fetches_for_others && span.len > PIECE_ROWS {
                 self.rest = Some(Span { start: span.start + PIECE_ROWS, len: span.len - PIECE_ROWS, ..span });
                 span.len = PIECE_ROWS;
             }
@@ -64,7 +65,7 @@ impl<'w> Lookahead<'w> {
             let fetch = unsafe { span.fetch::<D::ReadOnly>(ids, now) };
             D::ReadOnly::visit_read(&fetch, &mut |start, item_size| {
                 let in_next_block = start.as_ptr().wrapping_add(BLOCK_ROWS * item_size);
-                if spans.fetches_for_others() {
+                if self.fetches_for_others {
                     prefetch_for_later(in_next_block, (PIECE_ROWS * item_size).min(1024));
                 } else {
                     prefetch_page(in_next_block);

@@ -25,7 +25,7 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     #[inline]
     pub(crate) fn run_as_pass(&mut self, fuse: Fuse<'_>, f: impl Fn(D::Item<'_>) + Sync) {
         // SAFETY: the query is borrowed exclusively, and the rest is asked of whoever calls `visit`.
-        let visit = |blocks: Blocks<'_>| unsafe { self.run_rows(blocks.seen_from(self.cell), &f, |f, item| f(item)) };
+        let visit = |blocks: Blocks<'_>| unsafe { self.run_pass(blocks.seen_from(self.cell), &f, |f, item| f(item)) };
         match fuse {
             Some(fuse) => fuse(&Pass { matches: &self.state.matches, bytes_a_row: D::FOOTPRINT.bytes, visit: &visit }),
             None => self.plan().execute(&|blocks, _| visit(blocks), &|(), ()| ()),
