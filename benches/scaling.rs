@@ -1,6 +1,6 @@
 //! What ten times the entities, tables or systems costs. `cargo bench --no-default-features --bench scaling`.
 //!
-//! Linear work shows a ratio of 10, except at the step where it outgrows a cache. Quadratic work shows 100 at both.
+//! Linear work shows a ratio of 10, or more at a step where it outgrows a cache. Quadratic work shows 100.
 
 use std::hint::black_box;
 use std::time::{Duration, Instant};
