@@ -47,7 +47,7 @@ pub fn derive(input: &DeriveInput, generics: Generics) -> Result<(Generics, Toke
 
                 #[inline(always)]
                 fn visit(__visitor: &mut impl #private::FieldVisitor) {
-                    let _ = |__value: Self| -> (#(*const #types,)*) { (#(&raw const __value.#members,)*) };
+                    let _ = |__value: Self| -> (*const Self, #(*const #types,)*) { (&raw const __value, #(&raw const __value.#members,)*) };
                     #(
                         unsafe { __visitor.field::<#types>(#indices, ::core::mem::offset_of!(Self, #members)) };
                     )*

@@ -128,13 +128,19 @@ data_param!([T: Component] &T => &'a T, &'static T, Ref<'r, T>, |row| row, &**ro
 data_param!([T: Component] Option<&T> => Option<&'a T>, Option<&'static T>, Option<Ref<'r, T>>, |row| row, row.as_deref());
 data_param!(
     [T: Component] &mut T => &'a mut T, &'static mut T, &'r mut T,
-    // SAFETY: the caller's promise.
-    |row| unsafe { Mut::into_loan(row) }, row
+    |row| {
+        // SAFETY: the caller's promise.
+        unsafe { Mut::into_loan(row) }
+    },
+    row
 );
 data_param!(
     [T: Component] Option<&mut T> => Option<&'a mut T>, Option<&'static mut T>, Option<&'r mut T>,
-    // SAFETY: the caller's promise.
-    |row| row.map(|row| unsafe { Mut::into_loan(row) }), row.as_deref_mut()
+    |row| row.map(|row| {
+        // SAFETY: the caller's promise.
+        unsafe { Mut::into_loan(row) }
+    }),
+    row.as_deref_mut()
 );
 data_param!(
     [T: Component] Mut<'_, T> => Mut<'r, T>, &'static mut T, ManuallyDrop<Option<Mut<'r, T>>>,
