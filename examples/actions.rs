@@ -1,5 +1,6 @@
 //! Mapped input. The window shows the bindings; name a TOML file on the command line to load others.
 
+use stoa::Modifier;
 use stoa::prelude::*;
 
 #[derive(Action, Clone, Copy)]

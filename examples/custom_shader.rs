@@ -1,6 +1,7 @@
 //! A layer with a shader of its own: rain on a pond. Each ripple is one quad, and all are one draw call.
 
 use stoa::prelude::*;
+use stoa::{Blend, Layer};
 
 const RIPPLES: &str = "
     struct Varyings {

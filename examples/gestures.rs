@@ -1,6 +1,7 @@
 //! Taps, swipes, pinches and the on-screen joystick. The mouse stands in for one finger.
 
 use stoa::prelude::*;
+use stoa::{Follow, GestureSettings};
 
 const HELP: &str = "Tap to place the puck, swipe to throw it, pinch to resize it, or steer it with the stick";
 

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use stoa::prelude::*;
 use stoa::raw_window_handle::{HandleError, HasWindowHandle};
+use stoa::{Phase, Settings};
 
 #[derive(States, Clone, Copy, Debug, PartialEq, Eq)]
 enum Scene {

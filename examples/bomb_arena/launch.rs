@@ -2,8 +2,8 @@
 
 use std::str::FromStr;
 
-use stoa::FileError;
 use stoa::prelude::*;
+use stoa::{FileError, Replay};
 
 use crate::rules::Rules;
 use crate::rules::scene::Scene;

@@ -16,6 +16,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 use launch::{Bots, Launch, Seconds};
+use stoa::Replay;
 use stoa::prelude::*;
 
 /// Four teams race to paint a map. Headless, it goes straight into a match with a bot in your place.

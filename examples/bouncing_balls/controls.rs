@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use stoa::Settings;
 use stoa::prelude::*;
 
 use crate::balls::Body;

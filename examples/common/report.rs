@@ -3,7 +3,7 @@
 use std::time::{Duration, Instant};
 
 use stoa::prelude::*;
-use stoa::{RenderStats, SimdLevel};
+use stoa::{Draw, RenderStats, SimdLevel};
 
 #[derive(Resource)]
 #[resource(transient)]

@@ -5,6 +5,7 @@
 mod game;
 
 use stoa::prelude::*;
+use stoa::Replay;
 
 pub fn binary_save(data: &[u8]) {
     saved_game(mend_frame(data));

@@ -15,6 +15,7 @@ pub(crate) const WARM_UP_REST: Duration = Duration::from_millis(1);
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::{WarmUp, WarmUpStatus};
 /// # use std::thread::{JoinHandle, spawn};
 /// #[derive(Resource)]
 /// struct Generator(JoinHandle<()>);

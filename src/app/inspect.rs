@@ -11,6 +11,7 @@ use crate::schedule::SystemStats;
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::Profiler;
 /// fn blame(mut profiler: ResMut<Profiler>) {
 ///     profiler.set_enabled(true);
 ///     if let Some(slowest) = profiler.systems().iter().max_by_key(|system| system.duration) {

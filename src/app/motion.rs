@@ -126,6 +126,7 @@ impl<T: Lerp> Tween<T> {
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::Follow;
 /// # #[derive(Component)] struct Drawn(Vec2);
 /// # #[derive(Component)] struct Target(Vec2);
 /// const GLIDE: Follow = Follow::new(12.0).snap_within(0.1);

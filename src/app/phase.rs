@@ -11,6 +11,7 @@ use super::{App, Settings, State, States, Time};
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::Phase;
 /// fn save(phase: Res<State<Phase>>) {
 ///     assert_eq!((phase.previous(), phase.get()), (Some(Phase::Active), Phase::Terminating));
 /// }

@@ -14,6 +14,7 @@ use super::App;
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::Settings;
 /// fn show_tick(time: Res<Time>, mut settings: ResMut<Settings>) {
 ///     settings.title = format!("tick {}", time.fixed().steps());
 /// }

@@ -9,6 +9,7 @@ use super::handle::AnySlot;
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::Preload;
 /// fn begin(assets: Res<Assets>, mut commands: Commands) {
 ///     let preload = assets.preload(["hero.png", "tiles.png"]).with(assets.load_svg("logo.svg", [512, 256]));
 ///     commands.insert_resource(preload);

@@ -60,6 +60,7 @@ impl SinkParts for Forks<Queue> {
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::PerBlock;
 /// # #[derive(Component)] struct Heat(f32);
 /// fn report(mut stoves: Query<(Entity, &Heat)>, mut hot: Scratch<PerBlock<Vec<Entity>>>) {
 ///     stoves.par_for_each_with(&mut *hot, |hot, (stove, heat)| {

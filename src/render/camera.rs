@@ -10,6 +10,7 @@ use crate::app::Follow;
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::Follow;
 /// #[derive(Component)]
 /// struct Player { at: Vec2 }
 ///

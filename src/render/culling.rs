@@ -20,6 +20,7 @@ pub struct CameIntoView(pub Entity);
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::CameIntoView;
 /// #[derive(Component)]
 /// struct Storm { at: Vec2, radius: f32 }
 ///

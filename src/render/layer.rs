@@ -31,6 +31,7 @@ use crate::world::{Component, FieldRef, Resource, World};
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::Layer;
 /// #[derive(Component, Clone, Copy)]
 /// #[component(soa)]
 /// struct Crate { at: Vec2, size: f32 }

@@ -15,6 +15,7 @@ use crate::storage::{ComponentId, Entity, FirstPanic, TableId};
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::Hook;
 /// # #[derive(Component)] struct Explosion { power: u32 }
 /// #[derive(Component)]
 /// #[component(on_remove = explode)]

@@ -7,8 +7,8 @@ use std::cell::Cell;
 use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
-use stoa::BLOCK_ROWS;
 use stoa::prelude::*;
+use stoa::{BLOCK_ROWS, Hook, Lookup, PerBlock, Related};
 
 /// The heap use of one test, on its own thread and on those of its app.
 #[derive(Default)]

@@ -4,6 +4,7 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
+use stoa::Hook;
 use stoa::prelude::*;
 
 use crate::{Age, FRAME, Meter, Position, Tag};

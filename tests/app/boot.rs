@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use stoa::prelude::*;
+use stoa::{Phase, Profiler, Settings, WarmUp, WarmUpStatus};
 
 use crate::support::{Diary, Scene, TICK, app, fail, say, time};
 

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use stoa::Follow;
 use stoa::prelude::*;
 
 use crate::support::TICK;

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use stoa::prelude::*;
+use stoa::{Phase, WarmUp};
 
 use crate::support::{Diary, TICK, app, fail, say, time};
 

@@ -1,3 +1,4 @@
+use stoa::Settings;
 use stoa::prelude::*;
 
 use crate::support::{app, say, time};

@@ -1,6 +1,7 @@
 use std::time::Duration;
 
 use image::ImageFormat;
+use stoa::AssetError;
 use stoa::AssetErrorKind::{self, Invalid, TooLarge, Unreadable};
 use stoa::prelude::*;
 

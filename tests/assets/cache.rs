@@ -2,6 +2,7 @@ use std::fs;
 use std::time::Duration;
 
 use image::ImageFormat;
+use stoa::Preload;
 use stoa::prelude::*;
 use tempfile::TempDir;
 

@@ -9,6 +9,7 @@ mod formats;
 use std::io::Cursor;
 
 use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
+use stoa::AssetError;
 use stoa::prelude::*;
 
 const RED: [u8; 4] = [255, 0, 0, 255];

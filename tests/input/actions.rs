@@ -1,7 +1,7 @@
 //! From controls to values.
 
-use stoa::InputEvent;
 use stoa::prelude::*;
+use stoa::{Control, Direction, InputEvent, Modifier};
 
 use crate::*;
 

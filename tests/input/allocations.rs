@@ -3,6 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::cell::Cell;
 
+use stoa::Control;
 use stoa::prelude::*;
 
 use crate::*;

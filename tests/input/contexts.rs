@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use stoa::Modifier;
 use stoa::prelude::*;
 
 use crate::*;

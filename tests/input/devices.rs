@@ -1,7 +1,7 @@
 //! Providers, names and hot-plugging.
 
 use stoa::prelude::*;
-use stoa::{Device, DeviceChange, Devices, InputEvent};
+use stoa::{Control, Device, DeviceChange, Devices, Direction, InputEvent};
 
 use crate::*;
 

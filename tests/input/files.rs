@@ -6,6 +6,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use stoa::FileErrorKind as Kind;
 use stoa::prelude::*;
+use stoa::{Control, Direction, Modifier};
 
 use crate::*;
 

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use stoa::TouchPhase::{Cancelled, Ended, Moved, Started};
 use stoa::prelude::*;
-use stoa::{InputEvent, Joystick};
+use stoa::{Control, Direction, GestureSettings, InputEvent, Joystick};
 
 use crate::*;
 

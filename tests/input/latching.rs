@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use stoa::InputEvent;
 use stoa::prelude::*;
+use stoa::{Control, Direction, InputEvent, Settings};
 
 use crate::*;
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use stoa::prelude::*;
-use stoa::{FileError, FileErrorKind};
+use stoa::{FileError, FileErrorKind, Replay};
 
 use crate::*;
 

@@ -1,3 +1,4 @@
+use stoa::Follow;
 use stoa::prelude::*;
 
 use crate::scene::*;

@@ -1,6 +1,7 @@
 use std::collections::BTreeSet;
 
 use stoa::prelude::*;
+use stoa::{CameIntoView, OutOfView};
 
 use crate::scene::*;
 

@@ -1,6 +1,7 @@
 use std::f32::consts::TAU;
 use std::time::Duration;
 
+use stoa::Layer;
 use stoa::prelude::*;
 
 use crate::scene::*;

@@ -1,8 +1,8 @@
 use std::sync::mpsc;
 use std::time::Duration;
 
-use stoa::RenderError;
 use stoa::prelude::*;
+use stoa::{Layer, RenderError};
 
 use crate::scene::*;
 

@@ -1,5 +1,6 @@
 //! A device with tiny limits draws what a large one does.
 
+use stoa::Layer;
 use stoa::prelude::*;
 
 use crate::scene::*;

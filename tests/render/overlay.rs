@@ -1,7 +1,7 @@
 use std::time::Duration;
 
-use stoa::InputEvent;
 use stoa::prelude::*;
+use stoa::{InputEvent, Profiler, StatsOverlay};
 
 use crate::scene::{BLUE, Picture, app_with, draw};
 

@@ -3,8 +3,8 @@
 use std::ops::Range;
 use std::time::Duration;
 
-use stoa::RenderError;
 use stoa::prelude::*;
+use stoa::{Blend, RenderError};
 
 use crate::scene::*;
 

@@ -1,5 +1,6 @@
 use std::f32::consts::FRAC_PI_2;
 
+use stoa::Blend;
 use stoa::prelude::*;
 
 use crate::scene::*;

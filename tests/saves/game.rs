@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
+use stoa::Follow;
 use stoa::prelude::*;
 
 #[derive(Component, Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

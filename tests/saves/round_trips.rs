@@ -2,6 +2,7 @@
 
 use proptest::prelude::*;
 use serde::{Deserialize, Serialize};
+use stoa::Hook;
 use stoa::prelude::*;
 
 use crate::game::{self, Body, BossFight, Health, Ledger, Motion, Order, Orders, Owner, Player, Scene};

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use stoa::Draw;
 use stoa::prelude::*;
 
 use crate::support::{Late, Log, TICK, app, log_of, log_of_ticks};

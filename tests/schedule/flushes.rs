@@ -1,5 +1,6 @@
 //! When commands take effect.
 
+use stoa::Draw;
 use stoa::prelude::*;
 
 use crate::support::{Late, Log, TICK, app, log_of, log_of_ticks, take_log};

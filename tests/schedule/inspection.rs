@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use stoa::Draw;
 use stoa::prelude::*;
 
 use crate::support::{Late, TICK, app, dawdle};

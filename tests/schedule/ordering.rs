@@ -3,6 +3,7 @@
 use std::sync::atomic::{AtomicBool, Ordering::SeqCst};
 use std::time::Duration;
 
+use stoa::Draw;
 use stoa::prelude::*;
 
 use crate::support::{Late, TICK, app, assert_panics, log_of, log_of_ticks, say, take_log};

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use stoa::Hook;
 use stoa::prelude::*;
 
 use crate::support::{Marker, Number, numbers, on_a_small_stack, run_commands, sorted};

@@ -4,8 +4,8 @@ use std::fmt::Debug;
 use std::marker::PhantomData;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
-use stoa::BLOCK_ROWS;
 use stoa::prelude::*;
+use stoa::{BLOCK_ROWS, Field};
 
 use crate::support::{Ledger, Marker, Number, Receipt, run_commands};
 

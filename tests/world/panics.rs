@@ -3,8 +3,8 @@
 
 use std::cmp::Ordering;
 
-use stoa::BLOCK_ROWS;
 use stoa::prelude::*;
+use stoa::{BLOCK_ROWS, Hook};
 
 use crate::support::{Ledger, Marker, Number, Receipt, assert_panics, numbers, panic_of, run_commands, sorted};
 

@@ -2,9 +2,9 @@
 
 use std::fmt::Debug;
 
-use stoa::BLOCK_ROWS;
 use stoa::glam::*;
 use stoa::prelude::*;
+use stoa::{BLOCK_ROWS, Field};
 
 use crate::support::{Marker, assert_panics};
 

@@ -3,6 +3,7 @@
 use std::mem::{swap, take};
 use std::sync::{Arc, Mutex};
 
+use stoa::Hook;
 use stoa::prelude::*;
 
 use crate::support::{Number, assert_panics, numbers, sorted};

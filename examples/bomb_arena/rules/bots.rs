@@ -1,7 +1,7 @@
 //! Players that steer themselves. Each follows a short route over cells that its team lacks.
 
-use stoa::Rng;
 use stoa::prelude::*;
+use stoa::{Rng, Settings};
 
 use super::arena::{self, CELL};
 use super::bombs::{self, Minefield};

@@ -1,6 +1,7 @@
 //! Keyboard, gamepad and touch, as actions, and actions as your intent.
 
 use stoa::prelude::*;
+use stoa::{Control, Direction};
 
 use super::bots::Bot;
 use super::players::{Intent, You};

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use stoa::Rng;
 use stoa::prelude::*;
+use stoa::{Follow, Rng};
 
 use super::arena::{self, CELL};
 use super::players::{Body, Crowd};

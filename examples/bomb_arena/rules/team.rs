@@ -1,5 +1,6 @@
 //! The four teams, and how they stand.
 
+use stoa::Field;
 use stoa::prelude::*;
 
 #[derive(Component, Field, Clone, Copy, Debug, PartialEq, Eq)]

@@ -4,6 +4,7 @@
 
 use std::time::Duration;
 
+use stoa::OutOfView;
 use stoa::prelude::*;
 
 use super::art::Stance;

@@ -1,5 +1,6 @@
 //! The camera follows you. A larger window shows as much of the arena, larger.
 
+use stoa::Follow;
 use stoa::prelude::*;
 
 use super::avatars::{Glide, Yours};

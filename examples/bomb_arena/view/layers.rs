@@ -1,5 +1,6 @@
 //! What is drawn, from the bottom up. Each layer is one draw call.
 
+use stoa::Layer;
 use stoa::prelude::*;
 
 use super::art::{Art, Mark, MatchArt};

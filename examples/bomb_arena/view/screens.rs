@@ -2,6 +2,7 @@
 
 use std::cmp::Reverse;
 
+use stoa::Settings;
 use stoa::prelude::*;
 
 use super::art::{Mark, Stance};

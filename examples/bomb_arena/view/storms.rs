@@ -1,5 +1,6 @@
 //! The hurricanes as they are drawn. The spin is the shader's, so a look changes only with the radius.
 
+use stoa::CameIntoView;
 use stoa::prelude::*;
 
 use crate::rules::hurricanes::{self, Hurricane};

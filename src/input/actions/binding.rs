@@ -10,6 +10,7 @@ use crate::input::{Control, Direction, GamepadButton, KeyCode, Stick};
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::Modifier;
 /// let save = Binding::from(KeyCode::KeyS).with(Modifier::Ctrl);
 /// let steer = Binding::axis(KeyCode::KeyA, KeyCode::KeyD);
 /// let aim = Binding::from(Stick::Right).dead_zone(0.25).sensitivity(1.5);

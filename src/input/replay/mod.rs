@@ -24,7 +24,7 @@ use crate::world::{Handling, Resource, World};
 ///
 /// ```
 /// # use stoa::prelude::*;
-/// # use stoa::InputEvent;
+/// # use stoa::{InputEvent, Replay};
 /// #[derive(Action, Clone, Copy)]
 /// enum Play { Fire }
 ///

@@ -23,6 +23,7 @@ const SYSTEMS_SHOWN: usize = 10;
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::StatsOverlay;
 /// let mut app = App::new();
 /// app.add_plugin(StatsOverlayPlugin).world_mut().resource_mut::<StatsOverlay>().visible = true;
 /// app.step(std::time::Duration::from_millis(20));

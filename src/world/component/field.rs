@@ -9,6 +9,7 @@ use crate::world::Checksum;
 ///
 /// ```
 /// use stoa::prelude::*;
+/// use stoa::Field;
 ///
 /// #[derive(Field, Clone, Copy)]
 /// enum Team { Red, Blue }

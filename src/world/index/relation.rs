@@ -49,6 +49,7 @@ pub trait Relation: Component + Copy {
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::Related;
 /// # #[derive(Component)] struct Mass(f32);
 /// # #[derive(Component)] struct Ship;
 /// fn weigh(ships: Query<Entity, With<Ship>>, tree: Related<ChildOf>, masses: Query<&Mass>) {

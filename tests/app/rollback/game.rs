@@ -4,7 +4,7 @@ use std::fmt::Debug;
 use std::time::Duration;
 
 use stoa::prelude::*;
-use stoa::{BLOCK_ROWS, Rng};
+use stoa::{BLOCK_ROWS, Hook, Rng};
 
 use super::{Health, Score, Tag};
 use crate::support::Scene;

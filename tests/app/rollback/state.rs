@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use stoa::BLOCK_ROWS;
 use stoa::prelude::*;
+use stoa::{BLOCK_ROWS, Hook, Restored};
 
 use super::{Health, Score, Tag, go_back, new_app, rows};
 use crate::support::{Scene, TICK, app, request, say, state, time};

@@ -3,6 +3,7 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use stoa::prelude::*;
+use stoa::{Field, Hook};
 
 #[derive(Component, Clone)]
 pub struct Whole(f32);

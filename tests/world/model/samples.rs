@@ -5,6 +5,7 @@
 use std::any::type_name;
 use std::sync::Arc;
 
+use stoa::Hook;
 use stoa::prelude::*;
 
 /// Every [`Counted`] holds a share, so the share count is the number that have not been dropped.
