@@ -1,60 +1,15 @@
 //! What the library asks of the heap: nothing in a steady frame, and nothing for good.
 
+mod meter;
 mod soak;
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
-use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;
 
 use stoa::prelude::*;
 use stoa::{BLOCK_ROWS, Hook, Lookup, PerBlock, Related};
 
-/// The heap use of one test, on its own thread and on those of its app.
-#[derive(Default)]
-struct Meter {
-    allocations: AtomicUsize,
-    bytes_in_use: AtomicIsize,
-}
-
-thread_local! {
-    static METER: Cell<Option<&'static Meter>> = const { Cell::new(None) };
-}
-
-impl Meter {
-    fn start() -> &'static Self {
-        let meter = &*Box::leak(Box::default());
-        METER.set(Some(meter));
-        meter
-    }
-
-    fn record(allocations: usize, bytes: isize) {
-        if let Some(meter) = METER.get() {
-            meter.allocations.fetch_add(allocations, Relaxed);
-            meter.bytes_in_use.fetch_add(bytes, Relaxed);
-        }
-    }
-}
-
-struct Metered;
-
-#[global_allocator]
-static ALLOCATOR: Metered = Metered;
-
-// SAFETY: it passes every call on to the system's allocator.
-unsafe impl GlobalAlloc for Metered {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        Meter::record(1, layout.size().cast_signed());
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
-        Meter::record(0, -layout.size().cast_signed());
-        // SAFETY: the caller's promise.
-        unsafe { System.dealloc(block, layout) }
-    }
-}
+use meter::Meter;
 
 /// Enough for the events of two frames and the entities of a few to have come and gone many times.
 const WARM_UP: usize = 60;
@@ -81,7 +36,7 @@ fn assert_steady(set_up: impl Fn(&mut App)) {
         let witness = move |runs: Res<RunsOnWorkers>| {
             dawdle();
             if rayon::current_thread_index().is_some() && runs.0.fetch_add(1, Relaxed) == 0 {
-                rayon::broadcast(|_| METER.set(Some(meter)));
+                rayon::broadcast(|_| meter.watch_this_thread());
             }
         };
         let mut app = App::new();
@@ -89,9 +44,8 @@ fn assert_steady(set_up: impl Fn(&mut App)) {
         app.add_systems(FixedUpdate, (witness, witness)).add_plugin(&set_up);
 
         (0..WARM_UP).for_each(|_| app.step(FRAME));
-        assert!(meter.allocations.swap(0, Relaxed) > 0);
-        (0..FRAMES).for_each(|_| app.step(FRAME));
-        let allocations = meter.allocations.load(Relaxed);
+        assert!(meter.allocations.load(Relaxed) > 0);
+        let allocations = meter.allocations_in(|| (0..FRAMES).for_each(|_| app.step(FRAME)));
 
         let (runs_on_workers, allowed) = match threads {
             1 => (0, 0),

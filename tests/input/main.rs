@@ -8,6 +8,8 @@ mod devices;
 mod files;
 mod gestures;
 mod latching;
+#[path = "../allocations/meter.rs"]
+mod meter;
 mod recording;
 mod replay;
 

@@ -3,6 +3,8 @@
 mod allocations;
 mod grid;
 mod math;
+#[path = "../allocations/meter.rs"]
+mod meter;
 mod threads;
 mod transforms;
 
