@@ -21,3 +21,14 @@ macro_rules! for_each_tuple {
         $apply!($($name $index $second),*);
     };
 }
+
+/// Implements `Debug` with the type's name alone, for one whose insides would tell a user nothing.
+macro_rules! opaque_debug {
+    ($name:ident $(<$($argument:tt),*>)? $(where $($generics:tt)+)?) => {
+        impl$(<$($generics)+>)? std::fmt::Debug for $name $(<$($argument),*>)? {
+            fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+                f.debug_struct(stringify!($name)).finish_non_exhaustive()
+            }
+        }
+    };
+}

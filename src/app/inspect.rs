@@ -45,10 +45,11 @@ impl Profiler {
 }
 
 impl App {
-    /// Turns on, or off, the timing of each system and the counting of its rows.
+    /// Turns on, or off, the timing of each system and the counting of its rows. The [`Profiler`] has the figures.
     ///
     /// ```
     /// # use stoa::prelude::*;
+    /// # use stoa::Profiler;
     /// # #[derive(Component)] struct Age(u32);
     /// fn age(mut ages: Query<&mut Age>) {
     ///     ages.for_each(|mut age| age.0 += 1);
@@ -57,7 +58,7 @@ impl App {
     /// let mut app = App::new();
     /// app.world_mut().spawn_batch((0..500).map(Age));
     /// app.set_profiling(true).add_systems(FixedUpdate, age).tick();
-    /// for system in app.system_stats() {
+    /// for system in app.world().resource::<Profiler>().systems() {
     ///     println!("{system}");
     ///     assert_eq!(system.rows, 500);
     /// }
@@ -65,11 +66,6 @@ impl App {
     pub fn set_profiling(&mut self, on: bool) -> &mut Self {
         self.world.resource_mut::<Profiler>().set_enabled(on);
         self
-    }
-
-    /// What each fixed and per-frame system did in its last run. See [`set_profiling`](Self::set_profiling).
-    pub fn system_stats(&self) -> impl Iterator<Item = SystemStats> {
-        self.fixed.stats().chain(self.frame.stats())
     }
 
     pub(super) fn publish_stats(&mut self) {

@@ -4,6 +4,7 @@
 
 mod boot;
 mod cleanup;
+mod frame_hooks;
 mod inspect;
 #[cfg(feature = "serde")]
 mod loading;
@@ -23,6 +24,7 @@ mod transitions;
 
 use std::any::TypeId;
 use std::collections::BTreeSet;
+use std::fmt;
 use std::time::Duration;
 
 #[cfg(feature = "window")]
@@ -77,7 +79,7 @@ pub struct App {
     /// Called at the start of each tick, and of the per-frame stages.
     pass_hooks: Vec<fn(&mut World, Pace)>,
     restore_hooks: Vec<fn(&mut World)>,
-    frame_hooks: Vec<Option<snapshot::FrameHook>>,
+    frame_hooks: Vec<Option<frame_hooks::FrameHook>>,
     ticks_without_frame: u32,
     boot: boot::Boot,
     presence: phase::Presence,
@@ -87,6 +89,12 @@ pub struct App {
     exits_seen: u64,
     /// Last, so that it is still open while the rest is dropped.
     log_file: Option<log_file::LogFile>,
+}
+
+impl fmt::Debug for App {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("App").field("world", &self.world).finish_non_exhaustive()
+    }
 }
 
 type ErrorHandler = Box<dyn FnMut(&mut World, SystemError) + Send>;

@@ -46,6 +46,7 @@ pub enum RunError {
 
     /// [`Settings::log_file`] cannot be used.
     #[error("cannot log to {}: {error}", path.display())]
+    #[non_exhaustive]
     LogFile {
         /// The file.
         path: PathBuf,

@@ -1,6 +1,5 @@
 //! Saving the simulation, and going back to it.
 
-use std::any::type_name;
 use std::fmt;
 use std::sync::{Mutex, PoisonError};
 
@@ -8,7 +7,7 @@ use stoa_derive::Event;
 
 use super::boot::Boot;
 use super::{App, RunError, Time};
-use crate::schedule::{ScheduleMemory, SystemError, SystemOutput};
+use crate::schedule::ScheduleMemory;
 use crate::world::{Difference, World, WorldSnapshot};
 
 /// The state of an app's simulation at one moment. [`App::snapshot`] takes it.
@@ -90,8 +89,6 @@ pub struct Restored {
     /// The [tick](Snapshot::tick) that it went to.
     pub tick: u64,
 }
-
-pub(super) type FrameHook = Box<dyn FnMut(&mut App) -> Result<(), SystemError> + Send>;
 
 impl App {
     /// Copies the simulation, after [`Startup`](super::Startup) if that has not run.
@@ -185,50 +182,8 @@ impl App {
         Ok(())
     }
 
-    /// Calls `hook` with the whole app before each frame's ticks, in [`run`](Self::run) as in [`step`](Self::step).
-    ///
-    /// This is where a game snapshots, restores and [ticks](Self::tick). An error that `hook` returns
-    /// is treated as a system's.
-    ///
-    /// ```
-    /// # use stoa::prelude::*;
-    /// let mut app = App::new();
-    /// let start = app.snapshot()?;
-    /// app.between_frames(move |app| match app.world().resource::<Time>().fixed().steps() {
-    ///     10 => app.restore(&start),
-    ///     _ => Ok(()),
-    /// });
-    /// app.add_plugin(HeadlessPlugin::frames(25)).run()?;
-    /// assert_eq!(app.world().resource::<Time>().fixed().steps(), 5);
-    /// # Ok::<(), stoa::SnapshotError>(())
-    /// ```
-    pub fn between_frames<Output: SystemOutput, Hook>(&mut self, mut hook: Hook) -> &mut Self
-    where
-        Hook: FnMut(&mut Self) -> Output + Send + 'static,
-    {
-        self.frame_hooks.push(Some(Box::new(move |app| {
-            hook(app).into_outcome().map(drop).map_err(|error| SystemError { system: type_name::<Hook>(), error })
-        })));
-        self
-    }
-
     #[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only the renderer has a past of its own"))]
     pub(crate) fn on_restore(&mut self, hook: fn(&mut World)) {
         self.restore_hooks.push(hook);
-    }
-
-    pub(super) fn run_frame_hooks(&mut self) -> Result<(), RunError> {
-        for position in 0..self.frame_hooks.len() {
-            // It is out while it runs, so a `step` from inside passes it over.
-            let Some(mut hook) = self.frame_hooks[position].take() else { continue };
-            let mut panics = crate::storage::FirstPanic::default();
-            let outcome = panics.attempt(|| hook(self));
-            self.frame_hooks[position] = Some(hook);
-            panics.resume();
-            self.errors.extend(outcome.and_then(Result::err));
-            self.handle_errors()?;
-            self.start()?;
-        }
-        Ok(())
     }
 }

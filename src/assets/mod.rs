@@ -81,6 +81,8 @@ pub struct Assets {
     cache: Arc<Cache>,
 }
 
+opaque_debug!(Assets);
+
 impl Assets {
     /// The most bytes that an asset's file can have: 64 MiB.
     pub const MAX_FILE_BYTES: usize = 64 << 20;

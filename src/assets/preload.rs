@@ -1,3 +1,4 @@
+use std::fmt;
 use std::sync::Arc;
 
 use stoa_derive::Resource;
@@ -24,6 +25,12 @@ use super::handle::AnySlot;
 #[resource(transient)]
 #[must_use = "the assets are freed when this is dropped"]
 pub struct Preload(Vec<Arc<dyn AnySlot>>);
+
+impl fmt::Debug for Preload {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Preload").field(&self.progress()).finish()
+    }
+}
 
 impl Preload {
     /// Adds an asset of any kind to the set.

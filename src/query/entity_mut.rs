@@ -24,6 +24,8 @@ pub struct EntityMut<'w> {
     entity: Entity,
 }
 
+opaque_debug!(EntityMut<'_>);
+
 impl World {
     /// A handle to one entity.
     ///

@@ -102,6 +102,7 @@ fn all_if(condition: bool) -> u64 {
 }
 
 /// Passes entities that have a `T`.
+#[derive(Debug)]
 pub struct With<T>(pub(crate) PhantomData<T>);
 
 // SAFETY: it reads no ticks.
@@ -121,6 +122,7 @@ unsafe impl<T: Component> QueryFilter for With<T> {
 }
 
 /// Passes entities that have no `T`.
+#[derive(Debug)]
 pub struct Without<T>(pub(crate) PhantomData<T>);
 
 // SAFETY: it reads no ticks.
@@ -142,6 +144,7 @@ unsafe impl<T: Component> QueryFilter for Without<T> {
 /// Passes entities that gained a `T` since this system last ran, or ever on its first run.
 ///
 /// `T` needs `#[component(track)]`.
+#[derive(Debug)]
 pub struct Added<T>(pub(crate) PhantomData<T>);
 
 /// Passes entities whose `T` was added or mutably dereferenced since this system last ran, or ever
@@ -162,6 +165,7 @@ pub struct Added<T>(pub(crate) PhantomData<T>);
 /// world.get_mut::<Health>(wounded).unwrap().0 -= 1;
 /// assert_eq!(world.query_filtered::<Entity, Changed<Health>>().single(), Ok(wounded));
 /// ```
+#[derive(Debug)]
 pub struct Changed<T>(pub(crate) PhantomData<T>);
 
 macro_rules! tick_filter {
@@ -191,9 +195,11 @@ tick_filter!(Changed, changed);
 /// Passes entities that were in view when a `Culling` system last looked at them.
 ///
 /// What is in view depends on the window and the frame rate, so a simulation should not filter on it.
+#[derive(Debug)]
 pub struct InView;
 
 /// Passes the entities that [`InView`] does not, which includes those that have never been culled.
+#[derive(Debug)]
 pub struct OutOfView;
 
 macro_rules! view_filter {
@@ -218,6 +224,7 @@ view_filter!(InView, false);
 view_filter!(OutOfView, true);
 
 /// Passes entities that pass at least one filter of the tuple `T`.
+#[derive(Debug)]
 pub struct Or<T>(pub(crate) PhantomData<T>);
 
 macro_rules! tuple_filter {

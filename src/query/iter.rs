@@ -12,6 +12,8 @@ pub struct QueryIter<'w, D: QueryData, F: QueryFilter> {
     len: usize,
 }
 
+opaque_debug!(QueryIter<'_, D, F> where D: QueryData, F: QueryFilter);
+
 impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     /// # Safety
     /// For `'w`, the caller must hold the rights that `D` and `F` declare over the spans.

@@ -5,6 +5,7 @@
 
 mod access;
 mod bulk;
+mod composite;
 mod data;
 mod direct;
 mod entity_mut;
@@ -36,8 +37,8 @@ pub(crate) use pass::{Fuse, Pass, Sweep};
 #[cfg(feature = "render")]
 pub(crate) use selection::Selection;
 pub use simd::SimdLevel;
-pub(crate) use sink::SinkParts;
 pub use sink::{PerBlock, Sink};
+pub(crate) use sink::{Sealed as SealedSink, SinkParts};
 pub use stagger::Stagger;
 pub(crate) use state::{StateOf, new_state};
 
@@ -70,6 +71,8 @@ pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
     state: &'w StateOf<D, F>,
     cell: WorldCell<'w>,
 }
+
+opaque_debug!(Query<'_, D, F> where D: QueryData, F: QueryFilter);
 
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Safety

@@ -15,7 +15,7 @@ use crate::world::{BlockCommands, Commands, Forks, Queue};
 /// | a tuple of sinks | a tuple of those |
 ///
 /// This trait cannot be implemented outside of Stoa.
-pub trait Sink {
+pub trait Sink: Sealed {
     #[doc(hidden)]
     type Parts: SinkParts;
 
@@ -25,6 +25,11 @@ pub trait Sink {
     #[doc(hidden)]
     fn merge(&mut self, parts: Self::Parts);
 }
+
+pub trait Sealed {}
+
+impl Sealed for &mut Commands<'_> {}
+impl<T> Sealed for &mut PerBlock<T> {}
 
 pub trait SinkParts: Sync + 'static {
     type Part<'a>;
@@ -79,6 +84,8 @@ pub struct PerBlock<T> {
     in_use: usize,
 }
 
+opaque_debug!(PerBlock<T> where T);
+
 impl<T> Default for PerBlock<T> {
     fn default() -> Self {
         Self { values: Forks::default(), in_use: 0 }
@@ -114,6 +121,8 @@ impl<T: Send + 'static> SinkParts for PerBlock<T> {
 
 macro_rules! tuple_sink {
     ($($member:ident $i:tt),*) => {
+        impl<$($member),*> Sealed for ($($member,)*) {}
+
         #[allow(unused, clippy::unused_unit, reason = "the empty tuple")]
         impl<$($member: Sink),*> Sink for ($($member,)*) {
             type Parts = ($($member::Parts,)*);

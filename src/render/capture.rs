@@ -1,5 +1,6 @@
 //! Reading a frame back from the GPU.
 
+use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
@@ -12,6 +13,12 @@ use super::{Color, RenderError, Renderer};
 pub struct Screenshot {
     size: [u32; 2],
     pixels: Vec<Color>,
+}
+
+impl fmt::Debug for Screenshot {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Screenshot").field("size", &self.size).finish_non_exhaustive()
+    }
 }
 
 impl Screenshot {

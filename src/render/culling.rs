@@ -44,6 +44,8 @@ pub struct Culling {
     select: fn(&mut World) -> Selection,
 }
 
+opaque_debug!(Culling);
+
 enum Center {
     Joined(Box<dyn Source>),
     Apart([Box<dyn Source>; 2]),

@@ -17,6 +17,7 @@ pub enum RenderError {
 
     /// The picture would be empty, or larger than the device can draw.
     #[error("cannot draw {}x{} pixels: each side must be from 1 to {limit}", size[0], size[1])]
+    #[non_exhaustive]
     Size {
         /// What was asked for.
         size: [u32; 2],
@@ -26,6 +27,7 @@ pub enum RenderError {
 
     /// A layer's shader is mistaken, or the layer needs more than the device has.
     #[error("cannot draw the layer `{layer}`: {reason}")]
+    #[non_exhaustive]
     Layer {
         /// The layer's name.
         layer: String,
@@ -35,6 +37,7 @@ pub enum RenderError {
 
     /// A picture could not be written.
     #[error("cannot write {}: {reason}", path.display())]
+    #[non_exhaustive]
     Save {
         /// The file.
         path: PathBuf,

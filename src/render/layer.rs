@@ -66,6 +66,8 @@ pub struct Layer {
     pub(super) splat: bool,
 }
 
+opaque_debug!(Layer);
+
 /// How a layer's colours meet what is under them. Both are done in linear light.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]

@@ -22,6 +22,8 @@ pub struct RenderPlugin {
     scale_factor: f32,
 }
 
+opaque_debug!(RenderPlugin);
+
 impl RenderPlugin {
     /// Opens a GPU, to draw pictures of this many pixels.
     ///

@@ -45,6 +45,8 @@ pub struct Renderer {
     stats: RenderStats,
 }
 
+opaque_debug!(Renderer);
+
 impl Renderer {
     /// The name of the GPU and of the graphics API.
     pub fn adapter(&self) -> String {

@@ -30,6 +30,8 @@ pub struct SavedTypes {
     pub(super) skipped: Vec<FindComponent>,
 }
 
+opaque_debug!(SavedTypes);
+
 impl SavedTypes {
     /// Saves this component.
     ///

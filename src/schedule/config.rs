@@ -18,6 +18,8 @@ pub struct Systems {
     conditions: Vec<System>,
 }
 
+opaque_debug!(Systems);
+
 enum Members {
     One(System),
     Group(Vec<Systems>),

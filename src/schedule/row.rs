@@ -42,6 +42,8 @@ use crate::world::{Component, Layout, Mut, Ref, Resource};
 /// app.add_systems(FixedUpdate, (fall, advance).chain()).tick();
 /// assert!(app.world().get::<Body>(stone).unwrap().y > 0.0);
 /// ```
+///
+/// This trait cannot be implemented outside of Stoa.
 pub trait RowParam: Sealed {
     /// The same type, borrowing from a row that is lent for `'r`.
     #[doc(hidden)]

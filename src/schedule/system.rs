@@ -12,14 +12,22 @@ use crate::world::{World, WorldCell};
 pub type Outcome = Result<bool, Box<dyn Error + Send + Sync>>;
 
 /// What a system may return: `()`, or a `Result<(), E>` whose error goes to [`App::on_error`](crate::App::on_error).
+///
+/// This trait cannot be implemented outside of Stoa.
 #[diagnostic::on_unimplemented(
     message = "a system cannot return `{Self}`",
     note = "return `()` or `Result<(), E>`; a function that returns `bool` goes in `run_if`"
 )]
-pub trait SystemOutput: 'static {
+pub trait SystemOutput: Sealed + 'static {
     #[doc(hidden)]
     fn into_outcome(self) -> Outcome;
 }
+
+pub trait Sealed {}
+
+impl Sealed for () {}
+impl<E> Sealed for Result<(), E> {}
+impl Sealed for <fn() -> ! as Returns>::Output {}
 
 impl SystemOutput for () {
     #[inline]
@@ -53,7 +61,7 @@ impl SystemOutput for <fn() -> ! as Returns>::Output {
 /// A function or closure that can be a system: one of up to 12 [`SystemParam`]s, one of
 /// `&mut World` alone, or one of up to 12 [`RowParam`](crate::RowParam)s.
 ///
-/// `Marker` only tells the kinds apart, and is always inferred.
+/// `Marker` only tells the kinds apart, and is always inferred. This trait cannot be implemented outside of Stoa.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
     note = "every argument must be a system parameter, such as `Query<&T>` or `Res<R>`, unless the only one is `&mut World`",

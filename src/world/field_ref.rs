@@ -11,6 +11,8 @@ pub struct FieldRef<T, V> {
     read: fn(&T) -> V,
 }
 
+opaque_debug!(FieldRef<T, V> where T, V);
+
 impl<T, V> Clone for FieldRef<T, V> {
     fn clone(&self) -> Self {
         *self

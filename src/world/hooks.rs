@@ -37,6 +37,8 @@ pub struct Hook<'w> {
     entity: Entity,
 }
 
+opaque_debug!(Hook<'_>);
+
 impl Hook<'_> {
     /// The entity that gained the component, or is about to lose it.
     pub fn entity(&self) -> Entity {

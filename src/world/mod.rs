@@ -79,6 +79,10 @@ use crate::storage::{
 /// world.query::<&mut Health>().for_each(|mut health| health.0 += 5);
 /// assert_eq!(world.get::<Health>(hero).unwrap().0, 15);
 /// ```
+///
+/// # Panics
+/// A method that runs your code, such as a hook, a destructor or an iterator, passes on a panic from it. The world
+/// stays usable.
 pub struct World {
     pub(crate) id: WorldId,
     pub(crate) entities: Entities,

@@ -63,6 +63,11 @@ twins! {
         "#[derive(Component)] «|#[component(track)]» struct C; fn f(_: Query<(), Or<(Added<C>, With<C>)>>) {}"
         => "add `#[component(track)]` to `C`";
 
+    a_key_is_derived:
+        "#[derive(Component, Clone, PartialEq, Eq, Hash)] «struct C; impl stoa::Key for C {}|#[component(key)] struct C;»"
+        => "not all trait items implemented";
+    sinks_are_sealed: "struct S; «impl stoa::Sink for S {}|»" => "is a \"sealed trait\"";
+
     the_world_is_a_systems_only_argument:
         "fn system(_: &mut World, «_: Commands|») {} fn f() { add(system) }"
         => "unless the only one is `&mut World`";

@@ -157,7 +157,7 @@ fn a_map_can_be_built_apart_and_swapped_in() {
 #[test]
 fn the_derive_takes_odd_enums() {
     #[derive(Action, Clone, Copy)]
-    #[expect(non_camel_case_types, reason = "that is what is odd")]
+    #[expect(non_camel_case_types, clippy::upper_case_acronyms, reason = "that is what is odd")]
     enum Odd {
         r#loop = 7,
         States = 3,

@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use stoa::Draw;
 use stoa::prelude::*;
+use stoa::{Draw, Profiler};
 
 use crate::support::{Late, TICK, app, dawdle};
 
@@ -70,7 +70,7 @@ fn profiled_app(threads: usize) -> App {
 #[test]
 fn stats_list_each_system_with_its_rows_and_duration() {
     for threads in [1, 4] {
-        let stats: Vec<_> = profiled_app(threads).system_stats().collect();
+        let stats = profiled_app(threads).world().resource::<Profiler>().systems().to_vec();
         let [warm, slow, skipped, sweep] = stats[..] else { panic!("{stats:?}") };
         assert_eq!([warm.rows, slow.rows, skipped.rows, sweep.rows], [3000, 0, 0, 3001]);
         assert!(slow.duration >= Duration::from_micros(300));
@@ -82,7 +82,10 @@ fn stats_list_each_system_with_its_rows_and_duration() {
 
 #[test]
 fn stats_stay_as_they_were_once_profiling_is_off() {
-    let figures = |app: &App| app.system_stats().map(|system| (system.rows, system.duration)).collect::<Vec<_>>();
+    let figures = |app: &App| {
+        let systems = app.world().resource::<Profiler>().systems();
+        systems.iter().map(|system| (system.rows, system.duration)).collect::<Vec<_>>()
+    };
     let mut app = profiled_app(4);
     let before = figures(&app);
     app.set_profiling(false).step(TICK);

@@ -5,7 +5,7 @@ use std::sync::Mutex;
 use proptest::prelude::{ProptestConfig, any, prop_assert, proptest};
 use proptest::test_runner::RngSeed;
 use stoa::prelude::*;
-use stoa::{BLOCK_ROWS, Systems};
+use stoa::{BLOCK_ROWS, Profiler, Systems};
 
 use crate::support::{Meeting, TICK, app, assert_panics, attend, on_a_worker};
 
@@ -177,7 +177,8 @@ fn profiling_times_each_by_itself() {
     let mut app = app_of_blocks(1, 2);
     app.add_systems(FixedUpdate, (visit::<'a'>, visit::<'b'>)).set_profiling(true);
     assert_eq!(visits(&mut app), "ab");
-    let rows = app.system_stats().filter(|stats| stats.name.contains("visit")).map(|stats| stats.rows as usize);
+    let systems = app.world().resource::<Profiler>().systems();
+    let rows = systems.iter().filter(|stats| stats.name.contains("visit")).map(|stats| stats.rows as usize);
     assert_eq!(rows.collect::<Vec<_>>(), [2 * BLOCK_ROWS; 2]);
 }
 

@@ -19,6 +19,8 @@ use crate::world::{Component, FieldRef};
 #[must_use = "a layer does nothing until it is given to `App::add_layer`"]
 pub struct Circles(Shapes);
 
+opaque_debug!(Circles);
+
 impl Circles {
     /// One for each [`GlobalTransform`](crate::GlobalTransform), whose larger scale multiplies the radius.
     pub fn at_transform() -> Self {

@@ -19,6 +19,8 @@ use crate::world::{Component, FieldRef};
 #[must_use = "a layer does nothing until it is given to `App::add_layer`"]
 pub struct Rectangles(Shapes);
 
+opaque_debug!(Rectangles);
+
 impl Rectangles {
     /// Rounds the corners by a field, which scales as the size does. It counts as at most half the shorter side.
     pub fn corner_radius<T: Component>(self, radius: FieldRef<T, f32>) -> Self {

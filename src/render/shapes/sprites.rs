@@ -31,6 +31,8 @@ use crate::world::{Component, FieldRef, Resource};
 #[must_use = "a layer does nothing until it is given to `App::add_layer`"]
 pub struct Sprites(Shapes);
 
+opaque_debug!(Sprites);
+
 impl Sprites {
     /// See [`Layer::atlas`].
     pub fn atlas(self, atlas: impl Into<Atlas>) -> Self {

@@ -3,12 +3,14 @@ use std::mem::{replace, take};
 use std::sync::MutexGuard;
 
 use super::{Recall, Registrar, Res, ResMut, SystemParam};
-use crate::query::{Sink, SinkParts};
+use crate::query::{SealedSink, Sink, SinkParts};
 use crate::storage::Entity;
 use crate::world::{Component, Event, EventQueue, Forks, Pace, ResourceId, WorldCell};
 
 /// Receives the [`Event`]s of one type.
 pub struct EventReader<'w, E: Event>(Cursor<'w, E>);
+
+opaque_debug!(EventReader<'_, E> where E: Event);
 
 impl<'w, E: Event> EventReader<'w, E> {
     /// The events that this reader has not seen, oldest first. All of them now count as seen.
@@ -49,6 +51,8 @@ unsafe impl<E: Event> SystemParam for EventReader<'_, E> {
 /// Sends [`Event`]s of one type. Two systems that send the same type do not run at the same time.
 pub struct EventWriter<'w, E: Event>(ResMut<'w, EventQueue<E>>);
 
+opaque_debug!(EventWriter<'_, E> where E: Event);
+
 impl<E: Event> EventWriter<'_, E> {
     /// Sends an event. Readers later in the same tick or frame see it at once.
     #[inline]
@@ -77,6 +81,8 @@ unsafe impl<E: Event> SystemParam for EventWriter<'_, E> {
 /// What [`EventWriter`] becomes inside [`Query::par_for_each_with`](crate::Query::par_for_each_with).
 pub struct BlockEvents<'w, E>(MutexGuard<'w, Vec<E>>);
 
+opaque_debug!(BlockEvents<'_, E> where E);
+
 impl<E: Event> BlockEvents<'_, E> {
     /// Sends an event. Those of all blocks arrive in row order.
     #[inline]
@@ -84,6 +90,8 @@ impl<E: Event> BlockEvents<'_, E> {
         self.0.push(event);
     }
 }
+
+impl<E: Event> SealedSink for &mut EventWriter<'_, E> {}
 
 impl<E: Event> Sink for &mut EventWriter<'_, E> {
     type Parts = Forks<Vec<E>>;
@@ -121,6 +129,8 @@ impl<E: Event> SinkParts for Forks<Vec<E>> {
 /// # App::new().add_systems(FixedUpdate, report).tick();
 /// ```
 pub struct RemovedComponents<'w, T: Component>(Cursor<'w, Entity>, PhantomData<T>);
+
+opaque_debug!(RemovedComponents<'_, T> where T: Component);
 
 impl<'w, T: Component> RemovedComponents<'w, T> {
     /// The removals that this reader has not seen, oldest first. All of them now count as seen.

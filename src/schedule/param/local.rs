@@ -1,3 +1,4 @@
+use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use super::{Recall, Registrar, SystemParam};
@@ -27,6 +28,12 @@ macro_rules! own_value {
             #[inline]
             unsafe fn fetch<'w>(value: &'w mut T, _: WorldCell<'w>) -> $parameter<'w, T> {
                 $parameter(value)
+            }
+        }
+
+        impl<T: $($bound)* + fmt::Debug> fmt::Debug for $parameter<'_, T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                self.0.fmt(f)
             }
         }
 

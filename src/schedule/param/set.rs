@@ -18,6 +18,8 @@ pub struct ParamSet<'w, P: SystemParam> {
     cell: WorldCell<'w>,
 }
 
+opaque_debug!(ParamSet<'_, P> where P: SystemParam);
+
 macro_rules! param_set {
     ($($member:ident $i:tt $method:ident),*) => {
         // SAFETY: it claims all that its members do. Each is checked against the system's other

@@ -1,3 +1,4 @@
+use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
@@ -23,6 +24,12 @@ use crate::world::WorldCell;
 pub struct Single<'w, D: QueryData, F: QueryFilter = ()> {
     item: D::Item<'w>,
     filter: PhantomData<fn() -> F>,
+}
+
+impl<'w, D: QueryData<Item<'w>: fmt::Debug>, F: QueryFilter> fmt::Debug for Single<'w, D, F> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.item.fmt(f)
+    }
 }
 
 impl<'w, D: QueryData, F: QueryFilter> Single<'w, D, F> {

@@ -45,6 +45,8 @@ pub struct Commands<'w> {
     ids: IdSource<'w>,
 }
 
+opaque_debug!(Commands<'_>);
+
 enum IdSource<'w> {
     Leased(&'w Entities, LeaseId),
     Direct(&'w mut Entities),
@@ -117,6 +119,8 @@ impl<'w> Commands<'w> {
 pub struct BlockCommands<'w> {
     pub(crate) queue: std::sync::MutexGuard<'w, Queue>,
 }
+
+opaque_debug!(BlockCommands<'_>);
 
 impl BlockCommands<'_> {
     /// Queues a spawn. It returns no id, because that would depend on which thread came first.

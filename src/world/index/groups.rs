@@ -145,6 +145,8 @@ pub struct Members<'w, K = Entity> {
     len: usize,
 }
 
+opaque_debug!(Members<'_, K> where K);
+
 impl<'w, K: Hash + Eq> Members<'w, K> {
     pub(super) fn of(groups: Option<&'w Groups<K>>, key: &K) -> Self {
         let group = groups.and_then(|groups| groups.groups.get(key));

@@ -24,7 +24,11 @@ use crate::world::{Component, World};
 /// assert_eq!(world.find(&Name::new("flagship")), Some(ship));
 /// ```
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a key", note = "add `#[component(key)]` to `{Self}`")]
-pub trait Key: Component + Hash + Eq + Clone {}
+pub trait Key: Component + Hash + Eq + Clone {
+    /// Only the derive sets up the index, so an empty impl by hand would compile and find nothing.
+    #[doc(hidden)]
+    const DERIVED: ();
+}
 
 /// A [`Key`] of text.
 #[derive(stoa_derive::Checksum, stoa_derive::Component, Clone, Debug, PartialEq, Eq, Hash)]
@@ -52,6 +56,8 @@ impl fmt::Display for Name {
 
 /// Finds entities by their [`Key`], disabled ones too. As a system parameter it conflicts with nothing.
 pub struct Lookup<'w, K>(Option<&'w Groups<K>>);
+
+opaque_debug!(Lookup<'_, K> where K);
 
 impl<'w, K: Key> Lookup<'w, K> {
     /// The entity that has had this key for longest.

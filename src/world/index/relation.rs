@@ -62,6 +62,8 @@ pub trait Relation: Component + Copy {
 /// ```
 pub struct Related<'w, R>(Option<&'w Groups<Entity>>, PhantomData<R>);
 
+opaque_debug!(Related<'_, R> where R);
+
 impl<'w, R: Relation> Related<'w, R> {
     /// What `source` points at: for [`ChildOf`](crate::ChildOf), its parent.
     pub fn target(&self, source: Entity) -> Option<Entity> {
