@@ -1,0 +1,4 @@
+//! The shape of the library: what its folders may do, and the names that programs are written against.
+
+mod contract;
+mod folders;
