@@ -2,7 +2,6 @@
 
 use std::str::FromStr;
 
-use stoa::prelude::*;
 use stoa::{FileError, Replay};
 
 use crate::rules::Rules;

@@ -4,8 +4,8 @@
 #[path = "../../tests/saves/game.rs"]
 mod game;
 
-use stoa::prelude::*;
 use stoa::Replay;
+use stoa::prelude::*;
 
 pub fn binary_save(data: &[u8]) {
     saved_game(mend_frame(data));
