@@ -1,5 +1,6 @@
 //! Fish in a sea far larger than the window. The camera follows one, and a minimap shows them all.
 
+use stoa::Follow;
 use stoa::prelude::*;
 
 const SEA: Vec2 = Vec2::new(6000.0, 4000.0);
