@@ -44,7 +44,10 @@ struct Sky(Vec2);
 type Flock = SpatialGrid<(Entity, Vec2)>;
 
 fn main() -> ExitCode {
-    let options = Options::parse();
+    common::main(run)
+}
+
+fn run(options: Options) -> common::Outcome {
     let sky = Vec2::from_array(options.common.size.map(|side| side as f32));
     let count = options.boids;
     let hatch = move |mut commands: Commands, random: Res<Random>| {
@@ -65,7 +68,7 @@ fn main() -> ExitCode {
         .add_systems(Startup, hatch)
         .add_systems(FixedUpdate, (find_neighbours, fly).chain())
         .add_layer(Circles::at(field!(Boid, at)).hue(field!(Boid, hue)).fixed_radius(2.0));
-    common::exit_code(options.common.run(&mut app, "Boids"))
+    options.common.run(&mut app, "Boids")
 }
 
 fn find_neighbours(mut boids: Query<(Entity, &Boid)>, mut flock: ResMut<Flock>) {

@@ -48,3 +48,37 @@ require_packages() {
     "${as_root[@]}" apt-get update -qq
     "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${missing[@]}" >/dev/null
 }
+
+has_target() { [ -d "$(rustc --print target-libdir --target "$1")" ]; }
+
+# Sees to it that the toolchain in PATH has std for the named targets, and says so first.
+require_targets() {
+    local target missing=()
+    for target in "$@"; do
+        has_target "$target" || missing+=("$target")
+    done
+    [ ${#missing[@]} -gt 0 ] || return 0
+
+    if command -v rustup >/dev/null; then
+        echo "Installing with rustup: ${missing[*]}"
+        # The rustc in PATH may not be rustup's.
+        rustup target add "${missing[@]}" && has_target "${missing[0]}" && return
+    fi
+    command -v micromamba >/dev/null || {
+        echo "error: Rust lacks std for ${missing[*]}. Add it with rustup (https://rustup.rs), or install micromamba" >&2
+        exit 1
+    }
+
+    # A whole toolchain, since std suits only the compiler that built it.
+    local host toolchain
+    host=$(rustc --print host-tuple)
+    toolchain="${CARGO_TARGET_DIR:-$PWD/target}/toolchains/$1"
+    if [ ! -d "$toolchain/lib/rustlib/$1" ]; then
+        echo "Installing from conda-forge into $toolchain: Rust with std for $*"
+        micromamba create -q -y -p "$toolchain" --override-channels -c conda-forge --no-deps \
+            'rust>=1.95' "rust-std-$host" "${@/#/rust-std-}"
+    fi
+    PATH="$toolchain/bin:$PATH"
+    # It would otherwise ask for conda-forge's C compiler.
+    export "CARGO_TARGET_$(echo "$host" | tr a-z- A-Z_)_LINKER=cc"
+}

@@ -44,7 +44,7 @@ struct Options {
 }
 
 fn main() -> ExitCode {
-    common::exit_code(run(Options::parse()))
+    common::main(run)
 }
 
 fn run(Options { bots, seconds, record, replay, mut common }: Options) -> common::Outcome {

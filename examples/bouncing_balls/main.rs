@@ -53,10 +53,10 @@ enum Stages {
 }
 
 fn main() -> ExitCode {
-    common::exit_code(run(&Options::parse()))
+    common::main(run)
 }
 
-fn run(options: &Options) -> common::Outcome {
+fn run(options: Options) -> common::Outcome {
     let mut app = App::new();
     let [width, height] = options.common.size.map(|side| side as f32);
     app.world_mut().spawn(Field { width, height });

@@ -1,6 +1,8 @@
 //! The command line that the larger examples share, and the running of an app by it.
 
 mod report;
+#[cfg(target_family = "wasm")]
+mod web;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
@@ -93,12 +95,27 @@ impl Options {
     }
 }
 
+#[cfg(target_family = "wasm")]
+pub fn save(_: &Path, text: String) -> Outcome {
+    web::print(&text);
+    Ok(())
+}
+
+#[cfg(not(target_family = "wasm"))]
 pub fn save(path: &Path, text: String) -> Outcome {
     std::fs::write(path, text).map_err(|error| format!("cannot write {}: {error}", path.display()).into())
 }
 
-pub fn exit_code(outcome: Outcome) -> ExitCode {
-    outcome.inspect_err(|error| eprintln!("error: {error}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+/// Calls `run` with the command line, or with a page's query string, and prints any error.
+pub fn main<O: clap::Parser>(run: impl FnOnce(O) -> Outcome) -> ExitCode {
+    #[cfg(not(target_family = "wasm"))]
+    let outcome = run(O::parse()).inspect_err(|error| eprintln!("error: {error}"));
+    #[cfg(target_family = "wasm")]
+    let outcome = web::options()
+        .map_err(Into::into)
+        .and_then(run)
+        .inspect_err(|error| web::print_error(&format!("error: {error}")));
+    outcome.map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }
 
 /// Refuses a path that cannot be written before the run, rather than after it.

@@ -1,9 +1,10 @@
 //! What `--report` writes.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use stoa::prelude::*;
 use stoa::{Draw, RenderStats, SimdLevel};
+use web_time::Instant;
 
 #[derive(Resource)]
 #[resource(transient)]

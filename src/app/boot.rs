@@ -58,7 +58,10 @@ impl App {
     /// Does whatever is left of booting, waits for the warm-up, and makes the pending transitions.
     pub(crate) fn start(&mut self) -> Result<(), RunError> {
         while !self.advance_boot()? && !self.exit_is_requested() {
-            std::thread::sleep(WARM_UP_REST);
+            // A web page cannot sleep, and has no other thread to leave the core to.
+            if cfg!(not(target_family = "wasm")) {
+                std::thread::sleep(WARM_UP_REST);
+            }
         }
         Ok(())
     }

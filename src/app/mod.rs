@@ -108,7 +108,8 @@ impl App {
         Self::from(World::new())
     }
 
-    /// Uses exactly `count` threads, rather than one for each core. With 1, all runs on the caller's.
+    /// Uses exactly `count` threads, rather than one for each core. With 1, all runs on the caller's,
+    /// as it always does on the web.
     ///
     /// # Panics
     /// Unless `count` is from 1 to 1,024.

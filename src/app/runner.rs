@@ -5,9 +5,9 @@ use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 use std::path::PathBuf;
 use std::process::{ExitCode, Termination};
-use std::time::Instant;
 
 use stoa_derive::Event;
+use web_time::Instant;
 
 use super::boot::Boot;
 use super::{App, Phase, Plugin, Settings, State, Time};
@@ -78,6 +78,9 @@ impl App {
     /// With no plugin that says otherwise, it follows the wall clock and sleeps between ticks.
     /// It ends in [`Phase::Terminating`] and leaves the world as it is: clean-ups run when the app is dropped.
     ///
+    /// A web page must not block. With a window there, this hands the app over to the browser, leaves an
+    /// empty one in its place and returns at once. Later errors go to the browser's console.
+    ///
     /// # Errors
     /// If the app cannot boot, or a system returns an error that nothing handles. [`RunError`] lists the causes.
     ///
@@ -127,6 +130,10 @@ impl App {
 }
 
 fn run_in_real_time(app: &mut App) -> Result<AppExit, RunError> {
+    if cfg!(target_family = "wasm") {
+        let cause = "a web page cannot sleep between ticks: add a `WindowPlugin` or a `HeadlessPlugin`, or call `step`";
+        return Err(RunError::Platform(cause.into()));
+    }
     // Before the clock starts, so that loading is not made up for with a burst of ticks.
     app.start()?;
     let mut previous = Instant::now();

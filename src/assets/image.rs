@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::{Asset, AssetErrorKind, Fault, raster, svg};
+use super::{Asset, AssetErrorKind, Fault, raster};
 
 /// Pixels in memory: sRGB with straight alpha, 8 bits to a channel.
 #[derive(Clone, PartialEq, Eq)]
@@ -45,7 +45,10 @@ impl Asset for Image {
         match (image::guess_format(&bytes), size) {
             (Ok(format), None) => raster::decode(&bytes, format),
             (Ok(_), Some(_)) => Err(Fault::invalid("it is not SVG, so its size cannot be chosen: use `load`")),
-            (Err(_), _) => svg::decode(&bytes, size),
+            #[cfg(not(target_family = "wasm"))]
+            (Err(_), _) => super::svg::decode(&bytes, size),
+            #[cfg(target_family = "wasm")]
+            (Err(_), _) => Err(Fault::invalid("it is not PNG or JPEG, and SVG cannot be drawn on the web")),
         }
     }
 }

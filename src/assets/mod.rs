@@ -12,6 +12,7 @@ mod image;
 mod loader;
 mod preload;
 mod raster;
+#[cfg(not(target_family = "wasm"))]
 mod svg;
 
 use std::borrow::Cow;

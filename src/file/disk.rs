@@ -19,6 +19,10 @@ pub fn read(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     static DRAFTS: AtomicU32 = AtomicU32::new(0);
 
+    // Asking for the id of the process would panic.
+    if cfg!(target_family = "wasm") {
+        return Err(io::Error::new(io::ErrorKind::Unsupported, "a web page has no files"));
+    }
     // Through a link, so that the link stays.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
     let old = fs::metadata(&path).ok();

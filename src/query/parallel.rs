@@ -7,9 +7,10 @@
 use std::panic::Location;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use smallvec::SmallVec;
+use web_time::Instant;
 
 use super::spans::Blocks;
 use super::{Query, QueryData, QueryFilter, Sink, SinkParts};

@@ -67,6 +67,7 @@ impl fmt::Display for SimdLevel {
 
 /// Code that is compiled once for each level.
 pub trait Kernel {
+    #[cfg_attr(not(target_arch = "x86_64"), expect(dead_code, reason = "there is only one level"))]
     const FOOTPRINT: Footprint;
 
     /// Must be `#[inline(always)]`, or it is compiled only for the baseline.

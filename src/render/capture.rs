@@ -48,7 +48,7 @@ impl Renderer {
     /// The last frame that was drawn, in a window or not. It waits for the GPU.
     ///
     /// # Errors
-    /// If the GPU fails.
+    /// If the GPU fails, and on the web.
     pub fn capture(&self) -> Result<Screenshot, RenderError> {
         // A window's pixels cannot be read, so the frame is drawn again from what is on the GPU.
         let Canvas { size: size @ [width, height], format, .. } = self.target.canvas();

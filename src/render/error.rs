@@ -35,6 +35,10 @@ pub enum RenderError {
         reason: String,
     },
 
+    /// The call would block until the GPU answers, which a browser does not allow.
+    #[error("a web page cannot wait for the GPU, so it can neither draw offscreen nor capture a frame")]
+    CannotWait,
+
     /// A picture could not be written.
     #[error("cannot write {}: {reason}", path.display())]
     #[non_exhaustive]

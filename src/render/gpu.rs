@@ -43,7 +43,7 @@ impl Gpu {
     }
 
     /// `limit` is given the adapter's limits, and returns those to keep to.
-    pub fn open(
+    pub async fn open(
         instance: wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
         limit: impl FnOnce(wgpu::Limits) -> wgpu::Limits,
@@ -53,11 +53,11 @@ impl Gpu {
             compatible_surface: surface,
             ..Default::default()
         };
-        let adapter = pollster::block_on(instance.request_adapter(&options))
-            .map_err(|error| RenderError::NoAdapter(error.to_string()))?;
+        let adapter =
+            instance.request_adapter(&options).await.map_err(|error| RenderError::NoAdapter(error.to_string()))?;
         // The default limits are far below what most adapters can do.
         let descriptor = wgpu::DeviceDescriptor { required_limits: limit(adapter.limits()), ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor)).map_err(RenderError::device)?;
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(RenderError::device)?;
 
         let failure = Arc::new(Mutex::new(None));
         let record = {
@@ -149,8 +149,19 @@ impl Gpu {
         self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
     }
 
+    /// Fails where nothing may block on the GPU.
+    pub fn require_waiting() -> Result<(), RenderError> {
+        if cfg!(target_family = "wasm") { Err(RenderError::CannotWait) } else { Ok(()) }
+    }
+
+    /// Keeps the CPU from getting further ahead than this submission. A browser sees to that itself.
+    pub fn keep_pace(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), RenderError> {
+        if cfg!(target_family = "wasm") { Ok(()) } else { self.wait_for(submission_index) }
+    }
+
     /// Waits for one submission, or for all so far.
     pub fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), RenderError> {
+        Self::require_waiting()?;
         let wait = wgpu::PollType::Wait { submission_index, timeout: None };
         self.device.poll(wait).map(drop).map_err(RenderError::device)
     }

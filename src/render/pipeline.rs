@@ -30,7 +30,9 @@ impl Pipelines {
     /// What is wrong with the recipe, in words.
     pub fn build(&self, recipe: Recipe<'_>) -> Result<wgpu::RenderPipeline, String> {
         let (device, label) = (&self.gpu.device, Some(recipe.name));
-        let errors = device.push_error_scope(wgpu::ErrorFilter::Validation);
+        // WebGPU answers only once the page has returned to the browser. Its errors reach `Gpu::check` instead.
+        let answers_at_once = self.gpu.adapter.get_info().backend != wgpu::Backend::BrowserWebGpu;
+        let errors = answers_at_once.then(|| device.push_error_scope(wgpu::ErrorFilter::Validation));
         let groups = [Some(&self.camera_layout), recipe.group];
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
             bind_group_layouts: &groups[..groups.iter().flatten().count()],
@@ -60,7 +62,7 @@ impl Pipelines {
             multiview_mask: None,
             cache: None,
         });
-        let Some(error) = pollster::block_on(errors.pop()) else { return Ok(pipeline) };
+        let Some(error) = errors.and_then(|errors| pollster::block_on(errors.pop())) else { return Ok(pipeline) };
 
         // For a mistake in the shader, only the module has the details.
         let mut messages = pollster::block_on(module.get_compilation_info()).messages.into_iter();

@@ -28,7 +28,7 @@ impl RenderPlugin {
     /// Opens a GPU, to draw pictures of this many pixels.
     ///
     /// # Errors
-    /// If there is no GPU, or it cannot draw that size.
+    /// If there is no GPU, or it cannot draw that size, and on the web.
     pub fn offscreen(size: [u32; 2]) -> Result<Self, RenderError> {
         Self::open(size, wgpu::Backends::all(), |limits| limits)
     }
@@ -70,9 +70,10 @@ impl RenderPlugin {
         backends: wgpu::Backends,
         limit: impl FnOnce(wgpu::Limits) -> wgpu::Limits,
     ) -> Result<Self, RenderError> {
+        Gpu::require_waiting()?;
         let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
         descriptor.backends &= backends;
-        let gpu = Gpu::open(wgpu::Instance::new(descriptor), None, limit)?;
+        let gpu = pollster::block_on(Gpu::open(wgpu::Instance::new(descriptor), None, limit))?;
         Ok(Self { target: Offscreen::new(&gpu, size, FORMAT)?, gpu, scale_factor: 1.0 })
     }
 }

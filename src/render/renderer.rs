@@ -1,7 +1,8 @@
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use glam::{UVec2, Vec2};
 use stoa_derive::Resource;
+use web_time::Instant;
 use wgpu::util::StagingBelt;
 
 use super::kind::AnyLayer;
@@ -72,7 +73,7 @@ impl Renderer {
     /// Blocks until the GPU has drawn every frame so far, as a measurement must.
     ///
     /// # Errors
-    /// If the GPU fails.
+    /// If the GPU fails, and on the web.
     pub fn wait(&self) -> Result<(), RenderError> {
         self.gpu.wait_for(None)
     }
@@ -104,7 +105,7 @@ impl Renderer {
         }
         // The GPU draws this frame while the next is simulated, and may get no further behind.
         if let previous @ Some(_) = std::mem::replace(&mut self.in_flight, submission) {
-            self.gpu.wait_for(previous)?;
+            self.gpu.keep_pace(previous)?;
         }
 
         self.stats.drawn = true;
@@ -117,7 +118,7 @@ impl Renderer {
         let speck = Offscreen::new(&self.gpu, [1, 1], self.target.canvas().format)?;
         let (submission, outcome) = self.submit(world, layers, &speck.view());
         self.stats = RenderStats::default();
-        self.gpu.wait_for(submission)?;
+        self.gpu.keep_pace(submission)?;
         outcome.and(self.gpu.check())
     }
 

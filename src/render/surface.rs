@@ -26,13 +26,16 @@ struct WindowSurface {
 
 impl Renderer {
     /// A renderer that draws nothing until it is told its [size](Self::resize).
-    pub(crate) fn for_window(
+    pub(crate) async fn for_window(
         display: impl wgpu::wgt::WgpuHasDisplayHandle + Clone,
         window: Arc<dyn wgpu::WindowHandle>,
         preferred: Option<Backend>,
     ) -> Result<Self, RenderError> {
         let open = |backend| WindowSurface::open(display.clone(), Arc::clone(&window), backend);
-        let surface = open(preferred).or_else(|error| if preferred.is_some() { open(None) } else { Err(error) })?;
+        let surface = match open(preferred).await {
+            Err(_) if preferred.is_some() => open(None).await?,
+            opened => opened?,
+        };
         let (gpu, format) = (surface.gpu.clone(), surface.format.add_srgb_suffix());
         let canvas = Canvas { size: [1, 1], format, scale_factor: 1.0 };
         let surface = Surface { canvas, has_area: false, presenter: Some(Presenter::new(surface)) };
@@ -69,17 +72,18 @@ impl Surface {
 }
 
 impl WindowSurface {
-    fn open(
+    async fn open(
         display: impl wgpu::wgt::WgpuHasDisplayHandle,
         window: Arc<dyn wgpu::WindowHandle>,
         backend: Option<Backend>,
     ) -> Result<Self, RenderError> {
         let mut descriptor = wgpu::InstanceDescriptor::new_with_display_handle_from_env(Box::new(display));
         descriptor.backends &= Gpu::backends(backend);
-        let instance = wgpu::Instance::new(descriptor);
+        // A browser may know WebGPU and have no adapter for it, and a canvas that has tried one API refuses the other.
+        let instance = wgpu::util::new_instance_with_webgpu_detection(descriptor).await;
         // With no driver at all, it is the surface that cannot be made.
         let surface = create_surface(&instance, &window).map_err(|error| RenderError::NoAdapter(error.to_string()))?;
-        let gpu = Gpu::open(instance, Some(&surface), |limits| limits)?;
+        let gpu = Gpu::open(instance, Some(&surface), |limits| limits).await?;
 
         let offered = surface.get_capabilities(&gpu.adapter).formats;
         let wanted = [

@@ -5,7 +5,8 @@
 
 use std::sync::atomic::Ordering::{AcqRel, Relaxed};
 use std::sync::atomic::{AtomicBool, AtomicUsize};
-use std::time::Instant;
+
+use web_time::Instant;
 
 use super::access::SystemAccess;
 use super::fusion::Role;

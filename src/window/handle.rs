@@ -84,7 +84,10 @@ impl Shape {
     }
 
     pub fn attributes(&self) -> WindowAttributes {
-        WindowAttributes::default().with_title(self.title()).with_inner_size(self.size()).with_fullscreen(self.mode())
+        let attributes = WindowAttributes::default();
+        #[cfg(target_family = "wasm")]
+        let attributes = winit::platform::web::WindowAttributesExtWebSys::with_append(attributes, true);
+        attributes.with_title(self.title()).with_inner_size(self.size()).with_fullscreen(self.mode())
     }
 
     /// Returns whether the window has been resized on the spot, in which case no event may follow.

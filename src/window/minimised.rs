@@ -2,8 +2,9 @@
 //!
 //! Being covered does not count: two copies of a networked game must both run on one small display.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
 use winit::window::Window;
 
 /// How often to ask about a window that lacks focus. Asking waits for the display server.

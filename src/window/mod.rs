@@ -4,7 +4,11 @@
 
 mod events;
 mod handle;
+#[cfg_attr(not(target_family = "wasm"), path = "desktop.rs")]
+#[cfg_attr(target_family = "wasm", path = "web.rs")]
+mod host;
 mod minimised;
+mod opening;
 mod runner;
 
 pub use handle::Window;
@@ -15,6 +19,7 @@ use crate::input::InputPlugin;
 /// Makes [`App::run`] open a window, draw the layers in it and feed its input to the systems.
 ///
 /// The window follows the [`Settings`]. `run` must be called on the main thread, and only once in a process.
+/// On the web, the window is a canvas at the end of the page's body.
 ///
 /// ```no_run
 /// use stoa::prelude::*;

@@ -1,10 +1,11 @@
 //! The event loop, which steps the app whenever the window can take a frame.
 
-use std::fmt::Display;
+use std::borrow::BorrowMut;
 use std::panic::catch_unwind;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
+use web_time::Instant;
 use winit::application::ApplicationHandler;
 use winit::event::{StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
@@ -13,8 +14,10 @@ use winit::window::WindowId;
 use super::Window;
 use super::events::Translator;
 use super::handle::Shape;
+use super::host::Host;
 use super::minimised::MinimisedProbe;
-use crate::app::{App, AppExit, Phase, RunError, Settings, Time, WARM_UP_REST};
+use super::opening::{self, NewWindow, Opened, no_window};
+use crate::app::{App, AppExit, Phase, RunError, Time, WARM_UP_REST};
 use crate::render::{Camera, Renderer};
 use crate::schedule::panic_message;
 
@@ -31,31 +34,23 @@ pub fn run(app: &mut App) -> Result<AppExit, RunError> {
     // A second run must fail for want of an event loop, and not go on unseen without a window.
     app.set_runner(run);
     // winit panics off the main thread, and when a system library is missing.
-    let event_loop = catch_unwind(EventLoop::new).map_err(|payload| no_window(panic_message(&*payload)))?;
+    let event_loop =
+        catch_unwind(|| EventLoop::with_user_event().build()).map_err(|payload| no_window(panic_message(&*payload)))?;
     #[cfg(feature = "gamepad")]
     match crate::input::GamepadProvider::new() {
         Ok(gamepads) => _ = app.add_input_provider(gamepads),
         Err(error) => log::warn!("{error}"),
     }
-    let mut runner = Runner { app, open: None, outcome: None };
-    let looped = event_loop.map_err(no_window)?.run_app(&mut runner);
-    runner
-        .outcome
-        .unwrap_or_else(|| looped.map(|()| AppExit::SUCCESS).map_err(|error| RunError::Platform(error.into())))
+    Host::run(event_loop.map_err(no_window)?, app)
 }
 
-fn no_window(cause: impl Display) -> RunError {
-    // winit prefixes its messages with the place in its own source that they come from.
-    let cause = cause.to_string();
-    let cause =
-        cause.split_once(".rs:").and_then(|(_, rest)| rest.split_once(": ")).map_or(cause.as_str(), |(_, cause)| cause);
-    RunError::Platform(format!("cannot open a window: {cause}").into())
-}
-
-struct Runner<'a> {
-    app: &'a mut App,
+/// `A` is the app, or a borrow of it.
+pub struct Runner<A> {
+    app: A,
+    /// `None` once the window has been asked for.
+    host: Option<Host>,
     open: Option<OpenWindow>,
-    outcome: Option<Result<AppExit, RunError>>,
+    pub outcome: Option<Result<AppExit, RunError>>,
 }
 
 struct OpenWindow {
@@ -71,13 +66,8 @@ struct OpenWindow {
 }
 
 impl OpenWindow {
-    fn new(app: &mut App, event_loop: &ActiveEventLoop) -> Result<Self, RunError> {
-        let settings = app.world().resource::<Settings>();
-        let shape = Shape::of(settings);
-        let window = Arc::new(event_loop.create_window(shape.attributes()).map_err(no_window)?);
-        let renderer = Renderer::for_window(event_loop.owned_display_handle(), window.clone(), settings.backend);
-        app.install_renderer(renderer.map_err(|error| RunError::Platform(error.into()))?);
-
+    fn new(app: &mut App, NewWindow { window, shape, renderer }: NewWindow) -> Self {
+        app.install_renderer(renderer);
         let probe = MinimisedProbe::new(&window);
         let mut open = Self {
             window,
@@ -91,7 +81,7 @@ impl OpenWindow {
         };
         // Not every platform sends a first `Resized`.
         open.resize(app);
-        Ok(open)
+        open
     }
 
     fn resize(&mut self, app: &mut App) {
@@ -177,11 +167,15 @@ impl OpenWindow {
     }
 }
 
-impl Runner<'_> {
+impl<A: BorrowMut<App>> Runner<A> {
+    pub fn new(app: A, host: Host) -> Self {
+        Self { app, host: Some(host), open: None, outcome: None }
+    }
+
     /// Does something with the window if the app is still going, and ends the loop if that was the end of it.
     fn proceed(&mut self, event_loop: &ActiveEventLoop, action: impl FnOnce(&mut OpenWindow, &mut App) -> Progress) {
         if let (Some(open), None) = (&mut self.open, &self.outcome) {
-            self.outcome = action(open, self.app).transpose();
+            self.outcome = action(open, self.app.borrow_mut()).transpose();
         }
         if self.outcome.is_some() {
             event_loop.exit();
@@ -189,18 +183,24 @@ impl Runner<'_> {
     }
 }
 
-impl ApplicationHandler for Runner<'_> {
+impl<A: BorrowMut<App>> ApplicationHandler<Opened> for Runner<A> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
-        if self.open.is_none() {
-            match OpenWindow::new(self.app, event_loop) {
-                Ok(open) => self.open = Some(open),
-                Err(error) => self.outcome = Some(Err(error)),
-            }
+        let settings = self.app.borrow().world().resource();
+        if let Some(opened) = self.host.take().and_then(|host| host.complete(opening::open(settings, event_loop))) {
+            return self.user_event(event_loop, opened);
         }
         self.proceed(event_loop, |open, app| {
             open.suspended = false;
             open.review_phase(app, event_loop)
         });
+    }
+
+    fn user_event(&mut self, event_loop: &ActiveEventLoop, opened: Opened) {
+        match opened {
+            Ok(window) => self.open = Some(OpenWindow::new(self.app.borrow_mut(), window)),
+            Err(error) => self.outcome = Some(Err(error)),
+        }
+        self.proceed(event_loop, |open, app| open.review_phase(app, event_loop));
     }
 
     fn suspended(&mut self, event_loop: &ActiveEventLoop) {
@@ -223,10 +223,15 @@ impl ApplicationHandler for Runner<'_> {
 
     /// Terminates here, while the window is still open, and because on macOS the loop may never return.
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        if let Err(error) = self.app.terminate() {
+        let app = self.app.borrow_mut();
+        if let Err(error) = app.terminate() {
             self.outcome = self.outcome.take().filter(Result::is_err).or(Some(Err(error)));
         }
-        let world = self.app.world_mut();
+        #[cfg(target_family = "wasm")]
+        if let Some(Err(error)) = &self.outcome {
+            super::host::report(error);
+        }
+        let world = app.world_mut();
         world.remove_resource::<Window>();
         if let Some(renderer) = world.get_resource_mut::<Renderer>() {
             renderer.release_window();

@@ -22,6 +22,8 @@ pub struct Workers {
 
 impl Workers {
     pub fn new(count: usize) -> Self {
+        // A web page cannot start threads, and no result depends on their number.
+        let count = if cfg!(target_family = "wasm") { 1 } else { count };
         Self { count: count.into(), pool: OnceLock::new() }
     }
 
