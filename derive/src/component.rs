@@ -138,14 +138,7 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let index = match options.index {
         None => None,
         Some(Index::Key) => {
-            output.extend(implement(
-                input,
-                &generics,
-                quote!(Key),
-                quote!(
-                    const DERIVED: () = ();
-                ),
-            ));
+            output.extend(implement(input, &generics, quote!(Key), quote! { const DERIVED: () = (); }));
             Some(quote!(#private::IndexHooks::key::<Self>()))
         }
         Some(Index::Relation { cascade }) => {

@@ -1,4 +1,3 @@
-use stoa::Settings;
 use stoa::prelude::*;
 
 use crate::support::{app, say, time};
@@ -56,6 +55,6 @@ fn the_last_headless_plugin_sets_the_frames() {
 fn a_window_plugin_sets_only_what_it_is_given() {
     let (mut app, _) = app();
     app.configure(|settings| settings.size = [3, 4]).add_plugin(WindowPlugin::new("Game"));
-    let settings = app.add_plugin(WindowPlugin::default()).world().resource::<Settings>();
+    let settings = app.add_plugin(WindowPlugin::default()).world().resource::<stoa::Settings>();
     assert_eq!((settings.title.as_str(), settings.size), ("Game", [3, 4]));
 }
