@@ -2,7 +2,9 @@
 
 use super::spans::{Span, Spans};
 use super::{QueryData, QueryFilter};
-use crate::storage::{BLOCK_ROWS, Now, Table, prefetch, prefetch_bytes, prefetch_for_later, prefetch_page};
+use crate::storage::{
+    BLOCK_ROWS, Now, Table, page_hints_help, prefetch, prefetch_bytes, prefetch_for_later, prefetch_page,
+};
 
 /// Tables shorter than this are likely to be in the cache.
 const LONG_TABLE: usize = 16 * BLOCK_ROWS;
@@ -67,7 +69,7 @@ impl<'w> Lookahead<'w> {
                 let in_next_block = start.as_ptr().wrapping_add(BLOCK_ROWS * item_size);
                 if self.fetches_for_others {
                     prefetch_for_later(in_next_block, (PIECE_ROWS * item_size).min(1024));
-                } else {
+                } else if page_hints_help() {
                     prefetch_page(in_next_block);
                 }
             });

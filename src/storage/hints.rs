@@ -19,6 +19,19 @@ pub fn prefetch_bytes(start: *const u8, len: usize) {
     (0..len).step_by(64).for_each(|offset| prefetch(start.wrapping_add(offset)));
 }
 
+/// Whether [`prefetch_page`] pays. It does on Intel's CPUs, and slows AMD's by half.
+#[inline]
+pub fn page_hints_help() -> bool {
+    #[cfg(all(target_arch = "x86_64", not(miri)))]
+    {
+        static IS_INTEL: std::sync::LazyLock<bool> =
+            std::sync::LazyLock::new(|| std::arch::x86_64::__cpuid(0).ebx.to_le_bytes() == *b"Genu");
+        *IS_INTEL
+    }
+    #[cfg(not(all(target_arch = "x86_64", not(miri))))]
+    false
+}
+
 /// Asks for the first few cache lines of the page that an address is in. It need not be valid.
 ///
 /// That starts the CPU's own prefetcher, which stops at the end of each page.

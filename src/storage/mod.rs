@@ -32,7 +32,7 @@ pub(crate) use column::{Column, ColumnType, ComponentId, drop_slice};
 pub(crate) use entities::{Entities, Location, SavedIds};
 pub use entity::Entity;
 pub(crate) use entity::Realm;
-pub(crate) use hints::{prefetch, prefetch_bytes, prefetch_for_later, prefetch_page};
+pub(crate) use hints::{page_hints_help, prefetch, prefetch_bytes, prefetch_for_later, prefetch_page};
 pub(crate) use lane::Lane;
 pub(crate) use lease::LeaseId;
 pub(crate) use maps::{EdgeMap, HashMap, TypeMap};
