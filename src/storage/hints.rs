@@ -1,4 +1,4 @@
-//! Advice about memory for the CPU and the kernel. It changes nothing but speed.
+//! Advice about memory for the CPU. It changes nothing but speed.
 
 /// Asks for the cache line that an address is in. It need not be valid.
 #[inline(always)]
