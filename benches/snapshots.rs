@@ -38,27 +38,32 @@ struct Case {
     /// What the `memcpy` copies.
     bytes: usize,
     /// The most that an operation may take, in copies.
-    target: Option<f64>,
+    target: f64,
     /// How many entities came and went earlier, and left their ids on the free list.
     freed: usize,
 }
 
-const CASES: [Case; 8] = [
-    Case { name: "every value", change: write_all, bytes: VALUES, target: Some(1.5), freed: 0 },
-    Case { name: "a clustered 1%", change: write_cluster, bytes: VALUES, target: Some(0.1), freed: 0 },
-    Case {
-        name: "the same, with 1M free ids",
-        change: write_cluster,
-        bytes: VALUES,
-        target: Some(0.1),
-        freed: ENTITIES,
-    },
-    Case { name: "a clustered 1% respawned", change: respawn_cluster, bytes: VALUES, target: Some(0.1), freed: 0 },
-    Case { name: "nothing", change: |_, _| {}, bytes: VALUES, target: Some(0.1), freed: 0 },
-    Case { name: "a scattered 1%", change: write_scattered, bytes: VALUES, target: Some(1.5), freed: 0 },
-    Case { name: "every value, 1% respawned", change: churn, bytes: WITH_IDS, target: Some(1.5), freed: 0 },
-    // A restore must also correct where each entity is filed.
-    Case { name: "every row moved", change: shift_rows, bytes: WITH_IDS, target: None, freed: 0 },
+const fn small(name: &'static str, change: Change) -> Case {
+    Case { name, change, bytes: VALUES, target: 0.1, freed: 0 }
+}
+
+const fn large(name: &'static str, change: Change, bytes: usize) -> Case {
+    Case { name, change, bytes, target: 1.5, freed: 0 }
+}
+
+const CASES: &[Case] = &[
+    small("nothing", |_, _| {}),
+    small("a clustered 1%", |world, all| write(world, cluster(all))),
+    Case { freed: ENTITIES, ..small("the same, with 1M free ids", |world, all| write(world, cluster(all))) },
+    small("a clustered 1% respawned", |world, all| respawn(world, cluster(all))),
+    large("a scattered 1%", |world, all| write(world, all.iter().step_by(100)), VALUES),
+    large("every value", write_all, VALUES),
+    large("every value, 1% respawned", churn::<100>, WITH_IDS),
+    // Just too many to follow one by one, which comes out only at the last rows.
+    large("every value, 3% respawned", churn::<31>, WITH_IDS),
+    large("every entity respawned", |world, all| respawn(world, all), WITH_IDS),
+    large("every row shifted", shift_rows, WITH_IDS),
+    large("every row shuffled", shuffle_rows, WITH_IDS),
 ];
 
 fn touch((mut body, mut motion): (Mut<Body>, Mut<Motion>)) {
@@ -84,26 +89,19 @@ fn write_all(world: &mut World, _: &[Entity]) {
     world.query::<(&mut Body, &mut Motion)>().for_each(touch);
 }
 
-fn write_cluster(world: &mut World, entities: &[Entity]) {
-    write(world, cluster(entities));
-}
-
-fn write_scattered(world: &mut World, entities: &[Entity]) {
-    write(world, entities.iter().step_by(100));
-}
-
-fn respawn_cluster(world: &mut World, entities: &[Entity]) {
-    respawn(world, cluster(entities));
-}
-
-fn churn(world: &mut World, entities: &[Entity]) {
+fn churn<const ONE_IN: usize>(world: &mut World, entities: &[Entity]) {
     write_all(world, entities);
-    respawn(world, entities.iter().step_by(100));
+    respawn(world, entities.iter().step_by(ONE_IN));
 }
 
 fn shift_rows(world: &mut World, entities: &[Entity]) {
     world.despawn_batch([entities[0]]);
     world.spawn((Body::default(), Motion::default()));
+}
+
+fn shuffle_rows(world: &mut World, entities: &[Entity]) {
+    let random = Random::new(entities[0].to_bits());
+    world.sort_by_key::<Entity, _>(|entity| random.of(entity).bits());
 }
 
 fn millis(work: impl FnOnce()) -> f64 {
@@ -142,7 +140,7 @@ fn main() -> ExitCode {
         println!("| {name:<26} | {operation:<9} | {own:>7.3} | {copy:>6.2} | {ratio:>6.3} | {target:>6} |");
     };
 
-    for Case { name, change, bytes, target, freed } in CASES {
+    for &Case { name, change, bytes, target, freed } in CASES {
         let mut app = crowd(freed);
         let mut snapshot = app.snapshot().unwrap();
         for operation in ["snapshot", "restore"] {
@@ -156,7 +154,7 @@ fn main() -> ExitCode {
                 [memcpy(bytes), millis(operate)]
             });
             assert_eq!(app.world().checksum(), snapshot.checksum());
-            report(name, operation, target, &rounds);
+            report(name, operation, Some(target), &rounds);
         }
     }
 

@@ -25,6 +25,11 @@ impl Aliases {
         self.tables.get(alias.0 as usize).copied().unwrap_or(TableId(alias.0))
     }
 
+    pub fn copy_from(&mut self, source: &Self) {
+        self.by_table.clone_from(&source.by_table);
+        self.tables.clone_from(&source.tables);
+    }
+
     pub fn trade(&mut self, a: TableId, b: TableId) {
         let untraded = self.tables.len() as u32..=a.0.max(b.0);
         self.by_table.extend(untraded.clone().map(Alias));

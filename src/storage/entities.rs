@@ -1,40 +1,15 @@
-use super::aliases::Aliases;
 use super::lease::{self, Lease};
-use super::pool::{Address, Pool, SavedPool};
-use super::{Entity, LeaseId, Realm, TableId, Transfer};
-
-/// Where an entity's components are.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Location {
-    pub table: TableId,
-    row: u32,
-}
-
-impl Location {
-    #[inline]
-    pub fn new(table: TableId, row: usize) -> Self {
-        Self { table, row: row as u32 }
-    }
-
-    #[inline]
-    pub fn row(self) -> usize {
-        self.row as usize
-    }
-
-    #[inline]
-    fn address(self, aliases: &Aliases) -> Address {
-        Address { table: aliases.of(self.table), row: self.row }
-    }
-}
+use super::pool::{Pool, SavedPool};
+use super::slots::{PAGE_SLOTS, Slots};
+use super::{Displacements, Entity, LeaseId, Location, Realm, TableId, Transfer};
 
 /// Hands out entity ids, and knows where each living entity is.
 pub struct Entities {
     pools: [Pool; 2],
     leases: [Vec<Lease>; 2],
-    aliases: Aliases,
 }
 
-/// What decides the ids that the simulation will get.
+/// Where the simulation's entities are, and what decides the ids that it will get.
 #[derive(Default)]
 pub struct SavedIds {
     pool: SavedPool,
@@ -44,7 +19,7 @@ pub struct SavedIds {
 impl Entities {
     pub fn new() -> Self {
         let pools = [Realm::Simulation, Realm::Cosmetic].map(Pool::new);
-        Self { pools, leases: Default::default(), aliases: Aliases::default() }
+        Self { pools, leases: Default::default() }
     }
 
     #[inline]
@@ -59,14 +34,13 @@ impl Entities {
 
     #[inline]
     pub fn locate(&self, entity: Entity) -> Option<Location> {
-        self.address(entity).map(|Address { table, row }| Location { table: self.aliases.table(table), row })
+        self.search(entity, |slots, index| slots.locate(index, entity.generation()))
     }
 
     /// The entity's row, if it is alive and in this table.
     #[inline(always)]
     pub fn row_in(&self, table: TableId, entity: Entity) -> Option<usize> {
-        let alias = self.aliases.of(table);
-        self.address(entity).filter(|address| address.table == alias).map(|address| address.row as usize)
+        self.search(entity, |slots, index| slots.row_in(table, index, entity.generation()))
     }
 
     /// An id that is not alive yet. It must be brought to life or abandoned.
@@ -82,13 +56,11 @@ impl Entities {
 
     #[inline]
     pub fn bring_to_life(&mut self, reserved: Entity, location: Location) {
-        let address = location.address(&self.aliases);
-        self.pool(reserved.realm()).bring_to_life(reserved, address);
+        self.pool(reserved.realm()).bring_to_life(reserved, location);
     }
 
     /// See [`Pool::populate`].
     pub(super) fn populate(&mut self, realm: Realm, table: TableId, residents: &mut Vec<Entity>, count: usize) {
-        let table = self.aliases.of(table);
         self.pool(realm).populate(table, residents, count);
     }
 
@@ -98,16 +70,16 @@ impl Entities {
 
     #[inline]
     pub fn relocate(&mut self, alive: Entity, location: Location) {
-        *self.pool(alive.realm()).address_mut(alive) = location.address(&self.aliases);
+        self.pool(alive.realm()).slots.relocate(alive, location);
     }
 
     /// Relocates an entity within its table.
     #[inline]
     pub fn set_row(&mut self, alive: Entity, row: usize) {
-        self.pool(alive.realm()).address_mut(alive).row = row as u32;
+        self.pool(alive.realm()).slots.set_row(alive, row);
     }
 
-    /// See [`Pool::hand_over`]. The first of `run` must be among the residents of `table`.
+    /// See [`Slots::hand_over`]. The first of `run` must be among the residents of `table`.
     #[inline(always)]
     pub(super) fn hand_over(
         &mut self,
@@ -117,13 +89,12 @@ impl Entities {
         to: Location,
         rows: &mut [u32],
     ) -> usize {
-        let (table, to) = (self.aliases.of(table), to.address(&self.aliases));
-        self.pool(run[0].realm()).hand_over(run, table, residents, to, rows)
+        self.pool(run[0].realm()).slots.hand_over(run, table, residents, to, rows)
     }
 
     /// Relocates every entity of either table to the same row of the other, however many there are.
     pub fn trade_tables(&mut self, a: TableId, b: TableId) {
-        self.aliases.trade(a, b);
+        self.pools.iter_mut().for_each(|pool| pool.slots.trade_tables(a, b));
     }
 
     #[inline]
@@ -167,37 +138,34 @@ impl Entities {
         }
     }
 
-    pub fn save(&mut self, saved: &mut SavedIds, transfer: Transfer) {
-        self.pool(Realm::Simulation).save(&mut saved.pool, transfer);
+    /// How many slots the open pages of the simulation have.
+    pub(super) fn simulation_slots(&self) -> usize {
+        self.pools[Realm::Simulation as usize].slots.open_pages() * PAGE_SLOTS
+    }
+
+    pub fn save(&mut self, saved: &mut SavedIds, transfer: Transfer, displacements: &Displacements) {
+        self.pool(Realm::Simulation).save(&mut saved.pool, transfer, displacements);
         saved.lease_peaks.clear();
         saved.lease_peaks.extend(self.leases[Realm::Simulation as usize].iter().map(|lease| lease.peak));
     }
 
-    /// See [`Pool::displace`].
-    #[inline(always)]
-    pub fn displace(&mut self, location: Location, leaver: Option<Entity>, arrival: Option<Entity>) {
-        let address = location.address(&self.aliases);
-        self.pool(Realm::Simulation).displace(address, leaver, arrival);
-    }
-
-    /// See [`Pool::restore`].
-    pub fn restore(&mut self, saved: &SavedIds, transfer: Transfer) {
-        self.pool(Realm::Simulation).restore(&saved.pool, transfer);
+    pub fn restore(&mut self, saved: &SavedIds, transfer: Transfer, displacements: &Displacements) {
+        self.pool(Realm::Simulation).restore(&saved.pool, transfer, displacements);
         for (position, lease) in self.leases[Realm::Simulation as usize].iter_mut().enumerate() {
             lease.peak = saved.lease_peaks.get(position).copied().unwrap_or(0);
         }
     }
 
     #[inline(always)]
-    fn address(&self, entity: Entity) -> Option<Address> {
+    fn search<T>(&self, entity: Entity, find: impl Fn(&Slots, usize) -> Option<T>) -> Option<T> {
         // A cosmetic slot is past the end of the simulation's, so the common case tests no realm.
         let [simulation, cosmetic] = &self.pools;
         let slot = entity.slot() as usize;
-        if let Some(address) = simulation.locate(slot, entity.generation()) {
-            return Some(address);
+        if let Some(found) = find(&simulation.slots, slot) {
+            return Some(found);
         }
         std::hint::cold_path();
-        cosmetic.locate(slot.checked_sub(Realm::SLOTS)?, entity.generation())
+        find(&cosmetic.slots, slot.checked_sub(Realm::SLOTS)?)
     }
 
     /// A branch, unlike an index, lets the CPU go on before it has the entity.

@@ -8,7 +8,8 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::Entity;
-use super::pool::{PAGE_SLOTS, Pool};
+use super::pool::Pool;
+use super::slots::PAGE_SLOTS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct LeaseId(pub usize);

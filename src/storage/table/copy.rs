@@ -1,9 +1,10 @@
 //! Making a table equal to its twin in a snapshot, or the twin equal to it.
 
+use std::ops::ControlFlow;
 use std::ptr;
 
 use super::{ColumnIndex, Table};
-use crate::storage::{BLOCK_ROWS, Column, ColumnType, Entity, Now, runs_of_blocks};
+use crate::storage::{BLOCK_ROWS, Column, ColumnType, Displacement, Entity, Now, runs_of_blocks};
 
 /// One copy between a world and a snapshot.
 #[derive(Clone, Copy)]
@@ -13,13 +14,6 @@ pub struct Transfer {
     /// When the two were last equal.
     pub synced: Now,
     pub now: Now,
-}
-
-/// A row that a restore has given to another entity.
-pub struct Displacement {
-    pub row: usize,
-    pub leaver: Option<Entity>,
-    pub arrival: Option<Entity>,
 }
 
 /// How many ids are compared at once. They fill a cache line.
@@ -42,8 +36,8 @@ impl Table {
     /// Gives this table the rows of its twin `source`, copying only the blocks that may differ.
     ///
     /// The columns that `staged` has are not copied. They trade memory with it, which leaves their
-    /// old values parked there. A column that has no lanes here is passed over. In a restore, `displaced`
-    /// is shown each row that changes hands. It must not unwind, and must see to the bits of `in_view`.
+    /// old values parked there. A column that has no lanes here is passed over. `displaced` is shown
+    /// each row that changes hands, until it breaks. It must not unwind, and must see to the bits of `in_view`.
     ///
     /// # Safety
     /// There must be room for the rows. `staged` must have the same capacity and no rows, and a
@@ -54,7 +48,7 @@ impl Table {
         source: &Self,
         staged: &mut Self,
         transfer: Transfer,
-        mut displaced: impl FnMut(Displacement),
+        displaced: impl FnMut(Displacement) -> ControlFlow<()>,
     ) {
         let Transfer { restores, synced, now } = transfer;
         let (had, len) = (self.len(), source.len());
@@ -87,20 +81,29 @@ impl Table {
                 }
             }
         }
+        self.copy_ids(source, transfer, displaced);
+    }
 
-        let shared = had.min(len);
-        for rows in runs_of_blocks(shared, |row| moves.of_row(row) > synced.version) {
-            let (to, from) = (&mut self.entities[rows.clone()], &source.entities[rows.clone()]);
-            if restores {
-                replace_ids(rows.start, to, from, &mut displaced)
-            } else {
-                to.copy_from_slice(from)
-            }
-            self.moves.stamp_rows(rows, now.version);
-        }
-        for row in (shared..had.max(len)).take_while(|_| restores) {
+    fn copy_ids(
+        &mut self,
+        source: &Self,
+        Transfer { restores, synced, now }: Transfer,
+        mut displaced: impl FnMut(Displacement) -> ControlFlow<()>,
+    ) {
+        let (had, len) = (self.len(), source.len());
+        let (shared, moves) = (had.min(len), if restores { &self.moves } else { &source.moves });
+        let mut flow = (shared..had.max(len)).try_for_each(|row| {
             let [leaver, arrival] = [&self.entities, &source.entities].map(|ids| ids.get(row).copied());
-            displaced(Displacement { row, leaver, arrival });
+            displaced(Displacement { row, leaver, arrival })
+        });
+        for first in (0..shared).step_by(BLOCK_ROWS).filter(|&row| moves.of_row(row) > synced.version) {
+            let rows = first..shared.min(first + BLOCK_ROWS);
+            let (to, from) = (&mut self.entities[rows.clone()], &source.entities[rows]);
+            if flow.is_continue() {
+                flow = report_differences(first, to, from, &mut displaced);
+            }
+            to.copy_from_slice(from);
+            self.moves.stamp_row(first, now.version);
         }
         self.entities.truncate(len);
         self.entities.extend_from_slice(&source.entities[shared..]);
@@ -122,17 +125,22 @@ impl Table {
     }
 }
 
-/// Copies the ids of the rows from `first` on, and reports those that differ. Most often few do.
-fn replace_ids(first: usize, old: &mut [Entity], new: &[Entity], displaced: &mut impl FnMut(Displacement)) {
-    for (line, (old, new)) in old.chunks_mut(IDS_AT_ONCE).zip(new.chunks(IDS_AT_ONCE)).enumerate() {
+/// Reports the ids that differ among those of the rows from `first` on. Most often few do.
+fn report_differences(
+    first: usize,
+    old: &[Entity],
+    new: &[Entity],
+    displaced: &mut impl FnMut(Displacement) -> ControlFlow<()>,
+) -> ControlFlow<()> {
+    for (line, (old, new)) in old.chunks(IDS_AT_ONCE).zip(new.chunks(IDS_AT_ONCE)).enumerate() {
         if old.iter().zip(new).fold(0, |bits, (old, new)| bits | (old.to_bits() ^ new.to_bits())) == 0 {
             continue;
         }
-        for (offset, (old, &new)) in old.iter_mut().zip(new).enumerate() {
-            if *old != new {
-                let row = first + line * IDS_AT_ONCE + offset;
-                displaced(Displacement { row, leaver: Some(std::mem::replace(old, new)), arrival: Some(new) });
+        for (row, (&old, &new)) in (first + line * IDS_AT_ONCE..).zip(old.iter().zip(new)) {
+            if old != new {
+                displaced(Displacement { row, leaver: Some(old), arrival: Some(new) })?;
             }
         }
     }
+    ControlFlow::Continue(())
 }

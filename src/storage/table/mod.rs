@@ -11,7 +11,7 @@ mod moves;
 mod rows;
 
 pub use bulk::ReorderScratch;
-pub use copy::{Displacement, Transfer};
+pub use copy::Transfer;
 pub use moves::{MAX_RUN, Route};
 
 use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, RowBits, prefetch_bytes};

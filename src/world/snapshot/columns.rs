@@ -1,6 +1,6 @@
 //! What a snapshot needs to know of a component's type.
 
-use std::ops::Range;
+use std::ops::{ControlFlow, Range};
 
 use crate::storage::{Column, ColumnType, ComponentId, Displacement, Entities, FirstPanic, Table, Tables, Transfer};
 use crate::world::{Checksum, Component, Components, Digest, Reader};
@@ -159,7 +159,7 @@ impl Bench {
         source: &Table,
         target: &mut Table,
         transfer: Transfer,
-        displaced: impl FnMut(Displacement),
+        displaced: impl FnMut(Displacement) -> ControlFlow<()>,
     ) {
         for (way, filled) in &mut self.columns {
             if transfer.restores || !matches!(way, Way::Transient(_)) {

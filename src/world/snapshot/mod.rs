@@ -23,7 +23,7 @@ pub(super) use resources::ResourceMethods;
 use super::events::SavedEvents;
 use super::index::IndexCopies;
 use super::{Pace, SkippedCommands, World, WorldId};
-use crate::storage::{Entity, FirstPanic, Now, SavedIds, Table, TableId, Tick, Transfer, Version};
+use crate::storage::{Displacements, Entity, FirstPanic, Now, SavedIds, Table, TableId, Tick, Transfer, Version};
 
 #[derive(Default)]
 pub struct WorldSnapshot {
@@ -59,6 +59,7 @@ pub struct Workshop {
     /// By table id.
     benches: Vec<columns::Bench>,
     indexes: IndexCopies,
+    displacements: Displacements,
     in_view: Vec<Entity>,
 }
 
@@ -100,8 +101,6 @@ impl World {
         })
         .resume();
 
-        let transfer = saved.transfer(false, self.now);
-        self.entities.save(&mut saved.ids, transfer);
         saved.queries_made.clone_from(&self.queries_made);
         saved.odds = Some(Odds { pace: self.pace, entity_limit: self.entity_limit, skipped: self.deferred.skipped });
         self.mark_synced(saved);

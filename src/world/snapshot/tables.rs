@@ -1,8 +1,10 @@
 //! Saving and restoring the rows, and with them which entities are alive and where.
 
+use std::ops::ControlFlow;
+
 use super::columns::{Bench, twin_for_snapshot};
 use super::{Workshop, WorldSnapshot};
-use crate::storage::{Displacement, Location, Table, TableId};
+use crate::storage::{Displacement, Table, TableId};
 use crate::world::{Components, World};
 
 pub(super) fn is_cosmetic(table: &Table) -> bool {
@@ -11,22 +13,24 @@ pub(super) fn is_cosmetic(table: &Table) -> bool {
 
 impl World {
     pub(super) fn save_tables(&mut self, saved: &mut WorldSnapshot, workshop: &mut Workshop) {
-        let transfer = saved.transfer(false, self.now);
+        let (transfer, Workshop { benches, displacements, .. }) = (saved.transfer(false, self.now), workshop);
         let new_tables = self.tables.iter_from(saved.tables.len());
         saved.tables.extend(new_tables.map(|(_, table)| twin_for_snapshot(table, &self.components)));
         saved.order.clear();
         saved.order.extend(self.tables.listed().filter(|(_, table)| !is_cosmetic(table)).map(|(id, _)| id));
 
-        for (((_, table), twin), bench) in self.tables.iter_from(0).zip(&mut saved.tables).zip(&mut workshop.benches) {
+        displacements.start(&self.entities);
+        for (((id, table), twin), bench) in self.tables.iter_from(0).zip(&mut saved.tables).zip(benches) {
             if is_at_stake(table, twin) {
                 twin.match_capacity(table);
                 // SAFETY: the three belong together, and the world is borrowed exclusively.
                 unsafe {
                     bench.stage(table, twin, false);
-                    bench.commit(table, twin, transfer, drop);
+                    bench.commit(table, twin, transfer, |displacement| displacements.push(id, displacement));
                 }
             }
         }
+        self.entities.save(&mut saved.ids, transfer, displacements);
     }
 
     pub(super) fn stage_tables(&mut self, saved: &WorldSnapshot, workshop: &mut Workshop) {
@@ -40,26 +44,27 @@ impl World {
 
     /// The tables must have been staged. This does not unwind.
     pub(super) fn restore_tables(&mut self, saved: &WorldSnapshot, workshop: &mut Workshop) {
-        let (transfer, Workshop { benches, in_view, .. }) = (saved.transfer(true, self.now), workshop);
+        let (transfer, Workshop { benches, displacements, in_view, .. }) = (saved.transfer(true, self.now), workshop);
         self.for_each_twin(saved, benches, |world, _, twin, bench| {
             bench.keep_transients(twin, &world.entities, &mut world.tables);
         });
 
-        // The slots are not in the snapshot. They follow from the rows, and only those that differ are touched.
+        displacements.start(&self.entities);
         self.for_each_twin(saved, benches, |world, id, twin, bench| {
             let mut bits = std::mem::take(&mut world.tables[id].in_view);
-            let displaced = |Displacement { row, leaver, arrival }| {
+            let displaced = |displacement @ Displacement { row, leaver, .. }| {
                 if bits.get(row) {
                     bits.set(row, false);
                     in_view.extend(leaver);
                 }
-                world.entities.displace(Location::new(id, row), leaver, arrival);
+                let flow = displacements.push(id, displacement);
+                if bits.in_use() { ControlFlow::Continue(()) } else { flow }
             };
             // SAFETY: these were staged.
             unsafe { bench.commit(twin, &mut world.tables[id], transfer, displaced) };
             world.tables[id].in_view = bits;
         });
-        self.entities.restore(&saved.ids, transfer);
+        self.entities.restore(&saved.ids, transfer, displacements);
         for location in in_view.drain(..).filter_map(|entity| self.entities.locate(entity)) {
             self.tables[location.table].in_view.set(location.row(), true);
         }

@@ -1,0 +1,239 @@
+//! Where each living entity of one realm is.
+//!
+//! Slots come in pages, which are opened on demand, so ids may be sparse at no cost in memory.
+//! A slot holds its entity's generation and location, or else generation 0, which no entity has.
+
+use super::aliases::{Alias, Aliases};
+use super::{Displacement, Displacements, Entity, Realm, TableId};
+
+pub(super) const PAGE_SLOTS: usize = 1024;
+
+/// Where an entity's components are.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Location {
+    pub table: TableId,
+    row: u32,
+}
+
+impl Location {
+    #[inline]
+    pub fn new(table: TableId, row: usize) -> Self {
+        Self { table, row: row as u32 }
+    }
+
+    #[inline]
+    pub fn row(self) -> usize {
+        self.row as usize
+    }
+}
+
+/// A [`Location`] as a slot holds it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct Address {
+    table: Alias,
+    row: u32,
+}
+
+#[derive(Clone, Copy)]
+struct Slot {
+    generation: u32,
+    address: Address,
+}
+
+impl Slot {
+    const EMPTY: Self = Self { generation: 0, address: Address { table: Alias(0), row: 0 } };
+}
+
+type Page = Box<[Slot; PAGE_SLOTS]>;
+
+#[derive(Default)]
+pub(super) struct Slots {
+    pages: Vec<Option<Page>>,
+    aliases: Aliases,
+    /// Pages that a transfer has closed, which the next ticks are likely to open again. They may hold anything.
+    spare_pages: Vec<Page>,
+}
+
+impl Slots {
+    /// How many pages there are, open or closed.
+    pub fn page_count(&self) -> usize {
+        self.pages.len()
+    }
+
+    pub fn open_pages(&self) -> usize {
+        self.pages.iter().flatten().count()
+    }
+
+    /// Finds the entity whose slot is the `index`th of this realm.
+    #[inline(always)]
+    pub fn locate(&self, index: usize, generation: u32) -> Option<Location> {
+        self.find(index, generation).map(|Address { table, row }| Location { table: self.aliases.table(table), row })
+    }
+
+    /// The row that [`locate`](Self::locate) would give, if that is in `table`.
+    #[inline(always)]
+    pub fn row_in(&self, table: TableId, index: usize, generation: u32) -> Option<usize> {
+        let alias = self.aliases.of(table);
+        self.find(index, generation).filter(|address| address.table == alias).map(|address| address.row as usize)
+    }
+
+    #[inline]
+    pub fn occupy(&mut self, reserved: Entity, location: Location) {
+        let address = self.address(location);
+        let slot = slot_in(&mut self.pages, reserved);
+        debug_assert_eq!(slot.generation, 0, "the slot of {reserved} is in use");
+        *slot = Slot { generation: reserved.generation(), address };
+    }
+
+    /// Adds reserved entities to the `residents` of a table, and gives them those rows.
+    pub fn occupy_all(&mut self, reserved: impl Iterator<Item = Entity>, table: TableId, residents: &mut Vec<Entity>) {
+        let (pages, table) = (&mut self.pages[..], self.aliases.of(table));
+        residents.extend(reserved.zip(residents.len() as u32..u32::MAX).map(|(entity, row)| {
+            *slot_in(pages, entity) = Slot { generation: entity.generation(), address: Address { table, row } };
+            entity
+        }));
+    }
+
+    #[inline]
+    pub fn vacate(&mut self, alive: Entity) {
+        slot_in(&mut self.pages, alive).generation = 0;
+    }
+
+    #[inline]
+    pub fn relocate(&mut self, alive: Entity, location: Location) {
+        slot_in(&mut self.pages, alive).address = self.address(location);
+    }
+
+    #[inline]
+    pub fn set_row(&mut self, alive: Entity, row: usize) {
+        slot_in(&mut self.pages, alive).address.row = row as u32;
+    }
+
+    /// Swap-removes the first few of `run` from the `residents` of `table`, for as long as they are among them and
+    /// `rows` has room for where each was. They get the locations from `to` on. Returns how many that was.
+    #[inline(always)]
+    pub fn hand_over(
+        &mut self,
+        run: &[Entity],
+        table: TableId,
+        residents: &mut Vec<Entity>,
+        to: Location,
+        rows: &mut [u32],
+    ) -> usize {
+        let (table, to) = (self.aliases.of(table), self.address(to));
+        let (pages, first_slot, list) = (&mut self.pages[..], run[0].realm().first_slot(), &mut residents[..]);
+        let mut count = 0;
+        for (&entity, row) in run.iter().zip(rows) {
+            let index = entity.slot().wrapping_sub(first_slot) as usize;
+            let Some(Some(page)) = pages.get_mut(index / PAGE_SLOTS) else { break };
+            let slot = &mut page[index % PAGE_SLOTS];
+            if slot.generation != entity.generation() || slot.address.table != table {
+                break;
+            }
+            let (last, gap) = (list[list.len() - 1 - count], slot.address.row);
+            slot.address = Address { row: to.row + count as u32, ..to };
+            if last != entity {
+                slot_in(pages, last).address.row = gap;
+                list[gap as usize] = last;
+            }
+            *row = gap;
+            count += 1;
+        }
+        residents.truncate(residents.len() - count);
+        count
+    }
+
+    pub fn trade_tables(&mut self, a: TableId, b: TableId) {
+        self.aliases.trade(a, b);
+    }
+
+    pub fn add_closed_page(&mut self) {
+        self.pages.push(None);
+    }
+
+    /// Opens a closed page, or one past the last, with no slot in use.
+    #[cold]
+    pub fn open(&mut self, page: usize) {
+        self.pages.resize_with(self.pages.len().max(page + 1), || None);
+        self.pages[page] = Some(copy_of(&[Slot::EMPTY; PAGE_SLOTS], &mut self.spare_pages));
+    }
+
+    /// Frees a page that has no slot in use.
+    pub fn close(&mut self, page: usize) {
+        self.pages[page] = None;
+    }
+
+    pub fn free_spare_pages(&mut self) {
+        self.spare_pages = Vec::new();
+    }
+
+    pub fn count_in_use(&self) -> usize {
+        self.pages.iter().flatten().flat_map(|page| page.iter()).filter(|slot| slot.generation != 0).count()
+    }
+
+    /// Makes these equal to `source`, given the rows whose entities differ between the two.
+    pub fn copy_from(&mut self, source: &Self, displacements: &Displacements) {
+        let few = displacements.all();
+        match few {
+            Some(rows) => rows.iter().for_each(|&(table, displacement)| self.displace(table, displacement)),
+            None => self.aliases.copy_from(&source.aliases),
+        }
+
+        let Self { pages, spare_pages, .. } = self;
+        spare_pages.extend(pages.drain(source.pages.len().min(pages.len())..).flatten());
+        pages.resize_with(source.pages.len(), || None);
+        for (page, original) in pages.iter_mut().zip(&source.pages) {
+            match (&mut *page, original) {
+                (_, None) => spare_pages.extend(page.take()),
+                (Some(_), Some(_)) if few.is_some() => {}
+                (Some(page), Some(original)) => **page = **original,
+                // Of the few, none has led here. So it has no slot in use, and whose aliases it goes by is no matter.
+                (None, Some(original)) => *page = Some(copy_of(original, spare_pages)),
+            }
+        }
+    }
+
+    fn displace(&mut self, table: TableId, Displacement { row, leaver, arrival }: Displacement) {
+        let address = self.address(Location::new(table, row));
+        // The leaver's slot may have gone to an arrival elsewhere already.
+        if let Some(slot) = leaver.map(|leaver| slot_in(&mut self.pages, leaver))
+            && slot.address == address
+        {
+            slot.generation = 0;
+        }
+        if let Some(arrival) = arrival {
+            if !matches!(self.pages.get(page_of(arrival)), Some(Some(_))) {
+                self.open(page_of(arrival));
+            }
+            *slot_in(&mut self.pages, arrival) = Slot { generation: arrival.generation(), address };
+        }
+    }
+
+    #[inline(always)]
+    fn find(&self, index: usize, generation: u32) -> Option<Address> {
+        let slot = self.pages.get(index / PAGE_SLOTS)?.as_ref()?[index % PAGE_SLOTS];
+        (slot.generation == generation).then_some(slot.address)
+    }
+
+    #[inline]
+    fn address(&self, location: Location) -> Address {
+        Address { table: self.aliases.of(location.table), row: location.row }
+    }
+}
+
+#[inline]
+pub(super) fn page_of(entity: Entity) -> usize {
+    entity.slot() as usize % Realm::SLOTS / PAGE_SLOTS
+}
+
+#[inline]
+fn slot_in(pages: &mut [Option<Page>], entity: Entity) -> &mut Slot {
+    let page = pages[page_of(entity)].as_mut();
+    &mut page.expect("an id that was handed out is on an open page")[entity.slot() as usize % PAGE_SLOTS]
+}
+
+fn copy_of(slots: &[Slot; PAGE_SLOTS], spare_pages: &mut Vec<Page>) -> Page {
+    let Some(mut page) = spare_pages.pop() else { return Box::new(*slots) };
+    *page = *slots;
+    page
+}
