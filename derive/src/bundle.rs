@@ -2,7 +2,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{DeriveInput, Result};
 
-use crate::{bound_fields, shareable, stoa, struct_fields};
+use crate::{bound_fields, confirm_fields, shareable, stoa, struct_fields};
 
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let (stoa, name) = (stoa(), &input.ident);
@@ -10,7 +10,7 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let generics = bound_fields(shareable(input), fields, quote!(#stoa::Bundle));
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     let members: Vec<_> = fields.members().collect();
-    let types = fields.iter().map(|field| &field.ty);
+    let (types, confirmation) = (fields.iter().map(|field| &field.ty), confirm_fields(fields));
 
     // Sound because the fields do not overlap, and each lists its own components. The closure has
     // the compiler check that they may be moved out, which a `Drop` on the struct forbids.
@@ -19,6 +19,7 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
         unsafe impl #impl_generics #stoa::Bundle for #name #type_generics #where_clause {
             #[inline(always)]
             unsafe fn visit(__visitor: &mut impl #stoa::__private::BundleVisitor, __offset: ::core::primitive::usize) {
+                #confirmation
                 let _ = |__bundle: Self| (#(__bundle.#members,)*);
                 #(unsafe { <#types as #stoa::Bundle>::visit(__visitor, __offset + ::core::mem::offset_of!(Self, #members)) };)*
             }

@@ -5,7 +5,7 @@ use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Error, Fields, Generics, Ident, Member, Result, Type, TypeParamBound, parse_quote};
 
-use crate::{implement, stoa};
+use crate::{confirm_fields, implement, stoa};
 
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     if let Data::Union(_) = input.data {
@@ -92,7 +92,8 @@ fn feed_fields(input: &DeriveInput, feeder: impl Fn(&Type) -> TokenStream) -> To
             let (members, types) = (data.fields.members(), data.fields.iter().map(|field| fed_type(input, field)));
             let feeders = types.map(|ty| feeder(&ty));
             // Sound because the field is there for as long as `__value` is borrowed.
-            return quote!(#(#feeders(unsafe { #stoa::__private::Unaligned::at(&raw const __value.#members) }, __digest);)*);
+            let confirmation = confirm_fields(&data.fields);
+            return quote!(#confirmation #(#feeders(unsafe { #stoa::__private::Unaligned::at(&raw const __value.#members) }, __digest);)*);
         }
         Data::Struct(data) => vec![arm(quote!(Self), &data.fields, quote!())],
         Data::Enum(data) => Vec::from_iter(data.variants.iter().zip(0_u64..).map(|(variant, number)| {

@@ -134,6 +134,20 @@ fn bound_fields(mut generics: Generics, fields: &Fields, bound: Tokens) -> Gener
     generics
 }
 
+/// A statement that compiles only if `Self` is a struct with exactly these fields. A name may mean something else
+/// in an impl than it did in the struct, and an attribute macro may rewrite the struct after a derive has seen it.
+fn confirm_fields(fields: &Fields) -> Tokens {
+    let (members, types): (Vec<_>, _) = (fields.members().collect(), fields.iter().map(|field| &field.ty));
+    quote! {
+        let _ = |__value: Self| -> (*const Self, #(*const #types,)*) {
+            // The first rules out a union.
+            let Self { .. } = __value;
+            let Self { #(#members: _),* } = __value;
+            (&raw const __value, #(&raw const __value.#members,)*)
+        };
+    }
+}
+
 fn struct_fields<'a>(input: &'a DeriveInput, what: &str) -> Result<&'a Fields> {
     match &input.data {
         Data::Struct(data) => Ok(&data.fields),

@@ -4,7 +4,7 @@ use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::{DeriveInput, Fields, Generics, Ident, Result, parse_quote};
 
-use crate::{bound_fields, bounded, stoa, struct_fields};
+use crate::{bound_fields, bounded, confirm_fields, stoa, struct_fields};
 
 /// Returns the generics with the bounds that splitting needs, and the impl of `Fields`.
 pub fn derive(input: &DeriveInput, generics: Generics) -> Result<(Generics, TokenStream)> {
@@ -27,8 +27,8 @@ pub fn derive(input: &DeriveInput, generics: Generics) -> Result<(Generics, Toke
     let marker = marker_member(fields);
     let cut = quote!({ #(#members: __cutter.cut(),)* #marker: ::core::marker::PhantomData });
 
-    // Sound because the compiler supplies every offset. The closure has it check that the types are the
-    // fields' own, since a name may mean something else here than it did in the struct.
+    // Sound because the compiler confirms the fields, and supplies every offset.
+    let confirmation = confirm_fields(fields);
     let tokens = quote! {
         const _: () = {
             #(#structs)*
@@ -47,7 +47,7 @@ pub fn derive(input: &DeriveInput, generics: Generics) -> Result<(Generics, Toke
 
                 #[inline(always)]
                 fn visit(__visitor: &mut impl #private::FieldVisitor) {
-                    let _ = |__value: Self| -> (*const Self, #(*const #types,)*) { (&raw const __value, #(&raw const __value.#members,)*) };
+                    #confirmation
                     #(
                         unsafe { __visitor.field::<#types>(#indices, ::core::mem::offset_of!(Self, #members)) };
                     )*

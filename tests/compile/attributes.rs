@@ -56,6 +56,19 @@ twins! {
     a_bundle_has_no_destructor_to_skip:
         "#[derive(Bundle)] struct B(Whole); «impl Drop for B { fn drop(&mut self) {} }|»"
         => "E0509";
+    a_bundle_keeps_the_types_that_its_derive_saw:
+        "#[derive(Bundle)] #[rewrite::to(struct B(«usize|Whole»);)] struct B(Whole);"
+        => "mismatched types";
+    a_bundle_does_not_become_a_union:
+        "#[derive(Bundle)] #[rewrite::to(«union|struct» B { a: ChildOf })] struct B { a: ChildOf }"
+        => "union patterns";
+    a_split_component_keeps_the_fields_that_its_derive_saw:
+        "#[derive(Component)] #[rewrite::to(#[derive(Clone, Copy)] struct C { x: f32, «y: &'static u8|» })]
+         #[component(soa)] struct C { x: f32 }"
+        => "pattern";
+    a_packed_component_does_not_become_a_union:
+        "#[derive(Component)] #[rewrite::to(«union|struct» C { a: bool })] #[repr(packed)] struct C { a: bool }"
+        => "union patterns";
     a_stage_holds_no_data: "#[derive(Stage)] struct S«(u8)|»;" => "a unit struct or a fieldless enum";
     a_state_holds_no_data:
         "#[derive(States, Clone, Copy, Debug, PartialEq, Eq)] enum S { Level«(u8)|» }"

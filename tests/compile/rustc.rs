@@ -29,7 +29,7 @@ pub fn check_twins(program: &str, phrases: &[&str]) {
     let build = |middle| {
         let program = [include_str!("programs/preamble.rs"), before, middle, after].concat();
         // Some checks run only when code is generated.
-        compile(&program, &["--crate-type=lib", "--emit=obj", "-Awarnings"], |_| ())
+        compile(&program, &["--crate-type=lib", "--emit=obj", "-Awarnings", &REWRITE], |_| ())
     };
 
     build(accepted).unwrap_or_else(|errors| panic!("the twin does not compile:\n{errors}"));
@@ -62,6 +62,15 @@ fn compile(program: &str, flags: &[&str], inspect: impl FnOnce(&Path)) -> Result
     let output = rustc.wait_with_output().unwrap();
     output.status.success().then(|| inspect(&product)).ok_or_else(|| String::from_utf8_lossy(&output.stderr).into())
 }
+
+/// The flag that lets a program use the macro `rewrite::to`.
+static REWRITE: LazyLock<String> = LazyLock::new(|| {
+    let name = format!("{}rewrite{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX);
+    let library = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
+    let keep = |built: &Path| _ = std::fs::copy(built, &library).unwrap();
+    compile(include_str!("programs/rewrite.rs"), &["--crate-type=proc-macro", "-Cmetadata=rewrite"], keep).unwrap();
+    format!("--extern=rewrite={}", library.display())
+});
 
 /// The library's rlib, beside its dependencies. Only Cargo knows which of those there is the current one.
 static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
