@@ -5,7 +5,7 @@ use super::{SavedGame, read};
 use crate::app::App;
 use crate::file::FileError;
 use crate::storage::{Entity, FirstPanic, Realm};
-use crate::world::World;
+use crate::world::{Hold, World};
 
 /// A hook that spawns as its entity ends is given so many rounds to stop.
 const CLEARING_ROUNDS: usize = 16;
@@ -27,7 +27,7 @@ impl App {
     #[track_caller]
     pub fn load(&mut self, game: &SavedGame) -> Result<(), FileError> {
         self.start_or_panic();
-        let contents = game.accept(self.world_mut(), 0)?;
+        let (contents, _ids) = game.accept(self.world_mut(), 0)?;
         contents.states.iter().flatten().for_each(|state| state.leave(self));
         contents.put_resources(self.world_mut());
         contents.states.iter().flatten().for_each(|state| state.enter(self));
@@ -49,7 +49,7 @@ impl World {
     /// # Panics
     /// If a `Deserialize`, a hook or a destructor does, or a hook's command replaces the world.
     pub fn load(&mut self, game: &SavedGame) -> Result<(), FileError> {
-        game.accept(self, 0).map(|contents| contents.replace(self))
+        game.accept(self, 0).map(|(contents, _ids)| contents.replace(self))
     }
 
     /// Spawns the entities of a save beside those that are there, and returns them in the order of their numbers.
@@ -62,7 +62,7 @@ impl World {
     /// # Panics
     /// As `load` does.
     pub fn merge(&mut self, game: &SavedGame) -> Result<Vec<Entity>, FileError> {
-        let mut contents = game.accept(self, self.entities.len_of(Realm::Simulation))?;
+        let (mut contents, _ids) = game.accept(self, self.entities.len_of(Realm::Simulation))?;
         contents.spawn(self);
         Ok(contents.entities)
     }
@@ -70,13 +70,13 @@ impl World {
 
 impl SavedGame {
     /// Reads all of it, and only if that succeeds reserves the ids that its values hold.
-    fn accept(&self, world: &mut World, staying: usize) -> Result<Contents, FileError> {
+    fn accept(&self, world: &mut World, staying: usize) -> Result<(Contents, Hold), FileError> {
         let contents = read::contents(&self.bytes, world, staying).map_err(|error| match &self.path {
             Some(path) => error.abridged().in_file(path),
             None => error.abridged(),
         })?;
-        world.reserve_foreseen(&contents.entities);
-        Ok(contents)
+        let ids = world.reserve_foreseen(&contents.entities);
+        Ok((contents, ids))
     }
 }
 

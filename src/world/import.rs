@@ -1,7 +1,7 @@
 //! Spawning entities whose ids had to be known before the world could be touched, and whose components are
 //! known only at run time.
 
-use super::{Component, Edit, EntityError, World};
+use super::{Component, Edit, EntityError, Hold, World};
 use crate::storage::{Entity, Realm};
 
 /// The components that an entity is about to get, in one move.
@@ -22,10 +22,12 @@ impl World {
         Ok(self.entities.upcoming(Realm::Simulation).take(count).collect())
     }
 
-    pub(crate) fn reserve_foreseen(&mut self, ids: &[Entity]) {
+    /// The result must be kept until they have been spawned.
+    pub(crate) fn reserve_foreseen(&mut self, ids: &[Entity]) -> Hold {
         for &foreseen in ids {
             assert_eq!(self.entities.reserve_id(Realm::Simulation), foreseen, "ids were taken meanwhile");
         }
+        self.deferred.ids_in_hand.hold()
     }
 
     pub(crate) fn spawn_reserved(&mut self, ids: &[Entity]) {

@@ -7,11 +7,13 @@ use std::sync::Arc;
 #[derive(Default)]
 pub struct Latch(Arc<()>);
 
+/// Holds a latch until it is dropped, wherever the world has gone by then.
+#[must_use]
+pub struct Hold(#[expect(dead_code, reason = "it is only there to be dropped")] Arc<()>);
+
 impl Latch {
-    /// Holds it until the result is dropped, wherever the world has gone by then.
-    #[must_use]
-    pub fn hold(&self) -> impl Sized + use<> {
-        Arc::clone(&self.0)
+    pub fn hold(&self) -> Hold {
+        Hold(Arc::clone(&self.0))
     }
 
     #[inline]

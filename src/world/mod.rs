@@ -60,6 +60,8 @@ pub(crate) use snapshot::WorldSnapshot;
 pub use stats::TableStats;
 pub(crate) use stats::short_name;
 pub(crate) use workers::{Forks, WORTH_SHARING, Workers, untimed_runs};
+#[cfg(feature = "serde")]
+pub(crate) use {import::Arrivals, latch::Hold};
 
 use crate::storage::{
     ColumnIndex, Entities, Entity, HashMap, Location, Now, ReorderScratch, Table, TableId, Tables, Tick, TypeMap,

@@ -10,6 +10,7 @@ mod game;
 mod render;
 mod round_trips;
 mod states;
+mod swapping;
 mod values;
 
 use stoa::prelude::*;

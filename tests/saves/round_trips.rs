@@ -230,18 +230,3 @@ proptest! {
         }
     }
 }
-
-#[test]
-fn a_world_that_a_hook_swaps_in_does_not_get_the_other_ones_ids() {
-    #[derive(Component)]
-    #[component(on_remove = |mut hook| hook.commands().queue(|world| *world = World::new()))]
-    struct Trapdoor;
-
-    let mut world = World::new();
-    world.spawn(Name::new("saved"));
-    let save = SavedGame::binary(&world).unwrap();
-    world.spawn(Trapdoor);
-    let panic = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| world.load(&save))).unwrap_err();
-    assert!(panic.downcast_ref::<&str>().unwrap().contains("`World` was replaced"));
-    world.check_invariants();
-}

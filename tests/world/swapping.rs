@@ -1,7 +1,7 @@
 //! Whoever has a `&mut World` can swap it for another, even in the middle of an operation on it.
 
 use std::mem::{swap, take};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use stoa::Hook;
 use stoa::prelude::*;
@@ -105,22 +105,47 @@ fn a_restore_drops_the_spawns_that_a_hook_left_behind() {
     assert_ids_are_fresh(app.world_mut());
 }
 
+/// A command that takes its world home to `app`, and tries to restore it there.
+fn refused_restore(app: App, snapshot: Snapshot) -> impl Fn(&mut World) + Clone + Send + Sync {
+    let home = Arc::new(Mutex::new((app, snapshot)));
+    move |world| {
+        let (app, snapshot) = &mut *home.lock().unwrap();
+        swap(world, app.world_mut());
+        assert_panics("inside a command", || app.restore(snapshot));
+        swap(world, app.world_mut());
+    }
+}
+
 #[test]
 fn a_restore_from_inside_a_hooks_command_is_refused() {
     let mut app = App::new();
     let start = app.snapshot().unwrap();
     let mut world = take(app.world_mut());
-    let shell = Arc::new(Mutex::new((app, start)));
+    let restore = refused_restore(app, start);
     world.spawn(trigger(move |commands| {
-        let shell = shell.clone();
-        commands.queue(move |world| {
-            let (app, start) = &mut *shell.lock().unwrap();
-            swap(world, app.world_mut());
-            assert_panics("inside a hook's command", || app.restore(start));
-            swap(world, app.world_mut());
-        });
+        commands.queue(restore.clone());
         commands.spawn(());
     }));
     assert_eq!(world.len(), 2);
     assert_ids_are_fresh(&mut world);
+}
+
+#[test]
+fn a_restore_from_inside_another_apps_flush_is_refused() {
+    let (mut app, hideout) = (App::new(), Hideout::default());
+    let (start, errand) = (app.snapshot().unwrap(), Arc::new(OnceLock::<Box<dyn Fn(&mut World) + Send + Sync>>::new()));
+    let later = errand.clone();
+    *hideout.0.lock().unwrap() = steal_in_a_tick(&mut app, move |mut commands: Commands| {
+        let later = later.clone();
+        commands.queue(move |world| later.get().unwrap()(world));
+        commands.spawn(());
+    });
+    _ = errand.set(Box::new(refused_restore(app, start)));
+
+    let mut other = App::new();
+    assert_panics("`World` was replaced", || {
+        other.add_systems(FixedUpdate, (|_: Commands| (), hideout.thief())).tick()
+    });
+    assert_eq!(other.world().len(), 1);
+    assert_ids_are_fresh(other.world_mut());
 }

@@ -45,6 +45,8 @@ pub struct Deferred {
     reacting: Queue,
     /// Held while an operation further out will see to the reactions.
     outer: Latch,
+    /// Held while an operation further out has reserved ids that it is yet to spawn. A restore would free them.
+    pub(in crate::world) ids_in_hand: Latch,
     pub(super) linker: Linker,
     pub(in crate::world) skipped: SkippedCommands,
 }
@@ -83,7 +85,7 @@ impl World {
     }
 
     pub(crate) fn flush(&mut self, panics: &mut FirstPanic) {
-        let mut pending = take(&mut self.deferred.pending);
+        let (mut pending, _hold) = (take(&mut self.deferred.pending), self.deferred.ids_in_hand.hold());
         pending.apply(self, panics);
         self.deferred.pending = pending;
     }

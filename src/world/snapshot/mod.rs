@@ -111,7 +111,8 @@ impl World {
     /// back whatever else belongs to it, unless a panic has left the world as it was.
     pub(crate) fn restore(&mut self, saved: &WorldSnapshot, along: impl FnOnce(&mut Self, &mut FirstPanic)) {
         assert!(saved.is_of(self));
-        assert!(!self.is_reacting(), "a world cannot be restored from inside a hook's command");
+        let is_busy = self.is_reacting() || self.deferred.ids_in_hand.is_held();
+        assert!(!is_busy, "a world cannot be restored from inside a command or a load");
         let panics = self.with_workshop(|world, workshop, panics| {
             let staged = panics.attempt(|| {
                 world.stage_tables(saved, workshop);
