@@ -100,6 +100,10 @@ impl World {
     /// Disposes of the resources and callbacks that are scoped to `state`.
     pub(super) fn clean_up_after(&mut self, state: impl States) {
         let (scope, mut panics) = (Some(scope_of(state)), FirstPanic::default());
+        if let Some(Cleanups(all)) = self.get_resource_mut() {
+            // Last, where taking one shifts no others.
+            all.sort_by_key(|cleanup| cleanup.scope == scope);
+        }
         while let Some(cleanup) = self.pop_cleanup(|cleanup| cleanup.scope == scope) {
             panics.catch(|| cleanup.action.run(self));
         }

@@ -1,9 +1,10 @@
 //! What a query touches, and on which tables.
 
+use super::Reach;
 use crate::storage::{ComponentId, Table};
 use crate::world::{Component, Components, short_name};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mode {
     /// A filter reads the ticks. The same query may still write, since it filters a row first.
     Watch,
@@ -11,31 +12,20 @@ pub enum Mode {
     Write,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub struct QueryAccess {
     uses: Vec<(ComponentId, Mode)>,
-    /// A table matches if it meets any of these.
-    cases: Vec<Case>,
+    reach: Reach,
     names_disabled: bool,
-}
-
-#[derive(Clone, Default, PartialEq, Eq, Hash)]
-struct Case {
-    with: Vec<ComponentId>,
-    without: Vec<ComponentId>,
-}
-
-impl Case {
-    fn rules_out(&self, other: &Self) -> bool {
-        self.without.iter().any(|id| other.with.contains(id))
-    }
 }
 
 impl QueryAccess {
     pub fn matches(&self, table: &Table) -> bool {
-        let meets =
-            |case: &Case| case.with.iter().all(|&id| table.has(id)) && !case.without.iter().any(|&id| table.has(id));
-        (self.names_disabled || !table.has(Components::DISABLED)) && self.cases.iter().any(meets)
+        (self.names_disabled || !table.has(Components::DISABLED)) && self.reach.includes(table)
+    }
+
+    pub fn reach(&self) -> &Reach {
+        &self.reach
     }
 
     pub fn uses(&self) -> &[(ComponentId, Mode)] {
@@ -53,8 +43,7 @@ impl QueryAccess {
             other.mode_of(id).is_some_and(|theirs| theirs.max(mode) == Mode::Write)
         };
         let (component, _) = self.uses.iter().find(clashes)?;
-        let disjoint = self.cases.iter().all(|a| other.cases.iter().all(|b| a.rules_out(b) || b.rules_out(a)));
-        (!disjoint).then_some(*component)
+        self.reach.may_overlap(&other.reach).then_some(*component)
     }
 }
 
@@ -66,10 +55,7 @@ pub struct AccessBuilder<'w> {
 
 impl<'w> AccessBuilder<'w> {
     pub fn new(components: &'w mut Components) -> Self {
-        Self {
-            components,
-            access: QueryAccess { uses: Vec::new(), cases: vec![Case::default()], names_disabled: false },
-        }
+        Self { components, access: QueryAccess { uses: Vec::new(), reach: Reach::everywhere(), names_disabled: false } }
     }
 
     /// Names a component without touching it or asking for it.
@@ -81,13 +67,13 @@ impl<'w> AccessBuilder<'w> {
 
     pub fn with<T: Component>(&mut self) -> ComponentId {
         let id = self.mention::<T>();
-        self.access.cases.iter_mut().for_each(|case| case.with.push(id));
+        self.access.reach.require(id);
         id
     }
 
     pub fn without<T: Component>(&mut self) -> ComponentId {
         let id = self.mention::<T>();
-        self.access.cases.iter_mut().for_each(|case| case.without.push(id));
+        self.access.reach.refuse(id);
         id
     }
 
@@ -99,17 +85,17 @@ impl<'w> AccessBuilder<'w> {
 
     /// Adds what `part` uses, but not what it asks of a table.
     pub fn optional<R>(&mut self, part: impl FnOnce(&mut Self) -> R) -> R {
-        let cases = self.access.cases.clone();
+        let reach = self.access.reach.clone();
         let result = part(self);
-        self.access.cases = cases;
+        self.access.reach = reach;
         result
     }
 
     /// Asks a table to meet at least one of the alternatives that `parts` adds.
     pub fn any_of<R>(&mut self, parts: impl FnOnce(&mut Alternatives<'_, 'w>) -> R) -> R {
-        let mut alternatives = Alternatives { builder: self, cases: Vec::new() };
+        let mut alternatives = Alternatives { builder: self, reach: Reach::nowhere() };
         let result = parts(&mut alternatives);
-        self.access.cases = alternatives.cases;
+        self.access.reach = alternatives.reach;
         result
     }
 
@@ -131,14 +117,14 @@ impl<'w> AccessBuilder<'w> {
 
 pub struct Alternatives<'a, 'w> {
     builder: &'a mut AccessBuilder<'w>,
-    cases: Vec<Case>,
+    reach: Reach,
 }
 
 impl<'w> Alternatives<'_, 'w> {
     pub fn add<R>(&mut self, part: impl FnOnce(&mut AccessBuilder<'w>) -> R) -> R {
         self.builder.optional(|builder| {
             let result = part(builder);
-            self.cases.append(&mut builder.access.cases);
+            self.reach.extend(&builder.access.reach);
             result
         })
     }

@@ -17,6 +17,7 @@ mod lookahead;
 mod lookup;
 mod parallel;
 mod pass;
+mod reach;
 #[cfg(feature = "render")]
 mod selection;
 mod simd;
@@ -34,6 +35,7 @@ pub use filter::{Added, Changed, InView, Or, OutOfView, QueryFilter, With, Witho
 pub use iter::QueryIter;
 pub use lookup::QueryError;
 pub(crate) use pass::{Fuse, Pass, Sweep};
+pub(crate) use reach::Reach;
 #[cfg(feature = "render")]
 pub(crate) use selection::Selection;
 pub use simd::SimdLevel;

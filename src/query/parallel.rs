@@ -91,7 +91,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             unsafe { self.run_rows(block, &fold, |fold, item| fold(&mut folded, item)) };
             folded
         };
-        self.plan().execute(&|blocks, _| reduce(blocks, &fold_block, &combine), &combine)
+        self.plan()
+            .execute(&|mut blocks, _| reduce(blocks.places().len(), &mut blocks, &fold_block, &combine), &combine)
     }
 
     #[track_caller]
@@ -100,12 +101,17 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     }
 }
 
-fn reduce<'w, A>(blocks: Blocks<'w>, fold_block: &impl Fn(Blocks<'w>) -> A, combine: &impl Fn(A, A) -> A) -> A {
-    if blocks.places().len() < 2 {
-        return fold_block(blocks);
+/// Takes `count` blocks, and groups them as halving would. Really halving would walk the tables at every level.
+fn reduce<'w, A>(
+    count: usize,
+    blocks: &mut Blocks<'w>,
+    fold_block: &impl Fn(Blocks<'w>) -> A,
+    combine: &impl Fn(A, A) -> A,
+) -> A {
+    if count < 2 {
+        return fold_block(blocks.split_first().map_or(*blocks, |(_, block)| block));
     }
-    let (left, right) = blocks.halves();
-    combine(reduce(left, fold_block, combine), reduce(right, fold_block, combine))
+    combine(reduce(count / 2, blocks, fold_block, combine), reduce(count - count / 2, blocks, fold_block, combine))
 }
 
 type CallSite = &'static Location<'static>;

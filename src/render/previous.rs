@@ -7,15 +7,33 @@ use std::ops::Range;
 
 use super::attribute::Attribute;
 use super::binding::{Source, pieces};
-use crate::storage::{BLOCK_ROWS, Entity, Location, TableId, Version, runs_of_blocks};
+use crate::storage::{BLOCK_ROWS, Entity, Location, PAGE_SLOTS, TableId, Version, page_of, runs_of_blocks};
 use crate::world::{Component, FieldRef, World};
 
 pub struct Previous<T, V: Attribute> {
     field: FieldRef<T, V>,
     /// By the table's index.
     tables: Vec<TableCopy<V::OnGpu>>,
-    /// For each realm, where the entity of each slot was last seen.
-    seen_at: [Vec<Option<Location>>; 2],
+    seen_at: SeenAt,
+}
+
+/// Where the entity of each slot was last seen. It is in pages for each realm, because ids may be sparse.
+#[derive(Default)]
+struct SeenAt([Vec<Option<Box<Page>>>; 2]);
+
+type Page = [Option<Location>; PAGE_SLOTS];
+
+impl SeenAt {
+    fn get(&self, entity: Entity) -> Option<Location> {
+        self.0[entity.realm() as usize].get(page_of(entity))?.as_ref()?[entity.slot() as usize % PAGE_SLOTS]
+    }
+
+    fn set(&mut self, entity: Entity, location: Location) {
+        let pages = &mut self.0[entity.realm() as usize];
+        pages.resize(pages.len().max(page_of(entity) + 1), None);
+        let page = pages[page_of(entity)].get_or_insert_with(|| Box::new([None; PAGE_SLOTS]));
+        page[entity.slot() as usize % PAGE_SLOTS] = Some(location);
+    }
 }
 
 struct TableCopy<V> {
@@ -37,8 +55,7 @@ impl<T: Component, V: Attribute> Previous<T, V> {
     }
 
     fn look_up(&self, entity: Entity) -> Option<V::OnGpu> {
-        let (realm, slot) = place_of(entity);
-        let location = (*self.seen_at[realm].get(slot)?)?;
+        let location = self.seen_at.get(entity)?;
         let copy = &self.tables[location.table.index()];
         (copy.entities.get(location.row()) == Some(&entity)).then(|| copy.values[location.row()])
     }
@@ -120,10 +137,7 @@ impl<T: Component, V: Attribute> Source for Previous<T, V> {
             if table.moves.of_row(rows.start) > since {
                 for row in rows {
                     copy.entities[row] = table.entities()[row];
-                    let (realm, slot) = place_of(copy.entities[row]);
-                    let seen_at = &mut self.seen_at[realm];
-                    seen_at.resize(seen_at.len().max(slot + 1), None);
-                    seen_at[slot] = Some(Location::new(id, row));
+                    self.seen_at.set(copy.entities[row], Location::new(id, row));
                 }
             }
         }
@@ -132,9 +146,4 @@ impl<T: Component, V: Attribute> Source for Previous<T, V> {
     fn duplicate(&self) -> Box<dyn Source> {
         Box::new(Self::new(self.field))
     }
-}
-
-/// The entity's realm, and its slot within that.
-fn place_of(entity: Entity) -> (usize, usize) {
-    (entity.realm() as usize, (entity.slot() - entity.realm().first_slot()) as usize)
 }

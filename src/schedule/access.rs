@@ -1,6 +1,6 @@
 //! What a system touches.
 
-use crate::query::{Mode, QueryAccess};
+use crate::query::{Mode, QueryAccess, Reach};
 use crate::storage::{BorrowFlag, ComponentId, LeaseId};
 use crate::world::{ResourceId, World, short_name};
 
@@ -19,7 +19,7 @@ pub struct Claim {
     pub target: Target,
 }
 
-#[derive(Clone, PartialEq, Eq, Hash)]
+#[derive(Clone)]
 pub enum Target {
     Query(QueryAccess),
     Resource { id: ResourceId, writes: bool },
@@ -41,6 +41,10 @@ impl Target {
             }
             Self::Resource { id, writes } => each(Subject::Resource(id), writes),
         }
+    }
+
+    pub fn reach(&self) -> Option<&Reach> {
+        if let Self::Query(query) = self { Some(query.reach()) } else { None }
     }
 
     /// The name of something that one claim writes and the other uses.

@@ -1,31 +1,27 @@
 //! Systems with their ordering and conditions, as the user writes them.
 
 use std::any::TypeId;
-use std::ops::Range;
 
-use super::StageLabel;
-use super::node::Node;
-use super::order::Entry;
 use super::system::{IntoSystem, System, SystemOutput};
 
 /// One system or a group of them, with ordering and run conditions. [`IntoSystems`] makes it.
 #[must_use = "systems do nothing until they are given to `App::add_systems`"]
 pub struct Systems {
-    members: Members,
-    chained: bool,
-    before: Vec<TypeId>,
-    after: Vec<TypeId>,
-    conditions: Vec<System>,
+    pub(super) members: Members,
+    pub(super) chained: bool,
+    pub(super) before: Vec<TypeId>,
+    pub(super) after: Vec<TypeId>,
+    pub(super) conditions: Vec<System>,
 }
 
 opaque_debug!(Systems);
 
-enum Members {
+pub(super) enum Members {
     One(System),
     Group(Vec<Systems>),
 }
 
-/// A system, or a tuple of up to 12 of these, nested at will.
+/// A system, or a tuple of up to 12 of these or a `Vec` of them, nested at will.
 ///
 /// Without any ordering, systems act as if they ran in the order that they were added. Ordering does
 /// two more things: it holds even between systems that share no data, and it puts a flush after a
@@ -54,7 +50,7 @@ pub trait IntoSystems<Marker>: Sized {
     /// Erases the types, so that systems can be stored or returned.
     fn into_systems(self) -> Systems;
 
-    /// Runs each member of the tuple after the one before it.
+    /// Runs each member of the tuple or `Vec` after the one before it.
     fn chain(self) -> Systems {
         Systems { chained: true, ..self.into_systems() }
     }
@@ -113,6 +109,15 @@ macro_rules! tuple_systems {
 }
 for_each_tuple!(tuple_systems, paired);
 
+pub struct List;
+
+#[diagnostic::do_not_recommend]
+impl<S: IntoSystems<M>, M> IntoSystems<(List, M)> for Vec<S> {
+    fn into_systems(self) -> Systems {
+        Systems::new(Members::Group(self.into_iter().map(S::into_systems).collect()))
+    }
+}
+
 impl Systems {
     fn new(members: Members) -> Self {
         Self { members, chained: false, before: Vec::new(), after: Vec::new(), conditions: Vec::new() }
@@ -128,35 +133,5 @@ impl Systems {
             Members::One(system) => labels.push(system.label),
             Members::Group(group) => group.iter().for_each(|member| member.collect_labels(labels)),
         }
-    }
-
-    /// Adds a node for each system and condition and an entry for each system. Returns those entries.
-    pub(super) fn flatten(self, stage: StageLabel, nodes: &mut Vec<Node>, entries: &mut Vec<Entry>) -> Range<usize> {
-        let first = entries.len();
-        match self.members {
-            Members::One(system) => {
-                entries.push(Entry::new(nodes.len(), system.label, stage));
-                nodes.push(Node::new(system, stage, false));
-            }
-            Members::Group(group) => {
-                let mut previous = first..first;
-                for member in group {
-                    let added = member.flatten(stage, nodes, entries);
-                    if self.chained && !added.is_empty() {
-                        entries[added.clone()].iter_mut().for_each(|entry| entry.chained_to.extend(previous.clone()));
-                        previous = added;
-                    }
-                }
-            }
-        }
-
-        let conditions = nodes.len()..nodes.len() + self.conditions.len();
-        nodes.extend(self.conditions.into_iter().map(|condition| Node::new(condition, stage, true)));
-        for entry in &mut entries[first..] {
-            entry.before.extend(&self.before);
-            entry.after.extend(&self.after);
-            entry.conditions.splice(0..0, conditions.clone());
-        }
-        first..entries.len()
     }
 }

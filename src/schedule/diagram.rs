@@ -3,6 +3,7 @@
 use std::fmt::{self, Write};
 
 use super::Schedule;
+use super::node::Kind;
 use super::plan::{Reason, Segment};
 use crate::world::short_name;
 
@@ -32,8 +33,13 @@ impl Schedule {
     fn write_steps(&self, title: &str, segment: &Segment, out: &mut String) -> fmt::Result {
         for step in &segment.steps {
             let node = &self.nodes[step.node];
-            let (open, close) = if node.is_condition { ("{{", "}}") } else { ("[", "]") };
-            writeln!(out, "    {title}{}{open}\"{}: {}\"{close}", step.node, label(node.stage.name), label(node.name))?;
+            let text = format!("{}: {}", label(node.stage.name), label(node.name));
+            let shape = match node.kind {
+                Kind::System => format!("[\"{text}\"]"),
+                Kind::Condition => format!("{{{{\"{text}\"}}}}"),
+                Kind::Joint => "((all))".to_owned(),
+            };
+            writeln!(out, "    {title}{}{shape}", step.node)?;
             for &(earlier, reason) in step.predecessors.iter().rev() {
                 let arrow = match reason {
                     Reason::Order => "-.->|order|".to_owned(),

@@ -10,6 +10,7 @@ mod conditions;
 mod config;
 mod diagram;
 mod executor;
+mod flatten;
 mod fusion;
 mod memory;
 mod near_copy;
@@ -34,7 +35,8 @@ pub use stage::Stage;
 pub(crate) use stage::StageLabel;
 pub use system::{IntoSystem, SystemOutput};
 
-use node::Node;
+use flatten::Flattener;
+use node::{Kind, Node};
 use order::Entry;
 use plan::Plan;
 
@@ -44,9 +46,9 @@ use crate::world::{Pace, World, WorldId};
 pub(crate) struct Schedule {
     pace: Pace,
     stages: Vec<StageLabel>,
-    /// Systems and run conditions, in order of registration.
+    /// Systems, run conditions and joints, in order of registration.
     nodes: Vec<Node>,
-    /// The systems among them, with their ordering.
+    /// The systems and joints among them, with their ordering.
     entries: Vec<Entry>,
     plan: Option<Plan>,
     /// The world that the nodes' state is for.
@@ -81,7 +83,7 @@ impl Schedule {
 
     pub fn add_systems(&mut self, stage: StageLabel, systems: Systems) {
         self.plan = None;
-        systems.flatten(stage, &mut self.nodes, &mut self.entries);
+        Flattener { stage, nodes: &mut self.nodes, entries: &mut self.entries }.add(systems);
     }
 
     /// Gets ready to run, unless that has been done since the last change.
@@ -116,7 +118,7 @@ impl Schedule {
     /// What each system did when it was last profiled, in serial order.
     pub fn stats(&self) -> impl Iterator<Item = SystemStats> {
         let steps = self.plan.iter().flat_map(|plan| &plan.segments).flat_map(|segment| &segment.steps);
-        steps.map(|step| &self.nodes[step.node]).filter(|node| !node.is_condition).map(Node::stats)
+        steps.map(|step| &self.nodes[step.node]).filter(|node| node.kind == Kind::System).map(Node::stats)
     }
 }
 

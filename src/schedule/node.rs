@@ -1,4 +1,4 @@
-//! One system or run condition, with all that a schedule remembers about it.
+//! One system, run condition or joint, with all that a schedule remembers about it.
 
 use std::any::Any;
 use std::error::Error;
@@ -57,10 +57,18 @@ impl fmt::Display for SystemStats {
     }
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    System,
+    Condition,
+    /// It does nothing but stand between two large groups, so that ordering them takes no edge for each pair.
+    Joint,
+}
+
 pub struct Node {
     pub name: &'static str,
     pub stage: StageLabel,
-    pub is_condition: bool,
+    pub kind: Kind,
     pub is_of_rows: bool,
     access: Option<SystemAccess>,
     /// What a run condition last said.
@@ -95,19 +103,11 @@ pub enum Measure {
 }
 
 impl Node {
-    pub fn new(system: System, stage: StageLabel, is_condition: bool) -> Self {
+    pub fn new(system: System, stage: StageLabel, kind: Kind) -> Self {
         let System { name, body, is_of_rows, .. } = system;
         let runner =
             Runner { name, body, last_run: Tick::NEVER, failure: None, cost: None, duration: Duration::ZERO, rows: 0 };
-        Self {
-            name,
-            stage,
-            is_condition,
-            is_of_rows,
-            access: None,
-            holds: AtomicBool::new(false),
-            runner: Mutex::new(runner),
-        }
+        Self { name, stage, kind, is_of_rows, access: None, holds: AtomicBool::new(false), runner: Mutex::new(runner) }
     }
 
     pub fn initialise(&mut self, world: &mut World, pace: Pace) {

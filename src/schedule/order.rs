@@ -2,20 +2,20 @@
 
 use std::any::TypeId;
 use std::cmp::Reverse;
-use std::collections::BinaryHeap;
+use std::collections::{BTreeSet, BinaryHeap};
 
 use super::StageLabel;
-use super::node::Node;
+use super::node::{Kind, Node};
 use crate::storage::HashMap;
 
-/// Where the user asked for one system to go.
+/// Where one system or joint is to go.
 pub struct Entry {
     pub node: usize,
     label: TypeId,
     pub stage: StageLabel,
-    pub before: Vec<TypeId>,
-    pub after: Vec<TypeId>,
-    /// The entries that come just before it in a chain.
+    pub before: BTreeSet<TypeId>,
+    pub after: BTreeSet<TypeId>,
+    /// The entries that come just before it in a chain, or across a joint.
     pub chained_to: Vec<usize>,
     /// The nodes of its run conditions, outermost first.
     pub conditions: Vec<usize>,
@@ -27,8 +27,8 @@ impl Entry {
             node,
             label,
             stage,
-            before: Vec::new(),
-            after: Vec::new(),
+            before: BTreeSet::new(),
+            after: BTreeSet::new(),
             chained_to: Vec::new(),
             conditions: Vec::new(),
         }
@@ -47,6 +47,7 @@ pub struct Order {
 pub fn serial_order(stages: &[StageLabel], entries: &[Entry], nodes: &[Node]) -> Order {
     let rank = |entry: usize| stages.iter().position(|&stage| stage == entries[entry].stage);
     let name = |entry: usize| nodes[entries[entry].node].name;
+    let is_system = |entry: usize| nodes[entries[entry].node].kind == Kind::System;
     let predecessors = resolve(entries);
 
     let mut successors = vec![Vec::new(); entries.len()];
@@ -65,10 +66,11 @@ pub fn serial_order(stages: &[StageLabel], entries: &[Entry], nodes: &[Node]) ->
     }
 
     let mut waiting: Vec<_> = predecessors.iter().map(Vec::len).collect();
-    let priority = |entry| Reverse((rank(entry), entry));
+    // A joint goes as soon as it can, and so holds no system back.
+    let priority = |entry| Reverse((rank(entry), is_system(entry), entry));
     let mut ready: BinaryHeap<_> = (0..entries.len()).filter(|&entry| waiting[entry] == 0).map(priority).collect();
     let mut serial = Vec::new();
-    while let Some(Reverse((_, entry))) = ready.pop() {
+    while let Some(Reverse((.., entry))) = ready.pop() {
         serial.push(entry);
         for &successor in &successors[entry] {
             waiting[successor] -= 1;
@@ -77,7 +79,9 @@ pub fn serial_order(stages: &[StageLabel], entries: &[Entry], nodes: &[Node]) ->
     }
 
     if serial.len() < entries.len() {
-        let cycle: Vec<_> = find_cycle(&predecessors, &waiting).into_iter().map(name).collect();
+        let mut cycle = find_cycle(&predecessors, &waiting);
+        cycle.retain(|&entry| is_system(entry));
+        let cycle: Vec<_> = cycle.last().into_iter().chain(&cycle).map(|&entry| name(entry)).collect();
         panic!(
             "these systems are ordered in a cycle: `{}`; remove a `before`, an `after` or a `chain`",
             cycle.join("` -> `")
@@ -104,6 +108,8 @@ fn resolve(entries: &[Entry]) -> Vec<Vec<usize>> {
             predecessors[later].push(index);
         }
     }
+    // The labels come in an order that differs from build to build.
+    predecessors.iter_mut().for_each(|earlier| earlier.sort_unstable());
     predecessors
 }
 
@@ -112,12 +118,11 @@ fn find_cycle(predecessors: &[Vec<usize>], waiting: &[usize]) -> Vec<usize> {
     let mut path = Vec::new();
     let mut next = waiting.iter().position(|&count| count > 0);
     while let Some(entry) = next {
-        let seen = path.iter().position(|&visited| visited == entry);
-        path.push(entry);
-        if let Some(start) = seen {
+        if let Some(start) = path.iter().position(|&visited| visited == entry) {
             path.drain(..start);
             break;
         }
+        path.push(entry);
         next = predecessors[entry].iter().copied().find(|&earlier| waiting[earlier] > 0);
     }
     path.reverse();

@@ -7,11 +7,14 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::executor::Strategy;
 use super::fusion::{self, Role};
-use super::node::Node;
+use super::node::{Kind, Node};
 use super::order::{Entry, Order};
 use super::rivals::Rivals;
 use crate::storage::{HashMap, LeaseId};
 use crate::world::World;
+
+/// Within each run of so many steps, none gets an edge to a step that it waits for already. Knowing that is quadratic.
+const STRETCH: usize = 4096;
 
 pub struct Plan {
     pub segments: Vec<Segment>,
@@ -76,8 +79,14 @@ impl Plan {
             let entry = &entries[index];
             let after: BTreeSet<_> = order.predecessors[index].iter().map(|&earlier| entries[earlier].node).collect();
             let new_stage = stage.replace(entry.stage) != Some(entry.stage);
-            if new_stage || after.iter().any(|node| builder.unflushed.contains(node)) {
+            if new_stage {
                 builder.flush();
+            }
+            if after.iter().any(|node| builder.unflushed.contains(node)) {
+                match nodes[entry.node].kind {
+                    Kind::Joint => _ = builder.unflushed.insert(entry.node),
+                    _ => builder.flush(),
+                }
             }
             for &condition in &entry.conditions {
                 builder.place(condition, &after, &[]);
@@ -99,7 +108,7 @@ struct Builder<'a> {
     /// The last is being filled.
     segments: Vec<Segment>,
     placed: Vec<bool>,
-    /// The nodes with `Commands` since the last flush.
+    /// The nodes with `Commands` since the last flush, and the joints after them.
     unflushed: BTreeSet<usize>,
 }
 
@@ -137,13 +146,31 @@ impl Builder<'_> {
     }
 }
 
+/// A bit for each step of the stretch that one waits for, directly or not.
+#[derive(Default)]
+struct Ancestors(Vec<u64>);
+
+impl Ancestors {
+    fn contains(&self, place: usize) -> bool {
+        self.0.get(place / 64).is_some_and(|word| word >> (place % 64) & 1 != 0)
+    }
+
+    fn add(&mut self, place: usize, its_own: &Self) {
+        self.0.resize(self.0.len().max(place / 64 + 1), 0);
+        self.0.iter_mut().zip(&its_own.0).for_each(|(mine, theirs)| *mine |= theirs);
+        self.0[place / 64] |= 1 << (place % 64);
+    }
+}
+
 impl Segment {
     /// Works out which steps wait for which.
     fn link(&mut self, nodes: &[Node], world: &World) {
-        let (mut rivals, mut suspects, mut positions) = (Rivals::default(), Vec::new(), HashMap::default());
-        // For each step, a bit for each step that it waits for, directly or not.
-        let mut ancestry: Vec<Vec<u64>> = Vec::new();
+        let mut rivals = Rivals::among(self.steps.iter().map(|step| nodes[step.node].access()));
+        let (mut suspects, mut positions) = (Vec::new(), HashMap::default());
+        let mut ancestry: Vec<Ancestors> = Vec::new();
         for position in 0..self.steps.len() {
+            let first = position - position % STRETCH;
+            ancestry.truncate(position - first);
             suspects.clear();
             suspects.extend(position.checked_sub(1));
             for member in self.members(position) {
@@ -153,11 +180,11 @@ impl Segment {
             suspects.sort_unstable();
             suspects.dedup();
 
-            let mut ancestors = Vec::new();
+            let mut ancestors = Ancestors::default();
             // Nearest first, so that whatever it waits for already needs no edge of its own.
             for &earlier in suspects.iter().rev() {
-                let (word, bit) = (earlier / 64, 1 << (earlier % 64));
-                if ancestors.get(word).is_some_and(|bits| bits & bit != 0) {
+                let place = earlier.checked_sub(first);
+                if place.is_some_and(|place| ancestors.contains(place)) {
                     continue;
                 }
                 let Some(reason) = self.reason_to_wait(position, earlier, nodes, world) else {
@@ -166,14 +193,14 @@ impl Segment {
                 };
                 self.steps[position].predecessors.push((earlier, reason));
                 self.steps[earlier].successors.push(position);
-                ancestors.resize(ancestors.len().max(word + 1), 0);
-                ancestors.iter_mut().zip(&ancestry[earlier]).for_each(|(mine, theirs)| *mine |= theirs);
-                ancestors[word] |= bit;
+                if let Some(place) = place {
+                    ancestors.add(place, &ancestry[place]);
+                }
             }
             ancestry.push(ancestors);
 
             let node = self.steps[position].node;
-            rivals.add(position, nodes[node].access(), world);
+            rivals.add(position, nodes[node].access());
             positions.insert(node, position);
         }
     }

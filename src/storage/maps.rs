@@ -3,12 +3,62 @@
 use std::any::TypeId;
 use std::hash::{BuildHasher, BuildHasherDefault, Hasher};
 
-use super::TableId;
+use super::{Entity, TableId};
 
 pub type HashMap<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<ahash::AHasher>>;
 
 /// For keys that start with a `TypeId`. That is a hash already, and known to the compiler.
 pub type TypeMap<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<TypeHasher>>;
+
+/// For keys that tend to be looked up in numerical order, such as entities.
+pub type LocalMap<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<LocalHasher>>;
+
+/// Empties a map that holds no other keys than these. `clear` alone costs as much as the most that it ever held.
+pub fn clear_sparse<V>(map: &mut LocalMap<Entity, V>, keys: impl Iterator<Item = Entity>) {
+    if map.len() < map.capacity() / 64 { keys.for_each(|key| _ = map.remove(&key)) } else { map.clear() }
+}
+
+/// Puts each short run of numbers in neighbouring buckets, so that walking a large map seldom misses the cache.
+#[derive(Default)]
+pub struct LocalHasher {
+    run: ahash::AHasher,
+    /// The place in its run of the last number.
+    place: u64,
+}
+
+impl LocalHasher {
+    /// Longer runs collide in larger heaps.
+    const RUN: u64 = 8;
+}
+
+impl Hasher for LocalHasher {
+    #[inline]
+    fn write_u64(&mut self, number: u64) {
+        let earlier_place = std::mem::replace(&mut self.place, number % Self::RUN);
+        self.run.write_u64(number - self.place + earlier_place);
+    }
+
+    #[inline]
+    fn write_u32(&mut self, number: u32) {
+        self.write_u64(number.into());
+    }
+
+    #[inline]
+    fn write_usize(&mut self, number: usize) {
+        self.write_u64(number as u64);
+    }
+
+    #[inline]
+    fn write(&mut self, bytes: &[u8]) {
+        self.run.write(bytes);
+    }
+
+    /// The low bits pick the bucket, and the top seven tell the keys of neighbouring buckets apart.
+    #[inline]
+    fn finish(&self) -> u64 {
+        self.run.finish().wrapping_add(self.place | self.place << (usize::BITS - 7))
+    }
+}
 
 #[derive(Default)]
 pub struct TypeHasher(u64);

@@ -38,10 +38,12 @@ pub(crate) use entity::Realm;
 pub(crate) use hints::{page_hints_help, prefetch, prefetch_bytes, prefetch_for_later, prefetch_page};
 pub(crate) use lane::Lane;
 pub(crate) use lease::LeaseId;
-pub(crate) use maps::{EdgeMap, HashMap, TypeMap};
+pub(crate) use maps::{EdgeMap, HashMap, LocalMap, TypeMap, clear_sparse};
 pub(crate) use payloads::{DropPayload, Payloads, drop_payload};
 pub(crate) use row_bits::RowBits;
 pub(crate) use slots::Location;
+#[cfg(feature = "render")]
+pub(crate) use slots::{PAGE_SLOTS, page_of};
 pub(crate) use table::{ColumnIndex, MAX_RUN, ReorderScratch, Route, Table, Transfer};
 pub(crate) use tables::{Listing, TableId, Tables};
 pub(crate) use ticks::{ChangeTicks, GROUP_ROWS, TickLane};

@@ -6,7 +6,7 @@
 use super::aliases::{Alias, Aliases};
 use super::{Displacement, Displacements, Entity, Realm, TableId};
 
-pub(super) const PAGE_SLOTS: usize = 1024;
+pub const PAGE_SLOTS: usize = 1024;
 
 /// Where an entity's components are.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -222,7 +222,7 @@ impl Slots {
 }
 
 #[inline]
-pub(super) fn page_of(entity: Entity) -> usize {
+pub fn page_of(entity: Entity) -> usize {
     entity.slot() as usize % Realm::SLOTS / PAGE_SLOTS
 }
 

@@ -3,7 +3,7 @@
 use super::bundle::realm_of;
 use super::edges::RemoveEdge;
 use super::{Bundle, Component, EntityError, World};
-use crate::storage::{Entity, FirstPanic, Location, Realm, TableId};
+use crate::storage::{Entity, FirstPanic, Location, Realm, TableId, clear_sparse};
 
 impl World {
     /// Ends the entities and their descendants, and returns how many that was. Those that are not
@@ -144,7 +144,7 @@ impl World {
             }
             next += 1;
         }
-        seen.clear();
+        clear_sparse(&mut seen, doomed.iter().map(|&location| self.entity_at(location)));
         self.scratch.copies = seen;
     }
 

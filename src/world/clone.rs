@@ -1,7 +1,7 @@
 //! Copying entities, which is also how prefabs are made.
 
 use super::{Components, Cosmetic, EntityError, World};
-use crate::storage::{Entity, FirstPanic, HashMap, Realm};
+use crate::storage::{Entity, FirstPanic, LocalMap, Realm, clear_sparse};
 
 impl World {
     /// Spawns a copy of one entity, without its children. The copy is never [`Disabled`](crate::Disabled).
@@ -57,8 +57,7 @@ impl World {
 
             let mut copies = std::mem::take(&mut world.scratch.copies);
             let copy = world.holding_reactions(|world| world.copy_all(reserved, originals, &mut copies));
-            // Clearing would take time in proportion to the largest tree ever cloned.
-            originals.iter().for_each(|original| _ = copies.remove(original));
+            clear_sparse(&mut copies, originals.iter().copied());
             world.scratch.copies = copies;
             copy
         })
@@ -80,7 +79,7 @@ impl World {
         &mut self,
         mut reserved: Option<Entity>,
         originals: &[Entity],
-        copies: &mut HashMap<Entity, Entity>,
+        copies: &mut LocalMap<Entity, Entity>,
     ) -> Result<Entity, EntityError> {
         // All start empty, so that a relation can point at a copy that has not been filled yet.
         for &original in originals {
@@ -100,7 +99,7 @@ impl World {
         filled.transpose().map(|_| copies[&originals[0]])
     }
 
-    fn fill_copy(&mut self, original: Entity, copies: &HashMap<Entity, Entity>) -> Result<(), EntityError> {
+    fn fill_copy(&mut self, original: Entity, copies: &LocalMap<Entity, Entity>) -> Result<(), EntityError> {
         let (copy, table) = (copies[&original], self.locate(original)?.table);
         self.edit(copy, self.locate(copy)?.table, |world, edit| {
             for component in world.tables[table].components().filter(|&id| id != Components::DISABLED) {

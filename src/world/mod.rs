@@ -50,8 +50,6 @@ pub(crate) use events::{EventQueue, Pace};
 pub use field_ref::FieldRef;
 pub use handling::{CopyProof, Handling, Lacking, Probe};
 pub use hooks::{Hook, Hooks};
-#[cfg(feature = "serde")]
-pub(crate) use import::Arrivals;
 pub use index::{ChildOf, IndexHooks, Key, Lookup, Members, Name, Related, Relation};
 pub use resource::Resource;
 pub(crate) use resource::{ResourceId, absent as absent_resource};
@@ -64,7 +62,7 @@ pub(crate) use workers::{Forks, WORTH_SHARING, Workers, untimed_runs};
 pub(crate) use {import::Arrivals, latch::Hold};
 
 use crate::storage::{
-    ColumnIndex, Entities, Entity, HashMap, Location, Now, ReorderScratch, Table, TableId, Tables, Tick, TypeMap,
+    ColumnIndex, Entities, Entity, LocalMap, Location, Now, ReorderScratch, Table, TableId, Tables, Tick, TypeMap,
     Version,
 };
 
@@ -129,7 +127,7 @@ pub(crate) struct Scratch {
     spawned: Vec<Entity>,
     lists: Vec<Vec<Entity>>,
     locations: Vec<Location>,
-    copies: HashMap<Entity, Entity>,
+    copies: LocalMap<Entity, Entity>,
     order: Vec<u32>,
     reorder: ReorderScratch,
     workshop: snapshot::Workshop,

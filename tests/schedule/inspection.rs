@@ -124,15 +124,18 @@ fn in_a_long_schedule_each_system_waits_for_all_that_it_conflicts_with() {
     let conflicts = kinds.map(|a| kinds.map(|b| !arrows([a(), kinds[9](), b()], "-->").is_empty()));
     assert_eq!(conflicts[0], [0, 0, 1, 1, 1, 0, 0, 0, 0, 0, 0, 0].map(|bit| bit == 1));
 
-    for seed in 0..20 {
+    // The last is longer than the stretch within which the planner knows who waits for whom.
+    for (seed, len) in (0..20).map(|seed| (seed, 128)).chain([(20, 4200)]) {
         let mut rng = Random::new(seed).stream("kinds").keyed(0);
-        let picks = [(); 128].map(|()| rng.below(kinds.len() as u32) as usize);
-        let mut waits_for = [0_u128; 128];
-        for (earlier, later) in arrows(picks.map(|pick| kinds[pick]()), ">|") {
-            waits_for[later] |= waits_for[earlier] | 1 << earlier;
+        let picks = Vec::from_iter((0..len).map(|_| rng.below(kinds.len() as u32) as usize));
+        // A bit for each of the last 256 steps.
+        let (first, mut waits_for) = (len.max(256) - 256, vec![[false; 256]; len]);
+        for (earlier, later) in arrows(picks.iter().map(|&pick| kinds[pick]()), ">|") {
+            waits_for[later] =
+                std::array::from_fn(|bit| waits_for[later][bit] || waits_for[earlier][bit] || first + bit == earlier);
         }
-        for (later, earlier) in (0..128).flat_map(|later| (0..later).map(move |earlier| (later, earlier))) {
-            let waits = waits_for[later] & 1 << earlier != 0;
+        for (later, earlier) in (first..len).flat_map(|later| (first..later).map(move |earlier| (later, earlier))) {
+            let waits = waits_for[later][earlier - first];
             assert!(waits || !conflicts[picks[earlier]][picks[later]], "seed {seed}: {later} may overtake {earlier}");
         }
     }

@@ -6,6 +6,7 @@ mod determinism;
 mod events;
 mod failures;
 mod flushes;
+mod groups;
 mod inspection;
 mod ordering;
 mod parallelism;

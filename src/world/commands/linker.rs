@@ -2,14 +2,14 @@
 
 use super::operations::Role;
 use super::queue::Command;
-use crate::storage::{Entity, HashMap};
+use crate::storage::{Entity, LocalMap, clear_sparse};
 
 /// Memory that is kept between flushes.
 #[derive(Default)]
 pub struct Linker {
     /// How many commands name an entity of each bucket. Most are named once, and never reach the map.
     tallies: Vec<u8>,
-    last_edits: HashMap<Entity, usize>,
+    last_edits: LocalMap<Entity, usize>,
 }
 
 impl Linker {
@@ -33,7 +33,7 @@ impl Linker {
                 }
             }
         }
-        self.last_edits.clear();
+        clear_sparse(&mut self.last_edits, commands.iter().filter_map(|command| command.role.entity()));
     }
 
     /// Returns whether any entity may be named twice.
@@ -44,7 +44,7 @@ impl Linker {
         self.last_edits.reserve(commands.len());
         let (tallies, mut repeats) = (&mut self.tallies[..], false);
         for command in commands {
-            if let Role::Spawn(entity) | Role::Edit(entity) = command.role {
+            if let Some(entity) = command.role.entity() {
                 let tally = tally_of(tallies, entity);
                 repeats |= *tally > 0;
                 *tally = tally.saturating_add(1);

@@ -17,6 +17,13 @@ pub enum Role {
     Barrier,
 }
 
+impl Role {
+    #[inline]
+    pub fn entity(self) -> Option<Entity> {
+        if let Self::Spawn(entity) | Self::Edit(entity) = self { Some(entity) } else { None }
+    }
+}
+
 pub trait Operation: Send + Sized + 'static {
     fn role(&self) -> Role;
 

@@ -1,13 +1,13 @@
 use std::hash::Hash;
 
-use crate::storage::{Entity, FirstPanic, HashMap, Version};
+use crate::storage::{Entity, FirstPanic, LocalMap, Version};
 
 /// Entities grouped by a key, each group in order of arrival.
 ///
 /// Groups are linked lists, so that leaving takes constant time and keeps the others' order.
 pub struct Groups<K> {
-    groups: HashMap<K, Group>,
-    members: HashMap<Entity, Member<K>>,
+    groups: LocalMap<K, Group>,
+    members: LocalMap<Entity, Member<K>>,
     /// The capacity that [`keep_half_empty`] gave each map, or `None` until a member has left.
     room: Option<[usize; 2]>,
     /// When a snapshot first saw the simulation's members as they are. Copies with one edition have the same.
@@ -30,7 +30,7 @@ struct Member<K> {
 
 impl<K> Default for Groups<K> {
     fn default() -> Self {
-        Self { groups: HashMap::default(), members: HashMap::default(), room: None, edition: None }
+        Self { groups: LocalMap::default(), members: LocalMap::default(), room: None, edition: None }
     }
 }
 
@@ -131,7 +131,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
 
 /// Removals leave tombstones. A map that is at most half full clears them in place, but a fuller
 /// one grows, in whichever steady frame they happen to use up its room.
-fn keep_half_empty<K: Hash + Eq, V>(map: &mut HashMap<K, V>, room: &mut usize) {
+fn keep_half_empty<K: Hash + Eq, V>(map: &mut LocalMap<K, V>, room: &mut usize) {
     if 2 * (map.len() + 1) > *room {
         map.reserve(map.len() + 2);
         *room = map.capacity();

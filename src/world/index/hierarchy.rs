@@ -26,6 +26,8 @@ pub struct ChildOf(pub Entity);
 impl World {
     /// Makes `child` the last child of `parent`.
     ///
+    /// Looking for a cycle takes as long as the depth of a new parent or the size of the child's subtree, whichever is less.
+    ///
     /// # Errors
     /// If either is not alive, `parent` is `child` or one of its descendants, or only `parent` is
     /// cosmetic. The tree is then unchanged.

@@ -217,9 +217,10 @@ fn release_sources<R: Relation>(world: &mut World, dead: Entity) {
 fn admit<R: Relation>(world: &World, source: Entity, edit: &mut Edit) -> Result<(), EntityError> {
     let Some(target) = edit.peek(&world.components).map(R::pointee) else { return Ok(()) };
     world.locate(target)?;
+    let related = world.related::<R>();
     if target.is_cosmetic() && !source.is_cosmetic() {
         Err(EntityError::CosmeticTarget(target))
-    } else if R::CASCADES && world.related::<R>().subtree_contains(source, target) {
+    } else if R::CASCADES && related.target(source) != Some(target) && related.subtree_contains(source, target) {
         Err(EntityError::Cycle(source, target))
     } else {
         Ok(())
