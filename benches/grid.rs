@@ -18,7 +18,7 @@ struct Position(Vec2);
 /// Row order says nothing about position, which is the worst case for the cache.
 fn scatter(size: usize) -> App {
     let side = (size as f32 / ENTITIES_PER_CELL).sqrt() * CELL_SIZE;
-    let mut rng = Random::new(1).keyed(0);
+    let mut rng = Random::new(1).rng();
     let mut app = App::new();
     app.world_mut().spawn_batch((0..size).map(|_| Position(Vec2::new(rng.range(0.0..side), rng.range(0.0..side)))));
     app

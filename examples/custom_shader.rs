@@ -31,7 +31,7 @@ struct Ripple {
 }
 
 fn rain(random: Res<Random>, camera: Res<Camera>, mut commands: Commands) {
-    let (mut rng, pond) = (random.keyed(0), camera.view());
+    let (mut rng, pond) = (random.rng(), camera.view());
     if rng.chance(0.25) {
         commands.spawn(Ripple { at: pond.min + pond.size() * Vec2::new(rng.fraction(), rng.fraction()), age: 0.0 });
     }

@@ -26,7 +26,7 @@ fn set_up(camera: Res<Camera>, mut settings: ResMut<GestureSettings>, mut comman
 fn obey_gestures(mut pucks: Query<&mut Puck>, gestures: Res<Gestures>) {
     for gesture in gestures.iter() {
         pucks.for_each(|mut puck| match gesture {
-            Gesture::Tap { position } => (puck.at, puck.velocity) = (position, Vec2::ZERO),
+            Gesture::Tap { position, .. } => (puck.at, puck.velocity) = (position, Vec2::ZERO),
             Gesture::Swipe { direction, .. } => puck.velocity = direction.to_vec2() * 1200.0,
             Gesture::Pinch { scale, .. } => puck.radius = (puck.radius * scale).clamp(10.0, 300.0),
             _ => {}

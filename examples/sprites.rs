@@ -58,7 +58,7 @@ fn main() -> Result<AppExit, RunError> {
     let mut app = App::new();
     app.add_plugin(WindowPlugin::new("Sprites"));
     let image = app.world().resource::<Assets>().load_svg_bytes("fish.svg", FISH.as_bytes(), [512, 128]);
-    let sea = Rect::new(Vec2::ZERO, SEA);
+    let sea = Rect::from_min_size(Vec2::ZERO, SEA);
     let camera = app.world_mut().resource_mut::<Camera>();
     (camera.bounds, camera.background) = (Some(sea), Color::rgb(8, 48, 84));
 
@@ -74,7 +74,7 @@ fn main() -> Result<AppExit, RunError> {
         .interpolate(100.0)
         .filter::<InView>();
 
-    app.insert_resource(Minimap::new(Rect::new([16.0, 16.0], [240.0, 160.0]), sea).outline(Color::WHITE))
+    app.insert_resource(Minimap::new(Rect::from_min_size([16.0, 16.0], [240.0, 160.0]), sea).outline(Color::WHITE))
         .add_systems(Startup, stock)
         .add_systems(FixedUpdate, swim)
         .add_systems(Update, (watch, Culling::at(at).fixed_radius(80.0).system()))

@@ -68,5 +68,5 @@ fn show_scores(mut scores: Query<(&Score, &mut Text, &mut Transform)>, map: Res<
 }
 
 fn place_minimap(camera: Res<Camera>, mut minimap: ResMut<Minimap>) {
-    minimap.screen = Rect::new([16.0, camera.viewport().y - 216.0], [200.0, 200.0]);
+    minimap.screen = Rect::from_min_size([16.0, camera.viewport().y - 216.0], [200.0, 200.0]);
 }

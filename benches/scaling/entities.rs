@@ -20,7 +20,7 @@ enum Scene {
     Match,
 }
 
-pub const WORKLOADS: &[(&str, Workload)] = &[
+pub const WORKLOADS: &[Workload] = &[
     ("spawn, insert, despawn", |size| {
         let mut world = World::new();
         time(|| {

@@ -20,11 +20,11 @@ use stoa::prelude::*;
 /// Hash maps and vectors double, so their cost for each item varies with how full they are.
 const LIMIT: f64 = 12.0;
 
-/// Sets up work of some size, and passes it to [`time`] once.
-type Workload = fn(usize) -> Duration;
+/// A name, and a function that sets up work of some size and passes it to [`time`] once.
+type Workload = (&'static str, fn(usize) -> Duration);
 
 /// Each with its smallest size.
-const SUBJECTS: &[(&str, usize, &[(&str, Workload)])] = &[
+const SUBJECTS: &[(&str, usize, &[Workload])] = &[
     ("entities", 10_000, entities::WORKLOADS),
     ("tables", 400, tables::WORKLOADS),
     ("systems", 500, systems::WORKLOADS),

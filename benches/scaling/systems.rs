@@ -7,7 +7,7 @@ use stoa::prelude::*;
 
 use super::{Digit, Flag, Heat, Workload, app, time, time_tick, warm};
 
-pub const WORKLOADS: &[(&str, Workload)] = &[
+pub const WORKLOADS: &[Workload] = &[
     ("build readers", |size| time_build(|| pairs(size, || (read, read)))),
     ("build readers and writers", |size| time_build(|| pairs(size, || (read, warm)))),
     ("build disjoint writers", |size| time_build(|| pairs(size, || (write::<With<Flag>>, write::<Without<Flag>>)))),
@@ -22,7 +22,7 @@ pub const WORKLOADS: &[(&str, Workload)] = &[
 ];
 
 /// There are only as many as have been compiled.
-pub const DISTINCT: &[(&str, Workload)] = &[("build writers", |size| {
+pub const DISTINCT: &[Workload] = &[("build writers", |size| {
     let writers = [tens::<0>, tens::<1>, tens::<2>, tens::<3>].into_iter().flat_map(|hundred| hundred());
     time_build(|| Vec::from_iter(writers.take(size)))
 })];

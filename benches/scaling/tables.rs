@@ -6,7 +6,7 @@ use stoa::prelude::*;
 
 use super::{Digit, Heat, Workload, app, time, time_rollback, time_tick, warm};
 
-pub const WORKLOADS: &[(&str, Workload)] = &[
+pub const WORKLOADS: &[Workload] = &[
     ("make", |size| time(|| tables(size))),
     ("match a new query", |size| {
         let mut app = tables(size);

@@ -21,8 +21,8 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
         type States = [#stoa::ActionState; #count];
         const IDLE: [#stoa::ActionState; #count] = [#stoa::ActionState::IDLE; #count];
 
-        fn index(self) -> ::core::primitive::usize {
-            match self { #(Self::#variants { .. } => #indices,)* }
+        fn index_of(__action: Self) -> ::core::primitive::usize {
+            match __action { #(Self::#variants { .. } => #indices,)* }
         }
     };
     Ok(implement(input, &input.generics, quote!(Action), items))

@@ -16,14 +16,19 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
         })?,
     };
     let generics = bounded(input, input.generics.clone(), quote!('static));
-    Ok(implement(input, &generics, quote!(Stage), quote!(fn name(&self) -> &'static ::core::primitive::str { #name })))
+    Ok(implement(
+        input,
+        &generics,
+        quote!(Stage),
+        quote!(fn name_of(__value: &Self) -> &'static ::core::primitive::str { #name }),
+    ))
 }
 
-/// An expression for the name of `self`'s variant, if the type is a fieldless enum.
+/// An expression for the name of `__value`'s variant, if the type is a fieldless enum.
 pub fn variant_name(input: &DeriveInput) -> Option<TokenStream> {
     let Data::Enum(data) = &input.data else { return None };
     let variants = data.variants.iter().map(|variant| &variant.ident);
     let names = variants.clone().map(|variant| format!("{}::{variant}", input.ident));
     let fieldless = data.variants.iter().all(|variant| variant.fields.is_empty());
-    fieldless.then(|| quote!(match *self { #(Self::#variants { .. } => #names,)* }))
+    fieldless.then(|| quote!(match *__value { #(Self::#variants { .. } => #names,)* }))
 }

@@ -14,7 +14,7 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let items = quote! {
         const TRANSIENT: ::core::primitive::bool = #transient;
 
-        fn name(&self) -> &'static ::core::primitive::str { #name }
+        fn name_of(__value: &Self) -> &'static ::core::primitive::str { #name }
     };
     Ok(implement(input, &shareable(input), quote!(States), items))
 }

@@ -48,7 +48,7 @@ pub fn resize(world: &mut World, count: usize) {
         let mut rng = random.keyed(index as u64);
         let size = match radius {
             Radius::Fixed(size) => size,
-            Radius::Shrinking => (10 + rng.below(50)) as f32 * scale(count),
+            Radius::Shrinking => rng.range(10..60) as f32 * scale(count),
         };
         spawn_ball(world, field, size, &mut rng);
     }
@@ -66,7 +66,7 @@ fn spawn_ball(world: &mut World, field: Field, size: f32, rng: &mut Rng) {
     };
     let body = Body { x: place(field.width), y: place(field.height), size };
     let ball =
-        (body, Move { vx: rng.range(-5.0..5.0), vy: rng.range(-5.0..5.0) }, Render { hue: rng.below(360) as f32 });
+        (body, Move { vx: rng.range(-5.0..5.0), vy: rng.range(-5.0..5.0) }, Render { hue: rng.range(0..360) as f32 });
     match (rng.chance(0.5), rng.chance(0.5)) {
         (false, false) => world.spawn(ball),
         (true, false) => world.spawn((ball, Gravity)),

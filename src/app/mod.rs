@@ -34,6 +34,7 @@ pub use inspect::Profiler;
 pub use motion::{Ease, Follow, Lerp, Tween};
 pub use phase::Phase;
 pub use plugin::Plugin;
+pub(crate) use random::scramble;
 pub use random::{Random, Rng};
 pub use runner::{AppExit, HeadlessPlugin, RunError};
 pub use settings::{Backend, Settings};
@@ -137,6 +138,12 @@ impl App {
         self
     }
 
+    /// See [`World::init_resource`].
+    pub fn init_resource<R: Resource + Default>(&mut self) -> &mut Self {
+        self.world.init_resource::<R>();
+        self
+    }
+
     /// Sets up an event type now, rather than on its first use.
     pub fn add_event<E: Event>(&mut self) -> &mut Self {
         self.world.event_queue::<E>();
@@ -217,9 +224,12 @@ impl App {
         }
         self.run_frame_hooks()?;
         self.ticks_without_frame = 0;
-        let (max_delta, held) = (self.world.resource::<Settings>().max_delta, self.is_held_by_focus());
+        let (&Settings { max_delta, manual_ticks, .. }, held) = (self.world.resource(), self.is_held_by_focus());
         self.world.resource_mut::<Time>().begin_frame(delta, max_delta, held);
-        while self.world.resource_mut::<Time>().take_due_tick() {
+        if manual_ticks {
+            self.world.resource_mut::<Time>().leave_ticks_to_the_game();
+        }
+        while !manual_ticks && self.world.resource_mut::<Time>().take_due_tick() {
             self.run_pass(Pace::Fixed)?;
         }
         self.run_pass(Pace::Frame)
@@ -260,7 +270,7 @@ impl App {
     }
 }
 
-/// An app around a world that was filled beforehand. Its clocks and settings start afresh.
+/// An app around a world that was filled beforehand. Its clocks and settings start afresh, and a [`Random`] keeps its seed.
 impl From<World> for App {
     fn from(mut world: World) -> Self {
         // What was made for it as part of another app must not take it for the same.
@@ -288,7 +298,8 @@ impl From<World> for App {
         };
         app.insert_resource(cleanup::Cleanups::default()).insert_resource(State::new(Phase::NotStarted));
         app.insert_resource(Settings::default()).insert_resource(Profiler::default());
-        app.insert_resource(Time::new()).insert_resource(Random::new(0)).add_event::<AppExit>();
+        let random = app.world.remove_resource().map_or(Random::new(0), Random::rewound);
+        app.insert_resource(Time::new()).insert_resource(random).add_event::<AppExit>();
         app
     }
 }

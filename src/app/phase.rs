@@ -7,7 +7,7 @@ use super::{App, Settings, State, States, Time};
 
 /// Where the app is in its life. It is one of the [`States`], but the app sets it, and there is no `NextState`.
 ///
-/// Focus and minimising come from outside, so a deterministic system must not act on the phase.
+/// Focus and minimizing come from outside, so a deterministic system must not act on the phase.
 ///
 /// ```
 /// # use stoa::prelude::*;
@@ -32,7 +32,7 @@ pub enum Phase {
     /// Time is paused or the window lacks focus. Frames run, and so do ticks if only the focus is
     /// missing and [`Settings::pause_when_unfocused`] is off.
     Inactive,
-    /// The window is minimised or the app is suspended. Nothing runs, and no time passes.
+    /// The window is minimized or the app is suspended. Nothing runs, and no time passes.
     Hibernating,
     /// [`App::run`] is about to return.
     Terminating,
@@ -42,11 +42,11 @@ pub enum Phase {
 #[derive(Clone, Copy)]
 pub(super) struct Presence {
     focused: bool,
-    minimised: bool,
+    minimized: bool,
 }
 
 impl Presence {
-    pub const IN_FRONT: Self = Self { focused: true, minimised: false };
+    pub const IN_FRONT: Self = Self { focused: true, minimized: false };
 }
 
 impl App {
@@ -61,10 +61,10 @@ impl App {
         self
     }
 
-    /// Says whether the app is minimised or suspended, as a window does. While it is, [`step`](Self::step)
+    /// Says whether the app is minimized or suspended, as a window does. While it is, [`step`](Self::step)
     /// makes transitions but runs no frame.
-    pub fn set_minimised(&mut self, minimised: bool) -> &mut Self {
-        self.presence.minimised = minimised;
+    pub fn set_minimized(&mut self, minimized: bool) -> &mut Self {
+        self.presence.minimized = minimized;
         self
     }
 
@@ -76,13 +76,13 @@ impl App {
     pub(super) fn drive_phase(&mut self) -> Option<&'static str> {
         let phase = match self.presence {
             _ if self.boot < Boot::Done => Phase::Bootstrapping,
-            Presence { minimised: true, .. } => Phase::Hibernating,
+            Presence { minimized: true, .. } => Phase::Hibernating,
             Presence { focused, .. } if !focused || self.world.resource::<Time>().is_paused() => Phase::Inactive,
             _ => Phase::Active,
         };
         (phase != self.phase()).then(|| {
             self.change_state(phase);
-            phase.name()
+            Phase::name_of(&phase)
         })
     }
 }

@@ -35,11 +35,21 @@ impl Random {
         Self { key: mix(seed), tick: 0 }
     }
 
+    pub(super) fn rewound(self) -> Self {
+        Self { tick: 0, ..self }
+    }
+
     /// An unrelated source. Without one, two systems would draw the same numbers for one entity.
     pub fn stream(&self, name: &str) -> Self {
         // No text holds this byte, so it marks where one name ends and the next begins.
         let bytes = name.bytes().chain([0xFF]);
         Self { key: bytes.fold(self.key, |key, byte| mix(key ^ u64::from(byte))), tick: self.tick }
+    }
+
+    /// One generator for this tick, which is that of [key](Self::keyed) 0. Each call starts it afresh.
+    #[inline]
+    pub fn rng(&self) -> Rng {
+        self.keyed(0)
     }
 
     /// The entity's generator for this tick.
@@ -78,17 +88,19 @@ impl Rng {
     }
 
     /// A number from the start of the range up to, but not including, its end. An empty range gives its start.
+    ///
+    /// It takes `f32` and the integers of up to 64 bits. Which of those an integer is makes no difference to the draw.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// let (mut rng, prizes) = (Random::new(7).rng(), ["gold", "gem", "boot"]);
+    /// let prize = prizes[rng.range(0..prizes.len())];
+    /// let weight = rng.range(1.0..4.0).sqrt();
+    /// assert!((1.0..2.0).contains(&weight) && (-3..3).contains(&rng.range(-3..3)));
+    /// ```
     #[inline]
-    pub fn range(&mut self, range: Range<f32>) -> f32 {
-        let value = range.start + (range.end - range.start) * self.fraction();
-        // Rounding can reach the end.
-        if range.contains(&value) { value } else { range.start }
-    }
-
-    /// A whole number below `bound`, or 0 if that is 0.
-    #[inline]
-    pub fn below(&mut self, bound: u32) -> u32 {
-        ((u128::from(self.bits()) * u128::from(bound)) >> 64) as u32
+    pub fn range<T: Drawable>(&mut self, range: Range<T>) -> T {
+        T::draw(range, self)
     }
 
     /// True with this probability.
@@ -103,12 +115,44 @@ impl Rng {
     }
 }
 
+#[diagnostic::on_unimplemented(message = "`{Self}` cannot be drawn from a range", note = "use `f32` or an integer")]
+pub trait Drawable: Sized {
+    fn draw(range: Range<Self>, rng: &mut Rng) -> Self;
+}
+
+impl Drawable for f32 {
+    #[inline]
+    fn draw(range: Range<Self>, rng: &mut Rng) -> Self {
+        let value = range.start + (range.end - range.start) * rng.fraction();
+        // Rounding can reach the end.
+        if range.contains(&value) { value } else { range.start }
+    }
+}
+
+macro_rules! drawable_integers {
+    ($($integer:ty)*) => {$(
+        impl Drawable for $integer {
+            #[inline]
+            fn draw(Range { start, end }: Range<Self>, rng: &mut Rng) -> Self {
+                let count = start.abs_diff(end.max(start)) as u128;
+                start.wrapping_add(((u128::from(rng.bits()) * count) >> 64) as Self)
+            }
+        }
+    )*};
+}
+drawable_integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
+
 const GOLDEN_GAMMA: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// One step of SplitMix64 from the state `value`.
 #[inline]
 fn mix(value: u64) -> u64 {
-    let value = value.wrapping_add(GOLDEN_GAMMA);
+    scramble(value.wrapping_add(GOLDEN_GAMMA))
+}
+
+/// SplitMix64's finaliser. It leaves 0 as it is.
+#[inline]
+pub(crate) fn scramble(value: u64) -> u64 {
     let value = (value ^ value >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     let value = (value ^ value >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
     value ^ value >> 31

@@ -43,6 +43,9 @@ pub struct Settings {
     pub max_delta: Duration,
     /// Whether ticks stop while the window lacks focus. Off by default.
     pub pause_when_unfocused: bool,
+    /// Whether frames leave the ticks to the game, which calls [`App::tick`], as netcode does. Off by default.
+    /// Unlike a pause, this keeps each press for the next tick, and game time goes on, through restores too.
+    pub manual_ticks: bool,
     /// A file to append the log to. None by default.
     pub log_file: Option<PathBuf>,
     /// The graphics backend to try first. Without one, or if it has no device, any other is used.
@@ -64,6 +67,7 @@ impl Default for Settings {
             tick_rate: 60,
             max_delta: Duration::from_millis(250),
             pause_when_unfocused: false,
+            manual_ticks: false,
             log_file: None,
             backend: None,
         }

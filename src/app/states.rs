@@ -47,7 +47,7 @@ pub trait States: Copy + Eq + Debug + Send + Sync + 'static {
 
     /// Tells the values of one type apart.
     #[doc(hidden)]
-    fn name(&self) -> &'static str;
+    fn name_of(value: &Self) -> &'static str;
 }
 
 /// The resource that says which of the [`States`] `S` the app is in. It counts as changed after each transition.
@@ -61,7 +61,7 @@ pub struct State<S: States> {
 
 impl<S: States> Resource for State<S> {
     const HANDLING: Handling<Self> = Handling::cloned("State", S::TRANSIENT, |state, digest| {
-        (state.current.name(), state.previous.map(|previous| previous.name())).feed(digest);
+        (S::name_of(&state.current), state.previous.as_ref().map(S::name_of)).feed(digest);
     });
 }
 
@@ -90,7 +90,7 @@ pub struct NextState<S: States>(pub(super) Option<S>);
 
 impl<S: States> Resource for NextState<S> {
     const HANDLING: Handling<Self> =
-        Handling::cloned("NextState", S::TRANSIENT, |next, digest| next.0.map(|next| next.name()).feed(digest));
+        Handling::cloned("NextState", S::TRANSIENT, |next, digest| next.0.as_ref().map(S::name_of).feed(digest));
 }
 
 impl<S: States> NextState<S> {
@@ -116,16 +116,16 @@ pub struct OnExit<S: States>(pub S);
 impl<S: States> Stage for OnEnter<S> {
     const IS_TRANSITION: bool = true;
 
-    fn name(&self) -> &'static str {
-        self.0.name()
+    fn name_of(Self(state): &Self) -> &'static str {
+        S::name_of(state)
     }
 }
 
 impl<S: States> Stage for OnExit<S> {
     const IS_TRANSITION: bool = true;
 
-    fn name(&self) -> &'static str {
-        self.0.name()
+    fn name_of(Self(state): &Self) -> &'static str {
+        S::name_of(state)
     }
 }
 
@@ -137,7 +137,7 @@ pub struct DespawnOnExit<S: States>(pub S);
 
 impl<S: States> Checksum for DespawnOnExit<S> {
     fn feed(&self, digest: &mut Digest) {
-        self.0.name().feed(digest);
+        S::name_of(&self.0).feed(digest);
     }
 }
 

@@ -117,7 +117,7 @@ impl Time {
         &self.real
     }
 
-    /// How far game time is into the next tick, from 0 to 1.
+    /// How far game time is into the next tick, from 0 to 1. With [manual ticks](Settings::manual_ticks) it is 1.
     pub fn overstep(&self) -> f32 {
         self.unspent.div_duration_f32(self.fixed.delta).min(1.0)
     }
@@ -157,8 +157,11 @@ impl Time {
     }
 
     /// Takes from `present` what a restore cannot turn back.
-    pub(super) fn keep_real_time(&mut self, present: &Self) {
+    pub(super) fn keep_real_time(&mut self, present: &Self, manual_ticks: bool) {
         (self.real, self.dropped) = (present.real, present.dropped);
+        if manual_ticks {
+            self.scaled = present.scaled;
+        }
     }
 
     pub(crate) fn tick_rate(&self) -> u32 {
@@ -179,6 +182,11 @@ impl Time {
         self.dropped = self.dropped.saturating_add(delta - clamped);
         // Ticks that a pause or a failure cut short are not made up, or they would pile up past the cap.
         self.unspent = self.unspent.min(self.fixed.delta - Duration::from_nanos(1)).saturating_add(scaled);
+    }
+
+    /// Spends no game time on ticks. With no telling when the next will come, frames show all of the latest.
+    pub(super) fn leave_ticks_to_the_game(&mut self) {
+        self.unspent = self.fixed.delta;
     }
 
     pub(super) fn take_due_tick(&mut self) -> bool {

@@ -61,7 +61,7 @@ impl App {
     /// A system's error does not stop this halfway. It waits in `self.errors`.
     pub(super) fn change_state<S: States>(&mut self, next: S) {
         let old = self.world.resource::<State<S>>().current;
-        log::info!("{} -> {}", old.name(), next.name());
+        log::info!("{} -> {}", S::name_of(&old), S::name_of(&next));
         self.leave_state(old);
         self.world.insert_resource(State { current: next, previous: Some(old), entered: true });
         self.enter_state(next);
@@ -80,15 +80,15 @@ impl App {
     fn drive_state<S: States>(&mut self) -> Option<&'static str> {
         let &State { current, entered, .. } = self.world.get_resource::<State<S>>()?;
         if !entered {
-            log::info!("starting in {}", current.name());
+            log::info!("starting in {}", S::name_of(&current));
             self.world.resource_mut::<State<S>>().entered = true;
             self.run_transition_stage(OnEnter(current));
-            return Some(current.name());
+            return Some(S::name_of(&current));
         }
         let next = self.world.get_resource::<NextState<S>>()?.get()?;
         self.world.insert_resource(NextState::<S>(None));
         self.change_state(next);
-        Some(next.name())
+        Some(S::name_of(&next))
     }
 
     fn run_transition_stage(&mut self, stage: impl Stage) {

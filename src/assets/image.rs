@@ -2,6 +2,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::{Asset, AssetErrorKind, Fault, raster};
+use crate::space::Color;
 
 /// Pixels in memory: sRGB with straight alpha, 8 bits to a channel.
 #[derive(Clone, PartialEq, Eq)]
@@ -21,9 +22,9 @@ impl Image {
         self.size
     }
 
-    /// The red, green, blue and alpha of every pixel, row by row from the top left.
-    pub fn pixels(&self) -> &[[u8; 4]] {
-        self.rgba.as_chunks().0
+    /// Every pixel, row by row from the top left.
+    pub fn pixels(&self) -> &[Color] {
+        bytemuck::cast_slice(&self.rgba)
     }
 
     /// To be called before the pixels are allocated.

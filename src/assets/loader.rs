@@ -1,8 +1,7 @@
 //! Reads and decodes on threads of its own, so that a slow disk never holds up a system.
 
 use std::borrow::Cow;
-use std::fs::File;
-use std::io::{self, Read};
+use std::io;
 use std::panic::catch_unwind;
 use std::path::{Path, PathBuf};
 use std::sync::{OnceLock, Weak};
@@ -11,6 +10,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 
 use super::handle::Outcome;
 use super::{AssetError, AssetErrorKind, Assets, Fault};
+use crate::file;
 
 const MAX_THREADS: usize = 4;
 
@@ -84,16 +84,14 @@ fn read(location: &Path) -> Result<Vec<u8>, Fault> {
         return Err(unreadable(io::Error::other("it is not a file")));
     }
     check_length(metadata.len())?;
-    let mut bytes = Vec::with_capacity(metadata.len() as usize);
-    let file = File::open(location).map_err(unreadable)?;
-    file.take(Assets::MAX_FILE_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(unreadable)?;
-    Ok(bytes)
+    let bytes = file::read(location, Assets::MAX_FILE_SIZE).map_err(unreadable)?;
+    bytes.ok_or_else(|| Fault::new(AssetErrorKind::TooLarge, "it grew past the limit as it was read"))
 }
 
 fn check_length(bytes: u64) -> Result<(), Fault> {
-    if bytes <= Assets::MAX_FILE_BYTES as u64 {
+    if bytes <= Assets::MAX_FILE_SIZE as u64 {
         return Ok(());
     }
-    let reason = format!("it has {bytes} bytes, and the limit is {} MiB", Assets::MAX_FILE_BYTES >> 20);
+    let reason = format!("it has {bytes} bytes, and the limit is {} MiB", Assets::MAX_FILE_SIZE >> 20);
     Err(Fault::new(AssetErrorKind::TooLarge, reason))
 }

@@ -86,7 +86,7 @@ opaque_debug!(Assets);
 
 impl Assets {
     /// The most bytes that an asset's file can have: 64 MiB.
-    pub const MAX_FILE_BYTES: usize = 64 << 20;
+    pub const MAX_FILE_SIZE: usize = 64 << 20;
 
     /// Sets the folder that relative paths start from. At first it is the working directory.
     pub fn set_root(&mut self, folder: impl Into<PathBuf>) {
@@ -126,7 +126,7 @@ impl Assets {
     }
 
     /// The image, or one white pixel while it is loading and if it has failed.
-    pub fn get<'a>(&self, handle: &'a Handle<Image>) -> &'a Image {
+    pub fn get<'a>(&'a self, handle: &'a Handle<Image>) -> &'a Image {
         handle.loaded().unwrap_or(&Image::STAND_IN)
     }
 

@@ -1,7 +1,9 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
-/// Why bindings, a replay or a saved game could not be loaded or saved. It displays the file, the line and the cause.
+/// Why bindings, a replay, a saved game or a screenshot could not be loaded or saved.
+///
+/// It displays the file, the line and the cause.
 #[derive(Clone, PartialEq, Eq)]
 pub struct FileError {
     kind: FileErrorKind,

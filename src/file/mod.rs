@@ -13,6 +13,8 @@ use std::io;
 use std::path::Path;
 
 pub use binary::{Reader, Signature, Writer};
+#[cfg(feature = "assets")]
+pub use disk::read;
 pub use error::{FileError, FileErrorKind};
 
 /// One kind of file.
@@ -39,12 +41,8 @@ impl Format {
 
     /// Writes the file whole or not at all, and never one that is too large to load.
     pub fn save(&self, path: &Path, content: Result<impl AsRef<[u8]>, FileError>) -> Result<(), FileError> {
-        let failed = |error| FileError::new(FileErrorKind::Io, format!("cannot save the {}: {error}", self.noun));
-        let write = |bytes: &[u8]| {
-            self.check_size(bytes.len())?;
-            disk::replace(path, bytes).map_err(failed)
-        };
-        content.and_then(|bytes| write(bytes.as_ref())).map_err(|error| error.in_file(path))
+        let bytes = content.and_then(|bytes| self.check_size(bytes.as_ref().len()).map(|()| bytes));
+        save(self.noun, path, bytes.map_err(|error| error.in_file(path))?.as_ref())
     }
 
     pub fn check_size(&self, size: usize) -> Result<(), FileError> {
@@ -76,6 +74,12 @@ impl Format {
         let size = if kib < 1024 { format!("{kib} KiB") } else { format!("{} MiB", kib / 1024) };
         FileError::new(FileErrorKind::TooLarge, format!("a {} can take at most {size}", self.noun))
     }
+}
+
+/// Writes the file whole or not at all. Errors call it `noun`.
+pub fn save(noun: &str, path: &Path, bytes: &[u8]) -> Result<(), FileError> {
+    let failed = |error| FileError::new(FileErrorKind::Io, format!("cannot save the {noun}: {error}")).in_file(path);
+    disk::replace(path, bytes).map_err(failed)
 }
 
 /// Converts text that begins with a UTF-16 byte order mark, as Windows tools write it, and leaves other text alone.

@@ -14,11 +14,13 @@ use super::{Direction, Touch, TouchPhase, Touches};
 #[non_exhaustive]
 pub enum Gesture {
     /// A finger landed and soon left, having hardly moved.
+    #[non_exhaustive]
     Tap {
         /// Where it left.
         position: Vec2,
     },
     /// A finger moved far and fast, and left.
+    #[non_exhaustive]
     Swipe {
         /// Along the axis on which it moved most.
         direction: Direction,
@@ -28,6 +30,7 @@ pub enum Gesture {
         to: Vec2,
     },
     /// Two fingers moved apart or together.
+    #[non_exhaustive]
     Pinch {
         /// The point between them.
         center: Vec2,
@@ -79,7 +82,8 @@ impl Default for GestureSettings {
 /// app.step(Duration::from_millis(100));
 /// app.send_input(InputEvent::Touch(0, TouchPhase::Ended, position));
 /// app.step(Duration::from_millis(16));
-/// assert!(app.world().resource::<Gestures>().iter().eq([Gesture::Tap { position }]));
+/// let gesture = app.world().resource::<Gestures>().iter().next();
+/// assert!(matches!(gesture, Some(Gesture::Tap { position: at, .. }) if at == position));
 /// ```
 #[derive(Resource, Clone, Debug, Default)]
 #[resource(transient)]

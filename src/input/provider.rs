@@ -41,8 +41,9 @@ impl App {
     }
 
     /// Feeds in one event without waiting to be polled, as a window does. The next tick and the next frame see it.
-    pub fn send_input(&mut self, event: InputEvent) {
+    pub fn send_input(&mut self, event: InputEvent) -> &mut Self {
         dispatch::apply(self.add_plugin(InputPlugin).world_mut(), event);
+        self
     }
 }
 

@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use super::spans::Span;
 use super::{QueryData, QueryFilter, With};
 use crate::storage::{Entity, FirstPanic, TableId};
-use crate::world::{Bundle, Component, EntityError, World, assert_no_repeats};
+use crate::world::{Bundle, Commands, Component, EntityError, World, assert_no_repeats};
 
 impl World {
     /// Gives a clone of `bundle` to every entity that passes `F`, moving whole tables where it can.
@@ -132,6 +132,39 @@ impl World {
             });
         });
         self.scratch.tables = targets;
+    }
+}
+
+impl Commands<'_> {
+    /// Queues [`World::despawn_all`]. The filter is tried at the flush.
+    pub fn despawn_all<F: QueryFilter + 'static>(&mut self) {
+        self.queue(|world| _ = world.despawn_all::<F>());
+    }
+
+    /// Queues [`World::despawn_where`]. The query runs at the flush.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Age(u32);
+    /// # #[derive(Component)] struct Spark;
+    /// # #[derive(Resource)] struct Feast;
+    /// fn winter(mut commands: Commands) {
+    ///     commands.despawn_where::<&Age, ()>(|age| age.0 > 90);
+    ///     commands.despawn_all::<With<Spark>>();
+    ///     commands.remove_resource::<Feast>();
+    /// }
+    ///
+    /// let mut app = App::new();
+    /// let [young, ..] = [3, 99].map(|age| app.world_mut().spawn(Age(age)));
+    /// app.insert_resource(Feast).world_mut().spawn(Spark);
+    /// app.add_systems(FixedUpdate, winter).tick();
+    /// assert!(app.world_mut().query::<Entity>().iter().eq([young]) && app.world().get_resource::<Feast>().is_none());
+    /// ```
+    pub fn despawn_where<D: QueryData + 'static, F: QueryFilter + 'static>(
+        &mut self,
+        doomed: impl FnMut(D::Item<'_>) -> bool + Send + 'static,
+    ) {
+        self.queue(|world| _ = world.despawn_where::<D, F>(doomed));
     }
 }
 

@@ -65,7 +65,10 @@ impl EntityMut<'_> {
     /// See [`World::insert`].
     ///
     /// # Errors
-    /// If a relation is refused, or a hook has despawned the entity.
+    /// As for that. Only a hook can have despawned the entity.
+    ///
+    /// # Panics
+    /// If the bundle holds a component twice.
     pub fn insert(&mut self, bundle: impl Bundle) -> Result<&mut Self, EntityError> {
         self.world.insert(self.entity, bundle).map(|()| self)
     }

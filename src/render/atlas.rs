@@ -59,7 +59,7 @@ impl From<Handle<Image>> for Atlas {
 /// Finds a layer's atlas, if it has one just now.
 pub type AtlasSource = Arc<dyn Fn(&World) -> Option<Atlas> + Send + Sync>;
 
-/// The shader's `Atlas`.
+/// The shader's `stoa_Atlas`.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
 struct AtlasUniform {

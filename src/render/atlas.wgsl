@@ -1,6 +1,6 @@
 // What the shader of a layer with an atlas is completed with.
 
-struct Atlas {
+struct stoa_Atlas {
     // In the image's pixels.
     frame_size: vec2f,
     grid: vec2u,
@@ -11,7 +11,7 @@ struct Atlas {
 
 @group(1) @binding(0) var stoa_texture: texture_2d<f32>;
 @group(1) @binding(1) var stoa_sampler: sampler;
-@group(1) @binding(2) var<uniform> atlas: Atlas;
+@group(1) @binding(2) var<uniform> atlas: stoa_Atlas;
 
 // A linear colour with straight alpha. `uv` runs from (0, 0) at the frame's top left to (1, 1).
 fn sample_atlas(frame: u32, uv: vec2f) -> vec4f {

@@ -21,7 +21,7 @@ use crate::app::Follow;
 /// }
 ///
 /// let mut app = App::new();
-/// app.world_mut().init_resource::<Camera>().bounds = Some(Rect::new([0.0, 0.0], [4000.0, 3000.0]));
+/// app.world_mut().init_resource::<Camera>().bounds = Some(Rect::from_min_size([0.0, 0.0], [4000.0, 3000.0]));
 /// app.add_systems(Update, watch);
 /// ```
 #[derive(Resource, Clone, Debug, PartialEq)]
@@ -35,7 +35,7 @@ pub struct Camera {
     pub bounds: Option<Rect>,
     /// What is behind the layers.
     pub background: Color,
-    pub(crate) viewport: Vec2,
+    pub(super) viewport: Vec2,
 }
 
 impl Default for Camera {
@@ -46,6 +46,8 @@ impl Default for Camera {
 
 impl Camera {
     /// The size of the view in logical pixels, or zero while there is no renderer.
+    ///
+    /// A camera that the game inserts learns it as the next tick or frame begins.
     pub fn viewport(&self) -> Vec2 {
         self.viewport
     }
@@ -53,10 +55,10 @@ impl Camera {
     /// The part of the world that is in view.
     pub fn view(&self) -> Rect {
         let size = self.viewport / self.usable_zoom();
-        let Some(bounds) = self.bounds else { return Rect::new(self.origin, size) };
+        let Some(bounds) = self.bounds else { return Rect::from_min_size(self.origin, size) };
         let last = bounds.max - size;
         let inside = self.origin.max(bounds.min).min(last);
-        Rect::new(Vec2::select(last.cmplt(bounds.min), bounds.center() - size / 2.0, inside), size)
+        Rect::from_min_size(Vec2::select(last.cmplt(bounds.min), bounds.center() - size / 2.0, inside), size)
     }
 
     /// The point of the world that is at this point of the view.

@@ -4,9 +4,13 @@ use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
+use image::codecs::png::PngEncoder;
+use image::{ExtendedColorType, ImageEncoder};
+
 use super::binding::pieces;
 use super::target::{Canvas, Offscreen};
 use super::{Color, RenderError, Renderer};
+use crate::file::{self, FileError};
 
 /// A frame's pixels.
 #[derive(Clone, PartialEq, Eq)]
@@ -32,15 +36,15 @@ impl Screenshot {
         &self.pixels
     }
 
-    /// Writes a PNG file, whatever the path's extension.
+    /// Writes a PNG file, whatever the path's extension, and makes its folder if need be.
     ///
     /// # Errors
-    /// If the file cannot be written.
-    pub fn save_png(&self, path: impl AsRef<Path>) -> Result<(), RenderError> {
-        let (path, [width, height]) = (path.as_ref(), self.size);
-        let bytes = bytemuck::cast_slice(&self.pixels);
-        image::save_buffer_with_format(path, bytes, width, height, image::ColorType::Rgba8, image::ImageFormat::Png)
-            .map_err(|error| RenderError::Save { path: path.to_owned(), reason: error.to_string() })
+    /// If the file cannot be written. An old file is then unchanged.
+    pub fn save_png(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
+        let (mut png, [width, height]) = (Vec::new(), self.size);
+        let (encoder, bytes) = (PngEncoder::new(&mut png), bytemuck::cast_slice(&self.pixels));
+        encoder.write_image(bytes, width, height, ExtendedColorType::Rgba8).expect("a frame has pixels");
+        file::save("screenshot", path.as_ref(), &png)
     }
 }
 

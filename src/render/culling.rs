@@ -10,7 +10,11 @@ use crate::world::{Component, FieldRef, World};
 /// Sent by a [`Culling`] system when an entity that was not [`InView`](crate::InView) is.
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
 #[event(transient)]
-pub struct CameIntoView(pub Entity);
+#[non_exhaustive]
+pub struct CameIntoView {
+    /// The one that has.
+    pub entity: Entity,
+}
 
 /// Makes a system that decides which entities are [`InView`](crate::InView).
 ///
@@ -25,8 +29,8 @@ pub struct CameIntoView(pub Entity);
 /// struct Storm { at: Vec2, radius: f32 }
 ///
 /// fn rumble(mut arrivals: EventReader<CameIntoView>, storms: Query<&Storm, InView>) {
-///     for arrival in arrivals.read().filter(|arrival| storms.contains(arrival.0)) {
-///         println!("{} has appeared", arrival.0);
+///     for arrival in arrivals.read().filter(|arrival| storms.contains(arrival.entity)) {
+///         println!("{} has appeared", arrival.entity);
 ///     }
 /// }
 ///
@@ -109,7 +113,7 @@ impl Culling {
             }
             scratch.tables = tables;
             let events = world.event_queue();
-            scratch.arrivals.drain(..).for_each(|entity| events.send(CameIntoView(entity)));
+            scratch.arrivals.drain(..).for_each(|entity| events.send(CameIntoView { entity }));
         }
     }
 

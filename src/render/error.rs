@@ -1,6 +1,4 @@
-use std::path::PathBuf;
-
-/// Why a frame could not be drawn or saved.
+/// Why a frame could not be drawn or captured.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RenderError {
@@ -38,16 +36,6 @@ pub enum RenderError {
     /// The call would block until the GPU answers, which a browser does not allow.
     #[error("a web page cannot wait for the GPU, so it can neither draw offscreen nor capture a frame")]
     CannotWait,
-
-    /// A picture could not be written.
-    #[error("cannot write {}: {reason}", path.display())]
-    #[non_exhaustive]
-    Save {
-        /// The file.
-        path: PathBuf,
-        /// What went wrong.
-        reason: String,
-    },
 }
 
 impl RenderError {

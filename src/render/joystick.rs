@@ -24,7 +24,7 @@ const RADIUS: f32 = 64.0;
 ///
 /// App::new().add_plugin(JoystickPlugin::at(Anchor::BOTTOM_LEFT)).bind(Play::Move, Stick::Touch);
 /// ```
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct JoystickPlugin {
     anchor: Anchor,
     only_for_touch: bool,

@@ -18,9 +18,9 @@ pub trait IntoLayer {
     fn into_layer(self, app: &mut App) -> AnyLayer;
 }
 
-impl<L: Into<Layer>> IntoLayer for L {
+impl IntoLayer for Layer {
     fn into_layer(self, _: &mut App) -> AnyLayer {
-        AnyLayer::new(self.into())
+        AnyLayer::new(self)
     }
 }
 

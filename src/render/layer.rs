@@ -29,6 +29,8 @@ use crate::world::{Component, FieldRef, Resource, World};
 /// | `camera.seconds` | Game time, to animate by without uploads. It wraps to 0 each hour, and stays 0 in the minimap |
 /// | `sample_atlas(frame: u32, uv: vec2f) -> vec4f`, `atlas.frame_size` | The layer's [atlas](Self::atlas), if it has one |
 ///
+/// Names that begin with `stoa_` are reserved, for bindings too.
+///
 /// ```
 /// # use stoa::prelude::*;
 /// # use stoa::Layer;

@@ -18,12 +18,12 @@ use crate::world::World;
 /// ```
 /// # use stoa::prelude::*;
 /// # #[derive(Component)] struct Ship { at: Vec2 }
-/// let galaxy = Rect::new([0.0, 0.0], [8000.0, 8000.0]);
+/// let galaxy = Rect::from_min_size([0.0, 0.0], [8000.0, 8000.0]);
 /// App::new()
-///     .insert_resource(Minimap::new(Rect::new([10.0, 10.0], [160.0, 160.0]), galaxy))
+///     .insert_resource(Minimap::new(Rect::from_min_size([10.0, 10.0], [160.0, 160.0]), galaxy))
 ///     .add_layer(Circles::at(field!(Ship, at)).fixed_radius(100.0).views(Views::Minimap));
 /// ```
-#[derive(Resource, Clone, Copy, Debug, PartialEq)]
+#[derive(Resource, Clone, Debug, PartialEq)]
 #[resource(transient)]
 #[non_exhaustive]
 pub struct Minimap {
@@ -40,7 +40,7 @@ pub struct Minimap {
 impl Minimap {
     /// Shows `world` in `screen`.
     pub fn new(screen: Rect, world: Rect) -> Self {
-        Self { screen, world, background: Color::rgb(0, 0, 0), outline: None }
+        Self { screen, world, background: Color::BLACK, outline: None }
     }
 
     /// Adds an [`outline`](field@Self::outline).
@@ -147,11 +147,10 @@ impl Inset {
         picture.stale |= std::mem::replace(&mut picture.background, minimap.background) != minimap.background;
 
         let view = minimap.outline.map_or(Rect::default(), |_| world.resource::<Camera>().view());
-        let on_screen = |point| minimap.screen.center() + (point - minimap.world.center()) * minimap.zoom();
         let frame = FrameUniform {
             place: [place.min, place.max].map(|corner| corner / canvas.scale_factor),
-            view: [view.min, view.max].map(on_screen),
-            outline: minimap.outline.unwrap_or(Color::zeroed()),
+            view: [view.min, view.max].map(|corner| minimap.world_to_screen(corner)),
+            outline: minimap.outline.unwrap_or(Color::TRANSPARENT),
             padding: [0; 3],
         };
         if std::mem::replace(&mut self.written, frame) != frame {

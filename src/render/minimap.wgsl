@@ -17,7 +17,7 @@ struct Varyings {
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> Varyings {
-    let uv = quad_corner(index) * 0.5 + 0.5;
+    let uv = stoa_quad_corner(index) * 0.5 + 0.5;
     return Varyings(world_to_clip(mix(frame.place.xy, frame.place.zw, uv)), uv);
 }
 

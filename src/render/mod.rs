@@ -104,8 +104,7 @@ impl App {
 
     pub(crate) fn install_renderer(&mut self, renderer: Renderer) {
         self.prepare_to_render();
-        self.world_mut().resource_mut::<Camera>().viewport = renderer.viewport();
-        self.insert_resource(renderer).add_systems(WarmUp, warm_up);
+        fit_camera(self.insert_resource(renderer).add_systems(WarmUp, warm_up).world_mut());
     }
 }
 
@@ -128,7 +127,17 @@ fn warm_up(world: &mut World) -> Result<(), RenderError> {
     with_renderer(world, Renderer::warm_up)
 }
 
+/// The target may have been resized, or the game may have inserted another camera.
+pub(crate) fn fit_camera(world: &mut World) {
+    if let Some(viewport) = world.get_resource::<Renderer>().map(Renderer::viewport)
+        && world.get_resource::<Camera>().is_some_and(|camera| camera.viewport != viewport)
+    {
+        world.resource_mut::<Camera>().viewport = viewport;
+    }
+}
+
 fn before_pass(world: &mut World, pace: Pace) {
+    fit_camera(world);
     if pace == Pace::Fixed && world.get_resource::<Renderer>().is_some() {
         world.resource_scope(|world, renderer: &mut Renderer| renderer.scene.before_tick(world));
     }
@@ -141,6 +150,7 @@ fn with_renderer(
     if world.get_resource::<Renderer>().is_none() {
         return Ok(());
     }
+    fit_camera(world);
     world.resource_scope(|world, renderer: &mut Renderer| {
         world.resource_scope(|world, layers: &mut Layers| work(renderer, world, &layers.0))
     })

@@ -14,7 +14,7 @@ const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 /// app.add_plugin(RenderPlugin::offscreen([640, 360])?);
 /// app.step(std::time::Duration::ZERO);
 /// app.world().resource::<Renderer>().capture()?.save_png("frame.png")?;
-/// # Ok::<(), stoa::RenderError>(())
+/// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct RenderPlugin {
     gpu: Gpu,

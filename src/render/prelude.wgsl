@@ -1,6 +1,6 @@
-// What every shader is completed with.
+// What every shader is completed with. A name here that `Layer` does not list must begin with `stoa_`.
 
-struct Camera {
+struct stoa_Camera {
     // The top left of the view, and its extent, in world units.
     origin: vec2f,
     size: vec2f,
@@ -12,14 +12,14 @@ struct Camera {
     padding: f32,
 }
 
-@group(0) @binding(0) var<uniform> camera: Camera;
+@group(0) @binding(0) var<uniform> camera: stoa_Camera;
 
 fn world_to_clip(world: vec2f) -> vec4f {
     return vec4f((world - camera.origin) / camera.size * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0);
 }
 
 // From (-1, -1) to (1, 1), for the four vertices of a triangle strip.
-fn quad_corner(vertex_index: u32) -> vec2f {
+fn stoa_quad_corner(vertex_index: u32) -> vec2f {
     return vec2f(vec2u(vertex_index & 1u, vertex_index >> 1u)) * 2.0 - 1.0;
 }
 

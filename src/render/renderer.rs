@@ -90,7 +90,7 @@ impl Renderer {
     }
 
     /// The target's size in logical pixels.
-    pub(crate) fn viewport(&self) -> Vec2 {
+    pub(super) fn viewport(&self) -> Vec2 {
         UVec2::from(self.target.canvas().size).as_vec2() / self.scale_factor()
     }
 

@@ -44,7 +44,7 @@ impl Renderer {
 
     pub(crate) fn resize(&mut self, size: [u32; 2], scale_factor: f32) {
         let Target::Window(surface) = &mut self.target else { return };
-        // The canvas of a minimised window stays as it was, so that the camera's view does too.
+        // The canvas of a minimized window stays as it was, so that the camera's view does too.
         surface.has_area = !size.contains(&0);
         if surface.has_area {
             let (size, shrink) = swapchain::fit(size, self.gpu.longest_side());

@@ -7,6 +7,7 @@ use super::census::Counted;
 use super::srgb::{linear_to_srgb, srgb_to_linear};
 use super::upload::Uploader;
 use crate::assets::{Handle, Image};
+use crate::space::Color;
 
 /// An image with its mip levels. Alpha is premultiplied, so that filtering takes no colour from clear pixels.
 pub struct Texture {
@@ -57,9 +58,9 @@ struct Level {
 impl Level {
     fn premultiplied(image: &Image) -> Self {
         let light = &*LIGHT;
-        let premultiply = |&pixel @ [red, green, blue, alpha]: &[u8; 4]| match alpha {
+        let premultiply = |&Color { red, green, blue, alpha }| match alpha {
             0 => [0; 4],
-            255 => pixel,
+            255 => [red, green, blue, alpha],
             _ => {
                 let dim = |channel| light.encode(light.decode(channel) * u32::from(alpha) / 255);
                 [dim(red), dim(green), dim(blue), alpha]

@@ -20,7 +20,7 @@ use crate::world::{ChildOf, Component, Disabled, IndexHooks, Name, Resource, Wor
 /// renamed or moved. [`App::saved_types`] has it.
 ///
 /// [`Name`], [`ChildOf`], [`Disabled`], [`Transform`], [`GlobalTransform`] and [`Random`] are there from
-/// the start. Names that begin with `stoa::` are kept for such types.
+/// the start. Names that begin with `stoa::` are reserved for such types.
 #[derive(Resource, Clone)]
 #[resource(transient)]
 pub struct SavedTypes {
@@ -36,9 +36,14 @@ impl SavedTypes {
     /// Saves this component.
     ///
     /// # Panics
-    /// If another component has the name, or this one has another name.
+    /// If the name is reserved or another component has it, or this one has another name.
     #[track_caller]
     pub fn component<T: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
+        self.add_component::<T>(unreserved(name))
+    }
+
+    #[track_caller]
+    fn add_component<T: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
         let methods = ComponentType {
             find: |world| world.components.id::<T>(),
             show: |world, entity, viewer| world.get::<T>(entity).iter().for_each(|value| viewer(&**value)),
@@ -58,9 +63,14 @@ impl SavedTypes {
     /// Saves this resource, or that there is none.
     ///
     /// # Panics
-    /// If another resource has the name, or this one has another name.
+    /// If the name is reserved or another resource has it, or this one has another name.
     #[track_caller]
     pub fn resource<R: Resource + Clone + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
+        self.add_resource::<R>(unreserved(name))
+    }
+
+    #[track_caller]
+    fn add_resource<R: Resource + Clone + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
         let methods = Singleton::<dyn LoadedResource> {
             get: |world| Some(Box::new(world.get_resource::<R>()?)),
             read: |input| Ok(Box::new(input.read::<R>()?)),
@@ -74,7 +84,7 @@ impl SavedTypes {
     /// Saves this type's [`State`](crate::State), [`NextState`](crate::NextState) and [`DespawnOnExit`].
     ///
     /// # Panics
-    /// If another state has the name, or this one has another name.
+    /// If the name is reserved or another state has it, or this one has another name.
     #[track_caller]
     pub fn state<S: States + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
         let methods = Singleton::<dyn LoadedState> {
@@ -82,8 +92,8 @@ impl SavedTypes {
             read: |input| Ok(Box::new(input.read::<SavedState<S>>()?)),
             remove: None,
         };
-        self.states.add::<S>(name, methods);
-        self.component::<DespawnOnExit<S>>(intern(format!("stoa::DespawnOnExit<{name}>")))
+        self.states.add::<S>(unreserved(name), methods);
+        self.add_component::<DespawnOnExit<S>>(intern(format!("stoa::DespawnOnExit<{name}>")))
     }
 
     pub(super) fn of(world: &World) -> Cow<'_, Self> {
@@ -95,9 +105,9 @@ impl Default for SavedTypes {
     fn default() -> Self {
         let (components, resources, states) = (Named::new("component"), Named::new("resource"), Named::new("state"));
         let mut types = Self { components, resources, states, skipped: Vec::new() };
-        types.component::<Name>("stoa::Name").component::<ChildOf>("stoa::ChildOf");
-        types.component::<Disabled>("stoa::Disabled").resource::<Random>("stoa::Random");
-        types.component::<Transform>("stoa::Transform").component::<GlobalTransform>("stoa::GlobalTransform");
+        types.add_component::<Name>("stoa::Name").add_component::<ChildOf>("stoa::ChildOf");
+        types.add_component::<Disabled>("stoa::Disabled").add_resource::<Random>("stoa::Random");
+        types.add_component::<Transform>("stoa::Transform").add_component::<GlobalTransform>("stoa::GlobalTransform");
         types
     }
 }
@@ -188,6 +198,12 @@ impl<M> Named<M> {
         self.positions.insert(name, self.entries.len());
         self.entries.push(Entry { name, methods, type_id, type_name });
     }
+}
+
+#[track_caller]
+fn unreserved(name: &str) -> &str {
+    assert!(!name.starts_with("stoa::"), "the name `{name}` is reserved for Stoa's own types: choose another");
+    name
 }
 
 /// Serde wants the name of a field to last for ever. Each is leaked once, however many apps there are.

@@ -22,7 +22,7 @@ pub trait Stage: 'static {
 
     /// Tells the values of one type apart.
     #[doc(hidden)]
-    fn name(&self) -> &'static str;
+    fn name_of(value: &Self) -> &'static str;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -34,6 +34,6 @@ pub struct StageLabel {
 
 impl StageLabel {
     pub fn of<S: Stage>(stage: S) -> Self {
-        Self { type_id: TypeId::of::<S>(), name: stage.name(), is_transition: S::IS_TRANSITION }
+        Self { type_id: TypeId::of::<S>(), name: S::name_of(&stage), is_transition: S::IS_TRANSITION }
     }
 }

@@ -14,8 +14,14 @@ pub struct Color {
 }
 
 impl Color {
-    /// Opaque white.
+    /// Opaque white. This is the default, since it tints nothing.
     pub const WHITE: Self = Self::rgb(255, 255, 255);
+
+    /// Opaque black.
+    pub const BLACK: Self = Self::rgb(0, 0, 0);
+
+    /// Black that cannot be seen.
+    pub const TRANSPARENT: Self = Self::rgba(0, 0, 0, 0);
 
     /// An opaque colour.
     pub const fn rgb(red: u8, green: u8, blue: u8) -> Self {
@@ -25,5 +31,11 @@ impl Color {
     /// A colour that is transparent at alpha 0 and opaque at 255.
     pub const fn rgba(red: u8, green: u8, blue: u8, alpha: u8) -> Self {
         Self { red, green, blue, alpha }
+    }
+}
+
+impl Default for Color {
+    fn default() -> Self {
+        Self::WHITE
     }
 }

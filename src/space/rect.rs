@@ -12,9 +12,15 @@ pub struct Rect {
 
 impl Rect {
     /// From its top left corner and its size.
-    pub fn new(corner: impl Into<Vec2>, size: impl Into<Vec2>) -> Self {
-        let min = corner.into();
+    pub fn from_min_size(min: impl Into<Vec2>, size: impl Into<Vec2>) -> Self {
+        let min = min.into();
         Self { min, max: min + size.into() }
+    }
+
+    /// From two opposite corners, in any order.
+    pub fn from_corners(a: impl Into<Vec2>, b: impl Into<Vec2>) -> Self {
+        let (a, b) = (a.into(), b.into());
+        Self { min: a.min(b), max: a.max(b) }
     }
 
     /// The width and height.
@@ -39,6 +45,7 @@ impl Rect {
     }
 
     /// Whether the point is inside it or on its edge.
+    #[inline]
     pub fn contains(self, point: impl Into<Vec2>) -> bool {
         let point = point.into();
         (self.min.cmple(point) & point.cmple(self.max)).all()

@@ -67,6 +67,7 @@ impl Default for Transform {
 #[derive(stoa_derive::Checksum, Component, Clone, Copy, Debug, PartialEq)]
 #[component(soa)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
+#[non_exhaustive]
 pub struct GlobalTransform {
     /// The position of the entity's origin.
     pub translation: Vec2,

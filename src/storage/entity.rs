@@ -4,7 +4,8 @@ use std::num::{NonZeroU32, NonZeroU64};
 /// A handle to one thing in a world.
 ///
 /// It is a slot and a generation. Slots are reused, but each use has a generation of its own, so
-/// a handle to a despawned entity stays dead for good.
+/// a handle to a despawned entity stays dead. Only a [restore](crate::App::restore) takes that back, and
+/// hands out the ids of the abandoned branch again.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct Entity(NonZeroU64);
@@ -16,7 +17,7 @@ impl Entity {
         Self(NonZeroU64::new(bits).expect("the generation is not zero"))
     }
 
-    /// A number that no other entity of this world has, or ever had.
+    /// A number that no other entity of this world has, or has had on the way to its present state.
     #[inline]
     pub const fn to_bits(self) -> u64 {
         self.0.get()

@@ -7,7 +7,7 @@ mod handle;
 #[cfg_attr(not(target_family = "wasm"), path = "desktop.rs")]
 #[cfg_attr(target_family = "wasm", path = "web.rs")]
 mod host;
-mod minimised;
+mod minimized;
 mod opening;
 mod runner;
 

@@ -15,10 +15,10 @@ use super::Window;
 use super::events::Translator;
 use super::handle::Shape;
 use super::host::Host;
-use super::minimised::MinimisedProbe;
+use super::minimized::MinimizedProbe;
 use super::opening::{self, NewWindow, Opened, no_window};
 use crate::app::{App, AppExit, Phase, RunError, Time, WARM_UP_REST};
-use crate::render::{Camera, Renderer};
+use crate::render::{Renderer, fit_camera};
 use crate::schedule::panic_message;
 
 /// A frame that is not shown waits for no display, and would spin without this.
@@ -57,7 +57,7 @@ struct OpenWindow {
     window: Arc<winit::window::Window>,
     shape: Shape,
     input: Translator,
-    probe: MinimisedProbe,
+    probe: MinimizedProbe,
     has_area: bool,
     suspended: bool,
     awaits_first_focus: bool,
@@ -68,7 +68,7 @@ struct OpenWindow {
 impl OpenWindow {
     fn new(app: &mut App, NewWindow { window, shape, renderer }: NewWindow) -> Self {
         app.install_renderer(renderer);
-        let probe = MinimisedProbe::new(&window);
+        let probe = MinimizedProbe::new(&window);
         let mut open = Self {
             window,
             shape,
@@ -88,9 +88,8 @@ impl OpenWindow {
         let measured = Window::measure(&self.window);
         self.has_area = !measured.physical_size().contains(&0);
         let world = app.world_mut();
-        let renderer = world.resource_mut::<Renderer>();
-        renderer.resize(measured.physical_size(), measured.scale_factor());
-        world.resource_mut::<Camera>().viewport = renderer.viewport();
+        world.resource_mut::<Renderer>().resize(measured.physical_size(), measured.scale_factor());
+        fit_camera(world);
         world.insert_resource(measured);
     }
 
@@ -99,12 +98,12 @@ impl OpenWindow {
         app.set_focused(focused);
     }
 
-    fn check_if_minimised(&mut self, app: &mut App) {
-        app.set_minimised(self.suspended || !self.has_area || self.probe.is_minimised(&self.window));
+    fn check_if_minimized(&mut self, app: &mut App) {
+        app.set_minimized(self.suspended || !self.has_area || self.probe.is_minimized(&self.window));
     }
 
     fn handle(&mut self, app: &mut App, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Progress {
-        self.input.translate(event, self.window.scale_factor()).into_iter().for_each(|input| app.send_input(input));
+        self.input.translate(event, self.window.scale_factor()).into_iter().for_each(|input| _ = app.send_input(input));
         match *event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => return Ok(Some(AppExit::SUCCESS)),
             WindowEvent::RedrawRequested => return self.advance(app, event_loop),
@@ -117,9 +116,9 @@ impl OpenWindow {
         self.review_phase(app, event_loop)
     }
 
-    /// Acts on a change to the window at once, because one that is minimised may get no redraw.
+    /// Acts on a change to the window at once, because one that is minimized may get no redraw.
     fn review_phase(&mut self, app: &mut App, event_loop: &ActiveEventLoop) -> Progress {
-        self.check_if_minimised(app);
+        self.check_if_minimized(app);
         if self.prepare_frame(app, event_loop)? {
             self.window.request_redraw();
         }
@@ -143,9 +142,9 @@ impl OpenWindow {
         if self.awaits_first_focus && app.world().resource::<Time>().real().elapsed() >= FIRST_FOCUS_WAIT {
             self.report_focus(app, self.window.has_focus());
         }
-        // A window that has just been minimised cannot have the focus.
+        // A window that has just been minimized cannot have the focus.
         if app.phase() == Phase::Hibernating || !self.window.has_focus() && self.probe.is_due() {
-            self.check_if_minimised(app);
+            self.check_if_minimized(app);
         }
         if self.prepare_frame(app, event_loop)? {
             if let Some(exit) = app.take_exit() {

@@ -4,7 +4,7 @@ use crate::storage::Entity;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum EntityError {
-    /// The entity has been despawned, or belongs to another world.
+    /// The entity has been despawned, or is not spawned yet. An id does not say which world it is of.
     #[error("entity {0} is not alive")]
     Dead(Entity),
 

@@ -12,7 +12,8 @@ impl World {
     /// Gives an entity the components of `bundle`, replacing those that it has.
     ///
     /// # Errors
-    /// If the entity is not alive, or the bundle has a relation that is refused. It is then dropped.
+    /// If the entity is not alive, or the bundle has a relation that is refused or would make the entity
+    /// [`Cosmetic`](crate::Cosmetic). It is then dropped.
     ///
     /// # Panics
     /// If the bundle holds a component twice.

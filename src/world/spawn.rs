@@ -23,7 +23,7 @@ impl World {
     ///
     /// # Errors
     /// If the world is at its [limit](Self::set_entity_limit), or the bundle has a relation whose
-    /// target is dead.
+    /// target is dead, or is cosmetic when the new entity is not.
     ///
     /// # Panics
     /// If the bundle holds a component twice.

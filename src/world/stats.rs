@@ -32,7 +32,7 @@ pub struct TableStats {
 
 impl TableStats {
     /// The share of its room that is in use, from 0 to 1. A table with no room wastes none.
-    pub fn utilisation(&self) -> f32 {
+    pub fn utilization(&self) -> f32 {
         if self.capacity == 0 { 1.0 } else { self.len as f32 / self.capacity as f32 }
     }
 }
@@ -41,7 +41,7 @@ impl fmt::Display for TableStats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { len, capacity, bytes, removes, swap_removes, .. } = self;
         let names: Vec<_> = self.components.iter().map(|name| short_name(name)).collect();
-        write!(f, "({}): {len} of {capacity} rows ({:.0}%), ", names.join(", "), self.utilisation() * 100.0)?;
+        write!(f, "({}): {len} of {capacity} rows ({:.0}%), ", names.join(", "), self.utilization() * 100.0)?;
         write!(f, "{bytes} bytes, {removes} removes, {swap_removes} swap-removes")
     }
 }

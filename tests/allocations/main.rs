@@ -254,7 +254,7 @@ fn parallel_loops_reductions_and_staggered_turns() {
             *count += 1;
         };
         assert_eq!(crowd.par_reduce(|| 0, visit, |a, b| a + b), 3 * BLOCK_ROWS);
-        let step = random.stream("drift").keyed(0).fraction();
+        let step = random.stream("drift").rng().fraction();
         crowd.iter_staggered(time.stagger(4)).for_each(|mut position| position.y += step);
     }
     assert_steady(|app| _ = add_crowd(app).add_systems(FixedUpdate, drift));

@@ -80,10 +80,10 @@ fn regaining_focus_does_not_end_the_games_own_pause() {
 #[test]
 fn nothing_runs_and_no_time_passes_while_hibernating() {
     let (mut app, diary) = booted_app();
-    app.add_systems(OnExit(Phase::Hibernating), say("wake")).set_minimised(true);
+    app.add_systems(OnExit(Phase::Hibernating), say("wake")).set_minimized(true);
     (0..3).for_each(|_| app.step(10 * TICK));
     assert_eq!(diary.take(), "Hibernating");
-    app.set_minimised(false).step(TICK);
+    app.set_minimized(false).step(TICK);
     assert_eq!(diary.take(), "wake Active tick frame");
     assert_eq!((time(&mut app).real().elapsed(), time(&mut app).dropped()), (TICK, Duration::ZERO));
 }

@@ -151,7 +151,8 @@ fn play(frame: Duration, threads: usize) -> String {
         mut io: (Commands, EventReader<Ticked>, Res<Diary>),
     ) {
         let ((time, random), (commands, ticks, diary)) = (clock, &mut io);
-        let ids: Vec<_> = (0..random.keyed(1).below(5)).map(|_| commands.spawn(DespawnOnExit(scene.get()))).collect();
+        let ids: Vec<_> =
+            (0..random.keyed(1).range(0..5)).map(|_| commands.spawn(DespawnOnExit(scene.get()))).collect();
         let ticks: Vec<_> = ticks.read().map(|tick| tick.0).collect();
         diary.write(format!("{:?} {:?} {:?} {ids:?} {ticks:?}\n", scene.get(), time.elapsed(), time.delta()));
     }
@@ -163,7 +164,7 @@ fn play(frame: Duration, threads: usize) -> String {
     ) {
         ticks.send(Ticked(time.fixed().steps()));
         let scenes = [Scene::Title, Scene::Match, Scene::Result];
-        if let (Some(&scene), ..=120) = (scenes.get(random.keyed(0).below(6) as usize), time.fixed().steps()) {
+        if let (Some(&scene), ..=120) = (scenes.get(random.rng().range(0..6)), time.fixed().steps()) {
             next.set(scene);
         }
     }

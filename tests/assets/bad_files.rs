@@ -92,6 +92,6 @@ fn a_side_can_reach_the_limit_and_not_pass_it() {
 #[test]
 fn an_oversized_file_is_refused() {
     let file = tempfile::Builder::new().prefix("thing").tempfile().unwrap();
-    file.as_file().set_len(Assets::MAX_FILE_BYTES as u64 + 1).unwrap();
+    file.as_file().set_len(Assets::MAX_FILE_SIZE as u64 + 1).unwrap();
     assert_fails(outcome(|assets| assets.load(file.path())), TooLarge, "64 MiB");
 }

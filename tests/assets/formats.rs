@@ -1,17 +1,21 @@
 use image::codecs::jpeg::JpegEncoder;
 use image::{ImageEncoder, ImageFormat, Rgba, RgbaImage};
+use stoa::Color;
 
-use crate::{BLUE, FLAG_SVG, RED, WHITE, decode, encode, flag, outcome};
+use crate::{BLUE, FLAG_SVG, RED, WHITE, channels, decode, encode, flag, outcome};
 
 #[track_caller]
-fn assert_near(pixel: [u8; 4], expected: [u8; 4]) {
-    assert!(pixel.iter().zip(expected).all(|(a, b)| a.abs_diff(b) <= 8), "{pixel:?} is not {expected:?}");
+fn assert_near(pixel: Color, expected: Color) {
+    assert!(
+        channels(pixel).iter().zip(channels(expected)).all(|(a, b)| a.abs_diff(b) <= 8),
+        "{pixel:?} is not {expected:?}"
+    );
 }
 
 #[test]
 fn png_keeps_its_pixels_and_straight_alpha() {
-    let faint = [200, 100, 50, 3];
-    let image = decode(encode(RgbaImage::from_pixel(3, 2, Rgba(faint)).into(), ImageFormat::Png)).unwrap();
+    let faint = Color::rgba(200, 100, 50, 3);
+    let image = decode(encode(RgbaImage::from_pixel(3, 2, Rgba(channels(faint))).into(), ImageFormat::Png)).unwrap();
     assert_eq!((image.size(), image.pixels()), ([3, 2], &[faint; 6][..]));
 }
 
@@ -53,14 +57,14 @@ fn svg_has_its_own_size_unless_one_is_chosen() {
     assert_eq!(decode(FLAG_SVG).unwrap().pixels(), [RED, RED, BLUE, BLUE].repeat(2));
 
     let square = outcome(|assets| assets.load_svg_bytes("flag", FLAG_SVG.as_bytes(), [8, 8])).unwrap();
-    let (margin, stripe) = ([[0; 4]; 16].to_vec(), [[RED; 4], [BLUE; 4]].concat().repeat(4));
+    let (margin, stripe) = ([Color::TRANSPARENT; 16].to_vec(), [[RED; 4], [BLUE; 4]].concat().repeat(4));
     assert_eq!(square.pixels(), [margin.clone(), stripe, margin].concat());
 }
 
 #[test]
 fn svg_has_straight_alpha() {
     let image = decode(FLAG_SVG.replace("fill=", "opacity='0.5' fill=")).unwrap();
-    assert_near(image.pixels()[0], [255, 0, 0, 128]);
+    assert_near(image.pixels()[0], Color { alpha: 128, ..RED });
 }
 
 #[test]

@@ -12,9 +12,9 @@ use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
 use stoa::AssetError;
 use stoa::prelude::*;
 
-const RED: [u8; 4] = [255, 0, 0, 255];
-const BLUE: [u8; 4] = [0, 0, 255, 255];
-const WHITE: [u8; 4] = [255; 4];
+const RED: Color = Color::rgb(255, 0, 0);
+const BLUE: Color = Color::rgb(0, 0, 255);
+const WHITE: Color = Color::WHITE;
 
 /// 4 by 2 pixels: red on the left and blue on the right.
 const FLAG_SVG: &str = r#"<?xml version="1.0"?>
@@ -33,9 +33,13 @@ fn assets(app: &App) -> &Assets {
     app.world().resource()
 }
 
+fn channels(color: Color) -> [u8; 4] {
+    stoa::bytemuck::cast(color)
+}
+
 /// Red on the left and blue on the right.
 fn flag(width: u32, height: u32) -> DynamicImage {
-    RgbaImage::from_fn(width, height, |x, _| Rgba(if x < width / 2 { RED } else { BLUE })).into()
+    RgbaImage::from_fn(width, height, |x, _| Rgba(channels(if x < width / 2 { RED } else { BLUE }))).into()
 }
 
 fn encode(image: DynamicImage, format: ImageFormat) -> Vec<u8> {

@@ -166,8 +166,27 @@ fn the_derive_takes_odd_enums() {
     #[derive(Action, Clone, Copy)]
     enum Nothing {}
 
-    assert!(<Odd as Action>::ALL.iter().map(|action| action.name()).eq(["loop", "States", "ALL"]));
+    assert!(<Odd as Action>::ALL.iter().map(Action::name).eq(["loop", "States", "ALL"]));
     let mut app = App::new();
     app.add_actions::<Nothing>().bind(Odd::r#loop, KeyCode::KeyL);
     assert_eq!(button(app.press(KeyCode::KeyL).next(), Odd::r#loop), PRESSED);
+}
+
+#[test]
+fn the_derive_hides_none_of_the_games_own_methods() {
+    #[derive(Action, Clone, Copy)]
+    enum Spell {
+        Fire,
+    }
+
+    impl Spell {
+        fn name(&self) -> &str {
+            "Inferno"
+        }
+
+        fn index(&self) -> usize {
+            7
+        }
+    }
+    assert_eq!((Spell::Fire.name(), Spell::Fire.index(), Action::name(&Spell::Fire)), ("Inferno", 7, "Fire"));
 }

@@ -8,9 +8,23 @@ use stoa::{Control, Direction, GestureSettings, InputEvent, Joystick};
 
 use crate::*;
 
+/// A [`stoa::Gesture`] that can be written out in full.
+#[derive(Debug, PartialEq)]
+enum Gesture {
+    Tap { position: Vec2 },
+    Swipe { direction: Direction, from: Vec2, to: Vec2 },
+    Pinch { center: Vec2, scale: f32 },
+}
+
 fn gestures(app: &mut App) -> Vec<Gesture> {
     app.step(Duration::ZERO);
-    app.world().resource::<Gestures>().iter().collect()
+    let copy = |gesture| match gesture {
+        stoa::Gesture::Tap { position, .. } => Gesture::Tap { position },
+        stoa::Gesture::Swipe { direction, from, to, .. } => Gesture::Swipe { direction, from, to },
+        stoa::Gesture::Pinch { center, scale, .. } => Gesture::Pinch { center, scale },
+        _ => panic!("{gesture:?} is new"),
+    };
+    app.world().resource::<Gestures>().iter().map(copy).collect()
 }
 
 /// Names what a finger makes that goes from the origin to (`x`, `y`).
@@ -98,6 +112,21 @@ fn two_thumbs_can_tap_at_once() {
 }
 
 #[test]
+fn one_frame_sees_a_finger_land_and_one_sees_it_lifted() {
+    let edges = |app: &mut App| {
+        app.step(Duration::ZERO);
+        let touches = app.world().resource::<Touches>();
+        let started = Vec::from_iter(touches.just_started().map(|touch| touch.id));
+        (started, Vec::from_iter(touches.just_ended().map(|touch| (touch.id, touch.position.x))))
+    };
+    let mut app = watched();
+    app.touch(1, Started, 0.0, 0.0).touch(2, Started, 50.0, 0.0).touch(3, Started, 90.0, 0.0);
+    assert_eq!(edges(app.touch(1, Ended, 4.0, 0.0)), (vec![1, 2, 3], vec![(1, 4.0)]));
+    assert_eq!(edges(app.touch(2, Cancelled, 50.0, 0.0).touch(3, Ended, 95.0, 0.0)), (vec![], vec![(3, 95.0)]));
+    assert_eq!(edges(&mut app), (vec![], vec![]));
+}
+
+#[test]
 fn a_swipe_can_be_bound() {
     let mut app = watched();
     app.bind(Play::Jump, Control::Swipe(Direction::Up));
@@ -151,7 +180,7 @@ fn other_fingers_make_gestures_while_one_holds_the_joystick() {
 #[test]
 fn the_joystick_lets_go_with_the_focus_and_when_it_is_removed() {
     let ends: [fn(&mut App); 2] =
-        [|app| app.send_input(InputEvent::FocusLost), |app| _ = app.world_mut().remove_resource::<Joystick>()];
+        [|app| _ = app.send_input(InputEvent::FocusLost), |app| _ = app.world_mut().remove_resource::<Joystick>()];
     for end in ends {
         let mut app = with_joystick();
         app.touch(1, Started, 232.0, 400.0).play();

@@ -41,6 +41,22 @@ fn a_press_before_a_frame_of_three_ticks_is_seen_by_the_first() {
 }
 
 #[test]
+fn with_manual_ticks_a_press_waits_for_the_games_next() {
+    let mut app = watched();
+    let start = app.configure(|settings| settings.manual_ticks = true).snapshot().unwrap();
+    app.press(KeyCode::Space).step(FRAME * 3);
+    assert!(app.take_actions::<Play>().just_pressed(Play::Jump));
+    app.release(KeyCode::Space).tick();
+
+    app.restore(&start).unwrap();
+    app.insert_resource(Seen::default()).press(KeyCode::Space).step(FRAME * 3);
+    app.tick();
+    assert_eq!(jumps(&mut app)[0], [PRESSED]);
+    let time = app.world().resource::<Time>();
+    assert_eq!((time.fixed().steps(), time.scaled().elapsed(), time.overstep()), (1, FRAME * 6, 1.0));
+}
+
+#[test]
 fn a_repeat_is_no_press() {
     let mut app = watched();
     app.press(KeyCode::Space).play();
@@ -120,11 +136,11 @@ fn hibernating_releases_everything_and_saves_up_no_presses() {
     app.bind(Play::PickWeapon, GamepadButton::South);
     app.add_input_provider(move |_: &Time, events: &mut Vec<InputEvent>| events.extend(queue.try_iter()));
     app.press(KeyCode::Space).play();
-    app.set_minimised(true).step(FRAME);
+    app.set_minimized(true).step(FRAME);
     hardware.send(InputEvent::Connected(stoa::Device::Gamepad(PAD), "Pad".into())).unwrap();
     hardware.send(InputEvent::GamepadButton(PAD, GamepadButton::South, 1.0)).unwrap();
 
-    assert_eq!(button(app.set_minimised(false).play(), Play::PickWeapon), IDLE);
+    assert_eq!(button(app.set_minimized(false).play(), Play::PickWeapon), IDLE);
     assert_eq!(jumps(&mut app)[0], [PRESSED, RELEASED]);
     assert!(app.world().resource::<Gamepads>().get(PAD).is_some(), "what was plugged in meanwhile is known");
 }

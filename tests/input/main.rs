@@ -40,6 +40,7 @@ const FRAME: Duration = Duration::from_micros(16_667);
 
 /// What each tick and each frame has seen.
 #[derive(Resource, Default)]
+#[resource(transient)]
 struct Seen {
     ticks: Vec<(Actions<Play>, Keyboard)>,
     frames: Vec<(Actions<Play>, Keyboard)>,
@@ -90,8 +91,7 @@ trait Player {
 
 impl Player for App {
     fn send(&mut self, event: InputEvent) -> &mut Self {
-        self.send_input(event);
-        self
+        self.send_input(event)
     }
 
     fn map(&mut self) -> &mut ActionMap {

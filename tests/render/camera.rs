@@ -27,7 +27,7 @@ fn the_camera_follows_by_one_path_at_any_frame_rate() {
 fn the_view_stays_within_the_bounds_or_is_centred_on_them() {
     let mut app = app_with(balls());
     app.world_mut().spawn(ball(980.0, 30.0, 10.0, 0.0));
-    camera(&mut app).bounds = Some(Rect::new([0.0, 0.0], [1000.0, 60.0]));
+    camera(&mut app).bounds = Some(Rect::from_min_size([0.0, 0.0], [1000.0, 60.0]));
     camera(&mut app).origin = Vec2::new(5000.0, 5000.0);
     assert_eq!(camera(&mut app).screen_to_world([180.0, 50.0]), Vec2::new(980.0, 30.0));
     Picture::of(&mut app).expect(180, 50, RED);
@@ -35,7 +35,7 @@ fn the_view_stays_within_the_bounds_or_is_centred_on_them() {
 
     camera(&mut app).zoom = 2.0;
     camera(&mut app).center_on([-99.0, 99.0]);
-    assert_eq!(camera(&mut app).view(), Rect::new([0.0, 10.0], [100.0, 50.0]));
+    assert_eq!(camera(&mut app).view(), Rect::from_min_size([0.0, 10.0], [100.0, 50.0]));
 }
 
 #[test]
@@ -59,6 +59,15 @@ fn hidpi_draws_the_same_view_in_more_pixels() {
 }
 
 #[test]
+fn a_camera_that_the_game_inserts_learns_the_viewport() {
+    let mut app = app_with(balls());
+    app.world_mut().spawn(ball(900.0, -700.0, 5.0, 0.0));
+    app.insert_resource(Camera::default());
+    app.add_systems(Update, |mut camera: ResMut<Camera>| camera.center_on([900.0, -700.0]));
+    Picture::of(&mut app).expect(100, 50, RED);
+}
+
+#[test]
 fn a_screen_layer_ignores_the_camera() {
     let mut app = app_with(balls().fixed_color(RED));
     app.add_layer(balls().fixed_color(GREEN).views(Views::Screen));
@@ -70,7 +79,10 @@ fn a_screen_layer_ignores_the_camera() {
 
 /// It shows a world of 1000 by 500 at a twentieth, in the middle of a square at the top right.
 fn minimap() -> Minimap {
-    let mut minimap = Minimap::new(Rect::new([140.0, 10.0], [50.0, 50.0]), Rect::new([0.0, 0.0], [1000.0, 500.0]));
+    let mut minimap = Minimap::new(
+        Rect::from_min_size([140.0, 10.0], [50.0, 50.0]),
+        Rect::from_min_size([0.0, 0.0], [1000.0, 500.0]),
+    );
     minimap.background = BLUE;
     minimap
 }
@@ -93,7 +105,10 @@ fn the_minimap_is_a_second_view_between_the_world_and_the_hud() {
 #[test]
 fn the_minimaps_outline_shows_its_edge_and_follows_the_camera_without_a_redraw() {
     let mut app = app_with(balls());
-    let minimap = Minimap::new(Rect::new([100.0, 0.0], [100.0, 100.0]), Rect::new([0.0, 0.0], [1000.0, 1000.0]));
+    let minimap = Minimap::new(
+        Rect::from_min_size([100.0, 0.0], [100.0, 100.0]),
+        Rect::from_min_size([0.0, 0.0], [1000.0, 1000.0]),
+    );
     draw(app.insert_resource(minimap.outline(GREEN)));
     camera(&mut app).origin = Vec2::new(300.0, 500.0);
     assert!(!draw(&mut app).minimap_redrawn);
@@ -126,7 +141,11 @@ fn the_minimap_is_drawn_again_only_when_it_would_differ() {
     camera(&mut app).background = RED;
     Picture::of(&mut app).expect(165, 35, Color::rgb(187, 188, 0));
 
-    for hidden in [Rect::default(), Rect::new([f32::NAN, 0.0], [9.0, 9.0]), Rect::new([50.0, 50.0], [-9.0, 9.0])] {
+    for hidden in [
+        Rect::default(),
+        Rect::from_min_size([f32::NAN, 0.0], [9.0, 9.0]),
+        Rect::from_min_size([50.0, 50.0], [-9.0, 9.0]),
+    ] {
         app.world_mut().resource_mut::<Minimap>().screen = hidden;
         assert_eq!(draw(&mut app).draw_calls, 1);
         assert_eq!(app.world().resource::<Renderer>().memory(), without);

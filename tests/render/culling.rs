@@ -17,7 +17,7 @@ fn culling() -> Culling {
 
 fn app_culled_by(culling: Culling) -> App {
     let note = |mut events: EventReader<CameIntoView>, mut arrivals: ResMut<Arrivals>| {
-        arrivals.0 = events.read().map(|event| event.0).collect();
+        arrivals.0 = events.read().map(|event| event.entity).collect();
     };
     let mut app = app_with(balls().filter::<InView>());
     app.insert_resource(Arrivals::default()).add_systems(Update, (culling.system(), note));
@@ -78,7 +78,7 @@ fn a_verdict_stays_with_its_entity_as_rows_move() {
         assert!(!seen.is_empty() || round == 0);
 
         for entity in those::<()>(&mut app) {
-            match rng.below(6) {
+            match rng.range(0..6) {
                 0 => _ = (app.world_mut().despawn(entity), seen.remove(&entity)),
                 1 => app.world_mut().insert(entity, Marked).unwrap(),
                 2 if rng.chance(0.1) => _ = app.world_mut().spawn(born(&mut rng)),

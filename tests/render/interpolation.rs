@@ -1,7 +1,6 @@
 use std::f32::consts::TAU;
 use std::time::Duration;
 
-use stoa::Layer;
 use stoa::prelude::*;
 
 use crate::scene::*;
@@ -12,7 +11,7 @@ const TICK: Duration = Duration::from_millis(100);
 struct Marked;
 
 /// Each tick moves every ball 20 to the right. The app is half way into its first tick.
-fn app_of(layer: impl Into<Layer>) -> App {
+fn app_of(layer: impl stoa::IntoLayer) -> App {
     let mut app = app_with(layer);
     app.configure(|settings| settings.tick_rate = 10);
     app.add_systems(FixedUpdate, |mut balls: Query<&mut Ball>| balls.for_each(|mut ball| ball.x += 20.0));

@@ -93,8 +93,10 @@ fn impossible_sizes_and_paths_are_errors() {
         assert!(matches!(RenderPlugin::offscreen(size), Err(RenderError::Size { .. })));
     }
     let folder = tempfile::tempdir().unwrap();
-    let error = Picture::of(&mut app_with(balls())).0.save_png(folder.path().join("absent/frame.png")).unwrap_err();
-    assert!(error.to_string().contains("frame.png"), "{error}");
+    let (picture, path) = (Picture::of(&mut app_with(balls())).0, folder.path().join("new/frame.png"));
+    picture.save_png(&path).unwrap();
+    let error = picture.save_png(path.join("within_a_file.png")).unwrap_err();
+    assert!(error.to_string().contains("within_a_file.png"), "{error}");
 }
 
 #[test]

@@ -19,7 +19,7 @@ fn calls_within(buffer_bytes: u64, vertex_buffers: u32, layer: impl Fn() -> Circ
         for world in [&mut small, &mut large].map(App::world_mut) {
             let mut rng = Random::new(5).keyed(round);
             for entity in Vec::from_iter(world.query::<Entity>()) {
-                match rng.below(4) {
+                match rng.range(0..4) {
                     0 => world.despawn(entity).unwrap(),
                     1 => world.insert(entity, Marked).unwrap(),
                     _ => world.get_mut::<Ball>(entity).unwrap().x += 1.0,
@@ -66,7 +66,10 @@ fn an_image_or_a_minimap_larger_than_a_texture_is_shrunk() {
     let sprites = || Sprites::at_xy(field!(Ball, x), field!(Ball, y)).atlas(image.clone());
     app.add_layer(sprites()).add_layer(sprites().views(Views::Minimap));
     app.world_mut().spawn(ball(100.0, 30.0, 0.0, 0.0));
-    app.insert_resource(Minimap::new(Rect::new([0.0, 80.0], [1000.0, 20.0]), Rect::new([50.0, 20.0], [1000.0, 20.0])));
+    app.insert_resource(Minimap::new(
+        Rect::from_min_size([0.0, 80.0], [1000.0, 20.0]),
+        Rect::from_min_size([50.0, 20.0], [1000.0, 20.0]),
+    ));
     let picture = Picture::of(&mut app);
     picture.expect(80, 30, RED).expect(120, 59, GREEN).expect(120, 60, BLACK).expect(30, 90, RED).expect(70, 90, GREEN);
 }

@@ -163,7 +163,10 @@ fn it_lies_between_the_layers_below_and_above_and_shows_in_the_minimap() {
             .add_layer(balls().views(Views::WorldAndMinimap).splat(splat))
             .add_layer(balls().fixed_radius(2.5).fixed_color(BLUE).filter::<With<Marked>>().splat(splat))
             .add_layer(boxes(2.0).fixed_color(GREEN))
-            .insert_resource(Minimap::new(Rect::new([0.0, 0.0], [60.0, 30.0]), Rect::new([0.0, 0.0], [200.0, 100.0])));
+            .insert_resource(Minimap::new(
+                Rect::from_min_size([0.0, 0.0], [60.0, 30.0]),
+                Rect::from_min_size([0.0, 0.0], [200.0, 100.0]),
+            ));
     };
     Twins::on(|| RenderPlugin::offscreen(SIZE), add_layers).scatter(100, 4.0..6.0).compare(2).are_rounding();
 }

@@ -30,7 +30,7 @@ fn picture_of(app: &mut App, text: Text, at: [f32; 2]) -> Picture {
 fn ink(picture: &Picture) -> Rect {
     let [width, height] = picture.0.size();
     let lit = (0..width).flat_map(|x| (0..height).map(move |y| (x, y))).filter(|&(x, y)| picture.at(x, y).red > 187);
-    let pixels = lit.map(|(x, y)| Rect::new([x as f32, y as f32], [1.0, 1.0]));
+    let pixels = lit.map(|(x, y)| Rect::from_min_size([x as f32, y as f32], [1.0, 1.0]));
     pixels.reduce(|a, b| Rect { min: a.min.min(b.min), max: a.max.max(b.max) }).expect("nothing is drawn")
 }
 

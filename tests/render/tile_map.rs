@@ -128,7 +128,10 @@ fn a_map_over_the_limit_is_refused() {
 #[test]
 fn the_minimap_is_redrawn_only_for_a_new_revision() {
     let mut app = app_with_map(tiles().views(Views::WorldAndMinimap), TileMap::new([80, 80], 10.0));
-    app.insert_resource(Minimap::new(Rect::new([150.0, 50.0], [40.0, 40.0]), Rect::new([0.0, 0.0], [800.0, 800.0])));
+    app.insert_resource(Minimap::new(
+        Rect::from_min_size([150.0, 50.0], [40.0, 40.0]),
+        Rect::from_min_size([0.0, 0.0], [800.0, 800.0]),
+    ));
     draw(&mut app);
     app.world_mut().resource_mut::<Camera>().origin.x += 5.0;
     map(&mut app).set([0, 0], TileMap::UNPAINTED);
@@ -200,7 +203,7 @@ fn a_map_larger_than_a_texture_is_split() {
     for (round, cells) in [(0, 5000), (1, 200_000)] {
         let mut rng = Random::new(1).keyed(round);
         for _ in 0..cells {
-            map(&mut app).set([600, 300].map(|side| rng.below(side) as i32), rng.below(4) as u16);
+            map(&mut app).set([600, 300].map(|side| rng.range(0..side)), rng.range(0..4));
         }
         for origin in [[150.0, 220.0], [450.0, 220.0]] {
             camera(&mut app).origin = origin.into();
@@ -240,9 +243,16 @@ fn a_circle_paints_the_cells_whose_middles_it_covers() {
 
 #[test]
 fn a_shader_counts_cells_from_the_maps_corner_on_every_page() {
+    // Its names are ones that the map's own shader might have taken.
     let right_of_300 = "
+        const map = 300.0;
+
+        fn palette(tile: u32) -> vec4f {
+            return tile_color(tile);
+        }
+
         fn shade(at: vec2f, cell_pixels: f32) -> vec4f {
-            return tile_color(select(0u, tile_at(vec2i(at)), at.x > 300.0));
+            return palette(select(0u, tile_at(vec2i(at)), at.x > map));
         }
     ";
     let mut app = app_on(RenderPlugin::offscreen_within(SIZE, 1 << 20, 8, 256));

@@ -98,19 +98,19 @@ fn a_large_upload_on_many_threads_puts_every_row_in_its_place() {
 
 fn churn(world: &mut World, round: u64) {
     let mut rng = Random::new(7).keyed(round);
-    for _ in 0..[5, 40, 1500][rng.below(3) as usize] {
+    for _ in 0..[5, 40, 1500][rng.range(0..3)] {
         world.spawn(ball(rng.range(0.0..200.0), rng.range(0.0..100.0), 1.5, rng.range(0.0..360.0)));
     }
-    let (all, death_rate) = (Vec::from_iter(world.query::<Entity>()), [0.002, 0.05, 0.8][rng.below(3) as usize]);
+    let (all, death_rate) = (Vec::from_iter(world.query::<Entity>()), [0.002, 0.05, 0.8][rng.range(0..3)]);
     for entity in all.into_iter().skip(3) {
-        match rng.below(400) {
+        match rng.range(0..400) {
             _ if rng.chance(death_rate) => world.despawn(entity).unwrap(),
             0 => world.insert(entity, Marked).unwrap(),
             1 => world.get_mut::<Ball>(entity).unwrap().x += 3.0,
             _ => {}
         }
     }
-    match rng.below(8) {
+    match rng.range(0..8) {
         0 => world.insert_all::<With<Ball>>(Marked).unwrap(),
         1 => world.remove_all::<Marked, ()>(),
         2 => world.sort_by_key::<&Ball, _>(|ball| ball.y as i32),

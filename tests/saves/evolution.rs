@@ -151,3 +151,12 @@ fn an_unknown_component_and_a_missing_field_are_named() {
         assert!(error.contains("`Thing` of entity 0: ") && error.contains("`mana`"), "{error}");
     }
 }
+
+#[test]
+#[should_panic(expected = "`stoa::Velocity` is reserved")]
+fn names_that_a_later_release_may_need_are_refused() {
+    #[derive(Component, Serialize, Deserialize)]
+    struct Velocity;
+
+    App::new().saved_types().component::<Velocity>("stoa::Velocity");
+}

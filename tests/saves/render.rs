@@ -28,7 +28,7 @@ fn text_and_tiles_come_back() {
         assert_eq!(world.query::<&Text>().single(), Ok(&text));
         let map = world.resource::<TileMap>();
         assert_eq!((map.cells(), map.count(7)), (&[0, 0, 7, 7, 7, 0][..], 3));
-        assert_eq!(map.bounds(), Rect::new([1.0, 2.0], [48.0, 32.0]));
+        assert_eq!(map.bounds(), Rect::from_min_size([1.0, 2.0], [48.0, 32.0]));
     }
 }
 

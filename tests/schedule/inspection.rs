@@ -126,8 +126,8 @@ fn in_a_long_schedule_each_system_waits_for_all_that_it_conflicts_with() {
 
     // The last is longer than the stretch within which the planner knows who waits for whom.
     for (seed, len) in (0..20).map(|seed| (seed, 128)).chain([(20, 4200)]) {
-        let mut rng = Random::new(seed).stream("kinds").keyed(0);
-        let picks = Vec::from_iter((0..len).map(|_| rng.below(kinds.len() as u32) as usize));
+        let mut rng = Random::new(seed).stream("kinds").rng();
+        let picks = Vec::from_iter((0..len).map(|_| rng.range(0..kinds.len())));
         // A bit for each of the last 256 steps.
         let (first, mut waits_for) = (len.max(256) - 256, vec![[false; 256]; len]);
         for (earlier, later) in arrows(picks.iter().map(|&pick| kinds[pick]()), ">|") {

@@ -1,6 +1,7 @@
 //! Random numbers and staggered turns, both of which follow from the entity and the tick.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use stoa::prelude::*;
 
@@ -30,7 +31,7 @@ fn a_draw_depends_on_the_seed_the_tick_the_stream_and_the_entity() {
 #[test]
 fn first_draws_of_neighbouring_keys_are_evenly_spread() {
     let shapes: [fn(stoa::Rng) -> usize; 4] = [
-        |mut rng| rng.below(4) as usize,
+        |mut rng| rng.range(0..4),
         |mut rng| rng.range(-2.0..2.0).floor().rem_euclid(4.0) as usize,
         |mut rng| rng.direction().cmplt(Vec2::ZERO).bitmask() as usize,
         |mut rng| usize::from(rng.chance(0.5)) * 2 + usize::from(rng.chance(0.5)),
@@ -44,13 +45,23 @@ fn first_draws_of_neighbouring_keys_are_evenly_spread() {
 
 #[test]
 fn draws_keep_within_their_bounds() {
-    let mut rng = Random::new(0).keyed(0);
+    let mut rng = Random::new(0).rng();
     for _ in 0..1000 {
         assert_eq!([rng.range(1.0..1.0_f32.next_up()), rng.range(3.0..3.0)], [1.0, 3.0]);
-        assert_eq!([rng.below(0), rng.below(1)], [0, 0]);
+        assert_eq!([rng.range(0..0), rng.range(0..1)], [0, 0]);
+        assert_eq!([rng.range(Range { start: 5, end: -5 }), rng.range(i64::MIN..i64::MIN + 1)], [5, i64::MIN]);
+        assert_ne!(rng.range(i8::MIN..i8::MAX), i8::MAX);
+        assert_eq!(rng.clone().range(3..1000_usize), rng.range(3..1000_i16) as usize);
         assert_eq!([rng.chance(0.0), rng.chance(f32::NAN), rng.chance(1.0)], [false, false, true]);
         assert!(rng.direction().is_normalized());
     }
+}
+
+#[test]
+fn an_app_keeps_the_seed_of_the_world_that_it_is_made_from() {
+    let mut used = App::new();
+    used.insert_resource(Random::new(42)).tick();
+    assert_eq!(*App::from(std::mem::take(used.world_mut())).world().resource::<Random>(), Random::new(42));
 }
 
 const PERIOD: u64 = 6;
@@ -75,7 +86,7 @@ fn each_entity_has_one_turn_a_period_however_rows_move() {
 
     fn churn(herd: Query<Entity>, random: Res<Random>, time: Res<Time>, mut commands: Commands) {
         for entity in &herd {
-            match random.of(entity).below(20) {
+            match random.of(entity).range(0..20) {
                 0 => commands.despawn(entity),
                 1..5 => commands.insert(entity, Moved),
                 5..9 => commands.remove::<Moved>(entity),

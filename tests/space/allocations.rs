@@ -53,7 +53,7 @@ fn searches_allocate_nothing() {
     for reach in [20.0, f32::INFINITY] {
         let search = || {
             assert_ne!(grid.within_radius(Vec2::ZERO, reach).count(), 0);
-            assert_ne!(grid.within_rect([-reach; 2], [reach; 2]).count(), 0);
+            assert_ne!(grid.within_rect(Rect::default().grown(reach)).count(), 0);
             assert_eq!(grid.nearest(Vec2::ZERO, reach, |_, _| false), None);
         };
         assert_eq!(Meter::start().allocations_in(search), 0);

@@ -40,7 +40,7 @@ impl Checked {
 
     pub fn check_rect(&self, min: Vec2, max: Vec2) {
         let inside = |at: Vec2| (min.x..=max.x).contains(&at.x) && (min.y..=max.y).contains(&at.y);
-        self.check_area(self.grid.within_rect(min, max), max - min, inside);
+        self.check_area(self.grid.within_rect(Rect { min, max }), max - min, inside);
     }
 
     /// Accepts one entry in `rarity`.
@@ -127,7 +127,7 @@ fn endless_searches_find_every_finite_point() {
     let points: Vec<_> = EXTREMES.iter().flat_map(|&x| EXTREMES.map(|y| Vec2::new(x, y))).collect();
     let grid = Checked::build(&points, 1.0).grid;
     assert_eq!(grid.within_radius(Vec2::ZERO, f32::INFINITY).count(), 8 * 8);
-    assert_eq!(grid.within_rect(Vec2::NEG_INFINITY, Vec2::INFINITY).count(), 8 * 8);
+    assert_eq!(grid.within_rect(Rect::from_corners(Vec2::NEG_INFINITY, Vec2::INFINITY)).count(), 8 * 8);
     assert_eq!(grid.nearest(Vec2::ZERO, f32::INFINITY, |at, _| at == Vec2::MAX).unwrap().0, Vec2::MAX);
 }
 

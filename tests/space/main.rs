@@ -39,6 +39,6 @@ fn rebuild(grid: &mut SpatialGrid<usize>, app: &mut App) {
 
 /// Random points up to `reach` from the origin on each axis.
 fn scatter(count: usize, reach: f32, seed: u64) -> Vec<Vec2> {
-    let mut rng = Random::new(seed).keyed(0);
+    let mut rng = Random::new(seed).rng();
     (0..count).map(|_| Vec2::new(rng.range(-reach..reach), rng.range(-reach..reach))).collect()
 }

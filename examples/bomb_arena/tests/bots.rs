@@ -21,6 +21,17 @@ fn each_makes_one_dry_run_in_the_countdown_which_changes_nothing() {
 }
 
 #[test]
+fn the_seed_decides_where_they_go() {
+    let [first, again, other] = [3, 3, 4].map(|seed| {
+        let mut game = Game::new(Rules { bots: 20, ..ALONE });
+        game.0.insert_resource(stoa::Random::new(seed));
+        Vec::from_iter(bots(game.play(30)).iter().map(|(.., body)| body.at))
+    });
+    assert_eq!(first, again);
+    assert!(first.iter().zip(&other).all(|(first, other)| first != other));
+}
+
+#[test]
 fn first_routes_of_one_to_four_targets_run_out_at_different_times() {
     let mut game = Game::new(Rules { bots: 200, ..ALONE }).calm();
     let queued = |game: &mut Game| Vec::from_iter(bots(game).iter().map(|(bot, ..)| bot.queued));

@@ -53,7 +53,7 @@ fn keyboard_gamepad_and_touch_all_walk_paint_and_drop_a_bomb() {
         let mut game = Game::new(ALONE).calm();
         let start = game.you();
         game.0.insert_resource(Joystick::new([100.0, 100.0], 64.0));
-        events.iter().for_each(|event| game.0.send_input(event.clone()));
+        events.iter().for_each(|event| _ = game.0.send_input(event.clone()));
         assert_eq!(((game.play(60).you() - start) / CELL).round(), Vec2::new(4.0, 0.0), "{events:?}");
         assert_eq!((Team::YOURS.cells(game.map()), game.count::<Bomb>()), (5, 1), "{events:?}");
     }

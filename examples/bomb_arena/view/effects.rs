@@ -93,7 +93,7 @@ struct Emitter<'w> {
 
 impl<'w> Emitter<'w> {
     fn new(commands: Commands<'w>, random: &Random) -> Self {
-        Self { commands, rng: random.stream("effects").keyed(0) }
+        Self { commands, rng: random.stream("effects").rng() }
     }
 
     /// One mark that stays put, and goes from one size to another.

@@ -90,7 +90,7 @@ pub fn place_minimap(
 ) {
     let scale = widgets::scale(&camera);
     let size = Vec2::splat(MINIMAP_SIDE * scale);
-    minimap.screen = Rect::new(camera.viewport() + MINIMAP_CENTER * scale - size / 2.0, size);
+    minimap.screen = Rect::from_min_size(camera.viewport() + MINIMAP_CENTER * scale - size / 2.0, size);
 
     let tip = minimap.world_to_screen(you.at);
     **blip = Transform { scale: Vec2::splat(scale), ..Transform::from_translation(tip - Vec2::Y * 9.0 * scale) };

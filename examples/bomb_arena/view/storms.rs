@@ -46,7 +46,7 @@ pub fn receive(mut storms: Query<&mut Storm>, hurricanes: Query<&Hurricane>) {
 }
 
 pub fn refresh(mut storms: Query<(&Storm, &mut Look), InView>, mut arrivals: EventReader<CameIntoView>) {
-    for &CameIntoView(arrival) in arrivals.read() {
+    for &CameIntoView { entity: arrival, .. } in arrivals.read() {
         if let Ok((storm, mut look)) = storms.get_mut(arrival) {
             *look = Look::of(storm.radius);
         }

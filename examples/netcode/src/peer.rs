@@ -71,7 +71,7 @@ pub fn play(app: &mut App, options: &Options, ticks: Frame) -> Outcome<()> {
     let (rollback, unspent, waits) = Default::default();
     let mut peer = Peer { session, rollback, player, end: ticks, began: Instant::now(), unspent, waits };
 
-    app.world_mut().resource_mut::<Time>().set_paused(true);
+    app.configure(|settings| settings.manual_ticks = true);
     app.add_plugin(HeadlessPlugin::default()).between_frames(move |app| peer.catch_up(app));
     #[cfg(feature = "window")]
     if options.window {

@@ -82,13 +82,13 @@ impl ActionMap {
 
     /// An action's bindings.
     pub fn bindings<A: Action>(&self, action: A) -> &[Binding] {
-        self.context(TypeId::of::<A>()).map_or(&[], |context| &context.bindings[action.index()])
+        self.context(TypeId::of::<A>()).map_or(&[], |context| &context.bindings[A::index_of(action)])
     }
 
     /// An action's bindings, for replacing or removing single ones.
     #[track_caller]
     pub fn bindings_mut<A: Action>(&mut self, action: A) -> &mut Vec<Binding> {
-        &mut self.context_mut::<A>().bindings[action.index()]
+        &mut self.context_mut::<A>().bindings[A::index_of(action)]
     }
 
     /// Enables a context, ahead of all others.

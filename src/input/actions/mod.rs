@@ -56,11 +56,11 @@ pub trait Action: Copy + Send + Sync + 'static {
     const IDLE: Self::States;
 
     #[doc(hidden)]
-    fn index(self) -> usize;
+    fn index_of(action: Self) -> usize;
 
     /// The name of the variant.
-    fn name(self) -> &'static str {
-        Self::NAMES[self.index()]
+    fn name(&self) -> &'static str {
+        Self::NAMES[Self::index_of(*self)]
     }
 }
 

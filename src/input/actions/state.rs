@@ -56,12 +56,12 @@ impl<A: Action> Actions<A> {
 
     /// Whether the action was just pressed, even if it is released again.
     pub fn just_pressed(&self, action: A) -> bool {
-        self.states()[action.index()].just_pressed
+        self.states()[A::index_of(action)].just_pressed
     }
 
     /// Whether the action was just released.
     pub fn just_released(&self, action: A) -> bool {
-        self.states()[action.index()].just_released
+        self.states()[A::index_of(action)].just_released
     }
 
     /// The action's value from -1 to 1, which is the `x` of [`axis2`](Self::axis2).
@@ -71,14 +71,15 @@ impl<A: Action> Actions<A> {
 
     /// The action's value, from -1 to 1 on each axis, with `y` pointing down. A diagonal can be longer than 1.
     pub fn axis2(&self, action: A) -> Vec2 {
-        self.states()[action.index()].value
+        self.states()[A::index_of(action)].value
     }
 
     /// Moves an action on to its next value, which presses it if it was 0 and releases it if it becomes 0.
     pub fn set(&mut self, action: A, value: impl Into<Vec2>) {
         let ActionState { value, .. } = ActionState::new(value, false, false);
         let (was, is) = (self.pressed(action), value != Vec2::ZERO);
-        self.states_mut()[action.index()] = ActionState { value, just_pressed: is && !was, just_released: was && !is };
+        self.states_mut()[A::index_of(action)] =
+            ActionState { value, just_pressed: is && !was, just_released: was && !is };
     }
 
     /// The state of each action, in the order of [`Action::ALL`].

@@ -68,9 +68,9 @@ macro_rules! shape_methods {
             }
         }
 
-        impl From<$name> for Layer {
-            fn from(shapes: $name) -> Self {
-                shapes.0.into_layer()
+        impl crate::render::IntoLayer for $name {
+            fn into_layer(self, app: &mut crate::app::App) -> crate::render::AnyLayer {
+                self.0.into_layer().into_layer(app)
             }
         }
     };

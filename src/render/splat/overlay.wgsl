@@ -4,7 +4,7 @@
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32) -> @builtin(position) vec4f {
-    return vec4f(quad_corner(index), 0.0, 1.0);
+    return vec4f(stoa_quad_corner(index), 0.0, 1.0);
 }
 
 @fragment

@@ -41,7 +41,7 @@ type Visit = fn(&mut World, &mut dyn FnMut(Option<Entity>, &Text, GlobalTransfor
 /// app.world_mut().spawn((Cosmetic, Hud, Text::new("Score: 0"), Transform::from_xy(8.0, 8.0)));
 /// ```
 #[must_use = "a layer does nothing until it is given to `App::add_layer`"]
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Texts {
     visit: Visit,
     views: Views,
@@ -110,6 +110,6 @@ impl LayerKind for Texts {
     }
 
     fn build(&self, _: &mut World, pipelines: &Pipelines) -> Result<Box<dyn Painter>, String> {
-        Ok(Box::new(TextPainter::new(*self, pipelines)?))
+        Ok(Box::new(TextPainter::new(self.clone(), pipelines)?))
     }
 }

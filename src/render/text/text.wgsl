@@ -22,7 +22,7 @@ const SOLID = 65535u;
 
 @vertex
 fn vertex(@builtin(vertex_index) index: u32, quad: Quad) -> Varyings {
-    let along = quad.size * (quad_corner(index) + 1.0) / 2.0;
+    let along = quad.size * (stoa_quad_corner(index) + 1.0) / 2.0;
     // On a whole pixel, so that each texel of upright text covers exactly one.
     let origin = floor((quad.origin - camera.origin) * camera.pixels_per_unit + 0.5) / camera.pixels_per_unit;
     let offset = mat2x2f(quad.axes.xy, quad.axes.zw) * (quad.corner + along);

@@ -14,8 +14,6 @@ use crate::space::TileMap;
 use crate::world::{Resource, World};
 use painter::TilePainter;
 
-const CLEAR: Color = Color::rgba(0, 0, 0, 0);
-
 /// A layer that draws a [`TileMap`] in one call, and uploads only the cells that have changed.
 ///
 /// While there is no map it draws nothing and holds no cells, so a scene can bring its own.
@@ -49,11 +47,11 @@ impl Tiles {
     pub fn of<R: Resource + AsRef<TileMap>>() -> Self {
         Self {
             find: |world| world.get_resource::<R>().map(R::as_ref),
-            background: CLEAR,
+            background: Color::TRANSPARENT,
             colors: Vec::new(),
             tileset: None,
             wgsl: None,
-            grid_color: CLEAR,
+            grid_color: Color::TRANSPARENT,
             views: Views::default(),
         }
     }
@@ -91,6 +89,8 @@ impl Tiles {
     /// |---|---|
     /// | `tile_at(cell: vec2i) -> u32` | A cell's tile. Off the map, that of the nearest cell. So too across the seams of a map that is larger than a texture |
     /// | `tile_color(tile: u32) -> vec4f` | Its linear [colour](Self::colors), or for 0 the [background](Self::background) |
+    ///
+    /// Names that begin with `stoa_` are reserved.
     ///
     /// ```
     /// # use stoa::prelude::*;

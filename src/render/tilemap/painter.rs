@@ -61,9 +61,9 @@ impl TilePainter {
         let gpu = &pipelines.gpu;
         let layout = gpu.group_layout("tiles", &[CELLS, Gpu::TEXTURE, Gpu::TEXTURE, Gpu::UNIFORM]);
         let look = if layer.wgsl.is_some() {
-            "premultiplied(shade(page_corner + at, cell_pixels))"
+            "stoa_premultiplied(shade(stoa_page_corner + at, cell_pixels))"
         } else {
-            "squares(at, cell_pixels)"
+            "stoa_squares(at, cell_pixels)"
         };
         let built_in = include_str!("tiles.wgsl").replace("LOOK", look);
         let wgsl = &[layer.wgsl.as_deref().unwrap_or_default(), &built_in].join("\n");

@@ -46,7 +46,7 @@ impl<R: Resource> Res<'_, R> {
         Res { value, added: this.added, changed: this.changed }
     }
 
-    /// Whether it was inserted since this system last ran.
+    /// Whether it was inserted since this system last ran, other than in place of another.
     pub fn is_added(&self) -> bool {
         self.added
     }
@@ -58,7 +58,7 @@ impl<R: Resource> Res<'_, R> {
 }
 
 impl<R: Resource> ResMut<'_, R> {
-    /// Whether it was inserted since this system last ran.
+    /// Whether it was inserted since this system last ran, other than in place of another.
     pub fn is_added(&self) -> bool {
         self.added
     }

@@ -37,6 +37,25 @@ impl<'w, D: QueryData, F: QueryFilter> Single<'w, D, F> {
     pub(in crate::schedule) fn new(item: D::Item<'w>) -> Self {
         Self { item, filter: PhantomData }
     }
+
+    /// The item, to take apart.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # #[derive(Component)] struct Vigor(u32);
+    /// fn heal(player: Single<(&mut Health, &Vigor)>) {
+    ///     let (mut health, vigor) = player.into_inner();
+    ///     health.0 += vigor.0;
+    /// }
+    /// # let mut app = App::new();
+    /// # let player = app.world_mut().spawn((Health(1), Vigor(2)));
+    /// # app.add_systems(FixedUpdate, heal).tick();
+    /// # assert_eq!(app.world().get::<Health>(player).unwrap().0, 3);
+    /// ```
+    pub fn into_inner(self) -> D::Item<'w> {
+        self.item
+    }
 }
 
 impl<'w, D: QueryData, F: QueryFilter> Deref for Single<'w, D, F> {

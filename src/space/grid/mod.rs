@@ -13,6 +13,7 @@ use std::fmt;
 use glam::Vec2;
 use stoa_derive::Resource;
 
+use super::Rect;
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::world::{Checksum, Digest};
 use search::Search;
@@ -117,12 +118,12 @@ impl<P: Copy> SpatialGrid<P> {
     ///
     /// let mut map = SpatialGrid::new(50.0);
     /// map.rebuild(&mut world.query::<&Town>(), |town| (town.at, town.name));
-    /// assert!(map.within_rect([0.0, 0.0], [640.0, 360.0]).map(|(_, name)| name).eq(["Elea"]));
+    /// let view = Rect::from_corners([640.0, 0.0], [0.0, 360.0]);
+    /// assert!(map.within_rect(view).map(|(_, name)| name).eq(["Elea"]));
     /// ```
     #[inline]
-    pub fn within_rect(&self, min: impl Into<Vec2>, max: impl Into<Vec2>) -> impl Iterator<Item = (Vec2, P)> {
-        let (min, max) = (min.into(), max.into());
-        Search::new(&self.table, min, max, move |position| (position.cmpge(min) & position.cmple(max)).all())
+    pub fn within_rect(&self, rect: Rect) -> impl Iterator<Item = (Vec2, P)> {
+        Search::new(&self.table, rect.min, rect.max, move |position| rect.contains(position))
     }
 
     /// The closest entry [within](Self::within_radius) `max_distance` of `center` that `accept` allows.

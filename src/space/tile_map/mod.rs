@@ -10,6 +10,7 @@ use glam::{IVec2, UVec2, Vec2};
 use stoa_derive::Resource;
 
 use super::Rect;
+use crate::app::scramble;
 use crate::world::{Checksum, Digest};
 
 /// How many cells, in row order, share a fingerprint.
@@ -145,7 +146,7 @@ impl TileMap {
 
     /// The part of the world that it covers.
     pub fn bounds(&self) -> Rect {
-        Rect::new(self.origin, self.extent())
+        Rect::from_min_size(self.origin, self.extent())
     }
 
     /// The cell that this point of the world is in. It may be off the map.
@@ -242,13 +243,10 @@ impl TileMap {
     }
 }
 
-/// SplitMix64's finaliser, arranged so that an unpainted cell gives 0.
+/// An unpainted cell gives 0.
 #[inline]
 fn hash(index: usize, tile: u16) -> u64 {
-    let mut bits = if tile == TileMap::UNPAINTED { 0 } else { (index as u64) << 16 | u64::from(tile) };
-    bits = (bits ^ bits >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
-    bits = (bits ^ bits >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
-    bits ^ bits >> 31
+    scramble(if tile == TileMap::UNPAINTED { 0 } else { (index as u64) << 16 | u64::from(tile) })
 }
 
 impl AsRef<Self> for TileMap {

@@ -100,6 +100,11 @@ impl<'w> Commands<'w> {
         self.queue(|world| world.insert_resource(resource));
     }
 
+    /// Queues [`World::remove_resource`].
+    pub fn remove_resource<R: Resource>(&mut self) {
+        self.queue(|world| drop(world.remove_resource::<R>()));
+    }
+
     pub(crate) fn raw(&mut self) -> &mut Queue {
         self.queue
     }

@@ -71,7 +71,7 @@ impl Step {
         match self {
             Self::Tick { input } => app.insert_resource(Input(input)).tick(),
             Self::Frame { input, millis } => app.insert_resource(Input(input)).step(Duration::from_millis(millis)),
-            Self::Meddle(seed) => meddle(app.world_mut(), &mut Random::new(seed).keyed(0)),
+            Self::Meddle(seed) => meddle(app.world_mut(), &mut Random::new(seed).rng()),
         }
     }
 }
@@ -86,7 +86,7 @@ impl Trace {
 }
 
 fn pick(entities: &[Entity], rng: &mut Rng) -> Option<Entity> {
-    (!entities.is_empty()).then(|| entities[rng.below(entities.len() as u32) as usize])
+    (!entities.is_empty()).then(|| entities[rng.range(0..entities.len())])
 }
 
 fn body(rng: &mut Rng) -> Body {
@@ -118,10 +118,10 @@ fn wound(mut health: Mut<Health>, entity: Entity, random: Res<Random>, input: Re
 fn spawn(stream: u64) -> impl FnMut(Res<Input>, Res<Random>, Commands) {
     move |input, random, mut commands| {
         let rng = &mut random.keyed(input.0 ^ stream);
-        for _ in 0..rng.below(5) {
-            _ = match rng.below(3) {
+        for _ in 0..rng.range(0..5) {
+            _ = match rng.range(0..3) {
                 0 => commands.spawn((body(rng), Health(0))),
-                1 => commands.spawn((Bag(vec![rng.below(9)]), Team(rng.below(3)))),
+                1 => commands.spawn((Bag(vec![rng.range(0..9)]), Team(rng.range(0..3)))),
                 _ => commands.spawn((body(rng), Glow::default())),
             };
         }
@@ -132,11 +132,11 @@ fn rearrange(all: Query<Entity, Without<Cosmetic>>, input: Res<Input>, random: R
     let (all, rng) = (Vec::from_iter(&all), &mut random.keyed(input.0));
     for _ in 0..4 {
         let Some((entity, other)) = pick(&all, rng).zip(pick(&all, rng)) else { return };
-        match rng.below(9) {
+        match rng.range(0..9) {
             0 => commands.despawn(entity),
             1 => commands.set_parent(entity, other),
             2 => commands.insert(entity, Follows(other)),
-            3 => commands.insert(entity, Team(rng.below(3))),
+            3 => commands.insert(entity, Team(rng.range(0..3))),
             4 => commands.insert(entity, Tag::<0>),
             5 => commands.insert(entity, (Tag::<1>, Health(5))),
             6 => commands.remove::<Health>(entity),
@@ -208,8 +208,8 @@ fn everyone(world: &mut World) -> Vec<Entity> {
 
 fn meddle(world: &mut World, rng: &mut Rng) {
     let target = pick(&everyone(world), rng);
-    match (rng.below(14), target) {
-        (0 | 1, _) => _ = world.spawn_batch((0..rng.below(2 * BLOCK_ROWS as u32)).map(|_| (body(rng), Health(0)))),
+    match (rng.range(0..14), target) {
+        (0 | 1, _) => _ = world.spawn_batch((0..rng.range(0..2 * BLOCK_ROWS)).map(|_| (body(rng), Health(0)))),
         (2, _) => _ = world.despawn_all::<With<Body>>(),
         (3, _) => _ = world.despawn_where::<&Health, ()>(|health| health.0 % 2 == 1),
         (4, _) => world.sort_by_key::<&Body, _>(|body| body.x.to_bits()),

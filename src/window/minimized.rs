@@ -1,4 +1,4 @@
-//! Finds out whether the window is minimised, for which winit has no event.
+//! Finds out whether the window is minimized, for which winit has no event.
 //!
 //! Being covered does not count: two copies of a networked game must both run on one small display.
 
@@ -10,13 +10,13 @@ use winit::window::Window;
 /// How often to ask about a window that lacks focus. Asking waits for the display server.
 const INTERVAL: Duration = Duration::from_millis(100);
 
-pub struct MinimisedProbe {
+pub struct MinimizedProbe {
     last_asked: Instant,
     #[cfg(target_os = "linux")]
     x11: Option<x11::MapProbe>,
 }
 
-impl MinimisedProbe {
+impl MinimizedProbe {
     #[cfg_attr(not(target_os = "linux"), expect(unused_variables))]
     pub fn new(window: &Window) -> Self {
         Self {
@@ -30,7 +30,7 @@ impl MinimisedProbe {
         self.last_asked.elapsed() >= INTERVAL
     }
 
-    pub fn is_minimised(&mut self, window: &Window) -> bool {
+    pub fn is_minimized(&mut self, window: &Window) -> bool {
         self.last_asked = Instant::now();
         #[cfg(target_os = "linux")]
         if self.x11.as_mut().is_some_and(x11::MapProbe::has_been_unmapped) {
@@ -41,7 +41,7 @@ impl MinimisedProbe {
     }
 }
 
-/// On X11 a window is minimised by unmapping it. winit sees only a mark that not every window manager sets.
+/// On X11 a window is minimized by unmapping it. winit sees only a mark that not every window manager sets.
 #[cfg(target_os = "linux")]
 mod x11 {
     use raw_window_handle::{HasWindowHandle, RawWindowHandle};
