@@ -26,7 +26,7 @@ impl Standings {
             library: format!("{library}{}", if sparse { "_sparse" } else { "" }),
             api,
             ns,
-            is_peer: !matches!(library, "stoa" | "floor") && !(sparse && workload.is_against_tables_only()),
+            is_peer: !(matches!(library, "stoa" | "floor") || sparse && workload.is_against_tables_only()),
             is_best: all().all(|(other, &time)| (other.library, other.sparse) != (library, sparse) || time >= ns),
         });
         Self { workload, times: times.collect() }
