@@ -15,7 +15,8 @@ pub type LocalMap<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<Loc
 
 /// Empties a map that holds no other keys than these. `clear` alone costs as much as the most that it ever held.
 pub fn clear_sparse<V>(map: &mut LocalMap<Entity, V>, keys: impl Iterator<Item = Entity>) {
-    if map.len() < map.capacity() / 64 { keys.for_each(|key| _ = map.remove(&key)) } else { map.clear() }
+    let are_few = keys.size_hint().1.is_some_and(|count| count < map.capacity() / 64);
+    if are_few { keys.for_each(|key| _ = map.remove(&key)) } else { map.clear() }
 }
 
 /// Puts each short run of numbers in neighbouring buckets, so that walking a large map seldom misses the cache.

@@ -121,6 +121,23 @@ fn several_commands_on_one_entity() {
     assert_steady(|app| _ = app.add_systems(FixedUpdate, (edit, expire)));
 }
 
+/// Were the few taken out of the linker's map one by one, their tombstones would fill it after some 200 ticks.
+#[test]
+fn a_few_merged_commands_among_many() {
+    fn edit(sparks: Query<Entity, With<Age>>, tagged: Query<Entity, With<Tag>>, mut commands: Commands) {
+        sparks.iter().for_each(|spark| commands.despawn(spark));
+        tagged.iter().for_each(|entity| commands.insert(entity, Tag));
+        for _ in 0..96 {
+            let spark = commands.spawn(());
+            commands.insert(spark, Age(0));
+        }
+    }
+    let (meter, mut app) = (Meter::start(), App::new());
+    app.threads(1).add_systems(FixedUpdate, edit).world_mut().spawn_batch((0..13_700).map(|_| Tag));
+    (0..WARM_UP).for_each(|_| app.tick());
+    assert_eq!(meter.allocations_in(|| (0..300).for_each(|_| app.tick())), 0);
+}
+
 #[test]
 fn events_conditions_and_profiling() {
     let send = |mut pings: EventWriter<Ping>| (0..30).for_each(|_| pings.send(Ping));
