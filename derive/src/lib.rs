@@ -139,11 +139,12 @@ fn bound_fields(mut generics: Generics, fields: &Fields, bound: Tokens) -> Gener
 fn confirm_fields(fields: &Fields) -> Tokens {
     let (members, types): (Vec<_>, _) = (fields.members().collect(), fields.iter().map(|field| &field.ty));
     quote! {
-        let _ = |__value: Self| -> (*const Self, #(*const #types,)*) {
+        let _ = |mut __value: Self| -> (*mut Self, #(*mut #types,)*) {
             // The first rules out a union.
             let Self { .. } = __value;
             let Self { #(#members: _),* } = __value;
-            (&raw const __value, #(&raw const __value.#members,)*)
+            // Not `*const`, which would let a subtype through.
+            (&raw mut __value, #(&raw mut __value.#members,)*)
         };
     }
 }

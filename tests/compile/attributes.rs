@@ -59,6 +59,10 @@ twins! {
     a_bundle_keeps_the_types_that_its_derive_saw:
         "#[derive(Bundle)] #[rewrite::to(struct B(«usize|Whole»);)] struct B(Whole);"
         => "mismatched types";
+    a_bundle_does_not_get_a_subtype:
+        "#[derive(Component)] struct W<F>(F); type Lax = W<fn(&'static u8)>;
+         #[derive(Bundle)] #[rewrite::to(struct B(«W<fn(&u8)>|Lax»);)] struct B(Lax);"
+        => "mismatched types";
     a_bundle_does_not_become_a_union:
         "#[derive(Bundle)] #[rewrite::to(«union|struct» B { a: ChildOf })] struct B { a: ChildOf }"
         => "union patterns";
