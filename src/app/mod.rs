@@ -225,11 +225,8 @@ impl App {
         self.run_frame_hooks()?;
         self.ticks_without_frame = 0;
         let (&Settings { max_delta, manual_ticks, .. }, held) = (self.world.resource(), self.is_held_by_focus());
-        self.world.resource_mut::<Time>().begin_frame(delta, max_delta, held);
-        if manual_ticks {
-            self.world.resource_mut::<Time>().leave_ticks_to_the_game();
-        }
-        while !manual_ticks && self.world.resource_mut::<Time>().take_due_tick() {
+        self.world.resource_mut::<Time>().begin_frame(delta, max_delta, held, manual_ticks);
+        while self.world.resource_mut::<Time>().take_due_tick() {
             self.run_pass(Pace::Fixed)?;
         }
         self.run_pass(Pace::Frame)

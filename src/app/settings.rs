@@ -44,7 +44,7 @@ pub struct Settings {
     /// Whether ticks stop while the window lacks focus. Off by default.
     pub pause_when_unfocused: bool,
     /// Whether frames leave the ticks to the game, which calls [`App::tick`], as netcode does. Off by default.
-    /// Unlike a pause, this keeps each press for the next tick, and game time goes on, through restores too.
+    /// While [`Time`](super::Time) runs, each press waits for the next tick. A restore leaves the scaled clock alone.
     pub manual_ticks: bool,
     /// A file to append the log to. None by default.
     pub log_file: Option<PathBuf>,

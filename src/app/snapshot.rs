@@ -6,7 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use stoa_derive::Event;
 
 use super::boot::Boot;
-use super::{App, RunError, Settings, Time};
+use super::{App, RunError, Time};
 use crate::schedule::ScheduleMemory;
 use crate::world::{Difference, World, WorldSnapshot};
 
@@ -169,13 +169,13 @@ impl App {
             return Err(SnapshotError::Foreign);
         }
         self.prepare_schedules();
-        let (time, manual_ticks) = (*self.world.resource::<Time>(), self.world.resource::<Settings>().manual_ticks);
+        let time = *self.world.resource::<Time>();
         let memories = snapshot.schedules.lock().unwrap_or_else(PoisonError::into_inner);
         self.world.restore(&snapshot.world, |world, panics| {
             let schedules = [&mut self.fixed, &mut self.frame].into_iter().chain(&mut self.transitions);
             schedules.enumerate().for_each(|(position, schedule)| schedule.restore(memories.get(position), panics));
             self.ticks_without_frame = snapshot.ticks_without_frame;
-            world.resource_mut::<Time>().keep_real_time(&time, manual_ticks);
+            world.resource_mut::<Time>().keep_real_time(&time);
             world.send_event(Restored { tick: snapshot.tick });
             self.restore_hooks.iter().for_each(|hook| hook(world));
         });

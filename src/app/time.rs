@@ -63,6 +63,8 @@ pub struct Time {
     tick_rate: u32,
     scale: f32,
     paused: bool,
+    /// The setting, as the latest frame found it.
+    manual_ticks: bool,
 }
 
 impl Time {
@@ -81,6 +83,7 @@ impl Time {
             tick_rate,
             scale: 1.0,
             paused: false,
+            manual_ticks: false,
         }
     }
 
@@ -157,9 +160,10 @@ impl Time {
     }
 
     /// Takes from `present` what a restore cannot turn back.
-    pub(super) fn keep_real_time(&mut self, present: &Self, manual_ticks: bool) {
-        (self.real, self.dropped) = (present.real, present.dropped);
-        if manual_ticks {
+    pub(super) fn keep_real_time(&mut self, present: &Self) {
+        (self.real, self.dropped, self.manual_ticks) = (present.real, present.dropped, present.manual_ticks);
+        // Repeated ticks would not make it up.
+        if self.manual_ticks {
             self.scaled = present.scaled;
         }
     }
@@ -173,7 +177,8 @@ impl Time {
         self.fixed.delta = tick_length(tick_rate);
     }
 
-    pub(super) fn begin_frame(&mut self, delta: Duration, max_delta: Duration, held: bool) {
+    pub(super) fn begin_frame(&mut self, delta: Duration, max_delta: Duration, held: bool, manual_ticks: bool) {
+        self.manual_ticks = manual_ticks;
         let clamped = delta.min(max_delta.max(self.fixed.delta));
         let scale = if self.paused || held { 0.0 } else { f64::from(self.scale) };
         let scaled = Duration::from_nanos((clamped.as_nanos() as f64 * scale) as u64);
@@ -182,15 +187,14 @@ impl Time {
         self.dropped = self.dropped.saturating_add(delta - clamped);
         // Ticks that a pause or a failure cut short are not made up, or they would pile up past the cap.
         self.unspent = self.unspent.min(self.fixed.delta - Duration::from_nanos(1)).saturating_add(scaled);
-    }
-
-    /// Spends no game time on ticks. With no telling when the next will come, frames show all of the latest.
-    pub(super) fn leave_ticks_to_the_game(&mut self) {
-        self.unspent = self.fixed.delta;
+        if manual_ticks {
+            // With no telling when the next will come, frames show all of the latest.
+            self.unspent = self.fixed.delta;
+        }
     }
 
     pub(super) fn take_due_tick(&mut self) -> bool {
-        let left = self.unspent.checked_sub(self.fixed.delta).filter(|_| !self.paused);
+        let left = self.unspent.checked_sub(self.fixed.delta).filter(|_| !self.paused && !self.manual_ticks);
         self.unspent = left.unwrap_or(self.unspent);
         left.is_some()
     }
@@ -253,6 +257,10 @@ fn tick_length(tick_rate: u32) -> Duration {
 pub fn every(period: Duration) -> impl FnMut(Res<'_, Time>, Local<'_, u128>) -> bool {
     move |time, mut periods_seen| {
         let Some(periods) = time.elapsed().as_nanos().checked_div(period.as_nanos()) else { return true };
+        if time.manual_ticks && time.pace == Pace::Frame {
+            // A restore turns the `Local` back, but not this clock.
+            *periods_seen = (time.elapsed() - time.delta()).as_nanos() / period.as_nanos();
+        }
         std::mem::replace(&mut *periods_seen, periods) != periods
     }
 }

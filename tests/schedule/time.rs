@@ -133,3 +133,20 @@ fn stepping_tick_by_tick_builds_up_no_backlog() {
     app.world_mut().remove_resource::<Stepping>();
     assert_eq!(ticks_in(&mut app, TICK), 1);
 }
+
+#[test]
+fn with_manual_ticks_a_restore_repeats_no_period_of_the_frames() {
+    #[derive(Resource, Default)]
+    #[resource(transient)]
+    struct Blinks(u32);
+
+    let blink = |mut blinks: ResMut<Blinks>| blinks.0 += 1;
+    let mut app = App::new();
+    app.configure(|settings| settings.manual_ticks = true).init_resource::<Blinks>();
+    let start = app.add_systems(Update, blink.run_if(every(Duration::from_secs(1)))).snapshot().unwrap();
+    for _ in 0..12 {
+        app.step(Duration::from_millis(200));
+        app.restore(&start).unwrap();
+    }
+    assert_eq!(app.world().resource::<Blinks>().0, 2);
+}
