@@ -134,9 +134,10 @@ fn a_restore_from_inside_a_hooks_command_is_refused() {
 fn a_restore_from_inside_another_apps_flush_is_refused() {
     let (mut app, hideout) = (App::new(), Hideout::default());
     let (start, errand) = (app.snapshot().unwrap(), Arc::new(OnceLock::<Box<dyn Fn(&mut World) + Send + Sync>>::new()));
-    let later = errand.clone();
+    // Weak, because the errand will own the app, and so this system.
+    let later = Arc::downgrade(&errand);
     *hideout.0.lock().unwrap() = steal_in_a_tick(&mut app, move |mut commands: Commands| {
-        let later = later.clone();
+        let later = later.upgrade().unwrap();
         commands.queue(move |world| later.get().unwrap()(world));
         commands.spawn(());
     });
