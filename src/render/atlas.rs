@@ -39,8 +39,7 @@ impl Atlas {
     /// Unless each is from 1 to [`Image::MAX_SIDE`].
     #[track_caller]
     pub fn grid(self, grid: [u32; 2]) -> Self {
-        let fits = grid.iter().all(|count| (1..=Image::MAX_SIDE).contains(count));
-        assert!(fits, "an atlas has from 1 to {} columns and rows, not {grid:?}", Image::MAX_SIDE);
+        assert_grid_fits("an atlas", grid);
         Self { grid, ..self }
     }
 
@@ -54,6 +53,12 @@ impl From<Handle<Image>> for Atlas {
     fn from(image: Handle<Image>) -> Self {
         Self::new(image)
     }
+}
+
+#[track_caller]
+pub fn assert_grid_fits(what: &str, grid: [u32; 2]) {
+    let fits = grid.iter().all(|count| (1..=Image::MAX_SIDE).contains(count));
+    assert!(fits, "{what} has from 1 to {} columns and rows, not {grid:?}", Image::MAX_SIDE);
 }
 
 /// Finds a layer's atlas, if it has one just now.

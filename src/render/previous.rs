@@ -147,3 +147,9 @@ impl<T: Component, V: Attribute> Source for Previous<T, V> {
         Box::new(Self::new(self.field))
     }
 }
+
+/// Checks how far a thing may move from its previous position, and still be blended with that.
+#[track_caller]
+pub fn assert_snap_distance(snap_distance: f32) {
+    assert!(snap_distance >= 0.0, "a snap distance must be at least 0, not {snap_distance}");
+}

@@ -11,7 +11,7 @@ pub const RED: Color = Color::rgb(255, 0, 0);
 pub const GREEN: Color = Color::rgb(0, 255, 0);
 pub const BLUE: Color = Color::rgb(0, 0, 255);
 pub const WHITE: Color = Color::WHITE;
-pub const BLACK: Color = Color::rgb(0, 0, 0);
+pub const BLACK: Color = Color::BLACK;
 
 #[derive(Component, Clone, Copy)]
 #[component(soa)]

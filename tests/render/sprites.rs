@@ -5,7 +5,7 @@ use stoa::prelude::*;
 
 use crate::scene::*;
 
-const CLEAR: Color = Color::rgba(0, 0, 0, 0);
+const CLEAR: Color = Color::TRANSPARENT;
 
 #[derive(Component, Clone, Copy)]
 #[component(soa)]

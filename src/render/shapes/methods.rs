@@ -42,7 +42,7 @@ macro_rules! shape_methods {
             /// If `snap_distance` is negative or NaN.
             #[track_caller]
             pub fn interpolate(self, snap_distance: f32) -> Self {
-                assert!(snap_distance >= 0.0, "a snap distance must be at least 0, not {snap_distance}");
+                crate::render::previous::assert_snap_distance(snap_distance);
                 // WGSL has no infinity.
                 Self(Shapes { snap_distance: Some(snap_distance.min(1e30)), ..self.0 })
             }

@@ -12,7 +12,7 @@ use crate::space::Transform;
 ///
 /// ```
 /// # use stoa::prelude::*;
-/// let title = Text::new("Game over").size(48.0).anchor(Anchor::CENTER).shadow(Color::rgb(0, 0, 0));
+/// let title = Text::new("Game over").size(48.0).anchor(Anchor::CENTER).shadow(Color::BLACK);
 /// assert_eq!(title.measure().y, 48.0 * Text::LINE_HEIGHT);
 ///
 /// let mut app = App::new();

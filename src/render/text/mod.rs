@@ -14,6 +14,7 @@ pub use overlay::{StatsOverlay, StatsOverlayPlugin};
 
 use super::kind::{AnyLayer, LayerKind, Painter};
 use super::pipeline::Pipelines;
+use super::previous::assert_snap_distance;
 use super::{IntoLayer, Views};
 use crate::app::App;
 use crate::query::{Has, QueryFilter};
@@ -73,7 +74,7 @@ impl Texts {
     /// If `snap_distance` is negative or NaN.
     #[track_caller]
     pub fn interpolate(self, snap_distance: f32) -> Self {
-        assert!(snap_distance >= 0.0, "a snap distance must be at least 0, not {snap_distance}");
+        assert_snap_distance(snap_distance);
         Self { snap_distance: Some(snap_distance), ..self }
     }
 }

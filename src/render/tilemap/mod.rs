@@ -5,6 +5,7 @@ mod painter;
 
 use std::borrow::Cow;
 
+use super::atlas::assert_grid_fits;
 use super::kind::{AnyLayer, LayerKind, Painter};
 use super::pipeline::Pipelines;
 use super::{Color, IntoLayer, Views};
@@ -74,8 +75,7 @@ impl Tiles {
     /// Unless there are from 1 to [`Image::MAX_SIDE`] columns, and as many rows.
     #[track_caller]
     pub fn tileset(self, image: Handle<Image>, grid: [u32; 2]) -> Self {
-        let fits = grid.iter().all(|count| (1..=Image::MAX_SIDE).contains(count));
-        assert!(fits, "a tileset has from 1 to {} columns and rows, not {grid:?}", Image::MAX_SIDE);
+        assert_grid_fits("a tileset", grid);
         Self { tileset: Some((image, grid)), ..self }
     }
 
