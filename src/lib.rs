@@ -85,6 +85,8 @@ mod query;
 
 mod schedule;
 
+mod values;
+
 mod app;
 
 mod space;
@@ -154,14 +156,16 @@ pub use app::{
 };
 
 // Time, motion and chance.
-pub use app::{Clock, Ease, Follow, Lerp, Random, Rng, Time, Timer, Tween, every};
+pub use app::{Clock, Time, every};
+pub use values::{Ease, Follow, Lerp, Random, Rng, Timer, Tween};
 
 // Rollback.
 pub use app::{Restored, Snapshot, SnapshotError};
 pub use world::{Checksum, Difference, Digest};
 
 // Space.
-pub use space::{Color, GlobalTransform, Rect, SpatialGrid, TileMap, Transform, math, propagate_transforms};
+pub use space::{GlobalTransform, SpatialGrid, TileMap, Transform, propagate_transforms};
+pub use values::{Color, Rect, math};
 
 // Files.
 pub use file::{FileError, FileErrorKind};

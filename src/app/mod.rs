@@ -9,17 +9,14 @@ mod inspect;
 #[cfg(feature = "serde")]
 mod loading;
 mod log_file;
-mod motion;
 mod phase;
 mod plugin;
-mod random;
 mod runner;
 mod settings;
 mod snapshot;
 mod stages;
 mod states;
 mod time;
-mod timer;
 mod transitions;
 
 use std::any::TypeId;
@@ -31,20 +28,17 @@ use std::time::Duration;
 pub(crate) use boot::WARM_UP_REST;
 pub use boot::WarmUpStatus;
 pub use inspect::Profiler;
-pub use motion::{Ease, Follow, Lerp, Tween};
 pub use phase::Phase;
 pub use plugin::Plugin;
-pub(crate) use random::scramble;
-pub use random::{Random, Rng};
 pub use runner::{AppExit, HeadlessPlugin, RunError};
 pub use settings::{Backend, Settings};
 pub use snapshot::{Restored, Snapshot, SnapshotError};
 pub use stages::{Draw, FixedUpdate, Startup, Update, WarmUp};
 pub use states::{DespawnOnExit, NextState, OnEnter, OnExit, State, States, in_state};
 pub use time::{Clock, Time, every};
-pub use timer::Timer;
 
 use crate::schedule::{IntoSystems, Schedule, Stage, StageLabel, SystemError};
+use crate::values::Random;
 use crate::world::{Event, Pace, Resource, Workers, World, WorldId};
 
 /// A world and the systems that run on it.

@@ -2,7 +2,7 @@ use std::borrow::Cow;
 use std::fmt;
 
 use super::{Asset, AssetErrorKind, Fault, raster};
-use crate::space::Color;
+use crate::values::Color;
 
 /// Pixels in memory: sRGB with straight alpha, 8 bits to a channel.
 #[derive(Clone, PartialEq, Eq)]

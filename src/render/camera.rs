@@ -2,7 +2,7 @@ use glam::Vec2;
 use stoa_derive::Resource;
 
 use super::{Color, Rect};
-use crate::app::Follow;
+use crate::values::Follow;
 
 /// What part of the world is shown.
 ///

@@ -64,7 +64,7 @@ pub use view::Views;
 
 use crate::app::{App, Draw, Startup, WarmUp, WarmUpStatus};
 use crate::assets::{AssetPlugin, Assets};
-use crate::space::{Color, Rect};
+use crate::values::{Color, Rect};
 use crate::world::{Pace, World};
 use gpu::Gpu;
 use kind::AnyLayer;

@@ -7,7 +7,7 @@ use super::census::Counted;
 use super::srgb::{linear_to_srgb, srgb_to_linear};
 use super::upload::Uploader;
 use crate::assets::{Handle, Image};
-use crate::space::Color;
+use crate::values::Color;
 
 /// An image with its mip levels. Alpha is premultiplied, so that filtering takes no colour from clear pixels.
 pub struct Texture {

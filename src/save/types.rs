@@ -11,9 +11,10 @@ use stoa_derive::Resource;
 
 use super::contents::{Column, Input, LoadedResource, Values};
 use super::states::{LoadedState, SavedState};
-use crate::app::{App, DespawnOnExit, Random, States};
+use crate::app::{App, DespawnOnExit, States};
 use crate::space::{GlobalTransform, Transform};
 use crate::storage::{ComponentId, Entity, HashMap};
+use crate::values::Random;
 use crate::world::{ChildOf, Component, Disabled, IndexHooks, Name, Resource, World};
 
 /// The types that go into a [`SavedGame`](crate::SavedGame), each under a name that stays when the type is

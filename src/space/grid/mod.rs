@@ -13,8 +13,8 @@ use std::fmt;
 use glam::Vec2;
 use stoa_derive::Resource;
 
-use super::Rect;
 use crate::query::{Query, QueryData, QueryFilter};
+use crate::values::Rect;
 use crate::world::{Checksum, Digest};
 use search::Search;
 use sort::Sorter;

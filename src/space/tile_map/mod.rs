@@ -9,8 +9,8 @@ use std::mem::take;
 use glam::{IVec2, UVec2, Vec2};
 use stoa_derive::Resource;
 
-use super::Rect;
-use crate::app::scramble;
+use crate::values::Rect;
+use crate::values::scramble;
 use crate::world::{Checksum, Digest};
 
 /// How many cells, in row order, share a fingerprint.

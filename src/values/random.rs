@@ -26,7 +26,7 @@ use crate::storage::Entity;
 pub struct Random {
     key: u64,
     #[cfg_attr(feature = "serde", serde(default))]
-    pub(super) tick: u64,
+    pub(crate) tick: u64,
 }
 
 impl Random {
@@ -35,7 +35,7 @@ impl Random {
         Self { key: mix(seed), tick: 0 }
     }
 
-    pub(super) fn rewound(self) -> Self {
+    pub(crate) fn rewound(self) -> Self {
         Self { tick: 0, ..self }
     }
 
