@@ -79,6 +79,8 @@ mod macros;
 // Each of these imports only from those before it. The blank lines keep rustfmt from sorting them.
 mod storage;
 
+mod tasks;
+
 mod world;
 
 mod query;
@@ -266,11 +268,11 @@ pub mod prelude {
 /// What the derives expand to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
-    pub use crate::schedule::{Recall, Registrar};
+    pub use crate::schedule::{Registrar, StateVisitor};
     pub use crate::storage::FieldInfo;
     pub use crate::world::{
-        BundleVisitor, FieldVisitor, Fields, Handling, Hooks, IndexHooks, Lacking, LaneCutter, LaneCutterMut, Probe,
-        Requirements, Split, TrackingOff, TrackingOn, Unaligned, Whole, WorldCell,
+        BundleVisitor, FieldVisitor, Fields, Hooks, IndexHooks, Lacking, LaneCutter, LaneCutterMut, Probe,
+        Requirements, SnapshotInfo, Split, TrackingOff, TrackingOn, Unaligned, Whole, WorldCell,
     };
 }
 

@@ -45,8 +45,8 @@ pub fn is_transient(input: &DeriveInput, attribute: &str) -> Result<bool> {
     Ok(transient)
 }
 
-/// The `HANDLING` constant, which covers the fields that it can. `fresh` is an `Option` of a function.
-pub fn handling(input: &DeriveInput, transient: bool, fresh: TokenStream) -> TokenStream {
+/// The `SNAPSHOT_INFO` constant, which covers the fields that it can. `fresh` is an `Option` of a function.
+pub fn snapshot_info(input: &DeriveInput, transient: bool, fresh: TokenStream) -> TokenStream {
     let stoa = stoa();
     let private = quote!(#stoa::__private);
     let name = input.ident.unraw().to_string();
@@ -60,9 +60,9 @@ pub fn handling(input: &DeriveInput, transient: bool, fresh: TokenStream) -> Tok
     let (names, covered): (Vec<_>, Vec<_>) = coverage.into_iter().unzip();
     let covered = covered.iter().map(|ty| quote!(#private::Probe::<#ty>::COVERED));
     quote! {
-        const HANDLING: #private::Handling<Self> = {
+        const SNAPSHOT_INFO: #private::SnapshotInfo<Self> = {
             use #private::Lacking as _;
-            #private::Handling {
+            #private::SnapshotInfo {
                 name: #name,
                 cloner: #private::Probe::<Self>::CLONER,
                 copy: #private::Probe::<Self>::COPY,

@@ -155,7 +155,7 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
         None => quote!(__requirements.add::<#ty>(<#ty as ::core::default::Default>::default);),
     });
     let fresh = options.transient.then(|| quote!(<Self as ::core::default::Default>::default));
-    let handling = checksum::handling(input, options.transient, optional(fresh));
+    let snapshot_info = checksum::snapshot_info(input, options.transient, optional(fresh));
     let items = quote! {
         type Layout = #private::#layout;
         type Tracking = #private::#tracking;
@@ -166,7 +166,7 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
             #(#requirements)*
         }
 
-        #handling
+        #snapshot_info
     };
     output.extend(implement(input, &generics, quote!(Component), items));
     Ok(output)

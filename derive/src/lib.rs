@@ -48,13 +48,13 @@ pub fn derive_checksum(input: TokenStream) -> TokenStream {
 /// Implements `Resource`.
 #[proc_macro_derive(Resource, attributes(resource))]
 pub fn derive_resource(input: TokenStream) -> TokenStream {
-    expand(input, |input| with_handling(input, "resource", quote!(Resource)))
+    expand(input, |input| with_snapshot_info(input, "resource", quote!(Resource)))
 }
 
 /// Implements `Event`.
 #[proc_macro_derive(Event, attributes(event))]
 pub fn derive_event(input: TokenStream) -> TokenStream {
-    expand(input, |input| with_handling(input, "event", quote!(Event)))
+    expand(input, |input| with_snapshot_info(input, "event", quote!(Event)))
 }
 
 /// Implements `Stage` for a unit struct or a fieldless enum.
@@ -102,10 +102,10 @@ fn implement(input: &DeriveInput, generics: &Generics, trait_name: Tokens, items
 }
 
 /// An impl of a trait that says only how snapshots treat the type.
-fn with_handling(input: &DeriveInput, attribute: &str, trait_name: Tokens) -> Result<Tokens> {
-    let handling =
-        checksum::handling(input, checksum::is_transient(input, attribute)?, quote!(::core::option::Option::None));
-    Ok(implement(input, &shareable(input), trait_name, handling))
+fn with_snapshot_info(input: &DeriveInput, attribute: &str, trait_name: Tokens) -> Result<Tokens> {
+    let snapshot_info =
+        checksum::snapshot_info(input, checksum::is_transient(input, attribute)?, quote!(::core::option::Option::None));
+    Ok(implement(input, &shareable(input), trait_name, snapshot_info))
 }
 
 /// The type's generics, with the bounds that anything in a world needs.

@@ -58,8 +58,8 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
                     <#tuple as #stoa::SystemParam>::warm_up(&mut __state.0, __world);
                 }
 
-                fn recall(__state: &mut Self::State, __recall: &mut #stoa::__private::Recall<'_>) {
-                    <#tuple as #stoa::SystemParam>::recall(&mut __state.0, __recall);
+                fn visit_state(__state: &mut Self::State, __visitor: &mut #stoa::__private::StateVisitor<'_>) {
+                    <#tuple as #stoa::SystemParam>::visit_state(&mut __state.0, __visitor);
                 }
 
                 #[inline]

@@ -103,7 +103,7 @@ impl App {
             return Err(RunError::TickRate(tick_rate));
         }
         self.world.resource_mut::<Time>().set_tick_rate(tick_rate);
-        self.world.workers.start().map_err(|error| RunError::Platform(error.into()))?;
+        self.world.workers().start().map_err(|error| RunError::Platform(error.into()))?;
         self.boot = Boot::Launched;
         Ok(())
     }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{App, OnExit, States};
 use crate::schedule::StageLabel;
 use crate::storage::FirstPanic;
-use crate::world::{Commands, Handling, Resource, ResourceId, World};
+use crate::world::{Commands, Resource, ResourceId, SnapshotInfo, World};
 
 /// What is yet to be disposed of, oldest first.
 #[derive(Default)]
@@ -24,7 +24,7 @@ impl Clone for Cleanups {
 
 /// Two peers may well have different things to clean up.
 impl Resource for Cleanups {
-    const HANDLING: Handling<Self> = Handling::UNCHECKED;
+    const SNAPSHOT_INFO: SnapshotInfo<Self> = SnapshotInfo::UNCHECKED;
 }
 
 #[derive(Clone)]
@@ -64,7 +64,7 @@ impl World {
     /// assert!(app.world().get_resource::<Score>().is_none());
     /// ```
     pub fn insert_scoped_resource<R: Resource>(&mut self, state: impl States, resource: R) {
-        let id = self.resources.register::<R>();
+        let id = self.register_resource::<R>();
         self.init_resource::<Cleanups>()
             .0
             .retain(|cleanup| !matches!(cleanup.action, Action::Remove(old) if old == id));
@@ -111,7 +111,7 @@ impl World {
     }
 
     fn push_cleanup(&mut self, scope: Option<StageLabel>, action: Action) {
-        let insertions = self.resources.insertions();
+        let insertions = self.resources().insertions();
         self.init_resource::<Cleanups>().0.push(Cleanup { scope, insertions, action });
     }
 
@@ -141,7 +141,7 @@ impl Commands<'_> {
 impl Action {
     fn run(self, world: &mut World) {
         match self {
-            Self::Remove(id) => world.resources.remove(id),
+            Self::Remove(id) => world.remove_resource_by_id(id),
             Self::Call(callback) => callback(world),
         }
     }
@@ -152,7 +152,7 @@ impl Drop for App {
     fn drop(&mut self) {
         let mut panics = FirstPanic::default();
         while let Some(cleanup) = self.world.pop_cleanup(|_| true) {
-            self.world.resources.drop_since(cleanup.insertions, &mut panics);
+            self.world.drop_resources_since(cleanup.insertions, &mut panics);
             panics.catch(|| cleanup.action.run(&mut self.world));
         }
         panics.resume_unless_unwinding();

@@ -38,8 +38,9 @@ pub use states::{DespawnOnExit, NextState, OnEnter, OnExit, State, States, in_st
 pub use time::{Clock, Time, every};
 
 use crate::schedule::{IntoSystems, Schedule, Stage, StageLabel, SystemError};
+use crate::tasks::Workers;
 use crate::values::Random;
-use crate::world::{Event, Pace, Resource, Workers, World, WorldId};
+use crate::world::{Event, Pace, Resource, World};
 
 /// A world and the systems that run on it.
 ///
@@ -111,7 +112,7 @@ impl App {
     #[track_caller]
     pub fn threads(&mut self, count: usize) -> &mut Self {
         assert!((1..=1024).contains(&count), "an app can have from 1 to 1024 threads, not {count}");
-        self.world.workers = Workers::new(count);
+        self.world.set_workers(Workers::new(count));
         self
     }
 
@@ -265,12 +266,12 @@ impl App {
 impl From<World> for App {
     fn from(mut world: World) -> Self {
         // What was made for it as part of another app must not take it for the same.
-        world.id = WorldId::unique();
+        let id = world.renew_id();
         let mut app = Self {
-            startup: stages::startup(world.id),
-            warm_up: stages::warm_up(world.id),
-            fixed: stages::fixed(world.id),
-            frame: stages::per_frame(world.id),
+            startup: stages::startup(id),
+            warm_up: stages::warm_up(id),
+            fixed: stages::fixed(id),
+            frame: stages::per_frame(id),
             world,
             transitions: Vec::new(),
             state_drivers: Vec::new(),

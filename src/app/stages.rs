@@ -96,7 +96,7 @@ impl App {
     /// Every transition counts as a stage that the app has, and gets its schedule when it is first named.
     fn find_stage(&mut self, stage: StageLabel) -> Option<(&mut Schedule, usize)> {
         if stage.is_transition && self.transitions.iter().all(|schedule| schedule.position_of(stage).is_none()) {
-            self.transitions.push(Schedule::new(Pace::Fixed, vec![stage], self.world.id));
+            self.transitions.push(Schedule::new(Pace::Fixed, vec![stage], self.world.id()));
         }
         let built_in = [&mut self.startup, &mut self.warm_up, &mut self.fixed, &mut self.frame];
         let mut schedules = built_in.into_iter().chain(&mut self.transitions);

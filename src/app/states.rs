@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use stoa_derive::Component;
 
 use crate::schedule::{Res, Stage};
-use crate::world::{Checksum, Digest, Handling, Resource};
+use crate::world::{Checksum, Digest, Resource, SnapshotInfo};
 
 /// The scenes or modes of a game, of which it is in exactly one. Derive it for a fieldless enum.
 ///
@@ -60,7 +60,7 @@ pub struct State<S: States> {
 }
 
 impl<S: States> Resource for State<S> {
-    const HANDLING: Handling<Self> = Handling::cloned("State", S::TRANSIENT, |state, digest| {
+    const SNAPSHOT_INFO: SnapshotInfo<Self> = SnapshotInfo::cloned("State", S::TRANSIENT, |state, digest| {
         (S::name_of(&state.current), state.previous.as_ref().map(S::name_of)).feed(digest);
     });
 }
@@ -89,8 +89,8 @@ impl<S: States> State<S> {
 pub struct NextState<S: States>(pub(super) Option<S>);
 
 impl<S: States> Resource for NextState<S> {
-    const HANDLING: Handling<Self> =
-        Handling::cloned("NextState", S::TRANSIENT, |next, digest| next.0.as_ref().map(S::name_of).feed(digest));
+    const SNAPSHOT_INFO: SnapshotInfo<Self> =
+        SnapshotInfo::cloned("NextState", S::TRANSIENT, |next, digest| next.0.as_ref().map(S::name_of).feed(digest));
 }
 
 impl<S: States> NextState<S> {

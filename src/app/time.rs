@@ -201,7 +201,7 @@ impl Time {
 
     /// Sets which clock and which events systems see, without starting a tick or a frame.
     pub(super) fn set_pace(world: &mut World, pace: Pace) {
-        world.pace = pace;
+        world.set_pace(pace);
         world.resource_mut::<Self>().pace = pace;
     }
 

@@ -97,7 +97,7 @@ impl App {
             return;
         };
         // The clock and the events that these systems see must not depend on where frames fall.
-        let before = self.world.pace;
+        let before = self.world.pace();
         Time::set_pace(&mut self.world, Pace::Fixed);
         schedule.run(&mut self.world, false, &mut self.errors);
         Time::set_pace(&mut self.world, before);

@@ -2,7 +2,7 @@
 
 use super::Reach;
 use crate::storage::{ComponentId, Table};
-use crate::world::{Component, Components, short_name};
+use crate::world::{Component, Components, World, short_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mode {
@@ -49,18 +49,18 @@ impl QueryAccess {
 
 /// Collects a [`QueryAccess`] from the parts of a query's type.
 pub struct AccessBuilder<'w> {
-    components: &'w mut Components,
+    world: &'w mut World,
     access: QueryAccess,
 }
 
 impl<'w> AccessBuilder<'w> {
-    pub fn new(components: &'w mut Components) -> Self {
-        Self { components, access: QueryAccess { uses: Vec::new(), reach: Reach::everywhere(), names_disabled: false } }
+    pub fn new(world: &'w mut World) -> Self {
+        Self { world, access: QueryAccess { uses: Vec::new(), reach: Reach::everywhere(), names_disabled: false } }
     }
 
     /// Names a component without touching it or asking for it.
     pub fn mention<T: Component>(&mut self) -> ComponentId {
-        let id = self.components.register::<T>();
+        let id = self.world.register_component::<T>();
         self.access.names_disabled |= id == Components::DISABLED;
         id
     }
@@ -108,7 +108,7 @@ impl<'w> AccessBuilder<'w> {
                 lent().filter(|(id, _)| *id == written).count() == 1,
                 "the query `{}` takes `{}` twice, once mutably: keep only the `&mut`",
                 short_name(query),
-                self.components[written].column.name,
+                self.world.components()[written].column.name,
             );
         }
         self.access

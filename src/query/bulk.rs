@@ -98,9 +98,9 @@ impl World {
             let (ids, Some(&id)) = (query.state.data, query.state.matches.tables().get(position)) else { return };
             self.sort_table(id, |world, a, b| {
                 let [a, b] = [a, b].map(|start| {
-                    let row = Span { table: &world.tables[id], start, len: 1 };
+                    let row = Span { table: &world.tables()[id], start, len: 1 };
                     // SAFETY: it only reads a row that is in use, and nothing can write a shared world.
-                    key(unsafe { D::ReadOnly::item(&row.fetch::<D::ReadOnly>(ids, world.now), 0) })
+                    key(unsafe { D::ReadOnly::item(&row.fetch::<D::ReadOnly>(ids, world.now()), 0) })
                 });
                 a.cmp(&b)
             });
@@ -113,25 +113,25 @@ impl World {
         &mut self,
         mut change: impl FnMut(&mut Self, Target),
     ) {
-        let mut targets = std::mem::take(&mut self.scratch.tables);
-        self.with_entity_list(|world, entities| {
-            let query = world.query_as::<Purpose, Entity, F>();
-            if F::PER_ROW {
-                entities.extend(&query);
-            } else {
-                let tables = query.state.matches.tables().iter().map(|&id| (id, query.cell.world.tables[id].len()));
-                targets.extend(tables.filter(|&(_, len)| len > 0));
-            }
-            world.holding_reactions(|world| {
-                let tables = targets.drain(..).map(|(table, len)| Target::Table(table, len));
-                let mut panics = FirstPanic::default();
-                for target in tables.chain(entities.iter().copied().map(Target::Entity)) {
-                    panics.catch(|| change(world, target));
+        self.with_table_list(|world, targets| {
+            world.with_entity_list(|world, entities| {
+                let query = world.query_as::<Purpose, Entity, F>();
+                if F::PER_ROW {
+                    entities.extend(&query);
+                } else {
+                    let tables = query.state.matches.tables().iter().map(|&id| (id, query.cell.tables()[id].len()));
+                    targets.extend(tables.filter(|&(_, len)| len > 0));
                 }
-                panics.resume();
-            });
+                world.holding_reactions(|world| {
+                    let tables = targets.drain(..).map(|(table, len)| Target::Table(table, len));
+                    let mut panics = FirstPanic::default();
+                    for target in tables.chain(entities.iter().copied().map(Target::Entity)) {
+                        panics.catch(|| change(world, target));
+                    }
+                    panics.resume();
+                });
+            })
         });
-        self.scratch.tables = targets;
     }
 }
 

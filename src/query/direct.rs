@@ -1,10 +1,7 @@
 //! Queries that are made on a world directly, rather than taken by a system.
 
-use std::any::TypeId;
-
 use super::{Query, QueryData, QueryFilter, StateOf, new_state};
-use crate::storage::Tick;
-use crate::world::{World, WorldCell};
+use crate::world::World;
 
 impl World {
     /// The entities that have what `D` asks for.
@@ -34,37 +31,10 @@ impl World {
     pub(super) fn query_as<Purpose: 'static, D: QueryData + 'static, F: QueryFilter + 'static>(
         &mut self,
     ) -> Query<'_, D, F> {
-        let key = TypeId::of::<(Purpose, D, F)>();
-        let position = match self.query_positions.get(&key) {
-            Some(&position) => position,
-            None => self.cache_query::<D, F>(key),
-        };
-
-        let now = self.now;
-        let state: &mut StateOf<D, F> = self.queries[position].downcast_mut().expect("filed under its type");
-        state.matches.update(&self.tables);
-        let since = match self.exclusive.running.is_held() {
-            true => self.exclusive.since,
-            false => std::mem::replace(&mut self.queries_made[position], now.tick),
-        };
-        if F::PER_ROW {
-            // Whatever is written after this query must be news to the next.
-            self.now.tick = now.tick.plus(1);
-        }
-
-        let world = &*self;
-        let state: &StateOf<D, F> = world.queries[position].downcast_ref().expect("filed under its type");
-        let rows = world.exclusive.rows.as_ref();
+        let update = |state: &mut StateOf<D, F>, tables: &_| state.matches.update(tables);
+        // SAFETY: the key names `D` and `F`, and the state is made for those and updated from this world's tables.
+        let (state, cell) = unsafe { self.cached_query::<(Purpose, D, F), _>(new_state::<D, F>, update, F::PER_ROW) };
         // SAFETY: the state is this world's own and up to date, and the world stays borrowed exclusively.
-        unsafe { Query::new(state, WorldCell { world, since, now, rows }) }
-    }
-
-    #[cold]
-    fn cache_query<D: QueryData, F: QueryFilter>(&mut self, key: TypeId) -> usize {
-        let state = new_state::<D, F>(self);
-        self.queries.push(Box::new(state));
-        self.queries_made.push(Tick::NEVER);
-        self.query_positions.insert(key, self.queries.len() - 1);
-        self.queries.len() - 1
+        unsafe { Query::new(state, cell) }
     }
 }

@@ -53,11 +53,11 @@ impl EntityMut<'_> {
     pub fn get<D: QueryData + 'static>(&mut self) -> Result<D::Item<'_>, QueryError> {
         let entity = self.entity;
         let query = self.world.query::<D>();
-        let world = query.cell.world;
-        let location = world.entities.locate(entity).ok_or(QueryError::Dead(entity))?;
+        let world = query.cell;
+        let location = world.entities().locate(entity).ok_or(QueryError::Dead(entity))?;
         // SAFETY: the query has the whole world to itself, and the row is in use.
         unsafe {
-            let fetch = D::fetch(query.state.data, &world.tables[location.table], location.row(), query.cell.now);
+            let fetch = D::fetch(query.state.data, &world.tables()[location.table], location.row(), query.cell.now());
             Ok(D::item(&fetch.ok_or(QueryError::Mismatch(entity))?, 0))
         }
     }

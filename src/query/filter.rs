@@ -215,7 +215,7 @@ macro_rules! view_filter {
             #[inline(always)]
             fn mask((): (), table: &Table, question: Question) -> u64 {
                 let Scope::Rows { start, .. } = question.scope else { return u64::MAX };
-                table.in_view.starting_at(start) ^ all_if($flip)
+                table.in_view().starting_at(start) ^ all_if($flip)
             }
         }
     };

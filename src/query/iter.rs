@@ -91,6 +91,6 @@ impl<'w, D: QueryData, F: QueryFilter> IntoIterator for Query<'w, D, F> {
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
         // SAFETY: the query is used up, so its rights pass to the iterator.
-        unsafe { QueryIter::new(self.spans(), self.state.data, self.cell.now) }
+        unsafe { QueryIter::new(self.spans(), self.state.data, self.cell.now()) }
     }
 }

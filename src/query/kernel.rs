@@ -102,7 +102,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         let cut_short = CutShort { query: self, blocks };
         // SAFETY: the caller's promise.
         let spans = unsafe { Spans::<F>::new(blocks, self.state.filter) };
-        dispatch(Loop { spans, ids: self.state.data, now: self.cell.now, shared, body, data: PhantomData::<D> });
+        dispatch(Loop { spans, ids: self.state.data, now: self.cell.now(), shared, body, data: PhantomData::<D> });
         std::mem::forget(cut_short);
     }
 }
@@ -118,7 +118,7 @@ impl<D: QueryData, F: QueryFilter> Drop for CutShort<'_, '_, D, F> {
     fn drop(&mut self) {
         for block in self.blocks {
             // SAFETY: as promised to `run`, and the loop has ended.
-            unsafe { D::publish(&block.fetch::<D>(self.query.state.data, self.query.cell.now), block.len, None) };
+            unsafe { D::publish(&block.fetch::<D>(self.query.state.data, self.query.cell.now()), block.len, None) };
         }
     }
 }

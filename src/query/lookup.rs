@@ -6,7 +6,7 @@ use super::filter::RowTest;
 use super::spans::Span;
 use super::{Query, QueryData, QueryFilter};
 use crate::storage::Entity;
-use crate::world::World;
+use crate::world::WorldCell;
 
 /// Why a [`Query`] could not give what it was asked for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -46,12 +46,12 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             && let &[only] = self.state.matches.tables()
         {
             // The columns can be found while the entity's slot is on its way from memory, or once for a whole loop.
-            let world = self.cell.world;
+            let world = self.cell;
             // SAFETY: the table matches. It only reads, and nothing can write while the query is borrowed.
             return unsafe {
-                let table = world.tables.get(only).unwrap_unchecked();
-                let columns = D::ReadOnly::fetch(self.state.data, table, 0, self.cell.now).unwrap_unchecked();
-                match world.entities.row_in(only, entity) {
+                let table = world.tables().get(only).unwrap_unchecked();
+                let columns = D::ReadOnly::fetch(self.state.data, table, 0, self.cell.now()).unwrap_unchecked();
+                match world.entities().row_in(only, entity) {
                     Some(row) => Ok(D::ReadOnly::item(&columns, row)),
                     None => Err(refusal(world, entity)),
                 }
@@ -59,7 +59,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         }
         let row = self.find(entity)?;
         // SAFETY: it only reads, and nothing can write while the query is borrowed.
-        Ok(unsafe { D::ReadOnly::item(&row.fetch::<D::ReadOnly>(self.state.data, self.cell.now), 0) })
+        Ok(unsafe { D::ReadOnly::item(&row.fetch::<D::ReadOnly>(self.state.data, self.cell.now()), 0) })
     }
 
     /// One entity's item.
@@ -70,7 +70,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub fn get_mut(&mut self, entity: Entity) -> Result<D::Item<'_>, QueryError> {
         let row = self.find(entity)?;
         // SAFETY: the query is borrowed exclusively.
-        Ok(unsafe { D::item(&row.fetch::<D>(self.state.data, self.cell.now), 0) })
+        Ok(unsafe { D::item(&row.fetch::<D>(self.state.data, self.cell.now()), 0) })
     }
 
     /// The items of several different entities at once.
@@ -99,7 +99,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         Ok(rows.map(|row| {
             let row: Span<'_> = row.expect("all were found");
             // SAFETY: the query is borrowed exclusively, and different entities have different rows.
-            unsafe { D::item(&row.fetch::<D>(self.state.data, self.cell.now), 0) }
+            unsafe { D::item(&row.fetch::<D>(self.state.data, self.cell.now()), 0) }
         }))
     }
 
@@ -129,7 +129,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub(crate) fn into_single(self) -> Result<D::Item<'w>, QueryError> {
         let row = self.find(self.only_entity()?)?;
         // SAFETY: the query's rights go to the item.
-        Ok(unsafe { D::item(&row.fetch::<D>(self.state.data, self.cell.now), 0) })
+        Ok(unsafe { D::item(&row.fetch::<D>(self.state.data, self.cell.now()), 0) })
     }
 
     fn only_entity(&self) -> Result<Entity, QueryError> {
@@ -144,12 +144,12 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     #[inline(always)]
     fn find(&self, entity: Entity) -> Result<Span<'w>, QueryError> {
-        let world = self.cell.world;
-        let location = world.entities.locate(entity).ok_or(QueryError::Dead(entity))?;
+        let world = self.cell;
+        let location = world.entities().locate(entity).ok_or(QueryError::Dead(entity))?;
         // SAFETY: a living entity's table exists, and the state is up to date.
-        let table = unsafe { self.state.matches.get(&world.tables, location.table) };
+        let table = unsafe { self.state.matches.get(world.tables(), location.table) };
         let (table, row) = (table.ok_or(QueryError::Mismatch(entity))?, location.row());
-        let test = RowTest::<F> { ids: self.state.filter, since: self.cell.since };
+        let test = RowTest::<F> { ids: self.state.filter, since: self.cell.since() };
         // SAFETY: the table matches, and nothing is lent out mutably while the query is shared.
         if F::PER_ROW && unsafe { test.rows(table, row..row + 1) } == 0 {
             return Err(QueryError::Mismatch(entity));
@@ -159,7 +159,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 }
 
 #[inline]
-fn refusal(world: &World, entity: Entity) -> QueryError {
+fn refusal(world: WorldCell<'_>, entity: Entity) -> QueryError {
     std::hint::cold_path();
-    if world.contains(entity) { QueryError::Mismatch(entity) } else { QueryError::Dead(entity) }
+    if world.entities().locate(entity).is_some() { QueryError::Mismatch(entity) } else { QueryError::Dead(entity) }
 }

@@ -47,7 +47,8 @@ pub(crate) use state::{StateOf, new_state};
 use kernel::EachRun;
 use spans::{Blocks, Spans};
 
-use crate::world::{Workers, WorldCell};
+use crate::tasks::Workers;
+use crate::world::WorldCell;
 
 /// The entities that have what `D` asks for and pass the filter `F`.
 ///
@@ -123,14 +124,14 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline]
     pub fn iter(&self) -> QueryIter<'_, D::ReadOnly, F> {
         // SAFETY: it only reads, and nothing can write while the query is borrowed.
-        unsafe { QueryIter::new(self.spans(), self.state.data, self.cell.now) }
+        unsafe { QueryIter::new(self.spans(), self.state.data, self.cell.now()) }
     }
 
     /// Iterates. Unlike those of [`for_each`](Self::for_each), the items may be kept.
     #[inline]
     pub fn iter_mut(&mut self) -> QueryIter<'_, D, F> {
         // SAFETY: the query is borrowed exclusively.
-        unsafe { QueryIter::new(self.spans(), self.state.data, self.cell.now) }
+        unsafe { QueryIter::new(self.spans(), self.state.data, self.cell.now()) }
     }
 
     /// The number of entities. It visits no row, unless the filter looks for changes.
@@ -147,7 +148,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     /// The threads of the query's world.
     pub(crate) fn workers(&self) -> &'w Workers {
-        &self.cell.world.workers
+        self.cell.workers()
     }
 
     #[inline]

@@ -14,7 +14,7 @@ use web_time::Instant;
 
 use super::spans::Blocks;
 use super::{Query, QueryData, QueryFilter, Sink, SinkParts};
-use crate::world::{WORTH_SHARING, untimed_runs};
+use crate::tasks::{WORTH_SHARING, untimed_runs};
 
 /// Enough that a thread which is held up leaves work for the others to take.
 const TASKS_PER_THREAD: usize = 16;

@@ -7,7 +7,7 @@ use super::spans::Blocks;
 use super::state::Matches;
 use super::{Query, QueryData, QueryFilter};
 use crate::storage::TableId;
-use crate::world::{World, WorldCell};
+use crate::world::World;
 
 /// A query with a function for each of its rows, ready to run on any of its blocks from any thread.
 pub struct Pass<'a> {
@@ -76,7 +76,7 @@ impl Sweep {
             self.tables.extend(pass.matches.tables().iter().filter(is_new));
         }
         let most_bytes_a_row = passes.map(|pass| pass.bytes_a_row).max().unwrap_or(0);
-        let cell = WorldCell { world, since: world.now.tick, now: world.now, rows: None };
+        let cell = world.cell();
         let task = |mut blocks: Blocks<'_>, _| {
             while let Some((table, block)) = blocks.split_first() {
                 each(Turn { table, block, most_bytes_a_row });

@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::spans::{Blocks, Spans};
 use super::state::Matches;
 use super::{QueryFilter, new_state};
-use crate::storage::{TableId, Tick};
-use crate::world::{World, WorldCell, WorldId};
+use crate::storage::TableId;
+use crate::world::{World, WorldId};
 
 type VisitRuns = dyn Fn(&World, TableId, &mut dyn FnMut(Range<usize>)) + Send + Sync;
 
@@ -23,16 +23,16 @@ impl Selection {
         let state = new_state::<(), F>(world);
         let ids = state.filter;
         let visit_runs = move |world: &World, table, each: &mut dyn FnMut(Range<usize>)| {
-            let (cell, tables) = (WorldCell { world, since: Tick::NEVER, now: world.now, rows: None }, [table]);
+            let (cell, tables) = (world.cell(), [table]);
             // SAFETY: nothing can write a shared world.
             let spans = unsafe { Spans::<F>::new(Blocks::new(cell, &tables), ids) };
             spans.for_each(|span| each(span.start..span.start + span.len));
         };
-        Self { world: world.id, matches: state.matches, per_row: F::PER_ROW, visit_runs: Box::new(visit_runs) }
+        Self { world: world.id(), matches: state.matches, per_row: F::PER_ROW, visit_runs: Box::new(visit_runs) }
     }
 
     pub fn is_for(&self, world: &World) -> bool {
-        self.world == world.id
+        self.world == world.id()
     }
 
     /// Whether it can leave out some rows of a table.
@@ -42,7 +42,7 @@ impl Selection {
 
     /// The tables that may have rows that pass. The list only grows, until the world's listing gets a new epoch.
     pub fn tables(&mut self, world: &World) -> &[TableId] {
-        self.matches.update(&world.tables);
+        self.matches.update(world.tables());
         self.matches.tables()
     }
 

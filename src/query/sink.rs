@@ -3,7 +3,8 @@
 use std::mem::take;
 use std::sync::MutexGuard;
 
-use crate::world::{BlockCommands, Commands, Forks, Queue};
+use crate::tasks::Forks;
+use crate::world::{BlockCommands, Commands, Queue};
 
 /// What [`Query::par_for_each_with`](crate::Query::par_for_each_with) can write to.
 ///
@@ -41,12 +42,11 @@ impl Sink for &mut Commands<'_> {
     type Parts = Forks<Queue>;
 
     fn fork(&mut self, tasks: usize, _: usize) -> Forks<Queue> {
-        take(&mut self.raw().forks).grown_to(tasks)
+        Commands::fork(self, tasks)
     }
 
-    fn merge(&mut self, mut parts: Forks<Queue>) {
-        parts.iter_mut().for_each(|part| self.raw().append(part));
-        self.raw().forks = parts;
+    fn merge(&mut self, parts: Forks<Queue>) {
+        Commands::merge(self, parts);
     }
 }
 

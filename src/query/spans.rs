@@ -5,7 +5,8 @@ use std::ops::Range;
 use super::QueryData;
 use super::filter::{QueryFilter, RowTest};
 use crate::storage::{BLOCK_ROWS, GROUP_ROWS, Now, Table, TableId};
-use crate::world::{Workers, WorldCell};
+use crate::tasks::Workers;
+use crate::world::WorldCell;
 
 /// Neighbouring rows within one block. It is never empty.
 #[derive(Clone, Copy)]
@@ -47,14 +48,14 @@ impl<'w> Blocks<'w> {
 
     /// Counts the blocks, which `places` and `halves` need, and the rows.
     pub fn counted(mut self) -> (Self, usize) {
-        let lens = self.tables.iter().map(|&id| self.cell.world.tables[id].len());
+        let lens = self.tables.iter().map(|&id| self.cell.tables()[id].len());
         let (blocks, rows) = lens.fold((0, 0), |(blocks, rows), len| (blocks + len.div_ceil(BLOCK_ROWS), rows + len));
         self.end = blocks;
         (self, rows)
     }
 
     pub fn workers(&self) -> &'w Workers {
-        &self.cell.world.workers
+        self.cell.workers()
     }
 
     pub fn places(&self) -> Range<usize> {
@@ -95,7 +96,7 @@ impl<'w> Blocks<'w> {
     }
 
     fn left_in_table(&self) -> usize {
-        self.cell.world.tables[self.tables[0]].len().saturating_sub(self.row).div_ceil(BLOCK_ROWS)
+        self.cell.tables()[self.tables[0]].len().saturating_sub(self.row).div_ceil(BLOCK_ROWS)
     }
 
     fn skip_table(&mut self) {
@@ -111,7 +112,7 @@ impl<'w> Iterator for Blocks<'w> {
     fn next(&mut self) -> Option<Span<'w>> {
         while self.place < self.end {
             let (&id, rest) = self.tables.split_first()?;
-            let (table, start) = (&self.cell.world.tables[id], self.row);
+            let (table, start) = (&self.cell.tables()[id], self.row);
             if start < table.len() {
                 self.row += BLOCK_ROWS;
                 self.place += 1;
@@ -143,7 +144,7 @@ impl<'w, F: QueryFilter> Spans<'w, F> {
     /// they have come out of this iterator.
     #[inline(always)]
     pub unsafe fn new(blocks: Blocks<'w>, ids: F::Ids) -> Self {
-        let test = RowTest { ids, since: blocks.cell.since };
+        let test = RowTest { ids, since: blocks.cell.since() };
         Self { blocks, test, block: None, groups: 0, rows: 0, first_row: 0, upcoming: None }
     }
 
@@ -160,7 +161,7 @@ impl<'w, F: QueryFilter> Spans<'w, F> {
     /// Those after the table of the last span. There must be so many.
     #[inline(always)]
     pub fn tables_ahead<const N: usize>(&self) -> [&'w Table; N] {
-        std::array::from_fn(|ahead| &self.blocks.cell.world.tables[self.blocks.tables[1 + ahead]])
+        std::array::from_fn(|ahead| &self.blocks.cell.tables()[self.blocks.tables[1 + ahead]])
     }
 
     #[inline(always)]

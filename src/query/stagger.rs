@@ -52,7 +52,7 @@ impl Stagger {
 impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     /// Iterates over the entities whose turn it is. The others' components are not touched.
     pub fn iter_staggered(&mut self, turn: Stagger) -> impl Iterator<Item = D::Item<'_>> {
-        let (ids, now) = (self.state.data, self.cell.now);
+        let (ids, now) = (self.state.data, self.cell.now());
         // SAFETY: the query is borrowed exclusively, and rows are lent only once their span is out.
         let spans: super::Spans<'_, F> = unsafe { self.spans() };
         spans.flat_map(move |span| {

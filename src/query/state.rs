@@ -19,7 +19,7 @@ pub type StateOf<D, F> = QueryState<<D as QueryData>::Ids, <F as QueryFilter>::I
 /// # Panics
 /// If `D` takes a component twice, once mutably.
 pub fn new_state<D: QueryData, F: QueryFilter>(world: &mut World) -> StateOf<D, F> {
-    let mut access = AccessBuilder::new(&mut world.components);
+    let mut access = AccessBuilder::new(world);
     let (data, filter) = (D::register(&mut access), F::register(&mut access));
     let matches = Matches {
         access: access.finish(type_name::<D>()),

@@ -59,7 +59,7 @@ impl<T: Component, V: Attribute> Source for FieldRef<T, V> {
 
     fn changes(&self, world: &World, table: TableId, since: Version, each: &mut dyn FnMut(Range<usize>)) {
         let column = self.in_table(world, table).expect(IS_IN);
-        runs_of_blocks(world.tables[table].len(), |row| column.version(row) > since).for_each(each);
+        runs_of_blocks(world.tables()[table].len(), |row| column.version(row) > since).for_each(each);
     }
 
     fn bytes<'a>(&'a self, world: &'a World, table: TableId, rows: Range<usize>, scratch: &'a mut Vec<u8>) -> &'a [u8] {

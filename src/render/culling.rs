@@ -133,7 +133,7 @@ impl Culling {
     fn judge(&self, world: &World, table: TableId, view: Rect, scratch: &mut Scratch) {
         let Scratch { fields: [first, second, third], verdicts, .. } = scratch;
         verdicts.clear();
-        for rows in pieces(0..world.tables[table].len(), BLOCK_ROWS) {
+        for rows in pieces(0..world.tables()[table].len(), BLOCK_ROWS) {
             let (mut gaps, mut radii) = ([0.0; BLOCK_ROWS], [self.fixed_radius; BLOCK_ROWS]);
             // It is NaN for a centre that is, and then never within reach.
             let squared_gap = |center: Vec2| center.distance_squared(view.clamp(center));
@@ -164,16 +164,15 @@ impl Culling {
 
 /// Stores the verdicts, and notes who has come into view.
 fn record(world: &mut World, table: TableId, scratch: &mut Scratch) {
-    let table = &mut world.tables[table];
+    let (id, table) = (table, &world.tables()[table]);
     for (first_row, &verdicts) in (0..).step_by(64).zip(&scratch.verdicts) {
-        let mut new = verdicts & !table.in_view.starting_at(first_row);
+        let mut new = verdicts & !table.in_view().starting_at(first_row);
         while new != 0 {
             scratch.arrivals.push(table.entities()[first_row + new.trailing_zeros() as usize]);
             new &= new - 1;
         }
     }
-    let len = table.len();
-    table.in_view.words_mut(len).copy_from_slice(&scratch.verdicts);
+    world.set_in_view(id, &scratch.verdicts);
 }
 
 fn floats(bytes: &[u8]) -> impl Iterator<Item = f32> {

@@ -6,7 +6,8 @@ use wgpu::{BufferViewMut, WriteOnly};
 
 use super::binding::{Binding, pieces};
 use crate::storage::{BLOCK_ROWS, TableId};
-use crate::world::{Forks, World};
+use crate::tasks::Forks;
+use crate::world::World;
 
 /// The rows that a thread copies at a time, which also bounds its scratch memory.
 const JOB_ROWS: usize = 16 * BLOCK_ROWS;
@@ -43,7 +44,7 @@ pub struct Filler<'a> {
 
 impl<'a> Filler<'a> {
     pub fn new(world: &'a World, scratch: &'a mut Forks<Vec<u8>>) -> Self {
-        *scratch = std::mem::take(scratch).grown_to(world.workers.count());
+        *scratch = std::mem::take(scratch).grown_to(world.workers().count());
         Self { world, scratch, waiting: Vec::new() }
     }
 
@@ -59,7 +60,7 @@ impl<'a> Filler<'a> {
     pub fn finish(mut self) {
         let mut waiting = std::mem::take(&mut self.waiting);
         let bytes: usize = waiting.iter().map(|fill| fill.staging.len()).sum();
-        let (jobs, workers) = (waiting.iter_mut().flat_map(Fill::jobs), &self.world.workers);
+        let (jobs, workers) = (waiting.iter_mut().flat_map(Fill::jobs), self.world.workers());
         if bytes < BYTES_WORTH_SHARING || workers.count() == 1 {
             jobs.for_each(|job| self.copy(job, 0));
         } else {

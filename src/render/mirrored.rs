@@ -8,7 +8,8 @@ use super::kind::Preparation;
 use super::placement::Placement;
 use super::streams::Streams;
 use crate::storage::{TableId, Version};
-use crate::world::{Forks, World};
+use crate::tasks::Forks;
+use crate::world::World;
 
 #[derive(Default)]
 pub struct Mirrored {
@@ -32,14 +33,14 @@ impl Mirrored {
         let kept = self.placement.rooms.iter().zip(tables).take_while(|(room, table)| room.table == **table).count();
         self.placement.rooms.truncate(kept);
         tables[kept..].iter().for_each(|&table| self.placement.add(table));
-        self.placement.fit(|table| world.tables[table].len());
+        self.placement.fit(|table| world.tables()[table].len());
         if streams.fit(self.placement.end(), &layer.name, frame.gpu) {
             self.placement.forget_uploads();
         }
 
         let mut filler = Filler::new(world, &mut self.scratch);
         for room in &mut self.placement.rooms {
-            let (start, len) = (room.start, world.tables[room.table].len());
+            let (start, len) = (room.start, world.tables()[room.table].len());
             // Only the flags that differ are touched.
             let (since, rows_flagged, gaps_flagged_from) = match room.uploaded_len.replace(len) {
                 Some(old_len) => (self.uploaded, old_len, old_len),

@@ -107,7 +107,7 @@ impl Picks {
 
     fn entities(&self, world: &World) -> impl Iterator<Item = Entity> {
         self.tables.iter().flat_map(|(table, picks)| {
-            self.rows[picks.clone()].iter().map(|&row| world.tables[*table].entities()[row as usize])
+            self.rows[picks.clone()].iter().map(|&row| world.tables()[*table].entities()[row as usize])
         })
     }
 }

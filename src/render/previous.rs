@@ -51,7 +51,7 @@ impl<T: Component, V: Attribute> Previous<T, V> {
 
     /// The copy of a table, if the block of `row` still has the rows that it had.
     fn unmoved(&self, world: &World, table: TableId, row: usize) -> Option<&TableCopy<V::OnGpu>> {
-        self.tables.get(table.index()).filter(|copy| world.tables[table].moves.of_row(row) <= copy.taken)
+        self.tables.get(table.index()).filter(|copy| world.tables()[table].moved_at(row) <= copy.taken)
     }
 
     fn look_up(&self, entity: Entity) -> Option<V::OnGpu> {
@@ -73,7 +73,7 @@ impl<T: Component, V: Attribute> Previous<T, V> {
         for ((row, present), slot) in rows.zip(present).zip(out.chunks_mut(stride)) {
             let past = match self.unmoved(world, table, row) {
                 Some(copy) => Some(copy.values[row]),
-                None => self.look_up(world.tables[table].entities()[row]),
+                None => self.look_up(world.tables()[table].entities()[row]),
             };
             slot[..size_of::<V::OnGpu>()].copy_from_slice(bytemuck::bytes_of(&past.unwrap_or(present.into())));
         }
@@ -92,7 +92,7 @@ impl<T: Component, V: Attribute> Source for Previous<T, V> {
             Some(copy) => copy.blocks[row / BLOCK_ROWS],
             None => column.version(row).max(taken),
         };
-        runs_of_blocks(world.tables[table].len(), |row| version(row) > since).for_each(each);
+        runs_of_blocks(world.tables()[table].len(), |row| version(row) > since).for_each(each);
     }
 
     fn bytes<'a>(&'a self, world: &'a World, table: TableId, rows: Range<usize>, scratch: &'a mut Vec<u8>) -> &'a [u8] {
@@ -118,7 +118,7 @@ impl<T: Component, V: Attribute> Source for Previous<T, V> {
             let (entities, values, blocks) = Default::default();
             self.tables.push(TableCopy { taken: Version::default(), entities, values, blocks });
         }
-        let (table, copy) = (&world.tables[id], &mut self.tables[id.index()]);
+        let (table, copy) = (&world.tables()[id], &mut self.tables[id.index()]);
         let column = self.field.in_table(world, id).expect("the field is in the table");
         let since = std::mem::replace(&mut copy.taken, version);
         // Rows that are new are in blocks that have moved, which are overwritten below.
@@ -134,7 +134,7 @@ impl<T: Component, V: Attribute> Source for Previous<T, V> {
                 Some(lane) => values.copy_from_slice(&lane[rows.clone()]),
                 None => values.iter_mut().zip(column.values(rows.clone())).for_each(|(to, from)| *to = from.into()),
             }
-            if table.moves.of_row(rows.start) > since {
+            if table.moved_at(rows.start) > since {
                 for row in rows {
                     copy.entities[row] = table.entities()[row];
                     self.seen_at.set(copy.entities[row], Location::new(id, row));

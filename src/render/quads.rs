@@ -129,7 +129,7 @@ impl Layer {
 
 impl Quads {
     fn find_new_tables(&mut self, world: &World) {
-        if std::mem::replace(&mut self.epoch, world.tables.listing().epoch) != self.epoch {
+        if std::mem::replace(&mut self.epoch, world.tables().listing().epoch) != self.epoch {
             self.tables.clear();
             self.tables_seen = 0;
         }

@@ -48,7 +48,7 @@ impl Scene {
 
     /// Builds the layers that are new, and returns the oldest mistake that has not been returned yet.
     pub fn build(&mut self, world: &mut World, layers: &[AnyLayer]) -> Result<(), RenderError> {
-        if self.world.replace(world.id) != Some(world.id) {
+        if self.world.replace(world.id()) != Some(world.id()) {
             self.layers.clear();
         }
         for layer in &layers[self.layers.len()..] {
@@ -59,7 +59,7 @@ impl Scene {
     }
 
     pub fn before_tick(&mut self, world: &mut World) {
-        if self.world == Some(world.id) {
+        if self.world == Some(world.id()) {
             self.layers.iter_mut().flatten().for_each(|(_, painter)| painter.before_tick(world));
         }
     }

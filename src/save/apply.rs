@@ -5,7 +5,7 @@ use super::{SavedGame, read};
 use crate::app::App;
 use crate::file::FileError;
 use crate::storage::{Entity, FirstPanic, Realm};
-use crate::world::{Hold, World};
+use crate::world::{ReservedIds, World};
 
 /// A hook that spawns as its entity ends is given so many rounds to stop.
 const CLEARING_ROUNDS: usize = 16;
@@ -27,11 +27,11 @@ impl App {
     #[track_caller]
     pub fn load(&mut self, game: &SavedGame) -> Result<(), FileError> {
         self.start_or_panic();
-        let (contents, _ids) = game.accept(self.world_mut(), 0)?;
+        let (contents, ids) = game.accept(self.world_mut(), 0)?;
         contents.states.iter().flatten().for_each(|state| state.leave(self));
         contents.put_resources(self.world_mut());
         contents.states.iter().flatten().for_each(|state| state.enter(self));
-        contents.replace(self.world_mut());
+        contents.replace(self.world_mut(), ids);
         Ok(())
     }
 }
@@ -49,7 +49,7 @@ impl World {
     /// # Panics
     /// If a `Deserialize`, a hook or a destructor does, or a hook's command replaces the world.
     pub fn load(&mut self, game: &SavedGame) -> Result<(), FileError> {
-        game.accept(self, 0).map(|(contents, _ids)| contents.replace(self))
+        game.accept(self, 0).map(|(contents, ids)| contents.replace(self, ids))
     }
 
     /// Spawns the entities of a save beside those that are there, and returns them in the order of their numbers.
@@ -62,15 +62,15 @@ impl World {
     /// # Panics
     /// As `load` does.
     pub fn merge(&mut self, game: &SavedGame) -> Result<Vec<Entity>, FileError> {
-        let (mut contents, _ids) = game.accept(self, self.entities.len_of(Realm::Simulation))?;
-        contents.spawn(self);
+        let (mut contents, mut ids) = game.accept(self, self.entities().len_of(Realm::Simulation))?;
+        contents.spawn(self, &mut ids);
         Ok(contents.entities)
     }
 }
 
 impl SavedGame {
     /// Reads all of it, and only if that succeeds reserves the ids that its values hold.
-    fn accept(&self, world: &mut World, staying: usize) -> Result<(Contents, Hold), FileError> {
+    fn accept(&self, world: &mut World, staying: usize) -> Result<(Contents, ReservedIds), FileError> {
         let contents = read::contents(&self.bytes, world, staying).map_err(|error| match &self.path {
             Some(path) => error.abridged().in_file(path),
             None => error.abridged(),
@@ -81,7 +81,7 @@ impl SavedGame {
 }
 
 impl Contents {
-    fn replace(mut self, world: &mut World) {
+    fn replace(mut self, world: &mut World, mut ids: ReservedIds) {
         let mut panics = FirstPanic::default();
         for _ in 0..CLEARING_ROUNDS {
             let old = Vec::from_iter(world.simulation_tables().flat_map(|table| table.entities()).copied());
@@ -89,7 +89,7 @@ impl Contents {
         }
         // Before, for the hooks to find. And after, because the save already holds what they do.
         panics.catch(|| self.put_resources(world));
-        panics.catch(|| self.spawn(world));
+        panics.catch(|| self.spawn(world, &mut ids));
         panics.catch(|| self.put_resources(world));
         panics.catch(|| self.removals.iter().for_each(|remove| remove(world)));
         panics.resume();
@@ -101,12 +101,10 @@ impl Contents {
         self.tick.into_iter().for_each(|tick| world.force_tick(tick));
     }
 
-    fn spawn(&mut self, world: &mut World) {
-        // The ids are reserved in that world alone. In another, two rows could come to share one.
-        assert!(world.id == self.world, "the `World` was replaced while a game was being loaded into it");
+    fn spawn(&mut self, world: &mut World, ids: &mut ReservedIds) {
         world.holding_reactions(|world| {
             // All start empty, so that a relation can point at one that has not been filled yet.
-            world.spawn_reserved(&self.entities);
+            world.spawn_reserved(ids);
             let mut panics = FirstPanic::default();
             for cells in self.cells.chunk_by(|a, b| a.entity == b.entity) {
                 panics.catch(|| {

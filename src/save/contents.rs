@@ -7,7 +7,7 @@ use super::references::Numbers;
 use super::states::LoadedState;
 use crate::file::FileError;
 use crate::storage::{Entity, HashMap};
-use crate::world::{Arrivals, Component, IndexHooks, Resource, World, WorldId};
+use crate::world::{Arrivals, Component, IndexHooks, Resource, World};
 
 /// Whatever here has one item for each saved type is in the order of [`SavedTypes`].
 pub struct Contents {
@@ -15,8 +15,7 @@ pub struct Contents {
     pub states: Vec<Option<Box<dyn LoadedState>>>,
     pub resources: Vec<Option<Box<dyn LoadedResource>>>,
     pub removals: Vec<fn(&mut World)>,
-    pub world: WorldId,
-    /// The ids that this world will hand out next.
+    /// The ids that the world will hand out next.
     pub entities: Vec<Entity>,
     pub columns: Vec<Box<dyn Column>>,
     pub cells: Vec<Cell>,
@@ -33,13 +32,12 @@ pub struct Cell {
 }
 
 impl Contents {
-    pub fn new(types: &SavedTypes, world: WorldId, entities: Vec<Entity>) -> Self {
+    pub fn new(types: &SavedTypes, entities: Vec<Entity>) -> Self {
         Self {
             tick: None,
             states: types.states.entries.iter().map(|_| None).collect(),
             resources: types.resources.entries.iter().map(|_| None).collect(),
             removals: Vec::new(),
-            world,
             entities,
             columns: types.components.entries.iter().map(|kind| (kind.methods.new_column)()).collect(),
             cells: Vec::new(),

@@ -46,7 +46,7 @@ impl SavedTypes {
     #[track_caller]
     fn add_component<T: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
         let methods = ComponentType {
-            find: |world| world.components.id::<T>(),
+            find: |world| world.components().id::<T>(),
             show: |world, entity, viewer| world.get::<T>(entity).iter().for_each(|value| viewer(&**value)),
             new_column: || Box::new(Values::<T>::default()),
             index: T::HOOKS.index,
@@ -57,7 +57,7 @@ impl SavedTypes {
 
     /// Leaves this component out, as a transient one is. Its entities are saved without it.
     pub fn skip<T: Component>(&mut self) -> &mut Self {
-        self.skipped.push(|world| world.components.id::<T>());
+        self.skipped.push(|world| world.components().id::<T>());
         self
     }
 

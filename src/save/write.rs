@@ -104,7 +104,7 @@ impl<'w> SavedTable<'w> {
         let (saved, kinds): (Vec<_>, _) = kinds.filter(|(id, _)| table.has(*id) && !skipped.contains(id)).unzip();
 
         let others = table.components().filter(|id| !saved.contains(id) && !skipped.contains(id));
-        let lost = others.map(|id| &world.components[id]).filter(|info| !info.methods.is_transient());
+        let lost = others.map(|id| &world.components()[id]).filter(|info| !info.methods.is_transient());
         match lost.map(|info| info.column.name).min() {
             None => Ok(Self { entities: table.entities(), kinds }),
             Some(name) => Err(FileError::invalid(format!(

@@ -50,9 +50,9 @@ impl Target {
     /// The name of something that one claim writes and the other uses.
     pub fn conflict_with(&self, other: &Self, world: &World) -> Option<&'static str> {
         match (self, other) {
-            (Self::Query(a), Self::Query(b)) => a.conflict_with(b).map(|id| world.components[id].column.name),
+            (Self::Query(a), Self::Query(b)) => a.conflict_with(b).map(|id| world.components()[id].column.name),
             (&Self::Resource { id, writes }, &Self::Resource { id: theirs, writes: they_write }) => {
-                (id == theirs && (writes || they_write)).then(|| world.resources.slot(id).name)
+                (id == theirs && (writes || they_write)).then(|| world.resources().slot(id).name)
             }
             _ => None,
         }
@@ -105,7 +105,7 @@ impl SystemAccess {
     /// Shows `each` the flag of every column and resource that the system can reach, once, and
     /// whether it can write there.
     pub fn for_each_flag(&self, world: &World, mut each: impl FnMut(&BorrowFlag, bool)) {
-        for (_, table) in world.tables.iter_from(0) {
+        for (_, table) in world.tables().iter_from(0) {
             for column in table.columns() {
                 let mode = |target: &Target| match target {
                     Target::Query(query) if query.matches(table) => query.mode_of(column.component),
@@ -116,7 +116,7 @@ impl SystemAccess {
                 }
             }
         }
-        for (resource, slot) in world.resources.slots() {
+        for (resource, slot) in world.resources().slots() {
             let writes = |target: &Target| match *target {
                 Target::Resource { id, writes } if id == resource => Some(writes),
                 _ => None,

@@ -13,7 +13,8 @@ use super::fusion::Role;
 use super::node::{Failure, Measure, Node, SystemError, panic_in};
 use super::plan::{Segment, Step};
 use crate::storage::FirstPanic;
-use crate::world::{WORTH_SHARING, World, untimed_runs};
+use crate::tasks::{WORTH_SHARING, untimed_runs};
+use crate::world::World;
 
 /// A system that takes fewer nanoseconds than this is run by whoever finds it ready.
 const WORTH_A_TASK: f32 = 5_000.0;
@@ -75,7 +76,7 @@ pub fn run_segment(
 
 /// Returns whether every system succeeded.
 fn run_steps(segment: &mut Segment, nodes: &mut [Node], world: &mut World, measure: Measure) -> bool {
-    if !segment.can_overlap || world.workers.count() == 1 {
+    if !segment.can_overlap || world.workers().count() == 1 {
         return run_in_turn(&segment.steps, nodes, world, measure);
     }
     let timed = measure.max(Measure::Duration);
@@ -96,7 +97,8 @@ fn run_steps(segment: &mut Segment, nodes: &mut [Node], world: &mut World, measu
             return run_in_turn(&segment.steps, nodes, world, measure);
         }
     };
-    segment.strategy = if saving(&mut segment.steps, nodes, world.workers.count()) >= WORTH_SHARING.as_nanos() as f32 {
+    segment.strategy = if saving(&mut segment.steps, nodes, world.workers().count()) >= WORTH_SHARING.as_nanos() as f32
+    {
         Strategy::Shared
     } else if watchful_runs > 0 {
         Strategy::Watchful(watchful_runs)
@@ -121,7 +123,7 @@ fn saving(steps: &mut [Step], nodes: &mut [Node], threads: usize) -> f32 {
 
 fn run_in_turn(steps: &[Step], nodes: &mut [Node], world: &mut World, measure: Measure) -> bool {
     let mut all_went_well = true;
-    let first_tick = world.now.tick;
+    let first_tick = world.now().tick;
     for (position, step) in steps.iter().enumerate() {
         let tick = first_tick.plus(position);
         match step.role.under(measure) {
@@ -146,7 +148,7 @@ fn run_in_turn(steps: &[Step], nodes: &mut [Node], world: &mut World, measure: M
         }
     }
     // An exclusive system may have moved the tick on itself.
-    world.now.tick = world.now.tick.plus(steps.len());
+    world.advance_tick(steps.len());
     all_went_well
 }
 
@@ -166,9 +168,9 @@ fn run_on_pool(steps: &[Step], nodes: &[Node], world: &mut World, measure: Measu
             roots.push(steps, position);
         }
     }
-    run.world.workers.enter(|| run.drive(roots));
+    run.world.workers().enter(|| run.drive(roots));
     let all_went_well = !run.failed.into_inner();
-    world.now.tick = world.now.tick.plus(steps.len());
+    world.advance_tick(steps.len());
     all_went_well
 }
 
@@ -210,7 +212,7 @@ impl PoolRun<'_> {
 
     fn run(&self, position: usize, ready: &mut ReadyList) {
         let step = &self.steps[position];
-        let (node, tick) = (&self.nodes[step.node], self.world.now.tick.plus(position));
+        let (node, tick) = (&self.nodes[step.node], self.world.now().tick.plus(position));
         let is_due = position < self.first_panic.load(Relaxed);
         match step.role.under(self.measure) {
             Role::Alone if is_due && step.conditions_hold(self.nodes) => {

@@ -12,14 +12,14 @@ type Value = Box<dyn Any + Send>;
 pub(crate) struct ScheduleMemory(Vec<(Tick, Vec<Value>)>);
 
 /// Is shown each value of one system that belongs to the simulation, and saves or restores it.
-pub struct Recall<'a>(Direction<'a>);
+pub struct StateVisitor<'a>(Direction<'a>);
 
 enum Direction<'a> {
     Save(&'a mut Vec<Value>, usize),
     Restore(std::slice::Iter<'a, Value>),
 }
 
-impl Recall<'_> {
+impl StateVisitor<'_> {
     /// A value that is newer than the snapshot goes back to its default.
     pub(super) fn visit<T: Default + Clone + Send + 'static>(&mut self, value: &mut T) {
         const SAME: &str = "a system shows the same values each time";
@@ -45,7 +45,7 @@ impl Schedule {
         memory.0.resize_with(self.nodes.len(), Default::default);
         for (node, (last_run, values)) in self.nodes.iter_mut().zip(&mut memory.0) {
             *last_run = node.runner_mut().last_run;
-            node.recall(&mut Recall(Direction::Save(values, 0)));
+            node.visit_state(&mut StateVisitor(Direction::Save(values, 0)));
         }
     }
 
@@ -55,7 +55,7 @@ impl Schedule {
             let saved = memory.and_then(|memory| memory.0.get(position));
             let (last_run, values) = saved.map_or((Tick::NEVER, &[][..]), |(last_run, values)| (*last_run, values));
             node.runner_mut().last_run = last_run;
-            panics.catch(|| node.recall(&mut Recall(Direction::Restore(values.iter()))));
+            panics.catch(|| node.visit_state(&mut StateVisitor(Direction::Restore(values.iter()))));
         }
     }
 }

@@ -25,8 +25,8 @@ mod system;
 
 pub use conditions::{on_event, resource_changed, resource_equals, resource_exists};
 pub use config::{IntoSystems, Systems};
-pub use memory::Recall;
 pub(crate) use memory::ScheduleMemory;
+pub use memory::StateVisitor;
 pub(crate) use node::panic_message;
 pub use node::{SystemError, SystemStats};
 pub use param::*;
@@ -124,7 +124,7 @@ impl Schedule {
 
 fn assert_same_world(expected: WorldId, world: &World) {
     assert!(
-        world.id == expected,
+        world.id() == expected,
         "the app's `World` was replaced, but its systems and clocks belong to the old one: \
          change the world in place, or make a new `App`"
     );

@@ -13,10 +13,10 @@ use web_time::Instant;
 use super::access::SystemAccess;
 use super::param::Registrar;
 use super::system::{Body, Outcome, System};
-use super::{Recall, StageLabel};
+use super::{StageLabel, StateVisitor};
 use crate::query::Fuse;
-use crate::storage::{Now, Tick};
-use crate::world::{Pace, World, WorldCell, short_name};
+use crate::storage::Tick;
+use crate::world::{Pace, World, short_name};
 
 /// An error that a system returned.
 #[derive(Debug, thiserror::Error)]
@@ -132,9 +132,9 @@ impl Node {
         }
     }
 
-    pub fn recall(&mut self, recall: &mut Recall<'_>) {
+    pub fn visit_state(&mut self, visitor: &mut StateVisitor<'_>) {
         if let Body::Shared(system) = &mut self.runner_mut().body {
-            system.recall(recall);
+            system.visit_state(visitor);
         }
     }
 
@@ -176,7 +176,7 @@ impl Runner {
         let rows = AtomicU64::new(0);
         let since = std::mem::replace(&mut self.last_run, tick);
         let counter = (measure == Measure::DurationAndRows).then_some(&rows);
-        let cell = WorldCell { world, since, now: Now { tick, ..world.now }, rows: counter };
+        let cell = world.cell().for_system(since, tick, counter);
         let answer = self.attempt(measure, |body| match body {
             // SAFETY: the caller's promise.
             Body::Shared(system) => unsafe { system.run(cell, fuse) },
@@ -196,15 +196,14 @@ impl Runner {
     }
 
     fn run_exclusive(&mut self, world: &mut World, measure: Measure) -> Option<bool> {
-        let _running = world.exclusive.running.hold();
-        world.exclusive.since = self.last_run;
-        world.exclusive.rows = (measure == Measure::DurationAndRows).then(AtomicU64::default);
-        let answer = self.attempt(measure, |body| match body {
-            Body::Exclusive(system) => system(world),
-            Body::Shared(_) => unreachable!("the caller has looked"),
+        let (answer, rows) = world.run_exclusive(self.last_run, measure == Measure::DurationAndRows, |world| {
+            self.attempt(measure, |body| match body {
+                Body::Exclusive(system) => system(world),
+                Body::Shared(_) => unreachable!("the caller has looked"),
+            })
         });
-        self.rows = world.exclusive.rows.take().map_or(self.rows, AtomicU64::into_inner);
-        self.last_run = world.now.tick;
+        self.rows = rows.unwrap_or(self.rows);
+        self.last_run = world.now().tick;
         answer
     }
 

@@ -179,13 +179,13 @@ impl<R: Resource> RowParam for Res<'_, R> {
     has_no_data!();
 
     fn hold<'w>(resource: <Self::Shared as SystemParam>::Item<'w>) -> Self::Held<'w> {
-        let copy = NearCopy::new(&*resource, R::HANDLING.copy);
+        let copy = NearCopy::new(&*resource, R::SNAPSHOT_INFO.copy);
         (resource, copy)
     }
 
     #[inline(always)]
     fn item<'a, 'r>(_: &'a mut Self::Slot<'r>, (resource, copy): &'a Self::Held<'_>) -> Self::Item<'a, 'r> {
-        Res::showing(resource, copy.or(resource, R::HANDLING.copy))
+        Res::showing(resource, copy.or(resource, R::SNAPSHOT_INFO.copy))
     }
 }
 
@@ -199,13 +199,13 @@ impl<T: Component, F: QueryFilter + 'static> RowParam for Single<'_, &T, F> {
     has_no_data!();
 
     fn hold<'w>(single: <Self::Shared as SystemParam>::Item<'w>) -> Self::Held<'w> {
-        let copy = NearCopy::new(&**single, T::HANDLING.copy);
+        let copy = NearCopy::new(&**single, T::SNAPSHOT_INFO.copy);
         (single, copy)
     }
 
     #[inline(always)]
     fn item<'a, 'r>(_: &'a mut Self::Slot<'r>, (single, copy): &'a Self::Held<'_>) -> Self::Item<'a, 'r> {
-        Single::new(T::Layout::show(copy.or(single, T::HANDLING.copy)))
+        Single::new(T::Layout::show(copy.or(single, T::SNAPSHOT_INFO.copy)))
     }
 }
 

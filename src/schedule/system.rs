@@ -3,7 +3,7 @@
 use std::any::{TypeId, type_name};
 use std::error::Error;
 
-use super::Recall;
+use super::StateVisitor;
 use super::param::{Registrar, SystemParam};
 use crate::query::Fuse;
 use crate::world::{World, WorldCell};
@@ -91,7 +91,7 @@ pub(super) trait SharedSystem: Send {
 
     fn warm_up(&mut self, world: &World);
 
-    fn recall(&mut self, recall: &mut Recall<'_>);
+    fn visit_state(&mut self, visitor: &mut StateVisitor<'_>);
 
     /// Only a row system uses `fuse`.
     ///
@@ -120,8 +120,8 @@ impl<P: SystemParam, Call: FnMut(P::Item<'_>, Fuse<'_>) -> Outcome + Send> Share
         self.state.iter_mut().for_each(|state| P::warm_up(state, world));
     }
 
-    fn recall(&mut self, recall: &mut Recall<'_>) {
-        self.state.iter_mut().for_each(|state| P::recall(state, recall));
+    fn visit_state(&mut self, visitor: &mut StateVisitor<'_>) {
+        self.state.iter_mut().for_each(|state| P::visit_state(state, visitor));
     }
 
     unsafe fn run(&mut self, cell: WorldCell<'_>, fuse: Fuse<'_>) -> Outcome {

@@ -1,6 +1,6 @@
 //! The names by which entity slots know the tables.
 //!
-//! When all the rows of a table move to an empty one, the two trade names, and no slot has to be touched.
+//! When all the rows of a table move to an empty one, the two swap names, and no slot has to be touched.
 
 use super::TableId;
 
@@ -30,10 +30,10 @@ impl Aliases {
         self.tables.clone_from(&source.tables);
     }
 
-    pub fn trade(&mut self, a: TableId, b: TableId) {
-        let untraded = self.tables.len() as u32..=a.0.max(b.0);
-        self.by_table.extend(untraded.clone().map(Alias));
-        self.tables.extend(untraded.map(TableId));
+    pub fn swap(&mut self, a: TableId, b: TableId) {
+        let unswapped = self.tables.len() as u32..=a.0.max(b.0);
+        self.by_table.extend(unswapped.clone().map(Alias));
+        self.tables.extend(unswapped.map(TableId));
         self.tables.swap(self.by_table[a.index()].0 as usize, self.by_table[b.index()].0 as usize);
         self.by_table.swap(a.index(), b.index());
     }

@@ -1,4 +1,4 @@
-//! The two clocks that date a change. Both have 64 bits, and so cannot run out.
+//! The two clocks that say when a change was made. Both have 64 bits, and so cannot run out.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};

@@ -12,11 +12,11 @@ pub(super) struct FreeList {
     ids: Vec<Entity>,
     /// The shortest that it has been since the last transfer. Whatever is above may be new.
     floor: usize,
-    /// For each block, the version of the first transfer that saw it as it is, or [`UNDATED`].
+    /// For each block, the version of the first transfer that saw it as it is, or [`UNSTAMPED`].
     versions: Vec<Version>,
 }
 
-const UNDATED: Version = Version(u64::MAX);
+const UNSTAMPED: Version = Version(u64::MAX);
 
 impl FreeList {
     #[inline]
@@ -43,7 +43,7 @@ impl FreeList {
         self.ids.swap_remove(position);
         self.floor = self.floor.min(self.ids.len());
         if let Some(version) = self.versions.get_mut(position / BLOCK_ROWS) {
-            *version = UNDATED;
+            *version = UNSTAMPED;
         }
     }
 
@@ -54,21 +54,21 @@ impl FreeList {
     }
 
     pub fn save(&mut self, saved: &mut Vec<Entity>, transfer: Transfer) {
-        self.date(self.ids.len(), transfer.now.version);
+        self.stamp_blocks(self.ids.len(), transfer.now.version);
         // As much room as this has, so that the copy grows only when this does.
         saved.reserve_exact(self.ids.capacity().saturating_sub(saved.len()));
         copy_blocks(&self.ids, saved, |block| self.versions[block] > transfer.synced.version);
     }
 
     pub fn restore(&mut self, saved: &[Entity], transfer: Transfer) {
-        self.date(saved.len(), transfer.now.version);
+        self.stamp_blocks(saved.len(), transfer.now.version);
         copy_blocks(saved, &mut self.ids, |block| self.versions[block] > transfer.synced.version);
         let copied = self.versions.iter_mut().filter(|version| **version > transfer.synced.version);
         copied.for_each(|version| *version = transfer.now.version);
     }
 
     /// Gives every block a version, for a transfer that will leave `len` ids here.
-    fn date(&mut self, len: usize, now: Version) {
+    fn stamp_blocks(&mut self, len: usize, now: Version) {
         self.versions.truncate(self.floor.min(len) / BLOCK_ROWS);
         self.versions.iter_mut().for_each(|version| *version = now.min(*version));
         self.versions.resize(len.div_ceil(BLOCK_ROWS), now);

@@ -106,7 +106,7 @@ impl Lane {
         self.versions.set_capacity(capacity);
     }
 
-    /// Trades memory with another lane, if that is of the same shape.
+    /// Swaps memory with another lane, if that is of the same shape.
     pub(super) fn try_swap_memory(&mut self, other: &mut Self) -> bool {
         let same_shape = self.item == other.item && self.capacity == other.capacity;
         if same_shape {

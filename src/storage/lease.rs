@@ -1,14 +1,14 @@
 //! Lets systems that run at the same time take entity ids that do not depend on timing.
 //!
 //! Before a run of systems, each is granted a share of the free list, sized by the most that it has
-//! ever taken. One that uses up its share goes on to vacant pages: of `n` holders, the `k`th takes
-//! every `n`th page from the `k`th on. The pool itself stays untouched until the leases are settled.
+//! ever taken. One that uses up its share goes on to closed pages: of `n` holders, the `k`th takes
+//! every `n`th page from the `k`th on. The allocator itself stays untouched until the leases are settled.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use super::Entity;
-use super::pool::Pool;
+use super::allocator::IdAllocator;
 use super::slots::PAGE_SLOTS;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -29,13 +29,13 @@ pub(super) struct Lease {
 
 impl Lease {
     #[inline]
-    pub fn take(&self, pool: &Pool) -> Entity {
+    pub fn take(&self, allocator: &IdAllocator) -> Entity {
         let taken = self.taken.load(Relaxed);
         let entity = match taken.checked_sub(self.share.len()) {
-            None => pool.free[self.share.end - 1 - taken],
+            None => allocator.free[self.share.end - 1 - taken],
             Some(overflow) => {
-                let vacancy = pool.nth_vacancy(overflow / PAGE_SLOTS * self.stripes + self.stripe);
-                pool.first_entity(vacancy, overflow % PAGE_SLOTS)
+                let closed = allocator.nth_closed_page(overflow / PAGE_SLOTS * self.stripes + self.stripe);
+                allocator.first_entity(closed, overflow % PAGE_SLOTS)
             }
         };
         self.taken.store(taken + 1, Relaxed);
@@ -48,14 +48,14 @@ impl Lease {
 }
 
 /// Divides the free list among `holders`, the first of whom gets its end.
-pub(super) fn grant(leases: &mut [Lease], holders: &[LeaseId], pool: &Pool) {
+pub(super) fn grant(leases: &mut [Lease], holders: &[LeaseId], allocator: &IdAllocator) {
     // Modest demands are met first, so that one past burst cannot starve the steady spawners.
-    let fair = pool.free.len() / holders.len();
+    let fair = allocator.free.len() / holders.len();
     let peaks = || holders.iter().map(|id| leases[id.0].peak);
-    let mut unassigned = pool.free.len() - peaks().map(|peak| peak.min(fair)).sum::<usize>();
-    let bonus = pool.free.len().saturating_sub(peaks().sum()) / holders.len();
+    let mut unassigned = allocator.free.len() - peaks().map(|peak| peak.min(fair)).sum::<usize>();
+    let bonus = allocator.free.len().saturating_sub(peaks().sum()) / holders.len();
 
-    let mut end = pool.free.len();
+    let mut end = allocator.free.len();
     for (stripe, id) in holders.iter().enumerate() {
         let lease = &mut leases[id.0];
         let beyond_fair = lease.peak.saturating_sub(fair).min(unassigned);
@@ -66,12 +66,12 @@ pub(super) fn grant(leases: &mut [Lease], holders: &[LeaseId], pool: &Pool) {
     }
 }
 
-/// Makes the ids that `holders` took reserved in the pool.
-pub(super) fn settle(leases: &mut [Lease], holders: &[LeaseId], pool: &mut Pool) {
+/// Makes the ids that `holders` took reserved in the allocator.
+pub(super) fn settle(leases: &mut [Lease], holders: &[LeaseId], allocator: &mut IdAllocator) {
     // Positions fall throughout, so no removal disturbs one that is still to come.
     for lease in holders.iter().map(|id| &leases[id.0]) {
         for position in lease.share.clone().rev().take(lease.taken.load(Relaxed)) {
-            pool.free.swap_remove(position);
+            allocator.free.swap_remove(position);
         }
     }
 
@@ -79,14 +79,14 @@ pub(super) fn settle(leases: &mut [Lease], holders: &[LeaseId], pool: &mut Pool)
     let mut skipped = Vec::new();
     for first in (0..overflows().max().unwrap_or(0)).step_by(PAGE_SLOTS) {
         for overflow in overflows() {
-            let vacancy = pool.pop_vacancy();
+            let closed = allocator.pop_closed_page();
             match overflow.saturating_sub(first) {
-                0 => skipped.push(vacancy),
-                reserved => pool.open(vacancy, reserved.min(PAGE_SLOTS)),
+                0 => skipped.push(closed),
+                reserved => allocator.open(closed, reserved.min(PAGE_SLOTS)),
             }
         }
     }
-    pool.vacancies.extend(skipped.into_iter().rev());
+    allocator.closed_pages.extend(skipped.into_iter().rev());
 
     for id in holders {
         let lease = &mut leases[id.0];
@@ -111,16 +111,17 @@ mod tests {
         for (round, demand) in demands.into_iter().cycle().take(15).enumerate() {
             entities.grant_leases(&holders);
             let takers = holders.into_iter().zip(demand).flat_map(|(holder, count)| std::iter::repeat_n(holder, count));
-            let mut taken: Vec<_> = takers.map(|holder| entities.take_leased(holder, Realm::Simulation)).collect();
+            // SAFETY: the leases were just granted, and are settled next.
+            let mut taken = Vec::from_iter(takers.map(|id| unsafe { entities.take_leased(id, Realm::Simulation) }));
             entities.settle_leases(&holders);
             taken.push(entities.reserve_id(Realm::Simulation));
 
             for &entity in &taken {
                 assert!(seen.insert(entity), "{entity} came twice");
-                entities.bring_to_life(entity, Location::new(TableId::NONE, 0));
+                entities.activate(entity, Location::new(TableId::NONE, 0));
             }
             entities.check_invariants();
-            taken[1..].iter().for_each(|&entity| entities.kill(entity));
+            taken[1..].iter().for_each(|&entity| entities.free(entity));
             if round % 2 == 1 {
                 entities.shrink_to_fit();
             }

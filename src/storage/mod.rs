@@ -7,10 +7,10 @@
 //! Nothing here knows a component's type. Values are allocated, moved and dropped here, and only here.
 
 mod aliases;
+mod allocator;
 mod borrow;
 mod clock;
 mod column;
-mod displacements;
 mod entities;
 mod entity;
 mod free_list;
@@ -19,7 +19,7 @@ mod lane;
 mod lease;
 mod maps;
 mod payloads;
-mod pool;
+mod reassigned;
 mod row_bits;
 mod slots;
 mod table;
@@ -31,7 +31,6 @@ pub(crate) use borrow::BorrowFlag;
 pub(crate) use clock::{BlockVersions, Now, Tick, Version, runs_of_blocks};
 pub use column::FieldInfo;
 pub(crate) use column::{Column, ColumnType, ComponentId, drop_slice};
-pub(crate) use displacements::{Displacement, Displacements};
 pub(crate) use entities::{Entities, SavedIds};
 pub use entity::Entity;
 pub(crate) use entity::Realm;
@@ -40,6 +39,7 @@ pub(crate) use lane::Lane;
 pub(crate) use lease::LeaseId;
 pub(crate) use maps::{EdgeMap, HashMap, LocalMap, TypeMap, clear_sparse};
 pub(crate) use payloads::{DropPayload, Payloads, drop_payload};
+pub(crate) use reassigned::{ReassignedRow, ReassignedRows};
 pub(crate) use row_bits::RowBits;
 pub(crate) use slots::Location;
 #[cfg(feature = "render")]

@@ -4,7 +4,7 @@
 //! A slot holds its entity's generation and location, or else generation 0, which no entity has.
 
 use super::aliases::{Alias, Aliases};
-use super::{Displacement, Displacements, Entity, Realm, TableId};
+use super::{Entity, Realm, ReassignedRow, ReassignedRows, TableId};
 
 pub const PAGE_SLOTS: usize = 1024;
 
@@ -85,10 +85,10 @@ impl Slots {
         *slot = Slot { generation: reserved.generation(), address };
     }
 
-    /// Adds reserved entities to the `residents` of a table, and gives them those rows.
-    pub fn occupy_all(&mut self, reserved: impl Iterator<Item = Entity>, table: TableId, residents: &mut Vec<Entity>) {
+    /// Adds reserved entities to the `entities` of a table, and gives them those rows.
+    pub fn occupy_all(&mut self, reserved: impl Iterator<Item = Entity>, table: TableId, entities: &mut Vec<Entity>) {
         let (pages, table) = (&mut self.pages[..], self.aliases.of(table));
-        residents.extend(reserved.zip(residents.len() as u32..u32::MAX).map(|(entity, row)| {
+        entities.extend(reserved.zip(entities.len() as u32..u32::MAX).map(|(entity, row)| {
             *slot_in(pages, entity) = Slot { generation: entity.generation(), address: Address { table, row } };
             entity
         }));
@@ -109,19 +109,19 @@ impl Slots {
         slot_in(&mut self.pages, alive).address.row = row as u32;
     }
 
-    /// Swap-removes the first few of `run` from the `residents` of `table`, for as long as they are among them and
+    /// Swap-removes the first few of `run` from the `entities` of `table`, for as long as they are among them and
     /// `rows` has room for where each was. They get the locations from `to` on. Returns how many that was.
     #[inline(always)]
-    pub fn hand_over(
+    pub fn relocate_run(
         &mut self,
         run: &[Entity],
         table: TableId,
-        residents: &mut Vec<Entity>,
+        entities: &mut Vec<Entity>,
         to: Location,
         rows: &mut [u32],
     ) -> usize {
         let (table, to) = (self.aliases.of(table), self.address(to));
-        let (pages, first_slot, list) = (&mut self.pages[..], run[0].realm().first_slot(), &mut residents[..]);
+        let (pages, first_slot, list) = (&mut self.pages[..], run[0].realm().first_slot(), &mut entities[..]);
         let mut count = 0;
         for (&entity, row) in run.iter().zip(rows) {
             let index = entity.slot().wrapping_sub(first_slot) as usize;
@@ -139,12 +139,12 @@ impl Slots {
             *row = gap;
             count += 1;
         }
-        residents.truncate(residents.len() - count);
+        entities.truncate(entities.len() - count);
         count
     }
 
-    pub fn trade_tables(&mut self, a: TableId, b: TableId) {
-        self.aliases.trade(a, b);
+    pub fn swap_tables(&mut self, a: TableId, b: TableId) {
+        self.aliases.swap(a, b);
     }
 
     pub fn add_closed_page(&mut self) {
@@ -172,10 +172,10 @@ impl Slots {
     }
 
     /// Makes these equal to `source`, given the rows whose entities differ between the two.
-    pub fn copy_from(&mut self, source: &Self, displacements: &Displacements) {
-        let few = displacements.all();
+    pub fn copy_from(&mut self, source: &Self, reassigned: &ReassignedRows) {
+        let few = reassigned.all();
         match few {
-            Some(rows) => rows.iter().for_each(|&(table, displacement)| self.displace(table, displacement)),
+            Some(rows) => rows.iter().for_each(|&(table, change)| self.reassign(table, change)),
             None => self.aliases.copy_from(&source.aliases),
         }
 
@@ -187,25 +187,25 @@ impl Slots {
                 (_, None) => spare_pages.extend(page.take()),
                 (Some(_), Some(_)) if few.is_some() => {}
                 (Some(page), Some(original)) => **page = **original,
-                // Of the few, none has led here. So it has no slot in use, and whose aliases it goes by is no matter.
+                // No reassigned row has opened it, so no slot of it is in use, and its aliases do not matter.
                 (None, Some(original)) => *page = Some(copy_of(original, spare_pages)),
             }
         }
     }
 
-    fn displace(&mut self, table: TableId, Displacement { row, leaver, arrival }: Displacement) {
+    fn reassign(&mut self, table: TableId, ReassignedRow { row, old, new }: ReassignedRow) {
         let address = self.address(Location::new(table, row));
-        // The leaver's slot may have gone to an arrival elsewhere already.
-        if let Some(slot) = leaver.map(|leaver| slot_in(&mut self.pages, leaver))
+        // The old entity's slot may have gone to a new one elsewhere already.
+        if let Some(slot) = old.map(|old| slot_in(&mut self.pages, old))
             && slot.address == address
         {
             slot.generation = 0;
         }
-        if let Some(arrival) = arrival {
-            if !matches!(self.pages.get(page_of(arrival)), Some(Some(_))) {
-                self.open(page_of(arrival));
+        if let Some(new) = new {
+            if !matches!(self.pages.get(page_of(new)), Some(Some(_))) {
+                self.open(page_of(new));
             }
-            *slot_in(&mut self.pages, arrival) = Slot { generation: arrival.generation(), address };
+            *slot_in(&mut self.pages, new) = Slot { generation: new.generation(), address };
         }
     }
 

@@ -36,24 +36,24 @@ impl ChangeTicks {
 /// The ticks of a group's rows, on two cache lines. Whoever may write a row's component may write its tick.
 #[derive(Default)]
 #[repr(C, align(128))]
-struct Group([UnsafeCell<Tick>; GROUP_ROWS]);
+struct TickGroup([UnsafeCell<Tick>; GROUP_ROWS]);
 
 /// Groups, seen as one array of ticks.
 #[derive(Default)]
-struct Rows(Vec<Group>);
+struct TickRows(Vec<TickGroup>);
 
-impl Deref for Rows {
+impl Deref for TickRows {
     type Target = [UnsafeCell<Tick>];
 
     #[inline(always)]
     fn deref(&self) -> &Self::Target {
-        const { assert!(size_of::<Group>() == GROUP_ROWS * size_of::<Tick>()) };
+        const { assert!(size_of::<TickGroup>() == GROUP_ROWS * size_of::<Tick>()) };
         // SAFETY: a group is its ticks and no padding.
         unsafe { from_raw_parts(self.0.as_ptr().cast(), self.0.len() * GROUP_ROWS) }
     }
 }
 
-impl DerefMut for Rows {
+impl DerefMut for TickRows {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut Self::Target {
         // SAFETY: as in `deref`.
@@ -63,7 +63,7 @@ impl DerefMut for Rows {
 
 #[derive(Default)]
 pub struct TickLane {
-    rows: Rows,
+    rows: TickRows,
     groups: Vec<AtomicU64>,
     blocks: Vec<AtomicU64>,
     column: AtomicU64,
@@ -103,9 +103,12 @@ impl TickLane {
         NonNull::from(&self.rows[row..]).cast()
     }
 
-    /// Tells the summaries that `row` was set to `now`, which no tick in its block is later than.
+    /// Tells the summaries that `row` was set to `now`.
+    ///
+    /// # Safety
+    /// No tick in the row's block may be later than `now`, or its group's summary would hide that change.
     #[inline]
-    pub fn announce(&self, row: usize, now: Tick) {
+    pub unsafe fn announce(&self, row: usize, now: Tick) {
         self.groups[row / GROUP_ROWS].store(now.0, Relaxed);
         // Reading first keeps threads that mark neighbouring blocks from fighting over a line.
         for summary in [&self.blocks[row / BLOCK_ROWS], &self.column] {
@@ -118,13 +121,14 @@ impl TickLane {
     /// Announces those of `rows` that were set to `now`.
     ///
     /// # Safety
-    /// Nobody may be writing `rows`.
+    /// Nobody may be writing `rows`, and no tick in their blocks may be later than `now`.
     pub unsafe fn announce_among(&self, rows: Range<usize>, now: Tick) {
         for group in rows.start / GROUP_ROWS..rows.end.div_ceil(GROUP_ROWS) {
             let part = rows.start.max(group * GROUP_ROWS)..rows.end.min((group + 1) * GROUP_ROWS);
             // SAFETY: the caller's promise.
             if self.rows[part.clone()].iter().any(|tick| unsafe { *tick.get() } == now) {
-                self.announce(part.start, now);
+                // SAFETY: no tick in the blocks of `rows` is later than `now`.
+                unsafe { self.announce(part.start, now) };
             }
         }
     }
@@ -151,7 +155,7 @@ impl TickLane {
         while left != 0 {
             let group = self.rows.0.as_ptr().wrapping_add(block * 64 + left.trailing_zeros() as usize);
             prefetch(group);
-            prefetch(group.wrapping_byte_add(size_of::<Group>() / 2));
+            prefetch(group.wrapping_byte_add(size_of::<TickGroup>() / 2));
             left &= left - 1;
         }
         found

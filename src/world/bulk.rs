@@ -67,7 +67,7 @@ impl World {
             unsafe { self.move_table(source, target) };
         } else {
             // SAFETY: a clone panicked, and these are the ones before it.
-            unsafe { to.drop_parked(written, |id| !from.has(id), &mut panics) };
+            unsafe { to.drop_spare(written, |id| !from.has(id), &mut panics) };
         }
         panics.resume();
         Ok(())
@@ -98,7 +98,7 @@ impl World {
         // SAFETY: there is room, and the target has no new column.
         unsafe { self.move_table(source, target) };
         // SAFETY: the move parked this column.
-        unsafe { self.tables[source].drop_parked(len, |id| id == component, &mut panics) };
+        unsafe { self.tables[source].drop_spare(len, |id| id == component, &mut panics) };
         panics.resume();
     }
 
@@ -109,7 +109,7 @@ impl World {
         let first = to.len();
         // SAFETY: the caller's promise.
         unsafe { from.move_all(to, self.now.version) };
-        if first == 0 { self.entities.trade_tables(source, target) } else { self.relocate_rows(target, first) }
+        if first == 0 { self.entities.swap_tables(source, target) } else { self.relocate_rows(target, first) }
     }
 
     /// Sorts a table by a comparison of two of its rows. Equal rows keep their order.
@@ -152,7 +152,7 @@ impl World {
     fn remove_rows(&mut self, doomed: &[Location], panics: &mut FirstPanic) {
         let id = doomed[0].table;
         let table = &mut self.tables[id];
-        doomed.iter().for_each(|location| self.entities.kill(table.entities()[location.row()]));
+        doomed.iter().for_each(|location| self.entities.free(table.entities()[location.row()]));
 
         let survivors = table.len() - doomed.len();
         if doomed[0].row() < survivors {
@@ -168,7 +168,7 @@ impl World {
         table.truncate(survivors);
         self.relocate_rows(id, doomed[0].row());
         // SAFETY: those rows were just parked.
-        unsafe { self.tables[id].drop_parked(doomed.len(), |_| true, panics) };
+        unsafe { self.tables[id].drop_spare(doomed.len(), |_| true, panics) };
     }
 
     fn relocate_rows(&mut self, table: TableId, first: usize) {

@@ -1,33 +1,115 @@
+//! The world as systems see it while they run.
+
 use std::cell::UnsafeCell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::World;
 use super::latch::Latch;
-use crate::storage::{Now, Tick};
+use super::resource::{ResourceId, Stored};
+use super::{Commands, EventQueue, Key, Lookup, Pace, Related, Relation, World};
+use crate::storage::{Entities, Entity, LeaseId, Now, Tables, Tick};
+use crate::tasks::Workers;
 
 /// A world as one system sees it while others are running.
 ///
-/// The structure of the world (entities, tables, indexes) is frozen and may be read freely. Columns,
-/// resources and command queues may be in use on other threads, and are reached only through unsafe
-/// methods whose callers hold the right to them. In builds with debug assertions the scheduler
-/// checks those rights against borrow flags.
+/// The structure of the world (entities, tables, indexes) is frozen, and the safe methods read only that. Columns,
+/// resources and command queues may be in use on other threads, so they are reached only through unsafe methods.
+/// In builds with debug assertions the scheduler checks what each system may reach against borrow flags.
 #[derive(Clone, Copy)]
 pub struct WorldCell<'w> {
-    /// Its safe methods that read a column or a resource must not be called.
-    pub(crate) world: &'w World,
-    /// Changes after this are news to the system.
-    pub(crate) since: Tick,
-    pub(crate) now: Now,
+    /// Never handed out, since its safe methods read columns and resources.
+    world: &'w World,
+    since: Tick,
+    now: Now,
     /// Counts the rows that the system's queries visit, while it is being profiled.
-    pub(crate) rows: Option<&'w AtomicU64>,
+    rows: Option<&'w AtomicU64>,
 }
 
-impl WorldCell<'_> {
+impl<'w> WorldCell<'w> {
+    /// The same world, for a system that last ran at `since` and now runs at `tick`.
+    #[inline(always)]
+    pub(crate) fn for_system<'a>(self, since: Tick, tick: Tick, rows: Option<&'a AtomicU64>) -> WorldCell<'a>
+    where
+        'w: 'a,
+    {
+        WorldCell { world: self.world, since, now: Now { tick, ..self.now }, rows }
+    }
+
+    /// The system has not yet seen the changes after this.
+    #[inline(always)]
+    pub(crate) fn since(self) -> Tick {
+        self.since
+    }
+
+    /// What the system's writes are stamped with.
+    #[inline(always)]
+    pub(crate) fn now(self) -> Now {
+        self.now
+    }
+
+    #[inline(always)]
+    pub(crate) fn pace(self) -> Pace {
+        self.world.pace
+    }
+
+    #[inline(always)]
+    pub(crate) fn entities(self) -> &'w Entities {
+        &self.world.entities
+    }
+
+    #[inline(always)]
+    pub(crate) fn tables(self) -> &'w Tables {
+        &self.world.tables
+    }
+
+    #[inline(always)]
+    pub(crate) fn workers(self) -> &'w Workers {
+        &self.world.workers
+    }
+
+    pub(crate) fn related<R: Relation>(self) -> Related<'w, R> {
+        self.world.related()
+    }
+
+    pub(crate) fn lookup<K: Key>(self) -> Lookup<'w, K> {
+        self.world.lookup()
+    }
+
+    /// The log that [`World::watch_removals`] returned the number of.
+    pub(crate) fn removals(self, log: usize) -> &'w EventQueue<Entity> {
+        self.world.events.removals(log)
+    }
+
     #[inline(always)]
     pub(crate) fn count_rows(self, count: usize) {
         if let Some(rows) = self.rows {
             rows.fetch_add(count as u64, Relaxed);
         }
+    }
+
+    /// # Safety
+    /// Nothing may write the resource during `'w`.
+    #[inline]
+    pub(crate) unsafe fn resource(self, id: ResourceId) -> Option<&'w Stored> {
+        // SAFETY: the slot lives for `'w`, and has no writer meanwhile.
+        unsafe { &*self.world.resources.slot(id).content.get() }.as_ref()
+    }
+
+    /// # Safety
+    /// Nothing else may use the resource during `'w`, so the cell must come from a world that is borrowed exclusively.
+    #[inline]
+    pub(crate) unsafe fn resource_mut(self, id: ResourceId) -> Option<&'w mut Stored> {
+        // SAFETY: the slot lives for `'w`, and has no other user meanwhile.
+        unsafe { &mut *self.world.resources.slot(id).content.get() }.as_mut()
+    }
+
+    /// # Safety
+    /// - The queue must have been [opened](World::open_command_queues), with no change to the world since, and must
+    ///   be closed before the next.
+    /// - Nothing else may use the queue during `'w`.
+    #[inline]
+    pub(crate) unsafe fn commands(self, queue: LeaseId) -> Commands<'w> {
+        // SAFETY: the queue has no other user, and opening it granted its lease, which closing it will settle.
+        unsafe { Commands::leased(&mut *self.world.deferred.systems[queue.0].0.get(), &self.world.entities, queue) }
     }
 }
 
@@ -38,6 +120,26 @@ pub struct ExclusiveRun {
     pub running: Latch,
     pub since: Tick,
     pub rows: Option<AtomicU64>,
+}
+
+impl World {
+    /// The world as a system that has never run would see it now.
+    #[inline(always)]
+    pub(crate) fn cell(&self) -> WorldCell<'_> {
+        WorldCell { world: self, since: Tick::NEVER, now: self.now, rows: None }
+    }
+
+    /// Runs an exclusive system that last ran at `since`, and perhaps counts the rows that its queries visit.
+    pub(crate) fn run_exclusive<R>(
+        &mut self,
+        since: Tick,
+        counts_rows: bool,
+        system: impl FnOnce(&mut Self) -> R,
+    ) -> (R, Option<u64>) {
+        let _running = self.exclusive.running.hold();
+        (self.exclusive.since, self.exclusive.rows) = (since, counts_rows.then(AtomicU64::default));
+        (system(self), self.exclusive.rows.take().map(AtomicU64::into_inner))
+    }
 }
 
 /// An `UnsafeCell` that may be shared between threads.

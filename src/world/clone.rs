@@ -53,7 +53,7 @@ impl World {
             }
             world
                 .check_cloneable(originals)
-                .inspect_err(|_| reserved.into_iter().for_each(|id| world.entities.abandon(id)))?;
+                .inspect_err(|_| reserved.into_iter().for_each(|id| world.entities.release(id)))?;
 
             let mut copies = std::mem::take(&mut world.scratch.copies);
             let copy = world.holding_reactions(|world| world.copy_all(reserved, originals, &mut copies));

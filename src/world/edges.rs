@@ -149,7 +149,7 @@ impl InsertEdge {
                 count += 1;
             }
         });
-        self.columns.iter().for_each(|&column| table.date_spare(column, count, now));
+        self.columns.iter().for_each(|&column| table.set_spare_ticks(column, count, now));
         count
     }
 
@@ -159,7 +159,7 @@ impl InsertEdge {
             if replaced {
                 table.stamp(column, row, now.version);
             }
-            table.date(column, row, now.tick, !replaced);
+            table.set_ticks(column, row, now.tick, !replaced);
         }
     }
 }

@@ -161,7 +161,7 @@ impl World {
             self.announce_departures(entity, &edit, &mut panics);
             self.move_in(entity, &mut edit, target, &mut panics);
         } else if source == TableId::NONE {
-            self.entities.abandon(entity);
+            self.entities.release(entity);
         }
         edit.clear(&mut panics);
         self.scratch.edit = Some(edit);
@@ -215,7 +215,7 @@ impl World {
                 Some(_) => self.tables.move_entity(&mut self.entities, entity, Route { source, target }, now.version),
                 None => {
                     let row = self.tables[target].push(entity, now.version);
-                    self.entities.bring_to_life(entity, Location::new(target, row));
+                    self.entities.activate(entity, Location::new(target, row));
                     row
                 }
             }
@@ -230,7 +230,7 @@ impl World {
             // SAFETY: `stage` put a value of this component there.
             unsafe { table.exchange(column, row, edit.values.at(offset)) };
             table.stamp(column, row, now.version);
-            table.date(column, row, now.tick, !replaces || edit.removals.contains(&component));
+            table.set_ticks(column, row, now.tick, !replaces || edit.removals.contains(&component));
             if replaces && table.column(column).kind.drop.is_some() {
                 edit.discards.push(Staged { component, offset, drop });
             }
@@ -241,7 +241,7 @@ impl World {
         if source != TableId::NONE && source != target {
             let [source, target] = self.tables.pair_mut(source, target);
             // SAFETY: the move parked exactly these.
-            unsafe { source.drop_parked(1, |id| !target.has(id), panics) };
+            unsafe { source.drop_spare(1, |id| !target.has(id), panics) };
         }
         self.run_add_hooks(entity, &edit.set, panics);
     }

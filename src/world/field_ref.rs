@@ -56,14 +56,15 @@ pub(crate) struct FieldColumn<'w, T, V> {
 impl<'w, T: Component, V> FieldColumn<'w, T, V> {
     /// The last version at which the field may have changed in the block of `row`.
     pub fn version(&self, row: usize) -> Version {
-        let lanes = self.table.lanes(self.column, T::Layout::FIELDS.len());
-        let lanes = self.own_lane.map_or(lanes, |lane| &lanes[lane..=lane]);
-        lanes.iter().map(|lane| lane.versions.of_row(row)).fold(self.table.moves.of_row(row), Version::max)
+        let mut lanes = self.table.written_at(self.column, row);
+        let written = if let Some(lane) = self.own_lane { lanes.nth(lane) } else { lanes.max() };
+        self.table.moved_at(row).max(written.unwrap_or_default())
     }
 
     /// The field of every row, if it is stored as an array.
     pub fn as_slice(&self) -> Option<&'w [V]> {
-        let lane = &self.table.lanes(self.column, T::Layout::FIELDS.len())[self.own_lane?];
+        // SAFETY: the column is this table's and of `T`, so it has a lane for each of `T`'s fields.
+        let lane = unsafe { &self.table.lanes_unchecked(self.column, T::Layout::FIELDS.len())[self.own_lane?] };
         // SAFETY: the lane's items are `V`s by their type id, and the first `len` are initialised.
         Some(unsafe { std::slice::from_raw_parts(lane.data().cast().as_ptr(), self.table.len()) })
     }
@@ -78,14 +79,5 @@ impl<'w, T: Component, V> FieldColumn<'w, T, V> {
             // SAFETY: the row is in use, and nothing is writing it.
             read(&*unsafe { reader.get(row) })
         })
-    }
-}
-
-impl World {
-    /// Returns a version that covers every write so far, and that every later write will be above.
-    pub(crate) fn close_version(&mut self) -> Version {
-        let closed = self.now.version;
-        self.now.version = Version(closed.0 + 1);
-        closed
     }
 }

@@ -1,7 +1,8 @@
 //! Spawning entities whose ids had to be known before the world could be touched, and whose components are
 //! known only at run time.
 
-use super::{Component, Edit, EntityError, Hold, World};
+use super::latch::Hold;
+use super::{Component, Edit, EntityError, World, WorldId};
 use crate::storage::{Entity, Realm};
 
 /// The components that an entity is about to get, in one move.
@@ -13,6 +14,13 @@ impl Arrivals<'_> {
     }
 }
 
+/// Ids that have been reserved in one world, and are yet to be spawned. Meanwhile that world refuses a restore.
+pub(crate) struct ReservedIds {
+    world: WorldId,
+    ids: Vec<Entity>,
+    _hold: Hold,
+}
+
 impl World {
     /// The ids of the next `count` simulation entities, if there is room for them beside `staying` others.
     pub(crate) fn foresee_ids(&self, count: usize, staying: usize) -> Result<Vec<Entity>, EntityError> {
@@ -22,16 +30,17 @@ impl World {
         Ok(self.entities.upcoming(Realm::Simulation).take(count).collect())
     }
 
-    /// The result must be kept until they have been spawned.
-    pub(crate) fn reserve_foreseen(&mut self, ids: &[Entity]) -> Hold {
+    pub(crate) fn reserve_foreseen(&mut self, ids: &[Entity]) -> ReservedIds {
         for &foreseen in ids {
             assert_eq!(self.entities.reserve_id(Realm::Simulation), foreseen, "ids were taken meanwhile");
         }
-        self.deferred.ids_in_hand.hold()
+        ReservedIds { world: self.id, ids: ids.to_vec(), _hold: self.deferred.ids_in_hand.hold() }
     }
 
-    pub(crate) fn spawn_reserved(&mut self, ids: &[Entity]) {
-        for &id in ids {
+    pub(crate) fn spawn_reserved(&mut self, reserved: &mut ReservedIds) {
+        // In another world, two rows could come to share an id.
+        assert!(self.id == reserved.world, "the `World` was replaced while a game was being loaded into it");
+        for id in reserved.ids.drain(..) {
             self.spawn_as(Some(id), ()).expect("an empty bundle cannot be refused");
         }
     }

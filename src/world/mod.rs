@@ -4,6 +4,7 @@
 //! agree with the components. The user's code (hooks, destructors, `Clone`, iterators) runs only
 //! while that holds, and a panic in it is held back until the operation is complete.
 
+mod access;
 mod bulk;
 mod bundle;
 mod bundle_writer;
@@ -18,20 +19,19 @@ mod error;
 mod events;
 #[cfg(feature = "render")]
 mod field_ref;
-mod handling;
 mod hooks;
 #[cfg(feature = "serde")]
 mod import;
 mod index;
 mod insert;
 mod latch;
+mod query_cache;
 mod resource;
 mod snapshot;
+mod snapshot_info;
 mod spawn;
 mod stats;
-mod workers;
 
-use std::any::{Any, TypeId};
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -41,30 +41,33 @@ pub use cell::WorldCell;
 pub use checksum::{Checksum, Digest, Unaligned};
 pub(crate) use commands::Queue;
 pub use commands::{BlockCommands, Commands, SkippedCommands};
-pub use component::*;
+pub use component::{
+    Component, Cosmetic, Disabled, Field, FieldVisitor, Fields, Gathered, LaneCutter, LaneCutterMut, Lanes, LanesMut,
+    Mut, Ref, Requirements, Split, Tracked, TrackingOff, TrackingOn, Whole,
+};
+pub(crate) use component::{Components, Layout, Reader, Tracking, Writer, WriterChanges, WriterLoan, set_if_neq};
 pub(crate) use edit::Edit;
 pub use error::EntityError;
 pub use events::Event;
 pub(crate) use events::{EventQueue, Pace};
 #[cfg(feature = "render")]
 pub use field_ref::FieldRef;
-pub use handling::{CopyProof, Handling, Lacking, Probe};
 pub use hooks::{Hook, Hooks};
+#[cfg(feature = "serde")]
+pub(crate) use import::{Arrivals, ReservedIds};
 pub use index::{ChildOf, IndexHooks, Key, Lookup, Members, Name, Related, Relation};
 pub use resource::Resource;
 pub(crate) use resource::{ResourceId, absent as absent_resource};
 pub use snapshot::Difference;
 pub(crate) use snapshot::WorldSnapshot;
+pub use snapshot_info::{CopyProof, Lacking, Probe, SnapshotInfo};
 pub use stats::TableStats;
 pub(crate) use stats::short_name;
-pub(crate) use workers::{Forks, WORTH_SHARING, Workers, untimed_runs};
-#[cfg(feature = "serde")]
-pub(crate) use {import::Arrivals, latch::Hold};
 
 use crate::storage::{
-    ColumnIndex, Entities, Entity, LocalMap, Location, Now, ReorderScratch, Table, TableId, Tables, Tick, TypeMap,
-    Version,
+    ColumnIndex, Entities, Entity, LocalMap, Location, Now, ReorderScratch, Table, TableId, Tables, Tick, Version,
 };
+use crate::tasks::Workers;
 
 /// Entities with their components, and resources.
 ///
@@ -84,28 +87,24 @@ use crate::storage::{
 /// A method that runs your code, such as a hook, a destructor or an iterator, passes on a panic from it. The world
 /// stays usable.
 pub struct World {
-    pub(crate) id: WorldId,
-    pub(crate) entities: Entities,
-    pub(crate) tables: Tables,
-    pub(crate) components: Components,
-    pub(crate) resources: resource::Resources,
-    pub(crate) events: events::Events,
-    pub(crate) deferred: commands::Deferred,
+    id: WorldId,
+    entities: Entities,
+    tables: Tables,
+    components: Components,
+    resources: resource::Resources,
+    events: events::Events,
+    deferred: commands::Deferred,
     /// What a write from outside a system is stamped with. Its tick is later than every system's last run.
-    pub(crate) now: Now,
-    pub(crate) pace: Pace,
-    pub(crate) exclusive: cell::ExclusiveRun,
-    pub(crate) workers: Workers,
-    /// The state of each query that has been made directly on the world.
-    pub(crate) queries: Vec<Box<dyn Any + Send + Sync>>,
-    /// When each of them was last made.
-    pub(crate) queries_made: Vec<Tick>,
-    pub(crate) query_positions: TypeMap<TypeId, usize>,
+    now: Now,
+    pace: Pace,
+    exclusive: cell::ExclusiveRun,
+    workers: Workers,
+    queries: query_cache::QueryCache,
     edges: edges::Edges,
     relations: index::Relations,
     keys: index::KeyIndexes,
     entity_limit: usize,
-    pub(crate) scratch: Scratch,
+    scratch: Scratch,
 }
 
 /// Tells worlds apart, so that state cached for one is never used on another.
@@ -113,7 +112,7 @@ pub struct World {
 pub(crate) struct WorldId(u64);
 
 impl WorldId {
-    pub fn unique() -> Self {
+    fn unique() -> Self {
         static NEXT: AtomicU64 = AtomicU64::new(0);
         Self(NEXT.fetch_add(1, Relaxed))
     }
@@ -121,8 +120,8 @@ impl WorldId {
 
 /// Buffers that are kept between operations only so that a steady frame allocates nothing.
 #[derive(Default)]
-pub(crate) struct Scratch {
-    pub tables: Vec<(TableId, usize)>,
+struct Scratch {
+    tables: Vec<(TableId, usize)>,
     edit: Option<Box<Edit>>,
     spawned: Vec<Entity>,
     lists: Vec<Vec<Entity>>,
@@ -148,9 +147,7 @@ impl World {
             pace: Pace::Frame,
             exclusive: Default::default(),
             workers: Workers::default(),
-            queries: Vec::new(),
-            queries_made: Vec::new(),
-            query_positions: TypeMap::default(),
+            queries: Default::default(),
             edges: Default::default(),
             relations: Default::default(),
             keys: Default::default(),
@@ -224,20 +221,6 @@ impl World {
         assert_eq!(self.tables.listed().map(|(_, table)| table.len()).sum::<usize>(), self.len());
         self.relations.check_invariants(self);
         self.keys.check_invariants(self);
-    }
-
-    #[inline]
-    pub(crate) fn locate(&self, entity: Entity) -> Result<Location, EntityError> {
-        self.entities.locate(entity).ok_or(EntityError::Dead(entity))
-    }
-
-    /// Lends out an empty list whose memory is reused.
-    pub(crate) fn with_entity_list<R>(&mut self, scope: impl FnOnce(&mut Self, &mut Vec<Entity>) -> R) -> R {
-        let mut list = self.scratch.lists.pop().unwrap_or_default();
-        let result = scope(self, &mut list);
-        list.clear();
-        self.scratch.lists.push(list);
-        result
     }
 
     #[inline]

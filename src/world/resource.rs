@@ -2,7 +2,7 @@ use std::any::{Any, TypeId, type_name};
 
 use super::cell::SyncCell;
 use super::snapshot::ResourceMethods;
-use super::{Handling, World};
+use super::{SnapshotInfo, World};
 use crate::storage::{BorrowFlag, FirstPanic, Tick, TypeMap};
 
 /// A value of which a world has at most one. Derive it.
@@ -14,7 +14,7 @@ use crate::storage::{BorrowFlag, FirstPanic, Tick, TypeMap};
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a resource", note = "add `#[derive(Resource)]` to `{Self}`")]
 pub trait Resource: Send + Sync + Sized + 'static {
     #[doc(hidden)]
-    const HANDLING: Handling<Self>;
+    const SNAPSHOT_INFO: SnapshotInfo<Self>;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -69,12 +69,7 @@ impl Resources {
         self.insertions
     }
 
-    pub fn remove(&mut self, id: ResourceId) {
-        drop(self.slots[id.0].content.get_mut().take());
-    }
-
-    /// Drops the resources that came after so many [`insertions`](Self::insertions), last first.
-    pub fn drop_since(&mut self, insertions: u64, panics: &mut FirstPanic) {
+    fn drop_since(&mut self, insertions: u64, panics: &mut FirstPanic) {
         let contents = self.slots.iter_mut().map(|slot| slot.content.get_mut());
         let mut late: Vec<_> =
             contents.filter_map(|slot| slot.take_if(|stored| stored.insertion >= insertions)).collect();
@@ -173,6 +168,19 @@ impl World {
         self.store::<R>(Stored { changed: self.now.tick, ..stored });
         panics.resume();
         result.expect("a panic has been resumed")
+    }
+
+    pub(crate) fn register_resource<R: Resource>(&mut self) -> ResourceId {
+        self.resources.register::<R>()
+    }
+
+    pub(crate) fn remove_resource_by_id(&mut self, id: ResourceId) {
+        drop(self.resources.slots[id.0].content.get_mut().take());
+    }
+
+    /// Drops the resources that came after so many [`insertions`](Resources::insertions), last first.
+    pub(crate) fn drop_resources_since(&mut self, insertions: u64, panics: &mut FirstPanic) {
+        self.resources.drop_since(insertions, panics);
     }
 
     fn store<R: Resource>(&mut self, stored: Stored) {

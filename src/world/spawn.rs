@@ -113,13 +113,13 @@ impl World {
         if self.despawns_are_watched(location.table) {
             self.announce_despawn(entity, location.table, &mut panics);
         }
-        self.entities.kill(entity);
+        self.entities.free(entity);
         let table = &mut self.tables[location.table];
         if let Some(moved) = table.swap_remove(location.row(), self.now.version) {
             self.entities.set_row(moved, location.row());
         }
         // SAFETY: the whole row was just parked.
-        unsafe { table.drop_parked(1, |_| true, &mut panics) };
+        unsafe { table.drop_spare(1, |_| true, &mut panics) };
         self.conclude(panics);
         Ok(())
     }
@@ -178,7 +178,7 @@ unsafe fn spawn_along<B: Bundle>(
         edge.write(bundle, table, row, now);
         table.push(reserved, now.version);
     }
-    entities.bring_to_life(reserved, Location::new(edge.target, row));
+    entities.activate(reserved, Location::new(edge.target, row));
 }
 
 #[cold]

@@ -15,7 +15,7 @@ use stoa_derive::Resource;
 use super::{ActionMap, ActionState, InputPlugin};
 use crate::app::{App, Time};
 use crate::file::FileError;
-use crate::world::{Handling, Resource, World};
+use crate::world::{Resource, SnapshotInfo, World};
 
 /// The actions of a run, tick by tick, and the game's own notes on how it was launched.
 ///
@@ -114,7 +114,7 @@ struct Position {
 
 /// So that a run has one checksum, whether it is recorded, played back or neither.
 impl Resource for Position {
-    const HANDLING: Handling<Self> = Handling::UNCHECKED;
+    const SNAPSHOT_INFO: SnapshotInfo<Self> = SnapshotInfo::UNCHECKED;
 }
 
 #[derive(Resource)]

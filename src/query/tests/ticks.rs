@@ -1,7 +1,6 @@
 //! Change detection where a narrower or a signed tick would wrap.
 
 use crate::prelude::*;
-use crate::storage::Tick;
 
 #[derive(Component)]
 #[component(track)]
@@ -18,7 +17,7 @@ fn no_change_is_missed_or_invented_however_late_it_is() {
     assert_eq!(changed(&mut world), [idle, busy]);
 
     for boundary in [1 << 31, 1 << 32, 1 << 63] {
-        world.now.tick = Tick(boundary - 3);
+        world.advance_tick((boundary - 3 - world.now().tick.0) as usize);
         for _ in 0..4 {
             world.get_mut::<Health>(busy).unwrap().0 += 1;
             assert_eq!(changed(&mut world), [busy]);

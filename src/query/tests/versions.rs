@@ -3,7 +3,7 @@
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use crate::prelude::*;
-use crate::storage::{BLOCK_ROWS, BlockVersions, Version};
+use crate::storage::BLOCK_ROWS;
 
 #[derive(Component, Clone, Copy)]
 #[component(soa)]
@@ -46,30 +46,24 @@ fn moves<const N: usize>(blocks: [usize; N]) -> Stamped {
 fn stamped_by<R>(operation: impl FnOnce(&mut World, &[Entity]) -> R) -> Stamped {
     let mut world = World::new();
     let entities = world.spawn_batch((0..ROWS).map(|row| (ORIGIN, Row(row)))).to_vec();
-    next_version(&mut world);
+    world.close_version();
     operation(&mut world, &entities);
 
-    let [point, row] = [world.components.register::<Point>(), world.components.register::<Row>()];
+    let [point, row] = [world.register_component::<Point>(), world.register_component::<Row>()];
     let mut stamped = nothing();
-    for (_, table) in world.tables.iter_from(0) {
-        let fresh = |versions: &BlockVersions| -> Vec<_> {
-            let blocks = 0..table.len().div_ceil(BLOCK_ROWS);
-            blocks.filter(|block| versions.of_row(block * BLOCK_ROWS) == world.now.version).collect()
-        };
-        stamped.moves.extend(fresh(&table.moves));
-        if let Some([x, y]) = table.find(point).map(|column| table.lanes(column, 2)) {
-            stamped.x.extend(fresh(&x.versions));
-            stamped.y.extend(fresh(&y.versions));
-        }
-        if let Some(column) = table.find(row) {
-            stamped.row.extend(fresh(&table.lanes(column, 1)[0].versions));
+    for (_, table) in world.tables().iter_from(0) {
+        let blocks = || 0..table.len().div_ceil(BLOCK_ROWS);
+        let now = world.now().version;
+        stamped.moves.extend(blocks().filter(|block| table.moved_at(block * BLOCK_ROWS) == now));
+        for (stamped, component, lane) in
+            [(&mut stamped.x, point, 0), (&mut stamped.y, point, 1), (&mut stamped.row, row, 0)]
+        {
+            let Some(column) = table.find(component) else { continue };
+            stamped
+                .extend(blocks().filter(|block| table.written_at(column, block * BLOCK_ROWS).nth(lane) == Some(now)));
         }
     }
     stamped
-}
-
-fn next_version(world: &mut World) {
-    world.now.version = Version(world.now.version.0 + 1);
 }
 
 #[test]
@@ -140,7 +134,7 @@ fn inserting_over_a_component_stamps_its_block() {
     // Replacing something that needs dropping takes the general route.
     let stamped = stamped_by(|world, entities| {
         world.insert_all::<()>(Label(String::new())).unwrap();
-        next_version(world);
+        world.close_version();
         world.insert(entities[IN_BLOCK_1], (ORIGIN, Label(String::new())))
     });
     assert_eq!(stamped, written);

@@ -33,7 +33,7 @@ pub fn contents(file: &[u8], world: &World, staying: usize) -> Result<Contents, 
 
     let types = SavedTypes::of(world);
     let mapping = Mapping { numbers: numbers.clone(), entities: entities.clone() };
-    let mut contents = Contents::new(&types, world.id, entities);
+    let mut contents = Contents::new(&types, entities);
     let read = || values::read(&source, &types, &numbers, &mut contents);
     #[cfg(feature = "assets")]
     let read = || super::handles::with_assets_of(world, read);

@@ -2,10 +2,11 @@ use std::marker::PhantomData;
 use std::mem::{replace, take};
 use std::sync::MutexGuard;
 
-use super::{Recall, Registrar, Res, ResMut, SystemParam};
+use super::{Registrar, Res, ResMut, StateVisitor, SystemParam};
 use crate::query::{SealedSink, Sink, SinkParts};
 use crate::storage::Entity;
-use crate::world::{Component, Event, EventQueue, Forks, Pace, ResourceId, WorldCell};
+use crate::tasks::Forks;
+use crate::world::{Component, Event, EventQueue, Pace, ResourceId, WorldCell};
 
 /// Receives the [`Event`]s of one type.
 pub struct EventReader<'w, E: Event>(Cursor<'w, E>);
@@ -34,9 +35,9 @@ unsafe impl<E: Event> SystemParam for EventReader<'_, E> {
         (registrar.claim_resource::<Self, EventQueue<E>>(false), 0)
     }
 
-    fn recall((_, seen): &mut Self::State, recall: &mut Recall<'_>) {
-        if !E::HANDLING.transient {
-            recall.visit(seen);
+    fn visit_state((_, seen): &mut Self::State, visitor: &mut StateVisitor<'_>) {
+        if !E::SNAPSHOT_INFO.transient {
+            visitor.visit(seen);
         }
     }
 
@@ -44,7 +45,7 @@ unsafe impl<E: Event> SystemParam for EventReader<'_, E> {
     unsafe fn fetch<'w>((id, seen): &'w mut Self::State, cell: WorldCell<'w>) -> EventReader<'w, E> {
         // SAFETY: the caller's promise.
         let queue = unsafe { Res::<EventQueue<E>>::fetch(id, cell) }.value;
-        EventReader(Cursor { queue, seen, pace: cell.world.pace })
+        EventReader(Cursor { queue, seen, pace: cell.pace() })
     }
 }
 
@@ -145,17 +146,16 @@ unsafe impl<T: Component> SystemParam for RemovedComponents<'_, T> {
     type State = (usize, u64);
 
     fn register(registrar: &mut Registrar<'_>) -> Self::State {
-        let component = registrar.world.components.register::<T>();
-        (registrar.world.events.watch_removals(component, registrar.pace), 0)
+        (registrar.world.watch_removals::<T>(registrar.pace), 0)
     }
 
-    fn recall((_, seen): &mut Self::State, recall: &mut Recall<'_>) {
-        recall.visit(seen);
+    fn visit_state((_, seen): &mut Self::State, visitor: &mut StateVisitor<'_>) {
+        visitor.visit(seen);
     }
 
     #[inline]
     unsafe fn fetch<'w>((log, seen): &'w mut Self::State, cell: WorldCell<'w>) -> Self::Item<'w> {
-        RemovedComponents(Cursor { queue: cell.world.events.removals(*log), seen, pace: cell.world.pace }, PhantomData)
+        RemovedComponents(Cursor { queue: cell.removals(*log), seen, pace: cell.pace() }, PhantomData)
     }
 }
 

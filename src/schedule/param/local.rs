@@ -1,7 +1,7 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use super::{Recall, Registrar, SystemParam};
+use super::{Registrar, StateVisitor, SystemParam};
 use crate::world::WorldCell;
 
 /// A value that belongs to one system and lasts from run to run. It starts as `T::default()`, and is
@@ -13,7 +13,7 @@ pub struct Local<'w, T: Default + Clone>(&'w mut T);
 pub struct Scratch<'w, T: Default>(&'w mut T);
 
 macro_rules! own_value {
-    ($parameter:ident: [$($bound:tt)*] $($recall:item)?) => {
+    ($parameter:ident: [$($bound:tt)*] $($visitor:item)?) => {
         // SAFETY: it touches nothing of the world.
         unsafe impl<T: $($bound)* + Send + 'static> SystemParam for $parameter<'_, T> {
             type Item<'w> = $parameter<'w, T>;
@@ -23,7 +23,7 @@ macro_rules! own_value {
                 T::default()
             }
 
-            $($recall)?
+            $($visitor)?
 
             #[inline]
             unsafe fn fetch<'w>(value: &'w mut T, _: WorldCell<'w>) -> $parameter<'w, T> {
@@ -54,7 +54,7 @@ macro_rules! own_value {
         }
     };
 }
-own_value!(Local: [Default + Clone] fn recall(value: &mut T, recall: &mut Recall<'_>) {
-    recall.visit(value);
+own_value!(Local: [Default + Clone] fn visit_state(value: &mut T, visitor: &mut StateVisitor<'_>) {
+    visitor.visit(value);
 });
 own_value!(Scratch: [Default]);

@@ -15,7 +15,7 @@ pub use resource::{Res, ResMut};
 pub use set::ParamSet;
 pub use single::Single;
 
-use super::Recall;
+use super::StateVisitor;
 use super::access::{Claim, SystemAccess, Target};
 use crate::world::{Pace, World, WorldCell};
 
@@ -74,7 +74,7 @@ pub unsafe trait SystemParam {
 
     /// Shows a snapshot the parts of `state` that belong to the simulation.
     #[doc(hidden)]
-    fn recall(_state: &mut Self::State, _recall: &mut Recall<'_>) {}
+    fn visit_state(_state: &mut Self::State, _visitor: &mut StateVisitor<'_>) {}
 
     /// # Safety
     /// `state` must be for this world. For `'w`, nothing else may use what `register` claimed in a way
@@ -112,8 +112,8 @@ macro_rules! tuple_param {
                 $($member::warm_up(&mut state.$i, world);)*
             }
 
-            fn recall(state: &mut Self::State, recall: &mut Recall<'_>) {
-                $($member::recall(&mut state.$i, recall);)*
+            fn visit_state(state: &mut Self::State, visitor: &mut StateVisitor<'_>) {
+                $($member::visit_state(&mut state.$i, visitor);)*
             }
 
             #[inline]

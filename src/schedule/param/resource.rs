@@ -117,7 +117,7 @@ impl<R: Resource + fmt::Debug> fmt::Debug for ResMut<'_, R> {
 
 impl Registrar<'_> {
     pub(super) fn claim_resource<Parameter, R: Resource>(&mut self, writes: bool) -> ResourceId {
-        let id = self.world.resources.register::<R>();
+        let id = self.world.register_resource::<R>();
         self.claim::<Parameter>(Target::Resource { id, writes });
         id
     }
@@ -135,11 +135,11 @@ unsafe impl<R: Resource> SystemParam for Option<Res<'_, R>> {
     #[inline]
     unsafe fn fetch<'w>(id: &'w mut ResourceId, cell: WorldCell<'w>) -> Option<Res<'w, R>> {
         // SAFETY: the caller's promise.
-        let stored = unsafe { &*cell.world.resources.slot(*id).content.get() }.as_ref()?;
+        let stored = unsafe { cell.resource(*id) }?;
         Some(Res {
             value: stored.value.downcast_ref()?,
-            added: stored.added > cell.since,
-            changed: stored.changed > cell.since,
+            added: stored.added > cell.since(),
+            changed: stored.changed > cell.since(),
         })
     }
 }
@@ -156,8 +156,8 @@ unsafe impl<R: Resource> SystemParam for Option<ResMut<'_, R>> {
     #[inline]
     unsafe fn fetch<'w>(id: &'w mut ResourceId, cell: WorldCell<'w>) -> Option<ResMut<'w, R>> {
         // SAFETY: the caller's promise.
-        let stored = unsafe { &mut *cell.world.resources.slot(*id).content.get() }.as_mut()?;
-        let (added, since, now) = (stored.added > cell.since, cell.since, cell.now.tick);
+        let stored = unsafe { cell.resource_mut(*id) }?;
+        let (added, since, now) = (stored.added > cell.since(), cell.since(), cell.now().tick);
         Some(ResMut { value: stored.value.downcast_mut()?, added, changed: &mut stored.changed, since, now })
     }
 }

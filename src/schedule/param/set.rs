@@ -1,4 +1,4 @@
-use super::{Recall, Registrar, SystemParam};
+use super::{Registrar, StateVisitor, SystemParam};
 use crate::world::{World, WorldCell};
 
 /// Holds up to four parameters that conflict, and lends them one at a time.
@@ -42,8 +42,8 @@ macro_rules! param_set {
                 <($($member,)*)>::warm_up(states, world);
             }
 
-            fn recall(states: &mut Self::State, recall: &mut Recall<'_>) {
-                <($($member,)*)>::recall(states, recall);
+            fn visit_state(states: &mut Self::State, visitor: &mut StateVisitor<'_>) {
+                <($($member,)*)>::visit_state(states, visitor);
             }
 
             #[inline]

@@ -23,12 +23,12 @@ unsafe impl<D: QueryData, F: QueryFilter> SystemParam for Query<'_, D, F> {
     }
 
     fn warm_up(state: &mut Self::State, world: &World) {
-        state.matches.update(&world.tables);
+        state.matches.update(world.tables());
     }
 
     #[inline]
     unsafe fn fetch<'w>(state: &'w mut Self::State, cell: WorldCell<'w>) -> Query<'w, D, F> {
-        state.matches.update(&cell.world.tables);
+        state.matches.update(cell.tables());
         // SAFETY: the caller's promise, and the state is now up to date.
         unsafe { Query::new(state, cell) }
     }
@@ -47,9 +47,9 @@ unsafe impl SystemParam for Commands<'_> {
 
     #[inline]
     unsafe fn fetch<'w>(lease: &'w mut LeaseId, cell: WorldCell<'w>) -> Commands<'w> {
-        // SAFETY: only this state names the queue, and the state is borrowed exclusively.
-        let queue = unsafe { &mut *cell.world.deferred.systems[lease.0].0.get() };
-        Commands::leased(queue, &cell.world.entities, *lease)
+        // SAFETY: the executor has opened the queues that `register` listed, and closes them after the segment. Only
+        // this state names the queue, and the state is borrowed exclusively.
+        unsafe { cell.commands(*lease) }
     }
 }
 
@@ -61,7 +61,7 @@ unsafe impl<R: Relation> SystemParam for Related<'_, R> {
     fn register(_: &mut Registrar<'_>) {}
 
     unsafe fn fetch<'w>((): &'w mut (), cell: WorldCell<'w>) -> Related<'w, R> {
-        cell.world.related()
+        cell.related()
     }
 }
 
@@ -73,6 +73,6 @@ unsafe impl<K: Key> SystemParam for Lookup<'_, K> {
     fn register(_: &mut Registrar<'_>) {}
 
     unsafe fn fetch<'w>((): &'w mut (), cell: WorldCell<'w>) -> Lookup<'w, K> {
-        cell.world.lookup()
+        cell.lookup()
     }
 }

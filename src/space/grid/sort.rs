@@ -15,7 +15,7 @@ use glam::Vec2;
 
 use super::table::{Cells, Entry, Table};
 use crate::query::{PerBlock, Query, QueryData, QueryFilter};
-use crate::world::Workers;
+use crate::tasks::Workers;
 
 /// Fewer rows than this sort within the cache, in about the time that waking the pool would save.
 const MANY_ROWS: usize = 1 << 15;

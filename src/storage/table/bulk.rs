@@ -28,9 +28,9 @@ impl Table {
     }
 
     /// Records that the component in the first `count` spare rows was added at `now`, if it is tracked.
-    pub fn date_spare(&mut self, index: ColumnIndex, count: usize, now: Tick) {
+    pub fn set_spare_ticks(&mut self, index: ColumnIndex, count: usize, now: Tick) {
         if self.column(index).ticks.is_some() {
-            (self.len()..self.len() + count).for_each(|row| self.date(index, row, now, true));
+            (self.len()..self.len() + count).for_each(|row| self.set_ticks(index, row, now, true));
         }
     }
 
@@ -42,16 +42,16 @@ impl Table {
     pub unsafe fn move_all(&mut self, target: &mut Self, version: Version) {
         let (count, first) = (self.len(), target.len());
         debug_assert!(first + count <= target.capacity);
-        let trades = first == 0 && self.capacity == target.capacity;
+        let swaps_memory = first == 0 && self.capacity == target.capacity;
         for lane in &mut self.lanes {
-            if let Some(twin) = target.twin_of(lane)
-                && !(trades && lane.try_swap_memory(twin))
+            if let Some(twin) = target.matching_lane(lane)
+                && !(swaps_memory && lane.try_swap_memory(twin))
             {
                 // SAFETY: the caller's promise, and twin lanes hold one type in separate memory.
                 unsafe { ptr::copy_nonoverlapping(lane.item(0), twin.item(first), count * lane.item_size()) };
             }
         }
-        if trades {
+        if swaps_memory {
             self.for_each_twin_ticks(target, std::mem::swap);
             std::mem::swap(&mut self.entities, &mut target.entities);
         } else {

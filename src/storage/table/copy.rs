@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::ptr;
 
 use super::{ColumnIndex, Table};
-use crate::storage::{BLOCK_ROWS, Column, ColumnType, Displacement, Entity, Now, runs_of_blocks};
+use crate::storage::{BLOCK_ROWS, Column, ColumnType, Entity, Now, ReassignedRow, runs_of_blocks};
 
 /// One copy between a world and a snapshot.
 #[derive(Clone, Copy)]
@@ -35,20 +35,20 @@ impl Table {
 
     /// Gives this table the rows of its twin `source`, copying only the blocks that may differ.
     ///
-    /// The columns that `staged` has are not copied. They trade memory with it, which leaves their
+    /// The columns that `staged` has are not copied. They swap memory with it, which leaves their
     /// old values parked there. A column that has no lanes here is passed over. `displaced` is shown
     /// each row that changes hands, until it breaks. It must not unwind, and must see to the bits of `in_view`.
     ///
     /// # Safety
     /// There must be room for the rows. `staged` must have the same capacity and no rows, and a
-    /// parked value for each new row in each column that is traded. The other columns must be
+    /// parked value for each new row in each column that is swapped. The other columns must be
     /// `Copy`, and nothing may be writing `source`.
     pub unsafe fn copy_from(
         &mut self,
         source: &Self,
         staged: &mut Self,
         transfer: Transfer,
-        displaced: impl FnMut(Displacement) -> ControlFlow<()>,
+        displaced: impl FnMut(ReassignedRow) -> ControlFlow<()>,
     ) {
         let Transfer { restores, synced, now } = transfer;
         let (had, len) = (self.len(), source.len());
@@ -88,13 +88,13 @@ impl Table {
         &mut self,
         source: &Self,
         Transfer { restores, synced, now }: Transfer,
-        mut displaced: impl FnMut(Displacement) -> ControlFlow<()>,
+        mut displaced: impl FnMut(ReassignedRow) -> ControlFlow<()>,
     ) {
         let (had, len) = (self.len(), source.len());
         let (shared, moves) = (had.min(len), if restores { &self.moves } else { &source.moves });
         let mut flow = (shared..had.max(len)).try_for_each(|row| {
-            let [leaver, arrival] = [&self.entities, &source.entities].map(|ids| ids.get(row).copied());
-            displaced(Displacement { row, leaver, arrival })
+            let [old, new] = [&self.entities, &source.entities].map(|ids| ids.get(row).copied());
+            displaced(ReassignedRow { row, old, new })
         });
         for first in (0..shared).step_by(BLOCK_ROWS).filter(|&row| moves.of_row(row) > synced.version) {
             let rows = first..shared.min(first + BLOCK_ROWS);
@@ -118,7 +118,7 @@ impl Table {
     /// Both rows must be within the capacities, and hold values.
     pub unsafe fn swap_value(&mut self, index: ColumnIndex, row: usize, other: &mut Self, other_row: usize) {
         for lane in &self.lanes[self.column(index).lanes.clone()] {
-            let twin = other.twin_of(lane).expect("both tables have the component");
+            let twin = other.matching_lane(lane).expect("both tables have the component");
             // SAFETY: the caller's promise, and twin lanes hold one type in separate memory.
             unsafe { ptr::swap_nonoverlapping(lane.item(row), twin.item(other_row), lane.item_size()) };
         }
@@ -130,7 +130,7 @@ fn report_differences(
     first: usize,
     old: &[Entity],
     new: &[Entity],
-    displaced: &mut impl FnMut(Displacement) -> ControlFlow<()>,
+    displaced: &mut impl FnMut(ReassignedRow) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     for (line, (old, new)) in old.chunks(IDS_AT_ONCE).zip(new.chunks(IDS_AT_ONCE)).enumerate() {
         if old.iter().zip(new).fold(0, |bits, (old, new)| bits | (old.to_bits() ^ new.to_bits())) == 0 {
@@ -138,7 +138,7 @@ fn report_differences(
         }
         for (row, (&old, &new)) in (first + line * IDS_AT_ONCE..).zip(old.iter().zip(new)) {
             if old != new {
-                displaced(Displacement { row, leaver: Some(old), arrival: Some(new) })?;
+                displaced(ReassignedRow { row, old: Some(old), new: Some(new) })?;
             }
         }
     }

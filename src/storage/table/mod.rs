@@ -34,7 +34,7 @@ pub struct Table {
     columns: Box<[Column]>,
     by_component: Box<[ColumnIndex]>,
     /// When rows last arrived or were replaced by others, which changes every lane at once.
-    pub moves: BlockVersions,
+    moves: BlockVersions,
     /// What culling last said of each row. As a component it would move rows, and so reach the simulation.
     pub in_view: RowBits,
     any_tracked: bool,
@@ -116,6 +116,34 @@ impl Table {
         self.columns.iter().map(|column| column.component)
     }
 
+    /// The version at which rows last arrived in the block of `row`, or changed places there.
+    #[cfg(any(test, feature = "render"))]
+    #[inline]
+    pub fn moved_at(&self, row: usize) -> super::Version {
+        self.moves.of_row(row)
+    }
+
+    /// The version at which each lane of a column was last written in place, in the block of `row`.
+    #[cfg(any(test, feature = "render"))]
+    #[inline]
+    pub fn written_at(&self, index: ColumnIndex, row: usize) -> impl Iterator<Item = super::Version> {
+        self.lanes[self.column(index).lanes.clone()].iter().map(move |lane| lane.versions.of_row(row))
+    }
+
+    /// What culling last said of each row.
+    #[inline]
+    pub fn in_view(&self) -> &RowBits {
+        &self.in_view
+    }
+
+    /// Takes a bit for each row, 64 to a word.
+    #[cfg(feature = "render")]
+    pub fn set_in_view(&mut self, words: &[u64]) {
+        let len = self.len();
+        self.in_view.words_mut(len).copy_from_slice(words);
+        self.in_view.truncate(len);
+    }
+
     #[inline]
     pub fn any_hooked(&self) -> bool {
         self.any_hooked
@@ -147,15 +175,6 @@ impl Table {
         let first = usize::from(index.first_lane);
         // SAFETY: the caller's promise.
         unsafe { self.lanes.get_unchecked(first..first + count) }
-    }
-
-    /// The `count` lanes of a column.
-    #[cfg(any(test, feature = "render"))]
-    #[inline]
-    pub fn lanes(&self, index: ColumnIndex, count: usize) -> &[Lane] {
-        debug_assert_eq!(count, self.column(index).lanes.len());
-        let first = usize::from(index.first_lane);
-        &self.lanes[first..first + count]
     }
 
     /// Asks for what it takes to find a column's rows.
@@ -231,7 +250,7 @@ impl Table {
     /// # Safety
     /// They must hold values that nothing else owns.
     #[inline]
-    pub unsafe fn drop_parked(&mut self, count: usize, parked: impl Fn(ComponentId) -> bool, panics: &mut FirstPanic) {
+    pub unsafe fn drop_spare(&mut self, count: usize, parked: impl Fn(ComponentId) -> bool, panics: &mut FirstPanic) {
         if !self.any_drop {
             return;
         }
@@ -251,7 +270,7 @@ impl Drop for Table {
         let len = self.len();
         self.entities.clear();
         // SAFETY: what were the rows are now the first spare ones.
-        unsafe { self.drop_parked(len, |_| true, &mut panics) };
+        unsafe { self.drop_spare(len, |_| true, &mut panics) };
         panics.resume_unless_unwinding();
     }
 }

@@ -29,7 +29,7 @@ impl Tables {
         target.reserve(1);
         let (new_row, mut row) = (target.len(), [0]);
         let place = Location::new(route.target, new_row);
-        let count = ids.hand_over(&[entity], route.source, &mut source.entities, place, &mut row);
+        let count = ids.relocate_run(&[entity], route.source, &mut source.entities, place, &mut row);
         assert!(count == 1, "the entity is in the source");
         // SAFETY: the caller's promise, and there is room for the one that was handed over.
         unsafe { source.send(&[entity], &row, target, version) };
@@ -52,7 +52,7 @@ impl Tables {
         target.reserve(1);
         let (first, mut rows) = (target.len(), [0; MAX_RUN]);
         let rows = &mut rows[..MAX_RUN.min(target.capacity - first)];
-        let count = ids.hand_over(run, route.source, &mut source.entities, Location::new(route.target, first), rows);
+        let count = ids.relocate_run(run, route.source, &mut source.entities, Location::new(route.target, first), rows);
         // SAFETY: the caller's promise, and there is room for those that were handed over.
         unsafe { source.send(&run[..count], &rows[..count], target, version) };
         first..first + count

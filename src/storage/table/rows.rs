@@ -21,7 +21,7 @@ impl Table {
 
     /// Records that a tracked component was changed, and perhaps added, at `now`.
     #[inline]
-    pub fn date(&mut self, index: ColumnIndex, row: usize, now: Tick, added: bool) {
+    pub fn set_ticks(&mut self, index: ColumnIndex, row: usize, now: Tick, added: bool) {
         if let Some(ticks) = &mut self.columns[usize::from(index.column)].ticks {
             ticks.changed.set(row, now);
             if added {
@@ -32,7 +32,7 @@ impl Table {
 
     /// Records that a component was overwritten in place.
     #[inline]
-    pub fn stamp(&self, index: ColumnIndex, row: usize, version: Version) {
+    pub fn stamp(&mut self, index: ColumnIndex, row: usize, version: Version) {
         for lane in &self.lanes[self.column(index).lanes.clone()] {
             lane.versions.stamp_row(row, version);
         }
@@ -79,7 +79,7 @@ impl Table {
 
     /// The lane of this table that holds the same field as `lane` of another.
     #[inline]
-    pub(super) fn twin_of(&mut self, lane: &Lane) -> Option<&mut Lane> {
+    pub(super) fn matching_lane(&mut self, lane: &Lane) -> Option<&mut Lane> {
         let index = self.find(lane.component)?;
         Some(&mut self.lanes[usize::from(index.first_lane) + usize::from(lane.field)])
     }

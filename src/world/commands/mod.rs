@@ -14,6 +14,7 @@ use operations::{Call, Insert, Remove, Spawn};
 use super::bundle::{assert_no_repeats, realm_of};
 use super::{Bundle, ChildOf, Component, EntityError, Resource, World};
 use crate::storage::{Entities, Entity, LeaseId, Realm};
+use crate::tasks::Forks;
 
 /// Queues changes that would move rows under other systems' feet.
 ///
@@ -53,7 +54,9 @@ enum IdSource<'w> {
 }
 
 impl<'w> Commands<'w> {
-    pub(crate) fn leased(queue: &'w mut Queue, entities: &'w Entities, lease: LeaseId) -> Self {
+    /// # Safety
+    /// The lease must have been granted, be used by nothing else during `'w`, and be settled before `entities` changes.
+    pub(super) unsafe fn leased(queue: &'w mut Queue, entities: &'w Entities, lease: LeaseId) -> Self {
         Self { queue, ids: IdSource::Leased(entities, lease) }
     }
 
@@ -105,14 +108,22 @@ impl<'w> Commands<'w> {
         self.queue(|world| drop(world.remove_resource::<R>()));
     }
 
-    pub(crate) fn raw(&mut self) -> &mut Queue {
-        self.queue
+    /// A queue for each task of a parallel loop.
+    pub(crate) fn fork(&mut self, tasks: usize) -> Forks<Queue> {
+        std::mem::take(&mut self.queue.forks).grown_to(tasks)
+    }
+
+    /// Takes over the commands of the tasks, in order.
+    pub(crate) fn merge(&mut self, mut forks: Forks<Queue>) {
+        forks.iter_mut().for_each(|fork| self.queue.append(fork));
+        self.queue.forks = forks;
     }
 
     #[inline]
     fn reserve_id(&mut self, realm: Realm) -> Entity {
         match &mut self.ids {
-            IdSource::Leased(entities, lease) => entities.take_leased(*lease, realm),
+            // SAFETY: `leased` requires a granted lease that nothing else uses, and that will be settled.
+            IdSource::Leased(entities, lease) => unsafe { entities.take_leased(*lease, realm) },
             IdSource::Direct(entities) => entities.reserve_id(realm),
         }
     }

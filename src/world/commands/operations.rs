@@ -156,6 +156,6 @@ impl World {
     /// Checks that there is room for a reserved entity, and gives its id back if there is not.
     #[inline]
     pub(super) fn claim(&mut self, reserved: Entity) -> Result<(), EntityError> {
-        self.check_limit(reserved.realm(), 1).inspect_err(|_| self.entities.abandon(reserved))
+        self.check_limit(reserved.realm(), 1).inspect_err(|_| self.entities.release(reserved))
     }
 }

@@ -4,7 +4,8 @@ use smallvec::SmallVec;
 
 use super::operations::{Operation, Role};
 use crate::storage::{DropPayload, Entity, FirstPanic, MAX_RUN, Payloads, TableId, drop_payload};
-use crate::world::{Edit, EntityError, Forks, World};
+use crate::tasks::Forks;
+use crate::world::{Edit, EntityError, World};
 
 #[derive(Default)]
 pub struct Queue {

@@ -20,7 +20,7 @@ pub use split::{FieldVisitor, Fields, Gathered, LaneCutter, LaneCutterMut, Split
 pub(crate) use tracking::Tracking;
 pub use tracking::{Tracked, TrackingOff, TrackingOn};
 
-use super::{Handling, Hooks};
+use super::{Hooks, SnapshotInfo};
 
 /// Data that an entity can have. Derive it.
 ///
@@ -74,7 +74,7 @@ pub trait Component: Send + Sync + Sized + 'static {
     fn require(_requirements: &mut Requirements<'_>) {}
 
     #[doc(hidden)]
-    const HANDLING: Handling<Self>;
+    const SNAPSHOT_INFO: SnapshotInfo<Self>;
 }
 
 /// Marks an entity that is only for show: a particle, a damage number, part of the HUD.

@@ -59,7 +59,7 @@ impl Components {
     #[cold]
     fn add<T: Component>(&mut self) -> ComponentId {
         fn stage_clone<T: Component>(world: &World, original: Entity, edit: &mut Edit) {
-            if let Some((cloner, value)) = T::HANDLING.cloner.zip(world.get::<T>(original)) {
+            if let Some((cloner, value)) = T::SNAPSHOT_INFO.cloner.zip(world.get::<T>(original)) {
                 edit.stage(&world.components, (cloner.clone)(&value));
             }
         }
@@ -75,7 +75,7 @@ impl Components {
             },
             hooks: T::HOOKS,
             required: Vec::new(),
-            stage_clone: T::HANDLING.cloner.map(|_| stage_clone::<T> as _),
+            stage_clone: T::SNAPSHOT_INFO.cloner.map(|_| stage_clone::<T> as _),
             methods: ColumnMethods::of::<T>(),
         });
         // Known before its requirements are, so that two components may require each other.

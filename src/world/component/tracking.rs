@@ -52,7 +52,8 @@ impl Tracking for TrackingOn {
     fn mark(marker: &mut Marker<'_>) {
         *marker.tick = marker.now;
         match &mut marker.announcement {
-            Announcement::AtOnce(ticks, row) => ticks.announce(*row, marker.now),
+            // SAFETY: a marker comes from a `Writer`, whose tick is the latest of any that has written the column.
+            Announcement::AtOnce(ticks, row) => unsafe { ticks.announce(*row, marker.now) },
             Announcement::AfterLoop(wanted) => **wanted = true,
         }
     }

@@ -6,8 +6,9 @@ use std::collections::VecDeque;
 
 pub use rollback::SavedEvents;
 
-use super::{Forks, Handling, Resource, World};
+use super::{Component, Resource, SnapshotInfo, World};
 use crate::storage::{ComponentId, Entity};
+use crate::tasks::Forks;
 
 /// A message that systems send with an [`EventWriter`](crate::EventWriter) and receive with an
 /// [`EventReader`](crate::EventReader). Derive it.
@@ -44,7 +45,7 @@ use crate::storage::{ComponentId, Entity};
 #[diagnostic::on_unimplemented(message = "`{Self}` is not an event", note = "add `#[derive(Event)]` to `{Self}`")]
 pub trait Event: Send + Sync + Sized + 'static {
     #[doc(hidden)]
-    const HANDLING: Handling<Self>;
+    const SNAPSHOT_INFO: SnapshotInfo<Self>;
 }
 
 /// How often a system runs.
@@ -76,7 +77,7 @@ struct Window {
 
 impl<E: Event> Resource for EventQueue<E> {
     // Snapshots take it as a queue, which a restore never removes.
-    const HANDLING: Handling<Self> = Handling::TRANSIENT;
+    const SNAPSHOT_INFO: SnapshotInfo<Self> = SnapshotInfo::TRANSIENT;
 }
 
 impl<E> Default for EventQueue<E> {
@@ -178,6 +179,11 @@ impl World {
             self.events.saved_queues.extend(rollback::QueueMethods::of::<E>());
         }
         self.init_resource()
+    }
+
+    /// Starts to log the removals of `T` for a reader of this pace, and returns which log that is.
+    pub(crate) fn watch_removals<T: Component>(&mut self, pace: Pace) -> usize {
+        self.events.watch_removals(self.components.register::<T>(), pace)
     }
 
     /// Starts a tick, or the per-frame part of a frame, and drops the events that nobody can read any more.

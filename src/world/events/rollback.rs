@@ -27,12 +27,12 @@ impl QueueMethods {
     pub fn of<E: Event>() -> Option<Self> {
         const FILED: &str = "queues are saved in the order that they were made in";
         fn clone<E: Event>(event: &E) -> E {
-            (E::HANDLING.cloner.expect("a pending event is `Clone`").clone)(event)
+            (E::SNAPSHOT_INFO.cloner.expect("a pending event is `Clone`").clone)(event)
         }
-        (!E::HANDLING.transient).then_some(Self {
+        (!E::SNAPSHOT_INFO.transient).then_some(Self {
             find_uncloneable: |world| {
                 let pending = !world.resource::<EventQueue<E>>().events.is_empty();
-                (pending && E::HANDLING.cloner.is_none()).then(type_name::<E>)
+                (pending && E::SNAPSHOT_INFO.cloner.is_none()).then(type_name::<E>)
             },
             save: |world, saved| {
                 let saved = saved.get_or_insert_with(|| Box::new(EventQueue::<E>::default()));

@@ -2,7 +2,7 @@
 
 use std::ops::{ControlFlow, Range};
 
-use crate::storage::{Column, ColumnType, ComponentId, Displacement, Entities, FirstPanic, Table, Tables, Transfer};
+use crate::storage::{Column, ColumnType, ComponentId, Entities, FirstPanic, ReassignedRow, Table, Tables, Transfer};
 use crate::world::{Checksum, Component, Components, Digest, Reader};
 
 #[derive(Clone, Copy)]
@@ -28,14 +28,14 @@ type Fill = unsafe fn(&Table, &mut Table, ComponentId, &mut usize);
 
 impl ColumnMethods {
     pub fn of<T: Component>() -> Self {
-        let handling = T::HANDLING;
-        let way = match (handling.fresh, handling.copy, handling.cloner) {
+        let snapshot_info = T::SNAPSHOT_INFO;
+        let way = match (snapshot_info.fresh, snapshot_info.copy, snapshot_info.cloner) {
             (Some(_), ..) => Way::Transient(fill::<T>),
             (None, Some(_), _) => Way::Bytes,
             (None, None, Some(_)) => Way::Cloned(fill::<T>),
             (None, None, None) => Way::Impossible,
         };
-        Self { way, name: handling.name, coverage: handling.coverage, feed: feed::<T> }
+        Self { way, name: snapshot_info.name, coverage: snapshot_info.coverage, feed: feed::<T> }
     }
 
     pub(super) fn can_be_saved(&self) -> bool {
@@ -65,7 +65,7 @@ unsafe fn feed<T: Component>(table: &Table, component: ComponentId, rows: Range<
     for row in rows {
         // Each row is hashed by itself, so that the processor can work on several at once.
         // SAFETY: the caller's promise.
-        Digest::made_by(|digest| (T::HANDLING.feed)(&*unsafe { reader.get(row) }, digest)).feed(digest);
+        Digest::made_by(|digest| (T::SNAPSHOT_INFO.feed)(&*unsafe { reader.get(row) }, digest)).feed(digest);
     }
 }
 
@@ -76,7 +76,7 @@ unsafe fn feed<T: Component>(table: &Table, component: ComponentId, rows: Range<
 unsafe fn fill<T: Component>(source: &Table, bench: &mut Table, component: ComponentId, filled: &mut usize) {
     let [from, to] = [source, bench].map(|table| table.find(component).expect("twins have the same columns"));
     for row in 0..source.len() {
-        let value = match (T::HANDLING.fresh, T::HANDLING.cloner) {
+        let value = match (T::SNAPSHOT_INFO.fresh, T::SNAPSHOT_INFO.cloner) {
             (Some(fresh), _) => fresh(),
             // SAFETY: the caller's promise, and only a transient column has no lanes in a twin.
             (None, Some(cloner)) => (cloner.clone)(&*unsafe { Reader::<T>::new(source, from, row).get(0) }),
@@ -159,7 +159,7 @@ impl Bench {
         source: &Table,
         target: &mut Table,
         transfer: Transfer,
-        displaced: impl FnMut(Displacement) -> ControlFlow<()>,
+        displaced: impl FnMut(ReassignedRow) -> ControlFlow<()>,
     ) {
         for (way, filled) in &mut self.columns {
             if transfer.restores || !matches!(way, Way::Transient(_)) {
@@ -174,7 +174,7 @@ impl Bench {
         for (position, (_, filled)) in self.columns.iter_mut().enumerate().filter(|(_, (_, filled))| *filled > 0) {
             let component = self.parked.columns()[position].component;
             // SAFETY: the column holds so many values, which nothing else owns.
-            unsafe { self.parked.drop_parked(std::mem::take(filled), |id| id == component, panics) };
+            unsafe { self.parked.drop_spare(std::mem::take(filled), |id| id == component, panics) };
         }
     }
 }

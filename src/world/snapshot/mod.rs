@@ -23,7 +23,7 @@ pub(super) use resources::ResourceMethods;
 use super::events::SavedEvents;
 use super::index::IndexCopies;
 use super::{Pace, SkippedCommands, World, WorldId};
-use crate::storage::{Displacements, Entity, FirstPanic, Now, SavedIds, Table, TableId, Tick, Transfer, Version};
+use crate::storage::{Entity, FirstPanic, Now, ReassignedRows, SavedIds, Table, TableId, Tick, Transfer, Version};
 
 #[derive(Default)]
 pub struct WorldSnapshot {
@@ -59,7 +59,7 @@ pub struct Workshop {
     /// By table id.
     benches: Vec<columns::Bench>,
     indexes: IndexCopies,
-    displacements: Displacements,
+    reassigned: ReassignedRows,
     in_view: Vec<Entity>,
 }
 
@@ -101,7 +101,7 @@ impl World {
         })
         .resume();
 
-        saved.queries_made.clone_from(&self.queries_made);
+        saved.queries_made.clone_from(&self.queries.last_runs);
         saved.odds = Some(Odds { pace: self.pace, entity_limit: self.entity_limit, skipped: self.deferred.skipped });
         self.mark_synced(saved);
         saved.world = Some(self.id);
@@ -127,7 +127,7 @@ impl World {
             world.restore_resources(&saved.resources, panics);
             world.restore_events(&saved.events, panics);
 
-            for (position, made) in world.queries_made.iter_mut().enumerate() {
+            for (position, made) in world.queries.last_runs.iter_mut().enumerate() {
                 *made = saved.queries_made.get(position).copied().unwrap_or(Tick::NEVER);
             }
             Odds { pace: world.pace, entity_limit: world.entity_limit, skipped: world.deferred.skipped } =
@@ -145,10 +145,13 @@ impl World {
         let new_tables = self.tables.iter_from(workshop.benches.len());
         workshop.benches.extend(new_tables.map(|(_, table)| columns::Bench::new(table, &self.components)));
 
+        let id = self.id;
         work(self, &mut workshop, &mut panics);
         workshop.benches.iter_mut().for_each(|bench| bench.clear(&mut panics));
         workshop.indexes.clear(&mut panics);
-        self.scratch.workshop = workshop;
+        if self.id == id {
+            self.scratch.workshop = workshop;
+        }
         panics
     }
 

@@ -28,15 +28,15 @@ impl ResourceMethods {
     pub fn of<R: Resource>() -> Self {
         Self {
             name: type_name::<R>(),
-            coverage: R::HANDLING.coverage,
-            transient: R::HANDLING.transient,
-            clone_to: R::HANDLING.cloner.map(|_| clone_to::<R> as _),
+            coverage: R::SNAPSHOT_INFO.coverage,
+            transient: R::SNAPSHOT_INFO.transient,
+            clone_to: R::SNAPSHOT_INFO.cloner.map(|_| clone_to::<R> as _),
             checksum: |value| {
                 let checksum = Digest::made_by(|digest| {
-                    R::HANDLING.name.feed(digest);
-                    (R::HANDLING.feed)(value.downcast_ref().expect(FILED), digest);
+                    R::SNAPSHOT_INFO.name.feed(digest);
+                    (R::SNAPSHOT_INFO.feed)(value.downcast_ref().expect(FILED), digest);
                 });
-                (!R::HANDLING.name.is_empty()).then_some(checksum)
+                (!R::SNAPSHOT_INFO.name.is_empty()).then_some(checksum)
             },
         }
     }
@@ -53,7 +53,8 @@ impl ResourceMethods {
 const FILED: &str = "a resource is filed under its type";
 
 fn clone_to<R: Resource>(from: &Stored, to: &mut Option<Stored>) {
-    let (cloner, original) = (R::HANDLING.cloner.expect("it was checked"), from.value.downcast_ref().expect(FILED));
+    let (cloner, original) =
+        (R::SNAPSHOT_INFO.cloner.expect("it was checked"), from.value.downcast_ref().expect(FILED));
     match to {
         Some(to) => {
             (to.added, to.changed, to.insertion) = (from.added, from.changed, from.insertion);

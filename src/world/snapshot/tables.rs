@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use super::columns::{Bench, twin_for_snapshot};
 use super::{Workshop, WorldSnapshot};
-use crate::storage::{Displacement, Table, TableId};
+use crate::storage::{ReassignedRow, Table, TableId};
 use crate::world::{Components, World};
 
 pub(super) fn is_cosmetic(table: &Table) -> bool {
@@ -13,24 +13,24 @@ pub(super) fn is_cosmetic(table: &Table) -> bool {
 
 impl World {
     pub(super) fn save_tables(&mut self, saved: &mut WorldSnapshot, workshop: &mut Workshop) {
-        let (transfer, Workshop { benches, displacements, .. }) = (saved.transfer(false, self.now), workshop);
+        let (transfer, Workshop { benches, reassigned, .. }) = (saved.transfer(false, self.now), workshop);
         let new_tables = self.tables.iter_from(saved.tables.len());
         saved.tables.extend(new_tables.map(|(_, table)| twin_for_snapshot(table, &self.components)));
         saved.order.clear();
         saved.order.extend(self.tables.listed().filter(|(_, table)| !is_cosmetic(table)).map(|(id, _)| id));
 
-        displacements.start(&self.entities);
+        reassigned.start(&self.entities);
         for (((id, table), twin), bench) in self.tables.iter_from(0).zip(&mut saved.tables).zip(benches) {
             if is_at_stake(table, twin) {
                 twin.match_capacity(table);
                 // SAFETY: the three belong together, and the world is borrowed exclusively.
                 unsafe {
                     bench.stage(table, twin, false);
-                    bench.commit(table, twin, transfer, |displacement| displacements.push(id, displacement));
+                    bench.commit(table, twin, transfer, |change| reassigned.push(id, change));
                 }
             }
         }
-        self.entities.save(&mut saved.ids, transfer, displacements);
+        self.entities.save(&mut saved.ids, transfer, reassigned);
     }
 
     pub(super) fn stage_tables(&mut self, saved: &WorldSnapshot, workshop: &mut Workshop) {
@@ -44,27 +44,27 @@ impl World {
 
     /// The tables must have been staged. This does not unwind.
     pub(super) fn restore_tables(&mut self, saved: &WorldSnapshot, workshop: &mut Workshop) {
-        let (transfer, Workshop { benches, displacements, in_view, .. }) = (saved.transfer(true, self.now), workshop);
+        let (transfer, Workshop { benches, reassigned, in_view, .. }) = (saved.transfer(true, self.now), workshop);
         self.for_each_twin(saved, benches, |world, _, twin, bench| {
             bench.keep_transients(twin, &world.entities, &mut world.tables);
         });
 
-        displacements.start(&self.entities);
+        reassigned.start(&self.entities);
         self.for_each_twin(saved, benches, |world, id, twin, bench| {
             let mut bits = std::mem::take(&mut world.tables[id].in_view);
-            let displaced = |displacement @ Displacement { row, leaver, .. }| {
+            let displaced = |change @ ReassignedRow { row, old, .. }| {
                 if bits.get(row) {
                     bits.set(row, false);
-                    in_view.extend(leaver);
+                    in_view.extend(old);
                 }
-                let flow = displacements.push(id, displacement);
+                let flow = reassigned.push(id, change);
                 if bits.in_use() { ControlFlow::Continue(()) } else { flow }
             };
             // SAFETY: these were staged.
             unsafe { bench.commit(twin, &mut world.tables[id], transfer, displaced) };
             world.tables[id].in_view = bits;
         });
-        self.entities.restore(&saved.ids, transfer, displacements);
+        self.entities.restore(&saved.ids, transfer, reassigned);
         for location in in_view.drain(..).filter_map(|entity| self.entities.locate(entity)) {
             self.tables[location.table].in_view.set(location.row(), true);
         }

@@ -1,4 +1,4 @@
-use std::sync::{Mutex, MutexGuard, OnceLock, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
@@ -69,37 +69,5 @@ fn run_copies(count: usize, task: &(dyn Fn() + Sync)) {
         task();
     } else {
         rayon::join(|| run_copies(count / 2, task), || run_copies(count - count / 2, task));
-    }
-}
-
-/// A buffer for each piece of a parallel job. They are kept from job to job.
-pub struct Forks<T>(Vec<Fork<T>>);
-
-/// Only one thread ever wants the lock. Aligned so that two never write to one cache line.
-#[derive(Default)]
-#[repr(align(128))]
-struct Fork<T>(Mutex<T>);
-
-impl<T> Default for Forks<T> {
-    fn default() -> Self {
-        Self(Vec::new())
-    }
-}
-
-impl<T> Forks<T> {
-    pub fn grown_to(mut self, len: usize) -> Self
-    where
-        T: Default,
-    {
-        self.0.resize_with(len.max(self.0.len()), Fork::default);
-        self
-    }
-
-    pub fn lock(&self, piece: usize) -> MutexGuard<'_, T> {
-        self.0[piece].0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
-    pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
-        self.0.iter_mut().map(|fork| fork.0.get_mut().unwrap_or_else(PoisonError::into_inner))
     }
 }

@@ -9,7 +9,7 @@ use super::{Checksum, Digest};
 
 /// How snapshots and checksums treat a component, a resource or an event.
 #[doc(hidden)]
-pub struct Handling<T> {
+pub struct SnapshotInfo<T> {
     /// What checksums know it by, because `type_name` may differ between builds. If empty, they leave it out.
     pub name: &'static str,
     pub cloner: Option<Cloner<T>>,
@@ -22,16 +22,16 @@ pub struct Handling<T> {
     pub coverage: &'static [(&'static str, bool)],
 }
 
-impl<T> Handling<T> {
+impl<T> SnapshotInfo<T> {
     pub(crate) const TRANSIENT: Self =
         Self { name: "", cloner: None, copy: None, transient: true, fresh: None, feed: |_, _| {}, coverage: &[] };
 }
 
-impl<T: Clone> Handling<T> {
+impl<T: Clone> SnapshotInfo<T> {
     /// For a resource of our own that snapshots hold, but on which two equal runs need not agree.
     pub(crate) const UNCHECKED: Self = Self::cloned("", false, |_, _| {});
 
-    /// For a type of our own whose handling depends on its parameters.
+    /// For a type of our own for which this depends on its parameters.
     pub(crate) const fn cloned(name: &'static str, transient: bool, feed: fn(&T, &mut Digest)) -> Self {
         Self { name, cloner: Probe::<T>::CLONER, transient, feed, ..Self::TRANSIENT }
     }

@@ -11,20 +11,20 @@ const SLOTS_FOR_A_ROW: usize = 32;
 
 /// A row that a transfer gives to another entity.
 #[derive(Clone, Copy)]
-pub struct Displacement {
+pub struct ReassignedRow {
     pub row: usize,
-    pub leaver: Option<Entity>,
-    pub arrival: Option<Entity>,
+    pub old: Option<Entity>,
+    pub new: Option<Entity>,
 }
 
 /// Lists them in any order, until they are so many that it is faster to copy every slot.
 #[derive(Default)]
-pub struct Displacements {
-    rows: Vec<(TableId, Displacement)>,
+pub struct ReassignedRows {
+    rows: Vec<(TableId, ReassignedRow)>,
     too_many: usize,
 }
 
-impl Displacements {
+impl ReassignedRows {
     pub fn start(&mut self, entities: &Entities) {
         self.too_many = entities.simulation_slots() / SLOTS_FOR_A_ROW;
         self.rows.clear();
@@ -33,17 +33,17 @@ impl Displacements {
 
     /// Breaks if there is no use in listing more.
     #[inline]
-    pub fn push(&mut self, table: TableId, displacement: Displacement) -> ControlFlow<()> {
+    pub fn push(&mut self, table: TableId, change: ReassignedRow) -> ControlFlow<()> {
         if self.all().is_none() {
             return ControlFlow::Break(());
         }
-        self.rows.push((table, displacement));
+        self.rows.push((table, change));
         ControlFlow::Continue(())
     }
 
     /// All of them, unless they were too many.
     #[inline]
-    pub(super) fn all(&self) -> Option<&[(TableId, Displacement)]> {
+    pub(super) fn all(&self) -> Option<&[(TableId, ReassignedRow)]> {
         (self.rows.len() < self.too_many).then_some(&self.rows)
     }
 }

@@ -11,35 +11,35 @@ use std::num::NonZeroU32;
 
 use super::free_list::FreeList;
 use super::slots::{PAGE_SLOTS, Slots, page_of};
-use super::{Displacements, Entity, Location, Realm, TableId, Transfer};
+use super::{Entity, Location, Realm, ReassignedRows, TableId, Transfer};
 
 /// A page that is not open, and the generation that its slots will start at.
 #[derive(Clone, Copy)]
-pub(super) struct Vacancy {
+pub(super) struct ClosedPage {
     page: usize,
     generation: NonZeroU32,
 }
 
-pub(super) struct Pool {
+pub(super) struct IdAllocator {
     realm: Realm,
     pub slots: Slots,
     /// The closed pages of `slots`. Both stacks are used from the end.
-    pub vacancies: Vec<Vacancy>,
+    pub closed_pages: Vec<ClosedPage>,
     pub free: FreeList,
     alive: usize,
 }
 
 #[derive(Default)]
-pub(super) struct SavedPool {
+pub(super) struct SavedAllocator {
     slots: Slots,
-    vacancies: Vec<Vacancy>,
+    closed_pages: Vec<ClosedPage>,
     free: Vec<Entity>,
     alive: usize,
 }
 
-impl Pool {
+impl IdAllocator {
     pub fn new(realm: Realm) -> Self {
-        Self { realm, slots: Slots::default(), vacancies: Vec::new(), free: FreeList::default(), alive: 0 }
+        Self { realm, slots: Slots::default(), closed_pages: Vec::new(), free: FreeList::default(), alive: 0 }
     }
 
     #[inline]
@@ -60,38 +60,38 @@ impl Pool {
     /// What [`reserve_id`](Self::reserve_id) will return, in order.
     #[cfg(feature = "serde")]
     pub fn upcoming(&self) -> impl Iterator<Item = Entity> {
-        let page = move |vacancy| (0..PAGE_SLOTS).map(move |index| self.first_entity(vacancy, index));
-        self.free.iter().rev().copied().chain((0..).map(|n| self.nth_vacancy(n)).flat_map(page))
+        let page = move |closed| (0..PAGE_SLOTS).map(move |index| self.first_entity(closed, index));
+        self.free.iter().rev().copied().chain((0..).map(|n| self.nth_closed_page(n)).flat_map(page))
     }
 
     #[inline]
-    pub fn bring_to_life(&mut self, reserved: Entity, location: Location) {
+    pub fn activate(&mut self, reserved: Entity, location: Location) {
         self.slots.occupy(reserved, location);
         self.alive += 1;
     }
 
-    /// Brings `count` new entities to life in the rows of a table that follow `residents`, and adds them to those.
-    pub fn populate(&mut self, table: TableId, residents: &mut Vec<Entity>, count: usize) {
-        let end = residents.len() + count;
-        while residents.len() < end {
+    /// Activates `count` new entities in the rows of a table that follow `entities`, and adds them to those.
+    pub fn populate(&mut self, table: TableId, entities: &mut Vec<Entity>, count: usize) {
+        let end = entities.len() + count;
+        while entities.len() < end {
             if self.free.is_empty() {
                 self.open_next_page();
             }
-            let ids = self.free.pop_up_to(end - residents.len());
+            let ids = self.free.pop_up_to(end - entities.len());
             self.alive += ids.len();
-            self.slots.occupy_all(ids, table, residents);
+            self.slots.occupy_all(ids, table, entities);
         }
     }
 
     #[inline]
-    pub fn kill(&mut self, alive: Entity) {
+    pub fn free(&mut self, alive: Entity) {
         self.slots.vacate(alive);
         self.alive -= 1;
-        self.abandon(alive);
+        self.release(alive);
     }
 
     #[inline]
-    pub fn abandon(&mut self, reserved: Entity) {
+    pub fn release(&mut self, reserved: Entity) {
         if let Some(next) = reserved.successor() {
             self.free.push(next);
         }
@@ -114,33 +114,33 @@ impl Pool {
     }
 
     /// The page that would be opened after `n` others.
-    pub fn nth_vacancy(&self, n: usize) -> Vacancy {
-        self.vacancies.iter().rev().nth(n).copied().unwrap_or_else(|| Vacancy {
-            page: self.slots.page_count() + n - self.vacancies.len(),
+    pub fn nth_closed_page(&self, n: usize) -> ClosedPage {
+        self.closed_pages.iter().rev().nth(n).copied().unwrap_or_else(|| ClosedPage {
+            page: self.slots.page_count() + n - self.closed_pages.len(),
             generation: NonZeroU32::MIN,
         })
     }
 
-    pub fn pop_vacancy(&mut self) -> Vacancy {
-        let next = self.nth_vacancy(0);
-        if self.vacancies.pop().is_none() {
+    pub fn pop_closed_page(&mut self) -> ClosedPage {
+        let next = self.nth_closed_page(0);
+        if self.closed_pages.pop().is_none() {
             self.slots.add_closed_page();
         }
         next
     }
 
-    /// The entity that the `index`th slot of a vacant page starts with.
-    pub fn first_entity(&self, vacancy: Vacancy, index: usize) -> Entity {
-        assert!(vacancy.page < Realm::SLOTS / PAGE_SLOTS, "{TOO_MANY}");
-        let slot = self.realm.first_slot() + (vacancy.page * PAGE_SLOTS + index) as u32;
-        Entity::new(slot, vacancy.generation)
+    /// The entity that the `index`th slot of a closed page starts with.
+    pub fn first_entity(&self, closed: ClosedPage, index: usize) -> Entity {
+        assert!(closed.page < Realm::SLOTS / PAGE_SLOTS, "{TOO_MANY}");
+        let slot = self.realm.first_slot() + (closed.page * PAGE_SLOTS + index) as u32;
+        Entity::new(slot, closed.generation)
     }
 
     /// Opens a page whose first `reserved` ids have been handed out.
-    pub fn open(&mut self, vacancy: Vacancy, reserved: usize) {
-        self.slots.open(vacancy.page);
+    pub fn open(&mut self, closed: ClosedPage, reserved: usize) {
+        self.slots.open(closed.page);
         for index in (reserved..PAGE_SLOTS).rev() {
-            self.free.push(self.first_entity(vacancy, index));
+            self.free.push(self.first_entity(closed, index));
         }
     }
 
@@ -156,30 +156,30 @@ impl Pool {
         for page in (0..self.slots.page_count()).rev().filter(|&page| free_slots[page] == PAGE_SLOTS) {
             self.slots.close(page);
             let generation = NonZeroU32::new(generations[page]).expect("the page has free slots");
-            self.vacancies.push(Vacancy { page, generation });
+            self.closed_pages.push(ClosedPage { page, generation });
         }
         self.free.edit().retain(|&entity| free_slots[page_of(entity)] < PAGE_SLOTS);
         self.free.edit().shrink_to_fit();
         self.slots.free_spare_pages();
     }
 
-    pub fn save(&mut self, saved: &mut SavedPool, transfer: Transfer, displacements: &Displacements) {
-        saved.slots.copy_from(&self.slots, displacements);
-        saved.vacancies.clone_from(&self.vacancies);
+    pub fn save(&mut self, saved: &mut SavedAllocator, transfer: Transfer, reassigned: &ReassignedRows) {
+        saved.slots.copy_from(&self.slots, reassigned);
+        saved.closed_pages.clone_from(&self.closed_pages);
         self.free.save(&mut saved.free, transfer);
         saved.alive = self.alive;
     }
 
-    pub fn restore(&mut self, saved: &SavedPool, transfer: Transfer, displacements: &Displacements) {
-        self.slots.copy_from(&saved.slots, displacements);
-        self.vacancies.clone_from(&saved.vacancies);
+    pub fn restore(&mut self, saved: &SavedAllocator, transfer: Transfer, reassigned: &ReassignedRows) {
+        self.slots.copy_from(&saved.slots, reassigned);
+        self.closed_pages.clone_from(&saved.closed_pages);
         self.free.restore(&saved.free, transfer);
         self.alive = saved.alive;
     }
 
     pub fn check_invariants(&self) {
         assert_eq!(self.slots.count_in_use(), self.alive);
-        assert_eq!(self.slots.open_pages() + self.vacancies.len(), self.slots.page_count());
+        assert_eq!(self.slots.open_pages() + self.closed_pages.len(), self.slots.page_count());
         let mut listed = vec![false; self.slots.page_count() * PAGE_SLOTS];
         for entity in self.free.iter() {
             let index = entity.slot() as usize % Realm::SLOTS;
@@ -190,8 +190,8 @@ impl Pool {
 
     #[cold]
     fn open_next_page(&mut self) {
-        let vacancy = self.pop_vacancy();
-        self.open(vacancy, 0);
+        let closed = self.pop_closed_page();
+        self.open(closed, 0);
     }
 }
 
@@ -203,60 +203,63 @@ mod tests {
 
     #[test]
     fn a_slot_retires_when_its_generations_run_out() {
-        let mut pool = Pool::new(Realm::Simulation);
-        pool.reserve(1);
-        *pool.free.edit().last_mut().unwrap() = Entity::new(0, NonZeroU32::new(u32::MAX - 1).unwrap());
+        let mut allocator = IdAllocator::new(Realm::Simulation);
+        allocator.reserve(1);
+        *allocator.free.edit().last_mut().unwrap() = Entity::new(0, NonZeroU32::new(u32::MAX - 1).unwrap());
 
         let lives = [(); 3].map(|()| {
-            let entity = pool.reserve_id();
-            pool.bring_to_life(entity, Location::new(TableId::NONE, 0));
-            pool.kill(entity);
+            let entity = allocator.reserve_id();
+            allocator.activate(entity, Location::new(TableId::NONE, 0));
+            allocator.free(entity);
             (entity.slot(), entity.generation())
         });
         assert_eq!(lives, [(0, u32::MAX - 1), (0, u32::MAX), (1, 1)]);
 
-        pool.shrink_to_fit();
-        assert!((0..3 * PAGE_SLOTS).all(|_| pool.reserve_id().slot() != 0));
-        assert_eq!(pool.slots.locate(0, u32::MAX), None);
+        allocator.shrink_to_fit();
+        assert!((0..3 * PAGE_SLOTS).all(|_| allocator.reserve_id().slot() != 0));
+        assert_eq!(allocator.slots.locate(0, u32::MAX), None);
     }
 
     #[test]
     fn a_page_that_reopens_at_the_last_generation_is_used_once() {
-        let mut pool = Pool::new(Realm::Cosmetic);
-        pool.reserve(1);
-        pool.free.edit()[0] = Entity::new(pool.free[0].slot(), NonZeroU32::MAX);
-        pool.shrink_to_fit();
+        let mut allocator = IdAllocator::new(Realm::Cosmetic);
+        allocator.reserve(1);
+        allocator.free.edit()[0] = Entity::new(allocator.free[0].slot(), NonZeroU32::MAX);
+        allocator.shrink_to_fit();
 
         for _ in 0..PAGE_SLOTS {
-            let entity = pool.reserve_id();
+            let entity = allocator.reserve_id();
             assert_eq!(entity.generation(), u32::MAX);
-            pool.abandon(entity);
+            allocator.release(entity);
         }
-        assert_eq!(pool.reserve_id(), Entity::new(Realm::Cosmetic.first_slot() + PAGE_SLOTS as u32, NonZeroU32::MIN));
-        pool.check_invariants();
+        assert_eq!(
+            allocator.reserve_id(),
+            Entity::new(Realm::Cosmetic.first_slot() + PAGE_SLOTS as u32, NonZeroU32::MIN)
+        );
+        allocator.check_invariants();
     }
 
     #[test]
     fn reserving_does_not_change_the_ids() {
         let ids = |reserve| {
-            let mut pool = Pool::new(Realm::Cosmetic);
-            pool.reserve_id();
-            pool.reserve(reserve);
-            (0..5000).map(|_| pool.reserve_id()).collect::<Vec<_>>()
+            let mut allocator = IdAllocator::new(Realm::Cosmetic);
+            allocator.reserve_id();
+            allocator.reserve(reserve);
+            (0..5000).map(|_| allocator.reserve_id()).collect::<Vec<_>>()
         };
         assert_eq!(ids(0), ids(4000));
     }
 
     #[test]
     fn a_reopened_page_repeats_no_id() {
-        let mut pool = Pool::new(Realm::Simulation);
-        let old = pool.reserve_id();
-        pool.bring_to_life(old, Location::new(TableId::NONE, 0));
-        pool.kill(old);
-        pool.shrink_to_fit();
-        assert_eq!(pool.slots.open_pages(), 0);
+        let mut allocator = IdAllocator::new(Realm::Simulation);
+        let old = allocator.reserve_id();
+        allocator.activate(old, Location::new(TableId::NONE, 0));
+        allocator.free(old);
+        allocator.shrink_to_fit();
+        assert_eq!(allocator.slots.open_pages(), 0);
 
-        let new = pool.reserve_id();
+        let new = allocator.reserve_id();
         assert_eq!(new.slot(), old.slot());
         assert!(new.generation() > old.generation());
     }
