@@ -29,25 +29,29 @@
 //!
 //! # Where things are
 //!
-//! Every item is at the root of the crate, and the [`prelude`] has those that most programs need.
+//! The API is in [modules by topic](topics), each with an introduction. Every item is also at the root of the crate,
+//! and the [`prelude`] has those that most programs need.
 //!
-//! | To | Start from |
-//! |---|---|
-//! | Hold data | [`World`], [`Entity`], [`Component`](trait@Component), [`Bundle`](trait@Bundle), [`Resource`](trait@Resource) |
-//! | Link entities, or find them | [`ChildOf`], [`Relation`], [`Key`], [`SpatialGrid`] |
-//! | Visit entities | [`Query`], [`QueryData`], [`QueryFilter`] |
-//! | Write systems | [`SystemParam`](trait@SystemParam), [`RowParam`], [`Commands`], [`Event`](trait@Event) |
-//! | Order and run them | [`App`], [`IntoSystems`], [`Stage`](trait@Stage), [`Plugin`], [`States`](trait@States) |
-//! | Stay deterministic | [`Time`], [`Random`], [`math`], [`Cosmetic`], [`World::checksum`] |
-//! | Go back in time | [`App::snapshot`], [`App::restore`], [`Replay`] |
-//! | Read input | [`Action`](trait@Action), [`Keyboard`], [`Mouse`], [`Touches`], [`Gamepads`] |
-#![cfg_attr(feature = "serde", doc = "| Save a game | [`SavedGame`], [`SavedTypes`] |")]
-#![cfg_attr(feature = "assets", doc = "| Load images | [`Assets`], [`Handle`] |")]
+//! | Topic | To | Start from |
+//! |---|---|---|
+//! | [`world`](topics::world) | Hold entities and resources | [`World`], [`Entity`], [`Resource`](trait@Resource) |
+//! | [`component`](topics::component) | Give entities data | [`Component`](trait@Component), [`Bundle`](trait@Bundle) |
+//! | [`relationship`](topics::relationship) | Link entities, or find them | [`ChildOf`], [`Relation`], [`Key`] |
+//! | [`query`](topics::query) | Visit entities | [`Query`], [`QueryData`], [`QueryFilter`] |
+//! | [`system`](topics::system) | Write systems | [`Res`], [`Commands`], [`Event`](trait@Event), [`RowParam`] |
+//! | [`schedule`](topics::schedule) | Order systems | [`FixedUpdate`], [`Update`], [`IntoSystems`] |
+//! | [`app`](topics::app) | Run them | [`App`], [`Plugin`], [`States`](trait@States), [`Settings`] |
+//! | [`time`](topics::time) | Count time, and draw random numbers | [`Time`], [`Timer`], [`Tween`], [`Random`] |
+//! | [`rollback`](topics::rollback) | Go back to an earlier tick | [`Snapshot`], [`World::checksum`] |
+//! | [`space`](topics::space) | Place things, and find neighbours | [`Transform`], [`SpatialGrid`], [`TileMap`] |
+//! | [`input`](topics::input) | Read input | [`Action`](trait@Action), [`Keyboard`], [`Mouse`], [`Replay`] |
+#![cfg_attr(feature = "serde", doc = "| [`save`](topics::save) | Save a game | [`SavedGame`], [`SavedTypes`] |")]
+#![cfg_attr(feature = "assets", doc = "| [`asset`](topics::asset) | Load images | [`Assets`], [`Handle`] |")]
 #![cfg_attr(
     feature = "render",
-    doc = "| Draw | [`Circles`], [`Sprites`], [`Text`], [`Tiles`], [`Layer`], [`Camera`] |"
+    doc = "| [`render`](mod@topics::render) | Draw | [`Circles`], [`Sprites`], [`Text`], [`Layer`], [`Camera`] |"
 )]
-#![cfg_attr(feature = "window", doc = "| Open a window | [`WindowPlugin`], [`Settings`] |")]
+#![cfg_attr(feature = "window", doc = "| [`window`](topics::window) | Open a window | [`WindowPlugin`] |")]
 //!
 //! # Features
 //!
@@ -114,136 +118,72 @@ mod window;
 pub use raw_window_handle;
 pub use {bytemuck, glam};
 
-// The derives. Each is documented on the trait of its name.
-pub use stoa_derive::{Action, Bundle, Checksum, Component, Event, Field, Resource, Stage, States, SystemParam};
+// The topics have a parent, because at the root they would take names such as `time` and `input` from every program
+// that says `use stoa::*`.
+pub mod topics;
 
-// Entities, and the world that holds them.
-pub use storage::{BLOCK_ROWS, Entity};
-pub use world::{Bundle, Component, Cosmetic, Disabled, EntityError, Event, Hook, Resource, TableStats, World};
+pub use values::math;
 
-// How components are stored and lent.
-pub use world::{Field, Gathered, Lanes, LanesMut, Mut, Ref, Tracked};
-
-// Relations and keys.
-pub use world::{ChildOf, Key, Lookup, Members, Name, Related, Relation};
-
-// Deferred changes.
-pub use world::{BlockCommands, Commands, SkippedCommands};
-
-// Queries.
-pub use query::{EntityMut, Has, PerBlock, Query, QueryData, QueryError, QueryIter, SimdLevel, Sink, Stagger};
-
-// Filters.
-pub use query::{Added, Changed, InView, Or, OutOfView, QueryFilter, With, Without};
-
-// What systems take.
-pub use schedule::{
-    BlockEvents, EventReader, EventWriter, Local, ParamSet, RemovedComponents, Res, ResMut, RowParam, Scratch, Single,
-    SystemParam,
+// `no_inline` leaves each item one page, which is in its topic.
+#[doc(no_inline)]
+pub use topics::{
+    app::*, component::*, input::*, query::*, relationship::*, rollback::*, save::*, schedule::*, space::*, system::*,
+    time::*, world::*,
 };
 
-// Systems, their order and their conditions.
-pub use schedule::{
-    IntoSystem, IntoSystems, Stage, SystemError, SystemOutput, SystemStats, Systems, on_event, resource_changed,
-    resource_equals, resource_exists,
-};
-
-// The app.
-pub use app::{App, AppExit, Backend, HeadlessPlugin, Plugin, Profiler, RunError, Settings};
-
-// Stages and states.
-pub use app::{
-    DespawnOnExit, Draw, FixedUpdate, NextState, OnEnter, OnExit, Phase, Startup, State, States, Update, WarmUp,
-    WarmUpStatus, in_state,
-};
-
-// Time, motion and chance.
-pub use app::{Clock, Time, every};
-pub use values::{Ease, Follow, Lerp, Random, Rng, Timer, Tween};
-
-// Rollback.
-pub use app::{Restored, Snapshot, SnapshotError};
-pub use world::{Checksum, Difference, Digest};
-
-// Space.
-pub use space::{GlobalTransform, SpatialGrid, TileMap, Transform, propagate_transforms};
-pub use values::{Color, Rect, math};
-
-// Files.
-pub use file::{FileError, FileErrorKind};
-#[cfg(feature = "serde")]
-pub use save::{SavedGame, SavedTypes};
-
-// Devices, and where their input comes from.
-pub use input::{
-    Device, DeviceChange, Devices, Gamepad, GamepadButton, GamepadId, Gamepads, InputEvent, InputPlugin, InputProvider,
-    KeyCode, Keyboard, Modifier, Mouse, MouseButton, Stick, Touch, TouchPhase, Touches,
-};
-#[cfg(feature = "gamepad")]
-pub use input::{GamepadError, GamepadProvider};
-
-// Actions, gestures and replays.
-pub use input::{
-    Action, ActionMap, ActionState, Actions, Binding, Control, Direction, Gesture, GestureSettings, Gestures, Joystick,
-    Replay,
-};
-
-// Assets.
 #[cfg(feature = "assets")]
-pub use assets::{AssetError, AssetErrorKind, AssetPlugin, Assets, Handle, Image, Preload, Progress};
+#[doc(no_inline)]
+pub use topics::asset::*;
 
-// Layers.
 #[cfg(feature = "render")]
-pub use render::{
-    Anchor, Atlas, Attribute, Blend, Circles, Font, IntoLayer, Layer, Rectangles, Sprites, Text, Texts, Tiles,
-};
-#[cfg(feature = "render")]
-pub use world::FieldRef;
+#[doc(no_inline)]
+pub use topics::render::*;
 
-// Views, and what is drawn over them.
-#[cfg(feature = "render")]
-pub use render::{CameIntoView, Camera, Culling, JoystickPlugin, Minimap, StatsOverlay, StatsOverlayPlugin, Views};
-
-// The renderer and the window.
-#[cfg(feature = "render")]
-pub use render::{GpuMemory, RenderError, RenderPlugin, RenderStats, Renderer, Screenshot, render};
 #[cfg(feature = "window")]
-pub use window::{Window, WindowPlugin};
+#[doc(no_inline)]
+pub use topics::window::*;
 
 /// All that a typical program needs: `use stoa::prelude::*`.
 ///
 /// It leaves out what few programs use, and names that a game is likely to give to types of its own, such as
 /// [`Direction`], [`Field`](trait@Field), [`Phase`] and [`Settings`].
 pub mod prelude {
+    #[doc(no_inline)]
     pub use glam::Vec2;
 
     // The world.
+    #[doc(no_inline)]
     pub use crate::{
         Bundle, Checksum, ChildOf, Component, Cosmetic, Disabled, Entity, EntityError, Event, Name, Resource, World,
     };
 
     // Queries.
+    #[doc(no_inline)]
     pub use crate::{Added, Changed, Has, Mut, Or, Query, QueryError, With, Without};
 
     // Systems.
+    #[doc(no_inline)]
     pub use crate::{
         Commands, EventReader, EventWriter, IntoSystems, Local, ParamSet, RemovedComponents, Res, ResMut, Scratch,
         Single, SystemParam, every, in_state, on_event, resource_changed, resource_equals, resource_exists,
     };
 
     // The app.
+    #[doc(no_inline)]
     pub use crate::{
         App, AppExit, DespawnOnExit, FixedUpdate, HeadlessPlugin, NextState, OnEnter, OnExit, Plugin, RunError,
         Snapshot, Stage, Startup, State, States, Update,
     };
 
     // Time and space.
+    #[doc(no_inline)]
     pub use crate::{
         Color, Ease, GlobalTransform, Random, Rect, SpatialGrid, TileMap, Time, Timer, Transform, Tween,
         propagate_transforms,
     };
 
     // Input.
+    #[doc(no_inline)]
     pub use crate::{
         Action, ActionMap, Actions, Binding, GamepadButton, Gamepads, Gesture, Gestures, InputPlugin, KeyCode,
         Keyboard, Mouse, MouseButton, Stick, Touches,
@@ -251,17 +191,21 @@ pub mod prelude {
 
     // Files.
     #[cfg(feature = "serde")]
+    #[doc(no_inline)]
     pub use crate::SavedGame;
     #[cfg(feature = "assets")]
+    #[doc(no_inline)]
     pub use crate::{AssetPlugin, Assets, Handle, Image};
 
     // Drawing.
     #[cfg(feature = "render")]
+    #[doc(no_inline)]
     pub use crate::{
         Anchor, Atlas, Camera, Circles, Culling, Font, InView, JoystickPlugin, Minimap, Rectangles, RenderPlugin,
         Renderer, Sprites, StatsOverlayPlugin, Text, Texts, Tiles, Views, field,
     };
     #[cfg(feature = "window")]
+    #[doc(no_inline)]
     pub use crate::{Window, WindowPlugin};
 }
 

@@ -3,3 +3,4 @@
 mod contract;
 mod folders;
 mod source;
+mod topics;
