@@ -77,6 +77,10 @@
 // Lets the derives name this crate the same way inside it as outside.
 extern crate self as stoa;
 
+// Lets the derives name this crate in a program that has it only through another crate's re-export.
+#[doc(hidden)]
+pub use crate as __stoa;
+
 #[macro_use]
 mod macros;
 
@@ -150,6 +154,9 @@ pub use topics::window::*;
 pub mod prelude {
     #[doc(no_inline)]
     pub use glam::Vec2;
+
+    #[doc(hidden)]
+    pub use crate::__stoa;
 
     // The world.
     #[doc(no_inline)]

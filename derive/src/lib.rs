@@ -9,17 +9,18 @@ mod bundle;
 mod checksum;
 mod component;
 mod field;
-mod library_name;
-mod manifest;
+mod library_path;
 mod split;
 mod stage;
 mod states;
 mod system_param;
 
 use proc_macro::TokenStream;
-use proc_macro2::TokenStream as Tokens;
-use quote::{format_ident, quote};
+use proc_macro2::{Span, TokenStream as Tokens};
+use quote::quote;
 use syn::{Data, DeriveInput, Error, Fields, Generics, Result, parse_quote};
+
+use crate::library_path::library_path;
 
 /// Implements `Component`.
 #[proc_macro_derive(Component, attributes(component, require))]
@@ -82,13 +83,16 @@ pub fn derive_system_param(input: TokenStream) -> TokenStream {
 }
 
 fn expand(input: TokenStream, derive: impl FnOnce(&DeriveInput) -> Result<Tokens>) -> TokenStream {
+    if syn::parse_str::<syn::Path>(&library_path()).is_err() {
+        let message = "`path` under `[package.metadata.stoa]` must be that of a module, such as \"my_engine::prelude\"";
+        return Error::new(Span::call_site(), message).into_compile_error().into();
+    }
     syn::parse(input).and_then(|input| derive(&input)).unwrap_or_else(Error::into_compile_error).into()
 }
 
 /// The path of the library.
 fn stoa() -> Tokens {
-    let name = format_ident!("{}", library_name::library_name());
-    quote!(::#name)
+    library_path().parse().expect("`expand` has checked the path")
 }
 
 /// An impl of one of the library's safe traits.

@@ -8,6 +8,8 @@
 mod binary;
 mod disk;
 mod error;
+#[cfg(any(feature = "assets", feature = "bindings", feature = "serde"))]
+mod text;
 
 use std::io;
 use std::path::Path;
@@ -16,6 +18,8 @@ pub use binary::{Reader, Signature, Writer};
 #[cfg(feature = "assets")]
 pub use disk::read;
 pub use error::{FileError, FileErrorKind};
+#[cfg(any(feature = "assets", feature = "bindings", feature = "serde"))]
+pub use text::as_utf8;
 
 /// One kind of file.
 pub struct Format {
@@ -80,15 +84,4 @@ impl Format {
 pub fn save(noun: &str, path: &Path, bytes: &[u8]) -> Result<(), FileError> {
     let failed = |error| FileError::new(FileErrorKind::Io, format!("cannot save the {noun}: {error}")).in_file(path);
     disk::replace(path, bytes).map_err(failed)
-}
-
-/// Converts text that begins with a UTF-16 byte order mark, as Windows tools write it, and leaves other text alone.
-#[cfg(any(feature = "assets", feature = "bindings", feature = "serde"))]
-pub fn as_utf8(text: &[u8]) -> std::borrow::Cow<'_, [u8]> {
-    let unit = match text {
-        [0xFF, 0xFE, ..] => u16::from_le_bytes,
-        [0xFE, 0xFF, ..] => u16::from_be_bytes,
-        _ => return text.into(),
-    };
-    String::from_utf16_lossy(&text.as_chunks().0.iter().copied().map(unit).collect::<Vec<_>>()).into_bytes().into()
 }

@@ -11,6 +11,7 @@ mod rustc;
 
 mod attributes;
 mod lifetimes;
+mod reexports;
 mod traits;
 
 #[test]

@@ -3,11 +3,11 @@
 //! A test looks for a phrase in the errors, not for their whole text, which changes with the compiler,
 //! with whether its sources are installed, and with every new type that implements one of the traits.
 
-use std::env;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::LazyLock;
+use std::{env, fs};
 
 use serde_json::Value;
 
@@ -39,25 +39,41 @@ pub fn check_twins(program: &str, phrases: &[&str]) {
 
 #[track_caller]
 pub fn run(program: &str) {
-    let execute = |executable: &Path| assert!(Command::new(executable).status().unwrap().success());
     compile(program, &[], execute).unwrap_or_else(|errors| panic!("{errors}"));
+}
+
+/// Runs the program of a package with this manifest, whose one dependency is `my_engine`. Only that has the library.
+pub fn run_on_engine(engine: &str, manifest: &str, program: &str) -> Result<(), String> {
+    let folder = tempfile::tempdir().unwrap();
+    let rlib = folder.path().join("libmy_engine.rlib");
+    compile(engine, &["--crate-type=lib"], |built| _ = fs::copy(built, &rlib).unwrap())?;
+    fs::write(folder.path().join("Cargo.toml"), manifest).unwrap();
+    let mut rustc = rustc("game", "my_engine", &rlib);
+    compile_with(rustc.env("CARGO_MANIFEST_DIR", folder.path()), program, execute)
+}
+
+fn execute(executable: &Path) {
+    assert!(Command::new(executable).status().unwrap().success());
 }
 
 /// Shows `inspect` the output file, or returns the compiler's errors.
 fn compile(program: &str, flags: &[&str], inspect: impl FnOnce(&Path)) -> Result<(), String> {
+    compile_with(rustc("program", "stoa", &LIBRARY).args(flags), program, inspect)
+}
+
+/// The command for a crate with one dependency, whose source comes from the standard input.
+fn rustc(crate_name: &str, dependency: &str, rlib: &Path) -> Command {
+    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()));
+    rustc.args(["-", "--edition=2024", "--crate-name", crate_name, "--color=never"]);
+    rustc.arg(format!("--extern={dependency}={}", rlib.display()));
+    rustc.arg(format!("-Ldependency={}", LIBRARY.parent().unwrap().display()));
+    rustc
+}
+
+fn compile_with(rustc: &mut Command, program: &str, inspect: impl FnOnce(&Path)) -> Result<(), String> {
     let folder = tempfile::tempdir().unwrap();
     let product = folder.path().join("program").with_extension(env::consts::EXE_EXTENSION);
-    let mut rustc = Command::new(env::var_os("RUSTC").unwrap_or("rustc".into()))
-        .args(["-", "--edition=2024", "--crate-name=program", "--color=never"])
-        .args(flags)
-        .arg(format!("--extern=stoa={}", LIBRARY.display()))
-        .arg(format!("-Ldependency={}", LIBRARY.parent().unwrap().display()))
-        .arg("-o")
-        .arg(&product)
-        .stdin(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .unwrap();
+    let mut rustc = rustc.arg("-o").arg(&product).stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     rustc.stdin.take().unwrap().write_all(program.as_bytes()).unwrap();
     let output = rustc.wait_with_output().unwrap();
     output.status.success().then(|| inspect(&product)).ok_or_else(|| String::from_utf8_lossy(&output.stderr).into())
@@ -67,7 +83,7 @@ fn compile(program: &str, flags: &[&str], inspect: impl FnOnce(&Path)) -> Result
 static REWRITE: LazyLock<String> = LazyLock::new(|| {
     let name = format!("{}rewrite{}", env::consts::DLL_PREFIX, env::consts::DLL_SUFFIX);
     let library = Path::new(env!("CARGO_TARGET_TMPDIR")).join(name);
-    let keep = |built: &Path| _ = std::fs::copy(built, &library).unwrap();
+    let keep = |built: &Path| _ = fs::copy(built, &library).unwrap();
     compile(include_str!("programs/rewrite.rs"), &["--crate-type=proc-macro", "-Cmetadata=rewrite"], keep).unwrap();
     format!("--extern=rewrite={}", library.display())
 });
