@@ -5,26 +5,26 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::handle::{AnySlot, Slot};
+use super::handle::{AnyAssetSlot, AssetSlot};
 use super::loader::{Job, Loader};
 use super::{Asset, AssetError, Handle, Progress, Source};
 
 #[derive(Default)]
 pub struct Cache {
     /// Sorted, because the order shows in that of the errors.
-    entries: Mutex<BTreeMap<Key, Entry>>,
+    entries: Mutex<BTreeMap<CacheKey, CacheEntry>>,
     loader: Loader,
 }
 
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Key {
+struct CacheKey {
     location: PathBuf,
     size: Option<[u32; 2]>,
     kind: &'static str,
 }
 
-struct Entry {
-    slot: Arc<dyn AnySlot>,
+struct CacheEntry {
+    slot: Arc<dyn AnyAssetSlot>,
     error_reported: bool,
 }
 
@@ -37,14 +37,14 @@ impl Cache {
         size: Option<[u32; 2]>,
     ) -> Handle<A> {
         let mut entries = self.entries();
-        let entry = entries.entry(Key { location, size, kind: type_name::<A>() }).or_insert_with_key(|key| {
-            let slot = Slot::<A> { path: path.to_owned(), size, outcome: Arc::default() };
+        let entry = entries.entry(CacheKey { location, size, kind: type_name::<A>() }).or_insert_with_key(|key| {
+            let slot = AssetSlot::<A> { path: path.to_owned(), size, outcome: Arc::default() };
             let outcome = Arc::downgrade(&slot.outcome);
             self.loader.start(Job { path: path.to_owned(), location: key.location.clone(), source, size, outcome });
-            Entry { slot: Arc::new(slot), error_reported: false }
+            CacheEntry { slot: Arc::new(slot), error_reported: false }
         });
         let slot: Arc<dyn Any + Send + Sync> = entry.slot.clone();
-        Handle(slot.downcast().expect("an asset is filed under its type"))
+        Handle(slot.downcast().expect("the key holds the type of the asset"))
     }
 
     /// Frees the assets that have no handle, and returns the errors that are new since the last call.
@@ -71,7 +71,7 @@ impl Cache {
         slots.iter().for_each(|slot| slot.wait());
     }
 
-    fn entries(&self) -> MutexGuard<'_, BTreeMap<Key, Entry>> {
+    fn entries(&self) -> MutexGuard<'_, BTreeMap<CacheKey, CacheEntry>> {
         self.entries.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

@@ -3,6 +3,16 @@ use std::path::{Path, PathBuf};
 use stoa_derive::Event;
 
 /// Why an asset did not load. It is sent once as an event, and stays on the [`Handle`](crate::Handle).
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::AssetErrorKind;
+/// # let mut app = App::new();
+/// # let assets = app.add_plugin(AssetPlugin).world().resource::<Assets>();
+/// let logo = assets.load_bytes("logo.png", b"not an image");
+/// assets.wait();
+/// assert_eq!(logo.error().unwrap().kind(), AssetErrorKind::Invalid);
+/// ```
 #[derive(Event, Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[event(transient)]
 #[error("cannot load {}: {}", path.display(), fault.reason)]

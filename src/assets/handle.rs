@@ -10,22 +10,22 @@ use crate::world::{Checksum, Digest};
 /// Empty until the load has ended.
 pub type Outcome<A> = OnceLock<Result<A, AssetError>>;
 
-pub struct Slot<A> {
+pub struct AssetSlot<A> {
     pub path: PathBuf,
     #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only a saved game asks again"))]
     pub size: Option<[u32; 2]>,
-    /// Counted apart from the slot, so that the loader's hold on it is not taken for a handle.
+    /// In an `Arc` of its own, so that the loader's reference does not count as a handle.
     pub outcome: Arc<Outcome<A>>,
 }
 
-/// A [`Slot`] of any kind of asset.
-pub trait AnySlot: Any + Send + Sync {
+/// An [`AssetSlot`] of any kind of asset.
+pub trait AnyAssetSlot: Any + Send + Sync {
     fn status(&self) -> Option<Result<(), &AssetError>>;
 
     fn wait(&self);
 }
 
-impl<A: Send + Sync + 'static> AnySlot for Slot<A> {
+impl<A: Send + Sync + 'static> AnyAssetSlot for AssetSlot<A> {
     fn status(&self) -> Option<Result<(), &AssetError>> {
         Some(self.outcome.get()?.as_ref().map(drop))
     }
@@ -36,7 +36,16 @@ impl<A: Send + Sync + 'static> AnySlot for Slot<A> {
 }
 
 /// Names an asset, and keeps it in memory. It is cheap to clone, and equal to the other handles of its asset.
-pub struct Handle<A>(pub(super) Arc<Slot<A>>);
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # let mut app = App::new();
+/// # let assets = app.add_plugin(AssetPlugin).world().resource::<Assets>();
+/// let hero = assets.load("art/hero.png");
+/// assert_eq!(hero, assets.load("./art/hero.png"), "one file is one asset");
+/// assert_eq!(hero.path(), "art/hero.png");
+/// ```
+pub struct Handle<A>(pub(super) Arc<AssetSlot<A>>);
 
 impl<A> Handle<A> {
     /// The path or name by which the asset was first asked for.
@@ -50,12 +59,12 @@ impl<A> Handle<A> {
         self.0.size
     }
 
-    /// Whether the asset has arrived.
+    /// Whether the asset has loaded.
     pub fn is_loaded(&self) -> bool {
         self.loaded().is_some()
     }
 
-    /// Why the asset will not arrive, once that is known.
+    /// Why the asset failed to load, once that is known.
     pub fn error(&self) -> Option<&AssetError> {
         self.0.outcome.get()?.as_ref().err()
     }

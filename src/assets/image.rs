@@ -5,6 +5,16 @@ use super::{Asset, AssetErrorKind, Fault, raster};
 use crate::values::Color;
 
 /// Pixels in memory: sRGB with straight alpha, 8 bits to a channel.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # let mut app = App::new();
+/// # let assets = app.add_plugin(AssetPlugin).world().resource::<Assets>();
+/// let svg = br#"<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 1"><rect width="2" height="1"/></svg>"#;
+/// let bar = assets.load_svg_bytes("bar.svg", svg, [4, 2]);
+/// assets.wait();
+/// assert_eq!(assets.get(&bar).pixels(), [Color::BLACK; 8]);
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Image {
     pub(super) size: [u32; 2],

@@ -39,7 +39,7 @@ pub struct AssetPlugin;
 impl Plugin for AssetPlugin {
     fn build(&self, app: &mut App) {
         app.insert_resource(Assets { root: PathBuf::new(), cache: Arc::default() }).add_event::<AssetError>();
-        app.add_systems(WarmUp, wait_for_loads).on_pass(|world, _| tidy(world));
+        app.add_systems(WarmUp, wait_for_loads).on_pass(|world, _| sweep_cache(world));
     }
 }
 
@@ -49,7 +49,7 @@ fn wait_for_loads(assets: Res<'_, Assets>, mut warm_up: ResMut<'_, WarmUpStatus>
     }
 }
 
-fn tidy(world: &mut World) {
+fn sweep_cache(world: &mut World) {
     let errors = world.get_resource::<Assets>().map(|assets| assets.cache.sweep());
     for error in errors.into_iter().flatten() {
         log::error!("{error}");
@@ -140,7 +140,7 @@ impl Assets {
         self.cache.wait();
     }
 
-    /// Another way to the same cache.
+    /// A second `Assets` with the same root and cache.
     #[cfg(feature = "serde")]
     pub(crate) fn share(&self) -> Self {
         Self { root: self.root.clone(), cache: Arc::clone(&self.cache) }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 use stoa_derive::Resource;
 
 use super::Handle;
-use super::handle::AnySlot;
+use super::handle::AnyAssetSlot;
 
 /// Keeps a set of assets in memory, and tells how far their loading has got.
 ///
@@ -19,12 +19,15 @@ use super::handle::AnySlot;
 /// fn show(preload: Res<Preload>) {
 ///     println!("{:.0}%", preload.progress().fraction() * 100.0);
 /// }
-/// # App::new().add_plugin(AssetPlugin).add_systems(Startup, begin).add_systems(Update, show).step(Default::default());
+///
+/// let mut app = App::new();
+/// app.add_plugin(AssetPlugin).add_systems(Startup, begin).add_systems(Update, show).step(Default::default());
+/// assert_eq!(app.world().resource::<Preload>().progress().total(), 3);
 /// ```
 #[derive(Resource, Clone, Default)]
 #[resource(transient)]
 #[must_use = "the assets are freed when this is dropped"]
-pub struct Preload(Vec<Arc<dyn AnySlot>>);
+pub struct Preload(Vec<Arc<dyn AnyAssetSlot>>);
 
 impl fmt::Debug for Preload {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -46,14 +49,24 @@ impl Preload {
 }
 
 /// How many assets are in each state.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # let mut app = App::new();
+/// # let assets = app.add_plugin(AssetPlugin).world().resource::<Assets>();
+/// let level = assets.preload(["no/such.png"]);
+/// assets.wait();
+/// let progress = level.progress();
+/// assert_eq!((progress.failed, progress.fraction()), (1, 1.0));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Progress {
     /// Those that are waiting, or being read.
     pub pending: usize,
-    /// Those that have arrived.
+    /// Those that have loaded.
     pub loaded: usize,
-    /// Those that never will.
+    /// Those that could not be loaded.
     pub failed: usize,
 }
 
@@ -73,7 +86,7 @@ impl Progress {
         if self.is_done() { 1.0 } else { (self.loaded + self.failed) as f32 / self.total() as f32 }
     }
 
-    pub(super) fn of<'a>(slots: impl IntoIterator<Item = &'a Arc<dyn AnySlot>>) -> Self {
+    pub(super) fn of<'a>(slots: impl IntoIterator<Item = &'a Arc<dyn AnyAssetSlot>>) -> Self {
         let mut progress = Self::default();
         for slot in slots {
             match slot.status() {

@@ -1,6 +1,6 @@
 //! The frame of a binary file, and the numbers and strings inside it. `docs/saves.md` specifies them.
 
-use super::{FileError, Format};
+use super::{FileError, FileFormat};
 
 /// The first bytes of a file, which tell its format.
 pub type Signature = [u8; 8];
@@ -12,9 +12,9 @@ const CHECKSUM: usize = 4;
 
 /// Builds the body of a file.
 #[derive(Default)]
-pub struct Writer(Vec<u8>);
+pub struct BinaryWriter(Vec<u8>);
 
-impl Writer {
+impl BinaryWriter {
     pub fn bytes(&mut self, bytes: &[u8]) {
         self.0.extend_from_slice(bytes);
     }
@@ -52,8 +52,8 @@ impl Writer {
         self.0[position..].rotate_right(length);
     }
 
-    /// The whole file.
-    pub fn seal(self, format: &Format, signature: Signature) -> Result<Vec<u8>, FileError> {
+    /// The whole file: the header, this body and the checksum.
+    pub fn into_file(self, format: &FileFormat, signature: Signature) -> Result<Vec<u8>, FileError> {
         let (size, body) = (HEADER + self.0.len() + CHECKSUM, self.0);
         format.check_size(size)?;
         let mut file = Vec::with_capacity(size);
@@ -68,11 +68,11 @@ impl Writer {
 
 /// The part of a body that is still to be read.
 #[derive(Clone)]
-pub struct Reader<'a>(&'a [u8]);
+pub struct BinaryReader<'a>(&'a [u8]);
 
-impl<'a> Reader<'a> {
+impl<'a> BinaryReader<'a> {
     /// Checks the frame, and starts on the body.
-    pub fn open(file: &'a [u8], format: &Format, signature: Signature) -> Result<Self, FileError> {
+    pub fn open(file: &'a [u8], format: &FileFormat, signature: Signature) -> Result<Self, FileError> {
         let noun = format.noun;
         format.check_size(file.len())?;
         if file.iter().zip(signature).any(|(&found, expected)| found != expected) {
@@ -120,10 +120,11 @@ impl<'a> Reader<'a> {
 
     /// The number of the things that follow, each of which takes a byte or more.
     pub fn count(&mut self, things: &str) -> Result<usize, FileError> {
-        self.number().and_then(|count| self.believe(count, things))
+        self.number().and_then(|count| self.check_length(count, things))
     }
 
-    pub fn believe(&self, count: u128, things: &str) -> Result<usize, FileError> {
+    /// Refuses a count of things, each of a byte or more, that the rest of the file cannot hold.
+    pub fn check_length(&self, count: u128, things: &str) -> Result<usize, FileError> {
         let left = self.0.len();
         if count > left as u128 {
             return Err(FileError::invalid(format!(
@@ -138,7 +139,7 @@ impl<'a> Reader<'a> {
     }
 
     pub fn text(&mut self, length: u128) -> Result<&'a str, FileError> {
-        let length = self.believe(length, "bytes of text")?;
+        let length = self.check_length(length, "bytes of text")?;
         str::from_utf8(self.bytes(length)?).map_err(|_| FileError::invalid("a string is not UTF-8"))
     }
 

@@ -1,3 +1,5 @@
+//! Reading a file within a limit, and replacing one atomically.
+
 use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
@@ -15,9 +17,9 @@ pub fn read(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
     Ok((file.take(limit as u64 + 1).read_to_end(&mut bytes)? <= limit).then_some(bytes))
 }
 
-/// Writes a draft beside the file, and renames that over it.
+/// Writes a temporary file beside the old one and renames it, so a crash leaves one or the other whole.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    static DRAFTS: AtomicU32 = AtomicU32::new(0);
+    static NEXT_SUFFIX: AtomicU32 = AtomicU32::new(0);
 
     // Asking for the id of the process would panic.
     if cfg!(target_family = "wasm") {
@@ -35,12 +37,15 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
 
-    let draft =
-        path.with_added_extension(format!("{}-{}.tmp", std::process::id(), DRAFTS.fetch_add(1, Ordering::Relaxed)));
-    let written = File::create(&draft).and_then(|mut file| {
+    let temporary = path.with_added_extension(format!(
+        "{}-{}.tmp",
+        std::process::id(),
+        NEXT_SUFFIX.fetch_add(1, Ordering::Relaxed)
+    ));
+    let written = File::create(&temporary).and_then(|mut file| {
         file.write_all(bytes)?;
         permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
         file.sync_all()
     });
-    written.and_then(|()| fs::rename(&draft, &path)).inspect_err(|_| _ = fs::remove_file(&draft))
+    written.and_then(|()| fs::rename(&temporary, &path)).inspect_err(|_| _ = fs::remove_file(&temporary))
 }

@@ -4,6 +4,13 @@ use std::path::{Path, PathBuf};
 /// Why bindings, a replay, a saved game or a screenshot could not be loaded or saved.
 ///
 /// It displays the file, the line and the cause.
+///
+/// ```
+/// # use stoa::{FileErrorKind, Replay};
+/// let error = Replay::load("no/such.replay").unwrap_err();
+/// assert_eq!(error.kind(), FileErrorKind::NotFound);
+/// assert!(error.to_string().contains("such.replay"));
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct FileError {
     kind: FileErrorKind,

@@ -1,7 +1,7 @@
 //! What bindings, replays and saved games share: limits, errors, atomic writing and the frame of a binary file.
 //!
-//! A file is read whole, and only if it is within its format's limit. Nothing is allocated on a file's say-so:
-//! a count is believed only as far as there are bytes to back it.
+//! A file is read whole, and only if it is within its format's limit. A count in a file is checked against the bytes
+//! that are left before anything is allocated for it, so a damaged file cannot exhaust memory.
 
 #![forbid(unsafe_code)]
 
@@ -14,7 +14,7 @@ mod text;
 use std::io;
 use std::path::Path;
 
-pub use binary::{Reader, Signature, Writer};
+pub use binary::{BinaryReader, BinaryWriter, Signature};
 #[cfg(feature = "assets")]
 pub use disk::read;
 pub use error::{FileError, FileErrorKind};
@@ -22,7 +22,7 @@ pub use error::{FileError, FileErrorKind};
 pub use text::as_utf8;
 
 /// One kind of file.
-pub struct Format {
+pub struct FileFormat {
     /// What errors call it.
     pub noun: &'static str,
     /// The newest version, which is the one that is written.
@@ -30,7 +30,7 @@ pub struct Format {
     pub max_size: usize,
 }
 
-impl Format {
+impl FileFormat {
     pub fn load<T>(&self, path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, FileError>) -> Result<T, FileError> {
         let bytes = match disk::read(path, self.max_size) {
             Ok(bytes) => bytes.ok_or_else(|| self.too_large()),

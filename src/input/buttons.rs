@@ -1,6 +1,6 @@
 use std::ops::{BitAnd, BitOr, Not};
 
-use super::latch::{Latch, Pass};
+use super::latch::{InputLatch, InputPass};
 use crate::world::Pace;
 
 /// Buttons and their edges, with a bit for each: 128 numbered ones, or with `bool` a single one.
@@ -9,8 +9,8 @@ pub struct Buttons<B = u128> {
     pub down: B,
     /// What was down at the last pass of each pace.
     seen_down: [B; 2],
-    pub presses: Latch<B>,
-    pub releases: Latch<B>,
+    pub presses: InputLatch<B>,
+    pub releases: InputLatch<B>,
 }
 
 impl<B: Copy + Default + BitAnd<Output = B> + BitOr<Output = B> + Not<Output = B>> Buttons<B> {
@@ -20,17 +20,17 @@ impl<B: Copy + Default + BitAnd<Output = B> + BitOr<Output = B> + Not<Output = B
         self.releases.record(|releases| *releases = *releases | (before & !down));
     }
 
-    /// Hides from the next pass of a pace all but the release of what it last saw held.
+    /// Drops the edges that the next pass of a pace would see, except the release of a button that it last saw held.
     pub fn forget(&mut self, pace: Pace) {
         *self.presses.pending(pace) = B::default();
         *self.releases.pending(pace) = self.seen_down[pace as usize] & !self.down;
     }
 
-    pub fn latch(&mut self, pass: Pass) {
+    pub fn latch(&mut self, pass: InputPass) {
         self.presses.latch(pass);
         self.releases.latch(pass);
         self.seen_down[pass.pace() as usize] = self.down;
-        if pass == Pass::PausedFrame {
+        if pass == InputPass::PausedFrame {
             self.forget(Pace::Fixed);
         }
     }

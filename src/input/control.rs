@@ -32,6 +32,17 @@ impl Direction {
 }
 
 /// One thing that the user can press or push. It displays as its name in a bindings file.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::{Control, Devices, InputEvent};
+/// let mut app = App::new();
+/// app.send_input(InputEvent::MousePressed(MouseButton::Right)).tick();
+///
+/// let control = app.world().resource::<Devices>().just_pressed().unwrap();
+/// assert_eq!(control, Control::Mouse(MouseButton::Right));
+/// assert_eq!(control.to_string(), "MouseRight");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[non_exhaustive]
 pub enum Control {
@@ -71,7 +82,11 @@ impl Control {
             .chain(each(Modifier::ALL, Self::Modifier))
             .chain(each(MouseButton::ALL, Self::Mouse))
             .chain(each(GamepadButton::ALL, Self::Gamepad))
-            .chain(Stick::ALL.iter().flat_map(|&stick| each(Direction::ALL, move |way| Self::Stick(stick, way))))
+            .chain(
+                Stick::ALL
+                    .iter()
+                    .flat_map(|&stick| each(Direction::ALL, move |direction| Self::Stick(stick, direction))),
+            )
             .chain(each(Direction::ALL, Self::Wheel))
             .chain(each(Direction::ALL, Self::Swipe))
             .chain([Self::Tap])
@@ -84,9 +99,9 @@ impl Control {
             Self::Key(key) => key as usize,
             Self::Mouse(button) => MOUSE + button as usize,
             Self::Gamepad(button) => GAMEPAD + button as usize,
-            Self::Stick(stick, way) => STICKS + stick as usize * Direction::ALL.len() + way as usize,
-            Self::Wheel(way) => WHEEL + way as usize,
-            Self::Swipe(way) => SWIPES + way as usize,
+            Self::Stick(stick, direction) => STICKS + stick as usize * Direction::ALL.len() + direction as usize,
+            Self::Wheel(direction) => WHEEL + direction as usize,
+            Self::Swipe(direction) => SWIPES + direction as usize,
             Self::Tap => TAP,
         };
         [slot; 2]
@@ -100,9 +115,9 @@ impl fmt::Display for Control {
             Self::Key(key) => format!("{key:?}").trim_start_matches("Key").trim_start_matches("Digit").to_owned(),
             Self::Mouse(button) => format!("Mouse{button:?}"),
             Self::Gamepad(button) => format!("Gamepad{button:?}"),
-            Self::Stick(stick, way) => format!("{stick:?}Stick{way:?}"),
-            Self::Wheel(way) => format!("Wheel{way:?}"),
-            Self::Swipe(way) => format!("Swipe{way:?}"),
+            Self::Stick(stick, direction) => format!("{stick:?}Stick{direction:?}"),
+            Self::Wheel(direction) => format!("Wheel{direction:?}"),
+            Self::Swipe(direction) => format!("Swipe{direction:?}"),
             Self::Tap => "Tap".to_owned(),
         };
         f.pad(&name)
@@ -138,7 +153,9 @@ impl Levels {
     }
 
     pub fn raise_stick(&mut self, stick: Stick, position: Vec2) {
-        Direction::ALL.iter().for_each(|&way| self.raise(Control::Stick(stick, way), position.dot(way.to_vec2())));
+        Direction::ALL
+            .iter()
+            .for_each(|&direction| self.raise(Control::Stick(stick, direction), position.dot(direction.to_vec2())));
     }
 }
 

@@ -1,6 +1,6 @@
 use stoa_derive::{Event, Resource};
 
-use super::latch::Latch;
+use super::latch::InputLatch;
 use super::{Control, GamepadId};
 
 /// A source of input. All keyboards count as one, and so do all mice and all touch screens.
@@ -15,7 +15,7 @@ pub enum Device {
 }
 
 impl Device {
-    pub(super) fn plain_name(self) -> &'static str {
+    pub(super) fn default_name(self) -> &'static str {
         match self {
             Self::Keyboard => "Keyboard",
             Self::Mouse => "Mouse",
@@ -26,6 +26,22 @@ impl Device {
 }
 
 /// An event: [`Devices`] has gained or lost one.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::{Device, DeviceChange, GamepadId, InputEvent};
+/// fn pause_when_unplugged(mut changes: EventReader<DeviceChange>, mut time: ResMut<Time>) {
+///     if changes.read().any(|change| matches!(change, DeviceChange::Disconnected(_))) {
+///         time.set_paused(true);
+///     }
+/// }
+///
+/// let (mut app, pad) = (App::new(), Device::Gamepad(GamepadId(0)));
+/// app.add_systems(FixedUpdate, pause_when_unplugged);
+/// app.send_input(InputEvent::Connected(pad, "Arcade stick".into()));
+/// app.send_input(InputEvent::Disconnected(pad)).tick();
+/// assert!(app.world().resource::<Time>().is_paused());
+/// ```
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
 #[event(transient)]
 #[non_exhaustive]
@@ -49,7 +65,7 @@ pub enum DeviceChange {
 pub struct Devices {
     pub(super) connected: Vec<(Device, String)>,
     pub(super) last_used: Option<Device>,
-    pub(super) first_press: Latch<Option<Control>>,
+    pub(super) first_press: InputLatch<Option<Control>>,
 }
 
 impl Devices {

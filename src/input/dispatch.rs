@@ -11,7 +11,7 @@ use super::{
 use crate::app::Time;
 use crate::world::World;
 
-/// The finger that the mouse stands in for.
+/// The id of the touch that the mouse makes, with `GestureSettings::mouse_as_finger`.
 const MOUSE_FINGER: u64 = u64::MAX;
 
 pub fn apply(world: &mut World, event: InputEvent) {
@@ -93,10 +93,10 @@ fn note_press(world: &mut World, control: Control) {
 fn scroll(world: &mut World, notches: Vec2) {
     world.resource_mut::<Mouse>().wheel.record(|sum| *sum += notches);
     // A positive notch moves the content down or right, which is to scroll up or left.
-    for &way in Direction::ALL {
-        let level = -notches.dot(way.to_vec2());
+    for &direction in Direction::ALL {
+        let level = -notches.dot(direction.to_vec2());
         if level > 0.0 {
-            pulse(world, Control::Wheel(way), level);
+            pulse(world, Control::Wheel(direction), level);
         }
     }
 }
@@ -151,7 +151,7 @@ fn connect(world: &mut World, device: Device, name: Option<String>) -> bool {
         (Some((_, old)), Some(name)) => *old = name,
         (Some(_), None) => {}
         (None, name) => {
-            connected.push((device, name.unwrap_or_else(|| device.plain_name().to_owned())));
+            connected.push((device, name.unwrap_or_else(|| device.default_name().to_owned())));
             world.send_event(DeviceChange::Connected(device));
         }
     }

@@ -6,6 +6,16 @@ use super::{Device, GamepadButton, GamepadId, KeyCode, MouseButton, Stick, Touch
 /// Something that the user did. Positions are in logical pixels from the top left.
 ///
 /// An event with a number that is not finite is ignored.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::InputEvent;
+/// let mut app = App::new();
+/// app.send_input(InputEvent::KeyPressed(KeyCode::KeyW));
+/// assert!(app.world().resource::<Keyboard>().pressed(KeyCode::KeyW));
+/// app.send_input(InputEvent::FocusLost);
+/// assert!(!app.world().resource::<Keyboard>().pressed(KeyCode::KeyW));
+/// ```
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum InputEvent {
@@ -36,7 +46,7 @@ pub enum InputEvent {
 }
 
 impl InputEvent {
-    /// The device that the user worked.
+    /// The device that the user operated, if the event is such an input.
     pub(super) fn source(&self) -> Option<Device> {
         match *self {
             Self::KeyPressed(_) | Self::KeyReleased(_) => Some(Device::Keyboard),
@@ -60,7 +70,7 @@ impl InputEvent {
         }
     }
 
-    /// Whether the user surely meant it, which a drifting stick or a nudged mouse does not show.
+    /// Whether it counts as using the device. A stick that drifts or a mouse that moves does not.
     pub(super) fn is_deliberate(&self) -> bool {
         match *self {
             Self::KeyPressed(_) | Self::MousePressed(_) | Self::Wheel(_) | Self::Touch(..) => true,

@@ -3,7 +3,7 @@ use stoa_derive::Resource;
 
 use super::buttons::Buttons;
 use super::control::PRESSED;
-use super::latch::Pass;
+use super::latch::InputPass;
 
 /// Tells gamepads apart. Its provider picks the number.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -90,6 +90,18 @@ impl Gamepad {
 }
 
 /// The gamepads that are plugged in.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::{GamepadId, InputEvent};
+/// let (mut app, id) = (App::new(), GamepadId(0));
+/// app.send_input(InputEvent::GamepadStick(id, Stick::Left, Vec2::X));
+/// app.send_input(InputEvent::GamepadButton(id, GamepadButton::South, 1.0)).tick();
+///
+/// let pad = app.world().resource::<Gamepads>().get(id).unwrap();
+/// assert!(pad.just_pressed(GamepadButton::South));
+/// assert_eq!(pad.stick(Stick::Left), Vec2::X);
+/// ```
 #[derive(Resource, Clone, Debug, Default)]
 #[resource(transient)]
 pub struct Gamepads(Vec<Gamepad>);
@@ -128,7 +140,7 @@ impl Gamepads {
         }
     }
 
-    pub(super) fn latch(&mut self, pass: Pass) {
+    pub(super) fn latch(&mut self, pass: InputPass) {
         self.0.iter_mut().for_each(|pad| pad.buttons.latch(pass));
     }
 }

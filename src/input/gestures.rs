@@ -1,4 +1,4 @@
-//! Taps, swipes and pinches, made from the fingers that the joystick leaves.
+//! Taps, swipes and pinches, made from the fingers that do not hold the joystick.
 
 use std::time::Duration;
 
@@ -6,7 +6,7 @@ use glam::Vec2;
 use smallvec::SmallVec;
 use stoa_derive::Resource;
 
-use super::latch::{Latch, Pass};
+use super::latch::{InputLatch, InputPass};
 use super::{Direction, Touch, TouchPhase, Touches};
 
 /// Something that fingers did. Positions are in logical pixels from the top left.
@@ -40,6 +40,17 @@ pub enum Gesture {
 }
 
 /// What counts as a gesture. Distances are in logical pixels, and times are on [`Time::real`](crate::Time::real).
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::{GestureSettings, InputEvent};
+/// let mut app = App::new();
+/// app.add_plugin(InputPlugin).world_mut().resource_mut::<GestureSettings>().mouse_as_finger = true;
+/// app.send_input(InputEvent::MouseMoved(Some(Vec2::ZERO)));
+/// app.send_input(InputEvent::MousePressed(MouseButton::Left));
+/// app.send_input(InputEvent::MouseReleased(MouseButton::Left)).tick();
+/// assert!(matches!(app.world().resource::<Gestures>().iter().next(), Some(Gesture::Tap { .. })));
+/// ```
 #[derive(Resource, Clone, Debug, PartialEq)]
 #[resource(transient)]
 #[non_exhaustive]
@@ -92,7 +103,7 @@ pub struct Gestures {
     strokes: SmallVec<[Stroke; Touches::MAX]>,
     /// The distance between the first two, when they landed or a pinch was last reported.
     spread: f32,
-    made: Latch<SmallVec<[Gesture; Self::MAX]>>,
+    made: InputLatch<SmallVec<[Gesture; Self::MAX]>>,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -100,7 +111,7 @@ struct Stroke {
     touch: Touch,
     began: Duration,
     /// The farthest that it has been from where it landed.
-    strayed: f32,
+    max_distance: f32,
     pinched: bool,
 }
 
@@ -125,12 +136,12 @@ impl Gestures {
         settings: &GestureSettings,
     ) -> Option<Gesture> {
         if phase == TouchPhase::Started {
-            self.strokes.push(Stroke { touch, began: now, strayed: 0.0, pinched: false });
+            self.strokes.push(Stroke { touch, began: now, max_distance: 0.0, pinched: false });
         }
         let index = self.strokes.iter().position(|stroke| stroke.touch.id == touch.id)?;
         let stroke = &mut self.strokes[index];
         stroke.touch = touch;
-        stroke.strayed = stroke.strayed.max(touch.start.distance(touch.position));
+        stroke.max_distance = stroke.max_distance.max(touch.start.distance(touch.position));
 
         let gesture = match phase {
             TouchPhase::Started => None,
@@ -147,7 +158,7 @@ impl Gestures {
         gesture.inspect(|&gesture| self.record(gesture))
     }
 
-    pub(super) fn latch(&mut self, pass: Pass) {
+    pub(super) fn latch(&mut self, pass: InputPass) {
         self.made.latch(pass);
     }
 
@@ -185,7 +196,7 @@ impl Stroke {
         let (Touch { start: from, position: to, .. }, lasted) = (self.touch, now.saturating_sub(self.began));
         if self.pinched {
             None
-        } else if self.strayed < settings.tap_distance && lasted < settings.tap_time {
+        } else if self.max_distance < settings.tap_distance && lasted < settings.tap_time {
             Some(Gesture::Tap { position: to })
         } else if from.distance(to) > settings.swipe_distance && lasted <= settings.swipe_time {
             Some(Gesture::Swipe { direction: Direction::dominant(to - from), from, to })

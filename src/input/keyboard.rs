@@ -54,6 +54,18 @@ impl Modifier {
 }
 
 /// Which keys are down. "Just" means since the last tick in a fixed stage, and since the last frame elsewhere.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::InputEvent;
+/// let mut app = App::new();
+/// app.send_input(InputEvent::KeyPressed(KeyCode::Space)).tick();
+/// assert!(app.world().resource::<Keyboard>().just_pressed(KeyCode::Space));
+///
+/// app.tick();
+/// let keys = app.world().resource::<Keyboard>();
+/// assert!(keys.pressed(KeyCode::Space) && !keys.just_pressed(KeyCode::Space));
+/// ```
 #[derive(Resource, Clone, Debug, Default)]
 #[resource(transient)]
 pub struct Keyboard(pub(super) Buttons);

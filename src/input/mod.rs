@@ -1,4 +1,5 @@
-//! Devices, actions and gestures. It knows nothing of where their events come from, and reads no wall clock.
+//! Input: devices, actions, gestures, bindings files and replays. It knows nothing of where events come from, and
+//! reads no wall clock.
 //!
 //! An [`InputEvent`] changes the state of its device at once. Touches go on to the joystick and the gestures.
 //! Then the level of every [`Control`] goes to the router, which turns levels into actions.
@@ -64,7 +65,7 @@ pub use touch::{Touch, TouchPhase, Touches};
 use crate::app::{App, OnEnter, OnExit, Phase, Plugin, Time};
 use crate::world::{Pace, World};
 use actions::Router;
-use latch::Pass;
+use latch::InputPass;
 use provider::Providers;
 
 /// Adds [`Keyboard`], [`Mouse`], [`Touches`], [`Gamepads`], [`Devices`], [`Gestures`], [`GestureSettings`] and
@@ -91,8 +92,8 @@ pub struct InputPlugin;
 impl Plugin for InputPlugin {
     fn build(&self, app: &mut App) {
         app.add_event::<DeviceChange>().on_pass(begin_pass);
-        app.add_systems(OnEnter(Phase::Hibernating), let_go)
-            .add_systems(OnExit(Phase::Hibernating), provider::skip_backlog);
+        app.add_systems(OnEnter(Phase::Hibernating), release_all)
+            .add_systems(OnExit(Phase::Hibernating), provider::discard_backlog);
         let world = app.world_mut();
         world.init_resource::<Keyboard>();
         world.init_resource::<Mouse>();
@@ -107,7 +108,7 @@ impl Plugin for InputPlugin {
     }
 }
 
-fn let_go(world: &mut World) {
+fn release_all(world: &mut World) {
     dispatch::apply(world, InputEvent::FocusLost);
 }
 
@@ -117,12 +118,12 @@ fn begin_pass(world: &mut World, pace: Pace) {
     dispatch::route_levels(world);
 
     let time = world.resource::<Time>();
-    // By a time scale of 0, or for want of the focus.
-    let stands_still = time.scaled().delta().is_zero() && !time.real().delta().is_zero();
+    // The time scale is 0, or the window has lost the focus.
+    let is_stopped = time.scaled().delta().is_zero() && !time.real().delta().is_zero();
     let pass = match pace {
-        Pace::Fixed => Pass::Tick,
-        Pace::Frame if time.is_paused() || stands_still => Pass::PausedFrame,
-        Pace::Frame => Pass::Frame,
+        Pace::Fixed => InputPass::Tick,
+        Pace::Frame if time.is_paused() || is_stopped => InputPass::PausedFrame,
+        Pace::Frame => InputPass::Frame,
     };
     world.resource_mut::<Keyboard>().0.latch(pass);
     let mouse = world.resource_mut::<Mouse>();
@@ -133,7 +134,7 @@ fn begin_pass(world: &mut World, pace: Pace) {
     world.resource_mut::<Gestures>().latch(pass);
     world.resource_mut::<Devices>().first_press.latch(pass);
     world.resource_scope(|world, router: &mut Router| router.publish(world, pass));
-    if pass == Pass::Tick {
+    if pass == InputPass::Tick {
         replay::begin_tick(world);
     }
 }

@@ -2,7 +2,7 @@ use glam::Vec2;
 use stoa_derive::Resource;
 
 use super::buttons::Buttons;
-use super::latch::Latch;
+use super::latch::InputLatch;
 
 listed_enum! {
     /// A button of the mouse.
@@ -11,12 +11,24 @@ listed_enum! {
 }
 
 /// The pointer, its buttons and its wheel. "Just" means what it does for [`Keyboard`](crate::Keyboard).
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::InputEvent;
+/// let mut app = App::new();
+/// app.send_input(InputEvent::MouseMoved(Some(Vec2::new(40.0, 30.0))));
+/// app.send_input(InputEvent::MousePressed(MouseButton::Left)).tick();
+///
+/// let mouse = app.world().resource::<Mouse>();
+/// assert!(mouse.just_pressed(MouseButton::Left));
+/// assert_eq!(mouse.position(), Some(Vec2::new(40.0, 30.0)));
+/// ```
 #[derive(Resource, Clone, Debug, Default)]
 #[resource(transient)]
 pub struct Mouse {
     pub(super) buttons: Buttons,
     pub(super) position: Option<Vec2>,
-    pub(super) wheel: Latch<Vec2>,
+    pub(super) wheel: InputLatch<Vec2>,
 }
 
 impl Mouse {

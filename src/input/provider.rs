@@ -50,7 +50,7 @@ impl App {
 #[derive(Resource, Default)]
 #[resource(transient)]
 pub struct Providers {
-    /// Never locked: the mutex only spares a provider from being `Sync`.
+    /// The mutex is never locked. It makes this resource `Sync` without requiring that of a provider.
     sources: Vec<Mutex<Box<dyn InputProvider>>>,
     events: Vec<InputEvent>,
 }
@@ -60,7 +60,7 @@ pub fn poll(world: &mut World) {
 }
 
 /// Nothing is polled while the app hibernates, and what was pressed then was meant for another program.
-pub fn skip_backlog(world: &mut World) {
+pub fn discard_backlog(world: &mut World) {
     poll_for(world, |event| event.source().is_none());
 }
 

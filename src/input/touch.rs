@@ -2,7 +2,7 @@ use glam::Vec2;
 use smallvec::SmallVec;
 use stoa_derive::Resource;
 
-use super::latch::{Latch, Pass};
+use super::latch::{InputLatch, InputPass};
 
 /// What a finger did.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,12 +32,23 @@ pub struct Touch {
 type Fingers = SmallVec<[Touch; Touches::MAX]>;
 
 /// The fingers on the screen. "Just" means what it does for [`Keyboard`](crate::Keyboard).
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::{InputEvent, TouchPhase};
+/// let mut app = App::new();
+/// app.send_input(InputEvent::Touch(7, TouchPhase::Started, Vec2::new(10.0, 10.0)));
+/// app.send_input(InputEvent::Touch(7, TouchPhase::Moved, Vec2::new(40.0, 10.0)));
+///
+/// let finger = app.world().resource::<Touches>().get(7).unwrap();
+/// assert_eq!(finger.position - finger.start, Vec2::new(30.0, 0.0));
+/// ```
 #[derive(Resource, Clone, Debug, Default)]
 #[resource(transient)]
 pub struct Touches {
     down: Fingers,
-    started: Latch<Fingers>,
-    ended: Latch<Fingers>,
+    started: InputLatch<Fingers>,
+    ended: InputLatch<Fingers>,
 }
 
 impl Touches {
@@ -83,7 +94,7 @@ impl Touches {
         Some(touch)
     }
 
-    pub(super) fn latch(&mut self, pass: Pass) {
+    pub(super) fn latch(&mut self, pass: InputPass) {
         self.started.latch(pass);
         self.ended.latch(pass);
     }

@@ -25,10 +25,10 @@ use std::path::{Path, PathBuf};
 
 pub use types::SavedTypes;
 
-use crate::file::{FileError, FileErrorKind, Format};
+use crate::file::{FileError, FileErrorKind, FileFormat};
 use crate::world::World;
 
-const FORMAT: Format = Format { noun: "saved game", version: 1, max_size: SavedGame::MAX_FILE_SIZE };
+const FORMAT: FileFormat = FileFormat { noun: "saved game", version: 1, max_size: SavedGame::MAX_FILE_SIZE };
 
 /// The content of a save file, in either format.
 ///

@@ -18,14 +18,14 @@ use crate::input::{Control, Direction, GamepadButton, KeyCode, Stick};
 /// ```
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Binding {
-    pub(in crate::input) shape: Shape,
+    pub(in crate::input) shape: BindingShape,
     pub(super) chord: Chord,
     pub(in crate::input) dead_zone: f32,
     pub(in crate::input) sensitivity: f32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Shape {
+pub enum BindingShape {
     Button(Control),
     /// Negative and positive.
     Axis([Control; 2]),
@@ -47,7 +47,7 @@ impl Binding {
     pub const ARROWS: Self = Self::keys(KeyCode::ArrowUp, KeyCode::ArrowDown, KeyCode::ArrowLeft, KeyCode::ArrowRight);
 
     /// A gamepad's direction pad as a 2D axis.
-    pub const DPAD: Self = Self::new(Shape::Axis2([
+    pub const DPAD: Self = Self::new(BindingShape::Axis2([
         Control::Gamepad(GamepadButton::Up),
         Control::Gamepad(GamepadButton::Down),
         Control::Gamepad(GamepadButton::Left),
@@ -56,12 +56,12 @@ impl Binding {
 
     /// An axis that one control pushes to -1 and another to 1.
     pub fn axis(negative: impl Into<Control>, positive: impl Into<Control>) -> Self {
-        Self::new(Shape::Axis([negative.into(), positive.into()]))
+        Self::new(BindingShape::Axis([negative.into(), positive.into()]))
     }
 
     /// A 2D axis with a control for each direction.
     pub fn axis2<C: Into<Control>>(up: C, down: C, left: C, right: C) -> Self {
-        Self::new(Shape::Axis2([up, down, left, right].map(Into::into)))
+        Self::new(BindingShape::Axis2([up, down, left, right].map(Into::into)))
     }
 
     /// A stick's travel from left to right, as an axis.
@@ -102,9 +102,9 @@ impl Binding {
     /// The controls that give it its value: one, or negative and positive, or up, down, left and right.
     pub fn controls(&self) -> &[Control] {
         match &self.shape {
-            Shape::Button(control) => std::slice::from_ref(control),
-            Shape::Axis(controls) => controls,
-            Shape::Axis2(controls) => controls,
+            BindingShape::Button(control) => std::slice::from_ref(control),
+            BindingShape::Axis(controls) => controls,
+            BindingShape::Axis2(controls) => controls,
         }
     }
 
@@ -113,7 +113,7 @@ impl Binding {
         self.chord.into_iter().flatten()
     }
 
-    pub(in crate::input) const fn new(shape: Shape) -> Self {
+    pub(in crate::input) const fn new(shape: BindingShape) -> Self {
         Self { shape, chord: [None; _], dead_zone: 0.1, sensitivity: 1.0 }
     }
 
@@ -126,7 +126,7 @@ impl Binding {
     }
 
     /// The sticks and their axes, each with its name.
-    pub(in crate::input) fn named_shapes() -> impl Iterator<Item = (String, Shape)> {
+    pub(in crate::input) fn named_shapes() -> impl Iterator<Item = (String, BindingShape)> {
         Stick::ALL.iter().flat_map(|&stick| {
             [("", stick.into()), ("X", Self::stick_x(stick)), ("Y", Self::stick_y(stick))]
                 .map(|(axis, binding): (_, Self)| (format!("{stick:?}Stick{axis}"), binding.shape))
@@ -136,35 +136,37 @@ impl Binding {
     /// One name for all its controls, if there is one.
     pub(in crate::input) fn name(&self) -> Option<String> {
         match self.shape {
-            Shape::Button(control) => Some(control.to_string()),
+            BindingShape::Button(control) => Some(control.to_string()),
             shape => Self::named_shapes().find_map(|(name, named)| (named == shape).then_some(name)),
         }
     }
 
     pub(super) fn value(&self, level: impl Fn(Control) -> f32) -> Vec2 {
         let raw = match self.shape {
-            Shape::Button(control) => Vec2::new(level(control), 0.0),
-            Shape::Axis([negative, positive]) => Vec2::new(level(positive) - level(negative), 0.0),
-            Shape::Axis2([up, down, left, right]) => Vec2::new(level(right) - level(left), level(down) - level(up)),
+            BindingShape::Button(control) => Vec2::new(level(control), 0.0),
+            BindingShape::Axis([negative, positive]) => Vec2::new(level(positive) - level(negative), 0.0),
+            BindingShape::Axis2([up, down, left, right]) => {
+                Vec2::new(level(right) - level(left), level(down) - level(up))
+            }
         };
         if raw.length() < self.dead_zone { Vec2::ZERO } else { raw * self.sensitivity }
     }
 
     const fn keys(up: KeyCode, down: KeyCode, left: KeyCode, right: KeyCode) -> Self {
-        Self::new(Shape::Axis2([Control::Key(up), Control::Key(down), Control::Key(left), Control::Key(right)]))
+        Self::new(BindingShape::Axis2([Control::Key(up), Control::Key(down), Control::Key(left), Control::Key(right)]))
     }
 }
 
 impl<C: Into<Control>> From<C> for Binding {
     fn from(control: C) -> Self {
-        Self::new(Shape::Button(control.into()))
+        Self::new(BindingShape::Button(control.into()))
     }
 }
 
 impl From<Stick> for Binding {
     fn from(stick: Stick) -> Self {
-        let way = |way| Control::Stick(stick, way);
-        Self::axis2(way(Direction::Up), way(Direction::Down), way(Direction::Left), way(Direction::Right))
+        let pushed = |direction| Control::Stick(stick, direction);
+        Self::axis2(pushed(Direction::Up), pushed(Direction::Down), pushed(Direction::Left), pushed(Direction::Right))
     }
 }
 

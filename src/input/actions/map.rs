@@ -39,13 +39,13 @@ use crate::world::World;
 #[derive(Resource, Clone, Debug, Default)]
 #[resource(transient)]
 pub struct ActionMap {
-    pub(in crate::input) contexts: Vec<Context>,
+    pub(in crate::input) contexts: Vec<ActionContext>,
     /// The one enabled last comes last.
     enabled: Vec<TypeId>,
 }
 
 #[derive(Clone, Debug)]
-pub struct Context {
+pub struct ActionContext {
     pub id: TypeId,
     pub name: &'static str,
     pub action_names: &'static [&'static str],
@@ -74,6 +74,15 @@ impl ActionMap {
     }
 
     /// Removes all of an action's bindings.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Action, Clone, Copy)] enum Play { Jump }
+    /// let mut map = ActionMap::default();
+    /// map.bind(Play::Jump, KeyCode::Space);
+    /// map.unbind(Play::Jump).bind(Play::Jump, KeyCode::KeyJ);
+    /// assert_eq!(map.bindings(Play::Jump), [KeyCode::KeyJ.into()]);
+    /// ```
     #[track_caller]
     pub fn unbind<A: Action>(&mut self, action: A) -> &mut Self {
         self.bindings_mut(action).clear();
@@ -120,16 +129,16 @@ impl ActionMap {
     }
 
     /// The enabled contexts, the one enabled last first.
-    pub(super) fn by_priority(&self) -> impl Iterator<Item = &Context> {
+    pub(super) fn by_priority(&self) -> impl Iterator<Item = &ActionContext> {
         self.enabled.iter().rev().filter_map(|&id| self.context(id))
     }
 
-    fn context(&self, id: TypeId) -> Option<&Context> {
+    fn context(&self, id: TypeId) -> Option<&ActionContext> {
         self.contexts.iter().find(|context| context.id == id)
     }
 
     #[track_caller]
-    fn context_mut<A: Action>(&mut self) -> &mut Context {
+    fn context_mut<A: Action>(&mut self) -> &mut ActionContext {
         let id = TypeId::of::<A>();
         if let Some(index) = self.contexts.iter().position(|context| context.id == id) {
             return &mut self.contexts[index];
@@ -141,7 +150,7 @@ impl ActionMap {
             type_name::<A>(),
         );
         self.enabled.push(id);
-        self.contexts.push_mut(Context {
+        self.contexts.push_mut(ActionContext {
             id,
             name: A::CONTEXT,
             action_names: A::NAMES,

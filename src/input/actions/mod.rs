@@ -1,4 +1,7 @@
-//! Actions: what the player means, whichever control says it.
+//! Actions: named inputs, such as "jump", that a game reads in place of keys and buttons.
+//!
+//! The [`ActionMap`] holds each action's [`Binding`]s. The router applies them to the levels of the controls, and
+//! writes the result to each context's [`Actions`].
 
 mod binding;
 mod map;
@@ -7,7 +10,7 @@ mod state;
 
 pub use binding::Binding;
 #[cfg(feature = "bindings")]
-pub(super) use binding::Shape;
+pub(super) use binding::BindingShape;
 pub use map::ActionMap;
 pub(super) use router::Router;
 pub use state::{ActionState, Actions};
@@ -113,6 +116,16 @@ impl App {
     ///
     /// Netcode sends this to its peers and [feeds](Self::feed_actions) it to a later tick. Fed ticks then
     /// leave new presses for the next call, however many of them a rollback runs.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # use stoa::InputEvent;
+    /// # #[derive(Action, Clone, Copy)] enum Play { Jump }
+    /// let mut app = App::new();
+    /// app.bind(Play::Jump, KeyCode::Space).send_input(InputEvent::KeyPressed(KeyCode::Space));
+    /// assert!(app.take_actions::<Play>().just_pressed(Play::Jump));
+    /// assert!(!app.take_actions::<Play>().just_pressed(Play::Jump));
+    /// ```
     ///
     /// # Panics
     /// If another context has the same name.

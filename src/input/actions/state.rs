@@ -7,6 +7,13 @@ use super::Action;
 use crate::world::{Checksum, Digest};
 
 /// What one action reads in one tick or frame. It is all there is to record or to send.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::ActionState;
+/// let state = ActionState::new(Vec2::X, true, false);
+/// assert_eq!(ActionState::from_bytes(state.to_bytes()), state);
+/// ```
 #[derive(stoa_derive::Checksum, Clone, Copy, Debug, Default, PartialEq)]
 pub struct ActionState {
     value: Vec2,
@@ -44,6 +51,17 @@ impl ActionState {
 ///
 /// The resource is overwritten as each tick and frame begins. It is plain data: a system can copy it to
 /// record it, or replace it for the systems that follow, and each player or bot can have one as a component.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// #[derive(Action, Clone, Copy)]
+/// enum Play { Steer, Jump }
+///
+/// let mut bot = Actions::default();
+/// bot.set(Play::Steer, [-0.5, 0.0]);
+/// assert_eq!(bot.axis(Play::Steer), -0.5);
+/// assert!(bot.just_pressed(Play::Steer) && !bot.pressed(Play::Jump));
+/// ```
 #[derive(Resource, Component, Clone, Copy)]
 #[resource(transient)]
 pub struct Actions<A: Action>(A::States);

@@ -7,9 +7,9 @@ mod write;
 use std::path::Path;
 
 use super::ActionMap;
-use crate::file::{self, FileError, Format};
+use crate::file::{self, FileError, FileFormat};
 
-const FORMAT: Format = Format { noun: "bindings file", version: 1, max_size: ActionMap::MAX_FILE_SIZE };
+const FORMAT: FileFormat = FileFormat { noun: "bindings file", version: 1, max_size: ActionMap::MAX_FILE_SIZE };
 
 impl ActionMap {
     /// The largest bindings file, in bytes: 256 KiB.
@@ -57,6 +57,19 @@ impl ActionMap {
     }
 
     /// Writes [`to_toml`](Self::to_toml) to a file, whole or not at all, and makes its folder if need be.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Action, Clone, Copy)] enum Play { Jump }
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// let path = folder.path().join("bindings.toml");
+    /// let mut map = ActionMap::default();
+    /// map.bind(Play::Jump, KeyCode::Space).save(&path)?;
+    ///
+    /// map.unbind(Play::Jump).load(&path)?;
+    /// assert_eq!(map.bindings(Play::Jump), [KeyCode::Space.into()]);
+    /// # Ok::<(), stoa::FileError>(())
+    /// ```
     ///
     /// # Errors
     /// If the file cannot be written or would be too large to load. An old file is then unchanged.

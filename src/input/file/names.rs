@@ -2,27 +2,27 @@
 
 use std::sync::LazyLock;
 
-use crate::input::actions::Shape;
+use crate::input::actions::BindingShape;
 use crate::input::{Binding, Control, KeyCode, Modifier};
 
 /// No name is nearly this long, and comparing or quoting a longer one would be slow and no help.
 pub const QUOTED_CHARS: usize = 48;
 
 /// Names, each with what it stands for.
-pub struct Names<T> {
+pub struct NameTable<T> {
     what: &'static str,
-    entries: Vec<Name<T>>,
+    entries: Vec<KnownName<T>>,
 }
 
-struct Name<T> {
+struct KnownName<T> {
     exact: String,
     folded: String,
     meaning: T,
 }
 
-impl<T: Copy> Names<T> {
+impl<T: Copy> NameTable<T> {
     pub fn new(what: &'static str, names: impl IntoIterator<Item = (impl Into<String>, T)>) -> Self {
-        let name = |exact: String, meaning| Name { folded: fold(&exact), exact, meaning };
+        let name = |exact: String, meaning| KnownName { folded: fold(&exact), exact, meaning };
         Self { what, entries: names.into_iter().map(|(exact, meaning)| name(exact.into(), meaning)).collect() }
     }
 
@@ -36,8 +36,8 @@ impl<T: Copy> Names<T> {
     fn unknown(&self, typed: &str) -> String {
         let (what, typed) = (self.what, typed.trim().chars().take(QUOTED_CHARS).collect::<String>());
         let folded = fold(&typed);
-        // Edits catch slips of the finger, and Jaro-Winkler favours a name that starts the same.
-        let distance = |name: &Name<T>| {
+        // Edit distance catches typing errors, and Jaro-Winkler favours a name that starts the same.
+        let distance = |name: &KnownName<T>| {
             -strsim::normalized_damerau_levenshtein(&folded, &name.folded) - strsim::jaro_winkler(&folded, &name.folded)
         };
         match self.entries.iter().min_by(|a, b| distance(a).total_cmp(&distance(b))) {
@@ -47,20 +47,23 @@ impl<T: Copy> Names<T> {
     }
 }
 
-/// Leaves out letter case and whatever parts words, unless that is all there is.
+/// Removes letter case, spaces, `_` and `-`. A name with nothing else in it, such as the key `-`, is kept.
 pub fn fold(name: &str) -> String {
     let letters: String = name.chars().filter(|&c| !c.is_whitespace() && c != '_' && c != '-').collect();
     if letters.is_empty() { name.trim().to_owned() } else { letters.to_lowercase() }
 }
 
 /// The controls and the sticks, under their own names and the others that people know them by.
-pub static INPUTS: LazyLock<Names<Shape>> = LazyLock::new(|| {
+pub static INPUTS: LazyLock<NameTable<BindingShape>> = LazyLock::new(|| {
     let own = Control::all().map(|control| (control.to_string(), control));
     let in_code = KeyCode::ALL.iter().map(|&key| (format!("{key:?}"), key.into()));
     let keys = KEY_ALIASES.iter().map(|&(name, key)| (name.to_owned(), key.into()));
     let modifiers = MODIFIER_ALIASES.iter().map(|&(name, modifier)| (name.to_owned(), modifier.into()));
     let controls = own.chain(in_code).chain(keys).chain(modifiers);
-    Names::new("input", controls.map(|(name, control)| (name, Shape::Button(control))).chain(Binding::named_shapes()))
+    NameTable::new(
+        "input",
+        controls.map(|(name, control)| (name, BindingShape::Button(control))).chain(Binding::named_shapes()),
+    )
 });
 
 const MODIFIER_ALIASES: &[(&str, Modifier)] = &[

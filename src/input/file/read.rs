@@ -4,58 +4,59 @@ use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
 use super::FORMAT;
-use super::names::{INPUTS, Names, QUOTED_CHARS, fold};
+use super::names::{INPUTS, NameTable, QUOTED_CHARS, fold};
 use crate::file::FileError;
-use crate::input::actions::Shape;
+use crate::input::actions::BindingShape;
 use crate::input::{ActionMap, Binding, Control};
 
 /// The new bindings of one action.
-pub struct Entry {
+pub struct ActionBindings {
     pub context: usize,
     pub action: usize,
     pub bindings: Vec<Binding>,
 }
 
 type Result<T> = std::result::Result<T, FileError>;
-type Key<'a> = Spanned<DeString<'a>>;
-type Value<'a> = Spanned<DeValue<'a>>;
+type TomlKey<'a> = Spanned<DeString<'a>>;
+type TomlValue<'a> = Spanned<DeValue<'a>>;
 
 const FIELDS: [&str; 10] =
     ["input", "negative", "positive", "up", "down", "left", "right", "with", "dead_zone", "sensitivity"];
 
-pub fn entries(text: &str, map: &ActionMap) -> Result<Vec<Entry>> {
-    let reader = Reader(text.trim_start_matches('\u{FEFF}'));
-    let root = DeTable::parse(reader.0).map_err(|error| reader.not_toml(&error))?.into_inner();
-    let is_version = |key: &Key<'_>, value: &Value<'_>| fold(key.get_ref()) == "version" && !value.get_ref().is_table();
+pub fn entries(text: &str, map: &ActionMap) -> Result<Vec<ActionBindings>> {
+    let parser = BindingsParser(text.trim_start_matches('\u{FEFF}'));
+    let root = DeTable::parse(parser.0).map_err(|error| parser.not_toml(&error))?.into_inner();
+    let is_version =
+        |key: &TomlKey<'_>, value: &TomlValue<'_>| fold(key.get_ref()) == "version" && !value.get_ref().is_table();
     // First, since a later version may have changed all the rest.
     for (_, value) in root.iter().filter(|(key, value)| is_version(key, value)) {
-        reader.check_version(value)?;
+        parser.check_version(value)?;
     }
 
-    let contexts = Names::new("context", map.contexts.iter().map(|context| context.name).zip(0..));
-    let mut entries = Vec::<Entry>::new();
+    let contexts = NameTable::new("context", map.contexts.iter().map(|context| context.name).zip(0..));
+    let mut entries = Vec::<ActionBindings>::new();
     for (key, value) in root.iter().filter(|(key, value)| !is_version(key, value)) {
         let Some(table) = value.get_ref().as_table() else {
-            return Err(reader.invalid(key.span(), "this belongs under the name of a context, in square brackets"));
+            return Err(parser.invalid(key.span(), "this belongs under the name of a context, in square brackets"));
         };
-        let context: usize = reader.look_up(&contexts, key)?;
-        let actions = Names::new("action", map.contexts[context].action_names.iter().copied().zip(0..));
+        let context: usize = parser.look_up(&contexts, key)?;
+        let actions = NameTable::new("action", map.contexts[context].action_names.iter().copied().zip(0..));
         for (key, value) in table {
-            let action = reader.look_up(&actions, key)?;
+            let action = parser.look_up(&actions, key)?;
             if entries.iter().any(|entry| (entry.context, entry.action) == (context, action)) {
-                return Err(reader.repeated(key));
+                return Err(parser.repeated(key));
             }
-            entries.push(Entry { context, action, bindings: reader.bindings(value)? });
+            entries.push(ActionBindings { context, action, bindings: parser.bindings(value)? });
         }
     }
     Ok(entries)
 }
 
 /// The whole text, which errors count their lines in.
-struct Reader<'a>(&'a str);
+struct BindingsParser<'a>(&'a str);
 
-impl Reader<'_> {
-    fn check_version(&self, value: &Value<'_>) -> Result<()> {
+impl BindingsParser<'_> {
+    fn check_version(&self, value: &TomlValue<'_>) -> Result<()> {
         let version = self.number(value)?;
         if version < 1.0 {
             return Err(self.invalid(value.span(), format!("there is no version {version}; write `version = 1`")));
@@ -63,8 +64,8 @@ impl Reader<'_> {
         FORMAT.check_version(version.ceil() as u64).map_err(|error| error.at(self.0, value.span().start))
     }
 
-    fn bindings(&self, value: &Value<'_>) -> Result<Vec<Binding>> {
-        let binding = |value: &Value<'_>| match value.get_ref() {
+    fn bindings(&self, value: &TomlValue<'_>) -> Result<Vec<Binding>> {
+        let binding = |value: &TomlValue<'_>| match value.get_ref() {
             DeValue::Table(table) => self.detailed(table, value.span()),
             _ => self.chord(value),
         };
@@ -76,7 +77,7 @@ impl Reader<'_> {
 
     /// A binding written as a table.
     fn detailed(&self, table: &DeTable<'_>, span: Range<usize>) -> Result<Binding> {
-        let (names, mut fields) = (Names::new("setting", FIELDS.into_iter().zip(0_usize..)), [None; FIELDS.len()]);
+        let (names, mut fields) = (NameTable::new("setting", FIELDS.into_iter().zip(0_usize..)), [None; FIELDS.len()]);
         for (key, value) in table {
             if fields[self.look_up(&names, key)?].replace(value).is_some() {
                 return Err(self.repeated(key));
@@ -110,7 +111,7 @@ impl Reader<'_> {
     }
 
     /// A binding written as `Space` or `Ctrl+S`.
-    fn chord(&self, value: &Value<'_>) -> Result<Binding> {
+    fn chord(&self, value: &TomlValue<'_>) -> Result<Binding> {
         let name = self.name(value)?;
         match name.rsplit_once('+') {
             Some((held, last)) => self.hold(Binding::new(self.shape(last, value)?), held, value),
@@ -118,24 +119,24 @@ impl Reader<'_> {
         }
     }
 
-    fn hold(&self, binding: Binding, held: &str, value: &Value<'_>) -> Result<Binding> {
+    fn hold(&self, binding: Binding, held: &str, value: &TomlValue<'_>) -> Result<Binding> {
         let too_many = || self.invalid(value.span(), format!("a chord can hold at most {} inputs", Binding::MAX_HELD));
         held.split('+')
             .try_fold(binding, |binding, name| binding.try_with(self.single(name, value)?).ok_or_else(too_many))
     }
 
-    fn control(&self, value: &Value<'_>) -> Result<Control> {
+    fn control(&self, value: &TomlValue<'_>) -> Result<Control> {
         self.single(self.name(value)?, value)
     }
 
-    fn single(&self, name: &str, value: &Value<'_>) -> Result<Control> {
+    fn single(&self, name: &str, value: &TomlValue<'_>) -> Result<Control> {
         match self.shape(name, value)? {
-            Shape::Button(control) => Ok(control),
+            BindingShape::Button(control) => Ok(control),
             _ => Err(self.invalid(value.span(), "a stick needs a direction here, as in `LeftStickUp`")),
         }
     }
 
-    fn shape(&self, name: &str, value: &Value<'_>) -> Result<Shape> {
+    fn shape(&self, name: &str, value: &TomlValue<'_>) -> Result<BindingShape> {
         if name.trim().is_empty() {
             let hint = "a name is missing; write `[]` for no binding, and `Equal` or `NumpadAdd` for a plus key";
             return Err(self.invalid(value.span(), hint));
@@ -143,7 +144,7 @@ impl Reader<'_> {
         INPUTS.find(name).map_err(|message| self.invalid(value.span(), message))
     }
 
-    fn name<'v>(&self, value: &'v Value<'_>) -> Result<&'v str> {
+    fn name<'v>(&self, value: &'v TomlValue<'_>) -> Result<&'v str> {
         match value.get_ref() {
             DeValue::String(name) => Ok(name),
             // A digit key without its quotes.
@@ -152,7 +153,7 @@ impl Reader<'_> {
         }
     }
 
-    fn number(&self, value: &Value<'_>) -> Result<f32> {
+    fn number(&self, value: &TomlValue<'_>) -> Result<f32> {
         let number = match value.get_ref() {
             DeValue::Integer(integer) => i64::from_str_radix(integer.as_str(), integer.radix()).ok().map(|n| n as f32),
             DeValue::Float(float) => float.as_str().parse().ok(),
@@ -164,15 +165,15 @@ impl Reader<'_> {
             .ok_or_else(|| self.mistyped(value, "a number, such as 1 or 0.25", "value"))
     }
 
-    fn look_up<T: Copy>(&self, names: &Names<T>, key: &Key<'_>) -> Result<T> {
+    fn look_up<T: Copy>(&self, names: &NameTable<T>, key: &TomlKey<'_>) -> Result<T> {
         names.find(key.get_ref()).map_err(|message| self.invalid(key.span(), message))
     }
 
-    fn repeated(&self, key: &Key<'_>) -> FileError {
+    fn repeated(&self, key: &TomlKey<'_>) -> FileError {
         self.invalid(key.span(), format!("`{}` is given twice", key.get_ref()))
     }
 
-    fn mistyped(&self, value: &Value<'_>, expected: &str, found: &str) -> FileError {
+    fn mistyped(&self, value: &TomlValue<'_>, expected: &str, found: &str) -> FileError {
         self.invalid(value.span(), format!("expected {expected}, not the {found} `{}`", self.quote(value.span())))
     }
 

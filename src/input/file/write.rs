@@ -1,7 +1,7 @@
 //! Every value is a number or a name of letters and digits, so nothing needs escaping.
 
 use super::FORMAT;
-use crate::input::actions::Shape;
+use crate::input::actions::BindingShape;
 use crate::input::{ActionMap, Binding};
 
 /// A longer list gets a line for each binding.
@@ -47,9 +47,9 @@ fn item(binding: &Binding) -> String {
 
 fn parts(binding: &Binding) -> Vec<String> {
     let roles: &[_] = match binding.shape {
-        Shape::Button(_) => &["input"],
-        Shape::Axis(_) => &["negative", "positive"],
-        Shape::Axis2(_) => &["up", "down", "left", "right"],
+        BindingShape::Button(_) => &["input"],
+        BindingShape::Axis(_) => &["negative", "positive"],
+        BindingShape::Axis2(_) => &["up", "down", "left", "right"],
     };
     let held: Vec<_> = binding.held().map(|control| control.to_string()).collect();
     let with = (!held.is_empty()).then(|| format!("with = \"{}\"", held.join("+")));

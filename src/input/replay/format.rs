@@ -5,10 +5,10 @@ use std::path::Path;
 
 use super::{Replay, Track};
 use crate::app::Settings;
-use crate::file::{FileError, Format, Reader, Signature, Writer};
+use crate::file::{BinaryReader, BinaryWriter, FileError, FileFormat, Signature};
 use crate::input::ActionState;
 
-const FORMAT: Format = Format { noun: "replay", version: 1, max_size: Replay::MAX_FILE_SIZE };
+const FORMAT: FileFormat = FileFormat { noun: "replay", version: 1, max_size: Replay::MAX_FILE_SIZE };
 const SIGNATURE: Signature = *b"\x89STOAR\r\n";
 
 /// The most notes, and the most tracks.
@@ -39,7 +39,7 @@ impl Replay {
     /// # Errors
     /// If it is not a replay, or is cut short, damaged, over a limit or of a newer version.
     pub fn from_bytes(bytes: &[u8]) -> Result<Self, FileError> {
-        let mut body = Reader::open(bytes, &FORMAT, SIGNATURE)?;
+        let mut body = BinaryReader::open(bytes, &FORMAT, SIGNATURE)?;
         let (tick_rate, ticks) = (body.number()?, body.number()?);
         if !(1..=Settings::MAX_TICK_RATE).contains(&tick_rate) {
             return Err(FileError::invalid(format!("no app has a tick rate of {tick_rate}")));
@@ -71,7 +71,7 @@ impl Replay {
         FORMAT.check_count(self.notes.len(), MAX_NAMES, "notes")?;
         FORMAT.check_count(self.tracks.len(), MAX_NAMES, "actions")?;
 
-        let mut body = Writer::default();
+        let mut body = BinaryWriter::default();
         body.number(self.tick_rate);
         body.number(self.ticks);
         body.count(self.notes.len());
@@ -90,16 +90,16 @@ impl Replay {
                 body.bytes(&state.to_bytes());
             }
         }
-        body.seal(&FORMAT, SIGNATURE)
+        body.into_file(&FORMAT, SIGNATURE)
     }
 }
 
-fn read_count(body: &mut Reader<'_>, things: &str) -> Result<usize, FileError> {
+fn read_count(body: &mut BinaryReader<'_>, things: &str) -> Result<usize, FileError> {
     let count = body.count(things)?;
     FORMAT.check_count(count, MAX_NAMES, things).map(|()| count)
 }
 
-fn read_track(body: &mut Reader<'_>, ticks: u64) -> Result<Track, FileError> {
+fn read_track(body: &mut BinaryReader<'_>, ticks: u64) -> Result<Track, FileError> {
     let (context, action) = (body.string()?.to_owned(), body.string()?.to_owned());
     let (mut changes, mut tick) = (Vec::new(), 0);
     for _ in 0..body.count("changes")? {

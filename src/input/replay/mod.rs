@@ -158,7 +158,7 @@ impl App {
     }
 }
 
-/// Runs once the devices have had their say.
+/// Plays back or records one tick. It runs after the devices have set the actions.
 pub(super) fn begin_tick(world: &mut World) {
     let Some(Position { ticks, .. }) = world.get_resource_mut() else { return };
     *ticks += 1;

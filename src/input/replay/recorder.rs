@@ -14,20 +14,20 @@ use crate::input::ActionState;
 use crate::world::World;
 
 /// The names of a context and of one of its actions.
-type Names = (&'static str, &'static str);
+type ActionName = (&'static str, &'static str);
 
 #[derive(Resource, Default)]
 #[resource(transient)]
 struct Recorder {
-    log: Vec<Change>,
+    log: Vec<LoggedChange>,
     /// What each action reads on the branch that ends with the last change in the log.
-    latest: BTreeMap<Names, ActionState>,
+    latest: BTreeMap<ActionName, ActionState>,
 }
 
-struct Change {
+struct LoggedChange {
     previous: Option<usize>,
     tick: u64,
-    names: Names,
+    names: ActionName,
     state: ActionState,
 }
 
@@ -51,8 +51,8 @@ impl World {
         let &Position { ticks, change } = self.get_resource()?;
         let branch: Vec<_> = successors(change, |&position| log[position].previous).collect();
 
-        let mut tracks = BTreeMap::<Names, Vec<_>>::new();
-        for &Change { tick, names, state, .. } in branch.into_iter().rev().map(|position| &log[position]) {
+        let mut tracks = BTreeMap::<ActionName, Vec<_>>::new();
+        for &LoggedChange { tick, names, state, .. } in branch.into_iter().rev().map(|position| &log[position]) {
             let changes = tracks.entry(names).or_default();
             if changes.last().map_or(ActionState::IDLE, |&(_, before)| before) != state {
                 changes.push((tick, state));
@@ -78,7 +78,7 @@ pub(super) fn record(world: &mut World) {
             let names = (context, action);
             if latest.insert(names, state) != Some(state) || has_branched {
                 let previous = last.replace(log.len());
-                log.push(Change { previous, tick, names, state });
+                log.push(LoggedChange { previous, tick, names, state });
             }
         });
         world.resource_mut::<Position>().change = last;

@@ -3,7 +3,7 @@ use serde::de::{DeserializeSeed, Error as _, MapAccess, SeqAccess, Unexpected, V
 use serde::{Deserializer, forward_to_deserialize_any};
 
 use super::{Fault, MAX_DEPTH, SIGNATURE, check_name, check_shapes, kind, simple};
-use crate::file::{FileError, Reader};
+use crate::file::{BinaryReader, FileError};
 use crate::save::{FORMAT, too_deep};
 
 /// A file whose frame is sound, and whose shapes have been read.
@@ -12,12 +12,12 @@ pub struct Body<'de> {
     names: Vec<&'de str>,
     /// Where each shape's names begin, and where the last one's end.
     bounds: Vec<u32>,
-    values: Reader<'de>,
+    values: BinaryReader<'de>,
 }
 
 impl<'de> Body<'de> {
     pub fn open(file: &'de [u8]) -> Result<Self, FileError> {
-        let mut body = Reader::open(file, &FORMAT, SIGNATURE)?;
+        let mut body = BinaryReader::open(file, &FORMAT, SIGNATURE)?;
         let (mut names, mut bounds) = (Vec::new(), vec![0]);
         let shapes = body.count("shapes")?;
         for _ in 0..shapes {
@@ -51,7 +51,7 @@ type Result<T, E = Fault> = std::result::Result<T, E>;
 
 struct Decoder<'a, 'de> {
     body: &'a Body<'de>,
-    rest: Reader<'de>,
+    rest: BinaryReader<'de>,
     depth: usize,
 }
 
@@ -111,10 +111,10 @@ impl<'a, 'de> Decoder<'a, 'de> {
             (kind::NEGATIVE, magnitude) => negative(magnitude.into(), visitor),
             (kind::STRING, len) => visitor.visit_borrowed_str(self.rest.text(len.into())?),
             (kind::LIST, len) => {
-                self.items(self.rest.believe(len.into(), "items")?, None, |all| visitor.visit_seq(all))
+                self.items(self.rest.check_length(len.into(), "items")?, None, |all| visitor.visit_seq(all))
             }
             (kind::MAP, len) => {
-                self.items(self.rest.believe(len.into(), "entries")?, None, |all| visitor.visit_map(all))
+                self.items(self.rest.check_length(len.into(), "entries")?, None, |all| visitor.visit_map(all))
             }
             (kind::RECORD, shape) => {
                 let names = self.body.shape(shape)?;

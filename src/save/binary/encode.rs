@@ -1,7 +1,7 @@
 use serde::{Serialize, Serializer, ser};
 
 use super::{Fault, MAX_DEPTH, SIGNATURE, check_name, check_shapes, head, kind, simple};
-use crate::file::{FileError, Writer};
+use crate::file::{BinaryWriter, FileError};
 use crate::save::{FORMAT, too_deep};
 use crate::storage::HashMap;
 
@@ -13,7 +13,7 @@ pub fn encode(document: &impl Serialize) -> Result<Vec<u8>, FileError> {
     let mut shapes = Vec::from_iter(encoder.shapes);
     shapes.sort_unstable_by_key(|&(_, position)| position);
     check_shapes(shapes.len(), shapes.iter().map(|(names, _)| names.len()).sum())?;
-    let mut body = Writer::default();
+    let mut body = BinaryWriter::default();
     body.count(shapes.len());
     for (names, _) in shapes {
         body.count(names.len());
@@ -23,12 +23,12 @@ pub fn encode(document: &impl Serialize) -> Result<Vec<u8>, FileError> {
         }
     }
     body.bytes(encoder.values.written());
-    body.seal(&FORMAT, SIGNATURE)
+    body.into_file(&FORMAT, SIGNATURE)
 }
 
 #[derive(Default)]
 struct Encoder {
-    values: Writer,
+    values: BinaryWriter,
     shapes: HashMap<Vec<&'static str>, u64>,
     /// The fields so far of each record that is open, the innermost last.
     names: Vec<&'static str>,
