@@ -1,4 +1,4 @@
-//! Puts what has been read into a world. Nothing here can be refused.
+//! Puts what has been read into a world. The file has been checked by then, so nothing here returns an error.
 
 use super::contents::Contents;
 use super::{SavedGame, read};
@@ -7,14 +7,14 @@ use crate::file::FileError;
 use crate::storage::{Entity, FirstPanic, Realm};
 use crate::world::{ReservedIds, World};
 
-/// A hook that spawns as its entity ends is given so many rounds to stop.
+/// How many times the old entities are despawned, since their hooks may spawn new ones.
 const CLEARING_ROUNDS: usize = 16;
 
 impl App {
     /// Replaces the simulation with a saved one, after [`Startup`](crate::Startup) if that has not run.
     ///
     /// The app leaves its states and enters the saved ones, even if they are the same, so that their stages
-    /// put up what is only for show. [`OnEnter`](crate::OnEnter) sees the saved resources. Then, as in
+    /// spawn the cosmetic entities. [`OnEnter`](crate::OnEnter) sees the saved resources. Then, as in
     /// [`World::load`], the save replaces the simulation, with all that those stages did to it.
     ///
     /// While [`run`](Self::run) owns the loop, call this in [`between_frames`](Self::between_frames).
@@ -27,9 +27,9 @@ impl App {
     #[track_caller]
     pub fn load(&mut self, game: &SavedGame) -> Result<(), FileError> {
         self.start_or_panic();
-        let (contents, ids) = game.accept(self.world_mut(), 0)?;
+        let (contents, ids) = game.read_and_reserve(self.world_mut(), 0)?;
         contents.states.iter().flatten().for_each(|state| state.leave(self));
-        contents.put_resources(self.world_mut());
+        contents.insert_resources(self.world_mut());
         contents.states.iter().flatten().for_each(|state| state.enter(self));
         contents.replace(self.world_mut(), ids);
         Ok(())
@@ -49,12 +49,25 @@ impl World {
     /// # Panics
     /// If a `Deserialize`, a hook or a destructor does, or a hook's command replaces the world.
     pub fn load(&mut self, game: &SavedGame) -> Result<(), FileError> {
-        game.accept(self, 0).map(|(contents, ids)| contents.replace(self, ids))
+        game.read_and_reserve(self, 0).map(|(contents, ids)| contents.replace(self, ids))
     }
 
     /// Spawns the entities of a save beside those that are there, and returns them in the order of their numbers.
     ///
     /// References among them point at the new entities. Resources, states and the clock stay as they are.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// let mut room = World::new();
+    /// room.spawn(Name::new("door"));
+    /// let prefab = SavedGame::binary(&room)?;
+    ///
+    /// let mut level = World::new();
+    /// let (first, second) = (level.merge(&prefab)?, level.merge(&prefab)?);
+    /// assert_ne!(first, second);
+    /// assert_eq!(level.len(), 2);
+    /// # Ok::<(), stoa::FileError>(())
+    /// ```
     ///
     /// # Errors
     /// As for [`load`](Self::load).
@@ -62,7 +75,7 @@ impl World {
     /// # Panics
     /// As `load` does.
     pub fn merge(&mut self, game: &SavedGame) -> Result<Vec<Entity>, FileError> {
-        let (mut contents, mut ids) = game.accept(self, self.entities().len_of(Realm::Simulation))?;
+        let (mut contents, mut ids) = game.read_and_reserve(self, self.entities().len_of(Realm::Simulation))?;
         contents.spawn(self, &mut ids);
         Ok(contents.entities)
     }
@@ -70,7 +83,7 @@ impl World {
 
 impl SavedGame {
     /// Reads all of it, and only if that succeeds reserves the ids that its values hold.
-    fn accept(&self, world: &mut World, staying: usize) -> Result<(Contents, ReservedIds), FileError> {
+    fn read_and_reserve(&self, world: &mut World, staying: usize) -> Result<(Contents, ReservedIds), FileError> {
         let contents = read::contents(&self.bytes, world, staying).map_err(|error| match &self.path {
             Some(path) => error.abridged().in_file(path),
             None => error.abridged(),
@@ -87,17 +100,18 @@ impl Contents {
             let old = Vec::from_iter(world.simulation_tables().flat_map(|table| table.entities()).copied());
             panics.catch(|| _ = world.despawn_batch(old));
         }
-        // Before, for the hooks to find. And after, because the save already holds what they do.
-        panics.catch(|| self.put_resources(world));
+        // Resources go in before the spawn, so that hooks find them. They go in again after it, to undo what the hooks
+        // change: the saved values include those changes already.
+        panics.catch(|| self.insert_resources(world));
         panics.catch(|| self.spawn(world, &mut ids));
-        panics.catch(|| self.put_resources(world));
+        panics.catch(|| self.insert_resources(world));
         panics.catch(|| self.removals.iter().for_each(|remove| remove(world)));
         panics.resume();
     }
 
-    fn put_resources(&self, world: &mut World) {
-        self.resources.iter().flatten().for_each(|resource| resource.put(world));
-        self.states.iter().flatten().for_each(|state| state.put(world));
+    fn insert_resources(&self, world: &mut World) {
+        self.resources.iter().flatten().for_each(|resource| resource.insert_into(world));
+        self.states.iter().flatten().for_each(|state| state.insert_into(world));
         self.tick.into_iter().for_each(|tick| world.force_tick(tick));
     }
 
@@ -109,7 +123,7 @@ impl Contents {
             for cells in self.cells.chunk_by(|a, b| a.entity == b.entity) {
                 panics.catch(|| {
                     world.fill(self.entities[cells[0].entity as usize], |arrivals| {
-                        cells.iter().for_each(|cell| self.columns[cell.column as usize].hand_over(cell.row, arrivals));
+                        cells.iter().for_each(|cell| self.columns[cell.column as usize].move_into(cell.row, arrivals));
                     });
                 });
             }

@@ -3,7 +3,7 @@
 use serde::de::DeserializeOwned;
 
 use super::SavedTypes;
-use super::references::Numbers;
+use super::references::EntityNumbers;
 use super::states::LoadedState;
 use crate::file::FileError;
 use crate::storage::{Entity, HashMap};
@@ -17,15 +17,15 @@ pub struct Contents {
     pub removals: Vec<fn(&mut World)>,
     /// The ids that the world will hand out next.
     pub entities: Vec<Entity>,
-    pub columns: Vec<Box<dyn Column>>,
-    pub cells: Vec<Cell>,
+    pub columns: Vec<Box<dyn LoadedColumn>>,
+    pub cells: Vec<ComponentSlot>,
     /// Entities that go to the back of their groups, one after another.
     pub orders: Vec<Option<(Option<IndexHooks>, Vec<Entity>)>>,
 }
 
 /// One component of one entity, by positions.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Cell {
+pub struct ComponentSlot {
     pub entity: u32,
     pub column: u32,
     pub row: u32,
@@ -45,11 +45,11 @@ impl Contents {
         }
     }
 
-    /// Refuses now what the world would refuse halfway through.
-    pub fn check_relations(&self, types: &SavedTypes, numbers: &Numbers) -> Result<(), FileError> {
+    /// Finds dangling and cyclic relations, which would otherwise fail when the world is half loaded.
+    pub fn check_relations(&self, types: &SavedTypes, numbers: &EntityNumbers) -> Result<(), FileError> {
         let mut positions = HashMap::default();
         let mut targets = vec![HashMap::default(); self.columns.len()];
-        for &Cell { entity, column, row } in &self.cells {
+        for &ComponentSlot { entity, column, row } in &self.cells {
             let Some((target, cascades)) = self.columns[column as usize].target(row) else { continue };
             if positions.is_empty() {
                 positions.extend(self.entities.iter().copied().zip(0..));
@@ -63,9 +63,9 @@ impl Contents {
             }
         }
 
-        // Each walk takes the links that it follows, so all of them together take linear time.
+        // Each walk removes the links that it follows, so all of them together take linear time.
         let mut walk = Vec::new();
-        for &Cell { entity, column, .. } in &self.cells {
+        for &ComponentSlot { entity, column, .. } in &self.cells {
             let mut end = entity;
             while let Some(target) = targets[column as usize].remove(&end) {
                 walk.push(std::mem::replace(&mut end, target));
@@ -80,13 +80,13 @@ impl Contents {
 }
 
 /// Where one value of the game's types is read from.
-pub enum Input<'a, 'de> {
+pub enum ValueInput<'a, 'de> {
     Binary(&'a mut dyn erased_serde::Deserializer<'de>),
     /// Not erased, because RON has to see the types to read tagged, untagged and flattened ones.
     Text(&'a mut ron::Deserializer<'de>),
 }
 
-impl Input<'_, '_> {
+impl ValueInput<'_, '_> {
     pub fn read<T: DeserializeOwned>(self) -> Result<T, String> {
         match self {
             Self::Binary(decoder) => erased_serde::deserialize(decoder).map_err(|error| error.to_string()),
@@ -96,26 +96,26 @@ impl Input<'_, '_> {
 }
 
 /// The loaded values of one type of component.
-pub trait Column {
+pub trait LoadedColumn {
     /// Reads one more, and returns its row.
-    fn read(&mut self, input: Input<'_, '_>) -> Result<u32, String>;
+    fn read(&mut self, input: ValueInput<'_, '_>) -> Result<u32, String>;
 
     /// If this is a relation, what a row points at and whether it cascades.
     fn target(&self, row: u32) -> Option<(Entity, bool)>;
 
-    fn hand_over(&mut self, row: u32, arrivals: &mut Arrivals<'_>);
+    fn move_into(&mut self, row: u32, arrivals: &mut Arrivals<'_>);
 }
 
-pub struct Values<T>(Vec<Option<T>>);
+pub struct TypedColumn<T>(Vec<Option<T>>);
 
-impl<T> Default for Values<T> {
+impl<T> Default for TypedColumn<T> {
     fn default() -> Self {
         Self(Vec::new())
     }
 }
 
-impl<T: Component + DeserializeOwned> Column for Values<T> {
-    fn read(&mut self, input: Input<'_, '_>) -> Result<u32, String> {
+impl<T: Component + DeserializeOwned> LoadedColumn for TypedColumn<T> {
+    fn read(&mut self, input: ValueInput<'_, '_>) -> Result<u32, String> {
         self.0.push(Some(input.read()?));
         Ok(self.0.len() as u32 - 1)
     }
@@ -124,17 +124,17 @@ impl<T: Component + DeserializeOwned> Column for Values<T> {
         (T::HOOKS.index?.target)(self.0[row as usize].as_ref()?)
     }
 
-    fn hand_over(&mut self, row: u32, arrivals: &mut Arrivals<'_>) {
+    fn move_into(&mut self, row: u32, arrivals: &mut Arrivals<'_>) {
         arrivals.add(self.0[row as usize].take().expect("a row belongs to one cell"));
     }
 }
 
 pub trait LoadedResource {
-    fn put(&self, world: &mut World);
+    fn insert_into(&self, world: &mut World);
 }
 
 impl<R: Resource + Clone> LoadedResource for R {
-    fn put(&self, world: &mut World) {
+    fn insert_into(&self, world: &mut World) {
         world.insert_resource(self.clone());
     }
 }

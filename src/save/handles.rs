@@ -5,7 +5,7 @@ use std::path::{Component, Path};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
-use super::references::within;
+use super::references::with_context;
 use crate::assets::{Asset, Assets, Handle, Source};
 use crate::world::World;
 
@@ -14,7 +14,7 @@ thread_local! {
 }
 
 pub fn with_assets_of<R>(world: &World, scope: impl FnOnce() -> R) -> R {
-    within(&ASSETS, world.get_resource().map(Assets::share), scope)
+    with_context(&ASSETS, world.get_resource().map(Assets::share), scope)
 }
 
 #[derive(Serialize, Deserialize)]

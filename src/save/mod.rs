@@ -32,7 +32,24 @@ const FORMAT: FileFormat = FileFormat { noun: "saved game", version: 1, max_size
 
 /// The content of a save file, in either format.
 ///
-/// [`App::load`](crate::App::load), [`World::load`] and [`World::merge`] bring it to life, and are what checks it.
+/// [`App::load`](crate::App::load), [`World::load`] and [`World::merge`] check it and put it into a world.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// #[derive(Component, Serialize, Deserialize)]
+/// struct Health(u32);
+///
+/// let mut world = World::new();
+/// world.saved_types().component::<Health>("Health");
+/// let hero = world.spawn(Health(70));
+/// let game = SavedGame::binary(&world)?;
+///
+/// world.despawn(hero).unwrap();
+/// world.load(&game)?;
+/// assert!(world.query::<&Health>().iter().map(|health| health.0).eq([70]));
+/// # Ok::<(), stoa::FileError>(())
+/// ```
 #[derive(Clone)]
 pub struct SavedGame {
     bytes: Vec<u8>,
@@ -53,7 +70,7 @@ impl SavedGame {
     /// If an entity has a component that is not registered, skipped or transient, a `Serialize` fails,
     /// or the result would be over a limit.
     pub fn binary(world: &World) -> Result<Self, FileError> {
-        write::document(world, write::Style::Binary).map(Self::from_bytes)
+        write::document(world, write::Encoding::Binary).map(Self::from_bytes)
     }
 
     /// Saves the same as [`binary`](Self::binary), as RON that people can read and edit.
@@ -62,7 +79,7 @@ impl SavedGame {
     /// As for `binary`, or if the text would not load. It is read back to find out, because RON cannot read
     /// every untagged enum and flattened field that it writes.
     pub fn text(world: &World) -> Result<Self, FileError> {
-        let text = write::document(world, write::Style::Text)?;
+        let text = write::document(world, write::Encoding::RonDocument)?;
         let unreadable = |error| FileError::invalid(format!("the text would not load: {error}")).abridged();
         read::contents(&text, world, 0).map_err(unreadable).map(|_| Self::from_bytes(text))
     }
@@ -77,6 +94,16 @@ impl SavedGame {
     }
 
     /// Writes a file, whole or not at all, and makes its folder if need be.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # let folder = tempfile::tempdir().unwrap();
+    /// let path = folder.path().join("saves/slot-1.save");
+    /// let game = SavedGame::binary(&World::new())?;
+    /// game.write(&path)?;
+    /// assert_eq!(SavedGame::read(&path)?.as_bytes(), game.as_bytes());
+    /// # Ok::<(), stoa::FileError>(())
+    /// ```
     ///
     /// # Errors
     /// If the file cannot be written. An old file is then unchanged.

@@ -1,6 +1,6 @@
 //! How an [`Entity`] is saved.
 //!
-//! Serde passes no context down to a field, so a save or a load leaves its own on the thread while it
+//! Serde passes no context down to a field, so a save or a load keeps its own in a thread-local while it
 //! runs. That finds every reference, however deep in the game's types, with no trait to implement.
 
 use std::cell::RefCell;
@@ -13,16 +13,16 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use super::SavedGame;
 use crate::storage::{Entity, HashMap, Realm};
 
-pub type Context<T> = LocalKey<RefCell<Option<T>>>;
+pub type ThreadContext<T> = LocalKey<RefCell<Option<T>>>;
 
 thread_local! {
-    pub static SAVING: RefCell<Option<Numbering>> = const { RefCell::new(None) };
-    pub static LOADING: RefCell<Option<Mapping>> = const { RefCell::new(None) };
+    pub static SAVING: RefCell<Option<EntityNumbering>> = const { RefCell::new(None) };
+    pub static LOADING: RefCell<Option<EntityMapping>> = const { RefCell::new(None) };
 }
 
 /// Sets a context for the length of `scope`.
-pub fn within<T, R>(context: &'static Context<T>, value: Option<T>, scope: impl FnOnce() -> R) -> R {
-    struct Restore<T: 'static>(&'static Context<T>, Option<T>);
+pub fn with_context<T, R>(context: &'static ThreadContext<T>, value: Option<T>, scope: impl FnOnce() -> R) -> R {
+    struct Restore<T: 'static>(&'static ThreadContext<T>, Option<T>);
 
     impl<T> Drop for Restore<T> {
         fn drop(&mut self) {
@@ -35,14 +35,14 @@ pub fn within<T, R>(context: &'static Context<T>, value: Option<T>, scope: impl 
 }
 
 /// The entities of a save count up from 0. Others that it mentions, dead or cosmetic, count down from -1.
-pub struct Numbering {
+pub struct EntityNumbering {
     numbers: HashMap<Entity, i64>,
-    last_outsider: i64,
+    last_external: i64,
 }
 
-impl Numbering {
+impl EntityNumbering {
     pub fn new(entities: impl Iterator<Item = Entity>) -> Self {
-        Self { numbers: entities.zip(0..).collect(), last_outsider: 0 }
+        Self { numbers: entities.zip(0..).collect(), last_external: 0 }
     }
 
     pub fn get(&self, entity: Entity) -> Option<i64> {
@@ -51,40 +51,40 @@ impl Numbering {
 
     fn number(&mut self, entity: Entity) -> i64 {
         *self.numbers.entry(entity).or_insert_with(|| {
-            self.last_outsider -= 1;
-            self.last_outsider
+            self.last_external -= 1;
+            self.last_external
         })
     }
 }
 
 /// The numbers of a save's entities, sorted. They may have gaps, if it has been edited.
 #[derive(Clone)]
-pub struct Numbers(pub Vec<u32>);
+pub struct EntityNumbers(pub Vec<u32>);
 
-impl Numbers {
+impl EntityNumbers {
     pub fn position(&self, number: u32) -> Option<usize> {
         let guess = number as usize;
         if self.0.get(guess) == Some(&number) { Some(guess) } else { self.0.binary_search(&number).ok() }
     }
 }
 
-pub struct Mapping {
-    pub numbers: Numbers,
+pub struct EntityMapping {
+    pub numbers: EntityNumbers,
     /// The id that each will get.
     pub entities: Vec<Entity>,
 }
 
-impl Mapping {
+impl EntityMapping {
     fn entity(&self, number: i64) -> Option<Entity> {
         match number {
             0.. => Some(self.entities[self.numbers.position(number.try_into().ok()?)?]),
-            _ => outsider(!number),
+            _ => external_entity(!number),
         }
     }
 }
 
 /// The last generation of one of the last slots, which no world that fits in memory reaches.
-fn outsider(index: i64) -> Option<Entity> {
+fn external_entity(index: i64) -> Option<Entity> {
     let slot = || Realm::Cosmetic.first_slot() - 1 - index as u32;
     (index < (SavedGame::MAX_FILE_SIZE as i64)).then(|| Entity::new(slot(), NonZeroU32::MAX))
 }

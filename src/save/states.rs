@@ -24,7 +24,7 @@ pub trait LoadedState {
     fn leave(&self, app: &mut App);
 
     /// Sets the state, and runs nothing.
-    fn put(&self, world: &mut World);
+    fn insert_into(&self, world: &mut World);
 
     fn enter(&self, app: &mut App);
 }
@@ -37,7 +37,7 @@ impl<S: States> LoadedState for SavedState<S> {
         }
     }
 
-    fn put(&self, world: &mut World) {
+    fn insert_into(&self, world: &mut World) {
         world.force_state(self.current, self.previous, self.next);
     }
 

@@ -24,13 +24,13 @@ pub fn encode(document: &impl Serialize) -> Result<Vec<u8>, FileError> {
     FORMAT.check_size(text.len()).map(|()| text.into_bytes())
 }
 
-pub struct Text<'a> {
+pub struct RonDocument<'a> {
     text: Cow<'a, str>,
     /// Where the parser of a single value failed, since the document's parser is past that.
-    fault: Cell<Option<usize>>,
+    error_position: Cell<Option<usize>>,
 }
 
-impl<'a> Text<'a> {
+impl<'a> RonDocument<'a> {
     pub fn open(file: &'a [u8]) -> Result<Self, FileError> {
         let not_text = |error: Utf8Error| {
             let line = 1 + file[..error.valid_up_to()].iter().filter(|&&byte| byte == b'\n').count();
@@ -40,7 +40,7 @@ impl<'a> Text<'a> {
             Cow::Borrowed(bytes) => str::from_utf8(bytes).map_err(not_text)?.into(),
             Cow::Owned(converted) => String::from_utf8_lossy(&converted).into_owned().into(),
         };
-        let text = Self { text, fault: Cell::new(None) };
+        let text = Self { text, error_position: Cell::new(None) };
         if text.as_str().trim_ascii().is_empty() {
             return Err(FileError::invalid("the saved game is empty"));
         }
@@ -58,7 +58,7 @@ impl<'a> Text<'a> {
                 _ if is_at_end => FileError::invalid(format!("the saved game may be cut short: {error}")),
                 _ => explain(error),
             };
-            error.at(text, self.fault.take().unwrap_or_else(|| self.position_of(&parser)))
+            error.at(text, self.error_position.take().unwrap_or_else(|| self.position_of(&parser)))
         })
     }
 
@@ -71,7 +71,7 @@ impl<'a> Text<'a> {
         let mut parser = parser(value.get_ron()).map_err(|error| error.code.to_string())?;
         read(&mut parser)
             .and_then(|value| parser.end().map(|()| value).map_err(|error| error.to_string()))
-            .inspect_err(|_| self.fault.set(Some(self.position_of(&parser))))
+            .inspect_err(|_| self.error_position.set(Some(self.position_of(&parser))))
     }
 
     fn position_of(&self, parser: &ron::Deserializer<'_>) -> usize {

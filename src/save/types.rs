@@ -9,7 +9,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use stoa_derive::Resource;
 
-use super::contents::{Column, Input, LoadedResource, Values};
+use super::contents::{LoadedColumn, LoadedResource, TypedColumn, ValueInput};
 use super::states::{LoadedState, SavedState};
 use crate::app::{App, DespawnOnExit, States};
 use crate::space::{GlobalTransform, Transform};
@@ -22,12 +22,27 @@ use crate::world::{ChildOf, Component, Disabled, IndexHooks, Name, Resource, Wor
 ///
 /// [`Name`], [`ChildOf`], [`Disabled`], [`Transform`], [`GlobalTransform`] and [`Random`] are there from
 /// the start. Names that begin with `stoa::` are reserved for such types.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use serde::{Deserialize, Serialize};
+/// #[derive(Resource, Clone, Serialize, Deserialize)]
+/// struct Score(u32);
+///
+/// let mut app = App::new();
+/// app.insert_resource(Score(12)).saved_types().resource::<Score>("Score");
+/// let game = SavedGame::text(app.world())?;
+///
+/// app.insert_resource(Score(0)).load(&game)?;
+/// assert_eq!(app.world().resource::<Score>().0, 12);
+/// # Ok::<(), stoa::FileError>(())
+/// ```
 #[derive(Resource, Clone)]
 #[resource(transient)]
 pub struct SavedTypes {
-    pub(super) components: Named<ComponentType>,
-    pub(super) resources: Named<Singleton<dyn LoadedResource>>,
-    pub(super) states: Named<Singleton<dyn LoadedState>>,
+    pub(super) components: Registry<ComponentType>,
+    pub(super) resources: Registry<SingletonType<dyn LoadedResource>>,
+    pub(super) states: Registry<SingletonType<dyn LoadedState>>,
     pub(super) skipped: Vec<FindComponent>,
 }
 
@@ -47,8 +62,8 @@ impl SavedTypes {
     fn add_component<T: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
         let methods = ComponentType {
             find: |world| world.components().id::<T>(),
-            show: |world, entity, viewer| world.get::<T>(entity).iter().for_each(|value| viewer(&**value)),
-            new_column: || Box::new(Values::<T>::default()),
+            with_value: |world, entity, callback| world.get::<T>(entity).iter().for_each(|value| callback(&**value)),
+            new_column: || Box::new(TypedColumn::<T>::default()),
             index: T::HOOKS.index,
         };
         self.components.add::<T>(name, methods);
@@ -72,7 +87,7 @@ impl SavedTypes {
 
     #[track_caller]
     fn add_resource<R: Resource + Clone + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
-        let methods = Singleton::<dyn LoadedResource> {
+        let methods = SingletonType::<dyn LoadedResource> {
             get: |world| Some(Box::new(world.get_resource::<R>()?)),
             read: |input| Ok(Box::new(input.read::<R>()?)),
             // No app can run without `Random`.
@@ -88,7 +103,7 @@ impl SavedTypes {
     /// If the name is reserved or another state has it, or this one has another name.
     #[track_caller]
     pub fn state<S: States + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
-        let methods = Singleton::<dyn LoadedState> {
+        let methods = SingletonType::<dyn LoadedState> {
             get: |world| Some(Box::new(SavedState::<S>::of(world)?)),
             read: |input| Ok(Box::new(input.read::<SavedState<S>>()?)),
             remove: None,
@@ -104,7 +119,8 @@ impl SavedTypes {
 
 impl Default for SavedTypes {
     fn default() -> Self {
-        let (components, resources, states) = (Named::new("component"), Named::new("resource"), Named::new("state"));
+        let (components, resources, states) =
+            (Registry::new("component"), Registry::new("resource"), Registry::new("state"));
         let mut types = Self { components, resources, states, skipped: Vec::new() };
         types.add_component::<Name>("stoa::Name").add_component::<ChildOf>("stoa::ChildOf");
         types.add_component::<Disabled>("stoa::Disabled").add_resource::<Random>("stoa::Random");
@@ -128,25 +144,25 @@ impl App {
 }
 
 type FindComponent = fn(&World) -> Option<ComponentId>;
-type Viewer<'a> = &'a mut dyn FnMut(&dyn erased_serde::Serialize);
+type ValueCallback<'a> = &'a mut dyn FnMut(&dyn erased_serde::Serialize);
 
 #[derive(Clone)]
 pub struct ComponentType {
     pub find: FindComponent,
     /// By callback, because a split component is gathered into a local.
-    pub show: fn(&World, Entity, Viewer<'_>),
-    pub new_column: fn() -> Box<dyn Column>,
+    pub with_value: fn(&World, Entity, ValueCallback<'_>),
+    pub new_column: fn() -> Box<dyn LoadedColumn>,
     pub index: Option<IndexHooks>,
 }
 
 /// A resource or a state, which loads as an `L`.
-pub struct Singleton<L: ?Sized> {
+pub struct SingletonType<L: ?Sized> {
     pub get: fn(&World) -> Option<Box<dyn erased_serde::Serialize + '_>>,
-    pub read: fn(Input<'_, '_>) -> Result<Box<L>, String>,
+    pub read: fn(ValueInput<'_, '_>) -> Result<Box<L>, String>,
     pub remove: Option<fn(&mut World)>,
 }
 
-impl<L: ?Sized> Clone for Singleton<L> {
+impl<L: ?Sized> Clone for SingletonType<L> {
     fn clone(&self) -> Self {
         Self { ..*self }
     }
@@ -154,21 +170,21 @@ impl<L: ?Sized> Clone for Singleton<L> {
 
 /// Types of one kind, in the order that they were added.
 #[derive(Clone)]
-pub struct Named<M> {
+pub struct Registry<M> {
     kind: &'static str,
-    pub entries: Vec<Entry<M>>,
+    pub entries: Vec<Registration<M>>,
     positions: HashMap<&'static str, usize>,
 }
 
 #[derive(Clone)]
-pub struct Entry<M> {
+pub struct Registration<M> {
     pub name: &'static str,
     pub methods: M,
     type_id: TypeId,
     type_name: &'static str,
 }
 
-impl<M> Named<M> {
+impl<M> Registry<M> {
     fn new(kind: &'static str) -> Self {
         Self { kind, entries: Vec::new(), positions: HashMap::default() }
     }
@@ -197,7 +213,7 @@ impl<M> Named<M> {
             return;
         }
         self.positions.insert(name, self.entries.len());
-        self.entries.push(Entry { name, methods, type_id, type_name });
+        self.entries.push(Registration { name, methods, type_id, type_name });
     }
 }
 

@@ -1,10 +1,10 @@
-//! A world as a document.
+//! Writes a world as a document, binary or RON.
 
 use serde::ser::{Error as _, SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
 
-use super::references::{Numbering, SAVING, within};
-use super::types::{ComponentType, Entry, Named, Singleton};
+use super::references::{EntityNumbering, SAVING, with_context};
+use super::types::{ComponentType, Registration, Registry, SingletonType};
 use super::{FORMAT, SavedGame, SavedTypes, binary, text};
 use crate::app::Time;
 use crate::file::FileError;
@@ -12,35 +12,36 @@ use crate::storage::{Entity, HashMap, Table};
 use crate::world::World;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Style {
+pub enum Encoding {
     Binary,
-    Text,
+    RonDocument,
 }
 
 #[derive(Serialize)]
 struct Document<'w> {
     version: u32,
     tick: u64,
-    #[serde(skip_serializing_if = "Pairs::is_empty")]
-    states: Pairs<Single<'w>>,
-    #[serde(skip_serializing_if = "Pairs::is_empty")]
-    resources: Pairs<Single<'w>>,
+    #[serde(skip_serializing_if = "OrderedMap::is_empty")]
+    states: OrderedMap<NamedValue<'w>>,
+    #[serde(skip_serializing_if = "OrderedMap::is_empty")]
+    resources: OrderedMap<NamedValue<'w>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     absent: Vec<&'static str>,
-    entities: Entities<'w>,
-    #[serde(skip_serializing_if = "Pairs::is_empty")]
-    order: Pairs<Vec<i64>>,
+    entities: SerializeEntities<'w>,
+    #[serde(skip_serializing_if = "OrderedMap::is_empty")]
+    order: OrderedMap<Vec<i64>>,
 }
 
-pub fn document(world: &World, style: Style) -> Result<Vec<u8>, FileError> {
+pub fn document(world: &World, encoding: Encoding) -> Result<Vec<u8>, FileError> {
     let types = SavedTypes::of(world);
     let tables = world.simulation_tables().map(|table| SavedTable::new(world, &types, table));
-    let entities = Entities { world, style, tables: tables.collect::<Result<_, _>>()? };
+    let entities = SerializeEntities { world, encoding, tables: tables.collect::<Result<_, _>>()? };
     FORMAT.check_count(entities.iter().count(), SavedGame::MAX_ENTITIES, "entities")?;
-    let numbering = Numbering::new(entities.iter().map(|(entity, _)| entity));
+    let numbering = EntityNumbering::new(entities.iter().map(|(entity, _)| entity));
 
-    let is_absent =
-        |resource: &&Entry<Singleton<_>>| resource.methods.remove.is_some() && (resource.methods.get)(world).is_none();
+    let is_absent = |resource: &&Registration<SingletonType<_>>| {
+        resource.methods.remove.is_some() && (resource.methods.get)(world).is_none()
+    };
     let orders = types.components.entries.iter().map(|kind| (kind.name, entities.order_of(kind, &numbering)));
     let document = Document {
         version: FORMAT.version,
@@ -48,53 +49,55 @@ pub fn document(world: &World, style: Style) -> Result<Vec<u8>, FileError> {
         states: present(world, &types.states),
         resources: present(world, &types.resources),
         absent: types.resources.entries.iter().filter(is_absent).map(|resource| resource.name).collect(),
-        order: Pairs(orders.filter(|(_, order)| !order.is_empty()).collect()),
+        order: OrderedMap(orders.filter(|(_, order)| !order.is_empty()).collect()),
         entities,
     };
-    let encode = || match style {
-        Style::Binary => binary::encode(&document),
-        Style::Text => text::encode(&document),
+    let encode = || match encoding {
+        Encoding::Binary => binary::encode(&document),
+        Encoding::RonDocument => text::encode(&document),
     };
     #[cfg(feature = "assets")]
     let encode = || super::handles::with_assets_of(world, encode);
-    within(&SAVING, Some(numbering), encode)
+    with_context(&SAVING, Some(numbering), encode)
 }
 
-fn present<'w, L: ?Sized>(world: &'w World, types: &Named<Singleton<L>>) -> Pairs<Single<'w>> {
-    let single = |entry: &Entry<Singleton<L>>| Some((entry.name, Single(entry.name, (entry.methods.get)(world)?)));
-    Pairs(types.entries.iter().filter_map(single).collect())
+fn present<'w, L: ?Sized>(world: &'w World, types: &Registry<SingletonType<L>>) -> OrderedMap<NamedValue<'w>> {
+    let named = |entry: &Registration<SingletonType<L>>| {
+        Some((entry.name, NamedValue(entry.name, (entry.methods.get)(world)?)))
+    };
+    OrderedMap(types.entries.iter().filter_map(named).collect())
 }
 
 /// A map that keeps its order.
-struct Pairs<T>(Vec<(&'static str, T)>);
+struct OrderedMap<T>(Vec<(&'static str, T)>);
 
-impl<T> Pairs<T> {
+impl<T> OrderedMap<T> {
     fn is_empty(&self) -> bool {
         self.0.is_empty()
     }
 }
 
-impl<T: Serialize> Serialize for Pairs<T> {
+impl<T: Serialize> Serialize for OrderedMap<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(name, value)| (name, value)))
     }
 }
 
 /// A resource or a state, with its name.
-struct Single<'w>(&'static str, Box<dyn erased_serde::Serialize + 'w>);
+struct NamedValue<'w>(&'static str, Box<dyn erased_serde::Serialize + 'w>);
 
-impl Serialize for Single<'_> {
+impl Serialize for NamedValue<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         self.1.serialize(serializer).map_err(|error| S::Error::custom(format_args!("`{}`: {error}", self.0)))
     }
 }
 
-type Kind = Entry<ComponentType>;
+type RegisteredComponent = Registration<ComponentType>;
 
 struct SavedTable<'w> {
     entities: &'w [Entity],
     /// In the order of registration, since that of the columns differs from run to run.
-    kinds: Vec<&'w Kind>,
+    kinds: Vec<&'w RegisteredComponent>,
 }
 
 impl<'w> SavedTable<'w> {
@@ -116,19 +119,19 @@ impl<'w> SavedTable<'w> {
     }
 }
 
-struct Entities<'w> {
+struct SerializeEntities<'w> {
     world: &'w World,
-    style: Style,
+    encoding: Encoding,
     tables: Vec<SavedTable<'w>>,
 }
 
-impl Entities<'_> {
-    fn iter(&self) -> impl Iterator<Item = (Entity, &[&Kind])> {
+impl SerializeEntities<'_> {
+    fn iter(&self) -> impl Iterator<Item = (Entity, &[&RegisteredComponent])> {
         self.tables.iter().flat_map(|table| table.entities.iter().map(|&entity| (entity, &table.kinds[..])))
     }
 
     /// The groups of siblings, or of entities with one key, that are not in the order of their numbers.
-    fn order_of(&self, kind: &Kind, numbering: &Numbering) -> Vec<i64> {
+    fn order_of(&self, kind: &RegisteredComponent, numbering: &EntityNumbering) -> Vec<i64> {
         let Some(index) = kind.methods.index else { return Vec::new() };
         let tables = self.tables.iter().filter(|table| table.kinds.iter().any(|other| other.name == kind.name));
         let members = || tables.clone().flat_map(|table| table.entities.iter().copied());
@@ -148,42 +151,53 @@ impl Entities<'_> {
     }
 }
 
-impl Serialize for Entities<'_> {
+impl Serialize for SerializeEntities<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        serializer.collect_map((0_u32..).zip(self.iter().map(|(entity, kinds)| Row { of: self, entity, kinds })))
+        serializer.collect_map((0_u32..).zip(self.iter().map(|(entity, kinds)| SerializeEntity {
+            entities: self,
+            entity,
+            kinds,
+        })))
     }
 }
 
-struct Row<'a> {
-    of: &'a Entities<'a>,
+struct SerializeEntity<'a> {
+    entities: &'a SerializeEntities<'a>,
     entity: Entity,
-    kinds: &'a [&'a Kind],
+    kinds: &'a [&'a RegisteredComponent],
 }
 
-impl Serialize for Row<'_> {
+impl Serialize for SerializeEntity<'_> {
     /// As a struct, its names take no room in a binary file. But RON has rules for the names of fields.
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let mut cells = self.kinds.iter().map(|kind| Cell { row: self, kind });
-        if self.of.style == Style::Binary {
-            let mut record = serializer.serialize_struct("Entity", cells.len())?;
-            cells.try_for_each(|cell| record.serialize_field(cell.kind.name, &cell)).and_then(|()| record.end())
+        let mut components = self.kinds.iter().map(|kind| SerializeComponent { row: self, kind });
+        if self.entities.encoding == Encoding::Binary {
+            let mut record = serializer.serialize_struct("Entity", components.len())?;
+            components
+                .try_for_each(|component| record.serialize_field(component.kind.name, &component))
+                .and_then(|()| record.end())
         } else {
-            let mut map = serializer.serialize_map(Some(cells.len()))?;
-            cells.try_for_each(|cell| map.serialize_entry(cell.kind.name, &cell)).and_then(|()| map.end())
+            let mut map = serializer.serialize_map(Some(components.len()))?;
+            components
+                .try_for_each(|component| map.serialize_entry(component.kind.name, &component))
+                .and_then(|()| map.end())
         }
     }
 }
 
-struct Cell<'a> {
-    row: &'a Row<'a>,
-    kind: &'a Kind,
+struct SerializeComponent<'a> {
+    row: &'a SerializeEntity<'a>,
+    kind: &'a RegisteredComponent,
 }
 
-impl Serialize for Cell<'_> {
+impl Serialize for SerializeComponent<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (&Row { of, entity, .. }, Kind { name, methods, .. }) = (self.row, self.kind);
+        let (&SerializeEntity { entities, entity, .. }, RegisteredComponent { name, methods, .. }) =
+            (self.row, self.kind);
         let (mut serializer, mut outcome) = (Some(serializer), None);
-        (methods.show)(of.world, entity, &mut |value| outcome = serializer.take().map(|to| value.serialize(to)));
+        (methods.with_value)(entities.world, entity, &mut |value| {
+            outcome = serializer.take().map(|to| value.serialize(to))
+        });
         let outcome = outcome.expect("the entity's table has the component");
         outcome.map_err(|error| S::Error::custom(format_args!("`{name}` of entity {entity}: {error}")))
     }

@@ -1,7 +1,7 @@
 //! Replays: what each action read in each tick, from the first.
 //!
 //! A replay has a track for each action that was ever used, which lists the ticks at which its state changed.
-//! Of all this, snapshots hold only the [`Position`], and recording and playback both follow that.
+//! Of all this, snapshots hold only the [`ReplayPosition`], and recording and playback both follow that.
 
 mod format;
 mod recorder;
@@ -106,14 +106,14 @@ impl Track {
 
 /// How far the world has come. It is not the fixed clock, which loading a saved game sets.
 #[derive(Clone, Copy, Default)]
-struct Position {
+struct ReplayPosition {
     ticks: u64,
     /// The last change in the recorder's log that led here.
     change: Option<usize>,
 }
 
 /// So that a run has one checksum, whether it is recorded, played back or neither.
-impl Resource for Position {
+impl Resource for ReplayPosition {
     const SNAPSHOT_INFO: SnapshotInfo<Self> = SnapshotInfo::UNCHECKED;
 }
 
@@ -154,13 +154,13 @@ impl App {
     fn world_before_first_tick(&mut self, method: &str) -> &mut World {
         let is_fresh = self.world().resource::<Time>().fixed().steps() == 0;
         assert!(is_fresh, "a replay begins with the first tick: call `App::{method}` before the app runs");
-        self.add_plugin(InputPlugin).insert_resource(Position::default()).world_mut()
+        self.add_plugin(InputPlugin).insert_resource(ReplayPosition::default()).world_mut()
     }
 }
 
 /// Plays back or records one tick. It runs after the devices have set the actions.
 pub(super) fn begin_tick(world: &mut World) {
-    let Some(Position { ticks, .. }) = world.get_resource_mut() else { return };
+    let Some(ReplayPosition { ticks, .. }) = world.get_resource_mut() else { return };
     *ticks += 1;
     let tick = *ticks;
     if world.get_resource().is_some_and(|Playback(replay)| tick <= replay.ticks) {

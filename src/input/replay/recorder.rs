@@ -1,14 +1,14 @@
 //! Records a run that may be rewound.
 //!
 //! Changes go into a log that only grows and that snapshots leave out. Each names the change before it, so the log
-//! is a tree of all the branches that were played. The [`Position`] picks one of them.
+//! is a tree of all the branches that were played. The [`ReplayPosition`] picks one of them.
 
 use std::collections::BTreeMap;
 use std::iter::successors;
 
 use stoa_derive::Resource;
 
-use super::{Position, Replay, Track, for_each_action};
+use super::{Replay, ReplayPosition, Track, for_each_action};
 use crate::app::{App, Time};
 use crate::input::ActionState;
 use crate::world::World;
@@ -48,7 +48,7 @@ impl World {
     /// a snapshot has undone are not among them.
     pub fn recording(&self) -> Option<Replay> {
         let log = &self.get_resource::<Recorder>()?.log;
-        let &Position { ticks, change } = self.get_resource()?;
+        let &ReplayPosition { ticks, change } = self.get_resource()?;
         let branch: Vec<_> = successors(change, |&position| log[position].previous).collect();
 
         let mut tracks = BTreeMap::<ActionName, Vec<_>>::new();
@@ -71,7 +71,7 @@ pub(super) fn record(world: &mut World) {
         return;
     }
     world.resource_scope(|world, Recorder { log, latest }| {
-        let Position { ticks: tick, change: mut last } = *world.resource();
+        let ReplayPosition { ticks: tick, change: mut last } = *world.resource();
         // On another branch `latest` means nothing, so every state is logged anew.
         let has_branched = last != log.len().checked_sub(1);
         for_each_action(world, |context, action, &mut state| {
@@ -81,6 +81,6 @@ pub(super) fn record(world: &mut World) {
                 log.push(LoggedChange { previous, tick, names, state });
             }
         });
-        world.resource_mut::<Position>().change = last;
+        world.resource_mut::<ReplayPosition>().change = last;
     });
 }

@@ -2,12 +2,12 @@ use serde::de::value::{BorrowedStrDeserializer, MapAccessDeserializer};
 use serde::de::{DeserializeSeed, Error as _, MapAccess, SeqAccess, Unexpected, Visitor};
 use serde::{Deserializer, forward_to_deserialize_any};
 
-use super::{Fault, MAX_DEPTH, SIGNATURE, check_name, check_shapes, kind, simple};
+use super::{CodecError, MAX_DEPTH, SIGNATURE, check_name, check_shapes, kind, simple};
 use crate::file::{BinaryReader, FileError};
 use crate::save::{FORMAT, too_deep};
 
 /// A file whose frame is sound, and whose shapes have been read.
-pub struct Body<'de> {
+pub struct BinaryDocument<'de> {
     /// Those of all the shapes, end to end.
     names: Vec<&'de str>,
     /// Where each shape's names begin, and where the last one's end.
@@ -15,7 +15,7 @@ pub struct Body<'de> {
     values: BinaryReader<'de>,
 }
 
-impl<'de> Body<'de> {
+impl<'de> BinaryDocument<'de> {
     pub fn open(file: &'de [u8]) -> Result<Self, FileError> {
         let mut body = BinaryReader::open(file, &FORMAT, SIGNATURE)?;
         let (mut names, mut bounds) = (Vec::new(), vec![0]);
@@ -42,15 +42,15 @@ impl<'de> Body<'de> {
     fn shape(&self, position: u64) -> Result<&[&'de str]> {
         match usize::try_from(position).ok().and_then(|position| self.bounds.get(position..)) {
             Some(&[start, end, ..]) => Ok(&self.names[start as usize..end as usize]),
-            _ => Err(Fault::custom(format_args!("there is no shape {position}"))),
+            _ => Err(CodecError::custom(format_args!("there is no shape {position}"))),
         }
     }
 }
 
-type Result<T, E = Fault> = std::result::Result<T, E>;
+type Result<T, E = CodecError> = std::result::Result<T, E>;
 
 struct Decoder<'a, 'de> {
-    body: &'a Body<'de>,
+    body: &'a BinaryDocument<'de>,
     rest: BinaryReader<'de>,
     depth: usize,
 }
@@ -58,7 +58,7 @@ struct Decoder<'a, 'de> {
 impl<'a, 'de> Decoder<'a, 'de> {
     fn head(&mut self) -> Result<(u8, u64)> {
         let head: u128 = self.rest.number()?;
-        let argument = u64::try_from(head >> kind::BITS).map_err(|_| Fault::custom("a number is out of range"))?;
+        let argument = u64::try_from(head >> kind::BITS).map_err(|_| CodecError::custom("a number is out of range"))?;
         Ok((head as u8 % (1 << kind::BITS), argument))
     }
 
@@ -93,15 +93,15 @@ impl<'a, 'de> Decoder<'a, 'de> {
             let value = visit(&mut items)?;
             match items.left {
                 0 => Ok(value),
-                left => Err(Fault::custom(format_args!("expected {} items, found {len}", len - left))),
+                left => Err(CodecError::custom(format_args!("expected {} items, found {len}", len - left))),
             }
         })
     }
 
-    fn variant(&self, shape: u64) -> Result<BorrowedStrDeserializer<'de, Fault>> {
+    fn variant(&self, shape: u64) -> Result<BorrowedStrDeserializer<'de, CodecError>> {
         match self.body.shape(shape)? {
             [name] => Ok(BorrowedStrDeserializer::new(name)),
-            _ => Err(Fault::custom("expected a variant of an enum, found a struct")),
+            _ => Err(CodecError::custom("expected a variant of an enum, found a struct")),
         }
     }
 
@@ -135,7 +135,7 @@ impl<'a, 'de> Decoder<'a, 'de> {
             }
             (_, simple::WIDE_UNSIGNED) => visitor.visit_u128(self.rest.number()?),
             (_, simple::WIDE_NEGATIVE) => negative(self.rest.number()?, visitor),
-            (_, unknown) => Err(Fault::custom(format_args!("there is no simple value {unknown}"))),
+            (_, unknown) => Err(CodecError::custom(format_args!("there is no simple value {unknown}"))),
         }
     }
 }
@@ -144,12 +144,12 @@ fn negative<'de, V: Visitor<'de>>(magnitude: u128, visitor: V) -> Result<V::Valu
     match (i64::try_from(magnitude), i128::try_from(magnitude)) {
         (Ok(magnitude), _) => visitor.visit_i64(!magnitude),
         (_, Ok(magnitude)) => visitor.visit_i128(!magnitude),
-        _ => Err(Fault::invalid_value(Unexpected::Other("a number below `i128::MIN`"), &visitor)),
+        _ => Err(CodecError::invalid_value(Unexpected::Other("a number below `i128::MIN`"), &visitor)),
     }
 }
 
 impl<'de> Deserializer<'de> for &mut Decoder<'_, 'de> {
-    type Error = Fault;
+    type Error = CodecError;
 
     forward_to_deserialize_any! {
         bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
@@ -207,7 +207,7 @@ struct Items<'d, 'a, 'de> {
 }
 
 impl<'de> SeqAccess<'de> for Items<'_, '_, 'de> {
-    type Error = Fault;
+    type Error = CodecError;
 
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
@@ -221,7 +221,7 @@ impl<'de> SeqAccess<'de> for Items<'_, '_, 'de> {
 }
 
 impl<'de> MapAccess<'de> for Items<'_, '_, 'de> {
-    type Error = Fault;
+    type Error = CodecError;
 
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some(names) = &mut self.names else { return self.next_element_seed(seed) };

@@ -1,6 +1,6 @@
 use serde::{Serialize, Serializer, ser};
 
-use super::{Fault, MAX_DEPTH, SIGNATURE, check_name, check_shapes, head, kind, simple};
+use super::{CodecError, MAX_DEPTH, SIGNATURE, check_name, check_shapes, head, kind, simple};
 use crate::file::{BinaryWriter, FileError};
 use crate::save::{FORMAT, too_deep};
 use crate::storage::HashMap;
@@ -35,7 +35,7 @@ struct Encoder {
     depth: usize,
 }
 
-type Result<T = (), E = Fault> = std::result::Result<T, E>;
+type Result<T = (), E = CodecError> = std::result::Result<T, E>;
 
 impl Encoder {
     fn head(&mut self, kind: u8, argument: u64) -> Result {
@@ -102,7 +102,7 @@ macro_rules! widen {
 
 impl<'a> Serializer for &'a mut Encoder {
     type Ok = ();
-    type Error = Fault;
+    type Error = CodecError;
     type SerializeSeq = Compound<'a>;
     type SerializeTuple = Compound<'a>;
     type SerializeTupleStruct = Compound<'a>;
@@ -246,7 +246,7 @@ macro_rules! compound {
     ($($trait:ident::$method:ident($($name:ident)?)),*) => {$(
         impl ser::$trait for Compound<'_> {
             type Ok = ();
-            type Error = Fault;
+            type Error = CodecError;
 
             fn $method<T: Serialize + ?Sized>(&mut self, $($name: &'static str,)? value: &T) -> Result {
                 $(self.encoder.names.push($name);)?
@@ -271,7 +271,7 @@ compound! {
 
 impl ser::SerializeMap for Compound<'_> {
     type Ok = ();
-    type Error = Fault;
+    type Error = CodecError;
 
     fn serialize_key<T: Serialize + ?Sized>(&mut self, key: &T) -> Result {
         key.serialize(&mut *self.encoder)

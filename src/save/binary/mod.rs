@@ -1,4 +1,4 @@
-//! Serde's data model in few bytes. `docs/saves.md` specifies it.
+//! The binary form of a saved game: a compact encoding of serde's data model. `docs/saves.md` specifies it.
 //!
 //! It describes itself, so that a type can gain a field. The names of a struct's fields are its *shape*.
 //! Each shape is written once, before the values, which refer to it by its position.
@@ -8,7 +8,7 @@ mod encode;
 
 use std::fmt::Display;
 
-pub use decode::Body;
+pub use decode::BinaryDocument;
 pub use encode::encode;
 
 use super::FORMAT;
@@ -26,7 +26,7 @@ fn check_shapes(shapes: usize, names: usize) -> Result<(), FileError> {
     FORMAT.check_count(shapes, MAX_NAMES, "shapes").and(FORMAT.check_count(names, MAX_NAMES, "names in its shapes"))
 }
 
-/// A name is written once and used many times, so a long one could blow up.
+/// A name is written once and used many times, so a long one could make a small file take a great deal of memory.
 fn check_name(name: &str) -> Result<(), FileError> {
     FORMAT.check_count(name.len(), 255, "bytes in a name")
 }
@@ -67,15 +67,15 @@ fn head(kind: u8, argument: u64) -> u128 {
 /// Keeps serde's traits off the public error.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
-struct Fault(#[from] FileError);
+struct CodecError(#[from] FileError);
 
-impl serde::ser::Error for Fault {
+impl serde::ser::Error for CodecError {
     fn custom<T: Display>(message: T) -> Self {
         Self(FileError::invalid(message.to_string()))
     }
 }
 
-impl serde::de::Error for Fault {
+impl serde::de::Error for CodecError {
     fn custom<T: Display>(message: T) -> Self {
         Self(FileError::invalid(message.to_string()))
     }

@@ -1,4 +1,4 @@
-//! A document as [`Contents`].
+//! Reads a document, binary or RON, into [`Contents`].
 //!
 //! Its keys may come in any order, so it is read three times: as far as the version, then for the numbers
 //! of the entities, and only then for the values, which refer to those.
@@ -11,10 +11,10 @@ use std::fmt;
 use serde::de::{DeserializeSeed, IgnoredAny, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer};
 
-use super::binary::{Body, SIGNATURE};
+use super::binary::{BinaryDocument, SIGNATURE};
 use super::contents::Contents;
-use super::references::{LOADING, Mapping, within};
-use super::text::Text;
+use super::references::{EntityMapping, LOADING, with_context};
+use super::text::RonDocument;
 use super::{FORMAT, SavedTypes};
 use crate::file::{FileError, FileErrorKind};
 use crate::world::World;
@@ -23,7 +23,11 @@ use crate::world::World;
 pub fn contents(file: &[u8], world: &World, staying: usize) -> Result<Contents, FileError> {
     FORMAT.check_size(file.len())?;
     let is_binary = file.first() == SIGNATURE.first();
-    let source = if is_binary { Source::Binary(Body::open(file)?) } else { Source::Text(Text::open(file)?) };
+    let source = if is_binary {
+        EncodedDocument::Binary(BinaryDocument::open(file)?)
+    } else {
+        EncodedDocument::Text(RonDocument::open(file)?)
+    };
     FORMAT.check_version(source.version()?)?;
     let numbers = source.numbers()?;
     let entities = world.foresee_ids(numbers.0.len(), staying).map_err(|error| {
@@ -32,23 +36,23 @@ pub fn contents(file: &[u8], world: &World, staying: usize) -> Result<Contents, 
     })?;
 
     let types = SavedTypes::of(world);
-    let mapping = Mapping { numbers: numbers.clone(), entities: entities.clone() };
+    let mapping = EntityMapping { numbers: numbers.clone(), entities: entities.clone() };
     let mut contents = Contents::new(&types, entities);
     let read = || values::read(&source, &types, &numbers, &mut contents);
     #[cfg(feature = "assets")]
     let read = || super::handles::with_assets_of(world, read);
-    within(&LOADING, Some(mapping), read)?;
+    with_context(&LOADING, Some(mapping), read)?;
 
     contents.cells.sort_unstable();
     contents.check_relations(&types, &numbers).map(|()| contents)
 }
 
-enum Source<'a> {
-    Binary(Body<'a>),
-    Text(Text<'a>),
+enum EncodedDocument<'a> {
+    Binary(BinaryDocument<'a>),
+    Text(RonDocument<'a>),
 }
 
-impl Source<'_> {
+impl EncodedDocument<'_> {
     fn read<'de>(&'de self, seed: impl DeserializeSeed<'de, Value = ()>) -> Result<(), FileError> {
         match self {
             Self::Binary(body) => body.read(seed),
@@ -58,16 +62,16 @@ impl Source<'_> {
 }
 
 /// What to do with each entry of a map, or of the document itself.
-trait Entries<'de> {
+trait EntryVisitor<'de> {
     type Key: Deserialize<'de>;
     const IS_DOCUMENT: bool = false;
 
     fn entry<M: MapAccess<'de>>(&mut self, key: Self::Key, map: &mut M) -> Result<(), M::Error>;
 }
 
-struct Each<E>(E);
+struct MapSeed<E>(E);
 
-impl<'de, E: Entries<'de>> DeserializeSeed<'de> for Each<E> {
+impl<'de, E: EntryVisitor<'de>> DeserializeSeed<'de> for MapSeed<E> {
     type Value = ();
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<(), D::Error> {
@@ -75,7 +79,7 @@ impl<'de, E: Entries<'de>> DeserializeSeed<'de> for Each<E> {
     }
 }
 
-impl<'de, E: Entries<'de>> Visitor<'de> for Each<E> {
+impl<'de, E: EntryVisitor<'de>> Visitor<'de> for MapSeed<E> {
     type Value = ();
 
     fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {

@@ -1,34 +1,34 @@
-//! The two readings that pass over the values.
+//! The first two passes, which find the version and the numbers of the entities, and skip the values.
 
 use serde::Deserialize;
 use serde::de::{Error, MapAccess};
 
-use super::{Each, Entries, Source, skip};
+use super::{EncodedDocument, EntryVisitor, MapSeed, skip};
 use crate::file::FileError;
-use crate::save::references::Numbers;
+use crate::save::references::EntityNumbers;
 use crate::save::{FORMAT, SavedGame};
 
-impl Source<'_> {
+impl EncodedDocument<'_> {
     pub(super) fn version(&self) -> Result<u64, FileError> {
         let mut version = None;
-        let outcome = self.read(Each(FindVersion(&mut version)));
+        let outcome = self.read(MapSeed(FindVersion(&mut version)));
         version.ok_or_else(|| outcome.err().unwrap_or_else(|| FileError::invalid("the saved game has no `version`")))
     }
 
-    pub(super) fn numbers(&self) -> Result<Numbers, FileError> {
-        let mut listing = None;
-        let outcome = self.read(Each(FindNumbers(&mut listing)));
-        check_count(listing.as_ref().map_or(0, |listing| listing.count)).and(outcome)?;
-        let mut numbers = listing.ok_or_else(|| FileError::invalid("the saved game has no `entities`"))?.numbers;
+    pub(super) fn numbers(&self) -> Result<EntityNumbers, FileError> {
+        let mut list = None;
+        let outcome = self.read(MapSeed(FindNumbers(&mut list)));
+        check_count(list.as_ref().map_or(0, |list| list.count)).and(outcome)?;
+        let mut numbers = list.ok_or_else(|| FileError::invalid("the saved game has no `entities`"))?.numbers;
         numbers.sort_unstable();
-        Ok(Numbers(numbers))
+        Ok(EntityNumbers(numbers))
     }
 }
 
 /// The name of a section, which may be one of a later version.
 #[derive(Deserialize, PartialEq)]
 #[serde(field_identifier, rename_all = "lowercase")]
-enum Landmark {
+enum OutlineKey {
     Version,
     Entities,
     #[serde(other)]
@@ -37,12 +37,12 @@ enum Landmark {
 
 struct FindVersion<'a>(&'a mut Option<u64>);
 
-impl<'de> Entries<'de> for FindVersion<'_> {
-    type Key = Landmark;
+impl<'de> EntryVisitor<'de> for FindVersion<'_> {
+    type Key = OutlineKey;
     const IS_DOCUMENT: bool = true;
 
-    fn entry<M: MapAccess<'de>>(&mut self, key: Landmark, map: &mut M) -> Result<(), M::Error> {
-        if key != Landmark::Version {
+    fn entry<M: MapAccess<'de>>(&mut self, key: OutlineKey, map: &mut M) -> Result<(), M::Error> {
+        if key != OutlineKey::Version {
             return skip(map);
         }
         *self.0 = Some(map.next_value()?);
@@ -50,25 +50,29 @@ impl<'de> Entries<'de> for FindVersion<'_> {
     }
 }
 
-struct FindNumbers<'a>(&'a mut Option<Listing>);
+struct FindNumbers<'a>(&'a mut Option<EntityList>);
 
-impl<'de> Entries<'de> for FindNumbers<'_> {
-    type Key = Landmark;
+impl<'de> EntryVisitor<'de> for FindNumbers<'_> {
+    type Key = OutlineKey;
     const IS_DOCUMENT: bool = true;
 
-    fn entry<M: MapAccess<'de>>(&mut self, key: Landmark, map: &mut M) -> Result<(), M::Error> {
-        if key == Landmark::Entities { map.next_value_seed(Each(self.0.get_or_insert_default())) } else { skip(map) }
+    fn entry<M: MapAccess<'de>>(&mut self, key: OutlineKey, map: &mut M) -> Result<(), M::Error> {
+        if key == OutlineKey::Entities {
+            map.next_value_seed(MapSeed(self.0.get_or_insert_default()))
+        } else {
+            skip(map)
+        }
     }
 }
 
 #[derive(Default)]
-struct Listing {
+struct EntityList {
     numbers: Vec<u32>,
     /// With those still to come, if the format tells.
     count: usize,
 }
 
-impl<'de> Entries<'de> for &mut Listing {
+impl<'de> EntryVisitor<'de> for &mut EntityList {
     type Key = u32;
 
     fn entry<M: MapAccess<'de>>(&mut self, number: u32, map: &mut M) -> Result<(), M::Error> {
