@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::spans::Span;
+use super::matching::Span;
 use super::{QueryData, QueryFilter, With};
 use crate::storage::{Entity, FirstPanic, TableId};
 use crate::world::{Bundle, Commands, Component, EntityError, World, assert_no_repeats};

@@ -1,51 +1,32 @@
 //! Visiting the entities that have some components.
 //!
-//! A query's type says what it reads and writes ([`access`]). Its state caches the tables that
-//! match. Every way to iterate cuts those into [`spans`], and hands each to [`data`] for pointers.
+//! A query's type is made of [`terms`], which say what it reads and writes. Its state keeps track of the
+//! [`matching`] tables. [`run`] holds the loops and lookups over their rows. The files beside those add
+//! methods to `World` that are built on queries.
 
-mod access;
+mod terms;
+
+mod matching;
+
+mod run;
+
 mod bulk;
-mod composite;
-mod data;
 mod direct;
 mod entity_mut;
-mod filter;
-mod footprint;
-mod iter;
-mod kernel;
-mod lookahead;
-mod lookup;
-mod parallel;
-mod pass;
-mod reach;
-#[cfg(feature = "render")]
-mod selection;
-mod simd;
-mod sink;
-mod spans;
-mod stagger;
-mod state;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use access::{Mode, QueryAccess};
-pub use data::{Has, QueryData};
 pub use entity_mut::EntityMut;
-pub use filter::{Added, Changed, InView, Or, OutOfView, QueryFilter, With, Without};
-pub use iter::QueryIter;
-pub use lookup::QueryError;
-pub(crate) use pass::{Fuse, Pass, Sweep};
-pub(crate) use reach::Reach;
 #[cfg(feature = "render")]
-pub(crate) use selection::Selection;
-pub use simd::SimdLevel;
-pub use sink::{PerBlock, Sink};
-pub(crate) use sink::{Sealed as SealedSink, SinkParts};
-pub use stagger::Stagger;
-pub(crate) use state::{StateOf, new_state};
+pub(crate) use matching::Selection;
+pub(crate) use matching::{StateOf, new_state};
+pub(crate) use run::{Fuse, FusedLoop, RowLoop, SealedSink, SinkParts};
+pub use run::{PerBlock, QueryError, QueryIter, SimdLevel, Sink, Stagger};
+pub(crate) use terms::{AccessMode, QueryAccess, TableFilter};
+pub use terms::{Added, Changed, Has, InView, Or, OutOfView, QueryData, QueryFilter, With, Without};
 
-use kernel::EachRun;
-use spans::{Blocks, Spans};
+use matching::{Blocks, Spans};
+use run::EachRun;
 
 use crate::tasks::Workers;
 use crate::world::WorldCell;

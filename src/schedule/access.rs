@@ -1,6 +1,6 @@
 //! What a system touches.
 
-use crate::query::{Mode, QueryAccess, Reach};
+use crate::query::{AccessMode, QueryAccess, TableFilter};
 use crate::storage::{BorrowFlag, ComponentId, LeaseId};
 use crate::world::{ResourceId, World, short_name};
 
@@ -37,14 +37,14 @@ impl Target {
     pub fn for_each_use(&self, mut each: impl FnMut(Subject, bool)) {
         match *self {
             Self::Query(ref query) => {
-                query.uses().iter().for_each(|&(id, mode)| each(Subject::Component(id), mode == Mode::Write));
+                query.uses().iter().for_each(|&(id, mode)| each(Subject::Component(id), mode == AccessMode::Write));
             }
             Self::Resource { id, writes } => each(Subject::Resource(id), writes),
         }
     }
 
-    pub fn reach(&self) -> Option<&Reach> {
-        if let Self::Query(query) = self { Some(query.reach()) } else { None }
+    pub fn table_filter(&self) -> Option<&TableFilter> {
+        if let Self::Query(query) = self { Some(query.table_filter()) } else { None }
     }
 
     /// The name of something that one claim writes and the other uses.
@@ -112,7 +112,7 @@ impl SystemAccess {
                     _ => None,
                 };
                 if let Some(mode) = self.targets().filter_map(mode).max() {
-                    each(&column.borrow, mode == Mode::Write);
+                    each(&column.borrow, mode == AccessMode::Write);
                 }
             }
         }

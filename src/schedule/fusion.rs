@@ -13,7 +13,7 @@ use web_time::Instant;
 use super::access::SystemAccess;
 use super::node::{Measure, Node};
 use super::plan::Step;
-use crate::query::{Pass, Sweep};
+use crate::query::{FusedLoop, RowLoop};
 use crate::storage::Tick;
 use crate::world::World;
 
@@ -44,7 +44,7 @@ pub struct Group {
     /// Of all the members.
     pub access: SystemAccess,
     /// Only the thread that runs the leader wants this lock.
-    sweep: Mutex<Sweep>,
+    fused: Mutex<FusedLoop>,
 }
 
 pub fn assign_roles(mut steps: &mut [Step], nodes: &[Node], world: &World) {
@@ -64,7 +64,7 @@ pub fn assign_roles(mut steps: &mut [Step], nodes: &[Node], world: &World) {
         let members;
         (members, steps) = steps.split_at_mut(len.max(1));
         if len > 1 {
-            members[0].role = Role::Leader(Box::new(Group { len, access, sweep: Mutex::default() }));
+            members[0].role = Role::Leader(Box::new(Group { len, access, fused: Mutex::default() }));
             members[1..].iter_mut().for_each(|step| step.role = Role::Follower);
         }
     }
@@ -108,21 +108,21 @@ struct Run<'a> {
     panic: Mutex<Option<Box<dyn Any + Send>>>,
 }
 
-type Passes<'a> = [Option<&'a Pass<'a>>; MAX_MEMBERS];
+type RowLoops<'a> = [Option<&'a RowLoop<'a>>; MAX_MEMBERS];
 
 impl Run<'_> {
-    /// Starts each member from `place` on inside the one before, since a pass lives on its system's stack.
-    fn enlist(&self, place: usize, passes: Passes<'_>) {
-        let Some(step) = self.steps.get(place) else { return self.sweep(&passes[..place]) };
+    /// Starts each member from `place` on inside the one before, since a row loop lives on its system's stack.
+    fn enlist(&self, place: usize, loops: RowLoops<'_>) {
+        let Some(step) = self.steps.get(place) else { return self.run_fused(&loops[..place]) };
         if !step.conditions_hold(self.nodes) {
-            return self.enlist(place + 1, passes);
+            return self.enlist(place + 1, loops);
         }
-        let mut has_pass = false;
-        let mut fuse = |pass: &Pass<'_>| {
-            has_pass = true;
-            let mut passes: Passes<'_> = passes;
-            passes[place] = Some(pass);
-            self.enlist(place + 1, passes);
+        let mut has_loop = false;
+        let mut fuse = |row_loop: &RowLoop<'_>| {
+            has_loop = true;
+            let mut loops: RowLoops<'_> = loops;
+            loops[place] = Some(row_loop);
+            self.enlist(place + 1, loops);
             if self.live.load(Relaxed) == place {
                 let payload = self.panic.lock().unwrap_or_else(PoisonError::into_inner).take();
                 if let Some(payload) = payload {
@@ -131,24 +131,24 @@ impl Run<'_> {
             }
         };
         let mut runner = self.nodes[step.node].runner();
-        // SAFETY: as promised to `Group::run`. Until the sweep a member holds only its query, which has
+        // SAFETY: as promised to `Group::run`. Until the fused loop runs, a member holds only its query, which has
         // lent nothing, and what `assign_roles` has found no other member to write.
         let answer = unsafe { runner.run_shared(self.world, self.tick.plus(place), Measure::Nothing, Some(&mut fuse)) };
         if answer.is_none() {
             self.live.fetch_min(place, Relaxed);
         }
-        if !has_pass {
-            self.sweep(&passes[..place]);
+        if !has_loop {
+            self.run_fused(&loops[..place]);
         }
     }
 
-    fn sweep(&self, passes: &[Option<&Pass<'_>>]) {
-        let mut sweep = self.group.sweep.lock().unwrap_or_else(PoisonError::into_inner);
-        sweep.run(self.world, passes.iter().flatten().copied(), |turn| {
-            for (place, pass) in passes.iter().enumerate().take(self.live.load(Relaxed)) {
-                let Some(pass) = pass else { continue };
-                // SAFETY: the pass is of this world, and its system has left the running of it to us.
-                if let Err(payload) = catch_unwind(AssertUnwindSafe(|| unsafe { turn.take(pass) })) {
+    fn run_fused(&self, loops: &[Option<&RowLoop<'_>>]) {
+        let mut fused = self.group.fused.lock().unwrap_or_else(PoisonError::into_inner);
+        fused.run(self.world.cell(), loops.iter().flatten().copied(), |block| {
+            for (place, row_loop) in loops.iter().enumerate().take(self.live.load(Relaxed)) {
+                let Some(row_loop) = row_loop else { continue };
+                // SAFETY: the row loop is of this world, and its system has left the running of it to us.
+                if let Err(payload) = catch_unwind(AssertUnwindSafe(|| unsafe { block.run(row_loop) })) {
                     return self.blame(place, payload);
                 }
             }

@@ -132,7 +132,7 @@ data_param!(
     [T: Component] &mut T => &'a mut T, &'static mut T, &'r mut T,
     |row| {
         // SAFETY: the caller's promise.
-        unsafe { Mut::into_loan(row) }
+        unsafe { Mut::into_plain(row) }
     },
     row
 );
@@ -140,7 +140,7 @@ data_param!(
     [T: Component] Option<&mut T> => Option<&'a mut T>, Option<&'static mut T>, Option<&'r mut T>,
     |row| row.map(|row| {
         // SAFETY: the caller's promise.
-        unsafe { Mut::into_loan(row) }
+        unsafe { Mut::into_plain(row) }
     }),
     row.as_deref_mut()
 );
@@ -230,7 +230,7 @@ macro_rules! row_system {
                 let body = shared::<(Query<'static, ($($param::Data,)*), ($($param::Filter,)*)>, ($($param::Shared,)*))>(
                     move |(mut rows, shared), fuse| {
                         let (function, held) = (&self, ($($param::hold(shared.$i),)*));
-                        rows.run_as_pass(fuse, move |row| {
+                        rows.par_for_each_or_fuse(fuse, move |row| {
                             // SAFETY: the loop has just lent it.
                             let mut slots = unsafe { ($($param::slot(row.$i),)*) };
                             call(function, ($($param::item(&mut slots.$i, &held.$i),)*));

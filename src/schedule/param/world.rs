@@ -8,7 +8,7 @@ use crate::world::{Commands, Key, Lookup, Related, Relation, World, WorldCell};
 impl Registrar<'_> {
     pub(super) fn claim_query<Parameter, D: QueryData, F: QueryFilter>(&mut self) -> StateOf<D, F> {
         let state = new_state::<D, F>(self.world);
-        self.claim::<Parameter>(Target::Query(state.matches.access.clone()));
+        self.claim::<Parameter>(Target::Query(state.access().clone()));
         state
     }
 }
@@ -23,12 +23,12 @@ unsafe impl<D: QueryData, F: QueryFilter> SystemParam for Query<'_, D, F> {
     }
 
     fn warm_up(state: &mut Self::State, world: &World) {
-        state.matches.update(world.tables());
+        state.update(world.cell());
     }
 
     #[inline]
     unsafe fn fetch<'w>(state: &'w mut Self::State, cell: WorldCell<'w>) -> Query<'w, D, F> {
-        state.matches.update(cell.tables());
+        state.update(cell);
         // SAFETY: the caller's promise, and the state is now up to date.
         unsafe { Query::new(state, cell) }
     }

@@ -27,7 +27,7 @@ impl<'a, T: Component> Mut<'a, T> {
     /// # Safety
     /// A loop must have lent `this`, and it must be unchanged.
     #[inline(always)]
-    pub(crate) unsafe fn into_loan(this: Self) -> &'a mut T {
+    pub(crate) unsafe fn into_plain(this: Self) -> &'a mut T {
         let Self { value, mut marker } = this;
         // SAFETY: the caller's promise.
         let loan = unsafe { T::Layout::into_loan(value) };

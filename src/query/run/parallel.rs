@@ -6,14 +6,13 @@
 
 use std::panic::Location;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
-use smallvec::SmallVec;
 use web_time::Instant;
 
-use super::spans::Blocks;
-use super::{Query, QueryData, QueryFilter, Sink, SinkParts};
+use super::{Sink, SinkParts};
+use crate::query::matching::{Blocks, CallSite, Cost, LoopCosts};
+use crate::query::{Query, QueryData, QueryFilter};
 use crate::tasks::{WORTH_SHARING, untimed_runs};
 
 /// Enough that a thread which is held up leaves work for the others to take.
@@ -25,7 +24,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[track_caller]
     pub fn par_for_each(&mut self, f: impl Fn(D::Item<'_>) + Sync) {
         // SAFETY: the query is borrowed exclusively, and each task has blocks of its own.
-        self.plan().execute(&|blocks, _| unsafe { self.run_rows(blocks, &f, |f, item| f(item)) }, &|(), ()| ());
+        self.parallel_loop()
+            .execute(&|blocks, _| unsafe { self.run_rows(blocks, &f, |f, item| f(item)) }, &|(), ()| ());
     }
 
     /// [`par_for_each`](Self::par_for_each), with somewhere to put commands, events or anything else.
@@ -53,7 +53,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         mut sink: S,
         f: impl Fn(&mut <S::Parts as SinkParts>::Part<'_>, D::Item<'_>) + Sync,
     ) {
-        let plan = self.plan();
+        let plan = self.parallel_loop();
         let parts = sink.fork(plan.tasks, plan.blocks.places().len());
         let task = |mut blocks: Blocks<'w>, task| {
             while let Some((_, block)) = blocks.split_first() {
@@ -91,13 +91,13 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             unsafe { self.run_rows(block, &fold, |fold, item| fold(&mut folded, item)) };
             folded
         };
-        self.plan()
+        self.parallel_loop()
             .execute(&|mut blocks, _| reduce(blocks.places().len(), &mut blocks, &fold_block, &combine), &combine)
     }
 
     #[track_caller]
-    pub(super) fn plan(&self) -> Plan<'w> {
-        Plan::new(self.blocks(), &self.state.costs, Location::caller())
+    pub(super) fn parallel_loop(&self) -> ParallelLoop<'w> {
+        ParallelLoop::new(self.blocks(), &self.state.costs, Location::caller())
     }
 }
 
@@ -114,30 +114,7 @@ fn reduce<'w, A>(
     combine(reduce(count / 2, blocks, fold_block, combine), reduce(count - count / 2, blocks, fold_block, combine))
 }
 
-type CallSite = &'static Location<'static>;
-
-/// What a query's parallel loops took when they were last timed.
-#[derive(Default)]
-pub struct LoopCosts(Mutex<SmallVec<[(CallSite, Cost); 2]>>);
-
-#[derive(Clone, Copy)]
-struct Cost {
-    nanos_a_row: f32,
-    untimed_runs: u8,
-}
-
-impl LoopCosts {
-    fn with<R>(&self, site: CallSite, access: impl FnOnce(&mut Cost) -> R) -> R {
-        let mut costs = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let position = costs.iter().position(|(known, _)| std::ptr::eq(*known, site)).unwrap_or_else(|| {
-            costs.push((site, Cost { nanos_a_row: f32::INFINITY, untimed_runs: 0 }));
-            costs.len() - 1
-        });
-        access(&mut costs[position].1)
-    }
-}
-
-pub struct Plan<'w> {
+pub struct ParallelLoop<'w> {
     blocks: Blocks<'w>,
     rows: usize,
     /// A power of two.
@@ -149,7 +126,7 @@ pub struct Plan<'w> {
 type Task<'a, 'w, R> = &'a (dyn Fn(Blocks<'w>, usize) -> R + Sync);
 type Combine<'a, R> = &'a (dyn Fn(R, R) -> R + Sync);
 
-impl<'w> Plan<'w> {
+impl<'w> ParallelLoop<'w> {
     pub fn new(blocks: Blocks<'w>, costs: &'w LoopCosts, site: CallSite) -> Self {
         let (blocks, rows) = blocks.counted();
         let threads = blocks.workers().count().min(blocks.places().len());

@@ -1,49 +1,49 @@
 //! What a query touches, and on which tables.
 
-use super::Reach;
+use super::TableFilter;
 use crate::storage::{ComponentId, Table};
 use crate::world::{Component, Components, World, short_name};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Mode {
+pub enum AccessMode {
     /// A filter reads the ticks. The same query may still write, since it filters a row first.
-    Watch,
+    ReadTicks,
     Read,
     Write,
 }
 
 #[derive(Clone)]
 pub struct QueryAccess {
-    uses: Vec<(ComponentId, Mode)>,
-    reach: Reach,
+    uses: Vec<(ComponentId, AccessMode)>,
+    table_filter: TableFilter,
     names_disabled: bool,
 }
 
 impl QueryAccess {
     pub fn matches(&self, table: &Table) -> bool {
-        (self.names_disabled || !table.has(Components::DISABLED)) && self.reach.includes(table)
+        (self.names_disabled || !table.has(Components::DISABLED)) && self.table_filter.matches(table)
     }
 
-    pub fn reach(&self) -> &Reach {
-        &self.reach
+    pub fn table_filter(&self) -> &TableFilter {
+        &self.table_filter
     }
 
-    pub fn uses(&self) -> &[(ComponentId, Mode)] {
+    pub fn uses(&self) -> &[(ComponentId, AccessMode)] {
         &self.uses
     }
 
     /// The strongest use that it makes of a component.
-    pub fn mode_of(&self, component: ComponentId) -> Option<Mode> {
+    pub fn mode_of(&self, component: ComponentId) -> Option<AccessMode> {
         self.uses.iter().filter(|(id, _)| *id == component).map(|(_, mode)| *mode).max()
     }
 
     /// A component that one query writes and the other uses, unless no table can match both.
     pub fn conflict_with(&self, other: &Self) -> Option<ComponentId> {
-        let clashes = |&&(id, mode): &&(ComponentId, Mode)| {
-            other.mode_of(id).is_some_and(|theirs| theirs.max(mode) == Mode::Write)
+        let clashes = |&&(id, mode): &&(ComponentId, AccessMode)| {
+            other.mode_of(id).is_some_and(|theirs| theirs.max(mode) == AccessMode::Write)
         };
         let (component, _) = self.uses.iter().find(clashes)?;
-        self.reach.may_overlap(&other.reach).then_some(*component)
+        self.table_filter.may_overlap(&other.table_filter).then_some(*component)
     }
 }
 
@@ -55,7 +55,10 @@ pub struct AccessBuilder<'w> {
 
 impl<'w> AccessBuilder<'w> {
     pub fn new(world: &'w mut World) -> Self {
-        Self { world, access: QueryAccess { uses: Vec::new(), reach: Reach::everywhere(), names_disabled: false } }
+        Self {
+            world,
+            access: QueryAccess { uses: Vec::new(), table_filter: TableFilter::all(), names_disabled: false },
+        }
     }
 
     /// Names a component without touching it or asking for it.
@@ -67,17 +70,17 @@ impl<'w> AccessBuilder<'w> {
 
     pub fn with<T: Component>(&mut self) -> ComponentId {
         let id = self.mention::<T>();
-        self.access.reach.require(id);
+        self.access.table_filter.require(id);
         id
     }
 
     pub fn without<T: Component>(&mut self) -> ComponentId {
         let id = self.mention::<T>();
-        self.access.reach.refuse(id);
+        self.access.table_filter.exclude(id);
         id
     }
 
-    pub fn using<T: Component>(&mut self, mode: Mode) -> ComponentId {
+    pub fn using<T: Component>(&mut self, mode: AccessMode) -> ComponentId {
         let id = self.with::<T>();
         self.access.uses.push((id, mode));
         id
@@ -85,25 +88,25 @@ impl<'w> AccessBuilder<'w> {
 
     /// Adds what `part` uses, but not what it asks of a table.
     pub fn optional<R>(&mut self, part: impl FnOnce(&mut Self) -> R) -> R {
-        let reach = self.access.reach.clone();
+        let table_filter = self.access.table_filter.clone();
         let result = part(self);
-        self.access.reach = reach;
+        self.access.table_filter = table_filter;
         result
     }
 
     /// Asks a table to meet at least one of the alternatives that `parts` adds.
     pub fn any_of<R>(&mut self, parts: impl FnOnce(&mut Alternatives<'_, 'w>) -> R) -> R {
-        let mut alternatives = Alternatives { builder: self, reach: Reach::nowhere() };
+        let mut alternatives = Alternatives { builder: self, table_filter: TableFilter::none() };
         let result = parts(&mut alternatives);
-        self.access.reach = alternatives.reach;
+        self.access.table_filter = alternatives.table_filter;
         result
     }
 
     /// # Panics
     /// If the query would lend a component twice, once mutably.
     pub fn finish(self, query: &str) -> QueryAccess {
-        let lent = || self.access.uses.iter().filter(|(_, mode)| *mode != Mode::Watch);
-        for &(written, _) in lent().filter(|(_, mode)| *mode == Mode::Write) {
+        let lent = || self.access.uses.iter().filter(|(_, mode)| *mode != AccessMode::ReadTicks);
+        for &(written, _) in lent().filter(|(_, mode)| *mode == AccessMode::Write) {
             assert!(
                 lent().filter(|(id, _)| *id == written).count() == 1,
                 "the query `{}` takes `{}` twice, once mutably: keep only the `&mut`",
@@ -117,14 +120,14 @@ impl<'w> AccessBuilder<'w> {
 
 pub struct Alternatives<'a, 'w> {
     builder: &'a mut AccessBuilder<'w>,
-    reach: Reach,
+    table_filter: TableFilter,
 }
 
 impl<'w> Alternatives<'_, 'w> {
     pub fn add<R>(&mut self, part: impl FnOnce(&mut AccessBuilder<'w>) -> R) -> R {
         self.builder.optional(|builder| {
             let result = part(builder);
-            self.reach.extend(&builder.access.reach);
+            self.table_filter.extend(&builder.access.table_filter);
             result
         })
     }

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ptr::NonNull;
 
-use super::access::{AccessBuilder, Mode};
+use super::access::{AccessBuilder, AccessMode};
 use super::footprint::Footprint;
 use crate::storage::{ComponentId, Entity, Now, Table};
 use crate::world::{Component, Lanes, LanesMut, Mut, Reader, Ref, Writer, WriterChanges, WriterLoan};
@@ -150,7 +150,7 @@ unsafe impl<T: Component> QueryData for &T {
     read_only!();
 
     fn register(access: &mut AccessBuilder<'_>) -> ComponentId {
-        access.using::<T>(Mode::Read)
+        access.using::<T>(AccessMode::Read)
     }
 
     #[inline(always)]
@@ -190,7 +190,7 @@ unsafe impl<'q, T: Component> QueryData for &'q mut T {
     const FOOTPRINT: Footprint = Footprint::writing::<T>();
 
     fn register(access: &mut AccessBuilder<'_>) -> ComponentId {
-        access.using::<T>(Mode::Write)
+        access.using::<T>(AccessMode::Write)
     }
 
     #[inline(always)]

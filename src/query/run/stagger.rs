@@ -1,4 +1,4 @@
-use super::{Query, QueryData, QueryFilter};
+use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::Entity;
 
 /// One of `period` turns in which to visit a share of the entities. [`Time::stagger`](crate::Time::stagger) makes it.
@@ -54,7 +54,7 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     pub fn iter_staggered(&mut self, turn: Stagger) -> impl Iterator<Item = D::Item<'_>> {
         let (ids, now) = (self.state.data, self.cell.now());
         // SAFETY: the query is borrowed exclusively, and rows are lent only once their span is out.
-        let spans: super::Spans<'_, F> = unsafe { self.spans() };
+        let spans: crate::query::matching::Spans<'_, F> = unsafe { self.spans() };
         spans.flat_map(move |span| {
             // SAFETY: as above.
             let fetch = unsafe { span.fetch::<D>(ids, now) };

@@ -2,9 +2,10 @@
 
 use std::ops::Range;
 
+use super::new_state;
 use super::spans::{Blocks, Spans};
 use super::state::Matches;
-use super::{QueryFilter, new_state};
+use crate::query::terms::QueryFilter;
 use crate::storage::TableId;
 use crate::world::{World, WorldId};
 

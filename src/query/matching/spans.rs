@@ -2,8 +2,7 @@
 
 use std::ops::Range;
 
-use super::QueryData;
-use super::filter::{QueryFilter, RowTest};
+use crate::query::terms::{QueryData, QueryFilter, RowTest};
 use crate::storage::{BLOCK_ROWS, GROUP_ROWS, Now, Table, TableId};
 use crate::tasks::Workers;
 use crate::world::WorldCell;

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::ops::Range;
 
-use super::access::{AccessBuilder, Mode};
+use super::access::{AccessBuilder, AccessMode};
 use crate::storage::{ChangeTicks, ComponentId, Table, Tick, TickLane};
 use crate::world::{Component, Tracked};
 
@@ -178,7 +178,7 @@ macro_rules! tick_filter {
             const WATCHES: bool = true;
 
             fn register(access: &mut AccessBuilder<'_>) -> ComponentId {
-                access.using::<T>(Mode::Watch)
+                access.using::<T>(AccessMode::ReadTicks)
             }
 
             #[inline(always)]

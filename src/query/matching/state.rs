@@ -1,17 +1,28 @@
 use std::any::type_name;
 
-use super::access::{AccessBuilder, QueryAccess};
-use super::parallel::LoopCosts;
-use super::{QueryData, QueryFilter};
+use super::LoopCosts;
+use crate::query::terms::{AccessBuilder, QueryAccess, QueryData, QueryFilter};
 use crate::storage::{Listing, Table, TableId, Tables};
-use crate::world::World;
+use crate::world::{World, WorldCell};
 
 /// What a query remembers between runs. It is good for the world that it was made for, and no other.
 pub struct QueryState<DataIds, FilterIds> {
-    pub(super) data: DataIds,
-    pub(super) filter: FilterIds,
-    pub matches: Matches,
-    pub(super) costs: LoopCosts,
+    pub(in crate::query) data: DataIds,
+    pub(in crate::query) filter: FilterIds,
+    pub(in crate::query) matches: Matches,
+    pub(in crate::query) costs: LoopCosts,
+}
+
+impl<DataIds, FilterIds> QueryState<DataIds, FilterIds> {
+    pub fn access(&self) -> &QueryAccess {
+        &self.matches.access
+    }
+
+    /// Catches up with what has changed in the world's tables since the last call.
+    #[inline]
+    pub fn update(&mut self, world: WorldCell<'_>) {
+        self.matches.update(world.tables());
+    }
 }
 
 pub type StateOf<D, F> = QueryState<<D as QueryData>::Ids, <F as QueryFilter>::Ids>;

@@ -1,5 +1,5 @@
-use super::spans::Spans;
-use super::{Query, QueryData, QueryFilter};
+use crate::query::matching::Spans;
+use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::Now;
 
 /// An iterator over a [`Query`], by table and then by row.
@@ -18,7 +18,7 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     /// # Safety
     /// For `'w`, the caller must hold the rights that `D` and `F` declare over the spans.
     #[inline]
-    pub(super) unsafe fn new(spans: Spans<'w, F>, ids: D::Ids, now: Now) -> Self {
+    pub(in crate::query) unsafe fn new(spans: Spans<'w, F>, ids: D::Ids, now: Now) -> Self {
         Self { spans, ids, now, fetch: None, index: 0, len: 0 }
     }
 

@@ -4,11 +4,11 @@ use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
-use super::footprint::Footprint;
 use super::lookahead::Lookahead;
 use super::simd::{Kernel, SimdLevel, after_inlining, dispatch};
-use super::spans::{Blocks, Spans};
-use super::{Query, QueryData, QueryFilter};
+use crate::query::matching::{Blocks, Spans};
+use crate::query::terms::Footprint;
+use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::{BLOCK_ROWS, Now};
 
 /// A lane that nobody reads, for loops under AVX2 that scatter.
@@ -78,7 +78,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Safety
     /// As for [`run`](Self::run).
     #[inline]
-    pub(super) unsafe fn run_rows<S>(&self, blocks: Blocks<'w>, shared: &S, f: impl FnMut(&S, D::Item<'_>)) {
+    pub(in crate::query) unsafe fn run_rows<S>(&self, blocks: Blocks<'w>, shared: &S, f: impl FnMut(&S, D::Item<'_>)) {
         // SAFETY: the caller's promise.
         unsafe { self.run(blocks, shared, EachRow::<_, false>(f)) };
     }
@@ -88,7 +88,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Safety
     /// As for [`run`](Self::run).
     #[inline]
-    pub(super) unsafe fn run_pass<S>(&self, blocks: Blocks<'w>, shared: &S, f: impl FnMut(&S, D::Item<'_>)) {
+    pub(super) unsafe fn run_fusable<S>(&self, blocks: Blocks<'w>, shared: &S, f: impl FnMut(&S, D::Item<'_>)) {
         // SAFETY: the caller's promise.
         unsafe { self.run(blocks, shared, EachRow::<_, true>(f)) };
     }
@@ -98,7 +98,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Safety
     /// They must be this query's blocks, and nothing else may be using them.
     #[inline]
-    pub(super) unsafe fn run<S, B: Body<D, S>>(&self, blocks: Blocks<'w>, shared: &S, body: B) {
+    pub(in crate::query) unsafe fn run<S, B: Body<D, S>>(&self, blocks: Blocks<'w>, shared: &S, body: B) {
         let cut_short = CutShort { query: self, blocks };
         // SAFETY: the caller's promise.
         let spans = unsafe { Spans::<F>::new(blocks, self.state.filter) };

@@ -2,9 +2,9 @@
 
 use std::any::type_name;
 
-use super::filter::RowTest;
-use super::spans::Span;
-use super::{Query, QueryData, QueryFilter};
+use crate::query::matching::Span;
+use crate::query::terms::RowTest;
+use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::Entity;
 use crate::world::WorldCell;
 

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::sync::OnceLock;
 
-use super::footprint::Footprint;
+use crate::query::terms::Footprint;
 
 /// An instruction set that query loops are compiled for. All give the same results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]

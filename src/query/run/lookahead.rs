@@ -1,7 +1,7 @@
 //! Has rows fetched from memory before the loop gets to them, wherever the CPU would not by itself.
 
-use super::spans::{Span, Spans};
-use super::{QueryData, QueryFilter};
+use crate::query::matching::{Span, Spans};
+use crate::query::{QueryData, QueryFilter};
 use crate::storage::{
     BLOCK_ROWS, Now, Table, page_hints_help, prefetch, prefetch_bytes, prefetch_for_later, prefetch_page,
 };

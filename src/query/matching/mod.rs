@@ -1,0 +1,17 @@
+//! Which tables and rows a query visits.
+//!
+//! A query's state lists the tables that match. Those are cut into blocks, and the filter cuts each block into
+//! spans of rows that pass.
+
+mod costs;
+#[cfg(feature = "render")]
+mod selection;
+mod spans;
+mod state;
+
+pub(super) use costs::{CallSite, Cost, LoopCosts};
+#[cfg(feature = "render")]
+pub(crate) use selection::Selection;
+pub(super) use spans::{Blocks, Span, Spans};
+pub(super) use state::Matches;
+pub(crate) use state::{StateOf, new_state};

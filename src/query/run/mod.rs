@@ -1,0 +1,21 @@
+//! The ways to visit a query's rows: by id, by iterator, in a SIMD loop, on several threads, or fused with
+//! the loops of other queries.
+
+mod fused;
+mod iter;
+mod kernel;
+mod lookahead;
+mod lookup;
+mod parallel;
+mod simd;
+mod sink;
+mod stagger;
+
+pub(crate) use fused::{Fuse, FusedLoop, RowLoop};
+pub use iter::QueryIter;
+pub(super) use kernel::EachRun;
+pub use lookup::QueryError;
+pub use simd::SimdLevel;
+pub use sink::{PerBlock, Sink};
+pub(crate) use sink::{Sealed as SealedSink, SinkParts};
+pub use stagger::Stagger;

@@ -1,0 +1,19 @@
+//! What a query's type can say: the data that it yields, and the filters that narrow it.
+//!
+//! Each term declares what it reads and writes, which the scheduler uses to keep systems apart, and which
+//! tables it can match.
+
+mod access;
+mod composite;
+mod data;
+mod filter;
+mod footprint;
+mod table_filter;
+
+pub(super) use access::AccessBuilder;
+pub(crate) use access::{AccessMode, QueryAccess};
+pub use data::{Has, QueryData};
+pub(super) use filter::RowTest;
+pub use filter::{Added, Changed, InView, Or, OutOfView, QueryFilter, With, Without};
+pub(super) use footprint::Footprint;
+pub(crate) use table_filter::TableFilter;
