@@ -30,7 +30,8 @@
 //! # Where things are
 //!
 //! The API is in [modules by topic](topics), each with an introduction. Every item is also at the root of the crate,
-//! and the [`prelude`] has those that most programs need.
+//! and the [`prelude`] has those that most programs need. The package's `examples/basics` has a short program for each
+//! central idea.
 //!
 //! | Topic | To | Start from |
 //! |---|---|---|
