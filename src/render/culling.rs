@@ -166,7 +166,7 @@ impl Culling {
 fn record(world: &mut World, table: TableId, scratch: &mut Scratch) {
     let (id, table) = (table, &world.tables()[table]);
     for (first_row, &verdicts) in (0..).step_by(64).zip(&scratch.verdicts) {
-        let mut new = verdicts & !table.in_view().starting_at(first_row);
+        let mut new = verdicts & !table.in_view(first_row);
         while new != 0 {
             scratch.arrivals.push(table.entities()[first_row + new.trailing_zeros() as usize]);
             new &= new - 1;

@@ -4,7 +4,7 @@ use super::contents::Contents;
 use super::{SavedGame, read};
 use crate::app::App;
 use crate::file::FileError;
-use crate::storage::{Entity, FirstPanic, Realm};
+use crate::storage::{Entity, FirstPanic};
 use crate::world::{ReservedIds, World};
 
 /// How many times the old entities are despawned, since their hooks may spawn new ones.
@@ -75,7 +75,7 @@ impl World {
     /// # Panics
     /// As `load` does.
     pub fn merge(&mut self, game: &SavedGame) -> Result<Vec<Entity>, FileError> {
-        let (mut contents, mut ids) = game.read_and_reserve(self, self.entities().len_of(Realm::Simulation))?;
+        let (mut contents, mut ids) = game.read_and_reserve(self, self.simulation_len())?;
         contents.spawn(self, &mut ids);
         Ok(contents.entities)
     }

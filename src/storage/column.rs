@@ -2,7 +2,7 @@ use std::alloc::Layout;
 use std::any::TypeId;
 use std::ops::Range;
 
-use super::{BorrowFlag, ChangeTicks, FirstPanic};
+use super::{BorrowFlag, FirstPanic};
 
 /// A component type's number in one world. It follows the order of first use, so nothing that a
 /// system can observe may depend on it.
@@ -33,7 +33,7 @@ pub type DropSlice = unsafe fn(*mut u8, usize, &mut FirstPanic);
 /// `first` must point to `len` aligned values of `T` that nothing else will use or drop.
 pub unsafe fn drop_slice<T>(first: *mut u8, len: usize, panics: &mut FirstPanic) {
     for index in 0..len {
-        // SAFETY: the caller's promise.
+        // SAFETY: the index is below `len`, and each value is dropped once.
         panics.catch(|| unsafe { first.cast::<T>().add(index).drop_in_place() });
     }
 }
@@ -46,8 +46,8 @@ pub struct ColumnType {
     pub fields: &'static [FieldInfo],
     pub drop: Option<DropSlice>,
     pub tracked: bool,
-    /// Whether the world must be told when a value comes or goes.
-    pub hooked: bool,
+    /// Whether something must be told when a value leaves: a hook, an index or a log of removals.
+    pub watched: bool,
 }
 
 /// One component of one table.
@@ -56,14 +56,5 @@ pub struct Column {
     pub kind: ColumnType,
     /// Which of the table's lanes hold it.
     pub(super) lanes: Range<usize>,
-    pub ticks: Option<Box<ChangeTicks>>,
     pub borrow: BorrowFlag,
-}
-
-impl Column {
-    /// The ticks of a column that is known to be tracked.
-    #[inline]
-    pub fn tracked(&self) -> &ChangeTicks {
-        self.ticks.as_deref().expect("the component is tracked")
-    }
 }

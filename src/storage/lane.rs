@@ -83,7 +83,7 @@ impl Lane {
     #[inline(always)]
     pub unsafe fn typed_item<T>(&self, row: usize) -> NonNull<u8> {
         debug_assert!(row <= self.capacity && self.item == Layout::new::<T>());
-        // SAFETY: the caller's promise.
+        // SAFETY: the allocation holds `capacity` `T`s, so this is within it or just past its end.
         unsafe { self.data.cast::<T>().add(row).cast() }
     }
 
@@ -122,20 +122,20 @@ impl Lane {
     /// Both pointers must be valid for an item. They may be equal, and need no alignment.
     #[inline(always)]
     pub(super) unsafe fn copy_item(&self, from: *const u8, to: *mut u8) {
-        // SAFETY: the caller's promise.
+        // SAFETY: both have room for `size` bytes, and `copy` allows them to overlap.
         unsafe { with_item_size!(self, |size| ptr::copy(from, to, size)) };
     }
 
-    /// Takes each of `rows` in turn out of `len` items, fills its place with the last, and lines them up in `twin`.
+    /// Takes each of `rows` in turn out of `len` items, fills its place with the last, and lines them up in `target`.
     ///
     /// # Safety
-    /// Each row must be among the items that are left at its turn. `twin` must be a lane of the same type, with room
-    /// for them all from `first` on, that nothing else is using.
+    /// - `len` must be within the capacity, and each row among the items that are left at its turn.
+    /// - `target` must be another lane of the same type, with room for them from `first` on, that nothing else is using.
     #[inline(always)]
-    pub(super) unsafe fn move_out(&mut self, rows: &[u32], len: usize, twin: &Self, first: usize) {
-        let (data, to) = (self.data.as_ptr(), twin.data.as_ptr());
+    pub(super) unsafe fn move_out(&mut self, rows: &[u32], len: usize, target: &Self, first: usize) {
+        let (data, to) = (self.data.as_ptr(), target.data.as_ptr());
         with_item_size!(self, |size| for (moved, &row) in rows.iter().enumerate() {
-            // SAFETY: the caller's promise.
+            // SAFETY: the row and the last item are below `len`, the target has room, and two lanes do not overlap.
             unsafe {
                 let gap = data.add(row as usize * size);
                 ptr::copy_nonoverlapping(gap, to.add((first + moved) * size), size);
@@ -151,10 +151,10 @@ impl Lane {
     #[inline(always)]
     pub(super) unsafe fn fill_from(&mut self, row: usize, last: usize) {
         if !self.needs_drop {
-            // SAFETY: the caller's promise.
+            // SAFETY: both rows are within the allocation.
             unsafe { self.copy_item(self.item(last), self.item(row)) };
         } else if row != last {
-            // SAFETY: the caller's promise, and different rows do not overlap.
+            // SAFETY: both rows are within the allocation, and different rows do not overlap.
             unsafe { ptr::swap_nonoverlapping(self.item(last), self.item(row), self.item.size()) };
         }
     }

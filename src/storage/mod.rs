@@ -39,8 +39,7 @@ pub(crate) use lane::Lane;
 pub(crate) use lease::LeaseId;
 pub(crate) use maps::{EdgeMap, HashMap, LocalMap, TypeMap, clear_sparse};
 pub(crate) use payloads::{DropPayload, Payloads, drop_payload};
-pub(crate) use reassigned::{ReassignedRow, ReassignedRows};
-pub(crate) use row_bits::RowBits;
+pub(crate) use reassigned::ReassignedRows;
 pub(crate) use slots::Location;
 #[cfg(feature = "render")]
 pub(crate) use slots::{PAGE_SLOTS, page_of};
@@ -48,6 +47,8 @@ pub(crate) use table::{ColumnIndex, MAX_RUN, ReorderScratch, Route, Table, Trans
 pub(crate) use tables::{Listing, TableId, Tables};
 pub(crate) use ticks::{ChangeTicks, GROUP_ROWS, TickLane};
 pub(crate) use unwind::FirstPanic;
+
+use row_bits::RowBits;
 
 /// Rows in a block: the unit of change stamps, of parallel work and of upload.
 pub const BLOCK_ROWS: usize = 1024;

@@ -41,6 +41,6 @@ pub type DropPayload = unsafe fn(*mut u8);
 /// # Safety
 /// `value` must point to a `T`, aligned or not, that nothing else will use or drop.
 pub unsafe fn drop_payload<T>(value: *mut u8) {
-    // SAFETY: the caller's promise.
+    // SAFETY: there is a `T`, which the caller gives up, and this read needs no alignment.
     drop(unsafe { value.cast::<T>().read_unaligned() });
 }

@@ -1,17 +1,17 @@
-//! The rows that change hands in a transfer between a world and a snapshot.
+//! The rows that get another entity in a transfer between a world and a snapshot.
 //!
 //! Slots bear no stamps, which would slow every spawn and move. These rows tell which of them differ.
 
 use std::ops::ControlFlow;
 
-use super::{Entities, Entity, TableId};
+use super::{Entities, Entity, TableId, Tables};
 
 /// Following one row may miss the cache twice, and so costs about as much as copying this many slots.
 const SLOTS_FOR_A_ROW: usize = 32;
 
 /// A row that a transfer gives to another entity.
 #[derive(Clone, Copy)]
-pub struct ReassignedRow {
+pub(super) struct ReassignedRow {
     pub row: usize,
     pub old: Option<Entity>,
     pub new: Option<Entity>,
@@ -22,6 +22,8 @@ pub struct ReassignedRow {
 pub struct ReassignedRows {
     rows: Vec<(TableId, ReassignedRow)>,
     too_many: usize,
+    /// The entities that were in view in a row that they lost.
+    pub(super) were_in_view: Vec<Entity>,
 }
 
 impl ReassignedRows {
@@ -33,12 +35,19 @@ impl ReassignedRows {
 
     /// Breaks if there is no use in listing more.
     #[inline]
-    pub fn push(&mut self, table: TableId, change: ReassignedRow) -> ControlFlow<()> {
+    pub(super) fn push(&mut self, table: TableId, change: ReassignedRow) -> ControlFlow<()> {
         if self.all().is_none() {
             return ControlFlow::Break(());
         }
         self.rows.push((table, change));
         ControlFlow::Continue(())
+    }
+
+    /// Ends a restore, once the slots are up to date: gives the side data that snapshots leave out back to its entities.
+    pub fn reattach_side_data(&mut self, entities: &Entities, tables: &mut Tables) {
+        for location in self.were_in_view.drain(..).filter_map(|entity| entities.locate(entity)) {
+            tables[location.table].view_bits_or_insert().set(location.row(), true);
+        }
     }
 
     /// All of them, unless they were too many.

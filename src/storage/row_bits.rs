@@ -5,12 +5,6 @@ use std::ops::Range;
 pub struct RowBits(Vec<u64>);
 
 impl RowBits {
-    /// Whether any bit may be set.
-    #[inline]
-    pub fn in_use(&self) -> bool {
-        !self.0.is_empty()
-    }
-
     /// The bits from `row` to the next multiple of 64.
     #[inline]
     pub fn starting_at(&self, row: usize) -> u64 {
@@ -42,7 +36,7 @@ impl RowBits {
 
     /// Copies the bits of `rows` to those of `target` from `first_row` on.
     #[inline(never)]
-    pub(super) fn copy_to(&self, rows: Range<usize>, target: &mut Self, first_row: usize) {
+    pub(super) fn copy_rows(&self, rows: Range<usize>, target: &mut Self, first_row: usize) {
         (first_row..).zip(rows).for_each(|(to, from)| target.set(to, self.get(from)));
     }
 

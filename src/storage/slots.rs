@@ -4,7 +4,8 @@
 //! A slot holds its entity's generation and location, or else generation 0, which no entity has.
 
 use super::aliases::{Alias, Aliases};
-use super::{Entity, Realm, ReassignedRow, ReassignedRows, TableId};
+use super::reassigned::ReassignedRow;
+use super::{Entity, Realm, ReassignedRows, TableId};
 
 pub const PAGE_SLOTS: usize = 1024;
 

@@ -113,6 +113,11 @@ impl Tables {
         (first as u32..).map(TableId).zip(&self.tables[first..])
     }
 
+    /// Marks the tables that have this component as watched. Those that are made later go by its type.
+    pub fn watch(&mut self, component: ComponentId) {
+        self.tables.iter_mut().for_each(|table| table.watch(component));
+    }
+
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Table> {
         self.tables.iter_mut()
     }

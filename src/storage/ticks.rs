@@ -25,11 +25,23 @@ impl ChangeTicks {
         [&mut self.added, &mut self.changed]
     }
 
-    /// Dates a row of `self` as a row of `source` is dated.
     #[inline]
-    pub(super) fn copy_row(&mut self, row: usize, source: &mut Self, source_row: usize) {
-        self.added.set(row, source.added.get(source_row));
-        self.changed.set(row, source.changed.get(source_row));
+    pub(super) fn swap_remove(&mut self, row: usize, last: usize) {
+        if row != last {
+            for lane in self.lanes_mut() {
+                let tick = lane.get(last);
+                lane.set(row, tick);
+            }
+        }
+    }
+
+    /// Copies the ticks of `rows` to those of `target` from `first` on.
+    #[inline]
+    pub(super) fn copy_rows(&mut self, rows: Range<usize>, target: &mut Self, first: usize) {
+        for (to, from) in (first..).zip(rows) {
+            target.added.set(to, self.added.get(from));
+            target.changed.set(to, self.changed.get(from));
+        }
     }
 }
 
@@ -56,7 +68,7 @@ impl Deref for TickRows {
 impl DerefMut for TickRows {
     #[inline(always)]
     fn deref_mut(&mut self) -> &mut Self::Target {
-        // SAFETY: as in `deref`.
+        // SAFETY: a group is its ticks and no padding, and the groups are borrowed exclusively.
         unsafe { from_raw_parts_mut(self.0.as_mut_ptr().cast(), self.0.len() * GROUP_ROWS) }
     }
 }
@@ -97,6 +109,13 @@ impl TickLane {
         }
     }
 
+    /// Gives each row from `first` on the tick that row `order[row]` had.
+    pub(super) fn reorder(&mut self, order: &[u32], first: usize, scratch: &mut Vec<Tick>) {
+        scratch.clear();
+        scratch.extend(order[first..].iter().map(|&from| self.get(from as usize)));
+        (first..).zip(&*scratch).for_each(|(row, &tick)| self.set(row, tick));
+    }
+
     /// The ticks from `row` on. A write through this must be [announced](Self::announce).
     #[inline]
     pub fn rows_from(&self, row: usize) -> NonNull<Tick> {
@@ -125,7 +144,7 @@ impl TickLane {
     pub unsafe fn announce_among(&self, rows: Range<usize>, now: Tick) {
         for group in rows.start / GROUP_ROWS..rows.end.div_ceil(GROUP_ROWS) {
             let part = rows.start.max(group * GROUP_ROWS)..rows.end.min((group + 1) * GROUP_ROWS);
-            // SAFETY: the caller's promise.
+            // SAFETY: the part is among `rows`, which have no writer.
             if self.rows[part.clone()].iter().any(|tick| unsafe { *tick.get() } == now) {
                 // SAFETY: no tick in the blocks of `rows` is later than `now`.
                 unsafe { self.announce(part.start, now) };
@@ -149,7 +168,7 @@ impl TickLane {
             return 0;
         }
         let groups = &self.groups[block * 64..self.groups.len().min(block * 64 + 64)];
-        // SAFETY: the caller's promise, and an atomic is laid out as its number.
+        // SAFETY: only a writer of the block stores to its groups, and an atomic is laid out as its number.
         let found = later::<64>(unsafe { from_raw_parts(groups.as_ptr().cast(), groups.len()) }, since);
         let mut left = found;
         while left != 0 {
@@ -168,11 +187,11 @@ impl TickLane {
     #[inline(always)]
     pub unsafe fn rows_since(&self, rows: Range<usize>, since: Tick) -> u64 {
         let ticks = &self.rows[rows];
-        // SAFETY: the caller's promise, and a cell is laid out as what it holds.
+        // SAFETY: the rows have no writer, and a cell is laid out as what it holds.
         later::<GROUP_ROWS>(unsafe { from_raw_parts(ticks.as_ptr().cast(), ticks.len()) }, since)
     }
 
-    /// Copies the blocks of the first `len` rows that have `moved`, or have been dated since the two were equal.
+    /// Copies the blocks of the first `len` rows that have `moved`, or have had a tick set since the two were equal.
     ///
     /// # Safety
     /// Nobody may be writing `source`.
@@ -190,7 +209,7 @@ impl TickLane {
             }
             let end = len.min(start + BLOCK_ROWS);
             for (to, from) in self.rows[start..end].iter_mut().zip(&source.rows[start..end]) {
-                // SAFETY: the caller's promise.
+                // SAFETY: the cell is part of `source`, which has no writer.
                 *to.get_mut() = unsafe { *from.get() };
             }
             for group in start / GROUP_ROWS..end.div_ceil(GROUP_ROWS) {

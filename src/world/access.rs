@@ -5,7 +5,7 @@
 
 use super::resource::Resources;
 use super::{Component, Components, EntityError, Pace, World, WorldId};
-use crate::storage::{ComponentId, Entities, Entity, Location, Now, TableId, Tables};
+use crate::storage::{ComponentId, Entity, Location, Now, TableId, Tables};
 use crate::tasks::Workers;
 
 impl World {
@@ -18,11 +18,6 @@ impl World {
     pub(crate) fn renew_id(&mut self) -> WorldId {
         self.id = WorldId::unique();
         self.id
-    }
-
-    #[inline]
-    pub(crate) fn entities(&self) -> &Entities {
-        &self.entities
     }
 
     #[inline]

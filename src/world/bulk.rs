@@ -2,6 +2,7 @@
 
 use super::bundle::realm_of;
 use super::edges::RemoveEdge;
+use super::lifecycle::Departure;
 use super::{Bundle, Component, EntityError, World};
 use crate::storage::{Entity, FirstPanic, Location, Realm, TableId, clear_sparse};
 
@@ -22,7 +23,7 @@ impl World {
         let mut panics = FirstPanic::default();
         for &location in &doomed {
             if self.despawns_are_watched(location.table) {
-                self.announce_despawn(self.entity_at(location), location.table, &mut panics);
+                self.report_departure(self.entity_at(location), location.table, Departure::Despawn, &mut panics);
             }
         }
         for rows in doomed.chunk_by(|a, b| a.table == b.table) {
@@ -82,17 +83,16 @@ impl World {
         }
     }
 
-    fn remove_along(&mut self, source: TableId, RemoveEdge { target, component, .. }: RemoveEdge) {
+    fn remove_along(&mut self, source: TableId, RemoveEdge { target, component, watched, .. }: RemoveEdge) {
         let [from, to] = self.tables.pair_mut(source, target);
         to.reserve_for(from);
         let len = from.len();
 
         let mut panics = FirstPanic::default();
-        if self.components[component].column.hooked || self.events.logs_removals() {
+        if watched {
             for row in 0..len {
                 let entity = self.tables[source].entities()[row];
-                self.run_remove_hooks(entity, source, |id| id == component, &mut panics);
-                self.events.log_removal(entity, |id| id == component);
+                self.report_departure(entity, source, Departure::Removal(component), &mut panics);
             }
         }
         // SAFETY: there is room, and the target has no new column.

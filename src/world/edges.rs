@@ -17,6 +17,8 @@ pub struct RemoveEdge {
     pub component: ComponentId,
     /// Where the component is in the source.
     pub column: ColumnIndex,
+    /// Whether its departure must be reported.
+    pub watched: bool,
 }
 
 /// An insertion that runs none of the user's code, so that the bundle can go straight to its row.
@@ -88,7 +90,8 @@ impl RemoveEdge {
     fn new(source: TableId, component: ComponentId, components: &Components, tables: &mut Tables) -> Option<Self> {
         let column = tables[source].find(component)?;
         let mut set: Vec<_> = tables[source].components().filter(|&id| id != component).collect();
-        Some(Self { target: tables.for_components(&mut set, |id| components[id].column), component, column })
+        let target = tables.for_components(&mut set, |id| components[id].column);
+        Some(Self { target, component, column, watched: components[component].column.watched })
     }
 }
 
@@ -102,7 +105,7 @@ impl InsertEdge {
             let drops_old = old.contains(id) && info.column.drop.is_some();
             let changes_realm = *id == Components::COSMETIC && source != TableId::NONE;
             let complete = info.required.iter().all(|required| set.contains(&required.component));
-            complete && !info.column.hooked && !drops_old && !changes_realm
+            complete && !info.hooks.any() && !drops_old && !changes_realm
         };
         if !bundle.iter().all(is_plain) {
             return None;
@@ -149,7 +152,7 @@ impl InsertEdge {
                 count += 1;
             }
         });
-        self.columns.iter().for_each(|&column| table.set_spare_ticks(column, count, now));
+        self.columns.iter().for_each(|&column| table.set_ticks(column, first..first + count, now, true));
         count
     }
 
@@ -159,7 +162,7 @@ impl InsertEdge {
             if replaced {
                 table.stamp(column, row, now.version);
             }
-            table.set_ticks(column, row, now.tick, !replaced);
+            table.set_ticks(column, row..row + 1, now.tick, !replaced);
         }
     }
 }

@@ -4,6 +4,7 @@
 //! The user's code (defaults, hooks, destructors) runs before or after the move, never during it.
 
 use super::bundle::{self, ValueVisitor};
+use super::lifecycle::Departure;
 use super::{Bundle, Component, Components, EntityError, World};
 use crate::storage::{
     ComponentId, DropPayload, Entity, FirstPanic, Location, Payloads, Route, Table, TableId, drop_payload,
@@ -88,13 +89,22 @@ impl Edit {
         Some(unsafe { self.values.at(offset).cast::<T>().read_unaligned() })
     }
 
+    /// Whether the value that the entity has now is removed or replaced.
+    pub(super) fn takes(&self, component: ComponentId) -> bool {
+        self.removals.contains(&component) || self.arrival(component).is_some()
+    }
+
+    pub(super) fn removals_of(&self, component: ComponentId) -> usize {
+        self.removals.iter().filter(|&&removed| removed == component).count()
+    }
+
     /// Breadth first, so that the nearest requirement of a component supplies its default.
     fn stage_requirements(&mut self, world: &World, mut next: usize) {
         while let Some(arrival) = self.arrivals.get(next) {
             for required in &world.components[arrival.component].required {
                 if !self.has(world, required.component) {
                     (required.stage_default)(&world.components, self);
-                    self.requires_hooked |= world.components[required.component].column.hooked;
+                    self.requires_hooked |= world.components[required.component].hooks.any();
                 }
             }
             next += 1;
@@ -158,7 +168,7 @@ impl World {
         });
         if verdict == Some(Ok(())) {
             let target = self.target_of(&mut edit);
-            self.announce_departures(entity, &edit, &mut panics);
+            self.report_departure(entity, source, Departure::Edit(&edit), &mut panics);
             self.move_in(entity, &mut edit, target, &mut panics);
         } else if source == TableId::NONE {
             self.entities.release(entity);
@@ -185,7 +195,7 @@ impl World {
         let old = self.tables.get(edit.source).into_iter().flat_map(Table::components);
         let mut set = std::mem::take(&mut edit.set);
         set.clear();
-        set.extend(old.filter(|&id| !edit.removals.contains(&id) && edit.arrival(id).is_none()));
+        set.extend(old.filter(|&id| !edit.takes(id)));
         set.extend(edit.arrivals.iter().map(|staged| staged.component));
         let target = self.tables.for_components(&mut set, |id| self.components[id].column);
         edit.set = set;
@@ -193,16 +203,6 @@ impl World {
             self.tables[target].reserve(1);
         }
         target
-    }
-
-    fn announce_departures(&mut self, entity: Entity, edit: &Edit, panics: &mut FirstPanic) {
-        if edit.source != TableId::NONE {
-            let leaves = |id| edit.removals.contains(&id) || edit.arrival(id).is_some();
-            self.run_remove_hooks(entity, edit.source, leaves, panics);
-        }
-        for &component in &edit.removals {
-            self.events.log_removal(entity, |id| id == component);
-        }
     }
 
     fn move_in(&mut self, entity: Entity, edit: &mut Edit, target: TableId, panics: &mut FirstPanic) {
@@ -230,7 +230,7 @@ impl World {
             // SAFETY: `stage` put a value of this component there.
             unsafe { table.exchange(column, row, edit.values.at(offset)) };
             table.stamp(column, row, now.version);
-            table.set_ticks(column, row, now.tick, !replaces || edit.removals.contains(&component));
+            table.set_ticks(column, row..row + 1, now.tick, !replaces || edit.removals.contains(&component));
             if replaces && table.column(column).kind.drop.is_some() {
                 edit.discards.push(Staged { component, offset, drop });
             }
@@ -243,6 +243,6 @@ impl World {
             // SAFETY: the move parked exactly these.
             unsafe { source.drop_spare(1, |id| !target.has(id), panics) };
         }
-        self.run_add_hooks(entity, &edit.set, panics);
+        self.report_arrivals(entity, &edit.set, panics);
     }
 }

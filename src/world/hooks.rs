@@ -5,7 +5,7 @@
 
 use super::index::IndexHooks;
 use super::{Commands, Component, Event, Mut, Resource, World};
-use crate::storage::{ComponentId, Entity, FirstPanic, TableId};
+use crate::storage::Entity;
 
 /// What a component's `on_add` or `on_remove` function is given.
 ///
@@ -39,7 +39,11 @@ pub struct Hook<'w> {
 
 opaque_debug!(Hook<'_>);
 
-impl Hook<'_> {
+impl<'w> Hook<'w> {
+    pub(in crate::world) fn new(world: &'w mut World, entity: Entity) -> Self {
+        Self { world, entity }
+    }
+
     /// The entity that gained the component, or is about to lose it.
     pub fn entity(&self) -> Entity {
         self.entity
@@ -90,49 +94,5 @@ impl Hooks {
 
     pub(crate) const fn any(self) -> bool {
         self.on_add.is_some() || self.on_remove.is_some() || self.index.is_some()
-    }
-}
-
-impl World {
-    pub(super) fn run_add_hooks(&mut self, entity: Entity, added: &[ComponentId], panics: &mut FirstPanic) {
-        // Indexes go first, so that the user's hooks find them complete.
-        for &component in added {
-            if let Some(index) = self.components[component].hooks.index {
-                panics.catch(|| (index.link)(self, entity));
-            }
-        }
-        for &component in added {
-            if let Some(on_add) = self.components[component].hooks.on_add {
-                panics.catch(|| on_add(Hook { world: self, entity }));
-            }
-        }
-    }
-
-    /// Runs the hooks for those components of `table` that `leaves` picks.
-    pub(super) fn run_remove_hooks(
-        &mut self,
-        entity: Entity,
-        table: TableId,
-        leaves: impl Fn(ComponentId) -> bool,
-        panics: &mut FirstPanic,
-    ) {
-        if !self.tables[table].any_hooked() {
-            return;
-        }
-        let columns = 0..self.tables[table].columns().len();
-        let hooks_of = |world: &Self, position: usize| {
-            let component = world.tables[table].columns()[position].component;
-            if leaves(component) { world.components[component].hooks } else { Hooks::NONE }
-        };
-        for position in columns.clone() {
-            if let Some(on_remove) = hooks_of(self, position).on_remove {
-                panics.catch(|| on_remove(Hook { world: self, entity }));
-            }
-        }
-        for position in columns {
-            if let Some(index) = hooks_of(self, position).index {
-                panics.catch(|| (index.unlink)(self, entity));
-            }
-        }
     }
 }

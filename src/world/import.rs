@@ -22,6 +22,11 @@ pub(crate) struct ReservedIds {
 }
 
 impl World {
+    /// The number of entities that are not cosmetic.
+    pub(crate) fn simulation_len(&self) -> usize {
+        self.entities.len_of(Realm::Simulation)
+    }
+
     /// The ids of the next `count` simulation entities, if there is room for them beside `staying` others.
     pub(crate) fn foresee_ids(&self, count: usize, staying: usize) -> Result<Vec<Entity>, EntityError> {
         if count > self.entity_limit.saturating_sub(staying) {

@@ -5,6 +5,7 @@ use std::any::type_name;
 use super::bundle::realm_of;
 use super::component::Reader;
 use super::edges::RemoveEdge;
+use super::lifecycle::Departure;
 use super::{Bundle, Component, EntityError, World};
 use crate::storage::{Entity, FirstPanic, Realm, Route, TableId};
 
@@ -48,14 +49,14 @@ impl World {
             return Err(EntityError::ChangesRealm(entity));
         }
         let edge = self.edges.remove::<T>(source, &self.components, &mut self.tables);
-        let RemoveEdge { target, component, column } = edge.ok_or(EntityError::Missing(entity, type_name::<T>()))?;
+        let RemoveEdge { target, component, column, watched } =
+            edge.ok_or(EntityError::Missing(entity, type_name::<T>()))?;
         self.tables[target].reserve(1);
 
         let mut panics = FirstPanic::default();
-        if T::HOOKS.any() {
-            self.run_remove_hooks(entity, source, |id| id == component, &mut panics);
+        if watched {
+            self.report_departure(entity, source, Departure::Removal(component), &mut panics);
         }
-        self.events.log_removal(entity, |id| id == component);
         // SAFETY: there is room, and the target has no new column. The row's bytes are parked by
         // the move and never dropped, so the copy is the value's only owner.
         let value = unsafe {
@@ -111,17 +112,23 @@ impl World {
     /// together, and returns how many that was.
     #[inline]
     pub(super) fn remove_run<T: Component>(&mut self, entities: &[Entity]) -> usize {
-        let is_plain = !std::mem::needs_drop::<T>() && !T::HOOKS.any() && realm_of::<T>() == Realm::Simulation;
+        let is_plain = !std::mem::needs_drop::<T>() && realm_of::<T>() == Realm::Simulation;
         let Some(source) = self.table_of(entities[0]).filter(|_| is_plain) else { return 0 };
         let Some(edge) = self.edges.remove::<T>(source, &self.components, &mut self.tables) else { return 0 };
+        if self.components[edge.component].hooks.any() {
+            return 0;
+        }
         // SAFETY: the target has no new column.
         let rows = unsafe {
             self.tables.move_run(&mut self.entities, entities, Route { source, target: edge.target }, self.now.version)
         };
-        if self.events.logs_removals() {
-            entities[..rows.len()]
-                .iter()
-                .for_each(|&entity| self.events.log_removal(entity, |id| id == edge.component));
+        if edge.watched {
+            // With no hook to look at the entities, it does not matter that they have moved already.
+            let mut panics = FirstPanic::default();
+            for &entity in &entities[..rows.len()] {
+                self.report_departure(entity, source, Departure::Removal(edge.component), &mut panics);
+            }
+            panics.resume();
         }
         rows.len()
     }

@@ -25,6 +25,7 @@ mod import;
 mod index;
 mod insert;
 mod latch;
+mod lifecycle;
 mod query_cache;
 mod resource;
 mod snapshot;

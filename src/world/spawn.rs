@@ -2,6 +2,7 @@
 
 use super::bundle::realm_of;
 use super::edges::InsertEdge;
+use super::lifecycle::Departure;
 use super::{Bundle, EntityError, World};
 use crate::storage::{Entities, Entity, FirstPanic, Location, Now, Realm, Table, TableId};
 
@@ -111,7 +112,7 @@ impl World {
         let location = self.locate(entity)?;
         let mut panics = FirstPanic::default();
         if self.despawns_are_watched(location.table) {
-            self.announce_despawn(entity, location.table, &mut panics);
+            self.report_departure(entity, location.table, Departure::Despawn, &mut panics);
         }
         self.entities.free(entity);
         let table = &mut self.tables[location.table];
@@ -140,18 +141,6 @@ impl World {
     #[inline]
     pub(super) fn check_limit(&self, realm: Realm, additional: usize) -> Result<(), EntityError> {
         if additional <= self.room(realm) { Ok(()) } else { Err(EntityError::Limit(self.entity_limit)) }
-    }
-
-    #[inline]
-    pub(super) fn despawns_are_watched(&self, table: TableId) -> bool {
-        self.tables[table].any_hooked() || self.events.logs_removals() || !self.relations.is_empty()
-    }
-
-    /// Tells all who care that an entity is about to end. Nothing moves meanwhile.
-    pub(super) fn announce_despawn(&mut self, entity: Entity, table: TableId, panics: &mut FirstPanic) {
-        self.run_remove_hooks(entity, table, |_| true, panics);
-        self.events.log_removal(entity, |id| self.tables[table].has(id));
-        self.release_sources_of(entity);
     }
 
     #[inline]

@@ -34,8 +34,10 @@ impl Module {
     /// The modules that it declares in files of their own, in that order.
     pub fn children(&self) -> Vec<Self> {
         let code = self.code();
-        let names = code.lines().filter_map(|line| line.split_once("mod ")?.1.strip_suffix(';'));
-        names.filter(|&name| name != "tests").map(|name| self.child(name)).collect()
+        let declared = code.lines().filter_map(|line| line.split_once("mod ")?.1.strip_suffix(';'));
+        let by_path = code.split("path = \"").skip(1).filter_map(|rest| Some(rest.split_once(".rs")?.0));
+        let names = declared.chain(by_path).filter(|&name| name != "tests");
+        names.map(|name| self.child(name)).filter(|child| child.file().exists()).collect()
     }
 
     pub fn subfolders(&self) -> Vec<Self> {

@@ -183,7 +183,7 @@ macro_rules! tick_filter {
 
             #[inline(always)]
             fn mask(id: ComponentId, table: &Table, question: Question) -> u64 {
-                let ticks: Option<&ChangeTicks> = table.find(id).map(|column| table.column(column).tracked());
+                let ticks: Option<&ChangeTicks> = table.find(id).map(|column| table.ticks(column));
                 if let Some(ticks) = ticks { question.ask(&ticks.$lane) } else { 0 }
             }
         }
@@ -215,7 +215,7 @@ macro_rules! view_filter {
             #[inline(always)]
             fn mask((): (), table: &Table, question: Question) -> u64 {
                 let Scope::Rows { start, .. } = question.scope else { return u64::MAX };
-                table.in_view().starting_at(start) ^ all_if($flip)
+                table.in_view(start) ^ all_if($flip)
             }
         }
     };

@@ -3,23 +3,23 @@
 use std::mem::MaybeUninit;
 use std::ptr;
 
-use super::{ColumnIndex, Table};
-use crate::storage::{Entities, Entity, Realm, RowBits, TableId, Tick, Version};
+use super::Table;
+use super::side::SideScratch;
+use crate::storage::{Entities, Entity, Realm, TableId, Version};
 
 /// Memory that [`Table::reorder`] keeps between calls.
 #[derive(Default)]
 pub struct ReorderScratch {
     items: Vec<MaybeUninit<u8>>,
     entities: Vec<Entity>,
-    ticks: Vec<Tick>,
-    in_view: RowBits,
+    side: SideScratch,
 }
 
 impl Table {
     /// Counts the first `count` spare rows of table `id` as those of new entities.
     ///
     /// # Safety
-    /// They must have been written in full.
+    /// The table must have so many spare rows, and every column of them must have been written.
     pub unsafe fn populate(&mut self, id: TableId, count: usize, ids: &mut Entities, realm: Realm, version: Version) {
         if count > 0 {
             self.moves.stamp_rows(self.len()..self.len() + count, version);
@@ -27,40 +27,35 @@ impl Table {
         }
     }
 
-    /// Records that the component in the first `count` spare rows was added at `now`, if it is tracked.
-    pub fn set_spare_ticks(&mut self, index: ColumnIndex, count: usize, now: Tick) {
-        if self.column(index).ticks.is_some() {
-            (self.len()..self.len() + count).for_each(|row| self.set_ticks(index, row, now, true));
-        }
-    }
-
-    /// Moves every row to the end of `target`, and parks the components that `target` has no column for.
+    /// Moves every row to the end of `target`, and leaves in the spare rows what `target` has no column for.
     ///
     /// # Safety
-    /// `target` must have the spare rows. The columns that only it has must be written for those
-    /// rows before anything reads them or unwinds.
+    /// - `target` must have a spare row for each row here.
+    /// - The columns that only it has must be written in those before anything reads them or unwinds.
     pub unsafe fn move_all(&mut self, target: &mut Self, version: Version) {
         let (count, first) = (self.len(), target.len());
         debug_assert!(first + count <= target.capacity);
         let swaps_memory = first == 0 && self.capacity == target.capacity;
         for lane in &mut self.lanes {
-            if let Some(twin) = target.matching_lane(lane)
-                && !(swaps_memory && lane.try_swap_memory(twin))
+            if let Some(matching) = target.matching_lane(lane)
+                && !(swaps_memory && lane.try_swap_memory(matching))
             {
-                // SAFETY: the caller's promise, and twin lanes hold one type in separate memory.
-                unsafe { ptr::copy_nonoverlapping(lane.item(0), twin.item(first), count * lane.item_size()) };
+                // SAFETY: the target has room, and matching lanes hold one type in separate memory.
+                unsafe { ptr::copy_nonoverlapping(lane.item(0), matching.item(first), count * lane.item_size()) };
             }
         }
+        for column in &mut self.side {
+            match target.matching_side(column) {
+                Some(matching) if swaps_memory => std::mem::swap(column, matching),
+                Some(matching) => column.copy_rows(0..count, matching, first),
+                None => {}
+            }
+            column.truncate(0);
+        }
         if swaps_memory {
-            self.for_each_twin_ticks(target, std::mem::swap);
             std::mem::swap(&mut self.entities, &mut target.entities);
         } else {
-            self.copy_ticks(0..count, target, first);
             target.entities.append(&mut self.entities);
-        }
-        if self.in_view.in_use() {
-            self.in_view.copy_to(0..count, &mut target.in_view, first);
-            self.in_view.truncate(0);
         }
         target.moves.stamp_rows(first..first + count, version);
         self.removes += count as u64;
@@ -81,21 +76,20 @@ impl Table {
     /// `order` must name every row exactly once.
     pub unsafe fn reorder(&mut self, order: &[u32], scratch: &mut ReorderScratch, version: Version) -> usize {
         debug_assert_eq!(order.len(), self.len());
-        if self.in_view.in_use() {
-            self.in_view.reorder(order, &mut scratch.in_view);
-        }
         let first = order.iter().zip(0..).take_while(|&(&from, to)| from == to).count();
-        let order = &order[first..];
-        if order.is_empty() {
+        if first == order.len() {
             return first;
         }
+        self.side.iter_mut().for_each(|column| column.reorder(order, first, &mut scratch.side));
+        let order = &order[first..];
 
         let widest = self.lanes.iter().map(|lane| lane.item_size()).max().unwrap_or(0);
         scratch.items.reserve(widest * order.len());
         let items = scratch.items.as_mut_ptr().cast::<u8>();
         for lane in &mut self.lanes {
             let size = lane.item_size();
-            // SAFETY: the rows are in use, and `items` has room for an item of each.
+            // SAFETY: `order` names only rows in use, and each once, so no value is lost or doubled. `items` has room
+            // for an item of each.
             unsafe {
                 for (to, &from) in order.iter().enumerate() {
                     lane.copy_item(lane.item(from as usize), items.add(to * size));
@@ -107,19 +101,14 @@ impl Table {
         scratch.entities.clear();
         scratch.entities.extend(order.iter().map(|&from| self.entities[from as usize]));
         self.entities[first..].copy_from_slice(&scratch.entities);
-        for lane in self.tick_lanes() {
-            scratch.ticks.clear();
-            scratch.ticks.extend(order.iter().map(|&from| lane.get(from as usize)));
-            (first..).zip(&scratch.ticks).for_each(|(row, &tick)| lane.set(row, tick));
-        }
         self.moves.stamp_rows(first..self.len(), version);
         first
     }
 
-    /// Removes the rows from `len` on, and parks their components.
+    /// Removes the rows from `len` on, and leaves their components in the spare rows.
     pub fn truncate(&mut self, len: usize) {
         self.removes += (self.len() - len) as u64;
         self.entities.truncate(len);
-        self.in_view.truncate(len);
+        self.side.iter_mut().for_each(|column| column.truncate(len));
     }
 }

@@ -1,10 +1,11 @@
-//! Making a table equal to its twin in a snapshot, or the twin equal to it.
+//! Copying a table to its *twin*, which is the table that a snapshot keeps its rows in, and back.
 
 use std::ops::ControlFlow;
 use std::ptr;
 
 use super::{ColumnIndex, Table};
-use crate::storage::{BLOCK_ROWS, Column, ColumnType, Entity, Now, ReassignedRow, runs_of_blocks};
+use crate::storage::reassigned::ReassignedRow;
+use crate::storage::{BLOCK_ROWS, Column, ColumnType, Entity, Now, ReassignedRows, TableId, runs_of_blocks};
 
 /// One copy between a world and a snapshot.
 #[derive(Clone, Copy)]
@@ -36,19 +37,21 @@ impl Table {
     /// Gives this table the rows of its twin `source`, copying only the blocks that may differ.
     ///
     /// The columns that `staged` has are not copied. They swap memory with it, which leaves their
-    /// old values parked there. A column that has no lanes here is passed over. `displaced` is shown
-    /// each row that changes hands, until it breaks. It must not unwind, and must see to the bits of `in_view`.
+    /// old values in its spare rows. A column that has no lanes here is passed over. The rows that get
+    /// another entity are added to `reassigned`, as those of table `id`.
     ///
     /// # Safety
-    /// There must be room for the rows. `staged` must have the same capacity and no rows, and a
-    /// parked value for each new row in each column that is swapped. The other columns must be
-    /// `Copy`, and nothing may be writing `source`.
+    /// - This table must have the capacity for the rows of `source`, and nothing may be writing that.
+    /// - `staged` must have the same capacity and no rows. In each of its columns that has lanes here, its spare rows
+    ///   must hold a value for each row of `source`.
+    /// - The other columns must be of `Copy` types.
     pub unsafe fn copy_from(
         &mut self,
         source: &Self,
         staged: &mut Self,
         transfer: Transfer,
-        displaced: impl FnMut(ReassignedRow) -> ControlFlow<()>,
+        id: TableId,
+        reassigned: &mut ReassignedRows,
     ) {
         let Transfer { restores, synced, now } = transfer;
         let (had, len) = (self.len(), source.len());
@@ -68,39 +71,51 @@ impl Table {
                     let versions = if restores { &to.versions } else { &from.versions };
                     for rows in runs_of_blocks(len, |row| moved(row) || versions.of_row(row) > synced.version) {
                         let bytes = rows.len() * to.item_size();
-                        // SAFETY: the caller's promise, and twin lanes hold one type in separate memory.
+                        // SAFETY: both lanes have room for `len` rows of one `Copy` type, in separate memory, and
+                        // `from` has no writer.
                         unsafe { ptr::copy_nonoverlapping(from.item(rows.start), to.item(rows.start), bytes) };
                         to.versions.stamp_rows(rows, now.version);
                     }
                 }
             }
-            if let Some((to, from)) = column.ticks.as_mut().zip(original.ticks.as_ref()) {
-                for (to, from) in to.lanes_mut().into_iter().zip([&from.added, &from.changed]) {
-                    // SAFETY: the caller's promise.
-                    unsafe { to.copy_from(from, len, transfer, moved) };
-                }
-            }
         }
-        self.copy_ids(source, transfer, displaced);
+        for (column, original) in self.side.iter_mut().zip(&source.side) {
+            // SAFETY: `original` is part of `source`, which has no writer.
+            unsafe { column.copy_from(original, len, transfer, moved) };
+        }
+
+        // What snapshots leave out stays with its entity, so every reassigned row must be seen.
+        let mut side = std::mem::take(&mut self.side);
+        let mut in_view = Self::view_bits(&mut side);
+        self.copy_ids(source, transfer, |change| {
+            let flow = reassigned.push(id, change);
+            let Some(bits) = &mut in_view else { return flow };
+            if bits.get(change.row) {
+                bits.set(change.row, false);
+                reassigned.were_in_view.extend(change.old);
+            }
+            ControlFlow::Continue(())
+        });
+        self.side = side;
     }
 
     fn copy_ids(
         &mut self,
         source: &Self,
         Transfer { restores, synced, now }: Transfer,
-        mut displaced: impl FnMut(ReassignedRow) -> ControlFlow<()>,
+        mut report: impl FnMut(ReassignedRow) -> ControlFlow<()>,
     ) {
         let (had, len) = (self.len(), source.len());
         let (shared, moves) = (had.min(len), if restores { &self.moves } else { &source.moves });
         let mut flow = (shared..had.max(len)).try_for_each(|row| {
             let [old, new] = [&self.entities, &source.entities].map(|ids| ids.get(row).copied());
-            displaced(ReassignedRow { row, old, new })
+            report(ReassignedRow { row, old, new })
         });
         for first in (0..shared).step_by(BLOCK_ROWS).filter(|&row| moves.of_row(row) > synced.version) {
             let rows = first..shared.min(first + BLOCK_ROWS);
             let (to, from) = (&mut self.entities[rows.clone()], &source.entities[rows]);
             if flow.is_continue() {
-                flow = report_differences(first, to, from, &mut displaced);
+                flow = report_differences(first, to, from, &mut report);
             }
             to.copy_from_slice(from);
             self.moves.stamp_row(first, now.version);
@@ -115,12 +130,12 @@ impl Table {
     /// Swaps a row's component with the same component of `other_row` in another table.
     ///
     /// # Safety
-    /// Both rows must be within the capacities, and hold values.
+    /// Both rows must be within their tables' capacities, and hold a value of that component.
     pub unsafe fn swap_value(&mut self, index: ColumnIndex, row: usize, other: &mut Self, other_row: usize) {
         for lane in &self.lanes[self.column(index).lanes.clone()] {
-            let twin = other.matching_lane(lane).expect("both tables have the component");
-            // SAFETY: the caller's promise, and twin lanes hold one type in separate memory.
-            unsafe { ptr::swap_nonoverlapping(lane.item(row), twin.item(other_row), lane.item_size()) };
+            let matching = other.matching_lane(lane).expect("both tables have the component");
+            // SAFETY: both rows are within their lanes, which hold one type in separate memory.
+            unsafe { ptr::swap_nonoverlapping(lane.item(row), matching.item(other_row), lane.item_size()) };
         }
     }
 }
@@ -130,7 +145,7 @@ fn report_differences(
     first: usize,
     old: &[Entity],
     new: &[Entity],
-    displaced: &mut impl FnMut(ReassignedRow) -> ControlFlow<()>,
+    report: &mut impl FnMut(ReassignedRow) -> ControlFlow<()>,
 ) -> ControlFlow<()> {
     for (line, (old, new)) in old.chunks(IDS_AT_ONCE).zip(new.chunks(IDS_AT_ONCE)).enumerate() {
         if old.iter().zip(new).fold(0, |bits, (old, new)| bits | (old.to_bits() ^ new.to_bits())) == 0 {
@@ -138,7 +153,7 @@ fn report_differences(
         }
         for (row, (&old, &new)) in (first + line * IDS_AT_ONCE..).zip(old.iter().zip(new)) {
             if old != new {
-                displaced(ReassignedRow { row, old: Some(old), new: Some(new) })?;
+                report(ReassignedRow { row, old: Some(old), new: Some(new) })?;
             }
         }
     }

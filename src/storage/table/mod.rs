@@ -1,30 +1,38 @@
-//! The entities that have one set of components.
+//! A table holds the entities that have one set of components, a row for each.
 //!
-//! Every lane has room for `capacity` items, of which the first `len` are initialised. The *spare*
-//! rows after them are a workbench: a new row is written there before it is counted, and a row on
-//! its way out is parked there and dropped last. So the user's destructors only ever run, and
-//! panic, while the table is whole.
+//! It has a list of their ids, a lane for each component or split field, and a list of [`side`] columns for what else
+//! is known of each row. Every lane has room for `capacity` items, of which the first `len` are initialised.
+//!
+//! The rows past `len` are *spare*. A new row is written there before it is counted, and the components of a removed
+//! row are moved there and dropped last. So the user's destructors run, and panic, only while the table is whole.
 
 mod bulk;
 mod copy;
 mod moves;
 mod rows;
+mod side;
 
 pub use bulk::ReorderScratch;
 pub use copy::Transfer;
 pub use moves::{MAX_RUN, Route};
 
-use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, RowBits, prefetch_bytes};
+use side::SideColumn;
+
+use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, prefetch_bytes};
 
 /// Where a component is within one table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ColumnIndex {
     column: u16,
     first_lane: u16,
+    /// The position of its ticks among the side columns, or [`NONE`] if it is not tracked.
+    ticks: u16,
 }
 
+const NONE: u16 = u16::MAX;
+
 impl ColumnIndex {
-    const ABSENT: Self = Self { column: u16::MAX, first_lane: 0 };
+    const ABSENT: Self = Self { column: NONE, first_lane: 0, ticks: NONE };
 }
 
 pub struct Table {
@@ -35,11 +43,9 @@ pub struct Table {
     by_component: Box<[ColumnIndex]>,
     /// When rows last arrived or were replaced by others, which changes every lane at once.
     moves: BlockVersions,
-    /// What culling last said of each row. As a component it would move rows, and so reach the simulation.
-    pub in_view: RowBits,
-    any_tracked: bool,
+    side: Vec<SideColumn>,
     any_drop: bool,
-    any_hooked: bool,
+    watched: bool,
     /// Rows that have left.
     pub removes: u64,
     /// Those of them whose place was filled by the last row.
@@ -51,37 +57,32 @@ impl Table {
         // Hooks and destructors run in column order, so it must not follow the ids.
         components.sort_by_key(|&(id, kind)| (kind.name, id));
         let narrow = |index: usize| {
-            let index = u16::try_from(index).ok().filter(|&index| index != u16::MAX);
+            let index = u16::try_from(index).ok().filter(|&index| index != NONE);
             index.expect("an entity has at most 65,535 components and as many split fields")
         };
 
         let ids = components.iter().map(|(id, _)| id.0 as usize + 1).max().unwrap_or(0);
         let mut by_component = vec![ColumnIndex::ABSENT; ids];
-        let (mut lanes, mut columns) = (Vec::new(), Vec::new());
+        let (mut lanes, mut columns, mut side) = (Vec::new(), Vec::new(), Vec::new());
         for (component, kind) in components {
             let first = lanes.len();
             lanes.extend((0..kind.fields.len()).map(|field| Lane::new(component, &kind, field, first + field)));
+            let ticks = if kind.tracked { narrow(side.len()) } else { NONE };
+            side.extend(kind.tracked.then(|| SideColumn::Ticks(component, Box::default())));
             by_component[component.0 as usize] =
-                ColumnIndex { column: narrow(columns.len()), first_lane: narrow(first) };
-            columns.push(Column {
-                component,
-                kind,
-                lanes: first..lanes.len(),
-                ticks: kind.tracked.then(Box::default),
-                borrow: Default::default(),
-            });
+                ColumnIndex { column: narrow(columns.len()), first_lane: narrow(first), ticks };
+            columns.push(Column { component, kind, lanes: first..lanes.len(), borrow: Default::default() });
         }
         Self {
             entities: Vec::new(),
             capacity: 0,
-            any_tracked: columns.iter().any(|column| column.kind.tracked),
             any_drop: columns.iter().any(|column| column.kind.drop.is_some()),
-            any_hooked: columns.iter().any(|column| column.kind.hooked),
+            watched: columns.iter().any(|column| column.kind.watched),
             lanes: lanes.into(),
             columns: columns.into(),
             by_component: by_component.into(),
             moves: BlockVersions::default(),
-            in_view: RowBits::default(),
+            side,
             removes: 0,
             swap_removes: 0,
         }
@@ -130,23 +131,14 @@ impl Table {
         self.lanes[self.column(index).lanes.clone()].iter().map(move |lane| lane.versions.of_row(row))
     }
 
-    /// What culling last said of each row.
+    /// Whether any of its components is [watched](ColumnType::watched).
     #[inline]
-    pub fn in_view(&self) -> &RowBits {
-        &self.in_view
+    pub fn is_watched(&self) -> bool {
+        self.watched
     }
 
-    /// Takes a bit for each row, 64 to a word.
-    #[cfg(feature = "render")]
-    pub fn set_in_view(&mut self, words: &[u64]) {
-        let len = self.len();
-        self.in_view.words_mut(len).copy_from_slice(words);
-        self.in_view.truncate(len);
-    }
-
-    #[inline]
-    pub fn any_hooked(&self) -> bool {
-        self.any_hooked
+    pub(super) fn watch(&mut self, component: ComponentId) {
+        self.watched |= self.has(component);
     }
 
     #[inline]
@@ -168,12 +160,12 @@ impl Table {
     /// The `count` lanes of a column. Typed callers know the count at compile time.
     ///
     /// # Safety
-    /// It must be a column of this table, with so many lanes.
+    /// `index` must come from this table, and its column have `count` lanes.
     #[inline(always)]
     pub unsafe fn lanes_unchecked(&self, index: ColumnIndex, count: usize) -> &[Lane] {
         debug_assert_eq!(count, self.column(index).lanes.len());
         let first = usize::from(index.first_lane);
-        // SAFETY: the caller's promise.
+        // SAFETY: the column's `count` lanes start at `first`.
         unsafe { self.lanes.get_unchecked(first..first + count) }
     }
 
@@ -187,8 +179,7 @@ impl Table {
     /// The memory held for rows, used or not.
     pub fn bytes(&self) -> usize {
         let row = size_of::<Entity>() + self.lanes.iter().map(Lane::item_size).sum::<usize>();
-        let ticks = self.columns.iter().flat_map(|column| &column.ticks);
-        row * self.capacity + ticks.map(|ticks| ticks.added.bytes() + ticks.changed.bytes()).sum::<usize>()
+        row * self.capacity + self.side.iter().map(SideColumn::bytes).sum::<usize>()
     }
 
     /// Makes sure that there are `additional` spare rows. Whatever was in them may be lost.
@@ -216,8 +207,7 @@ impl Table {
                 assert_eq!(lane.data().addr().get() % align, 0, "a lane of {} is misaligned", column.kind.name);
             }
         }
-        self.tick_lanes().for_each(|ticks| ticks.check_invariants(len));
-        assert_eq!(self.in_view.starting_at(len), 0, "a row past the last is in view");
+        self.side.iter_mut().for_each(|column| column.check_invariants(len));
     }
 
     #[cold]
@@ -233,31 +223,27 @@ impl Table {
         // What may be too large and panic comes first. A restore counts on every lane having the table's capacity.
         self.lanes.iter().for_each(|lane| _ = lane.allocation(capacity));
         self.entities.reserve_exact(capacity - len);
-        self.tick_lanes().for_each(|ticks| ticks.set_capacity(capacity));
+        self.side.iter_mut().for_each(|column| column.set_capacity(capacity));
         self.lanes.iter_mut().for_each(|lane| lane.set_capacity(capacity, len));
         self.entities.shrink_to(capacity);
         self.moves.set_capacity(capacity);
         self.capacity = capacity;
     }
 
-    #[inline]
-    fn tick_lanes(&mut self) -> impl Iterator<Item = &mut super::TickLane> {
-        self.columns.iter_mut().flat_map(|column| &mut column.ticks).flat_map(|ticks| ticks.lanes_mut())
-    }
-
-    /// Drops the first `count` spare rows of the columns that `parked` picks.
+    /// Drops the first `count` spare rows of the columns that `picks` is true of.
     ///
     /// # Safety
-    /// They must hold values that nothing else owns.
+    /// Those rows of those columns must hold values, which nothing else may use or drop afterwards.
     #[inline]
-    pub unsafe fn drop_spare(&mut self, count: usize, parked: impl Fn(ComponentId) -> bool, panics: &mut FirstPanic) {
+    pub unsafe fn drop_spare(&mut self, count: usize, picks: impl Fn(ComponentId) -> bool, panics: &mut FirstPanic) {
         if !self.any_drop {
             return;
         }
-        for column in self.columns.iter().filter(|column| parked(column.component)) {
+        for column in self.columns.iter().filter(|column| picks(column.component)) {
             if let Some(drop) = column.kind.drop {
                 let first = self.lanes[column.lanes.start].item(self.len());
-                // SAFETY: the caller's promise, and a type with a destructor is whole in one lane.
+                // SAFETY: a type with a destructor is whole in one lane, so these are `count` aligned values of it,
+                // which the caller gives up.
                 unsafe { drop(first, count, panics) };
             }
         }
@@ -269,7 +255,7 @@ impl Drop for Table {
         let mut panics = FirstPanic::default();
         let len = self.len();
         self.entities.clear();
-        // SAFETY: what were the rows are now the first spare ones.
+        // SAFETY: what were the rows are now the first spare ones, and the table is not used again.
         unsafe { self.drop_spare(len, |_| true, &mut panics) };
         panics.resume_unless_unwinding();
     }
@@ -286,7 +272,7 @@ mod tests {
     #[test]
     fn a_lane_that_is_too_large_keeps_the_others_from_growing() {
         const FIELDS: &[FieldInfo] = &[FieldInfo::new::<u8>(0), FieldInfo::new::<[u8; usize::MAX >> 8]>(1)];
-        let kind = ColumnType { name: "Vast", fields: FIELDS, drop: None, tracked: false, hooked: false };
+        let kind = ColumnType { name: "Vast", fields: FIELDS, drop: None, tracked: false, watched: false };
         let [mut table, mut fresh] = [(); 2].map(|()| Table::new(vec![(ComponentId(0), kind)]));
         assert!(catch_unwind(AssertUnwindSafe(|| table.reserve(1000))).is_err());
         assert!(table.lanes[0].try_swap_memory(&mut fresh.lanes[0]));

@@ -20,10 +20,10 @@ pub struct Route {
 
 impl Tables {
     /// Moves an entity of the source to the end of the target, and returns its row. The last row takes its place,
-    /// and the components that the target has no column for are parked.
+    /// and the components that the target has no column for go to the source's first spare row.
     ///
     /// # Safety
-    /// The columns that only the target has must be written before anything reads them or unwinds.
+    /// The columns that only the target has must be written in the new row before anything reads them or unwinds.
     pub unsafe fn move_entity(&mut self, ids: &mut Entities, entity: Entity, route: Route, version: Version) -> usize {
         let [source, target] = self.pair_mut(route.source, route.target);
         target.reserve(1);
@@ -31,16 +31,16 @@ impl Tables {
         let place = Location::new(route.target, new_row);
         let count = ids.relocate_run(&[entity], route.source, &mut source.entities, place, &mut row);
         assert!(count == 1, "the entity is in the source");
-        // SAFETY: the caller's promise, and there is room for the one that was handed over.
+        // SAFETY: a row was reserved, `row` is where the entity was, and the caller writes the new columns.
         unsafe { source.send(&[entity], &row, target, version) };
         new_row
     }
 
     /// Does what [`move_entity`](Self::move_entity) would for the first few of `run` that are in the source, and
-    /// returns their rows. What is parked lies in reverse order.
+    /// returns their rows. What the target has no column for lies in the source's spare rows, in reverse order.
     ///
     /// # Safety
-    /// As for `move_entity`.
+    /// The columns that only the target has must be written in the new rows before anything reads them or unwinds.
     pub unsafe fn move_run(
         &mut self,
         ids: &mut Entities,
@@ -53,7 +53,8 @@ impl Tables {
         let (first, mut rows) = (target.len(), [0; MAX_RUN]);
         let rows = &mut rows[..MAX_RUN.min(target.capacity - first)];
         let count = ids.relocate_run(run, route.source, &mut source.entities, Location::new(route.target, first), rows);
-        // SAFETY: the caller's promise, and there is room for those that were handed over.
+        // SAFETY: `rows` is no longer than the target's spare rows and says where the entities were, and the caller
+        // writes the new columns.
         unsafe { source.send(&run[..count], &rows[..count], target, version) };
         first..first + count
     }
@@ -63,7 +64,8 @@ impl Table {
     /// Sends everything else after `entities`, which have been taken in turn from `rows` of this table's list.
     ///
     /// # Safety
-    /// As for [`push`](Self::push) on `target` with each of them, for the columns that only it has.
+    /// - Each of `rows` must have been in use at its turn, and `target` must have as many spare rows.
+    /// - The columns that only `target` has must be written in those before anything reads them or unwinds.
     #[inline(always)]
     unsafe fn send(&mut self, entities: &[Entity], rows: &[u32], target: &mut Self, version: Version) {
         let (len, first) = (self.len() + rows.len(), target.len());
@@ -81,18 +83,19 @@ impl Table {
         }
         self.swap_removes += swaps;
         self.removes += rows.len() as u64;
-        if self.any_tracked || self.in_view.in_use() {
-            self.send_marks(rows, len, target, first);
+        if !self.side.is_empty() {
+            self.send_side(rows, len, target, first);
         }
 
         // Both tables have their lanes in one order, so walking them together takes no look-up.
-        let mut twins = target.lanes.iter();
+        let mut matching = target.lanes.iter();
         for lane in &mut self.lanes {
-            // SAFETY: the caller's promise, and twin lanes hold one type in separate memory.
+            // SAFETY: each row is among those left at its turn, and the target has room. Lanes of one component and
+            // field hold one type, and those of two tables do not overlap.
             unsafe {
                 if target.has(lane.component) {
-                    let twin = twins.find(|twin| twin.component == lane.component).expect("the order is shared");
-                    lane.move_out(rows, len, twin, first);
+                    let to = matching.find(|to| to.component == lane.component).expect("the order is shared");
+                    lane.move_out(rows, len, to, first);
                 } else {
                     for (row, last) in gaps(rows, len) {
                         lane.fill_from(row, last);
@@ -103,13 +106,15 @@ impl Table {
     }
 
     #[inline(never)]
-    fn send_marks(&mut self, rows: &[u32], len: usize, target: &mut Self, first: usize) {
-        for (new_row, (row, last)) in (first..).zip(gaps(rows, len)) {
-            self.copy_ticks(row..row + 1, target, new_row);
-            if self.in_view.in_use() {
-                self.in_view.copy_to(row..row + 1, &mut target.in_view, new_row);
+    fn send_side(&mut self, rows: &[u32], len: usize, target: &mut Self, first: usize) {
+        for column in &mut self.side {
+            let mut matching = target.matching_side(column);
+            for (new_row, (row, last)) in (first..).zip(gaps(rows, len)) {
+                if let Some(to) = &mut matching {
+                    column.copy_rows(row..row + 1, to, new_row);
+                }
+                column.swap_remove(row, last);
             }
-            self.fill_marks_from(row, last);
         }
     }
 }

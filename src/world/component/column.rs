@@ -110,7 +110,7 @@ impl<'w, T: Component> Writer<'w, T> {
         let lanes = unsafe { table.lanes_unchecked(column, T::Layout::FIELDS.len()) };
         let stamp = Stamp { lanes, row, version: now.version };
         T::Layout::presume_changed(stamp);
-        let ticks = T::Tracking::ON.then(|| &table.column(column).tracked().changed);
+        let ticks = T::Tracking::ON.then(|| &table.ticks(column).changed);
         Self {
             // SAFETY: the caller's promise.
             cursor: unsafe { T::Layout::cursor(stamp.lanes, row) },

@@ -51,6 +51,11 @@ impl Components {
         self.id::<T>().unwrap_or_else(|| self.add::<T>())
     }
 
+    /// Marks a component as watched, and returns whether it was not.
+    pub(in crate::world) fn watch(&mut self, id: ComponentId) -> bool {
+        !std::mem::replace(&mut self.infos[id.0 as usize].column.watched, true)
+    }
+
     /// By id.
     pub fn infos(&self) -> &[ComponentInfo] {
         &self.infos
@@ -71,7 +76,7 @@ impl Components {
                 fields: T::Layout::FIELDS,
                 drop: std::mem::needs_drop::<T>().then_some(drop_slice::<T>),
                 tracked: T::Tracking::ON,
-                hooked: T::HOOKS.any(),
+                watched: T::HOOKS.any(),
             },
             hooks: T::HOOKS,
             required: Vec::new(),

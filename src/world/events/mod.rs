@@ -134,17 +134,11 @@ pub struct Events {
 }
 
 impl Events {
+    /// Adds the entity to each log, as many times as `removals` says for its component.
     #[inline]
-    pub fn logs_removals(&self) -> bool {
-        !self.removals.is_empty()
-    }
-
-    #[inline]
-    pub fn log_removal(&mut self, entity: Entity, removed: impl Fn(ComponentId) -> bool) {
+    pub fn log_removals(&mut self, entity: Entity, removals: impl Fn(ComponentId) -> usize) {
         for (component, log) in &mut self.removals {
-            if removed(*component) {
-                log.send(entity);
-            }
+            (0..removals(*component)).for_each(|_| log.send(entity));
         }
     }
 
@@ -183,7 +177,9 @@ impl World {
 
     /// Starts to log the removals of `T` for a reader of this pace, and returns which log that is.
     pub(crate) fn watch_removals<T: Component>(&mut self, pace: Pace) -> usize {
-        self.events.watch_removals(self.components.register::<T>(), pace)
+        let component = self.components.register::<T>();
+        self.watch(component);
+        self.events.watch_removals(component, pace)
     }
 
     /// Starts a tick, or the per-frame part of a frame, and drops the events that nobody can read any more.

@@ -145,7 +145,7 @@ impl World {
     pub(in crate::world) fn release_orphans(&mut self) {
         self.with_entity_list(|world, dead| {
             let tables = world.tables.listed().map(|(_, table)| table);
-            let related = tables.filter(|table| table.any_hooked() && table.has(crate::world::Components::COSMETIC));
+            let related = tables.filter(|table| table.is_watched() && table.has(crate::world::Components::COSMETIC));
             let targets =
                 related.flat_map(|table| table.entities()).flat_map(|&source| world.relations.targets(source));
             dead.extend(targets.filter(|&target| !world.contains(target)));

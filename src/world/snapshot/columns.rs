@@ -1,8 +1,10 @@
 //! What a snapshot needs to know of a component's type.
 
-use std::ops::{ControlFlow, Range};
+use std::ops::Range;
 
-use crate::storage::{Column, ColumnType, ComponentId, Entities, FirstPanic, ReassignedRow, Table, Tables, Transfer};
+use crate::storage::{
+    Column, ColumnType, ComponentId, Entities, FirstPanic, ReassignedRows, Table, TableId, Tables, Transfer,
+};
 use crate::world::{Checksum, Component, Components, Digest, Reader};
 
 #[derive(Clone, Copy)]
@@ -159,7 +161,8 @@ impl Bench {
         source: &Table,
         target: &mut Table,
         transfer: Transfer,
-        displaced: impl FnMut(ReassignedRow) -> ControlFlow<()>,
+        id: TableId,
+        reassigned: &mut ReassignedRows,
     ) {
         for (way, filled) in &mut self.columns {
             if transfer.restores || !matches!(way, Way::Transient(_)) {
@@ -167,7 +170,7 @@ impl Bench {
             }
         }
         // SAFETY: the caller's promise, and the bench has every column that is not `Copy`.
-        unsafe { target.copy_from(source, &mut self.parked, transfer, displaced) };
+        unsafe { target.copy_from(source, &mut self.parked, transfer, id, reassigned) };
     }
 
     pub fn clear(&mut self, panics: &mut FirstPanic) {

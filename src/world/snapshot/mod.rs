@@ -23,7 +23,7 @@ pub(super) use resources::ResourceMethods;
 use super::events::SavedEvents;
 use super::index::IndexCopies;
 use super::{Pace, SkippedCommands, World, WorldId};
-use crate::storage::{Entity, FirstPanic, Now, ReassignedRows, SavedIds, Table, TableId, Tick, Transfer, Version};
+use crate::storage::{FirstPanic, Now, ReassignedRows, SavedIds, Table, TableId, Tick, Transfer, Version};
 
 #[derive(Default)]
 pub struct WorldSnapshot {
@@ -60,7 +60,6 @@ pub struct Workshop {
     benches: Vec<columns::Bench>,
     indexes: IndexCopies,
     reassigned: ReassignedRows,
-    in_view: Vec<Entity>,
 }
 
 impl WorldSnapshot {

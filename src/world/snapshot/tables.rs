@@ -1,10 +1,8 @@
 //! Saving and restoring the rows, and with them which entities are alive and where.
 
-use std::ops::ControlFlow;
-
 use super::columns::{Bench, twin_for_snapshot};
 use super::{Workshop, WorldSnapshot};
-use crate::storage::{ReassignedRow, Table, TableId};
+use crate::storage::{Table, TableId};
 use crate::world::{Components, World};
 
 pub(super) fn is_cosmetic(table: &Table) -> bool {
@@ -26,7 +24,7 @@ impl World {
                 // SAFETY: the three belong together, and the world is borrowed exclusively.
                 unsafe {
                     bench.stage(table, twin, false);
-                    bench.commit(table, twin, transfer, |change| reassigned.push(id, change));
+                    bench.commit(table, twin, transfer, id, reassigned);
                 }
             }
         }
@@ -44,30 +42,18 @@ impl World {
 
     /// The tables must have been staged. This does not unwind.
     pub(super) fn restore_tables(&mut self, saved: &WorldSnapshot, workshop: &mut Workshop) {
-        let (transfer, Workshop { benches, reassigned, in_view, .. }) = (saved.transfer(true, self.now), workshop);
+        let (transfer, Workshop { benches, reassigned, .. }) = (saved.transfer(true, self.now), workshop);
         self.for_each_twin(saved, benches, |world, _, twin, bench| {
             bench.keep_transients(twin, &world.entities, &mut world.tables);
         });
 
         reassigned.start(&self.entities);
         self.for_each_twin(saved, benches, |world, id, twin, bench| {
-            let mut bits = std::mem::take(&mut world.tables[id].in_view);
-            let displaced = |change @ ReassignedRow { row, old, .. }| {
-                if bits.get(row) {
-                    bits.set(row, false);
-                    in_view.extend(old);
-                }
-                let flow = reassigned.push(id, change);
-                if bits.in_use() { ControlFlow::Continue(()) } else { flow }
-            };
             // SAFETY: these were staged.
-            unsafe { bench.commit(twin, &mut world.tables[id], transfer, displaced) };
-            world.tables[id].in_view = bits;
+            unsafe { bench.commit(twin, &mut world.tables[id], transfer, id, reassigned) };
         });
         self.entities.restore(&saved.ids, transfer, reassigned);
-        for location in in_view.drain(..).filter_map(|entity| self.entities.locate(entity)) {
-            self.tables[location.table].in_view.set(location.row(), true);
-        }
+        reassigned.reattach_side_data(&self.entities, &mut self.tables);
 
         if self.tables.relist(&saved.order, is_cosmetic) {
             // An edge would lead to a table without listing it.

@@ -1,0 +1,109 @@
+//! The one place that reports the arrivals and departures of components: to hooks, indexes and the logs of removals.
+//!
+//! An operation asks whether anything listens by a flag, which the component's type, its tables and the edges from
+//! them each hold, and takes a shorter path if not. [`World::watch`] raises them all. Nothing that is told here can
+//! add, move or remove a row. It queues reactions for that, which run once the operation is complete.
+
+use super::{Edit, Hook, Hooks, World};
+use crate::storage::{ComponentId, Entity, FirstPanic, Table, TableId};
+
+/// What is about to leave an entity.
+#[derive(Clone, Copy)]
+pub(super) enum Departure<'a> {
+    /// All of its components, as it ends.
+    Despawn,
+    Removal(ComponentId),
+    /// What the edit removes or replaces.
+    Edit(&'a Edit),
+}
+
+impl Departure<'_> {
+    /// Whether the entity's present value of a component goes, for good or to make room for another.
+    fn takes(self, component: ComponentId) -> bool {
+        match self {
+            Self::Despawn => true,
+            Self::Removal(removed) => removed == component,
+            Self::Edit(edit) => edit.takes(component),
+        }
+    }
+
+    /// How many removals of a component this stands for. An edit may merge several commands that each removed it.
+    fn removals(self, component: ComponentId, table: Option<&Table>) -> usize {
+        match self {
+            Self::Despawn => table.is_some_and(|table| table.has(component)).into(),
+            Self::Removal(removed) => (removed == component).into(),
+            Self::Edit(edit) => edit.removals_of(component),
+        }
+    }
+}
+
+impl World {
+    /// Sees to it that every later departure of a component is reported.
+    pub(in crate::world) fn watch(&mut self, component: ComponentId) {
+        if self.components.watch(component) {
+            self.tables.watch(component);
+            self.edges = Default::default();
+        }
+    }
+
+    /// Reports components that an entity has just been given.
+    pub(super) fn report_arrivals(&mut self, entity: Entity, added: &[ComponentId], panics: &mut FirstPanic) {
+        // Indexes go first, so that the user's hooks find them complete.
+        for &component in added {
+            if let Some(index) = self.components[component].hooks.index {
+                panics.catch(|| (index.link)(self, entity));
+            }
+        }
+        for &component in added {
+            if let Some(on_add) = self.components[component].hooks.on_add {
+                panics.catch(|| on_add(Hook::new(self, entity)));
+            }
+        }
+    }
+
+    /// Reports what is about to leave an entity of `table`, which is `NONE` if an edit is spawning it.
+    pub(super) fn report_departure(
+        &mut self,
+        entity: Entity,
+        table: TableId,
+        departure: Departure<'_>,
+        panics: &mut FirstPanic,
+    ) {
+        if self.tables.get(table).is_some_and(Table::is_watched) {
+            self.run_remove_hooks(entity, table, departure, panics);
+        }
+        self.events.log_removals(entity, |component| departure.removals(component, self.tables.get(table)));
+        if let Departure::Despawn = departure {
+            self.release_sources_of(entity);
+        }
+    }
+
+    /// Whether the despawn of an entity of this table must be reported. Any entity may be the target of a relation.
+    #[inline]
+    pub(super) fn despawns_are_watched(&self, table: TableId) -> bool {
+        self.tables[table].is_watched() || !self.relations.is_empty()
+    }
+
+    fn run_remove_hooks(&mut self, entity: Entity, table: TableId, departure: Departure<'_>, panics: &mut FirstPanic) {
+        if let Departure::Removal(component) = departure
+            && !self.components[component].hooks.any()
+        {
+            return;
+        }
+        let columns = 0..self.tables[table].columns().len();
+        let hooks_of = |world: &Self, position: usize| {
+            let component = world.tables[table].columns()[position].component;
+            if departure.takes(component) { world.components[component].hooks } else { Hooks::NONE }
+        };
+        for position in columns.clone() {
+            if let Some(on_remove) = hooks_of(self, position).on_remove {
+                panics.catch(|| on_remove(Hook::new(self, entity)));
+            }
+        }
+        for position in columns {
+            if let Some(index) = hooks_of(self, position).index {
+                panics.catch(|| (index.unlink)(self, entity));
+            }
+        }
+    }
+}
