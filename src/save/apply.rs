@@ -88,7 +88,7 @@ impl SavedGame {
             Some(path) => error.abridged().in_file(path),
             None => error.abridged(),
         })?;
-        let ids = world.reserve_foreseen(&contents.entities);
+        let ids = world.reserve_ids(&contents.entities);
         Ok((contents, ids))
     }
 }
@@ -122,8 +122,8 @@ impl Contents {
             let mut panics = FirstPanic::default();
             for cells in self.cells.chunk_by(|a, b| a.entity == b.entity) {
                 panics.catch(|| {
-                    world.fill(self.entities[cells[0].entity as usize], |arrivals| {
-                        cells.iter().for_each(|cell| self.columns[cell.column as usize].move_into(cell.row, arrivals));
+                    world.fill(self.entities[cells[0].entity as usize], |staged| {
+                        cells.iter().for_each(|cell| self.columns[cell.column as usize].move_into(cell.row, staged));
                     });
                 });
             }

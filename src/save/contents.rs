@@ -7,7 +7,7 @@ use super::references::EntityNumbers;
 use super::states::LoadedState;
 use crate::file::FileError;
 use crate::storage::{Entity, HashMap};
-use crate::world::{Arrivals, Component, IndexHooks, Resource, World};
+use crate::world::{Component, IndexHooks, Resource, StagedEntity, World};
 
 /// Whatever here has one item for each saved type is in the order of [`SavedTypes`].
 pub struct Contents {
@@ -103,7 +103,7 @@ pub trait LoadedColumn {
     /// If this is a relation, what a row points at and whether it cascades.
     fn target(&self, row: u32) -> Option<(Entity, bool)>;
 
-    fn move_into(&mut self, row: u32, arrivals: &mut Arrivals<'_>);
+    fn move_into(&mut self, row: u32, staged: &mut StagedEntity<'_>);
 }
 
 pub struct TypedColumn<T>(Vec<Option<T>>);
@@ -124,8 +124,8 @@ impl<T: Component + DeserializeOwned> LoadedColumn for TypedColumn<T> {
         (T::HOOKS.index?.target)(self.0[row as usize].as_ref()?)
     }
 
-    fn move_into(&mut self, row: u32, arrivals: &mut Arrivals<'_>) {
-        arrivals.add(self.0[row as usize].take().expect("a row belongs to one cell"));
+    fn move_into(&mut self, row: u32, staged: &mut StagedEntity<'_>) {
+        staged.add(self.0[row as usize].take().expect("a row belongs to one cell"));
     }
 }
 

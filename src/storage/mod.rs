@@ -1,4 +1,4 @@
-//! The raw memory: entity slots, lanes and tables.
+//! The raw memory: entity slots, lanes and tables. Only `world` can reach these mutably.
 //!
 //! Every entity lives in one [`Table`], which holds all entities with the same set of components.
 //! A table has a column per component, and a column is zero or more [`Lane`]s: plain arrays with an

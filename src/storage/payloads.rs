@@ -25,6 +25,11 @@ impl Payloads {
     }
 
     #[inline]
+    pub fn get(&self, offset: usize) -> *const u8 {
+        self.0[offset..].as_ptr().cast()
+    }
+
+    #[inline]
     pub fn at(&mut self, offset: usize) -> *mut u8 {
         self.0[offset..].as_mut_ptr().cast()
     }

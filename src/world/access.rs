@@ -88,18 +88,18 @@ impl World {
 
     /// Lends out an empty list whose memory is reused.
     pub(crate) fn with_entity_list<R>(&mut self, scope: impl FnOnce(&mut Self, &mut Vec<Entity>) -> R) -> R {
-        let mut list = self.scratch.lists.pop().unwrap_or_default();
+        let mut list = self.buffers.lists.pop().unwrap_or_default();
         let result = scope(self, &mut list);
         list.clear();
-        self.scratch.lists.push(list);
+        self.buffers.lists.push(list);
         result
     }
 
     /// Lends out an empty list of tables, each with a number of rows, whose memory is reused.
     pub(crate) fn with_table_list(&mut self, scope: impl FnOnce(&mut Self, &mut Vec<(TableId, usize)>)) {
-        let mut list = std::mem::take(&mut self.scratch.tables);
+        let mut list = std::mem::take(&mut self.buffers.tables);
         scope(self, &mut list);
         list.clear();
-        self.scratch.tables = list;
+        self.buffers.tables = list;
     }
 }

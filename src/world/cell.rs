@@ -3,8 +3,8 @@
 use std::cell::UnsafeCell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
-use super::latch::Latch;
-use super::resource::{ResourceId, Stored};
+use super::busy::BusyFlag;
+use super::resource::{ResourceId, StoredResource};
 use super::{Commands, EventQueue, Key, Lookup, Pace, Related, Relation, World};
 use crate::storage::{Entities, Entity, LeaseId, Now, Tables, Tick};
 use crate::tasks::Workers;
@@ -89,7 +89,7 @@ impl<'w> WorldCell<'w> {
     /// # Safety
     /// Nothing may write the resource during `'w`.
     #[inline]
-    pub(crate) unsafe fn resource(self, id: ResourceId) -> Option<&'w Stored> {
+    pub(crate) unsafe fn resource(self, id: ResourceId) -> Option<&'w StoredResource> {
         // SAFETY: the slot lives for `'w`, and has no writer meanwhile.
         unsafe { &*self.world.resources.slot(id).content.get() }.as_ref()
     }
@@ -97,7 +97,7 @@ impl<'w> WorldCell<'w> {
     /// # Safety
     /// Nothing else may use the resource during `'w`, so the cell must come from a world that is borrowed exclusively.
     #[inline]
-    pub(crate) unsafe fn resource_mut(self, id: ResourceId) -> Option<&'w mut Stored> {
+    pub(crate) unsafe fn resource_mut(self, id: ResourceId) -> Option<&'w mut StoredResource> {
         // SAFETY: the slot lives for `'w`, and has no other user meanwhile.
         unsafe { &mut *self.world.resources.slot(id).content.get() }.as_mut()
     }
@@ -117,7 +117,7 @@ impl<'w> WorldCell<'w> {
 #[derive(Default)]
 pub struct ExclusiveRun {
     /// Unless this is held there is no such system, and the rest means nothing.
-    pub running: Latch,
+    pub running: BusyFlag,
     pub since: Tick,
     pub rows: Option<AtomicU64>,
 }

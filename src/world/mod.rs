@@ -1,37 +1,38 @@
-//! The world, and all that changes its structure.
+//! The world: entities with their components, resources and events, and every operation that changes them.
 //!
 //! Between operations, every living entity has exactly one row, which is whole, and the indexes
 //! agree with the components. The user's code (hooks, destructors, `Clone`, iterators) runs only
 //! while that holds, and a panic in it is held back until the operation is complete.
+//!
+//! The subfolders each add methods to [`World`]. Code outside this folder reaches its fields through [`access`].
 
 mod access;
-mod bulk;
-mod bundle;
-mod bundle_writer;
+mod busy;
 mod cell;
-mod checksum;
-mod clone;
-mod commands;
-mod component;
-mod edges;
-mod edit;
 mod error;
-mod events;
 #[cfg(feature = "render")]
 mod field_ref;
-mod hooks;
-#[cfg(feature = "serde")]
-mod import;
-mod index;
-mod insert;
-mod latch;
-mod lifecycle;
 mod query_cache;
-mod resource;
-mod snapshot;
-mod snapshot_info;
-mod spawn;
 mod stats;
+
+// Each of these imports only from those before it.
+mod checksum;
+
+mod component;
+
+mod bundle;
+
+mod resource;
+
+mod events;
+
+mod structure;
+
+mod commands;
+
+mod index;
+
+mod snapshot;
 
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -40,30 +41,29 @@ pub(crate) use bundle::assert_no_repeats;
 pub use bundle::{Bundle, BundleVisitor};
 pub use cell::WorldCell;
 pub use checksum::{Checksum, Digest, Unaligned};
-pub(crate) use commands::Queue;
+pub(crate) use commands::CommandQueue;
 pub use commands::{BlockCommands, Commands, SkippedCommands};
 pub use component::{
-    Component, Cosmetic, Disabled, Field, FieldVisitor, Fields, Gathered, LaneCutter, LaneCutterMut, Lanes, LanesMut,
-    Mut, Ref, Requirements, Split, Tracked, TrackingOff, TrackingOn, Whole,
+    Component, CopyProof, Cosmetic, Disabled, Field, FieldVisitor, Fields, Gathered, Hook, Hooks, IndexHooks, Lacking,
+    LaneCutter, LaneCutterMut, Lanes, LanesMut, Mut, Probe, Ref, Requirements, SnapshotInfo, Split, Tracked,
+    TrackingOff, TrackingOn, Whole,
 };
 pub(crate) use component::{Components, Layout, Reader, Tracking, Writer, WriterChanges, WriterLoan, set_if_neq};
-pub(crate) use edit::Edit;
 pub use error::EntityError;
 pub use events::Event;
 pub(crate) use events::{EventQueue, Pace};
 #[cfg(feature = "render")]
 pub use field_ref::FieldRef;
-pub use hooks::{Hook, Hooks};
-#[cfg(feature = "serde")]
-pub(crate) use import::{Arrivals, ReservedIds};
-pub use index::{ChildOf, IndexHooks, Key, Lookup, Members, Name, Related, Relation};
+pub use index::{ChildOf, Key, Lookup, Members, Name, Related, Relation};
 pub use resource::Resource;
 pub(crate) use resource::{ResourceId, absent as absent_resource};
 pub use snapshot::Difference;
 pub(crate) use snapshot::WorldSnapshot;
-pub use snapshot_info::{CopyProof, Lacking, Probe, SnapshotInfo};
 pub use stats::TableStats;
 pub(crate) use stats::short_name;
+use structure::Edit;
+#[cfg(feature = "serde")]
+pub(crate) use structure::{ReservedIds, StagedEntity};
 
 use crate::storage::{
     ColumnIndex, Entities, Entity, LocalMap, Location, Now, ReorderScratch, Table, TableId, Tables, Tick, Version,
@@ -101,11 +101,11 @@ pub struct World {
     exclusive: cell::ExclusiveRun,
     workers: Workers,
     queries: query_cache::QueryCache,
-    edges: edges::Edges,
+    edges: structure::Edges,
     relations: index::Relations,
     keys: index::KeyIndexes,
     entity_limit: usize,
-    scratch: Scratch,
+    buffers: Buffers,
 }
 
 /// Tells worlds apart, so that state cached for one is never used on another.
@@ -121,7 +121,7 @@ impl WorldId {
 
 /// Buffers that are kept between operations only so that a steady frame allocates nothing.
 #[derive(Default)]
-struct Scratch {
+struct Buffers {
     tables: Vec<(TableId, usize)>,
     edit: Option<Box<Edit>>,
     spawned: Vec<Entity>,
@@ -130,7 +130,7 @@ struct Scratch {
     copies: LocalMap<Entity, Entity>,
     order: Vec<u32>,
     reorder: ReorderScratch,
-    workshop: snapshot::Workshop,
+    snapshot: snapshot::SnapshotScratch,
 }
 
 impl World {
@@ -153,7 +153,7 @@ impl World {
             relations: Default::default(),
             keys: Default::default(),
             entity_limit: usize::MAX,
-            scratch: Scratch::default(),
+            buffers: Buffers::default(),
         }
     }
 
@@ -205,7 +205,7 @@ impl World {
         self.events.shrink_to_fit();
         self.relations.shrink_to_fit();
         self.keys.shrink_to_fit();
-        self.scratch = Scratch::default();
+        self.buffers = Buffers::default();
     }
 
     /// Panics unless the world is consistent with itself. It takes time in proportion to its size.

@@ -4,7 +4,7 @@ use std::mem::take;
 use std::sync::MutexGuard;
 
 use crate::tasks::Forks;
-use crate::world::{BlockCommands, Commands, Queue};
+use crate::world::{BlockCommands, CommandQueue, Commands};
 
 /// What [`Query::par_for_each_with`](crate::Query::par_for_each_with) can write to.
 ///
@@ -39,18 +39,18 @@ pub trait SinkParts: Sync + 'static {
 }
 
 impl Sink for &mut Commands<'_> {
-    type Parts = Forks<Queue>;
+    type Parts = Forks<CommandQueue>;
 
-    fn fork(&mut self, tasks: usize, _: usize) -> Forks<Queue> {
+    fn fork(&mut self, tasks: usize, _: usize) -> Forks<CommandQueue> {
         Commands::fork(self, tasks)
     }
 
-    fn merge(&mut self, parts: Forks<Queue>) {
+    fn merge(&mut self, parts: Forks<CommandQueue>) {
         Commands::merge(self, parts);
     }
 }
 
-impl SinkParts for Forks<Queue> {
+impl SinkParts for Forks<CommandQueue> {
     type Part<'a> = BlockCommands<'a>;
 
     fn part(&self, task: usize, _: usize) -> BlockCommands<'_> {

@@ -30,7 +30,7 @@ pub fn contents(file: &[u8], world: &World, staying: usize) -> Result<Contents, 
     };
     FORMAT.check_version(source.version()?)?;
     let numbers = source.numbers()?;
-    let entities = world.foresee_ids(numbers.0.len(), staying).map_err(|error| {
+    let entities = world.next_ids(numbers.0.len(), staying).map_err(|error| {
         let message = format!("there is no room for the {} entities of the saved game: {error}", numbers.0.len());
         FileError::new(FileErrorKind::TooLarge, message)
     })?;

@@ -6,10 +6,10 @@
 use std::mem::take;
 
 use super::linker::Linker;
-use super::{Commands, IdSource, Queue};
+use super::{CommandQueue, Commands, IdSource};
 use crate::storage::{FirstPanic, LeaseId};
+use crate::world::busy::BusyFlag;
 use crate::world::cell::SyncCell;
-use crate::world::latch::Latch;
 use crate::world::{EntityError, World};
 
 /// The commands that could not be carried out, for example because their entity had died.
@@ -34,19 +34,19 @@ impl SkippedCommands {
 /// The queue of one `Commands` parameter. Aligned so that two systems never write to one cache line.
 #[derive(Default)]
 #[repr(align(128))]
-pub struct SystemQueue(pub SyncCell<Queue>);
+pub struct SystemQueue(pub SyncCell<CommandQueue>);
 
 #[derive(Default)]
 pub struct Deferred {
     /// One for each lease.
     pub systems: Vec<SystemQueue>,
-    pending: Queue,
-    reactions: Queue,
-    reacting: Queue,
+    pending: CommandQueue,
+    reactions: CommandQueue,
+    reacting: CommandQueue,
     /// Held while an operation further out will see to the reactions.
-    outer: Latch,
+    outer: BusyFlag,
     /// Held while an operation further out has reserved ids that it is yet to spawn. A restore would free them.
-    pub(in crate::world) ids_in_hand: Latch,
+    pub(in crate::world) unspawned_ids: BusyFlag,
     pub(super) linker: Linker,
     pub(in crate::world) skipped: SkippedCommands,
 }
@@ -55,7 +55,7 @@ impl Deferred {
     pub fn shrink_to_fit(&mut self) {
         let systems = self.systems.iter_mut().map(|queue| queue.0.get_mut());
         let queues = systems.chain([&mut self.pending, &mut self.reactions, &mut self.reacting]);
-        queues.filter(|queue| queue.is_empty()).for_each(|queue| *queue = Queue::default());
+        queues.filter(|queue| queue.is_empty()).for_each(|queue| *queue = CommandQueue::default());
         self.linker = Linker::default();
     }
 }
@@ -77,7 +77,7 @@ impl World {
         self.entities.grant_leases(queues);
     }
 
-    /// Lines up the commands of these queues, in order, for the next flush.
+    /// Queues the commands of these queues, in order, for the next flush.
     pub(crate) fn close_command_queues(&mut self, queues: &[LeaseId]) {
         self.entities.settle_leases(queues);
         let Deferred { systems, pending, .. } = &mut self.deferred;
@@ -85,12 +85,12 @@ impl World {
     }
 
     pub(crate) fn flush(&mut self, panics: &mut FirstPanic) {
-        let (mut pending, _hold) = (take(&mut self.deferred.pending), self.deferred.ids_in_hand.hold());
+        let (mut pending, _hold) = (take(&mut self.deferred.pending), self.deferred.unspawned_ids.hold());
         pending.apply(self, panics);
         self.deferred.pending = pending;
     }
 
-    /// Whether this is inside an operation, which may have commands of its own in hand.
+    /// Whether this is inside an operation, which may have commands of its own still to apply.
     pub(in crate::world) fn is_reacting(&self) -> bool {
         self.deferred.outer.is_held()
     }
@@ -108,7 +108,7 @@ impl World {
 
     /// Ends an operation: applies the reactions to it, and lets a panic that it caught go on.
     #[inline]
-    pub(in crate::world) fn conclude(&mut self, mut panics: FirstPanic) {
+    pub(in crate::world) fn finish_operation(&mut self, mut panics: FirstPanic) {
         if !self.deferred.reactions.is_empty() && !self.is_reacting() {
             self.react(&mut panics);
         }
@@ -121,7 +121,7 @@ impl World {
         let mut panics = FirstPanic::default();
         let result = panics.attempt(|| operations(self));
         drop(hold);
-        self.conclude(panics);
+        self.finish_operation(panics);
         result.expect("a panic has been resumed")
     }
 

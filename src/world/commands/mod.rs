@@ -1,4 +1,7 @@
-//! Changes to the world that are queued now and applied later.
+//! Commands: changes to the world that are queued now and applied at the next flush.
+//!
+//! A [`CommandQueue`] holds [operations] of any type. Before it applies them, the [linker] chains those that can share
+//! one move.
 
 mod flush;
 mod linker;
@@ -7,16 +10,16 @@ mod queue;
 
 pub(crate) use flush::Deferred;
 pub use flush::SkippedCommands;
-pub(crate) use queue::Queue;
+pub(crate) use queue::CommandQueue;
 
 use operations::{Call, Insert, Remove, Spawn};
 
 use super::bundle::{assert_no_repeats, realm_of};
-use super::{Bundle, ChildOf, Component, EntityError, Resource, World};
+use super::{Bundle, Component, EntityError, Hook, Resource, World};
 use crate::storage::{Entities, Entity, LeaseId, Realm};
 use crate::tasks::Forks;
 
-/// Queues changes that would move rows under other systems' feet.
+/// Queues changes that would move the rows which other systems are using.
 ///
 /// They are applied in system order at the next flush: at the end of the stage, or before a system
 /// that is explicitly ordered after this one. Systems with `Commands` can run at the same time.
@@ -42,7 +45,7 @@ use crate::tasks::Forks;
 /// # App::new().add_systems(FixedUpdate, bury).tick();
 /// ```
 pub struct Commands<'w> {
-    queue: &'w mut Queue,
+    queue: &'w mut CommandQueue,
     ids: IdSource<'w>,
 }
 
@@ -56,7 +59,7 @@ enum IdSource<'w> {
 impl<'w> Commands<'w> {
     /// # Safety
     /// The lease must have been granted, be used by nothing else during `'w`, and be settled before `entities` changes.
-    pub(super) unsafe fn leased(queue: &'w mut Queue, entities: &'w Entities, lease: LeaseId) -> Self {
+    pub(super) unsafe fn leased(queue: &'w mut CommandQueue, entities: &'w Entities, lease: LeaseId) -> Self {
         Self { queue, ids: IdSource::Leased(entities, lease) }
     }
 
@@ -93,11 +96,6 @@ impl<'w> Commands<'w> {
         self.queue.attempt(move |world| world.set_enabled(root, enabled));
     }
 
-    /// Queues [`World::set_parent`].
-    pub fn set_parent(&mut self, child: Entity, parent: Entity) {
-        self.insert(child, ChildOf(parent));
-    }
-
     /// Queues [`World::insert_resource`].
     pub fn insert_resource<R: Resource>(&mut self, resource: R) {
         self.queue(|world| world.insert_resource(resource));
@@ -109,12 +107,12 @@ impl<'w> Commands<'w> {
     }
 
     /// A queue for each task of a parallel loop.
-    pub(crate) fn fork(&mut self, tasks: usize) -> Forks<Queue> {
+    pub(crate) fn fork(&mut self, tasks: usize) -> Forks<CommandQueue> {
         std::mem::take(&mut self.queue.forks).grown_to(tasks)
     }
 
     /// Takes over the commands of the tasks, in order.
-    pub(crate) fn merge(&mut self, mut forks: Forks<Queue>) {
+    pub(crate) fn merge(&mut self, mut forks: Forks<CommandQueue>) {
         forks.iter_mut().for_each(|fork| self.queue.append(fork));
         self.queue.forks = forks;
     }
@@ -129,11 +127,18 @@ impl<'w> Commands<'w> {
     }
 }
 
+impl Hook<'_> {
+    /// Commands that are applied right after the current operation.
+    pub fn commands(&mut self) -> Commands<'_> {
+        self.world.reaction_commands()
+    }
+}
+
 /// What [`Commands`] becomes inside [`Query::par_for_each_with`](crate::Query::par_for_each_with).
 ///
 /// The commands of all blocks are merged in row order, whichever threads ran them.
 pub struct BlockCommands<'w> {
-    pub(crate) queue: std::sync::MutexGuard<'w, Queue>,
+    pub(crate) queue: std::sync::MutexGuard<'w, CommandQueue>,
 }
 
 opaque_debug!(BlockCommands<'_>);
@@ -189,7 +194,7 @@ macro_rules! shared_commands {
 shared_commands!(Commands);
 shared_commands!(BlockCommands);
 
-impl Queue {
+impl CommandQueue {
     #[inline]
     fn attempt(&mut self, command: impl FnOnce(&mut World) -> Result<(), EntityError> + Send + 'static) {
         self.push(Call(command));

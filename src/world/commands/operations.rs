@@ -8,7 +8,7 @@ use crate::world::{Bundle, Component, Edit, EntityError, World};
 
 /// Whether a command can share a move with others.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Role {
+pub enum Merging {
     /// It spawns this entity, and later edits may join it.
     Spawn(Entity),
     /// It only adds or removes components of this entity.
@@ -17,7 +17,7 @@ pub enum Role {
     Barrier,
 }
 
-impl Role {
+impl Merging {
     #[inline]
     pub fn entity(self) -> Option<Entity> {
         if let Self::Spawn(entity) | Self::Edit(entity) = self { Some(entity) } else { None }
@@ -25,7 +25,7 @@ impl Role {
 }
 
 pub trait Operation: Send + Sized + 'static {
-    fn role(&self) -> Role;
+    fn merging(&self) -> Merging;
 
     fn apply(self, world: &mut World) -> Result<(), EntityError>;
 
@@ -46,14 +46,14 @@ pub struct Spawn<B>(pub Option<Entity>, pub B);
 
 impl<B: Bundle> Operation for Spawn<B> {
     #[inline]
-    fn role(&self) -> Role {
-        self.0.filter(|_| !has_hooks::<B>()).map_or(Role::Barrier, Role::Spawn)
+    fn merging(&self) -> Merging {
+        self.0.filter(|_| !has_hooks::<B>()).map_or(Merging::Barrier, Merging::Spawn)
     }
 
     #[inline]
     fn apply(self, world: &mut World) -> Result<(), EntityError> {
         match self.0 {
-            Some(reserved) => world.claim(reserved).and_then(|()| world.spawn_as(self.0, self.1)).map(drop),
+            Some(reserved) => world.check_room_for(reserved).and_then(|()| world.spawn_as(self.0, self.1)).map(drop),
             None => world.try_spawn(self.1).map(drop),
         }
     }
@@ -67,8 +67,8 @@ pub struct Insert<B>(pub Entity, pub B);
 
 impl<B: Bundle> Operation for Insert<B> {
     #[inline]
-    fn role(&self) -> Role {
-        edit_role::<B>(self.0)
+    fn merging(&self) -> Merging {
+        edit_merging::<B>(self.0)
     }
 
     #[inline]
@@ -78,7 +78,7 @@ impl<B: Bundle> Operation for Insert<B> {
 
     #[inline]
     unsafe fn apply_run(world: &mut World, entities: &[Entity], mut take: impl FnMut(usize) -> Self) -> usize {
-        // SAFETY: the caller's promise.
+        // SAFETY: `take` does not unwind, and so neither does this closure.
         unsafe { world.insert_run(entities, |position| take(position).1) }
     }
 
@@ -91,8 +91,8 @@ pub struct Remove<T>(pub Entity, pub PhantomData<T>);
 
 impl<T: Component> Operation for Remove<T> {
     #[inline]
-    fn role(&self) -> Role {
-        edit_role::<T>(self.0)
+    fn merging(&self) -> Merging {
+        edit_merging::<T>(self.0)
     }
 
     #[inline]
@@ -119,8 +119,8 @@ pub struct Call<F>(pub F);
 
 impl<F: FnOnce(&mut World) -> Result<(), EntityError> + Send + 'static> Operation for Call<F> {
     #[inline]
-    fn role(&self) -> Role {
-        Role::Barrier
+    fn merging(&self) -> Merging {
+        Merging::Barrier
     }
 
     #[inline]
@@ -135,8 +135,8 @@ impl<F: FnOnce(&mut World) -> Result<(), EntityError> + Send + 'static> Operatio
 
 /// An edit that may be refused stands alone, so that it takes no other down with it.
 #[inline]
-fn edit_role<B: Bundle>(entity: Entity) -> Role {
-    if has_hooks::<B>() || realm_of::<B>() == Realm::Cosmetic { Role::Barrier } else { Role::Edit(entity) }
+fn edit_merging<B: Bundle>(entity: Entity) -> Merging {
+    if has_hooks::<B>() || realm_of::<B>() == Realm::Cosmetic { Merging::Barrier } else { Merging::Edit(entity) }
 }
 
 pub fn spawn_batch<B: Bundle>(world: &mut World, bundles: impl IntoIterator<Item = B>) {
@@ -155,7 +155,7 @@ pub fn spawn_batch<B: Bundle>(world: &mut World, bundles: impl IntoIterator<Item
 impl World {
     /// Checks that there is room for a reserved entity, and gives its id back if there is not.
     #[inline]
-    pub(super) fn claim(&mut self, reserved: Entity) -> Result<(), EntityError> {
+    pub(super) fn check_room_for(&mut self, reserved: Entity) -> Result<(), EntityError> {
         self.check_limit(reserved.realm(), 1).inspect_err(|_| self.entities.release(reserved))
     }
 }

@@ -2,13 +2,13 @@
 
 use smallvec::SmallVec;
 
-use super::operations::{Operation, Role};
+use super::operations::{Merging, Operation};
 use crate::storage::{DropPayload, Entity, FirstPanic, MAX_RUN, Payloads, TableId, drop_payload};
 use crate::tasks::Forks;
 use crate::world::{Edit, EntityError, World};
 
 #[derive(Default)]
-pub struct Queue {
+pub struct CommandQueue {
     commands: Vec<Command>,
     payloads: Payloads,
     /// Where the tasks of a parallel loop put their commands until they are merged.
@@ -19,7 +19,7 @@ pub(super) struct Command {
     /// `None` once the payload has been moved out.
     methods: Option<&'static Methods>,
     offset: usize,
-    pub role: Role,
+    pub merging: Merging,
     /// The next command that shares this one's move, or 0.
     pub next: usize,
 }
@@ -29,7 +29,7 @@ impl Command {
     #[inline]
     fn lone_edit(&self, methods: &Methods) -> Option<Entity> {
         let is_lone = self.methods.is_some_and(|ours| std::ptr::eq(ours, methods)) && self.next == 0;
-        if is_lone && let Role::Edit(entity) = self.role { Some(entity) } else { None }
+        if is_lone && let Merging::Edit(entity) = self.merging { Some(entity) } else { None }
     }
 }
 
@@ -58,7 +58,7 @@ impl Methods {
     }
 }
 
-impl Queue {
+impl CommandQueue {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.commands.is_empty()
@@ -66,8 +66,8 @@ impl Queue {
 
     #[inline]
     pub(super) fn push<O: Operation>(&mut self, operation: O) {
-        let (methods, role) = (Some(const { &Methods::of::<O>() }), operation.role());
-        self.commands.push(Command { methods, role, offset: self.payloads.push(operation), next: 0 });
+        let (methods, merging) = (Some(const { &Methods::of::<O>() }), operation.merging());
+        self.commands.push(Command { methods, merging, offset: self.payloads.push(operation), next: 0 });
     }
 
     /// Moves all of `other`'s commands to the end of this queue.
@@ -126,12 +126,12 @@ impl Queue {
 
     #[inline]
     fn apply_one(&mut self, position: usize, world: &mut World) -> Result<(), EntityError> {
-        let Command { methods, role, next, .. } = self.commands[position];
+        let Command { methods, merging, next, .. } = self.commands[position];
         if methods.is_some() && next != 0 {
-            let start = match role {
-                Role::Spawn(entity) => world.claim(entity).map(|()| (entity, TableId::NONE)),
-                Role::Edit(entity) => world.locate(entity).map(|location| (entity, location.table)),
-                Role::Barrier => unreachable!("nothing is chained to a barrier"),
+            let start = match merging {
+                Merging::Spawn(entity) => world.check_room_for(entity).map(|()| (entity, TableId::NONE)),
+                Merging::Edit(entity) => world.locate(entity).map(|location| (entity, location.table)),
+                Merging::Barrier => unreachable!("nothing is chained to a barrier"),
             };
             // If this fails, the rest of the chain fail in their turn.
             let (entity, source) = start?;
@@ -182,7 +182,7 @@ impl Queue {
     }
 }
 
-impl Drop for Queue {
+impl Drop for CommandQueue {
     fn drop(&mut self) {
         let mut panics = FirstPanic::default();
         self.clear(&mut panics);

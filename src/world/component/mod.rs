@@ -1,26 +1,34 @@
-//! What a component is, and typed access to the column that holds one.
+//! What a component is: the trait, what a world records of each type, and typed access to the column that holds one.
+//!
+//! A component's [`Layout`] says how its values are spread over lanes: whole, or split by field.
 
 mod column;
 mod field;
+mod hooks;
 mod layout;
+mod methods;
 mod refs;
 mod registry;
+mod snapshot_info;
 mod split;
+mod staged;
 mod tracking;
 
 pub(crate) use column::{Reader, Writer, WriterChanges, WriterLoan};
 pub use field::Field;
+pub use hooks::{Hook, Hooks, IndexHooks};
 pub(crate) use layout::Layout;
 pub use layout::Whole;
+pub(super) use methods::{ColumnMethods, CopyMethod};
 pub(crate) use refs::set_if_neq;
 pub use refs::{Lanes, LanesMut, Mut, Ref};
 pub(crate) use registry::Components;
 pub use registry::Requirements;
+pub use snapshot_info::{CopyProof, Lacking, Probe, SnapshotInfo};
 pub use split::{FieldVisitor, Fields, Gathered, LaneCutter, LaneCutterMut, Split};
+pub(super) use staged::StagedValues;
 pub(crate) use tracking::Tracking;
 pub use tracking::{Tracked, TrackingOff, TrackingOn};
-
-use super::{Hooks, SnapshotInfo};
 
 /// Data that an entity can have. Derive it.
 ///

@@ -1,10 +1,9 @@
 use std::any::{TypeId, type_name};
 use std::ops::Index;
 
-use super::{Component, Cosmetic, Disabled, Layout, Tracking};
+use super::{ColumnMethods, Component, Cosmetic, Disabled, Hooks, Layout, StagedValues, Tracking};
 use crate::storage::{ColumnType, ComponentId, Entity, TypeMap, drop_slice};
-use crate::world::snapshot::ColumnMethods;
-use crate::world::{Edit, Hooks, World};
+use crate::world::World;
 
 /// The component types that a world has met.
 pub struct Components {
@@ -17,7 +16,7 @@ pub struct ComponentInfo {
     pub hooks: Hooks,
     pub required: Vec<Requirement>,
     /// Stages a clone of an entity's component, if the type is `Clone`.
-    pub stage_clone: Option<fn(&World, Entity, &mut Edit)>,
+    pub stage_clone: Option<fn(&World, Entity, &mut StagedValues)>,
     pub methods: ColumnMethods,
 }
 
@@ -26,7 +25,7 @@ pub struct Requirement {
     pub stage_default: Box<StageDefault>,
 }
 
-type StageDefault = dyn Fn(&Components, &mut Edit) + Send + Sync;
+type StageDefault = dyn Fn(&Components, &mut StagedValues) + Send + Sync;
 
 impl Components {
     pub const COSMETIC: ComponentId = ComponentId(0);
@@ -63,9 +62,9 @@ impl Components {
 
     #[cold]
     fn add<T: Component>(&mut self) -> ComponentId {
-        fn stage_clone<T: Component>(world: &World, original: Entity, edit: &mut Edit) {
+        fn stage_clone<T: Component>(world: &World, original: Entity, values: &mut StagedValues) {
             if let Some((cloner, value)) = T::SNAPSHOT_INFO.cloner.zip(world.get::<T>(original)) {
-                edit.stage(&world.components, (cloner.clone)(&value));
+                values.stage(&world.components, (cloner.clone)(&value));
             }
         }
 
@@ -109,7 +108,8 @@ pub struct Requirements<'a> {
 impl Requirements<'_> {
     pub fn add<T: Component>(&mut self, default: fn() -> T) {
         let component = self.components.register::<T>();
-        let stage_default = Box::new(move |components: &Components, edit: &mut Edit| edit.stage(components, default()));
+        let stage_default =
+            Box::new(move |components: &Components, values: &mut StagedValues| values.stage(components, default()));
         self.components.infos[self.of.0 as usize].required.push(Requirement { component, stage_default });
     }
 }

@@ -1,4 +1,6 @@
-//! Messages between systems, and the log of removed components.
+//! Events: messages between systems, and the logs of removed components.
+//!
+//! Each type has an [`EventQueue`], which is stored as a resource so that systems claim it as they do any other.
 
 mod rollback;
 
@@ -6,7 +8,7 @@ use std::collections::VecDeque;
 
 pub use rollback::SavedEvents;
 
-use super::{Component, Resource, SnapshotInfo, World};
+use super::{Component, Hook, Resource, SnapshotInfo, World};
 use crate::storage::{ComponentId, Entity};
 use crate::tasks::Forks;
 
@@ -61,14 +63,14 @@ pub struct EventQueue<E> {
     /// The number of the oldest one still stored.
     oldest: u64,
     /// What readers of each pace can see. Neither depends on how often the other advances.
-    windows: [Window; 2],
+    windows: [ReadWindow; 2],
     has_fixed_reader: bool,
     /// Where the tasks of a parallel loop put their events until they are merged.
     pub forks: Forks<Vec<E>>,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Window {
+struct ReadWindow {
     /// The first event sent since the previous pass began.
     start: u64,
     /// The first event sent since the current pass began.
@@ -114,7 +116,8 @@ impl<E> EventQueue<E> {
     }
 
     fn begin_pass(&mut self, pace: Pace) {
-        self.windows[pace as usize] = Window { start: self.windows[pace as usize].next_start, next_start: self.end() };
+        self.windows[pace as usize] =
+            ReadWindow { start: self.windows[pace as usize].next_start, next_start: self.end() };
         let [fixed, frame] = self.windows.map(|window| window.start);
         let needed = if self.has_fixed_reader { fixed.min(frame) } else { frame };
         while self.oldest < needed {
@@ -189,5 +192,12 @@ impl World {
             self.events.queues[position](self, pace);
         }
         self.events.removals.iter_mut().for_each(|(_, log)| log.begin_pass(pace));
+    }
+}
+
+impl Hook<'_> {
+    /// See [`World::send_event`].
+    pub fn send_event<E: Event>(&mut self, event: E) {
+        self.world.send_event(event);
     }
 }

@@ -6,16 +6,16 @@ use crate::storage::{Entity, FirstPanic, LocalMap, Version};
 ///
 /// Groups are linked lists, so that leaving takes constant time and keeps the others' order.
 pub struct Groups<K> {
-    groups: LocalMap<K, Group>,
+    groups: LocalMap<K, GroupEnds>,
     members: LocalMap<Entity, Member<K>>,
     /// The capacity that [`keep_half_empty`] gave each map, or `None` until a member has left.
     room: Option<[usize; 2]>,
-    /// When a snapshot first saw the simulation's members as they are. Copies with one edition have the same.
-    pub edition: Option<Version>,
+    /// When a snapshot first saw the simulation's members as they are. Copies with one version have the same.
+    pub version: Option<Version>,
 }
 
 #[derive(Clone, Copy)]
-struct Group {
+struct GroupEnds {
     first: Entity,
     last: Entity,
     len: usize,
@@ -30,7 +30,7 @@ struct Member<K> {
 
 impl<K> Default for Groups<K> {
     fn default() -> Self {
-        Self { groups: LocalMap::default(), members: LocalMap::default(), room: None, edition: None }
+        Self { groups: LocalMap::default(), members: LocalMap::default(), room: None, version: None }
     }
 }
 
@@ -49,12 +49,12 @@ impl<K: Hash + Eq + Clone> Groups<K> {
 
     pub fn join(&mut self, entity: Entity, key: K) {
         self.leave(entity);
-        self.edition.take_if(|_| !entity.is_cosmetic());
+        self.version.take_if(|_| !entity.is_cosmetic());
         if let Some([for_groups, for_members]) = &mut self.room {
             keep_half_empty(&mut self.groups, for_groups);
             keep_half_empty(&mut self.members, for_members);
         }
-        let group = self.groups.entry(key.clone()).or_insert(Group { first: entity, last: entity, len: 0 });
+        let group = self.groups.entry(key.clone()).or_insert(GroupEnds { first: entity, last: entity, len: 0 });
         let previous = (group.len > 0).then_some(group.last);
         (group.last, group.len) = (entity, group.len + 1);
         if let Some(previous) = self.member(previous) {
@@ -65,7 +65,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
 
     pub fn leave(&mut self, entity: Entity) {
         let Some(Member { key, previous, next }) = self.members.remove(&entity) else { return };
-        self.edition.take_if(|_| !entity.is_cosmetic());
+        self.version.take_if(|_| !entity.is_cosmetic());
         self.room.get_or_insert_default();
         if let Some(member) = self.member(previous) {
             member.next = next;
@@ -92,11 +92,11 @@ impl<K: Hash + Eq + Clone> Groups<K> {
     pub fn copy_from(&mut self, source: &Self) {
         self.groups.clone_from(&source.groups);
         self.members.clone_from(&source.members);
-        (self.room, self.edition) = (source.room, source.edition);
+        (self.room, self.version) = (source.room, source.version);
     }
 
     pub fn clear(&mut self) {
-        self.edition = None;
+        self.version = None;
         // Even if a key's destructor panics, both must end up empty.
         let mut panics = FirstPanic::default();
         panics.catch(|| self.groups.clear());

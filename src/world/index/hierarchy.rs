@@ -1,6 +1,6 @@
 use super::Members;
 use crate::storage::Entity;
-use crate::world::{Disabled, EntityError, World};
+use crate::world::{Commands, Disabled, EntityError, World};
 
 /// Makes its entity a child of another. Despawning the parent despawns the child.
 ///
@@ -64,5 +64,12 @@ impl World {
     /// An entity and its descendants, parents first.
     pub(in crate::world) fn subtree(&self, root: Entity) -> impl Iterator<Item = Entity> {
         std::iter::once(root).chain(self.related::<ChildOf>().descendants(root))
+    }
+}
+
+impl Commands<'_> {
+    /// Queues [`World::set_parent`].
+    pub fn set_parent(&mut self, child: Entity, parent: Entity) {
+        self.insert(child, ChildOf(parent));
     }
 }

@@ -4,9 +4,9 @@ use std::fmt;
 use std::hash::Hash;
 
 use super::groups::Groups;
-use super::{AnyIndex, IndexHooks, Members};
+use super::{AnyIndex, Members};
 use crate::storage::{Entity, HashMap};
-use crate::world::{Component, World};
+use crate::world::{Component, IndexHooks, World};
 
 /// A component that entities can be looked up by. `#[component(key)]` implements it.
 ///
@@ -131,7 +131,7 @@ impl<K: Key> KeyIndex for Groups<K> {
 impl IndexHooks {
     pub const fn key<K: Key>() -> Self {
         Self {
-            admit: |_, _, _| Ok(()),
+            validate: |_, _, _| Ok(()),
             link: |world, entity| {
                 if let Some(key) = world.get::<K>(entity).map(|key| K::clone(&key)) {
                     world.keys.of().join(entity, key);

@@ -3,9 +3,10 @@ use std::iter::successors;
 use std::marker::PhantomData;
 
 use super::groups::Groups;
-use super::{AnyIndex, IndexHooks, Members};
+use super::{AnyIndex, Members};
 use crate::storage::{Entity, FirstPanic};
-use crate::world::{Component, Edit, EntityError, World};
+use crate::world::component::StagedValues;
+use crate::world::{Component, EntityError, IndexHooks, World};
 
 /// A component that points from its entity, the source, to a target that can have many sources.
 ///
@@ -214,8 +215,8 @@ fn release_sources<R: Relation>(world: &mut World, dead: Entity) {
     panics.resume();
 }
 
-fn admit<R: Relation>(world: &World, source: Entity, edit: &mut Edit) -> Result<(), EntityError> {
-    let Some(target) = edit.peek(&world.components).map(R::pointee) else { return Ok(()) };
+fn validate<R: Relation>(world: &World, source: Entity, values: &StagedValues) -> Result<(), EntityError> {
+    let Some(target) = values.peek(&world.components).map(R::pointee) else { return Ok(()) };
     world.locate(target)?;
     let related = world.related::<R>();
     if target.is_cosmetic() && !source.is_cosmetic() {
@@ -231,16 +232,16 @@ fn admit<R: Relation>(world: &World, source: Entity, edit: &mut Edit) -> Result<
 impl IndexHooks {
     pub const fn relation<R: Relation>() -> Self {
         Self {
-            admit: admit::<R>,
+            validate: validate::<R>,
             link: |world, source| {
                 if let Some(target) = stored_target::<R>(world, source) {
                     world.relations.of::<R>().join(source, target);
                 }
             },
             unlink: |world, source| world.relations.of::<R>().leave(source),
-            retarget: |world, edit, copy_of| {
-                if let Some(copy) = edit.peek(&world.components).map(R::pointee).and_then(copy_of) {
-                    edit.stage(&world.components, R::pointing_at(copy));
+            retarget: |world, values, copy_of| {
+                if let Some(copy) = values.peek(&world.components).map(R::pointee).and_then(copy_of) {
+                    values.stage(&world.components, R::pointing_at(copy));
                 }
             },
             #[cfg(feature = "serde")]

@@ -35,7 +35,7 @@ impl<K: Hash + Eq + Clone + Send + Sync + 'static> AnyIndex for Groups<K> {
 
     fn save(&mut self, copy: &mut dyn AnyIndex, now: Version, scratch: &mut Vec<Entity>) {
         let copy: &mut Self = (copy as &mut dyn Any).downcast_mut().expect(SAME_KEY);
-        if copy.edition != Some(*self.edition.get_or_insert(now)) {
+        if copy.version != Some(*self.version.get_or_insert(now)) {
             copy.copy_from(self);
             scratch.extend(copy.members().filter(|member| member.is_cosmetic()));
             scratch.drain(..).for_each(|cosmetic| copy.leave(cosmetic));
@@ -45,7 +45,7 @@ impl<K: Hash + Eq + Clone + Send + Sync + 'static> AnyIndex for Groups<K> {
     fn stage(&self, copy: Option<&dyn AnyIndex>, spare: &mut dyn AnyIndex) -> bool {
         let spare: &mut Self = (spare as &mut dyn Any).downcast_mut().expect(SAME_KEY);
         if let Some(copy) = copy.map(|copy| (copy as &dyn Any).downcast_ref::<Self>().expect(SAME_KEY)) {
-            if copy.edition == self.edition {
+            if copy.version == self.version {
                 return false;
             }
             spare.copy_from(copy);

@@ -77,7 +77,7 @@ unsafe fn of_tables<'a>(
         for table in tables {
             let columns = table.columns().iter().map(|column| (column, methods(column.component)));
             let columns = columns.filter(|(_, methods)| !methods.is_transient()).map(|(column, methods)| {
-                // SAFETY: the caller's promise.
+                // SAFETY: these are the column's methods, it is not transient, and the table has no writer.
                 Digest::of(&(methods.name, unsafe { methods.checksum(table, column, 0..table.len()) }))
             });
             (table.entities(), Digest::unordered(columns)).feed(digest);

@@ -9,19 +9,18 @@
 //! Whatever a row needs is cloned before anything changes, and what it replaces is dropped last.
 
 mod checksum;
-mod columns;
 mod diff;
-mod resources;
+mod staged;
 mod tables;
 
 use std::sync::{Mutex, PoisonError};
 
-pub(super) use columns::ColumnMethods;
 pub use diff::Difference;
-pub(super) use resources::ResourceMethods;
 
+use super::component::ColumnMethods;
 use super::events::SavedEvents;
 use super::index::IndexCopies;
+use super::resource::SavedResource;
 use super::{Pace, SkippedCommands, World, WorldId};
 use crate::storage::{FirstPanic, Now, ReassignedRows, SavedIds, Table, TableId, Tick, Transfer, Version};
 
@@ -39,15 +38,15 @@ pub struct WorldSnapshot {
     /// By component id.
     columns: Vec<ColumnMethods>,
     indexes: IndexCopies,
-    resources: Vec<resources::SavedResource>,
+    resources: Vec<SavedResource>,
     events: SavedEvents,
     queries_made: Vec<Tick>,
-    odds: Option<Odds>,
+    scalars: Option<Scalars>,
 }
 
 /// The rest of what a simulation can observe.
 #[derive(Clone, Copy)]
-struct Odds {
+struct Scalars {
     pace: Pace,
     entity_limit: usize,
     skipped: SkippedCommands,
@@ -55,9 +54,9 @@ struct Odds {
 
 /// The memory that a world keeps between snapshots and restores.
 #[derive(Default)]
-pub struct Workshop {
+pub struct SnapshotScratch {
     /// By table id.
-    benches: Vec<columns::Bench>,
+    staged_tables: Vec<staged::StagedColumns>,
     indexes: IndexCopies,
     reassigned: ReassignedRows,
 }
@@ -73,7 +72,7 @@ impl WorldSnapshot {
 }
 
 impl World {
-    /// The name of a type that stands in the way of a snapshot.
+    /// The name of a type that stands in the copy of a snapshot.
     pub(crate) fn find_uncloneable(&self) -> Option<&'static str> {
         let columns = self.simulation_tables().flat_map(Table::columns);
         let mut components = columns.filter(|column| !self.components[column.component].methods.can_be_saved());
@@ -89,9 +88,9 @@ impl World {
             *saved = WorldSnapshot::default();
         }
         saved.columns.extend(self.components.infos()[saved.columns.len()..].iter().map(|info| info.methods));
-        self.with_workshop(|world, workshop, panics| {
+        self.with_snapshot_scratch(|world, scratch, panics| {
             panics.catch(|| {
-                world.save_tables(saved, workshop);
+                world.save_tables(saved, scratch);
                 world.save_indexes(&mut saved.indexes);
                 world.save_resources(&mut saved.resources);
                 world.save_events(&mut saved.events);
@@ -101,7 +100,8 @@ impl World {
         .resume();
 
         saved.queries_made.clone_from(&self.queries.last_runs);
-        saved.odds = Some(Odds { pace: self.pace, entity_limit: self.entity_limit, skipped: self.deferred.skipped });
+        saved.scalars =
+            Some(Scalars { pace: self.pace, entity_limit: self.entity_limit, skipped: self.deferred.skipped });
         self.mark_synced(saved);
         saved.world = Some(self.id);
     }
@@ -110,46 +110,49 @@ impl World {
     /// back whatever else belongs to it, unless a panic has left the world as it was.
     pub(crate) fn restore(&mut self, saved: &WorldSnapshot, along: impl FnOnce(&mut Self, &mut FirstPanic)) {
         assert!(saved.is_of(self));
-        let is_busy = self.is_reacting() || self.deferred.ids_in_hand.is_held();
+        let is_busy = self.is_reacting() || self.deferred.unspawned_ids.is_held();
         assert!(!is_busy, "a world cannot be restored from inside a command or a load");
-        let panics = self.with_workshop(|world, workshop, panics| {
-            let staged = panics.attempt(|| {
-                world.stage_tables(saved, workshop);
-                world.stage_indexes(&saved.indexes, &mut workshop.indexes);
+        let panics = self.with_snapshot_scratch(|world, scratch, panics| {
+            let outcome = panics.attempt(|| {
+                world.stage_tables(saved, scratch);
+                world.stage_indexes(&saved.indexes, &mut scratch.indexes);
             });
-            if staged.is_none() {
+            if outcome.is_none() {
                 return;
             }
             world.discard_commands(panics);
-            world.restore_tables(saved, workshop);
-            world.adopt_indexes(&mut workshop.indexes);
+            world.restore_tables(saved, scratch);
+            world.adopt_indexes(&mut scratch.indexes);
             world.restore_resources(&saved.resources, panics);
             world.restore_events(&saved.events, panics);
 
             for (position, made) in world.queries.last_runs.iter_mut().enumerate() {
                 *made = saved.queries_made.get(position).copied().unwrap_or(Tick::NEVER);
             }
-            Odds { pace: world.pace, entity_limit: world.entity_limit, skipped: world.deferred.skipped } =
-                saved.odds.expect("the snapshot is whole");
+            Scalars { pace: world.pace, entity_limit: world.entity_limit, skipped: world.deferred.skipped } =
+                saved.scalars.expect("the snapshot is whole");
             world.mark_synced(saved);
             along(world, panics);
             world.release_orphans();
         });
-        self.conclude(panics);
+        self.finish_operation(panics);
     }
 
-    /// Lends out the workshop, and then drops whatever has been left in it.
-    fn with_workshop(&mut self, work: impl FnOnce(&mut Self, &mut Workshop, &mut FirstPanic)) -> FirstPanic {
-        let (mut workshop, mut panics) = (std::mem::take(&mut self.scratch.workshop), FirstPanic::default());
-        let new_tables = self.tables.iter_from(workshop.benches.len());
-        workshop.benches.extend(new_tables.map(|(_, table)| columns::Bench::new(table, &self.components)));
+    /// Lends out the scratch memory, and then drops whatever has been left in it.
+    fn with_snapshot_scratch(
+        &mut self,
+        work: impl FnOnce(&mut Self, &mut SnapshotScratch, &mut FirstPanic),
+    ) -> FirstPanic {
+        let (mut scratch, mut panics) = (std::mem::take(&mut self.buffers.snapshot), FirstPanic::default());
+        let new_tables = self.tables.iter_from(scratch.staged_tables.len());
+        scratch.staged_tables.extend(new_tables.map(|(_, table)| staged::StagedColumns::new(table, &self.components)));
 
         let id = self.id;
-        work(self, &mut workshop, &mut panics);
-        workshop.benches.iter_mut().for_each(|bench| bench.clear(&mut panics));
-        workshop.indexes.clear(&mut panics);
+        work(self, &mut scratch, &mut panics);
+        scratch.staged_tables.iter_mut().for_each(|staged| staged.clear(&mut panics));
+        scratch.indexes.clear(&mut panics);
         if self.id == id {
-            self.scratch.workshop = workshop;
+            self.buffers.snapshot = scratch;
         }
         panics
     }

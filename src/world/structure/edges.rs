@@ -1,8 +1,8 @@
 //! Remembers which table an entity goes to when it gains a bundle or loses a component.
 
-use super::bundle_writer::BundleWriter;
-use super::{Bundle, Component, Components, bundle};
 use crate::storage::{ColumnIndex, ComponentId, EdgeMap, FirstPanic, Now, Table, TableId, Tables, Tick};
+use crate::world::bundle::BundleWriter;
+use crate::world::{Bundle, Component, Components, bundle};
 
 #[derive(Default)]
 pub struct Edges {
@@ -123,7 +123,8 @@ impl InsertEdge {
     /// This must be an edge for `B`, `table` its target, and `row` within the capacity.
     #[inline(always)]
     pub unsafe fn write<B: Bundle>(&self, bundle: B, table: &mut Table, row: usize, now: Now) {
-        // SAFETY: the caller's promise. A value that is replaced needs no dropping.
+        // SAFETY: `columns` are those of `B` in the target, and the row is within its capacity. A value that is replaced
+        // needs no dropping, or there would be no edge.
         unsafe { BundleWriter::new(table, &self.columns).put(row, bundle) };
         if self.replaces_any || bundle::is_tracked::<B>() {
             self.record(table, row, now);
@@ -144,10 +145,10 @@ impl InsertEdge {
     ) -> usize {
         let (first, mut count) = (table.len(), 0);
         panics.catch(|| {
-            // SAFETY: the caller's promise.
+            // SAFETY: `columns` are those of `B` in the target.
             let writer = unsafe { BundleWriter::new(table, &self.columns) };
             for bundle in bundles {
-                // SAFETY: the caller's promise.
+                // SAFETY: the table has a spare row for each bundle.
                 unsafe { writer.put(first + count, bundle) };
                 count += 1;
             }

@@ -2,12 +2,12 @@
 
 use std::any::type_name;
 
-use super::bundle::realm_of;
-use super::component::Reader;
 use super::edges::RemoveEdge;
 use super::lifecycle::Departure;
-use super::{Bundle, Component, EntityError, World};
 use crate::storage::{Entity, FirstPanic, Realm, Route, TableId};
+use crate::world::bundle::realm_of;
+use crate::world::component::Reader;
+use crate::world::{Bundle, Component, EntityError, World};
 
 impl World {
     /// Gives an entity the components of `bundle`, replacing those that it has.
@@ -57,21 +57,21 @@ impl World {
         if watched {
             self.report_departure(entity, source, Departure::Removal(component), &mut panics);
         }
-        // SAFETY: there is room, and the target has no new column. The row's bytes are parked by
-        // the move and never dropped, so the copy is the value's only owner.
+        // SAFETY: there is room, and the target has no new column. The move leaves the value's bytes
+        // in a spare row, where they are never dropped, so the copy is the value's only owner.
         let value = unsafe {
             let value = Reader::<T>::new(&self.tables[source], column, location.row()).take();
             let value = std::mem::ManuallyDrop::new(value);
             self.tables.move_entity(&mut self.entities, entity, Route { source, target }, self.now.version);
             std::mem::ManuallyDrop::into_inner(value)
         };
-        self.conclude(panics);
+        self.finish_operation(panics);
         Ok(value)
     }
 
     /// Out of line, so that the path along an edge stays short.
     #[inline(never)]
-    pub(super) fn insert_by_edit<B: Bundle>(
+    pub(in crate::world) fn insert_by_edit<B: Bundle>(
         &mut self,
         entity: Entity,
         source: TableId,
@@ -86,7 +86,7 @@ impl World {
     /// # Safety
     /// `bundles` must not unwind. It is called once for each of them, with its position.
     #[inline]
-    pub(super) unsafe fn insert_run<B: Bundle>(
+    pub(in crate::world) unsafe fn insert_run<B: Bundle>(
         &mut self,
         entities: &[Entity],
         mut bundles: impl FnMut(usize) -> B,
@@ -111,7 +111,7 @@ impl World {
     /// Does what [`remove`](Self::remove) would for as many of the first `entities` as can simply move
     /// together, and returns how many that was.
     #[inline]
-    pub(super) fn remove_run<T: Component>(&mut self, entities: &[Entity]) -> usize {
+    pub(in crate::world) fn remove_run<T: Component>(&mut self, entities: &[Entity]) -> usize {
         let is_plain = !std::mem::needs_drop::<T>() && realm_of::<T>() == Realm::Simulation;
         let Some(source) = self.table_of(entities[0]).filter(|_| is_plain) else { return 0 };
         let Some(edge) = self.edges.remove::<T>(source, &self.components, &mut self.tables) else { return 0 };

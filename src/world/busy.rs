@@ -5,15 +5,15 @@ use std::sync::Arc;
 /// That call cannot just set a flag and clear it again, because the user's code may swap the world
 /// for another in between.
 #[derive(Default)]
-pub struct Latch(Arc<()>);
+pub struct BusyFlag(Arc<()>);
 
-/// Holds a latch until it is dropped, wherever the world has gone by then.
+/// Keeps a [`BusyFlag`] raised until it is dropped, wherever the world has gone by then.
 #[must_use]
-pub struct Hold(#[expect(dead_code, reason = "it is only there to be dropped")] Arc<()>);
+pub struct BusyGuard(#[expect(dead_code, reason = "it is only there to be dropped")] Arc<()>);
 
-impl Latch {
-    pub fn hold(&self) -> Hold {
-        Hold(Arc::clone(&self.0))
+impl BusyFlag {
+    pub fn hold(&self) -> BusyGuard {
+        BusyGuard(Arc::clone(&self.0))
     }
 
     #[inline]

@@ -2,8 +2,8 @@
 
 use std::any::{Any, type_name};
 
+use super::{ResourceSlot, StoredResource};
 use crate::storage::FirstPanic;
-use crate::world::resource::{Slot, Stored};
 use crate::world::{Checksum, Digest, Resource, World};
 
 type Value = dyn Any + Send + Sync;
@@ -11,17 +11,17 @@ type Value = dyn Any + Send + Sync;
 /// What a snapshot needs to know of a resource's type.
 #[derive(Clone, Copy)]
 pub struct ResourceMethods {
-    pub(super) name: &'static str,
-    pub(super) coverage: &'static [(&'static str, bool)],
+    pub name: &'static str,
+    pub coverage: &'static [(&'static str, bool)],
     transient: bool,
     /// Makes a place hold a clone of a resource, reusing its memory.
-    clone_to: Option<fn(&Stored, &mut Option<Stored>)>,
-    pub(super) checksum: fn(&Value) -> Option<u64>,
+    clone_to: Option<fn(&StoredResource, &mut Option<StoredResource>)>,
+    pub checksum: fn(&Value) -> Option<u64>,
 }
 
-pub(super) struct SavedResource {
+pub struct SavedResource {
     methods: ResourceMethods,
-    content: Option<Stored>,
+    content: Option<StoredResource>,
 }
 
 impl ResourceMethods {
@@ -41,7 +41,7 @@ impl ResourceMethods {
         }
     }
 
-    fn copy(&self, from: Option<&Stored>, to: &mut Option<Stored>) {
+    fn copy(&self, from: Option<&StoredResource>, to: &mut Option<StoredResource>) {
         match from {
             _ if self.transient => {}
             Some(from) => self.clone_to.expect("the resource is `Clone`")(from, to),
@@ -52,7 +52,7 @@ impl ResourceMethods {
 
 const FILED: &str = "a resource is filed under its type";
 
-fn clone_to<R: Resource>(from: &Stored, to: &mut Option<Stored>) {
+fn clone_to<R: Resource>(from: &StoredResource, to: &mut Option<StoredResource>) {
     let (cloner, original) =
         (R::SNAPSHOT_INFO.cloner.expect("it was checked"), from.value.downcast_ref().expect(FILED));
     match to {
@@ -60,7 +60,7 @@ fn clone_to<R: Resource>(from: &Stored, to: &mut Option<Stored>) {
             (to.added, to.changed, to.insertion) = (from.added, from.changed, from.insertion);
             (cloner.clone_from)(to.value.downcast_mut().expect(FILED), original);
         }
-        None => *to = Some(Stored { value: Box::new((cloner.clone)(original)), ..*from }),
+        None => *to = Some(StoredResource { value: Box::new((cloner.clone)(original)), ..*from }),
     }
 }
 
@@ -72,26 +72,27 @@ impl SavedResource {
 
 impl World {
     /// The resources that are there and are not transient.
-    pub(super) fn simulation_resources(&self) -> impl Iterator<Item = (&ResourceMethods, &Value)> {
+    pub(in crate::world) fn simulation_resources(&self) -> impl Iterator<Item = (&ResourceMethods, &Value)> {
         let slots = self.resources.slots().map(|(_, slot)| slot).filter(|slot| !slot.methods.transient);
         // SAFETY: systems write resources only while the scheduler has the world to itself.
         slots.filter_map(|slot| Some((&slot.methods, &*unsafe { &*slot.content.get() }.as_ref()?.value)))
     }
 
-    pub(super) fn find_uncloneable_resource(&self) -> Option<&'static str> {
+    pub(in crate::world) fn find_uncloneable_resource(&self) -> Option<&'static str> {
         self.simulation_resources().find(|(methods, _)| methods.clone_to.is_none()).map(|(methods, _)| methods.name)
     }
 
-    pub(super) fn save_resources(&mut self, saved: &mut Vec<SavedResource>) {
+    pub(in crate::world) fn save_resources(&mut self, saved: &mut Vec<SavedResource>) {
         let slots = self.resources.slots_mut();
         saved.extend(slots[saved.len()..].iter().map(|slot| SavedResource { methods: slot.methods, content: None }));
-        for (Slot { methods, content, .. }, saved) in slots.iter_mut().zip(saved) {
+        for (ResourceSlot { methods, content, .. }, saved) in slots.iter_mut().zip(saved) {
             methods.copy(content.get_mut().as_ref(), &mut saved.content);
         }
     }
 
-    pub(super) fn restore_resources(&mut self, saved: &[SavedResource], panics: &mut FirstPanic) {
-        for (position, Slot { methods, content, .. }) in self.resources.slots_mut().iter_mut().enumerate().rev() {
+    pub(in crate::world) fn restore_resources(&mut self, saved: &[SavedResource], panics: &mut FirstPanic) {
+        for (position, ResourceSlot { methods, content, .. }) in self.resources.slots_mut().iter_mut().enumerate().rev()
+        {
             let saved = saved.get(position).and_then(|saved| saved.content.as_ref());
             panics.catch(|| methods.copy(saved, content.get_mut()));
         }

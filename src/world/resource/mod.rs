@@ -1,9 +1,14 @@
+//! Resources: the values of which a world has at most one of each type.
+
+mod snapshot;
+
 use std::any::{Any, TypeId, type_name};
 
-use super::cell::SyncCell;
-use super::snapshot::ResourceMethods;
-use super::{SnapshotInfo, World};
+use crate::world::cell::SyncCell;
+pub(super) use snapshot::{ResourceMethods, SavedResource};
+
 use crate::storage::{BorrowFlag, FirstPanic, Tick, TypeMap};
+use crate::world::{Hook, SnapshotInfo, World};
 
 /// A value of which a world has at most one. Derive it.
 ///
@@ -22,45 +27,50 @@ pub struct ResourceId(usize);
 
 #[derive(Default)]
 pub struct Resources {
-    slots: Vec<Slot>,
+    slots: Vec<ResourceSlot>,
     ids: TypeMap<TypeId, ResourceId>,
     insertions: u64,
 }
 
 /// The place for one type of resource, which may be empty.
-pub struct Slot {
+pub struct ResourceSlot {
     pub name: &'static str,
-    pub content: SyncCell<Option<Stored>>,
+    pub content: SyncCell<Option<StoredResource>>,
     pub borrow: BorrowFlag,
     pub methods: ResourceMethods,
 }
 
-pub struct Stored {
+pub struct StoredResource {
     pub value: Box<dyn Any + Send + Sync>,
     pub added: Tick,
     pub changed: Tick,
-    pub(super) insertion: u64,
+    pub(in crate::world) insertion: u64,
 }
 
 impl Resources {
     pub fn register<R: Resource>(&mut self) -> ResourceId {
         *self.ids.entry(TypeId::of::<R>()).or_insert_with(|| {
             let (name, content) = (type_name::<R>(), SyncCell::new(None));
-            self.slots.push(Slot { name, content, borrow: BorrowFlag::default(), methods: ResourceMethods::of::<R>() });
+            self.slots.push(ResourceSlot {
+                name,
+                content,
+                borrow: BorrowFlag::default(),
+                methods: ResourceMethods::of::<R>(),
+            });
             ResourceId(self.slots.len() - 1)
         })
     }
 
     #[inline]
-    pub fn slot(&self, id: ResourceId) -> &Slot {
+    pub fn slot(&self, id: ResourceId) -> &ResourceSlot {
         &self.slots[id.0]
     }
 
-    pub fn slots(&self) -> impl Iterator<Item = (ResourceId, &Slot)> {
+    pub fn slots(&self) -> impl Iterator<Item = (ResourceId, &ResourceSlot)> {
         (0..).map(ResourceId).zip(&self.slots)
     }
 
-    pub fn slots_mut(&mut self) -> &mut [Slot] {
+    pub fn slots_mut(&mut self) -> &mut [ResourceSlot] {
         &mut self.slots
     }
 
@@ -78,7 +88,7 @@ impl Resources {
     }
 
     #[inline]
-    fn content<R: Resource>(&mut self) -> Option<&mut Option<Stored>> {
+    fn content<R: Resource>(&mut self) -> Option<&mut Option<StoredResource>> {
         Some(self.slots[self.ids.get(&TypeId::of::<R>())?.0].content.get_mut())
     }
 }
@@ -99,7 +109,7 @@ impl World {
             None => {
                 let (now, insertion) = (self.now.tick, self.resources.insertions);
                 self.resources.insertions += 1;
-                self.store::<R>(Stored { value: Box::new(resource), added: now, changed: now, insertion });
+                self.store::<R>(StoredResource { value: Box::new(resource), added: now, changed: now, insertion });
             }
         }
     }
@@ -165,7 +175,7 @@ impl World {
         let resource = stored.value.downcast_mut().expect("a resource is filed under its type");
         let mut panics = FirstPanic::default();
         let result = panics.attempt(|| scope(self, resource));
-        self.store::<R>(Stored { changed: self.now.tick, ..stored });
+        self.store::<R>(StoredResource { changed: self.now.tick, ..stored });
         panics.resume();
         result.expect("a panic has been resumed")
     }
@@ -183,9 +193,20 @@ impl World {
         self.resources.drop_since(insertions, panics);
     }
 
-    fn store<R: Resource>(&mut self, stored: Stored) {
+    fn store<R: Resource>(&mut self, stored: StoredResource) {
         let id = self.resources.register::<R>();
         *self.resources.slots[id.0].content.get_mut() = Some(stored);
+    }
+}
+
+impl Hook<'_> {
+    /// See [`World::resource_mut`].
+    ///
+    /// # Panics
+    /// If the resource is absent.
+    #[track_caller]
+    pub fn resource_mut<R: Resource>(&mut self) -> &mut R {
+        self.world.resource_mut()
     }
 }
 

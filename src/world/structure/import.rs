@@ -1,14 +1,14 @@
 //! Spawning entities whose ids had to be known before the world could be touched, and whose components are
 //! known only at run time.
 
-use super::latch::Hold;
-use super::{Component, Edit, EntityError, World, WorldId};
 use crate::storage::{Entity, Realm};
+use crate::world::busy::BusyGuard;
+use crate::world::{Component, Edit, EntityError, World, WorldId};
 
 /// The components that an entity is about to get, in one move.
-pub(crate) struct Arrivals<'a>(&'a mut World, &'a mut Edit);
+pub(crate) struct StagedEntity<'a>(&'a mut World, &'a mut Edit);
 
-impl Arrivals<'_> {
+impl StagedEntity<'_> {
     pub fn add<T: Component>(&mut self, value: T) {
         self.1.insert(self.0, value);
     }
@@ -18,7 +18,7 @@ impl Arrivals<'_> {
 pub(crate) struct ReservedIds {
     world: WorldId,
     ids: Vec<Entity>,
-    _hold: Hold,
+    _hold: BusyGuard,
 }
 
 impl World {
@@ -28,18 +28,18 @@ impl World {
     }
 
     /// The ids of the next `count` simulation entities, if there is room for them beside `staying` others.
-    pub(crate) fn foresee_ids(&self, count: usize, staying: usize) -> Result<Vec<Entity>, EntityError> {
+    pub(crate) fn next_ids(&self, count: usize, staying: usize) -> Result<Vec<Entity>, EntityError> {
         if count > self.entity_limit.saturating_sub(staying) {
             return Err(EntityError::Limit(self.entity_limit));
         }
         Ok(self.entities.upcoming(Realm::Simulation).take(count).collect())
     }
 
-    pub(crate) fn reserve_foreseen(&mut self, ids: &[Entity]) -> ReservedIds {
-        for &foreseen in ids {
-            assert_eq!(self.entities.reserve_id(Realm::Simulation), foreseen, "ids were taken meanwhile");
+    pub(crate) fn reserve_ids(&mut self, ids: &[Entity]) -> ReservedIds {
+        for &expected in ids {
+            assert_eq!(self.entities.reserve_id(Realm::Simulation), expected, "ids were taken meanwhile");
         }
-        ReservedIds { world: self.id, ids: ids.to_vec(), _hold: self.deferred.ids_in_hand.hold() }
+        ReservedIds { world: self.id, ids: ids.to_vec(), _hold: self.deferred.unspawned_ids.hold() }
     }
 
     pub(crate) fn spawn_reserved(&mut self, reserved: &mut ReservedIds) {
@@ -51,8 +51,8 @@ impl World {
     }
 
     /// A refusal, which only a required component can cause, counts as a skipped command.
-    pub(crate) fn fill(&mut self, entity: Entity, components: impl FnOnce(&mut Arrivals<'_>)) {
-        let stage = |world: &mut Self, edit: &mut Edit| components(&mut Arrivals(world, edit));
+    pub(crate) fn fill(&mut self, entity: Entity, components: impl FnOnce(&mut StagedEntity<'_>)) {
+        let stage = |world: &mut Self, edit: &mut Edit| components(&mut StagedEntity(world, edit));
         let outcome = self.locate(entity).and_then(|location| self.edit(entity, location.table, stage));
         self.deferred.skipped.record(outcome);
     }

@@ -1,10 +1,10 @@
 //! Changes to whole tables at once. The queries that pick the tables call these.
 
-use super::bundle::realm_of;
 use super::edges::RemoveEdge;
 use super::lifecycle::Departure;
-use super::{Bundle, Component, EntityError, World};
 use crate::storage::{Entity, FirstPanic, Location, Realm, TableId, clear_sparse};
+use crate::world::bundle::realm_of;
+use crate::world::{Bundle, Component, EntityError, World};
 
 impl World {
     /// Ends the entities and their descendants, and returns how many that was. Those that are not
@@ -13,25 +13,25 @@ impl World {
     /// Unlike [`despawn`](Self::despawn) it keeps the order of the rows that remain, at the cost of
     /// shifting them.
     pub fn despawn_batch(&mut self, entities: impl IntoIterator<Item = Entity>) -> usize {
-        let mut doomed = std::mem::take(&mut self.scratch.locations);
-        doomed.clear();
-        doomed.extend(entities.into_iter().filter_map(|entity| self.entities.locate(entity)));
-        self.add_dependents(&mut doomed);
-        doomed.sort_unstable_by_key(|location| (self.tables.place(location.table), location.row()));
-        doomed.dedup();
+        let mut despawned = std::mem::take(&mut self.buffers.locations);
+        despawned.clear();
+        despawned.extend(entities.into_iter().filter_map(|entity| self.entities.locate(entity)));
+        self.add_dependents(&mut despawned);
+        despawned.sort_unstable_by_key(|location| (self.tables.place(location.table), location.row()));
+        despawned.dedup();
 
         let mut panics = FirstPanic::default();
-        for &location in &doomed {
+        for &location in &despawned {
             if self.despawns_are_watched(location.table) {
                 self.report_departure(self.entity_at(location), location.table, Departure::Despawn, &mut panics);
             }
         }
-        for rows in doomed.chunk_by(|a, b| a.table == b.table) {
+        for rows in despawned.chunk_by(|a, b| a.table == b.table) {
             self.remove_rows(rows, &mut panics);
         }
-        let count = doomed.len();
-        self.scratch.locations = doomed;
-        self.conclude(panics);
+        let count = despawned.len();
+        self.buffers.locations = despawned;
+        self.finish_operation(panics);
         count
     }
 
@@ -97,17 +97,18 @@ impl World {
         }
         // SAFETY: there is room, and the target has no new column.
         unsafe { self.move_table(source, target) };
-        // SAFETY: the move parked this column.
+        // SAFETY: the move left this column's `len` values in the spare rows.
         unsafe { self.tables[source].drop_spare(len, |id| id == component, &mut panics) };
         panics.resume();
     }
 
     /// # Safety
-    /// As for [`Table::move_all`](crate::storage::Table::move_all).
+    /// - The target must have a spare row for each row of the source.
+    /// - The columns that only it has must be written in those before anything reads them or unwinds.
     unsafe fn move_table(&mut self, source: TableId, target: TableId) {
         let [from, to] = self.tables.pair_mut(source, target);
         let first = to.len();
-        // SAFETY: the caller's promise.
+        // SAFETY: the target has the room, and the caller sees to its new columns.
         unsafe { from.move_all(to, self.now.version) };
         if first == 0 { self.entities.swap_tables(source, target) } else { self.relocate_rows(target, first) }
     }
@@ -118,57 +119,57 @@ impl World {
         table: TableId,
         mut compare: impl FnMut(&Self, usize, usize) -> std::cmp::Ordering,
     ) {
-        let mut order = std::mem::take(&mut self.scratch.order);
+        let mut order = std::mem::take(&mut self.buffers.order);
         order.clear();
         order.extend(0..self.tables[table].len() as u32);
         // The stable sort would allocate.
         order.sort_unstable_by(|&a, &b| compare(self, a as usize, b as usize).then(a.cmp(&b)));
-        // SAFETY: sorting only permutes, whatever the comparison does.
-        let first = unsafe { self.tables[table].reorder(&order, &mut self.scratch.reorder, self.now.version) };
+        // SAFETY: `order` named each row once, and sorting only permutes it, whatever the comparison does.
+        let first = unsafe { self.tables[table].reorder(&order, &mut self.buffers.reorder, self.now.version) };
         self.relocate_rows(table, first);
-        self.scratch.order = order;
+        self.buffers.order = order;
     }
 
-    fn add_dependents(&mut self, doomed: &mut Vec<Location>) {
+    fn add_dependents(&mut self, despawned: &mut Vec<Location>) {
         if self.relations.is_empty() {
             return;
         }
         // Two relations together can form a cycle, and many paths can lead to one entity.
-        let mut seen = std::mem::take(&mut self.scratch.copies);
+        let mut seen = std::mem::take(&mut self.buffers.copies);
         let mut next = 0;
-        while let Some(&location) = doomed.get(next) {
+        while let Some(&location) = despawned.get(next) {
             for dependent in self.relations.dependents(self.entity_at(location)) {
                 if seen.insert(dependent, dependent).is_none() {
-                    doomed.extend(self.entities.locate(dependent));
+                    despawned.extend(self.entities.locate(dependent));
                 }
             }
             next += 1;
         }
-        clear_sparse(&mut seen, doomed.iter().map(|&location| self.entity_at(location)));
-        self.scratch.copies = seen;
+        clear_sparse(&mut seen, despawned.iter().map(|&location| self.entity_at(location)));
+        self.buffers.copies = seen;
     }
 
     /// Removes sorted, distinct rows of one table.
-    fn remove_rows(&mut self, doomed: &[Location], panics: &mut FirstPanic) {
-        let id = doomed[0].table;
+    fn remove_rows(&mut self, despawned: &[Location], panics: &mut FirstPanic) {
+        let id = despawned[0].table;
         let table = &mut self.tables[id];
-        doomed.iter().for_each(|location| self.entities.free(table.entities()[location.row()]));
+        despawned.iter().for_each(|location| self.entities.free(table.entities()[location.row()]));
 
-        let survivors = table.len() - doomed.len();
-        if doomed[0].row() < survivors {
-            let doomed_rows = || doomed.iter().map(|location| location.row() as u32);
+        let survivors = table.len() - despawned.len();
+        if despawned[0].row() < survivors {
+            let doomed_rows = || despawned.iter().map(|location| location.row() as u32);
             let mut upcoming = doomed_rows().peekable();
-            let order = &mut self.scratch.order;
+            let order = &mut self.buffers.order;
             order.clear();
             order.extend((0..table.len() as u32).filter(|row| upcoming.next_if_eq(row).is_none()));
             order.extend(doomed_rows());
-            // SAFETY: each row is either a survivor or doomed.
-            unsafe { table.reorder(order, &mut self.scratch.reorder, self.now.version) };
+            // SAFETY: `order` names each row once, as either a survivor or one that is despawned.
+            unsafe { table.reorder(order, &mut self.buffers.reorder, self.now.version) };
         }
         table.truncate(survivors);
-        self.relocate_rows(id, doomed[0].row());
-        // SAFETY: those rows were just parked.
-        unsafe { self.tables[id].drop_spare(doomed.len(), |_| true, panics) };
+        self.relocate_rows(id, despawned[0].row());
+        // SAFETY: `truncate` just left so many whole rows in the spare ones.
+        unsafe { self.tables[id].drop_spare(despawned.len(), |_| true, panics) };
     }
 
     fn relocate_rows(&mut self, table: TableId, first: usize) {

@@ -3,9 +3,9 @@
 //! A hook cannot add, move or remove a row. It queues commands for that, which run once the
 //! operation that fired it is complete, so no operation ever sees a stale row.
 
-use super::index::IndexHooks;
-use super::{Commands, Component, Event, Mut, Resource, World};
+use super::{Component, Mut, StagedValues};
 use crate::storage::Entity;
+use crate::world::{EntityError, World};
 
 /// What a component's `on_add` or `on_remove` function is given.
 ///
@@ -33,7 +33,8 @@ use crate::storage::Entity;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub struct Hook<'w> {
-    world: &'w mut World,
+    /// Whatever is done with this must add, move and remove no rows.
+    pub(in crate::world) world: &'w mut World,
     entity: Entity,
 }
 
@@ -58,25 +59,6 @@ impl<'w> Hook<'w> {
     pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<Mut<'_, T>> {
         self.world.get_mut(entity)
     }
-
-    /// See [`World::resource_mut`].
-    ///
-    /// # Panics
-    /// If the resource is absent.
-    #[track_caller]
-    pub fn resource_mut<R: Resource>(&mut self) -> &mut R {
-        self.world.resource_mut()
-    }
-
-    /// See [`World::send_event`].
-    pub fn send_event<E: Event>(&mut self, event: E) {
-        self.world.send_event(event);
-    }
-
-    /// Commands that are applied right after the current operation.
-    pub fn commands(&mut self) -> Commands<'_> {
-        self.world.reaction_commands()
-    }
 }
 
 /// The hooks of one component type.
@@ -94,5 +76,34 @@ impl Hooks {
 
     pub(crate) const fn any(self) -> bool {
         self.on_add.is_some() || self.on_remove.is_some() || self.index.is_some()
+    }
+}
+
+/// Keeps one index up to date. Its functions add, move and remove no rows.
+#[derive(Clone, Copy)]
+pub struct IndexHooks {
+    /// May refuse the value that is staged for an entity.
+    pub(in crate::world) validate: fn(&World, Entity, &StagedValues) -> Result<(), EntityError>,
+    pub(in crate::world) link: fn(&mut World, Entity),
+    pub(in crate::world) unlink: fn(&mut World, Entity),
+    /// Points a staged clone at the copy of its target, if the function gives one.
+    pub(in crate::world) retarget: fn(&World, &mut StagedValues, &dyn Fn(Entity) -> Option<Entity>),
+    /// The member of an entity's group that came next after it.
+    #[cfg(feature = "serde")]
+    pub(in crate::world) next_after: fn(&World, Entity) -> Option<Entity>,
+    /// If the value is a relation, its target and whether it cascades.
+    #[cfg(feature = "serde")]
+    pub(crate) target: fn(&dyn std::any::Any) -> Option<(Entity, bool)>,
+}
+
+#[cfg(feature = "serde")]
+impl IndexHooks {
+    pub(crate) fn later_members(self, world: &World, member: Entity) -> impl Iterator<Item = Entity> {
+        std::iter::successors(Some(member), move |&member| (self.next_after)(world, member)).skip(1)
+    }
+
+    /// Sends an entity to the back of its group, if it is in one.
+    pub(crate) fn move_last(self, world: &mut World, member: Entity) {
+        (self.link)(world, member);
     }
 }

@@ -1,7 +1,13 @@
+//! Bundles: sets of components that are spawned or inserted together, and the ways to take one apart.
+
+mod writer;
+
 use std::any::{TypeId, type_name};
 use std::mem::{ManuallyDrop, offset_of};
 
 use super::{Component, Components, Cosmetic, Tracking};
+pub(super) use writer::BundleWriter;
+
 use crate::storage::{ComponentId, Realm};
 
 /// Components that are spawned or inserted together: one component, a tuple of bundles, or a struct
@@ -46,7 +52,7 @@ pub trait BundleVisitor {
 unsafe impl<T: Component> Bundle for T {
     #[inline(always)]
     unsafe fn visit(visitor: &mut impl BundleVisitor, offset: usize) {
-        // SAFETY: the caller's promise.
+        // SAFETY: a `Self` is at `offset`, and that is one `T`.
         unsafe { visitor.component::<T>(offset) };
     }
 }
@@ -59,7 +65,7 @@ macro_rules! tuple_bundle {
             #[allow(unused_variables, reason = "the empty tuple")]
             unsafe fn visit(visitor: &mut impl BundleVisitor, offset: usize) {
                 $(
-                    // SAFETY: the caller's promise, and that is where the member is.
+                    // SAFETY: a tuple is at `offset`, and so its member is this much further on.
                     unsafe { $member::visit(visitor, offset + offset_of!(Self, $index)) };
                 )*
             }
@@ -98,7 +104,7 @@ pub(super) fn visit_values<B: Bundle>(bundle: B, visitor: &mut impl ValueVisitor
     impl<V: ValueVisitor> BundleVisitor for Values<'_, V> {
         #[inline(always)]
         unsafe fn component<T: Component>(&mut self, offset: usize) {
-            // SAFETY: the caller's promise, and the bundle is never dropped. It may be packed.
+            // SAFETY: a `T` is at `offset` and is read only this once, and the bundle is never dropped. It may be packed.
             self.1.visit(unsafe { self.0.add(offset).cast::<T>().read_unaligned() });
         }
     }

@@ -1,7 +1,7 @@
 //! Copying entities, which is also how prefabs are made.
 
-use super::{Components, Cosmetic, EntityError, World};
 use crate::storage::{Entity, FirstPanic, LocalMap, Realm, clear_sparse};
+use crate::world::{Components, Cosmetic, EntityError, World};
 
 impl World {
     /// Spawns a copy of one entity, without its children. The copy is never [`Disabled`](crate::Disabled).
@@ -39,7 +39,7 @@ impl World {
     }
 
     /// Clones under an id that is reserved already, or else a new one.
-    pub(super) fn clone_as(
+    pub(in crate::world) fn clone_as(
         &mut self,
         reserved: Option<Entity>,
         root: Entity,
@@ -55,10 +55,10 @@ impl World {
                 .check_cloneable(originals)
                 .inspect_err(|_| reserved.into_iter().for_each(|id| world.entities.release(id)))?;
 
-            let mut copies = std::mem::take(&mut world.scratch.copies);
+            let mut copies = std::mem::take(&mut world.buffers.copies);
             let copy = world.holding_reactions(|world| world.copy_all(reserved, originals, &mut copies));
             clear_sparse(&mut copies, originals.iter().copied());
-            world.scratch.copies = copies;
+            world.buffers.copies = copies;
             copy
         })
     }
@@ -104,9 +104,9 @@ impl World {
         self.edit(copy, self.locate(copy)?.table, |world, edit| {
             for component in world.tables[table].components().filter(|&id| id != Components::DISABLED) {
                 let info = &world.components[component];
-                info.stage_clone.expect("every component was checked")(world, original, edit);
+                info.stage_clone.expect("every component was checked")(world, original, &mut edit.values);
                 if let Some(index) = info.hooks.index {
-                    (index.retarget)(world, edit, &|target| copies.get(&target).copied());
+                    (index.retarget)(world, &mut edit.values, &|target| copies.get(&target).copied());
                 }
             }
         })

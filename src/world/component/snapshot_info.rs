@@ -5,7 +5,7 @@
 
 use std::marker::PhantomData;
 
-use super::{Checksum, Digest};
+use crate::world::{Checksum, Digest};
 
 /// How snapshots and checksums treat a component, a resource or an event.
 #[doc(hidden)]

@@ -1,10 +1,10 @@
-//! Bringing entities to life, and ending them.
+//! Spawning and despawning entities.
 
-use super::bundle::realm_of;
 use super::edges::InsertEdge;
 use super::lifecycle::Departure;
-use super::{Bundle, EntityError, World};
 use crate::storage::{Entities, Entity, FirstPanic, Location, Now, Realm, Table, TableId};
+use crate::world::bundle::realm_of;
+use crate::world::{Bundle, EntityError, World};
 
 impl World {
     /// Makes an entity with the components of `bundle`.
@@ -43,11 +43,11 @@ impl World {
         let (mut bundles, realm, now) = (bundles.into_iter(), realm_of::<B>(), self.now);
         let mut room = self.room(realm);
         let Some(edge) = self.edges.insert::<B>(TableId::NONE, &mut self.components, &mut self.tables) else {
-            let mut spawned = std::mem::take(&mut self.scratch.spawned);
+            let mut spawned = std::mem::take(&mut self.buffers.spawned);
             spawned.clear();
             spawned.extend(bundles.map(|bundle| self.spawn(bundle)));
-            self.scratch.spawned = spawned;
-            return &self.scratch.spawned;
+            self.buffers.spawned = spawned;
+            return &self.buffers.spawned;
         };
 
         let table = &mut self.tables[edge.target];
@@ -119,15 +119,19 @@ impl World {
         if let Some(moved) = table.swap_remove(location.row(), self.now.version) {
             self.entities.set_row(moved, location.row());
         }
-        // SAFETY: the whole row was just parked.
+        // SAFETY: `swap_remove` just left the whole row in the first spare one.
         unsafe { table.drop_spare(1, |_| true, &mut panics) };
-        self.conclude(panics);
+        self.finish_operation(panics);
         Ok(())
     }
 
     /// Spawns under an id that is reserved already, or else a new one. The limit is not checked.
     #[inline]
-    pub(super) fn spawn_as<B: Bundle>(&mut self, reserved: Option<Entity>, bundle: B) -> Result<Entity, EntityError> {
+    pub(in crate::world) fn spawn_as<B: Bundle>(
+        &mut self,
+        reserved: Option<Entity>,
+        bundle: B,
+    ) -> Result<Entity, EntityError> {
         let edge = self.edges.insert::<B>(TableId::NONE, &mut self.components, &mut self.tables);
         let entity = reserved.unwrap_or_else(|| self.entities.reserve_id(realm_of::<B>()));
         let Some(edge) = edge else {
@@ -139,7 +143,7 @@ impl World {
     }
 
     #[inline]
-    pub(super) fn check_limit(&self, realm: Realm, additional: usize) -> Result<(), EntityError> {
+    pub(in crate::world) fn check_limit(&self, realm: Realm, additional: usize) -> Result<(), EntityError> {
         if additional <= self.room(realm) { Ok(()) } else { Err(EntityError::Limit(self.entity_limit)) }
     }
 

@@ -4,8 +4,8 @@
 //! them each hold, and takes a shorter path if not. [`World::watch`] raises them all. Nothing that is told here can
 //! add, move or remove a row. It queues reactions for that, which run once the operation is complete.
 
-use super::{Edit, Hook, Hooks, World};
 use crate::storage::{ComponentId, Entity, FirstPanic, Table, TableId};
+use crate::world::{Edit, Hook, Hooks, World};
 
 /// What is about to leave an entity.
 #[derive(Clone, Copy)]

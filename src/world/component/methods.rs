@@ -1,0 +1,91 @@
+//! Copying and hashing a column whose type is not known.
+
+use std::ops::Range;
+
+use super::{Component, Reader};
+use crate::storage::{Column, ComponentId, Table};
+use crate::world::{Checksum, Digest};
+
+#[derive(Clone, Copy)]
+pub struct ColumnMethods {
+    pub copy: CopyMethod,
+    pub name: &'static str,
+    pub coverage: &'static [(&'static str, bool)],
+    feed: unsafe fn(&Table, ComponentId, Range<usize>, &mut Digest),
+}
+
+/// How values get into a snapshot and out of it.
+#[derive(Clone, Copy)]
+pub enum CopyMethod {
+    Bytes,
+    Cloned(FillColumn),
+    /// They stay out. An entity keeps the one that it has, or else gets a fresh one.
+    Transient(FillColumn),
+    Impossible,
+}
+
+/// [`fill`], for some type.
+type FillColumn = unsafe fn(&Table, &mut Table, ComponentId, &mut usize);
+
+impl ColumnMethods {
+    pub fn of<T: Component>() -> Self {
+        let snapshot_info = T::SNAPSHOT_INFO;
+        let copy = match (snapshot_info.fresh, snapshot_info.copy, snapshot_info.cloner) {
+            (Some(_), ..) => CopyMethod::Transient(fill::<T>),
+            (None, Some(_), _) => CopyMethod::Bytes,
+            (None, None, Some(_)) => CopyMethod::Cloned(fill::<T>),
+            (None, None, None) => CopyMethod::Impossible,
+        };
+        Self { copy, name: snapshot_info.name, coverage: snapshot_info.coverage, feed: feed::<T> }
+    }
+
+    pub fn can_be_saved(&self) -> bool {
+        !matches!(self.copy, CopyMethod::Impossible)
+    }
+
+    pub fn is_transient(&self) -> bool {
+        matches!(self.copy, CopyMethod::Transient(_))
+    }
+
+    /// The checksum of some rows of a column.
+    ///
+    /// # Safety
+    /// These must be the methods of the column's type, which is not transient. Nothing may be writing the table.
+    pub unsafe fn checksum(&self, table: &Table, column: &Column, rows: Range<usize>) -> u64 {
+        assert!(rows.end <= table.len());
+        // SAFETY: `feed` is for the column's type, the table has no writer, and the rows are in use.
+        Digest::made_by(|digest| unsafe { (self.feed)(table, column.component, rows, digest) })
+    }
+}
+
+/// # Safety
+/// `component` must be `T`, the rows must be in use, and nothing may be writing the table.
+unsafe fn feed<T: Component>(table: &Table, component: ComponentId, rows: Range<usize>, digest: &mut Digest) {
+    // SAFETY: the column is `T`'s.
+    let reader = unsafe { Reader::<T>::new(table, table.find(component).expect("the table has it"), 0) };
+    for row in rows {
+        // Each row is hashed by itself, so that the processor can work on several at once.
+        // SAFETY: the row is in use, and has no writer.
+        Digest::made_by(|digest| (T::SNAPSHOT_INFO.feed)(&*unsafe { reader.get(row) }, digest)).feed(digest);
+    }
+}
+
+/// Puts in the spare rows of `staged` a value for each row of `source`, and keeps count of them in `filled`.
+///
+/// # Safety
+/// `component` must be `T`. `staged` must have that column and room for the rows. Nothing may be writing `source`.
+unsafe fn fill<T: Component>(source: &Table, staged: &mut Table, component: ComponentId, filled: &mut usize) {
+    let [from, to] = [source, staged].map(|table| table.find(component).expect("twins have the same columns"));
+    for row in 0..source.len() {
+        let value = match (T::SNAPSHOT_INFO.fresh, T::SNAPSHOT_INFO.cloner) {
+            (Some(fresh), _) => fresh(),
+            // SAFETY: the column is `T`'s, and has its lanes, since only a transient one lacks them in a twin. The
+            // row is in use, and has no writer.
+            (None, Some(cloner)) => (cloner.clone)(&*unsafe { Reader::<T>::new(source, from, row).get(0) }),
+            (None, None) => unreachable!("the type has no way into a snapshot"),
+        };
+        // SAFETY: the column is `T`'s and has room for the row, and `staged` is borrowed exclusively.
+        unsafe { Reader::<T>::new(staged, to, row).put(0, value) };
+        *filled = row + 1;
+    }
+}

@@ -1,0 +1,20 @@
+//! Structural changes: whatever adds a row, removes one, or moves it to another table.
+//!
+//! An insertion that runs none of the user's code goes along a cached [edge](edges). All else, such as hooks,
+//! requirements and merged commands, is staged in an [`Edit`] and committed as one move. Either way, [`lifecycle`]
+//! reports what comes and goes.
+
+mod bulk;
+mod clone;
+mod edges;
+mod edit;
+#[cfg(feature = "serde")]
+mod import;
+mod insert;
+mod lifecycle;
+mod spawn;
+
+pub(super) use edges::Edges;
+pub(super) use edit::Edit;
+#[cfg(feature = "serde")]
+pub(crate) use import::{ReservedIds, StagedEntity};
