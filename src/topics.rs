@@ -241,13 +241,9 @@ pub mod input {
     //! #[derive(Action, Clone, Copy)]
     //! enum Play { Jump }
     //!
-    //! fn jump(actions: Res<Actions<Play>>) {
-    //!     if actions.just_pressed(Play::Jump) {
-    //!         println!("Up we go");
-    //!     }
-    //! }
-    //!
-    //! App::new().bind(Play::Jump, KeyCode::Space).add_systems(FixedUpdate, jump).tick();
+    //! let mut app = App::new();
+    //! app.bind(Play::Jump, KeyCode::Space).send_input(stoa::InputEvent::KeyPressed(KeyCode::Space));
+    //! app.add_systems(FixedUpdate, |actions: Res<Actions<Play>>| assert!(actions.just_pressed(Play::Jump))).tick();
     //! ```
 
     pub use crate::input::{Action, ActionMap, ActionState, Actions, Binding, Control, Direction};

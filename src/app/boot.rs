@@ -8,7 +8,7 @@ use super::log_file::LogFile;
 use super::{App, RunError, Settings, Time};
 use crate::world::Pace;
 
-/// The rest between two rounds of warm-up, which leaves the core to the threads that are waited for.
+/// How long to sleep between two rounds of warm-up, so that the threads being waited for get the CPU.
 pub(crate) const WARM_UP_REST: Duration = Duration::from_millis(1);
 
 /// How a system in the [`WarmUp`](super::WarmUp) stage asks for another round.
@@ -43,10 +43,10 @@ impl WarmUpStatus {
     }
 }
 
-/// How far an app has come.
+/// How much of booting is done.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Boot {
-    NotBegun,
+    NotStarted,
     /// The settings have been acted on.
     Launched,
     /// `Startup` has succeeded and the first states have been entered, so the game's resources exist.
@@ -58,7 +58,7 @@ impl App {
     /// Does whatever is left of booting, waits for the warm-up, and makes the pending transitions.
     pub(crate) fn start(&mut self) -> Result<(), RunError> {
         while !self.advance_boot()? && !self.exit_is_requested() {
-            // A web page cannot sleep, and has no other thread to leave the core to.
+            // A web page cannot sleep, and has no other thread that could use the time.
             if cfg!(not(target_family = "wasm")) {
                 std::thread::sleep(WARM_UP_REST);
             }
@@ -66,7 +66,7 @@ impl App {
         Ok(())
     }
 
-    /// Does as `start` does, as far as the end of one round of warm-up. Returns whether frames can run.
+    /// Like `start`, but runs at most one round of warm-up. Returns whether frames can run.
     pub(crate) fn advance_boot(&mut self) -> Result<bool, RunError> {
         self.prepare_schedules();
         if self.boot < Boot::Done || !self.startup.is_empty() || !self.warm_up.is_empty() {
@@ -76,7 +76,7 @@ impl App {
                 return Ok(false);
             }
         }
-        self.settle_states()?;
+        self.apply_transitions()?;
         Ok(true)
     }
 
@@ -109,13 +109,13 @@ impl App {
     }
 
     fn start_up(&mut self) -> Result<(), RunError> {
-        self.drive_phase();
+        self.update_phase();
         self.handle_errors()?;
         self.startup.prepare(&mut self.world);
         Time::set_pace(&mut self.world, Pace::Frame);
         self.startup.take_systems().run(&mut self.world, false, &mut self.errors);
         self.handle_errors()?;
-        self.settle_states()?;
+        self.apply_transitions()?;
         self.boot = self.boot.max(Boot::StartedUp);
         Ok(())
     }

@@ -11,7 +11,7 @@ use crate::world::{Commands, Resource, ResourceId, SnapshotInfo, World};
 #[derive(Default)]
 pub(super) struct Cleanups(Vec<Cleanup>);
 
-/// By hand, so that a snapshot reuses its memory.
+/// Not derived, so that a snapshot reuses its memory.
 impl Clone for Cleanups {
     fn clone(&self) -> Self {
         Self(self.0.clone())
@@ -22,7 +22,7 @@ impl Clone for Cleanups {
     }
 }
 
-/// Two peers may well have different things to clean up.
+/// It is left out of the checksum, since two peers in a match may have different things to clean up.
 impl Resource for Cleanups {
     const SNAPSHOT_INFO: SnapshotInfo<Self> = SnapshotInfo::UNCHECKED;
 }
@@ -31,13 +31,13 @@ impl Resource for Cleanups {
 struct Cleanup {
     /// The exit of the state that it is scoped to, if any.
     scope: Option<StageLabel>,
-    /// How many resources had been inserted by then, which places it among those of no scope.
+    /// How many resources had been inserted when it was added. As the app is dropped, later ones go before it runs.
     insertions: u64,
-    action: Action,
+    action: CleanupAction,
 }
 
 #[derive(Clone)]
-enum Action {
+enum CleanupAction {
     Remove(ResourceId),
     /// `Fn` and shared, so that a copy of the list can run it again.
     Call(Arc<dyn Fn(&mut World) + Send + Sync>),
@@ -67,16 +67,16 @@ impl World {
         let id = self.register_resource::<R>();
         self.init_resource::<Cleanups>()
             .0
-            .retain(|cleanup| !matches!(cleanup.action, Action::Remove(old) if old == id));
+            .retain(|cleanup| !matches!(cleanup.action, CleanupAction::Remove(old) if old == id));
         // A replacement would keep the old one's place in the order.
         self.remove_resource::<R>();
         self.insert_resource(resource);
-        self.push_cleanup(Some(scope_of(state)), Action::Remove(id));
+        self.push_cleanup(Some(scope_of(state)), CleanupAction::Remove(id));
     }
 
     /// Calls `cleanup` once: when `state` next ends, or else when the app is dropped.
     pub fn add_scoped_cleanup(&mut self, state: impl States, cleanup: impl Fn(&mut Self) + Send + Sync + 'static) {
-        self.push_cleanup(Some(scope_of(state)), Action::Call(Arc::new(cleanup)));
+        self.push_cleanup(Some(scope_of(state)), CleanupAction::Call(Arc::new(cleanup)));
     }
 
     /// Calls `cleanup` once, when the app that owns this world is dropped.
@@ -94,14 +94,14 @@ impl World {
     /// app.world_mut().add_cleanup(|world| println!("the best score was {}", world.resource::<Best>().0));
     /// ```
     pub fn add_cleanup(&mut self, cleanup: impl Fn(&mut Self) + Send + Sync + 'static) {
-        self.push_cleanup(None, Action::Call(Arc::new(cleanup)));
+        self.push_cleanup(None, CleanupAction::Call(Arc::new(cleanup)));
     }
 
     /// Disposes of the resources and callbacks that are scoped to `state`.
     pub(super) fn clean_up_after(&mut self, state: impl States) {
         let (scope, mut panics) = (Some(scope_of(state)), FirstPanic::default());
         if let Some(Cleanups(all)) = self.get_resource_mut() {
-            // Last, where taking one shifts no others.
+            // Moves them to the end of the list, where removing one shifts no others.
             all.sort_by_key(|cleanup| cleanup.scope == scope);
         }
         while let Some(cleanup) = self.pop_cleanup(|cleanup| cleanup.scope == scope) {
@@ -110,7 +110,7 @@ impl World {
         panics.resume();
     }
 
-    fn push_cleanup(&mut self, scope: Option<StageLabel>, action: Action) {
+    fn push_cleanup(&mut self, scope: Option<StageLabel>, action: CleanupAction) {
         let insertions = self.resources().insertions();
         self.init_resource::<Cleanups>().0.push(Cleanup { scope, insertions, action });
     }
@@ -138,7 +138,7 @@ impl Commands<'_> {
     }
 }
 
-impl Action {
+impl CleanupAction {
     fn run(self, world: &mut World) {
         match self {
             Self::Remove(id) => world.remove_resource_by_id(id),
@@ -147,7 +147,8 @@ impl Action {
     }
 }
 
-/// This is not the end of `run`, because its caller may want to look at the world, or run it again.
+/// Clean-ups run here and not at the end of `run`, because the caller of `run` may want to look at the world,
+/// or run it again.
 impl Drop for App {
     fn drop(&mut self) {
         let mut panics = FirstPanic::default();

@@ -38,7 +38,7 @@ impl App {
 
     pub(super) fn run_frame_hooks(&mut self) -> Result<(), RunError> {
         for position in 0..self.frame_hooks.len() {
-            // It is out while it runs, so a `step` from inside passes it over.
+            // The hook is taken out while it runs, so that if it calls `step` it is not run again.
             let Some(mut hook) = self.frame_hooks[position].take() else { continue };
             let mut panics = FirstPanic::default();
             let outcome = panics.attempt(|| hook(self));

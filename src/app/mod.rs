@@ -1,4 +1,8 @@
-//! The application: a world, its schedules, and the loop that drives them.
+//! The app's lifecycle, its states and its time.
+//!
+//! An [`App`] is a world and a schedule for each group of [`stages`]. It [`boot`]s once. After that each frame runs the
+//! fixed schedule once for each tick that the [`time`] makes due, and then the per-frame schedule. One run of either
+//! is a *pass*. States change between passes ([`transitions`]), and a [`runner`] is a loop of frames.
 
 #![forbid(unsafe_code)]
 
@@ -70,7 +74,7 @@ pub struct App {
     frame: Schedule,
     /// One for each `OnEnter` and `OnExit` that has systems.
     transitions: Vec<Schedule>,
-    state_drivers: Vec<transitions::StateDriver>,
+    transition_fns: Vec<transitions::TransitionFn>,
     plugins: BTreeSet<TypeId>,
     /// Called at the start of each tick, and of the per-frame stages.
     pass_hooks: Vec<fn(&mut World, Pace)>,
@@ -78,10 +82,10 @@ pub struct App {
     frame_hooks: Vec<Option<frame_hooks::FrameHook>>,
     ticks_without_frame: u32,
     boot: boot::Boot,
-    presence: phase::Presence,
+    window_status: phase::WindowStatus,
     errors: Vec<SystemError>,
     on_error: Option<ErrorHandler>,
-    runner: Option<runner::Runner>,
+    runner: Option<runner::RunnerFn>,
     exits_seen: u64,
     /// Last, so that it is still open while the rest is dropped.
     log_file: Option<log_file::LogFile>,
@@ -95,7 +99,8 @@ impl fmt::Debug for App {
 
 type ErrorHandler = Box<dyn FnMut(&mut World, SystemError) + Send>;
 
-/// So many calls of `tick` in a row age events as a frame does, or they would pile up for ever.
+/// This many calls of `tick` in a row expire events as a frame does. Otherwise an app that runs no frames would keep
+/// every event for ever.
 const TICKS_AS_FRAME: u32 = 64;
 
 impl App {
@@ -219,8 +224,9 @@ impl App {
         }
         self.run_frame_hooks()?;
         self.ticks_without_frame = 0;
-        let (&Settings { max_delta, manual_ticks, .. }, held) = (self.world.resource(), self.is_held_by_focus());
-        self.world.resource_mut::<Time>().begin_frame(delta, max_delta, held, manual_ticks);
+        let (&Settings { max_delta, manual_ticks, .. }, unfocused_pause) =
+            (self.world.resource(), self.is_paused_by_focus());
+        self.world.resource_mut::<Time>().begin_frame(delta, max_delta, unfocused_pause, manual_ticks);
         while self.world.resource_mut::<Time>().take_due_tick() {
             self.run_pass(Pace::Fixed)?;
         }
@@ -243,7 +249,7 @@ impl App {
         }
         self.handle_errors()?;
         match pace {
-            Pace::Fixed => self.settle_states(),
+            Pace::Fixed => self.apply_transitions(),
             Pace::Frame => Ok(()),
         }
     }
@@ -265,7 +271,7 @@ impl App {
 /// An app around a world that was filled beforehand. Its clocks and settings start afresh, and a [`Random`] keeps its seed.
 impl From<World> for App {
     fn from(mut world: World) -> Self {
-        // What was made for it as part of another app must not take it for the same.
+        // The world may have been another app's, whose schedules and snapshots must no longer match it.
         let id = world.renew_id();
         let mut app = Self {
             startup: stages::startup(id),
@@ -274,14 +280,14 @@ impl From<World> for App {
             frame: stages::per_frame(id),
             world,
             transitions: Vec::new(),
-            state_drivers: Vec::new(),
+            transition_fns: Vec::new(),
             plugins: BTreeSet::new(),
             pass_hooks: Vec::new(),
             restore_hooks: Vec::new(),
             frame_hooks: Vec::new(),
             ticks_without_frame: 0,
-            boot: boot::Boot::NotBegun,
-            presence: phase::Presence::IN_FRONT,
+            boot: boot::Boot::NotStarted,
+            window_status: phase::WindowStatus::FOCUSED,
             errors: Vec::new(),
             on_error: None,
             runner: None,

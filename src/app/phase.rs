@@ -40,13 +40,13 @@ pub enum Phase {
 
 /// What the platform says about the window.
 #[derive(Clone, Copy)]
-pub(super) struct Presence {
+pub(super) struct WindowStatus {
     focused: bool,
     minimized: bool,
 }
 
-impl Presence {
-    pub const IN_FRONT: Self = Self { focused: true, minimized: false };
+impl WindowStatus {
+    pub const FOCUSED: Self = Self { focused: true, minimized: false };
 }
 
 impl App {
@@ -57,27 +57,27 @@ impl App {
 
     /// Says whether the app has the focus, as a window does. The phase follows in the next [`step`](Self::step).
     pub fn set_focused(&mut self, focused: bool) -> &mut Self {
-        self.presence.focused = focused;
+        self.window_status.focused = focused;
         self
     }
 
     /// Says whether the app is minimized or suspended, as a window does. While it is, [`step`](Self::step)
     /// makes transitions but runs no frame.
     pub fn set_minimized(&mut self, minimized: bool) -> &mut Self {
-        self.presence.minimized = minimized;
+        self.window_status.minimized = minimized;
         self
     }
 
-    pub(super) fn is_held_by_focus(&self) -> bool {
-        !self.presence.focused && self.world.resource::<Settings>().pause_when_unfocused
+    pub(super) fn is_paused_by_focus(&self) -> bool {
+        !self.window_status.focused && self.world.resource::<Settings>().pause_when_unfocused
     }
 
     /// Enters the phase that the app should be in, and returns its name if that is a change.
-    pub(super) fn drive_phase(&mut self) -> Option<&'static str> {
-        let phase = match self.presence {
+    pub(super) fn update_phase(&mut self) -> Option<&'static str> {
+        let phase = match self.window_status {
             _ if self.boot < Boot::Done => Phase::Bootstrapping,
-            Presence { minimized: true, .. } => Phase::Hibernating,
-            Presence { focused, .. } if !focused || self.world.resource::<Time>().is_paused() => Phase::Inactive,
+            WindowStatus { minimized: true, .. } => Phase::Hibernating,
+            WindowStatus { focused, .. } if !focused || self.world.resource::<Time>().is_paused() => Phase::Inactive,
             _ => Phase::Active,
         };
         (phase != self.phase()).then(|| {

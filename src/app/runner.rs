@@ -14,9 +14,20 @@ use super::{App, Phase, Plugin, Settings, State, Time};
 use crate::schedule::{SystemError, panic_message};
 use crate::world::Pace;
 
-pub(super) type Runner = Box<dyn FnOnce(&mut App) -> Result<AppExit, RunError> + Send>;
+pub(super) type RunnerFn = Box<dyn FnOnce(&mut App) -> Result<AppExit, RunError> + Send>;
 
 /// An event that ends [`App::run`] after the current frame, with this exit code.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// fn give_up(mut exit: EventWriter<AppExit>) {
+///     exit.send(AppExit(2));
+/// }
+///
+/// let exit = App::new().add_plugin(HeadlessPlugin::default()).add_systems(Update, give_up).run()?;
+/// assert_eq!(exit, AppExit(2));
+/// # Ok::<(), RunError>(())
+/// ```
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
 #[event(transient)]
 pub struct AppExit(pub u8);
@@ -33,6 +44,12 @@ impl Termination for AppExit {
 }
 
 /// Why [`App::run`] could not go on.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// let outcome = App::new().configure(|settings| settings.tick_rate = 0).run();
+/// assert!(matches!(outcome, Err(RunError::TickRate(0))));
+/// ```
 #[derive(thiserror::Error)]
 #[non_exhaustive]
 pub enum RunError {
@@ -105,7 +122,7 @@ impl App {
     pub(crate) fn terminate(&mut self) -> Result<(), RunError> {
         match self.phase() {
             Phase::Terminating => {}
-            // Its systems would panic for want of the resources that a failed boot never made.
+            // The boot failed, so the `OnEnter` systems are skipped: the resources that they need may not exist.
             old if self.boot < Boot::StartedUp => {
                 self.world.insert_resource(State { current: Phase::Terminating, previous: Some(old), entered: true });
             }

@@ -13,6 +13,19 @@ use crate::world::{Difference, World, WorldSnapshot};
 /// The state of an app's simulation at one moment. [`App::snapshot`] takes it.
 ///
 /// The default one is empty: a buffer for [`App::snapshot_into`].
+///
+/// ```
+/// # use stoa::prelude::*;
+/// #[derive(Resource, Clone)]
+/// struct Lives(u32);
+///
+/// let mut app = App::new();
+/// let checkpoint = app.insert_resource(Lives(3)).snapshot()?;
+/// app.world_mut().resource_mut::<Lives>().0 = 0;
+/// app.restore(&checkpoint)?;
+/// assert_eq!(app.world().resource::<Lives>().0, 3);
+/// # Ok::<(), stoa::SnapshotError>(())
+/// ```
 #[derive(Default)]
 pub struct Snapshot {
     world: WorldSnapshot,
@@ -62,6 +75,16 @@ impl fmt::Debug for Snapshot {
 }
 
 /// Why a snapshot could not be taken or restored.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::SnapshotError;
+/// #[derive(Resource)]
+/// struct Lives(u32);
+///
+/// let error = App::new().insert_resource(Lives(3)).snapshot().unwrap_err();
+/// assert!(matches!(error, SnapshotError::NotClone(name) if name.ends_with("Lives")));
+/// ```
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum SnapshotError {
@@ -82,6 +105,25 @@ pub enum SnapshotError {
 }
 
 /// Sent by [`App::restore`], so that what is only for show can catch up with a simulation that has jumped.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::Restored;
+/// # use std::time::Duration;
+/// fn tidy(mut restores: EventReader<Restored>, trails: Query<Entity, With<Cosmetic>>, mut commands: Commands) {
+///     if restores.read().len() > 0 {
+///         trails.iter().for_each(|trail| commands.despawn(trail));
+///     }
+/// }
+///
+/// let mut app = App::new();
+/// let start = app.add_systems(Update, tidy).snapshot()?;
+/// let trail = app.world_mut().spawn(Cosmetic);
+/// app.restore(&start)?;
+/// app.step(Duration::ZERO);
+/// assert!(!app.world().contains(trail));
+/// # Ok::<(), stoa::SnapshotError>(())
+/// ```
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
 #[event(transient)]
 #[non_exhaustive]
@@ -182,7 +224,7 @@ impl App {
         Ok(())
     }
 
-    #[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only the renderer has a past of its own"))]
+    #[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only the renderer keeps data from earlier ticks"))]
     pub(crate) fn on_restore(&mut self, hook: fn(&mut World)) {
         self.restore_hooks.push(hook);
     }

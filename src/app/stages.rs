@@ -7,6 +7,18 @@ use crate::schedule::{Schedule, Stage, StageLabel};
 use crate::world::{Pace, WorldId};
 
 /// Runs once, before the first frame or tick. A system added later runs before the next.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// fn set_up(mut commands: Commands) {
+///     commands.spawn(Name::new("player"));
+/// }
+///
+/// let mut app = App::new();
+/// app.add_systems(Startup, set_up).tick();
+/// app.tick();
+/// assert_eq!(app.world().len(), 1);
+/// ```
 #[derive(Stage, Clone, Copy, Debug)]
 pub struct Startup;
 
@@ -14,18 +26,71 @@ pub struct Startup;
 ///
 /// Work that would make the first frame late belongs here. How many rounds there are depends on the
 /// machine, so these systems must leave the simulation alone. One added later runs before the next frame.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::{WarmUp, WarmUpStatus};
+/// # #[derive(Resource)] struct ChunksLeft(u32);
+/// fn build_chunk(mut left: ResMut<ChunksLeft>, mut status: ResMut<WarmUpStatus>) {
+///     left.0 -= 1;
+///     if left.0 > 0 {
+///         status.set_pending();
+///     }
+/// }
+///
+/// let mut app = App::new();
+/// app.insert_resource(ChunksLeft(3)).add_systems(WarmUp, build_chunk).tick();
+/// assert_eq!(app.world().resource::<ChunksLeft>().0, 0);
+/// ```
 #[derive(Stage, Clone, Copy, Debug)]
 pub struct WarmUp;
 
 /// Runs once for each fixed tick, 60 times a second by default. The simulation belongs here.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use std::time::Duration;
+/// # #[derive(Resource)] struct Runs(u32);
+/// fn count(mut runs: ResMut<Runs>) {
+///     runs.0 += 1;
+/// }
+///
+/// let mut app = App::new();
+/// app.insert_resource(Runs(0)).add_systems(FixedUpdate, count).step(Duration::from_millis(50));
+/// assert_eq!(app.world().resource::<Runs>().0, 3);
+/// ```
 #[derive(Stage, Clone, Copy, Debug)]
 pub struct FixedUpdate;
 
 /// Runs once a frame, after the frame's ticks.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use std::time::Duration;
+/// # #[derive(Resource)] struct Runs(u32);
+/// fn count(mut runs: ResMut<Runs>) {
+///     runs.0 += 1;
+/// }
+///
+/// let mut app = App::new();
+/// app.insert_resource(Runs(0)).add_systems(Update, count).step(Duration::from_millis(50));
+/// assert_eq!(app.world().resource::<Runs>().0, 1);
+/// ```
 #[derive(Stage, Clone, Copy, Debug)]
 pub struct Update;
 
 /// The last stage of a frame, in which the renderer runs.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::Draw;
+/// # use std::time::Duration;
+/// # #[derive(Resource, Default)] struct Order(Vec<&'static str>);
+/// let mut app = App::new();
+/// app.init_resource::<Order>().add_systems(Draw, |mut order: ResMut<Order>| order.0.push("draw"));
+/// app.add_systems(Update, |mut order: ResMut<Order>| order.0.push("update")).step(Duration::ZERO);
+/// assert_eq!(app.world().resource::<Order>().0, ["update", "draw"]);
+/// ```
 #[derive(Stage, Clone, Copy, Debug)]
 pub struct Draw;
 
@@ -47,6 +112,16 @@ pub(super) fn per_frame(world: WorldId) -> Schedule {
 
 impl App {
     /// Adds a stage that runs each tick, after all the fixed stages so far.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// #[derive(Stage)]
+    /// struct Sweep;
+    ///
+    /// let mut app = App::new();
+    /// app.add_fixed_stage(Sweep).add_systems(Sweep, |litter: Query<&Name>| assert_eq!(litter.count(), 1));
+    /// app.add_systems(FixedUpdate, |mut commands: Commands| _ = commands.spawn(Name::new("wrapper"))).tick();
+    /// ```
     ///
     /// # Panics
     /// If the stage has been added already.

@@ -51,6 +51,15 @@ pub trait States: Copy + Eq + Debug + Send + Sync + 'static {
 }
 
 /// The resource that says which of the [`States`] `S` the app is in. It counts as changed after each transition.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(States, Clone, Copy, Debug, PartialEq, Eq)] enum Scene { Title, Match }
+/// let mut app = App::new();
+/// app.insert_state(Scene::Title).tick();
+/// let scene = app.world().resource::<State<Scene>>();
+/// assert_eq!((scene.get(), scene.previous()), (Scene::Title, None));
+/// ```
 #[derive(Clone, Debug)]
 pub struct State<S: States> {
     pub(super) current: S,
@@ -85,6 +94,18 @@ impl<S: States> State<S> {
 ///
 /// A request from a fixed stage takes effect right after its tick, so the next tick is in the new state
 /// at any frame rate. Any other takes effect at the start of the next frame, even while time is paused.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(States, Clone, Copy, Debug, PartialEq, Eq)] enum Scene { Title, Match }
+/// fn start_match(mut next: ResMut<NextState<Scene>>) {
+///     next.set(Scene::Match);
+/// }
+///
+/// let mut app = App::new();
+/// app.insert_state(Scene::Title).add_systems(FixedUpdate, start_match).tick();
+/// assert_eq!(app.world().resource::<State<Scene>>().get(), Scene::Match);
+/// ```
 #[derive(Clone, Debug)]
 pub struct NextState<S: States>(pub(super) Option<S>);
 
@@ -106,10 +127,34 @@ impl<S: States> NextState<S> {
 }
 
 /// The stage that runs as a state begins. [`Time`](super::Time) reads the fixed clock in it.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(States, Clone, Copy, Debug, PartialEq, Eq)] enum Scene { Title, Match }
+/// fn kick_off(mut commands: Commands) {
+///     commands.spawn(Name::new("ball"));
+/// }
+///
+/// let mut app = App::new();
+/// app.insert_state(Scene::Match).add_systems(OnEnter(Scene::Match), kick_off).tick();
+/// assert!(app.world().find(&Name::new("ball")).is_some());
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct OnEnter<S: States>(pub S);
 
 /// The stage that runs as a state ends, while all that is scoped to it is still there.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(States, Clone, Copy, Debug, PartialEq, Eq)] enum Scene { Title, Match }
+/// # #[derive(Resource)] struct Played(u32);
+/// let mut app = App::new();
+/// app.insert_state(Scene::Match).insert_resource(Played(0));
+/// app.add_systems(OnExit(Scene::Match), |mut played: ResMut<Played>| played.0 += 1);
+/// app.world_mut().resource_mut::<NextState<Scene>>().set(Scene::Title);
+/// app.tick();
+/// assert_eq!(app.world().resource::<Played>().0, 1);
+/// ```
 #[derive(Clone, Copy, Debug)]
 pub struct OnExit<S: States>(pub S);
 
@@ -130,6 +175,16 @@ impl<S: States> Stage for OnExit<S> {
 }
 
 /// Despawns the entity and its descendants when this state next ends, even if it is [`Disabled`](crate::Disabled).
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(States, Clone, Copy, Debug, PartialEq, Eq)] enum Scene { Title, Match }
+/// let mut app = App::new();
+/// let logo = app.insert_state(Scene::Title).world_mut().spawn(DespawnOnExit(Scene::Title));
+/// app.world_mut().resource_mut::<NextState<Scene>>().set(Scene::Match);
+/// app.tick();
+/// assert!(!app.world().contains(logo));
+/// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq)]
 #[component(clone)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
@@ -142,6 +197,18 @@ impl<S: States> Checksum for DespawnOnExit<S> {
 }
 
 /// Makes a run condition: the app is in `state`.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(States, Clone, Copy, Debug, PartialEq, Eq)] enum Scene { Title, Match }
+/// fn throw_confetti(mut commands: Commands) {
+///     commands.spawn(Name::new("confetti"));
+/// }
+///
+/// let mut app = App::new();
+/// app.insert_state(Scene::Title).add_systems(FixedUpdate, throw_confetti.run_if(in_state(Scene::Match))).tick();
+/// assert!(app.world().is_empty());
+/// ```
 ///
 /// # Panics
 /// The condition does, if the state's type was never given to [`App::insert_state`](super::App::insert_state).

@@ -8,6 +8,18 @@ use crate::schedule::{Local, Res};
 use crate::world::{Checksum, Digest, Pace, World};
 
 /// One of the three clocks of [`Time`].
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use std::time::Duration;
+/// let mut app = App::new();
+/// app.world_mut().resource_mut::<Time>().set_scale(0.5);
+/// app.step(Duration::from_millis(100));
+///
+/// let time = app.world().resource::<Time>();
+/// assert_eq!((time.real().delta().as_millis(), time.scaled().delta().as_millis()), (100, 50));
+/// assert_eq!(time.fixed().steps(), 3);
+/// ```
 #[derive(stoa_derive::Checksum, Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Clock {
     delta: Duration,
@@ -51,6 +63,19 @@ impl Clock {
 ///
 /// [`delta`](Self::delta) and [`elapsed`](Self::elapsed) read the fixed clock in a fixed stage and the
 /// scaled one elsewhere, so a system works in either.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use std::time::Duration;
+/// # #[derive(Resource)] struct Distance(f32);
+/// fn drive(mut distance: ResMut<Distance>, time: Res<Time>) {
+///     distance.0 += 120.0 * time.delta_secs();
+/// }
+///
+/// let mut app = App::new();
+/// app.insert_resource(Distance(0.0)).add_systems(FixedUpdate, drive).step(Duration::from_millis(100));
+/// assert_eq!(app.world().resource::<Distance>().0.round(), 12.0);
+/// ```
 #[derive(Resource, Clone, Copy, Debug)]
 pub struct Time {
     fixed: Clock,
@@ -58,7 +83,7 @@ pub struct Time {
     real: Clock,
     pace: Pace,
     /// Scaled time that no tick has used yet.
-    unspent: Duration,
+    accumulator: Duration,
     dropped: Duration,
     tick_rate: u32,
     scale: f32,
@@ -78,7 +103,7 @@ impl Time {
             scaled: Clock::default(),
             real: Clock::default(),
             pace: Pace::Frame,
-            unspent: Duration::ZERO,
+            accumulator: Duration::ZERO,
             dropped: Duration::ZERO,
             tick_rate,
             scale: 1.0,
@@ -122,7 +147,7 @@ impl Time {
 
     /// How far game time is into the next tick, from 0 to 1. With [manual ticks](Settings::manual_ticks) it is 1.
     pub fn overstep(&self) -> f32 {
-        self.unspent.div_duration_f32(self.fixed.delta).min(1.0)
+        self.accumulator.div_duration_f32(self.fixed.delta).min(1.0)
     }
 
     /// The real time that has been lost to the [maximum delta](Settings::max_delta).
@@ -159,10 +184,10 @@ impl Time {
         Stagger::new(period, self.current().steps, self.delta_secs())
     }
 
-    /// Takes from `present` what a restore cannot turn back.
+    /// After a restore, copies from `present` the clocks that a restore must not turn back.
     pub(super) fn keep_real_time(&mut self, present: &Self) {
         (self.real, self.dropped, self.manual_ticks) = (present.real, present.dropped, present.manual_ticks);
-        // Repeated ticks would not make it up.
+        // Manual ticks do not advance the scaled clock, so playing them again would not bring it back to the present.
         if self.manual_ticks {
             self.scaled = present.scaled;
         }
@@ -177,25 +202,31 @@ impl Time {
         self.fixed.delta = tick_length(tick_rate);
     }
 
-    pub(super) fn begin_frame(&mut self, delta: Duration, max_delta: Duration, held: bool, manual_ticks: bool) {
+    pub(super) fn begin_frame(
+        &mut self,
+        delta: Duration,
+        max_delta: Duration,
+        unfocused_pause: bool,
+        manual_ticks: bool,
+    ) {
         self.manual_ticks = manual_ticks;
         let clamped = delta.min(max_delta.max(self.fixed.delta));
-        let scale = if self.paused || held { 0.0 } else { f64::from(self.scale) };
+        let scale = if self.paused || unfocused_pause { 0.0 } else { f64::from(self.scale) };
         let scaled = Duration::from_nanos((clamped.as_nanos() as f64 * scale) as u64);
         self.real.advance(delta);
         self.scaled.advance(scaled);
         self.dropped = self.dropped.saturating_add(delta - clamped);
-        // Ticks that a pause or a failure cut short are not made up, or they would pile up past the cap.
-        self.unspent = self.unspent.min(self.fixed.delta - Duration::from_nanos(1)).saturating_add(scaled);
+        // Ticks that a pause or a failure cut short are dropped, or one frame could run more than `max_delta` allows.
+        self.accumulator = self.accumulator.min(self.fixed.delta - Duration::from_nanos(1)).saturating_add(scaled);
         if manual_ticks {
-            // With no telling when the next will come, frames show all of the latest.
-            self.unspent = self.fixed.delta;
+            // When the next tick will come is unknown, so frames show the latest tick with no interpolation.
+            self.accumulator = self.fixed.delta;
         }
     }
 
     pub(super) fn take_due_tick(&mut self) -> bool {
-        let left = self.unspent.checked_sub(self.fixed.delta).filter(|_| !self.paused && !self.manual_ticks);
-        self.unspent = left.unwrap_or(self.unspent);
+        let left = self.accumulator.checked_sub(self.fixed.delta).filter(|_| !self.paused && !self.manual_ticks);
+        self.accumulator = left.unwrap_or(self.accumulator);
         left.is_some()
     }
 

@@ -1,7 +1,7 @@
 //! Carries out changes of state.
 //!
 //! They happen only before the ticks of a frame and after each tick. So for the simulation, a change
-//! that it asks for always falls between the same two ticks, however those are dealt into frames.
+//! that it asks for always falls between the same two ticks, whichever frames those run in.
 
 use std::any::TypeId;
 
@@ -11,9 +11,9 @@ use crate::schedule::{Stage, StageLabel};
 use crate::world::{Disabled, Pace};
 
 /// Makes the pending transition of one type of state. Returns the name of the state that it entered.
-pub(super) type StateDriver = fn(&mut App) -> Option<&'static str>;
+pub(super) type TransitionFn = fn(&mut App) -> Option<&'static str>;
 
-/// Transitions that ask for further ones so many times in a row are taken to be going round in a circle.
+/// Transitions that ask for further ones this many times in a row are taken to be an endless loop.
 const MAX_CHAIN: u32 = 64;
 
 impl App {
@@ -31,7 +31,7 @@ impl App {
             Some(true) => self.world.resource_mut::<NextState<S>>().set(first),
             Some(false) => self.world.insert_resource(State::new(first)),
             None => {
-                self.state_drivers.push(Self::drive_state::<S>);
+                self.transition_fns.push(Self::apply_transition::<S>);
                 self.insert_resource(State::new(first)).insert_resource(NextState::<S>(None));
             }
         }
@@ -39,15 +39,15 @@ impl App {
     }
 
     /// Makes every pending transition, and those that they ask for in turn.
-    pub(super) fn settle_states(&mut self) -> Result<(), RunError> {
+    pub(super) fn apply_transitions(&mut self) -> Result<(), RunError> {
         let mut chain = 0;
         loop {
             let mut entered = None;
-            for position in 0..self.state_drivers.len() {
-                entered = self.state_drivers[position](self).or(entered);
+            for position in 0..self.transition_fns.len() {
+                entered = self.transition_fns[position](self).or(entered);
                 self.handle_errors()?;
             }
-            entered = self.drive_phase().or(entered);
+            entered = self.update_phase().or(entered);
             self.handle_errors()?;
 
             let Some(state) = entered else { return Ok(()) };
@@ -77,7 +77,7 @@ impl App {
         self.run_transition_stage(OnEnter(new));
     }
 
-    fn drive_state<S: States>(&mut self) -> Option<&'static str> {
+    fn apply_transition<S: States>(&mut self) -> Option<&'static str> {
         let &State { current, entered, .. } = self.world.get_resource::<State<S>>()?;
         if !entered {
             log::info!("starting in {}", S::name_of(&current));

@@ -1,4 +1,7 @@
 //! Where things are: transforms, the grid that finds neighbours, and tile maps.
+//!
+//! The three are independent of each other, and an app has none of them until a game adds it. All are simulation
+//! data, which snapshots and the checksum cover. Nothing here draws.
 
 #![forbid(unsafe_code)]
 

@@ -40,7 +40,8 @@ pub fn propagate_transforms(
 ) {
     targets.p0().par_for_each(|(local, mut global)| *global = (*local).into());
 
-    // Searching among the children for where to start spares the roots a lookup each.
+    // Each walk starts at a child whose parent is not itself a child. Starting at the roots would cost a lookup for
+    // every root, and most have no children.
     let tops = children.iter().filter(|(_, _, parent)| !children.contains(parent.0));
     let mut globals = targets.p1();
     for (top, ..) in tops {

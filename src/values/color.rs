@@ -2,6 +2,13 @@ use bytemuck::{Pod, Zeroable};
 use stoa_derive::Field;
 
 /// An sRGB colour with straight alpha, as CSS and paint programs give it.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// let orange = Color::rgb(255, 165, 0);
+/// let faded = Color { alpha: 128, ..orange };
+/// assert_eq!(faded, Color::rgba(255, 165, 0, 128));
+/// ```
 #[derive(Field, Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
 #[expect(missing_docs, reason = "the names say it all")]

@@ -1,8 +1,8 @@
 //! Functions of `f32` that give the same bits on every platform.
 //!
-//! [`f32::sin`] and its kin call the system's library, whose last bit differs from one system to the
-//! next. That is enough to part two copies of a simulation. Arithmetic, `sqrt` and rounding are exact
-//! everywhere, and the glam that Stoa exports already uses the code behind this module.
+//! [`f32::sin`] and the like call the system's library, whose last bit differs from one system to the
+//! next. That is enough to make two copies of a simulation diverge. Arithmetic, `sqrt` and rounding are
+//! exact everywhere, and the glam that Stoa exports already uses the code behind this module.
 //!
 //! Angles are in radians. An argument outside a function's domain gives a NaN, whose bits may vary.
 //!

@@ -12,7 +12,7 @@ mod timer;
 
 pub use color::Color;
 pub use motion::{Ease, Follow, Lerp, Tween};
-pub(crate) use random::scramble;
+pub(crate) use random::finalize_hash;
 pub use random::{Random, Rng};
 pub use rect::Rect;
 pub use timer::Timer;

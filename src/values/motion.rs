@@ -7,6 +7,27 @@ use glam::{Vec2, Vec3, Vec4};
 use super::Timer;
 
 /// A value that a [`Tween`] or a [`Follow`] can move.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::Lerp;
+/// # use std::time::Duration;
+/// #[derive(Clone, Copy)]
+/// struct Volume(f32);
+///
+/// impl Lerp for Volume {
+///     fn lerp(self, other: Self, fraction: f32) -> Self {
+///         Self(self.0 + (other.0 - self.0) * fraction)
+///     }
+///
+///     fn distance(self, other: Self) -> f32 {
+///         (other.0 - self.0).abs()
+///     }
+/// }
+///
+/// let mut fade = Tween::new(Volume(1.0), Volume(0.0), Duration::from_secs(4));
+/// assert_eq!(fade.tick(Duration::from_secs(1)).0, 0.75);
+/// ```
 pub trait Lerp: Copy {
     /// The value that is `fraction` of the way to `other`. The fraction may be below 0 or above 1.
     fn lerp(self, other: Self, fraction: f32) -> Self;
@@ -33,6 +54,11 @@ macro_rules! lerp {
 lerp!(f32: abs, Vec2: length, Vec3: length, Vec4: length);
 
 /// How a [`Tween`]'s speed varies.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// assert_eq!([Ease::In, Ease::Linear, Ease::Out].map(|ease| ease.at(0.5)), [0.125, 0.5, 0.875]);
+/// ```
 #[derive(stoa_derive::Checksum, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

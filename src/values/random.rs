@@ -19,7 +19,14 @@ use crate::storage::Entity;
 ///     walkers.par_for_each(|(walker, mut heading)| heading.0 += random.of(walker).range(-0.1..0.1));
 /// }
 ///
-/// App::new().insert_resource(Random::new(42)).add_systems(FixedUpdate, wander).tick();
+/// let heading_with = |seed| {
+///     let mut app = App::new();
+///     let walker = app.world_mut().spawn(Heading(0.0));
+///     app.insert_resource(Random::new(seed)).add_systems(FixedUpdate, wander).tick();
+///     app.world().get::<Heading>(walker).unwrap().0
+/// };
+/// assert_eq!(heading_with(42), heading_with(42));
+/// assert_ne!(heading_with(42), heading_with(43));
 /// ```
 #[derive(stoa_derive::Checksum, Resource, Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
@@ -32,7 +39,7 @@ pub struct Random {
 impl Random {
     /// A source with this seed.
     pub fn new(seed: u64) -> Self {
-        Self { key: mix(seed), tick: 0 }
+        Self { key: splitmix64(seed), tick: 0 }
     }
 
     pub(crate) fn rewound(self) -> Self {
@@ -43,7 +50,7 @@ impl Random {
     pub fn stream(&self, name: &str) -> Self {
         // No text holds this byte, so it marks where one name ends and the next begins.
         let bytes = name.bytes().chain([0xFF]);
-        Self { key: bytes.fold(self.key, |key, byte| mix(key ^ u64::from(byte))), tick: self.tick }
+        Self { key: bytes.fold(self.key, |key, byte| splitmix64(key ^ u64::from(byte))), tick: self.tick }
     }
 
     /// One generator for this tick, which is that of [key](Self::keyed) 0. Each call starts it afresh.
@@ -61,13 +68,21 @@ impl Random {
     /// This tick's generator for a key of the caller's own, for what is not an entity.
     #[inline]
     pub fn keyed(&self, key: u64) -> Rng {
-        Rng(mix(mix(self.key ^ self.tick) ^ key))
+        Rng(splitmix64(splitmix64(self.key ^ self.tick) ^ key))
     }
 }
 
 /// A generator of random numbers from [`Random`]. It is SplitMix64, and no good for secrets.
 ///
 /// What it draws is the same on every platform and in every release.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// let mut rng = Random::new(7).rng();
+/// let (roll, heading) = (rng.range(1..7), rng.direction());
+/// assert!((1..=6).contains(&roll) && heading.is_normalized());
+/// assert_eq!(Random::new(7).rng().range(1..7), roll);
+/// ```
 #[derive(stoa_derive::Checksum, Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Rng(u64);
@@ -76,7 +91,7 @@ impl Rng {
     /// 64 random bits.
     #[inline]
     pub fn bits(&mut self) -> u64 {
-        let bits = mix(self.0);
+        let bits = splitmix64(self.0);
         self.0 = self.0.wrapping_add(GOLDEN_GAMMA);
         bits
     }
@@ -99,8 +114,8 @@ impl Rng {
     /// assert!((1.0..2.0).contains(&weight) && (-3..3).contains(&rng.range(-3..3)));
     /// ```
     #[inline]
-    pub fn range<T: Drawable>(&mut self, range: Range<T>) -> T {
-        T::draw(range, self)
+    pub fn range<T: SampleUniform>(&mut self, range: Range<T>) -> T {
+        T::sample(range, self)
     }
 
     /// True with this probability.
@@ -115,44 +130,45 @@ impl Rng {
     }
 }
 
+/// A type that [`Rng::range`] can give.
 #[diagnostic::on_unimplemented(message = "`{Self}` cannot be drawn from a range", note = "use `f32` or an integer")]
-pub trait Drawable: Sized {
-    fn draw(range: Range<Self>, rng: &mut Rng) -> Self;
+pub trait SampleUniform: Sized {
+    fn sample(range: Range<Self>, rng: &mut Rng) -> Self;
 }
 
-impl Drawable for f32 {
+impl SampleUniform for f32 {
     #[inline]
-    fn draw(range: Range<Self>, rng: &mut Rng) -> Self {
+    fn sample(range: Range<Self>, rng: &mut Rng) -> Self {
         let value = range.start + (range.end - range.start) * rng.fraction();
         // Rounding can reach the end.
         if range.contains(&value) { value } else { range.start }
     }
 }
 
-macro_rules! drawable_integers {
+macro_rules! sample_integers {
     ($($integer:ty)*) => {$(
-        impl Drawable for $integer {
+        impl SampleUniform for $integer {
             #[inline]
-            fn draw(Range { start, end }: Range<Self>, rng: &mut Rng) -> Self {
+            fn sample(Range { start, end }: Range<Self>, rng: &mut Rng) -> Self {
                 let count = start.abs_diff(end.max(start)) as u128;
                 start.wrapping_add(((u128::from(rng.bits()) * count) >> 64) as Self)
             }
         }
     )*};
 }
-drawable_integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
+sample_integers!(u8 u16 u32 u64 usize i8 i16 i32 i64 isize);
 
 const GOLDEN_GAMMA: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// One step of SplitMix64 from the state `value`.
 #[inline]
-fn mix(value: u64) -> u64 {
-    scramble(value.wrapping_add(GOLDEN_GAMMA))
+fn splitmix64(value: u64) -> u64 {
+    finalize_hash(value.wrapping_add(GOLDEN_GAMMA))
 }
 
-/// SplitMix64's finaliser. It leaves 0 as it is.
+/// SplitMix64's finaliser, which makes each bit of the result depend on every bit of `value`. It leaves 0 as it is.
 #[inline]
-pub(crate) fn scramble(value: u64) -> u64 {
+pub(crate) fn finalize_hash(value: u64) -> u64 {
     let value = (value ^ value >> 30).wrapping_mul(0xBF58_476D_1CE4_E5B9);
     let value = (value ^ value >> 27).wrapping_mul(0x94D0_49BB_1331_11EB);
     value ^ value >> 31

@@ -55,9 +55,9 @@ impl Timer {
         self.slack = self.slack.saturating_add(u64::from(!delta.is_zero()));
 
         let before = self.times_finished;
-        let laps = (self.total.as_nanos() + u128::from(self.slack)).checked_div(self.duration.as_nanos());
+        let periods = (self.total.as_nanos() + u128::from(self.slack)).checked_div(self.duration.as_nanos());
         let limit = if self.repeats { u64::MAX } else { 1 };
-        self.times_finished = laps.unwrap_or(u128::from(before) + 1).min(limit.into()) as u64;
+        self.times_finished = periods.unwrap_or(u128::from(before) + 1).min(limit.into()) as u64;
         self.times_finished > before
     }
 
@@ -81,8 +81,8 @@ impl Timer {
         if self.is_finished() {
             return self.duration;
         }
-        let laps = self.duration.as_nanos().saturating_mul(self.times_finished.into());
-        Duration::from_nanos_u128(self.total.as_nanos().saturating_sub(laps)).min(self.duration)
+        let periods = self.duration.as_nanos().saturating_mul(self.times_finished.into());
+        Duration::from_nanos_u128(self.total.as_nanos().saturating_sub(periods)).min(self.duration)
     }
 
     /// The time until it next finishes.

@@ -1,12 +1,12 @@
 //! Finding what is near a point.
 //!
-//! The plane is cut into cells without end, which share a number of buckets that follows the number
-//! of entries ([`table`]). A rebuild [`sort`]s the entries by bucket, and a [`search`] reads one run
-//! of buckets for each row of cells that it covers.
+//! The grid is a spatial [`hash`]: the plane is divided into square cells, and each cell maps to one of about as many
+//! buckets as there are entries. A rebuild [`sort`]s the entries by bucket, and a [`search`] reads one run of buckets
+//! for each row of cells that it covers.
 
+mod hash;
 mod search;
 mod sort;
-mod table;
 
 use std::fmt;
 
@@ -16,9 +16,9 @@ use stoa_derive::Resource;
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::values::Rect;
 use crate::world::{Checksum, Digest};
+use hash::SpatialHash;
 use search::Search;
-use sort::Sorter;
-use table::Table;
+use sort::GridBuilder;
 
 /// Positions, each with a payload, that can be searched by area or by distance.
 ///
@@ -63,8 +63,8 @@ use table::Table;
 /// to search, and so is a radius of very many cells. Positions over 2³¹ cells out share the last cell.
 #[derive(Resource)]
 pub struct SpatialGrid<P: Copy> {
-    table: Table<P>,
-    sorter: Sorter<P>,
+    hash: SpatialHash<P>,
+    builder: GridBuilder<P>,
 }
 
 impl<P: Copy> SpatialGrid<P> {
@@ -78,7 +78,7 @@ impl<P: Copy> SpatialGrid<P> {
             cell_size.is_finite() && cell_size > 0.0,
             "a `SpatialGrid`'s cell size must be finite and above zero, not {cell_size}: try the usual search radius"
         );
-        Self { table: Table::new(cell_size), sorter: Sorter::default() }
+        Self { hash: SpatialHash::new(cell_size), builder: GridBuilder::default() }
     }
 
     /// Replaces the entries with the position and payload that `entry` gives for each entity.
@@ -93,7 +93,7 @@ impl<P: Copy> SpatialGrid<P> {
     ) where
         P: Send + Sync + 'static,
     {
-        self.sorter.fill(&mut self.table, query, entry);
+        self.builder.fill(&mut self.hash, query, entry);
     }
 
     /// The entries that are no farther than `radius` from `center`, with any at `center` itself.
@@ -102,7 +102,7 @@ impl<P: Copy> SpatialGrid<P> {
     /// is infinite finds all. A negative or NaN radius finds nothing, as does a `center` that is not finite.
     #[inline]
     pub fn within_radius(&self, center: impl Into<Vec2>, radius: f32) -> impl Iterator<Item = (Vec2, P)> {
-        search::circle(&self.table, center.into(), radius)
+        search::circle(&self.hash, center.into(), radius)
     }
 
     /// The entries from `min` to `max` on both axes, edges included.
@@ -123,7 +123,7 @@ impl<P: Copy> SpatialGrid<P> {
     /// ```
     #[inline]
     pub fn within_rect(&self, rect: Rect) -> impl Iterator<Item = (Vec2, P)> {
-        Search::new(&self.table, rect.min, rect.max, move |position| rect.contains(position))
+        Search::new(&self.hash, rect.min, rect.max, move |position| rect.contains(position))
     }
 
     /// The closest entry [within](Self::within_radius) `max_distance` of `center` that `accept` allows.
@@ -149,12 +149,12 @@ impl<P: Copy> SpatialGrid<P> {
         max_distance: f32,
         accept: impl FnMut(Vec2, P) -> bool,
     ) -> Option<(Vec2, P)> {
-        search::nearest(&self.table, center.into(), max_distance, accept)
+        search::nearest(&self.hash, center.into(), max_distance, accept)
     }
 
     /// The number of entries.
     pub fn len(&self) -> usize {
-        self.table.entries.len()
+        self.hash.entries.len()
     }
 
     /// Whether there is no entry.
@@ -163,33 +163,33 @@ impl<P: Copy> SpatialGrid<P> {
     }
 }
 
-/// By hand, so that a snapshot reuses its memory.
+/// Not derived, so that a snapshot reuses its memory.
 impl<P: Copy> Clone for SpatialGrid<P> {
     fn clone(&self) -> Self {
-        let mut clone = Self::new(self.table.cells.size);
+        let mut clone = Self::new(self.hash.layout.size);
         clone.clone_from(self);
         clone
     }
 
     fn clone_from(&mut self, source: &Self) {
-        self.table.cells = source.table.cells;
-        self.table.entries.clone_from(&source.table.entries);
-        self.table.bounds.clone_from(&source.table.bounds);
+        self.hash.layout = source.hash.layout;
+        self.hash.entries.clone_from(&source.hash.entries);
+        self.hash.bounds.clone_from(&source.hash.bounds);
     }
 }
 
 /// Covers the positions and their order, but not the payloads, which may be of any type.
 impl<P: Copy> Checksum for SpatialGrid<P> {
     fn feed(&self, digest: &mut Digest) {
-        self.table.cells.size.feed(digest);
-        self.table.entries.iter().for_each(|entry| entry.position.feed(digest));
+        self.hash.layout.size.feed(digest);
+        self.hash.entries.iter().for_each(|entry| entry.position.feed(digest));
     }
 }
 
 impl<P: Copy> fmt::Debug for SpatialGrid<P> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SpatialGrid")
-            .field("cell_size", &self.table.cells.size)
+            .field("cell_size", &self.hash.layout.size)
             .field("entries", &self.len())
             .finish_non_exhaustive()
     }

@@ -1,4 +1,4 @@
-//! Reading the entries of an area out of the table.
+//! Reading the entries of an area out of the spatial hash.
 
 use std::mem::take;
 use std::ops::Range;
@@ -6,36 +6,36 @@ use std::slice;
 
 use glam::Vec2;
 
-use super::table::{Entry, Table};
+use super::hash::{GridEntry, SpatialHash};
 
-/// The entries that pass a test, which nothing outside some rectangle does.
+/// An iterator over the entries that pass a test. The test must fail outside the rectangle given to `new`.
 pub struct Search<'a, P, T> {
-    table: &'a Table<P>,
+    hash: &'a SpatialHash<P>,
     test: T,
     first_column: i32,
     columns: usize,
-    /// Those still to be entered. In 64 bits, since the last may be `i32::MAX`.
+    /// The rows of cells still to be read. In 64 bits, since the last may be `i32::MAX`.
     rows: Range<i64>,
-    /// The one being read, or `None` if the whole table is.
+    /// The row being read, or `None` if the search reads every entry.
     row: Option<i32>,
-    run: slice::Iter<'a, Entry<P>>,
-    /// The rest of the row, from the start of the table.
-    wrapped: &'a [Entry<P>],
+    run: slice::Iter<'a, GridEntry<P>>,
+    /// The rest of the row, if it wraps round to the first bucket.
+    wrapped: &'a [GridEntry<P>],
 }
 
 impl<'a, P, T: Fn(Vec2) -> bool> Search<'a, P, T> {
     #[inline]
-    pub fn new(table: &'a Table<P>, min: Vec2, max: Vec2, test: T) -> Self {
+    pub fn new(hash: &'a SpatialHash<P>, min: Vec2, max: Vec2, test: T) -> Self {
         let nothing =
-            Self { table, test, first_column: 0, columns: 0, rows: 0..0, row: Some(0), run: [].iter(), wrapped: &[] };
+            Self { hash, test, first_column: 0, columns: 0, rows: 0..0, row: Some(0), run: [].iter(), wrapped: &[] };
         if !min.cmple(max).all() {
             return nothing;
         }
-        let span = |from, to| i64::from(table.cells.index(from))..i64::from(table.cells.index(to)) + 1;
+        let span = |from, to| i64::from(hash.layout.index(from))..i64::from(hash.layout.index(to)) + 1;
         let (columns, rows) = (span(min.x, max.x), span(min.y, max.y));
         let width = columns.end - columns.start;
-        if width.saturating_mul(rows.end - rows.start) > table.cells.buckets() as i64 {
-            Self { row: None, run: table.entries.iter(), ..nothing }
+        if width.saturating_mul(rows.end - rows.start) > hash.layout.buckets() as i64 {
+            Self { row: None, run: hash.entries.iter(), ..nothing }
         } else {
             Self { first_column: columns.start as i32, columns: width as usize, rows, ..nothing }
         }
@@ -44,7 +44,7 @@ impl<'a, P, T: Fn(Vec2) -> bool> Search<'a, P, T> {
     #[inline]
     fn enter_next_row(&mut self) -> Option<()> {
         let row = self.rows.next()? as i32;
-        let (run, wrapped) = self.table.run(self.table.cells.bucket(self.first_column, row) as usize, self.columns);
+        let (run, wrapped) = self.hash.run(self.hash.layout.bucket(self.first_column, row) as usize, self.columns);
         (self.row, self.run, self.wrapped) = (Some(row), run.iter(), wrapped);
         Some(())
     }
@@ -57,7 +57,7 @@ impl<P: Copy, T: Fn(Vec2) -> bool> Iterator for Search<'_, P, T> {
     fn next(&mut self) -> Option<(Vec2, P)> {
         loop {
             // Two rows of one search may share buckets, and an entry must come up only in its own.
-            let in_row = |y| self.row.is_none_or(|row| self.table.cells.index(y) == row);
+            let in_row = |y| self.row.is_none_or(|row| self.hash.layout.index(y) == row);
             if let Some(entry) = self.run.find(|entry| (self.test)(entry.position) && in_row(entry.position.y)) {
                 return Some((entry.position, entry.payload));
             } else if self.wrapped.is_empty() {
@@ -70,28 +70,30 @@ impl<P: Copy, T: Fn(Vec2) -> bool> Iterator for Search<'_, P, T> {
 }
 
 #[inline]
-pub fn circle<P>(table: &Table<P>, center: Vec2, radius: f32) -> Search<'_, P, impl Fn(Vec2) -> bool> {
+pub fn circle<P>(hash: &SpatialHash<P>, center: Vec2, radius: f32) -> Search<'_, P, impl Fn(Vec2) -> bool> {
     let limit = radius * radius;
     // Rounding and underflow let the test pass points just outside the circle.
     let padded = (limit + f32::MIN_POSITIVE).sqrt() * (1.0 + 4.0 * f32::EPSILON);
-    let reach = if radius >= 0.0 && center.is_finite() { padded } else { f32::NAN };
-    Search::new(table, center - reach, center + reach, move |position| position.distance_squared(center) <= limit)
+    let half_extent = if radius >= 0.0 && center.is_finite() { padded } else { f32::NAN };
+    Search::new(hash, center - half_extent, center + half_extent, move |position| {
+        position.distance_squared(center) <= limit
+    })
 }
 
 /// Searches ever wider circles. Each has four times the area of the last, so that the last sets the cost.
 pub fn nearest<P: Copy>(
-    table: &Table<P>,
+    hash: &SpatialHash<P>,
     center: Vec2,
     max_distance: f32,
     mut accept: impl FnMut(Vec2, P) -> bool,
 ) -> Option<(Vec2, P)> {
     // Past this a circle covers more cells than there are buckets, and any radius costs the same.
-    let widest = table.cells.size * (table.cells.buckets() as f32).sqrt() / 2.0;
-    let (mut radius, mut searched) = (table.cells.size, f32::NEG_INFINITY);
+    let widest = hash.layout.size * (hash.layout.buckets() as f32).sqrt() / 2.0;
+    let (mut radius, mut searched) = (hash.layout.size, f32::NEG_INFINITY);
     loop {
         let is_last = radius >= widest || radius >= max_distance || max_distance.is_nan();
         let (mut best, mut best_rank) = (None, [f32::INFINITY; 3]);
-        for (position, payload) in circle(table, center, if is_last { max_distance } else { radius }) {
+        for (position, payload) in circle(hash, center, if is_last { max_distance } else { radius }) {
             let distance = position.distance_squared(center);
             let rank = [distance, position.y, position.x];
             if distance > searched && rank < best_rank && accept(position, payload) {

@@ -1,7 +1,7 @@
-//! Filling the table from a query, by a stable counting sort.
+//! Filling the spatial hash from a query, by a stable counting sort.
 //!
 //! A small query takes one pass. A large one takes two, in each of which a job writes only to a
-//! stretch of its own, which also keeps its writes in the cache:
+//! slice of its own, which also keeps its writes in the cache:
 //!
 //! 1. Each *stripe*, a run of the query's blocks, is sorted by *band*, a run of buckets.
 //! 2. Each band is collected from all stripes, in order, and sorted by bucket.
@@ -13,7 +13,7 @@ use std::mem::take;
 
 use glam::Vec2;
 
-use super::table::{Cells, Entry, Table};
+use super::hash::{CellLayout, GridEntry, SpatialHash};
 use crate::query::{PerBlock, Query, QueryData, QueryFilter};
 use crate::tasks::Workers;
 
@@ -27,61 +27,61 @@ const BANDS: usize = 256;
 const STRIPES_PER_THREAD: usize = 4;
 
 /// Buffers that are kept between rebuilds only so that a steady frame allocates nothing.
-pub struct Sorter<P> {
-    gathered: PerBlock<Vec<Entry<P>>>,
+pub struct GridBuilder<P> {
+    gathered: PerBlock<Vec<GridEntry<P>>>,
     /// The buffers of `gathered`, while several threads read them.
-    blocks: Vec<Vec<Entry<P>>>,
+    blocks: Vec<Vec<GridEntry<P>>>,
     /// What the last pass reads.
-    staged: Vec<Entry<P>>,
+    staged: Vec<GridEntry<P>>,
     /// For each stripe, the bounds of its bands in `staged`.
     stripes: Vec<[u32; BANDS + 1]>,
 }
 
-impl<P> Default for Sorter<P> {
+impl<P> Default for GridBuilder<P> {
     fn default() -> Self {
         Self { gathered: PerBlock::default(), blocks: Vec::new(), staged: Vec::new(), stripes: Vec::new() }
     }
 }
 
-impl<P: Copy + Send + Sync + 'static> Sorter<P> {
-    /// If `describe` panics, the table stays as it was.
+impl<P: Copy + Send + Sync + 'static> GridBuilder<P> {
+    /// If `describe` panics, `hash` stays as it was.
     #[track_caller]
     pub fn fill<D: QueryData, F: QueryFilter, V: Into<Vec2>>(
         &mut self,
-        table: &mut Table<P>,
+        hash: &mut SpatialHash<P>,
         query: &mut Query<'_, D, F>,
         describe: impl Fn(D::Item<'_>) -> (V, P) + Sync,
     ) {
         let rows = query.count();
-        let cells = Cells::new(table.cells.size, rows);
-        let push = |entries: &mut Vec<Entry<P>>, (position, payload): (V, P)| {
-            if let Some(entry) = cells.entry(position.into(), payload) {
+        let layout = CellLayout::new(hash.layout.size, rows);
+        let push = |entries: &mut Vec<GridEntry<P>>, (position, payload): (V, P)| {
+            if let Some(entry) = layout.entry(position.into(), payload) {
                 entries.push(entry);
             }
         };
         if rows < MANY_ROWS {
             self.staged.clear();
             query.for_each(|item| push(&mut self.staged, describe(item)));
-            self.make_room(table, cells);
-            let (bounds, entries) = (&mut table.bounds[1..], &mut table.entries);
+            self.resize_hash(hash, layout);
+            let (bounds, entries) = (&mut hash.bounds[1..], &mut hash.entries);
             counting_sort(once(&self.staged[..]), |bucket| bucket, 0, bounds, entries);
         } else {
             query.par_for_each_with(&mut self.gathered, |block, item| push(block, describe(item)));
-            self.sort_stripes_by_band(cells, query.workers());
-            self.make_room(table, cells);
-            self.sort_bands_by_bucket(table, query.workers());
+            self.sort_stripes_by_band(layout, query.workers());
+            self.resize_hash(hash, layout);
+            self.sort_bands_by_bucket(hash, query.workers());
         }
     }
 
-    fn make_room(&self, table: &mut Table<P>, cells: Cells) {
-        table.cells = cells;
-        table.bounds.resize(cells.buckets() + 1, 0);
-        resize(&mut table.entries, self.staged.len(), self.staged.first());
+    fn resize_hash(&self, hash: &mut SpatialHash<P>, layout: CellLayout) {
+        hash.layout = layout;
+        hash.bounds.resize(layout.buckets() + 1, 0);
+        resize(&mut hash.entries, self.staged.len(), self.staged.first());
     }
 
     /// Moves the entries from `gathered` to `staged`.
-    fn sort_stripes_by_band(&mut self, cells: Cells, workers: &Workers) {
-        let count = |blocks: &[Vec<Entry<P>>]| blocks.iter().map(Vec::len).sum();
+    fn sort_stripes_by_band(&mut self, layout: CellLayout, workers: &Workers) {
+        let count = |blocks: &[Vec<GridEntry<P>>]| blocks.iter().map(Vec::len).sum();
         self.blocks.extend(self.gathered.iter_mut().map(take));
         resize(&mut self.staged, count(&self.blocks), self.blocks.iter().flatten().next());
 
@@ -89,30 +89,30 @@ impl<P: Copy + Send + Sync + 'static> Sorter<P> {
         let stripes = self.blocks.chunks(self.blocks.len().div_ceil(most_stripes));
         self.stripes.resize(stripes.len(), [0; BANDS + 1]);
 
-        let mut stretches = Stretches { rest: &mut self.staged, start: 0 };
+        let mut splitter = SliceSplitter { rest: &mut self.staged, start: 0 };
         let jobs =
-            stripes.zip(&mut self.stripes).map(|(blocks, bounds)| (blocks, bounds, stretches.cut(count(blocks))));
-        let band_bits = (cells.buckets() / BANDS).ilog2();
+            stripes.zip(&mut self.stripes).map(|(blocks, bounds)| (blocks, bounds, splitter.split_off(count(blocks))));
+        let band_bits = (layout.buckets() / BANDS).ilog2();
         workers.share(jobs, |(blocks, bounds, (start, sorted))| {
             bounds[0] = start;
             let sources = blocks.iter().map(Vec::as_slice);
             counting_sort(sources, |bucket| bucket >> band_bits, start, &mut bounds[1..], sorted);
         });
 
-        for (home, block) in self.gathered.iter_mut().zip(self.blocks.drain(..)) {
-            *home = block;
-            home.clear();
+        for (slot, block) in self.gathered.iter_mut().zip(self.blocks.drain(..)) {
+            *slot = block;
+            slot.clear();
         }
     }
 
-    /// Copies the entries from `staged` to the table.
-    fn sort_bands_by_bucket(&self, table: &mut Table<P>, workers: &Workers) {
-        let band_buckets = table.cells.buckets() / BANDS;
-        let mut stretches = Stretches { rest: &mut table.entries, start: 0 };
-        let jobs = table.bounds[1..].chunks_mut(band_buckets).enumerate().map(|(band, ends)| {
+    /// Copies the entries from `staged` to `hash`.
+    fn sort_bands_by_bucket(&self, hash: &mut SpatialHash<P>, workers: &Workers) {
+        let band_buckets = hash.layout.buckets() / BANDS;
+        let mut splitter = SliceSplitter { rest: &mut hash.entries, start: 0 };
+        let jobs = hash.bounds[1..].chunks_mut(band_buckets).enumerate().map(|(band, ends)| {
             let sources =
                 self.stripes.iter().map(move |bounds| &self.staged[bounds[band] as usize..bounds[band + 1] as usize]);
-            (stretches.cut(sources.clone().map(<[_]>::len).sum()), sources, ends)
+            (splitter.split_off(sources.clone().map(<[_]>::len).sum()), sources, ends)
         });
         workers.share(jobs, |((start, sorted), sources, ends)| {
             counting_sort(sources, |bucket| bucket & (band_buckets - 1), start, ends, sorted);
@@ -123,11 +123,11 @@ impl<P: Copy + Send + Sync + 'static> Sorter<P> {
 /// Copies `sources` to `sorted` by the key of their buckets, and notes in `ends` where each key's entries
 /// end. Those positions count from `start`, which is where `sorted` lies in a longer list.
 fn counting_sort<'a, P: Copy + 'a>(
-    sources: impl Iterator<Item = &'a [Entry<P>]> + Clone,
+    sources: impl Iterator<Item = &'a [GridEntry<P>]> + Clone,
     key: impl Fn(usize) -> usize,
     start: u32,
     ends: &mut [u32],
-    sorted: &mut [Entry<P>],
+    sorted: &mut [GridEntry<P>],
 ) {
     ends.fill(0);
     sources.clone().flatten().for_each(|entry| ends[key(entry.bucket as usize)] += 1);
@@ -150,18 +150,18 @@ fn resize<T: Copy>(list: &mut Vec<T>, len: usize, filler: Option<&T>) {
     }
 }
 
-/// Hands out a slice from its front.
-struct Stretches<'a, T> {
+/// Splits consecutive pieces off the front of a slice.
+struct SliceSplitter<'a, T> {
     rest: &'a mut [T],
     start: u32,
 }
 
-impl<'a, T> Stretches<'a, T> {
+impl<'a, T> SliceSplitter<'a, T> {
     /// The next `len` items, and where they start.
-    fn cut(&mut self, len: usize) -> (u32, &'a mut [T]) {
-        let (start, stretch);
-        (stretch, self.rest) = take(&mut self.rest).split_at_mut(len);
+    fn split_off(&mut self, len: usize) -> (u32, &'a mut [T]) {
+        let (start, front);
+        (front, self.rest) = take(&mut self.rest).split_at_mut(len);
         (start, self.start) = (self.start, self.start + len as u32);
-        (start, stretch)
+        (start, front)
     }
 }

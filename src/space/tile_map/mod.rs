@@ -9,8 +9,7 @@ use std::mem::take;
 use glam::{IVec2, UVec2, Vec2};
 use stoa_derive::Resource;
 
-use crate::values::Rect;
-use crate::values::scramble;
+use crate::values::{Rect, finalize_hash};
 use crate::world::{Checksum, Digest};
 
 /// How many cells, in row order, share a fingerprint.
@@ -43,11 +42,11 @@ pub struct TileMap {
     /// A hash of each block's cells. Unlike a dirty flag or a counter it depends on nothing but the
     /// content, so it still tells what to upload after the map has been swapped for an older clone.
     pub(crate) fingerprints: Vec<u64>,
-    /// The same of the whole map.
+    /// The same hash, of the whole map.
     pub(crate) fingerprint: u64,
 }
 
-/// By hand, so that a snapshot reuses its memory.
+/// Not derived, so that a snapshot reuses its memory.
 impl Clone for TileMap {
     fn clone(&self) -> Self {
         Self {
@@ -246,7 +245,7 @@ impl TileMap {
 /// An unpainted cell gives 0.
 #[inline]
 fn hash(index: usize, tile: u16) -> u64 {
-    scramble(if tile == TileMap::UNPAINTED { 0 } else { (index as u64) << 16 | u64::from(tile) })
+    finalize_hash(if tile == TileMap::UNPAINTED { 0 } else { (index as u64) << 16 | u64::from(tile) })
 }
 
 impl AsRef<Self> for TileMap {

@@ -1,8 +1,8 @@
-//! How an endless plane of cells fits into a table of buckets.
+//! The spatial hash, which maps an unbounded plane of cells to a fixed number of buckets.
 //!
-//! A row of cells takes consecutive buckets, from a start that is a hash of the row, and wraps at the
-//! table's end. So neighbours in a row are neighbours in memory, and the shape of the world does not
-//! matter. With no fewer buckets than entries, a cell shares its bucket with few strangers.
+//! A row of cells takes consecutive buckets, from a start that is a hash of the row, and wraps after the
+//! last bucket. So neighbours in a row are neighbours in memory, and the shape of the world does not
+//! matter. With no fewer buckets than entries, a cell shares its bucket with few other cells.
 
 use glam::Vec2;
 
@@ -10,24 +10,24 @@ use glam::Vec2;
 const MIN_BUCKETS: usize = 1024;
 
 /// 2³² divided by the golden ratio. Its multiples spread a run of rows evenly, so that the rows of a
-/// compact world overlap less than they would under a thorough hash.
+/// compact world overlap less than they would under a random hash.
 const ROW_SPREAD: u32 = 0x9E37_79B9;
 
 #[derive(Clone, Copy)]
-pub struct Entry<P> {
+pub struct GridEntry<P> {
     pub position: Vec2,
     pub bucket: u32,
     pub payload: P,
 }
 
-/// The way from a position to its cell, and from there to a bucket.
+/// Maps a position to its cell, and a cell to its bucket.
 #[derive(Clone, Copy)]
-pub struct Cells {
+pub struct CellLayout {
     pub size: f32,
     bucket_bits: u32,
 }
 
-impl Cells {
+impl CellLayout {
     pub fn new(size: f32, entries: usize) -> Self {
         Self { size, bucket_bits: entries.clamp(MIN_BUCKETS, 1 << 31).next_power_of_two().ilog2() }
     }
@@ -55,44 +55,45 @@ impl Cells {
 
     /// `None` for a position that is in no cell.
     #[inline]
-    pub fn entry<P>(self, position: Vec2, payload: P) -> Option<Entry<P>> {
+    pub fn entry<P>(self, position: Vec2, payload: P) -> Option<GridEntry<P>> {
         let bucket = self.bucket(self.index(position.x), self.index(position.y));
-        position.is_finite().then_some(Entry { position, bucket, payload })
+        position.is_finite().then_some(GridEntry { position, bucket, payload })
     }
 }
 
-pub struct Table<P> {
-    pub cells: Cells,
+/// The entries of a grid, grouped by bucket.
+pub struct SpatialHash<P> {
+    pub layout: CellLayout,
     /// By bucket, and within one in the order of the query.
-    pub entries: Vec<Entry<P>>,
+    pub entries: Vec<GridEntry<P>>,
     /// Bucket `b` holds the entries from `bounds[b]` up to `bounds[b + 1]`.
     pub bounds: Vec<u32>,
 }
 
-impl<P> Table<P> {
+impl<P> SpatialHash<P> {
     pub fn new(cell_size: f32) -> Self {
-        let cells = Cells::new(cell_size, 0);
-        Self { cells, entries: Vec::new(), bounds: vec![0; cells.buckets() + 1] }
+        let layout = CellLayout::new(cell_size, 0);
+        Self { layout, entries: Vec::new(), bounds: vec![0; layout.buckets() + 1] }
     }
 
-    /// The entries of `count` buckets from `first` on: those before the table wraps, and those after.
+    /// The entries of `count` buckets from `first` on: those up to the last bucket, and those that wrap round.
     #[inline]
-    pub fn run(&self, first: usize, count: usize) -> (&[Entry<P>], &[Entry<P>]) {
+    pub fn run(&self, first: usize, count: usize) -> (&[GridEntry<P>], &[GridEntry<P>]) {
         let between = |from: usize, to: usize| &self.entries[self.bounds[from] as usize..self.bounds[to] as usize];
-        let (end, buckets) = (first + count, self.cells.buckets());
+        let (end, buckets) = (first + count, self.layout.buckets());
         if end <= buckets { (between(first, end), &[]) } else { (between(first, buckets), between(0, end - buckets)) }
     }
 }
 
 #[cfg(test)]
 mod tests {
-    use super::Cells;
+    use super::CellLayout;
 
     /// The work of a search is the length of the buckets that it reads.
     #[test]
     fn buckets_stay_short_whatever_the_size_and_shape_of_the_world() {
-        type Shape = fn(i32, i32) -> (i32, i32);
-        let shapes: [(&str, Shape); 6] = [
+        type CellOf = fn(i32, i32) -> (i32, i32);
+        let shapes: [(&str, CellOf); 6] = [
             ("square", |i, side| (i % side, i / side)),
             ("row", |i, _| (i, 0)),
             ("column", |i, _| (0, -i)),
@@ -102,10 +103,10 @@ mod tests {
         ];
         for (name, cell_of) in shapes {
             for count in [1_000, 10_000, 100_000, 1_000_000_i32] {
-                let cells = Cells::new(1.0, count as usize);
-                let mut lengths = vec![0_u64; cells.buckets()];
+                let layout = CellLayout::new(1.0, count as usize);
+                let mut lengths = vec![0_u64; layout.buckets()];
                 for (column, row) in (0..count).map(|i| cell_of(i, count.isqrt())) {
-                    lengths[cells.bucket(column, row) as usize] += 1;
+                    lengths[layout.bucket(column, row) as usize] += 1;
                 }
                 let read = lengths.iter().map(|length| length * length).sum::<u64>() as f64 / f64::from(count);
                 assert!(read < 5.0, "a cell in a {name} of {count} shares a bucket of {read} on average");
