@@ -47,12 +47,12 @@
 //! | [`space`](topics::space) | Place things, and find neighbours | [`Transform`], [`SpatialGrid`], [`TileMap`] |
 //! | [`input`](topics::input) | Read input | [`Action`](trait@Action), [`Keyboard`], [`Mouse`], [`Replay`] |
 #![cfg_attr(feature = "serde", doc = "| [`save`](topics::save) | Save a game | [`SavedGame`], [`SavedTypes`] |")]
-#![cfg_attr(feature = "assets", doc = "| [`asset`](topics::asset) | Load images | [`Assets`], [`Handle`] |")]
+#![cfg_attr(feature = "assets-core", doc = "| [`asset`](topics::asset) | Load images | [`Assets`], [`Handle`] |")]
 #![cfg_attr(
-    feature = "render",
-    doc = "| [`render`](mod@topics::render) | Draw | [`Circles`], [`Sprites`], [`Text`], [`Layer`], [`Camera`] |"
+    feature = "render-core",
+    doc = "| [`render`](mod@topics::render) | Draw | [`Circles`], [`Sprites`], [`Tiles`], [`Layer`], [`Camera`] |"
 )]
-#![cfg_attr(feature = "window", doc = "| [`window`](topics::window) | Open a window | [`WindowPlugin`] |")]
+#![cfg_attr(feature = "window-core", doc = "| [`window`](topics::window) | Open a window | [`WindowPlugin`] |")]
 //!
 //! # Features
 //!
@@ -67,6 +67,17 @@
 //! | `serde` | no | Saved games, as binary files and as RON |
 //! | `gamepad` | no | Reading real gamepads. On Linux it needs libudev's headers to build |
 //! | `tracing` | no | A `tracing` span for each system and flush |
+//!
+//! The first three are made of finer features, with which a program builds only what it uses. An image whose format is
+//! left out fails to load, with an error that names the feature.
+//!
+//! | Feature | Adds |
+//! |---|---|
+//! | `window-core` | The window. It turns on `render-core` |
+//! | `render-core` | The renderer, screenshots, and every layer but text. It turns on `assets-core` |
+//! | `assets-core` | Loading in the background, with no format of its own |
+//! | `text` | Text, fonts and the stats overlay. It turns on `render-core` |
+//! | `png`, `jpeg`, `svg` | Loading images in that format. Each turns on `assets-core` |
 //!
 //! # Stability
 //!
@@ -106,20 +117,20 @@ mod file;
 
 mod input;
 
-#[cfg(feature = "assets")]
+#[cfg(feature = "assets-core")]
 mod assets;
 
 #[cfg(feature = "serde")]
 mod save;
 
-#[cfg(feature = "render")]
+#[cfg(feature = "render-core")]
 mod render;
 
-#[cfg(feature = "window")]
+#[cfg(feature = "window-core")]
 mod window;
 
 // Crates whose types appear in the API.
-#[cfg(feature = "window")]
+#[cfg(feature = "window-core")]
 pub use raw_window_handle;
 pub use {bytemuck, glam};
 
@@ -136,15 +147,15 @@ pub use topics::{
     time::*, world::*,
 };
 
-#[cfg(feature = "assets")]
+#[cfg(feature = "assets-core")]
 #[doc(no_inline)]
 pub use topics::asset::*;
 
-#[cfg(feature = "render")]
+#[cfg(feature = "render-core")]
 #[doc(no_inline)]
 pub use topics::render::*;
 
-#[cfg(feature = "window")]
+#[cfg(feature = "window-core")]
 #[doc(no_inline)]
 pub use topics::window::*;
 
@@ -201,18 +212,21 @@ pub mod prelude {
     #[cfg(feature = "serde")]
     #[doc(no_inline)]
     pub use crate::SavedGame;
-    #[cfg(feature = "assets")]
+    #[cfg(feature = "assets-core")]
     #[doc(no_inline)]
     pub use crate::{AssetPlugin, Assets, Handle, Image};
 
     // Drawing.
-    #[cfg(feature = "render")]
+    #[cfg(feature = "render-core")]
     #[doc(no_inline)]
     pub use crate::{
-        Anchor, Atlas, Camera, Circles, Culling, Font, InView, JoystickPlugin, Minimap, Rectangles, RenderPlugin,
-        Renderer, Sprites, StatsOverlayPlugin, Text, Texts, Tiles, Views, field,
+        Anchor, Atlas, Camera, Circles, Culling, InView, JoystickPlugin, Minimap, Rectangles, RenderPlugin, Renderer,
+        Sprites, Tiles, Views, field,
     };
-    #[cfg(feature = "window")]
+    #[cfg(feature = "text")]
+    #[doc(no_inline)]
+    pub use crate::{Font, StatsOverlayPlugin, Text, Texts};
+    #[cfg(feature = "window-core")]
     #[doc(no_inline)]
     pub use crate::{Window, WindowPlugin};
 }

@@ -269,7 +269,7 @@ pub mod save {
     pub use crate::save::{SavedGame, SavedTypes};
 }
 
-#[cfg(feature = "assets")]
+#[cfg(feature = "assets-core")]
 pub mod asset {
     //! Loading images and fonts in the background.
     //!
@@ -279,12 +279,12 @@ pub mod asset {
     pub use crate::assets::{AssetError, AssetErrorKind, AssetPlugin, Assets, Handle, Image, Preload, Progress};
 }
 
-#[cfg(feature = "render")]
+#[cfg(feature = "render-core")]
 pub mod render {
     //! Drawing in 2D, straight from the fields of your own components.
     //!
     //! A *layer* names fields with [`field!`](crate::field), and draws every entity that has them in one call.
-    //! [`Circles`], [`Rectangles`], [`Sprites`], [`Texts`] and [`Tiles`] are ready-made, and a [`Layer`] takes a shader
+    //! [`Circles`], [`Rectangles`], [`Sprites`], `Texts` and [`Tiles`] are ready-made, and a [`Layer`] takes a shader
     //! of your own. They are drawn in the order that they were added, as the [`Camera`] sees them: into a window, or
     //! with a [`RenderPlugin`] into memory.
     //!
@@ -296,14 +296,15 @@ pub mod render {
     //! App::new().add_layer(Circles::at(field!(Ball, at)).radius(field!(Ball, size)));
     //! ```
 
-    pub use crate::render::{Anchor, Font, StatsOverlay, StatsOverlayPlugin, Text, Texts};
-    pub use crate::render::{Atlas, Attribute, Blend, Circles, IntoLayer, Layer, Rectangles, Sprites, Tiles};
+    pub use crate::render::{Anchor, Atlas, Attribute, Blend, Circles, IntoLayer, Layer, Rectangles, Sprites, Tiles};
     pub use crate::render::{CameIntoView, Camera, Culling, JoystickPlugin, Minimap, Views};
+    #[cfg(feature = "text")]
+    pub use crate::render::{Font, StatsOverlay, StatsOverlayPlugin, Text, Texts};
     pub use crate::render::{GpuMemory, RenderError, RenderPlugin, RenderStats, Renderer, Screenshot, render};
     pub use crate::world::FieldRef;
 }
 
-#[cfg(feature = "window")]
+#[cfg(feature = "window-core")]
 pub mod window {
     //! A window to draw in, with its keyboard, mouse and touch screen.
     //!

@@ -1,7 +1,7 @@
 use std::borrow::Cow;
 use std::fmt;
 
-use super::{Asset, AssetErrorKind, Fault, raster};
+use super::{AssetErrorKind, Fault};
 use crate::values::Color;
 
 /// Pixels in memory: sRGB with straight alpha, 8 bits to a channel.
@@ -38,6 +38,7 @@ impl Image {
     }
 
     /// To be called before the pixels are allocated.
+    #[allow(dead_code, reason = "a build may have no decoder")]
     pub(super) fn check_size([width, height]: [u32; 2]) -> Result<(), Fault> {
         let kind = match (width.min(height), width.max(height)) {
             (0, _) => AssetErrorKind::Invalid,
@@ -48,19 +49,6 @@ impl Image {
             kind,
             format!("it is {width}x{height} pixels, and each side must be from 1 to {}", Self::MAX_SIDE),
         ))
-    }
-}
-
-impl Asset for Image {
-    fn decode(bytes: Cow<'static, [u8]>, size: Option<[u32; 2]>) -> Result<Self, Fault> {
-        match (image::guess_format(&bytes), size) {
-            (Ok(format), None) => raster::decode(&bytes, format),
-            (Ok(_), Some(_)) => Err(Fault::invalid("it is not SVG, so its size cannot be chosen: use `load`")),
-            #[cfg(not(target_family = "wasm"))]
-            (Err(_), _) => super::svg::decode(&bytes, size),
-            #[cfg(target_family = "wasm")]
-            (Err(_), _) => Err(Fault::invalid("it is not PNG or JPEG, and SVG cannot be drawn on the web")),
-        }
     }
 }
 

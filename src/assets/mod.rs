@@ -7,12 +7,14 @@
 
 mod cache;
 mod error;
+mod format;
 mod handle;
 mod image;
 mod loader;
 mod preload;
+#[cfg(any(feature = "jpeg", feature = "png"))]
 mod raster;
-#[cfg(not(target_family = "wasm"))]
+#[cfg(all(feature = "svg", not(target_family = "wasm")))]
 mod svg;
 
 use std::borrow::Cow;

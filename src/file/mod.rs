@@ -8,17 +8,17 @@
 mod binary;
 mod disk;
 mod error;
-#[cfg(any(feature = "assets", feature = "bindings", feature = "serde"))]
+#[cfg(any(feature = "bindings", feature = "serde", feature = "svg"))]
 mod text;
 
 use std::io;
 use std::path::Path;
 
 pub use binary::{BinaryReader, BinaryWriter, Signature};
-#[cfg(feature = "assets")]
+#[cfg(feature = "assets-core")]
 pub use disk::read;
 pub use error::{FileError, FileErrorKind};
-#[cfg(any(feature = "assets", feature = "bindings", feature = "serde"))]
+#[cfg(any(feature = "bindings", feature = "serde", feature = "svg"))]
 pub use text::as_utf8;
 
 /// One kind of file.

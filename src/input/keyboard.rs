@@ -20,7 +20,7 @@ macro_rules! with_key_codes {
         }
     };
 }
-#[cfg(feature = "window")]
+#[cfg(feature = "window-core")]
 pub(crate) use with_key_codes;
 
 macro_rules! declare {

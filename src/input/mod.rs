@@ -54,7 +54,7 @@ pub use event::InputEvent;
 pub use gamepad::{Gamepad, GamepadButton, GamepadId, Gamepads, Stick};
 pub use gestures::{Gesture, GestureSettings, Gestures};
 pub use joystick::Joystick;
-#[cfg(feature = "window")]
+#[cfg(feature = "window-core")]
 pub(crate) use keyboard::with_key_codes;
 pub use keyboard::{KeyCode, Keyboard, Modifier};
 pub use mouse::{Mouse, MouseButton};

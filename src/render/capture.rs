@@ -4,9 +4,6 @@ use std::fmt;
 use std::ops::Range;
 use std::path::Path;
 
-use image::codecs::png::PngEncoder;
-use image::{ExtendedColorType, ImageEncoder};
-
 use super::binding::pieces;
 use super::target::{Canvas, Offscreen};
 use super::{Color, RenderError, Renderer};
@@ -41,10 +38,19 @@ impl Screenshot {
     /// # Errors
     /// If the file cannot be written. An old file is then unchanged.
     pub fn save_png(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        let (mut png, [width, height]) = (Vec::new(), self.size);
-        let (encoder, bytes) = (PngEncoder::new(&mut png), bytemuck::cast_slice(&self.pixels));
-        encoder.write_image(bytes, width, height, ExtendedColorType::Rgba8).expect("a frame has pixels");
-        file::save("screenshot", path.as_ref(), &png)
+        file::save("screenshot", path.as_ref(), &self.to_png().expect("a frame has pixels"))
+    }
+
+    fn to_png(&self) -> Result<Vec<u8>, png::EncodingError> {
+        let (mut bytes, [width, height]) = (Vec::new(), self.size);
+        let mut encoder = png::Encoder::new(&mut bytes, width, height);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.set_compression(png::Compression::Fast);
+        encoder.set_filter(png::Filter::Adaptive);
+        let mut writer = encoder.write_header()?;
+        writer.write_image_data(bytemuck::cast_slice(&self.pixels))?;
+        writer.finish()?;
+        Ok(bytes)
     }
 }
 

@@ -7,7 +7,7 @@ use crate::app::Backend;
 /// An open graphics device.
 #[derive(Clone)]
 pub struct Gpu {
-    #[cfg(feature = "window")]
+    #[cfg(feature = "window-core")]
     pub instance: wgpu::Instance,
     pub adapter: wgpu::Adapter,
     pub device: wgpu::Device,
@@ -68,7 +68,7 @@ impl Gpu {
         device.set_device_lost_callback(move |_, message| record_loss(format!("it was lost: {message}")));
         device.on_uncaptured_error(Arc::new(move |error| record(error.to_string())));
         Ok(Self {
-            #[cfg(feature = "window")]
+            #[cfg(feature = "window-core")]
             instance,
             adapter,
             device,

@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod anchor;
 mod atlas;
 mod attribute;
 mod binding;
@@ -32,17 +33,19 @@ mod shapes;
 mod splat;
 mod srgb;
 mod streams;
-#[cfg(feature = "window")]
+#[cfg(feature = "window-core")]
 mod surface;
-#[cfg(feature = "window")]
+#[cfg(feature = "window-core")]
 mod swapchain;
 mod target;
+#[cfg(feature = "text")]
 mod text;
 mod texture;
 mod tilemap;
 mod upload;
 mod view;
 
+pub use anchor::Anchor;
 pub use atlas::Atlas;
 pub use attribute::Attribute;
 pub use camera::Camera;
@@ -58,7 +61,8 @@ pub use plugin::RenderPlugin;
 pub use renderer::{RenderStats, Renderer};
 pub use shapes::{Circles, Rectangles, Sprites};
 use stoa_derive::Resource;
-pub use text::{Anchor, Font, StatsOverlay, StatsOverlayPlugin, Text, Texts};
+#[cfg(feature = "text")]
+pub use text::{Font, StatsOverlay, StatsOverlayPlugin, Text, Texts};
 pub use tilemap::Tiles;
 pub use view::Views;
 

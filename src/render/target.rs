@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::census::Counted;
-#[cfg(feature = "window")]
+#[cfg(feature = "window-core")]
 use super::surface::Surface;
 use super::{Gpu, RenderError};
 
@@ -12,7 +12,7 @@ pub enum Target {
         picture: Offscreen,
         scale_factor: f32,
     },
-    #[cfg(feature = "window")]
+    #[cfg(feature = "window-core")]
     Window(Box<Surface>),
 }
 
@@ -38,17 +38,17 @@ impl Target {
             &Self::Offscreen { ref picture, scale_factor } => {
                 Canvas { size: picture.size(), format: picture.0.format(), scale_factor }
             }
-            #[cfg(feature = "window")]
+            #[cfg(feature = "window-core")]
             Self::Window(surface) => surface.canvas,
         }
     }
 
     /// The picture to draw, or `None` if this frame cannot be shown.
-    #[cfg_attr(not(feature = "window"), expect(unused_variables, reason = "only a window has a display"))]
+    #[cfg_attr(not(feature = "window-core"), expect(unused_variables, reason = "only a window has a display"))]
     pub fn next_frame(&mut self, vsync: bool) -> Result<Option<Frame>, RenderError> {
         match self {
             Self::Offscreen { picture, .. } => Ok(Some(Frame { view: picture.view(), to_present: None })),
-            #[cfg(feature = "window")]
+            #[cfg(feature = "window-core")]
             Self::Window(surface) => surface.next_frame(vsync),
         }
     }

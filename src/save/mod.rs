@@ -11,7 +11,7 @@
 mod apply;
 mod binary;
 mod contents;
-#[cfg(feature = "assets")]
+#[cfg(feature = "assets-core")]
 mod handles;
 mod read;
 mod references;

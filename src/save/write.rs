@@ -56,7 +56,7 @@ pub fn document(world: &World, encoding: Encoding) -> Result<Vec<u8>, FileError>
         Encoding::Binary => binary::encode(&document),
         Encoding::RonDocument => text::encode(&document),
     };
-    #[cfg(feature = "assets")]
+    #[cfg(feature = "assets-core")]
     let encode = || super::handles::with_assets_of(world, encode);
     with_context(&SAVING, Some(numbering), encode)
 }

@@ -8,7 +8,7 @@ mod overlay;
 mod painter;
 mod shape;
 
-pub use component::{Anchor, Text};
+pub use component::Text;
 pub use font::Font;
 pub use overlay::{StatsOverlay, StatsOverlayPlugin};
 

@@ -39,7 +39,7 @@ pub fn contents(file: &[u8], world: &World, staying: usize) -> Result<Contents, 
     let mapping = EntityMapping { numbers: numbers.clone(), entities: entities.clone() };
     let mut contents = Contents::new(&types, entities);
     let read = || values::read(&source, &types, &numbers, &mut contents);
-    #[cfg(feature = "assets")]
+    #[cfg(feature = "assets-core")]
     let read = || super::handles::with_assets_of(world, read);
     with_context(&LOADING, Some(mapping), read)?;
 
