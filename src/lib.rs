@@ -124,6 +124,9 @@ mod assets;
 mod save;
 
 #[cfg(feature = "render-core")]
+mod gpu;
+
+#[cfg(feature = "render-core")]
 mod render;
 
 #[cfg(feature = "window-core")]

@@ -13,10 +13,10 @@ use crate::{Report, SCREEN, common};
 const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8UnormSrgb;
 
 const SHADER: &str = concat!(
-    include_str!("../../src/render/prelude.wgsl"),
-    include_str!("../../src/render/layer.wgsl"),
-    include_str!("../../src/render/shapes/shape.wgsl"),
-    include_str!("../../src/render/shapes/circles.wgsl"),
+    include_str!("../../src/render/view/prelude.wgsl"),
+    include_str!("../../src/render/layers/quads/layer.wgsl"),
+    include_str!("../../src/render/layers/shapes/shape.wgsl"),
+    include_str!("../../src/render/layers/shapes/circles.wgsl"),
     "struct Instance { @location(0) ball: vec4f }
     fn stoa_is_gap(instance: Instance) -> bool { return false; }
     fn shape_of(instance: Instance) -> Shape {

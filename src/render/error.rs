@@ -1,3 +1,5 @@
+use crate::gpu::GpuError;
+
 /// Why a frame could not be drawn or captured.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
@@ -41,5 +43,15 @@ pub enum RenderError {
 impl RenderError {
     pub(super) fn device(error: impl ToString) -> Self {
         Self::Device(error.to_string())
+    }
+}
+
+impl From<GpuError> for RenderError {
+    fn from(error: GpuError) -> Self {
+        match error {
+            GpuError::NoAdapter(reason) => Self::NoAdapter(reason),
+            GpuError::Device(reason) => Self::Device(reason),
+            GpuError::CannotWait => Self::CannotWait,
+        }
     }
 }

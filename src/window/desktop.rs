@@ -3,14 +3,14 @@
 use winit::event_loop::EventLoop;
 
 use super::opening::Opened;
-use super::runner::Runner;
+use super::runner::WindowRunner;
 use crate::app::{App, AppExit, RunError};
 
 pub struct Host;
 
 impl Host {
     pub fn run(event_loop: EventLoop<Opened>, app: &mut App) -> Result<AppExit, RunError> {
-        let mut runner = Runner::new(app, Self);
+        let mut runner = WindowRunner::new(app, Self);
         let looped = event_loop.run_app(&mut runner);
         runner
             .outcome

@@ -1,4 +1,4 @@
-//! The open window, as systems see it and as the settings shape it.
+//! The open window, as systems see it and as the settings change it.
 
 use std::sync::Arc;
 
@@ -72,13 +72,13 @@ impl HasDisplayHandle for Window {
 
 /// The settings that the window was last given. Only changes are passed on, so that a size that the
 /// user has dragged it to stays.
-pub struct Shape {
+pub struct AppliedSettings {
     title: String,
     size: [u32; 2],
     fullscreen: bool,
 }
 
-impl Shape {
+impl AppliedSettings {
     pub fn of(settings: &Settings) -> Self {
         Self { title: settings.title.clone(), size: settings.size, fullscreen: settings.fullscreen }
     }

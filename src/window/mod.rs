@@ -1,15 +1,18 @@
 //! A window, with its input. This is the only folder that names winit.
+//!
+//! `runner` steps the app from winit's events. `desktop` and `web` start its event loop, each as its platform requires.
 
 #![forbid(unsafe_code)]
 
+#[cfg(not(target_family = "wasm"))]
+mod desktop;
 mod events;
 mod handle;
-#[cfg_attr(not(target_family = "wasm"), path = "desktop.rs")]
-#[cfg_attr(target_family = "wasm", path = "web.rs")]
-mod host;
 mod minimized;
 mod opening;
 mod runner;
+#[cfg(target_family = "wasm")]
+mod web;
 
 pub use handle::Window;
 

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use winit::event_loop::ActiveEventLoop;
 
-use super::handle::Shape;
+use super::handle::AppliedSettings;
 use crate::app::{RunError, Settings};
 use crate::render::Renderer;
 
@@ -14,17 +14,18 @@ pub type Opened = Result<NewWindow, RunError>;
 /// A window that the app does not know of yet.
 pub struct NewWindow {
     pub window: Arc<winit::window::Window>,
-    pub shape: Shape,
+    pub applied: AppliedSettings,
     pub renderer: Renderer,
 }
 
 pub fn open(settings: &Settings, event_loop: &ActiveEventLoop) -> impl Future<Output = Opened> + use<> {
-    let (shape, backend, display) = (Shape::of(settings), settings.backend, event_loop.owned_display_handle());
-    let window = event_loop.create_window(shape.attributes());
+    let (applied, backend, display) =
+        (AppliedSettings::of(settings), settings.backend, event_loop.owned_display_handle());
+    let window = event_loop.create_window(applied.attributes());
     async move {
         let window = Arc::new(window.map_err(no_window)?);
         let renderer = Renderer::for_window(display, window.clone(), backend).await;
-        Ok(NewWindow { window, shape, renderer: renderer.map_err(|error| RunError::Platform(error.into()))? })
+        Ok(NewWindow { window, applied, renderer: renderer.map_err(|error| RunError::Platform(error.into()))? })
     }
 }
 

@@ -12,11 +12,14 @@ use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use super::Window;
+#[cfg(not(target_family = "wasm"))]
+use super::desktop::Host;
 use super::events::Translator;
-use super::handle::Shape;
-use super::host::Host;
+use super::handle::AppliedSettings;
 use super::minimized::MinimizedProbe;
 use super::opening::{self, NewWindow, Opened, no_window};
+#[cfg(target_family = "wasm")]
+use super::web::{Host, report};
 use crate::app::{App, AppExit, Phase, RunError, Time, WARM_UP_REST};
 use crate::render::{Renderer, fit_camera};
 use crate::schedule::panic_message;
@@ -28,7 +31,7 @@ const HIDDEN_FRAME: Duration = Duration::from_millis(16);
 const FIRST_FOCUS_WAIT: Duration = Duration::from_millis(500);
 
 /// `Ok(None)` means that the app goes on.
-type Progress = Result<Option<AppExit>, RunError>;
+type MaybeExit = Result<Option<AppExit>, RunError>;
 
 pub fn run(app: &mut App) -> Result<AppExit, RunError> {
     // A second run must fail for want of an event loop, and not go on unseen without a window.
@@ -45,7 +48,7 @@ pub fn run(app: &mut App) -> Result<AppExit, RunError> {
 }
 
 /// `A` is the app, or a borrow of it.
-pub struct Runner<A> {
+pub struct WindowRunner<A> {
     app: A,
     /// `None` once the window has been asked for.
     host: Option<Host>,
@@ -55,7 +58,7 @@ pub struct Runner<A> {
 
 struct OpenWindow {
     window: Arc<winit::window::Window>,
-    shape: Shape,
+    applied: AppliedSettings,
     input: Translator,
     probe: MinimizedProbe,
     has_area: bool,
@@ -66,12 +69,12 @@ struct OpenWindow {
 }
 
 impl OpenWindow {
-    fn new(app: &mut App, NewWindow { window, shape, renderer }: NewWindow) -> Self {
+    fn new(app: &mut App, NewWindow { window, applied, renderer }: NewWindow) -> Self {
         app.install_renderer(renderer);
         let probe = MinimizedProbe::new(&window);
         let mut open = Self {
             window,
-            shape,
+            applied,
             input: Translator::default(),
             probe,
             has_area: true,
@@ -102,7 +105,7 @@ impl OpenWindow {
         app.set_minimized(self.suspended || !self.has_area || self.probe.is_minimized(&self.window));
     }
 
-    fn handle(&mut self, app: &mut App, event_loop: &ActiveEventLoop, event: &WindowEvent) -> Progress {
+    fn handle(&mut self, app: &mut App, event_loop: &ActiveEventLoop, event: &WindowEvent) -> MaybeExit {
         self.input.translate(event, self.window.scale_factor()).into_iter().for_each(|input| _ = app.send_input(input));
         match *event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => return Ok(Some(AppExit::SUCCESS)),
@@ -113,11 +116,11 @@ impl OpenWindow {
             WindowEvent::Occluded(_) => {}
             _ => return Ok(None),
         }
-        self.review_phase(app, event_loop)
+        self.update_phase(app, event_loop)
     }
 
     /// Acts on a change to the window at once, because one that is minimized may get no redraw.
-    fn review_phase(&mut self, app: &mut App, event_loop: &ActiveEventLoop) -> Progress {
+    fn update_phase(&mut self, app: &mut App, event_loop: &ActiveEventLoop) -> MaybeExit {
         self.check_if_minimized(app);
         if self.prepare_frame(app, event_loop)? {
             self.window.request_redraw();
@@ -138,7 +141,7 @@ impl OpenWindow {
         Ok(false)
     }
 
-    fn advance(&mut self, app: &mut App, event_loop: &ActiveEventLoop) -> Progress {
+    fn advance(&mut self, app: &mut App, event_loop: &ActiveEventLoop) -> MaybeExit {
         if self.awaits_first_focus && app.world().resource::<Time>().real().elapsed() >= FIRST_FOCUS_WAIT {
             self.report_focus(app, self.window.has_focus());
         }
@@ -159,20 +162,20 @@ impl OpenWindow {
                 event_loop.set_control_flow(ControlFlow::WaitUntil(now + HIDDEN_FRAME));
             }
         }
-        if self.shape.follow(app.world().resource(), &self.window) {
+        if self.applied.follow(app.world().resource(), &self.window) {
             self.resize(app);
         }
         Ok(app.take_exit())
     }
 }
 
-impl<A: BorrowMut<App>> Runner<A> {
+impl<A: BorrowMut<App>> WindowRunner<A> {
     pub fn new(app: A, host: Host) -> Self {
         Self { app, host: Some(host), open: None, outcome: None }
     }
 
     /// Does something with the window if the app is still going, and ends the loop if that was the end of it.
-    fn proceed(&mut self, event_loop: &ActiveEventLoop, action: impl FnOnce(&mut OpenWindow, &mut App) -> Progress) {
+    fn proceed(&mut self, event_loop: &ActiveEventLoop, action: impl FnOnce(&mut OpenWindow, &mut App) -> MaybeExit) {
         if let (Some(open), None) = (&mut self.open, &self.outcome) {
             self.outcome = action(open, self.app.borrow_mut()).transpose();
         }
@@ -182,7 +185,7 @@ impl<A: BorrowMut<App>> Runner<A> {
     }
 }
 
-impl<A: BorrowMut<App>> ApplicationHandler<Opened> for Runner<A> {
+impl<A: BorrowMut<App>> ApplicationHandler<Opened> for WindowRunner<A> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let settings = self.app.borrow().world().resource();
         if let Some(opened) = self.host.take().and_then(|host| host.complete(opening::open(settings, event_loop))) {
@@ -190,7 +193,7 @@ impl<A: BorrowMut<App>> ApplicationHandler<Opened> for Runner<A> {
         }
         self.proceed(event_loop, |open, app| {
             open.suspended = false;
-            open.review_phase(app, event_loop)
+            open.update_phase(app, event_loop)
         });
     }
 
@@ -199,13 +202,13 @@ impl<A: BorrowMut<App>> ApplicationHandler<Opened> for Runner<A> {
             Ok(window) => self.open = Some(OpenWindow::new(self.app.borrow_mut(), window)),
             Err(error) => self.outcome = Some(Err(error)),
         }
-        self.proceed(event_loop, |open, app| open.review_phase(app, event_loop));
+        self.proceed(event_loop, |open, app| open.update_phase(app, event_loop));
     }
 
     fn suspended(&mut self, event_loop: &ActiveEventLoop) {
         self.proceed(event_loop, |open, app| {
             open.suspended = true;
-            open.review_phase(app, event_loop)
+            open.update_phase(app, event_loop)
         });
     }
 
@@ -228,7 +231,7 @@ impl<A: BorrowMut<App>> ApplicationHandler<Opened> for Runner<A> {
         }
         #[cfg(target_family = "wasm")]
         if let Some(Err(error)) = &self.outcome {
-            super::host::report(error);
+            report(error);
         }
         let world = app.world_mut();
         world.remove_resource::<Window>();

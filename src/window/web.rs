@@ -4,7 +4,7 @@ use winit::event_loop::{EventLoop, EventLoopProxy};
 use winit::platform::web::EventLoopExtWebSys;
 
 use super::opening::Opened;
-use super::runner::Runner;
+use super::runner::WindowRunner;
 use crate::app::{App, AppExit, RunError};
 
 pub struct Host(EventLoopProxy<Opened>);
@@ -12,7 +12,7 @@ pub struct Host(EventLoopProxy<Opened>);
 impl Host {
     pub fn run(event_loop: EventLoop<Opened>, app: &mut App) -> Result<AppExit, RunError> {
         let host = Self(event_loop.create_proxy());
-        event_loop.spawn_app(Runner::new(std::mem::take(app), host));
+        event_loop.spawn_app(WindowRunner::new(std::mem::take(app), host));
         Ok(AppExit::SUCCESS)
     }
 

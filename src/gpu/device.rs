@@ -1,0 +1,168 @@
+use std::sync::{Arc, Mutex, PoisonError};
+
+use super::error::GpuError;
+use super::memory::{Counted, GpuMemory, MemoryCounter};
+use crate::app::Backend;
+
+/// An open graphics device.
+#[derive(Clone)]
+pub struct Gpu {
+    #[cfg(feature = "window-core")]
+    pub instance: wgpu::Instance,
+    pub adapter: wgpu::Adapter,
+    pub device: wgpu::Device,
+    pub queue: wgpu::Queue,
+    pub memory: MemoryCounter,
+    /// The first error that the device has reported since the last check. wgpu would otherwise panic.
+    failure: Arc<Mutex<Option<String>>>,
+}
+
+impl Gpu {
+    pub const UNIFORM: wgpu::BindingType = wgpu::BindingType::Buffer {
+        ty: wgpu::BufferBindingType::Uniform,
+        has_dynamic_offset: false,
+        min_binding_size: None,
+    };
+    pub const SAMPLER: wgpu::BindingType = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
+    pub const TEXTURE: wgpu::BindingType = wgpu::BindingType::Texture {
+        sample_type: wgpu::TextureSampleType::Float { filterable: true },
+        view_dimension: wgpu::TextureViewDimension::D2,
+        multisampled: false,
+    };
+
+    /// The backends that meet a preference.
+    pub fn backends(preferred: Option<Backend>) -> wgpu::Backends {
+        match preferred {
+            None => wgpu::Backends::all(),
+            Some(Backend::Vulkan) => wgpu::Backends::VULKAN,
+            Some(Backend::Metal) => wgpu::Backends::METAL,
+            Some(Backend::Dx12) => wgpu::Backends::DX12,
+            Some(Backend::Gl) => wgpu::Backends::GL,
+            Some(Backend::WebGpu) => wgpu::Backends::BROWSER_WEBGPU,
+        }
+    }
+
+    /// `limit` is given the adapter's limits, and returns those to keep to.
+    pub async fn open(
+        instance: wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+        limit: impl FnOnce(wgpu::Limits) -> wgpu::Limits,
+    ) -> Result<Self, GpuError> {
+        let options = wgpu::RequestAdapterOptions {
+            power_preference: wgpu::PowerPreference::from_env().unwrap_or(wgpu::PowerPreference::HighPerformance),
+            compatible_surface: surface,
+            ..Default::default()
+        };
+        let adapter =
+            instance.request_adapter(&options).await.map_err(|error| GpuError::NoAdapter(error.to_string()))?;
+        // The default limits are far below what most adapters can do.
+        let descriptor = wgpu::DeviceDescriptor { required_limits: limit(adapter.limits()), ..Default::default() };
+        let (device, queue) = adapter.request_device(&descriptor).await.map_err(GpuError::device)?;
+
+        let failure = Arc::new(Mutex::new(None));
+        let record = {
+            let failure = Arc::clone(&failure);
+            move |message| _ = failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(message)
+        };
+        let record_loss = record.clone();
+        device.set_device_lost_callback(move |_, message| record_loss(format!("it was lost: {message}")));
+        device.on_uncaptured_error(Arc::new(move |error| record(error.to_string())));
+        Ok(Self {
+            #[cfg(feature = "window-core")]
+            instance,
+            adapter,
+            device,
+            queue,
+            memory: MemoryCounter::default(),
+            failure,
+        })
+    }
+
+    pub fn check(&self) -> Result<(), GpuError> {
+        self.failure.lock().unwrap_or_else(PoisonError::into_inner).take().map(GpuError::Device).map_or(Ok(()), Err)
+    }
+
+    /// A buffer that can be written.
+    pub fn buffer(&self, label: &str, size: u64, usage: wgpu::BufferUsages) -> Counted<wgpu::Buffer> {
+        let usage = usage | wgpu::BufferUsages::COPY_DST;
+        let descriptor = wgpu::BufferDescriptor { label: Some(label), size, usage, mapped_at_creation: false };
+        self.memory.count(self.device.create_buffer(&descriptor), GpuMemory { buffers: 1, textures: 0, bytes: size })
+    }
+
+    /// The most pixels that a side of a texture can have.
+    pub fn longest_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    /// A texture that can be written and sampled, with `levels` mip levels. Its size must be within the limits.
+    pub fn texture(
+        &self,
+        label: &str,
+        [width, height]: [u32; 2],
+        levels: u32,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> Counted<wgpu::Texture> {
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        let texture = self.device.create_texture(&wgpu::TextureDescriptor {
+            label: Some(label),
+            size,
+            mip_level_count: levels,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+            texture_binding_view_dimension: None,
+        });
+        let bytes = (0..levels)
+            .map(|level| format.theoretical_memory_footprint(size.mip_level_size(level, texture.dimension())))
+            .sum();
+        self.memory.count(texture, GpuMemory { buffers: 0, textures: 1, bytes })
+    }
+
+    /// The layout of a bind group whose bindings are numbered in order, for both stages of a shader.
+    pub fn group_layout(&self, label: &str, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
+        self.group_layout_for(wgpu::ShaderStages::VERTEX_FRAGMENT, label, types)
+    }
+
+    /// As [`group_layout`](Self::group_layout), for other stages.
+    pub fn group_layout_for(
+        &self,
+        visibility: wgpu::ShaderStages,
+        label: &str,
+        types: &[wgpu::BindingType],
+    ) -> wgpu::BindGroupLayout {
+        let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
+        let entries = &Vec::from_iter((0..).zip(types).map(entry));
+        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries })
+    }
+
+    /// A bind group whose bindings are numbered in order.
+    pub fn group<'a>(
+        &self,
+        layout: &wgpu::BindGroupLayout,
+        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
+    ) -> wgpu::BindGroup {
+        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
+        let entries = &Vec::from_iter((0..).zip(resources).map(entry));
+        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
+    }
+
+    /// Fails where nothing may block on the GPU.
+    pub fn require_waiting() -> Result<(), GpuError> {
+        if cfg!(target_family = "wasm") { Err(GpuError::CannotWait) } else { Ok(()) }
+    }
+
+    /// Keeps the CPU from getting further ahead than this submission. A browser sees to that itself.
+    pub fn keep_pace(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), GpuError> {
+        if cfg!(target_family = "wasm") { Ok(()) } else { self.wait_for(submission_index) }
+    }
+
+    /// Waits for one submission, or for all so far.
+    pub fn wait_for(&self, submission_index: Option<wgpu::SubmissionIndex>) -> Result<(), GpuError> {
+        Self::require_waiting()?;
+        let wait = wgpu::PollType::Wait { submission_index, timeout: None };
+        self.device.poll(wait).map(drop).map_err(GpuError::device)
+    }
+}

@@ -1,0 +1,93 @@
+//! A bound field, with its types erased.
+
+use std::ops::Range;
+
+use super::attribute::{Attribute, AttributeFormat};
+use crate::storage::{TableId, Version, runs_of_blocks};
+use crate::world::{Component, FieldRef, World};
+
+#[derive(Clone)]
+pub struct FieldBinding {
+    pub name: String,
+    pub format: AttributeFormat,
+    pub source: Box<dyn FieldSource>,
+}
+
+impl FieldBinding {
+    /// The bytes of one value on the GPU: a multiple of 4.
+    pub fn width(&self) -> usize {
+        self.format.vertex.size() as usize
+    }
+}
+
+/// A value for each row, in the form that the GPU takes. Only tables that it [is in](Self::is_in) may be read.
+pub trait FieldSource: Send + Sync {
+    fn is_in(&self, world: &World, table: TableId) -> bool;
+
+    /// Calls `each` for the runs of blocks that may have changed after `since`.
+    fn changes(&self, world: &World, table: TableId, since: Version, each: &mut dyn FnMut(Range<usize>));
+
+    /// The values of `rows`: borrowed from the table if possible, or else copied to `scratch`.
+    fn bytes<'a>(&'a self, world: &'a World, table: TableId, rows: Range<usize>, scratch: &'a mut Vec<u8>) -> &'a [u8];
+
+    /// Writes the value of each of `rows` to `out`, one every `stride` bytes.
+    fn gather(&self, world: &World, table: TableId, rows: &[u32], out: &mut [u8], stride: usize);
+
+    /// Whether it needs [`before_tick`](Self::before_tick).
+    fn reads_previous_tick(&self) -> bool {
+        false
+    }
+
+    /// Called for each table as a tick begins. Every later write will be above `version`.
+    fn before_tick(&mut self, _world: &World, _table: TableId, _version: Version) {}
+
+    fn duplicate(&self) -> Box<dyn FieldSource>;
+}
+
+impl Clone for Box<dyn FieldSource> {
+    fn clone(&self) -> Self {
+        self.duplicate()
+    }
+}
+
+const IS_IN: &str = "the field is in the table";
+
+impl<T: Component, V: Attribute> FieldSource for FieldRef<T, V> {
+    fn is_in(&self, world: &World, table: TableId) -> bool {
+        self.in_table(world, table).is_some()
+    }
+
+    fn changes(&self, world: &World, table: TableId, since: Version, each: &mut dyn FnMut(Range<usize>)) {
+        let column = self.in_table(world, table).expect(IS_IN);
+        runs_of_blocks(world.tables()[table].len(), |row| column.version(row) > since).for_each(each);
+    }
+
+    fn bytes<'a>(&'a self, world: &'a World, table: TableId, rows: Range<usize>, scratch: &'a mut Vec<u8>) -> &'a [u8] {
+        let column = self.in_table(world, table).expect(IS_IN);
+        if let Some(lane) = column.as_slice().and_then(V::unconverted) {
+            return bytemuck::cast_slice(&lane[rows]);
+        }
+        scratch.resize(rows.len() * size_of::<V::OnGpu>(), 0);
+        scatter(column.values(rows), scratch, size_of::<V::OnGpu>());
+        scratch
+    }
+
+    fn gather(&self, world: &World, table: TableId, rows: &[u32], out: &mut [u8], stride: usize) {
+        let (column, rows) = (self.in_table(world, table).expect(IS_IN), rows.iter().map(|&row| row as usize));
+        match column.as_slice() {
+            Some(lane) => scatter(rows.map(|row| lane[row]), out, stride),
+            None => scatter(column.values(rows), out, stride),
+        }
+    }
+
+    fn duplicate(&self) -> Box<dyn FieldSource> {
+        Box::new(*self)
+    }
+}
+
+#[inline]
+fn scatter<V: Attribute>(values: impl Iterator<Item = V>, out: &mut [u8], stride: usize) {
+    for (slot, value) in out.chunks_mut(stride).zip(values) {
+        slot[..size_of::<V::OnGpu>()].copy_from_slice(bytemuck::bytes_of(&V::OnGpu::from(value)));
+    }
+}

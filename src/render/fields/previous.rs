@@ -1,0 +1,156 @@
+//! What a field was when the latest tick began.
+//!
+//! The blocks that have changed are copied before each tick, along with their entities. A block
+//! whose rows have not moved is then uploaded as it is. In any other, each entity is looked up.
+
+use std::ops::Range;
+
+use super::attribute::Attribute;
+use super::binding::FieldSource;
+use crate::gpu::pieces;
+use crate::storage::{BLOCK_ROWS, Entity, Location, PAGE_SLOTS, TableId, Version, page_of, runs_of_blocks};
+use crate::world::{Component, FieldRef, World};
+
+pub struct Previous<T, V: Attribute> {
+    field: FieldRef<T, V>,
+    /// By the table's index.
+    tables: Vec<TableCopy<V::OnGpu>>,
+    last_locations: LastLocations,
+}
+
+/// Where the entity of each slot was last seen. It is in pages for each realm, because ids may be sparse.
+#[derive(Default)]
+struct LastLocations([Vec<Option<Box<LocationPage>>>; 2]);
+
+type LocationPage = [Option<Location>; PAGE_SLOTS];
+
+impl LastLocations {
+    fn get(&self, entity: Entity) -> Option<Location> {
+        self.0[entity.realm() as usize].get(page_of(entity))?.as_ref()?[entity.slot() as usize % PAGE_SLOTS]
+    }
+
+    fn set(&mut self, entity: Entity, location: Location) {
+        let pages = &mut self.0[entity.realm() as usize];
+        pages.resize(pages.len().max(page_of(entity) + 1), None);
+        let page = pages[page_of(entity)].get_or_insert_with(|| Box::new([None; PAGE_SLOTS]));
+        page[entity.slot() as usize % PAGE_SLOTS] = Some(location);
+    }
+}
+
+struct TableCopy<V> {
+    taken: Version,
+    entities: Vec<Entity>,
+    values: Vec<V>,
+    /// When each block was last copied.
+    blocks: Vec<Version>,
+}
+
+impl<T: Component, V: Attribute> Previous<T, V> {
+    pub fn new(field: FieldRef<T, V>) -> Self {
+        Self { field, tables: Vec::new(), last_locations: Default::default() }
+    }
+
+    /// The copy of a table, if the block of `row` still has the rows that it had.
+    fn unmoved(&self, world: &World, table: TableId, row: usize) -> Option<&TableCopy<V::OnGpu>> {
+        self.tables.get(table.index()).filter(|copy| world.tables()[table].moved_at(row) <= copy.taken)
+    }
+
+    fn look_up(&self, entity: Entity) -> Option<V::OnGpu> {
+        let location = self.last_locations.get(entity)?;
+        let copy = &self.tables[location.table.index()];
+        (copy.entities.get(location.row()) == Some(&entity)).then(|| copy.values[location.row()])
+    }
+
+    /// An entity that is new to the layer has no previous value, and gets its current one.
+    fn write(
+        &self,
+        world: &World,
+        table: TableId,
+        rows: impl Iterator<Item = usize> + Clone,
+        out: &mut [u8],
+        stride: usize,
+    ) {
+        let present = self.field.in_table(world, table).expect("the field is in the table").values(rows.clone());
+        for ((row, present), slot) in rows.zip(present).zip(out.chunks_mut(stride)) {
+            let past = match self.unmoved(world, table, row) {
+                Some(copy) => Some(copy.values[row]),
+                None => self.look_up(world.tables()[table].entities()[row]),
+            };
+            slot[..size_of::<V::OnGpu>()].copy_from_slice(bytemuck::bytes_of(&past.unwrap_or(present.into())));
+        }
+    }
+}
+
+impl<T: Component, V: Attribute> FieldSource for Previous<T, V> {
+    fn is_in(&self, world: &World, table: TableId) -> bool {
+        self.field.is_in(world, table)
+    }
+
+    fn changes(&self, world: &World, table: TableId, since: Version, each: &mut dyn FnMut(Range<usize>)) {
+        let column = self.field.in_table(world, table).expect("the field is in the table");
+        let taken = self.tables.get(table.index()).map_or(Version::default(), |copy| copy.taken);
+        let version = |row| match self.unmoved(world, table, row) {
+            Some(copy) => copy.blocks[row / BLOCK_ROWS],
+            None => column.version(row).max(taken),
+        };
+        runs_of_blocks(world.tables()[table].len(), |row| version(row) > since).for_each(each);
+    }
+
+    fn bytes<'a>(&'a self, world: &'a World, table: TableId, rows: Range<usize>, scratch: &'a mut Vec<u8>) -> &'a [u8] {
+        let mut blocks = (rows.start / BLOCK_ROWS..rows.end.div_ceil(BLOCK_ROWS)).map(|block| block * BLOCK_ROWS);
+        if blocks.all(|row| self.unmoved(world, table, row).is_some()) {
+            return bytemuck::cast_slice(&self.tables[table.index()].values[rows]);
+        }
+        scratch.resize(rows.len() * size_of::<V::OnGpu>(), 0);
+        self.write(world, table, rows, scratch, size_of::<V::OnGpu>());
+        scratch
+    }
+
+    fn gather(&self, world: &World, table: TableId, rows: &[u32], out: &mut [u8], stride: usize) {
+        self.write(world, table, rows.iter().map(|&row| row as usize), out, stride);
+    }
+
+    fn reads_previous_tick(&self) -> bool {
+        true
+    }
+
+    fn before_tick(&mut self, world: &World, id: TableId, version: Version) {
+        while self.tables.len() <= id.index() {
+            let (entities, values, blocks) = Default::default();
+            self.tables.push(TableCopy { taken: Version::default(), entities, values, blocks });
+        }
+        let (table, copy) = (&world.tables()[id], &mut self.tables[id.index()]);
+        let column = self.field.in_table(world, id).expect("the field is in the table");
+        let since = std::mem::replace(&mut copy.taken, version);
+        // Rows that are new are in blocks that have moved, which are overwritten below.
+        copy.entities.truncate(table.len());
+        copy.entities.extend(&table.entities()[copy.entities.len()..]);
+        copy.values.resize(table.len(), bytemuck::Zeroable::zeroed());
+        copy.blocks.resize(table.len().div_ceil(BLOCK_ROWS), version);
+
+        for rows in pieces(0..table.len(), BLOCK_ROWS).filter(|rows| column.version(rows.start) > since) {
+            copy.blocks[rows.start / BLOCK_ROWS] = version;
+            let values = &mut copy.values[rows.clone()];
+            match column.as_slice().and_then(V::unconverted) {
+                Some(lane) => values.copy_from_slice(&lane[rows.clone()]),
+                None => values.iter_mut().zip(column.values(rows.clone())).for_each(|(to, from)| *to = from.into()),
+            }
+            if table.moved_at(rows.start) > since {
+                for row in rows {
+                    copy.entities[row] = table.entities()[row];
+                    self.last_locations.set(copy.entities[row], Location::new(id, row));
+                }
+            }
+        }
+    }
+
+    fn duplicate(&self) -> Box<dyn FieldSource> {
+        Box::new(Self::new(self.field))
+    }
+}
+
+/// Checks how far a thing may move from its previous position, and still be blended with that.
+#[track_caller]
+pub fn assert_snap_distance(snap_distance: f32) {
+    assert!(snap_distance >= 0.0, "a snap distance must be at least 0, not {snap_distance}");
+}

@@ -1,0 +1,157 @@
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec2};
+
+use super::kind::PrepareContext;
+use super::texture::Texture;
+use crate::assets::{Handle, Image};
+use crate::gpu::{Counted, Gpu};
+use crate::world::World;
+
+/// An image, cut into a grid of frames that are numbered row by row from 0.
+///
+/// Until the image has loaded, and if it fails to, every frame is one white pixel.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # let mut app = App::new();
+/// let assets = app.add_plugin(AssetPlugin).world().resource::<Assets>();
+/// let walk_cycle = Atlas::new(assets.load("hero.png")).grid([8, 4]).nearest();
+/// ```
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Atlas {
+    image: Handle<Image>,
+    grid: [u32; 2],
+    smooth: bool,
+}
+
+impl Atlas {
+    /// The whole image as one frame, filtered smoothly.
+    pub fn new(image: Handle<Image>) -> Self {
+        Self { image, grid: [1, 1], smooth: true }
+    }
+
+    /// Cuts the image into so many columns and rows.
+    ///
+    /// # Panics
+    /// Unless each is from 1 to [`Image::MAX_SIDE`].
+    #[track_caller]
+    pub fn grid(self, grid: [u32; 2]) -> Self {
+        assert_grid_fits("an atlas", grid);
+        Self { grid, ..self }
+    }
+
+    /// Shows the nearest pixel rather than a blend, which keeps pixel art sharp.
+    pub fn nearest(self) -> Self {
+        Self { smooth: false, ..self }
+    }
+}
+
+impl From<Handle<Image>> for Atlas {
+    fn from(image: Handle<Image>) -> Self {
+        Self::new(image)
+    }
+}
+
+#[track_caller]
+pub fn assert_grid_fits(what: &str, grid: [u32; 2]) {
+    let fits = grid.iter().all(|count| (1..=Image::MAX_SIDE).contains(count));
+    assert!(fits, "{what} has from 1 to {} columns and rows, not {grid:?}", Image::MAX_SIDE);
+}
+
+/// Finds a layer's atlas, if it has one just now.
+pub type AtlasSource = Arc<dyn Fn(&World) -> Option<Atlas> + Send + Sync>;
+
+/// The shader's `stoa_Atlas`.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct AtlasUniform {
+    frame_size: Vec2,
+    grid: UVec2,
+    last_level: f32,
+    padding: [f32; 3],
+}
+
+/// A layer's atlas on the GPU.
+pub struct AtlasBinding {
+    source: AtlasSource,
+    layout: wgpu::BindGroupLayout,
+    uniform: Counted<wgpu::Buffer>,
+    bound: Option<BoundAtlas>,
+}
+
+struct BoundAtlas {
+    atlas: Atlas,
+    loaded: bool,
+    group: wgpu::BindGroup,
+    _texture: Arc<Texture>,
+}
+
+impl AtlasBinding {
+    pub fn new(source: AtlasSource, gpu: &Gpu) -> Self {
+        let uniform = gpu.buffer("atlas", size_of::<AtlasUniform>() as u64, wgpu::BufferUsages::UNIFORM);
+        let layout = gpu.group_layout("atlas", &[Gpu::TEXTURE, Gpu::SAMPLER, Gpu::UNIFORM]);
+        Self { source, layout, uniform, bound: None }
+    }
+
+    pub fn layout(&self) -> &wgpu::BindGroupLayout {
+        &self.layout
+    }
+
+    pub fn group(&self) -> Option<&wgpu::BindGroup> {
+        self.bound.as_ref().map(|bound| &bound.group)
+    }
+
+    /// Follows the source, and the loading of its image. Returns whether anything changed.
+    pub fn update(&mut self, world: &World, context: &mut PrepareContext<'_>) -> bool {
+        let atlas = (self.source)(world);
+        let wanted = atlas.as_ref().map(|atlas| (atlas, atlas.image.is_loaded()));
+        let changed = wanted != self.bound.as_ref().map(|bound| (&bound.atlas, bound.loaded));
+        if changed {
+            self.bound = wanted.map(|(atlas, loaded)| self.bind(atlas, loaded, context));
+        }
+        changed
+    }
+
+    fn bind(&self, atlas: &Atlas, loaded: bool, context: &mut PrepareContext<'_>) -> BoundAtlas {
+        let image = loaded.then_some(&atlas.image);
+        let texture = context.textures.get(image, context.gpu, &mut context.uploader);
+        let (size, grid) = image.and_then(Handle::loaded).map_or(([1, 1], [1, 1]), |image| (image.size(), atlas.grid));
+        let last_level = if atlas.smooth { clean_levels(size, grid).saturating_sub(texture.halvings) } else { 0 };
+        let (size, grid) = (UVec2::from(size), UVec2::from(grid));
+        let frame_size = size.as_vec2() / grid.as_vec2();
+        let uniform = AtlasUniform { frame_size, grid, last_level: last_level as f32, padding: [0.0; 3] };
+        context.uploader.copy(&self.uniform, 0, &[uniform]);
+
+        let filter = if atlas.smooth { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest };
+        let sampler = context.gpu.device.create_sampler(&wgpu::SamplerDescriptor {
+            mag_filter: filter,
+            min_filter: filter,
+            mipmap_filter: wgpu::MipmapFilterMode::Linear,
+            ..Default::default()
+        });
+        let view = texture.pixels.create_view(&Default::default());
+        let resources = [
+            wgpu::BindingResource::TextureView(&view),
+            wgpu::BindingResource::Sampler(&sampler),
+            self.uniform.as_entire_binding(),
+        ];
+        BoundAtlas {
+            atlas: atlas.clone(),
+            loaded,
+            group: context.gpu.group(&self.layout, resources),
+            _texture: texture,
+        }
+    }
+}
+
+/// How often the image can be halved before a pixel would lie in two frames.
+fn clean_levels([width, height]: [u32; 2], [columns, rows]: [u32; 2]) -> u32 {
+    let along = |side: u32, count: u32| match count {
+        1 => width.max(height).ilog2(),
+        _ if side.is_multiple_of(count) => (side / count).trailing_zeros(),
+        _ => 0,
+    };
+    along(width, columns).min(along(height, rows))
+}

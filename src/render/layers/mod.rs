@@ -1,0 +1,38 @@
+//! The kinds of layer, a folder for each, and what they share: vertex buffers, textures and atlases.
+//!
+//! To add a kind, give it a folder here, as `tiles` has:
+//!
+//! 1. Write the public type that says what to draw. It holds nothing of a GPU. Implement [`LayerKind`](kind::LayerKind)
+//!    for it, and [`IntoLayer`] so that `App::add_layer` takes it.
+//! 2. Write its [`Painter`], which owns the pipeline and the buffers, uploads what has changed, and draws.
+//! 3. Export the type from here, from `render` and from the crate's root. The renderer needs no change.
+//!
+//! A kind that is only another shader over a quad for each entity needs no painter: it wraps a [`Layer`], as those in
+//! `shapes` do.
+
+mod atlas;
+mod kind;
+mod streams;
+mod texture;
+
+// Each of these imports only from those before it. The blank lines keep rustfmt from sorting them.
+mod splat;
+
+mod quads;
+
+mod shapes;
+
+#[cfg(feature = "text")]
+mod text;
+
+mod tiles;
+
+pub use atlas::Atlas;
+pub use kind::{AnyLayer, IntoLayer};
+pub(crate) use kind::{Painter, PrepareContext};
+pub use quads::{Blend, Layer};
+pub use shapes::{Circles, Rectangles, Sprites};
+#[cfg(feature = "text")]
+pub use text::{Font, Text, Texts};
+pub use texture::Textures;
+pub use tiles::Tiles;

@@ -1,0 +1,103 @@
+//! Fonts. Each has a font system to itself, which ignores the fonts installed on the machine.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::path::Path;
+use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
+
+use cosmic_text::fontdb::{self, Database};
+use cosmic_text::skrifa::FontRef;
+use cosmic_text::{Attrs, Family, FeatureTag, FontFeatures, FontSystem};
+
+use crate::assets::{Asset, Assets, Fault, Handle, Source};
+
+const BUILT_IN: &[u8] = include_bytes!("fonts/Inter-SemiBold.otf");
+
+/// The family that a font is filed under, so that its own name cannot clash with that of the fallback.
+const CHOSEN: &str = "chosen";
+
+/// A TrueType or OpenType font, for [`Text::font`](fn@crate::Text::font).
+///
+/// ```
+/// # use stoa::prelude::*;
+/// fn greet(assets: Res<Assets>, mut commands: Commands) {
+///     let font = assets.load_font("NotoSansCJK-Regular.ttc");
+///     commands.spawn(Text::new("こんにちは 안녕하세요").font(font));
+/// }
+/// # App::new().add_layer(Texts::new()).add_systems(Startup, greet).tick();
+/// ```
+pub struct Font {
+    /// A hash of the file, which tells its glyphs from those of other fonts.
+    pub(super) id: u64,
+    pub(super) attrs: Attrs<'static>,
+    system: Mutex<FontSystem>,
+}
+
+impl Font {
+    pub(super) fn built_in() -> &'static Self {
+        static FONT: LazyLock<Font> =
+            LazyLock::new(|| Font::decode(BUILT_IN.into(), None).expect("the built-in font is sound"));
+        &FONT
+    }
+
+    pub(super) fn system(&self) -> MutexGuard<'_, FontSystem> {
+        self.system.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Asset for Font {
+    fn decode(bytes: Cow<'static, [u8]>, _: Option<[u32; 2]>) -> Result<Self, Fault> {
+        check_complete(&bytes)?;
+        let id = ahash::RandomState::with_seeds(0, 0, 0, 0).hash_one(&bytes);
+        let corrupt = || Fault::invalid("it is corrupt: a table that every font has is missing or unreadable");
+        let mut face = first_face(bytes).ok_or_else(corrupt)?;
+        face.families = vec![(CHOSEN.to_owned(), fontdb::Language::English_UnitedStates)];
+
+        // Digits of one width keep a counter from jittering.
+        let mut features = FontFeatures::new();
+        features.enable(FeatureTag::new(b"tnum"));
+        let attrs = Attrs::new().family(Family::Name(CHOSEN)).font_features(features);
+        let attrs = attrs.weight(face.weight).style(face.style).stretch(face.stretch);
+
+        let mut database = Database::new();
+        let chosen = database.push_face_info(face);
+        database.load_font_source(fontdb::Source::Binary(Arc::new(BUILT_IN)));
+        let mut system = FontSystem::new_with_locale_and_db("en-US".to_owned(), database);
+        system.get_font(chosen, attrs.weight).ok_or_else(corrupt)?;
+        Ok(Self { id, attrs, system: Mutex::new(system) })
+    }
+}
+
+/// A font that is cut short would load, and then have blanks for glyphs.
+fn check_complete(bytes: &[u8]) -> Result<(), Fault> {
+    let font = FontRef::from_index(bytes, 0).map_err(|_| Fault::invalid("it is not a TTF, OTF or TTC font"))?;
+    let mut tables = font.table_directory().table_records().iter();
+    match tables.find(|table| u64::from(table.offset()) + u64::from(table.length()) > bytes.len() as u64) {
+        Some(table) => Err(Fault::invalid(format!("it is corrupt: the `{}` table ends early", table.tag()))),
+        None => Ok(()),
+    }
+}
+
+fn first_face(bytes: Cow<'static, [u8]>) -> Option<fontdb::FaceInfo> {
+    let mut database = Database::new();
+    let faces = database.load_font_source(fontdb::Source::Binary(Arc::new(bytes)));
+    database.face(*faces.first()?).cloned()
+}
+
+impl fmt::Debug for Font {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Font").finish_non_exhaustive()
+    }
+}
+
+impl Assets {
+    /// Starts to load a TTF or OTF file, or the first font of a TTC file.
+    pub fn load_font(&self, path: impl AsRef<Path>) -> Handle<Font> {
+        self.request(path.as_ref(), Source::File, None)
+    }
+
+    /// As [`load_font`](Self::load_font), from bytes that are named as for [`load_bytes`](Self::load_bytes).
+    pub fn load_font_bytes(&self, name: impl AsRef<Path>, bytes: impl Into<Cow<'static, [u8]>>) -> Handle<Font> {
+        self.request(name.as_ref(), Source::Bytes(bytes.into()), None)
+    }
+}

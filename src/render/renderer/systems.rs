@@ -1,0 +1,98 @@
+//! How an app comes to draw: its list of layers, and the systems that hand them to the renderer.
+
+use stoa_derive::Resource;
+
+use super::Renderer;
+use crate::app::{App, Draw, Startup, WarmUp, WarmUpStatus};
+use crate::assets::{AssetPlugin, Assets};
+use crate::render::error::RenderError;
+use crate::render::layers::{AnyLayer, IntoLayer};
+use crate::render::view::Camera;
+use crate::world::{Pace, World};
+
+/// The layers, in the order that they are drawn.
+#[derive(Resource, Default)]
+#[resource(transient)]
+struct Layers(Vec<AnyLayer>);
+
+impl App {
+    /// Adds a layer, which is drawn over the earlier ones, and the [`Camera`] and [`Assets`] if there are none.
+    ///
+    /// Without a window or a [`RenderPlugin`], nothing is drawn and no GPU is touched. A mistake in
+    /// the layer comes back once, as a [`RenderError`] from the warm-up or the render system.
+    pub fn add_layer(&mut self, layer: impl IntoLayer) -> &mut Self {
+        self.prepare_to_render();
+        let layer = layer.into_layer(self);
+        self.world_mut().resource_mut::<Layers>().0.push(layer);
+        self
+    }
+
+    /// Adds a layer in `Startup`, and so over those that the game adds before then.
+    pub(crate) fn add_layer_on_top(&mut self, layer: impl IntoLayer) -> &mut Self {
+        self.prepare_to_render();
+        let mut layer = Some(layer.into_layer(self));
+        self.add_systems(Startup, move |world: &mut World| world.resource_mut::<Layers>().0.extend(layer.take()))
+    }
+
+    pub(crate) fn prepare_to_render(&mut self) {
+        self.add_plugin(AssetPlugin).world_mut().init_resource::<Camera>();
+        if self.world().get_resource::<Layers>().is_none() {
+            self.insert_resource(Layers::default()).add_systems(Draw, render).on_pass(before_pass);
+            // Or the next frame would blend the restored state with the abandoned one.
+            self.on_restore(|world| before_pass(world, Pace::Fixed));
+        }
+    }
+
+    pub(crate) fn install_renderer(&mut self, renderer: Renderer) {
+        self.prepare_to_render();
+        fit_camera(self.insert_resource(renderer).add_systems(WarmUp, warm_up).world_mut());
+    }
+}
+
+/// The system that uploads what has changed and draws the frame, in the [`Draw`] stage.
+///
+/// It is public so that other systems can be ordered around it.
+///
+/// # Errors
+/// If a layer is mistaken, or the GPU fails.
+pub fn render(world: &mut World) -> Result<(), RenderError> {
+    with_renderer(world, Renderer::render)
+}
+
+/// Waits for the images that are loading, and then builds the pipelines and uploads all that there is.
+fn warm_up(world: &mut World) -> Result<(), RenderError> {
+    if world.get_resource::<Assets>().is_some_and(|assets| !assets.progress().is_done()) {
+        world.resource_mut::<WarmUpStatus>().set_pending();
+        return Ok(());
+    }
+    with_renderer(world, Renderer::warm_up)
+}
+
+/// The target may have been resized, or the game may have inserted another camera.
+pub(crate) fn fit_camera(world: &mut World) {
+    if let Some(viewport) = world.get_resource::<Renderer>().map(Renderer::viewport)
+        && world.get_resource::<Camera>().is_some_and(|camera| camera.viewport != viewport)
+    {
+        world.resource_mut::<Camera>().viewport = viewport;
+    }
+}
+
+fn before_pass(world: &mut World, pace: Pace) {
+    fit_camera(world);
+    if pace == Pace::Fixed && world.get_resource::<Renderer>().is_some() {
+        world.resource_scope(|world, renderer: &mut Renderer| renderer.scene.before_tick(world));
+    }
+}
+
+fn with_renderer(
+    world: &mut World,
+    work: fn(&mut Renderer, &mut World, &[AnyLayer]) -> Result<(), RenderError>,
+) -> Result<(), RenderError> {
+    if world.get_resource::<Renderer>().is_none() {
+        return Ok(());
+    }
+    fit_camera(world);
+    world.resource_scope(|world, renderer: &mut Renderer| {
+        world.resource_scope(|world, layers: &mut Layers| work(renderer, world, &layers.0))
+    })
+}

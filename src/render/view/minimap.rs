@@ -1,0 +1,171 @@
+use bytemuck::{Pod, Zeroable};
+use glam::Vec2;
+use stoa_derive::Resource;
+
+use super::camera::Camera;
+use super::pipeline::{PipelineDescriptor, Pipelines};
+use super::uniform::{CameraBinding, CameraUniform};
+use crate::gpu::{Counted, Gpu, Uploader};
+use crate::render::target::Canvas;
+use crate::values::{Color, Rect};
+use crate::world::World;
+
+/// A second view of the world, in a part of the screen, for as long as this resource exists.
+///
+/// It shows the layers whose [`Views`](crate::Views) name it, and lies over the last layer of the
+/// world. Its picture is kept, and drawn again only when one of those layers or this resource changes.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Ship { at: Vec2 }
+/// let galaxy = Rect::from_min_size([0.0, 0.0], [8000.0, 8000.0]);
+/// App::new()
+///     .insert_resource(Minimap::new(Rect::from_min_size([10.0, 10.0], [160.0, 160.0]), galaxy))
+///     .add_layer(Circles::at(field!(Ship, at)).fixed_radius(100.0).views(Views::Minimap));
+/// ```
+#[derive(Resource, Clone, Debug, PartialEq)]
+#[resource(transient)]
+#[non_exhaustive]
+pub struct Minimap {
+    /// Where it is on the screen, in logical pixels. If that has no area, it is hidden.
+    pub screen: Rect,
+    /// The part of the world that it shows, as large as fits and centred.
+    pub world: Rect,
+    /// What is behind its layers: black at first. It may be translucent.
+    pub background: Color,
+    /// The colour of a line round its edge, and round the part that the camera shows: none at first.
+    pub outline: Option<Color>,
+}
+
+impl Minimap {
+    /// Shows `world` in `screen`.
+    pub fn new(screen: Rect, world: Rect) -> Self {
+        Self { screen, world, background: Color::BLACK, outline: None }
+    }
+
+    /// Adds an [`outline`](field@Self::outline).
+    #[must_use]
+    pub fn outline(self, color: Color) -> Self {
+        Self { outline: Some(color), ..self }
+    }
+
+    /// The point of the world that it shows at this point of the screen, if it covers that.
+    pub fn screen_to_world(&self, screen: impl Into<Vec2>) -> Option<Vec2> {
+        let screen = screen.into();
+        self.screen.contains(screen).then(|| self.world.center() + (screen - self.screen.center()) / self.zoom())
+    }
+
+    /// Where on the screen it shows this point of the world. A marker drawn there moves without a redraw.
+    pub fn world_to_screen(&self, world: impl Into<Vec2>) -> Vec2 {
+        self.screen.center() + (world.into() - self.world.center()) * self.zoom()
+    }
+
+    /// Logical pixels to a world unit.
+    pub(crate) fn zoom(&self) -> f32 {
+        (self.screen.size() / self.world.size()).min_element()
+    }
+
+    /// Its place in whole pixels of the target, unless it cannot be seen.
+    fn place(&self, canvas: Canvas) -> Option<Rect> {
+        let [min, max] = [self.screen.min, self.screen.max].map(|corner| (corner * canvas.scale_factor).round());
+        let has_area = |size: Vec2| size.is_finite() && size.min_element() > 0.0;
+        (has_area(max - min) && has_area(self.world.size())).then_some(Rect { min, max })
+    }
+}
+
+/// The shader's `Frame`. Each rectangle is two corners, in logical pixels.
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+struct FrameUniform {
+    place: [Vec2; 2],
+    view: [Vec2; 2],
+    outline: Color,
+    padding: [u32; 3],
+}
+
+/// The minimap on the GPU.
+pub struct GpuMinimap {
+    pub camera: CameraBinding,
+    pipeline: wgpu::RenderPipeline,
+    layout: wgpu::BindGroupLayout,
+    frame: Counted<wgpu::Buffer>,
+    /// What `frame` holds.
+    written: FrameUniform,
+    picture: Option<MinimapTexture>,
+}
+
+pub struct MinimapTexture {
+    pub view: wgpu::TextureView,
+    pub background: Color,
+    /// Whether it must be drawn again.
+    pub stale: bool,
+    group: wgpu::BindGroup,
+    texture: Counted<wgpu::Texture>,
+}
+
+impl GpuMinimap {
+    pub fn new(pipelines: &Pipelines) -> Self {
+        let gpu = &pipelines.gpu;
+        let layout = gpu.group_layout("minimap", &[Gpu::TEXTURE, Gpu::UNIFORM]);
+        let (wgsl, blend) = (include_str!("minimap.wgsl"), wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        let pipeline =
+            pipelines.build(PipelineDescriptor { name: "minimap", wgsl, buffers: &[], group: Some(&layout), blend });
+        Self {
+            camera: CameraBinding::new(pipelines),
+            pipeline: pipeline.expect("the built-in shader is correct"),
+            layout,
+            frame: gpu.buffer("minimap", size_of::<FrameUniform>() as u64, wgpu::BufferUsages::UNIFORM),
+            written: FrameUniform::zeroed(),
+            picture: None,
+        }
+    }
+
+    pub fn picture(&mut self) -> Option<&mut MinimapTexture> {
+        self.picture.as_mut()
+    }
+
+    pub fn update(&mut self, world: &World, canvas: Canvas, gpu: &Gpu, uploader: &mut Uploader<'_>) {
+        let minimap = world.get_resource::<Minimap>();
+        let Some((minimap, place)) = minimap.and_then(|minimap| Some((minimap, minimap.place(canvas)?))) else {
+            self.picture = None;
+            return;
+        };
+        let shrink = (gpu.longest_side() as f32 / place.size().max_element()).min(1.0);
+        let size = (place.size() * shrink).max(Vec2::ONE).as_uvec2();
+        self.picture.take_if(|picture| [picture.texture.width(), picture.texture.height()] != size.to_array());
+        let picture = self.picture.get_or_insert_with(|| {
+            let texture = gpu.texture("minimap", size.into(), 1, canvas.format, wgpu::TextureUsages::RENDER_ATTACHMENT);
+            let view = texture.create_view(&Default::default());
+            let group =
+                gpu.group(&self.layout, [wgpu::BindingResource::TextureView(&view), self.frame.as_entire_binding()]);
+            MinimapTexture { view, background: minimap.background, stale: true, group, texture }
+        });
+
+        let pixels_per_unit = (size.as_vec2() / minimap.world.size()).min_element();
+        let origin = minimap.world.center() - size.as_vec2() / pixels_per_unit / 2.0;
+        // It shows the latest tick as it is, or it would change with every frame.
+        picture.stale |= self.camera.write(CameraUniform::new(origin, size.as_vec2(), pixels_per_unit, 1.0), uploader);
+        picture.stale |= std::mem::replace(&mut picture.background, minimap.background) != minimap.background;
+
+        let view = minimap.outline.map_or(Rect::default(), |_| world.resource::<Camera>().view());
+        let frame = FrameUniform {
+            place: [place.min, place.max].map(|corner| corner / canvas.scale_factor),
+            view: [view.min, view.max].map(|corner| minimap.world_to_screen(corner)),
+            outline: minimap.outline.unwrap_or(Color::TRANSPARENT),
+            padding: [0; 3],
+        };
+        if std::mem::replace(&mut self.written, frame) != frame {
+            uploader.copy(&self.frame, 0, &[frame]);
+        }
+    }
+
+    /// Lays the picture over the target. Returns the number of draw calls.
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>, screen: &CameraBinding) -> u32 {
+        let Some(picture) = &self.picture else { return 0 };
+        pass.set_pipeline(&self.pipeline);
+        pass.set_bind_group(0, &screen.group, &[]);
+        pass.set_bind_group(1, &picture.group, &[]);
+        pass.draw(0..4, 0..1);
+        1
+    }
+}

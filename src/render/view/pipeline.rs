@@ -1,0 +1,75 @@
+//! Turns WGSL into a render pipeline that draws quads.
+
+use crate::gpu::Gpu;
+
+/// The camera, and the functions that every shader may call.
+pub const PRELUDE: &str = include_str!("prelude.wgsl");
+
+/// Builds the pipelines of one target.
+pub struct Pipelines {
+    pub gpu: Gpu,
+    pub camera_layout: wgpu::BindGroupLayout,
+    format: wgpu::TextureFormat,
+}
+
+/// What differs between pipelines. Each draws triangle strips, with the camera as bind group 0.
+pub struct PipelineDescriptor<'a> {
+    pub name: &'a str,
+    /// It has one `@vertex` and one `@fragment` function, and can use all of `prelude.wgsl`.
+    pub wgsl: &'a str,
+    pub buffers: &'a [Option<wgpu::VertexBufferLayout<'a>>],
+    /// The layout of bind group 1.
+    pub group: Option<&'a wgpu::BindGroupLayout>,
+    /// The fragments are in linear light.
+    pub blend: wgpu::BlendState,
+}
+
+impl Pipelines {
+    pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Self {
+        Self { camera_layout: gpu.group_layout("camera", &[Gpu::UNIFORM]), gpu, format }
+    }
+
+    /// # Errors
+    /// What is wrong with the descriptor, in words.
+    pub fn build(&self, descriptor: PipelineDescriptor<'_>) -> Result<wgpu::RenderPipeline, String> {
+        let (device, label) = (&self.gpu.device, Some(descriptor.name));
+        // WebGPU answers only once the page has returned to the browser. Its errors reach `Gpu::check` instead.
+        let answers_at_once = self.gpu.adapter.get_info().backend != wgpu::Backend::BrowserWebGpu;
+        let errors = answers_at_once.then(|| device.push_error_scope(wgpu::ErrorFilter::Validation));
+        let groups = [Some(&self.camera_layout), descriptor.group];
+        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &groups[..groups.iter().flatten().count()],
+            ..Default::default()
+        });
+        // The prelude comes last, so that the line numbers in an error are the user's.
+        let source = wgpu::ShaderSource::Wgsl([descriptor.wgsl, PRELUDE].join("\n").into());
+        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
+        let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label,
+            layout: Some(&layout),
+            vertex: wgpu::VertexState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                buffers: descriptor.buffers,
+            },
+            fragment: Some(wgpu::FragmentState {
+                module,
+                entry_point: None,
+                compilation_options: Default::default(),
+                targets: &[Some(wgpu::ColorTargetState { blend: Some(descriptor.blend), ..self.format.into() })],
+            }),
+            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        let Some(error) = errors.and_then(|errors| pollster::block_on(errors.pop())) else { return Ok(pipeline) };
+
+        // For a mistake in the shader, only the module has the details.
+        let mut messages = pollster::block_on(module.get_compilation_info()).messages.into_iter();
+        let mistake = messages.find(|message| message.message_type == wgpu::CompilationMessageType::Error);
+        Err(mistake.map_or_else(|| error.to_string(), |mistake| mistake.message.trim().to_owned()))
+    }
+}
