@@ -77,7 +77,8 @@
 //! | `render-core` | The renderer, screenshots, and every layer but text. It turns on `assets-core` |
 //! | `assets-core` | Loading in the background, with no format of its own |
 //! | `text` | Text, fonts and the stats overlay. It turns on `render-core` |
-//! | `png`, `jpeg`, `svg` | Loading images in that format. Each turns on `assets-core` |
+//! | `raster` | Loading PNG and JPEG. It turns on `assets-core` |
+//! | `svg` | Loading SVG. It turns on `assets-core` |
 //!
 //! # Stability
 //!

@@ -28,7 +28,7 @@ use std::collections::BTreeSet;
 use std::fmt;
 use std::time::Duration;
 
-#[cfg(feature = "window")]
+#[cfg(feature = "window-core")]
 pub(crate) use boot::WARM_UP_REST;
 pub use boot::WarmUpStatus;
 pub use inspect::Profiler;

@@ -224,7 +224,10 @@ impl App {
         Ok(())
     }
 
-    #[cfg_attr(not(feature = "render"), expect(dead_code, reason = "only the renderer keeps data from earlier ticks"))]
+    #[cfg_attr(
+        not(feature = "render-core"),
+        expect(dead_code, reason = "only the renderer keeps data from earlier ticks")
+    )]
     pub(crate) fn on_restore(&mut self, hook: fn(&mut World)) {
         self.restore_hooks.push(hook);
     }

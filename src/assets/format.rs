@@ -2,17 +2,17 @@
 
 use std::borrow::Cow;
 
+#[cfg(all(feature = "svg", not(target_family = "wasm")))]
+use super::svg::decode as decode_svg;
 use super::{Asset, Fault, Image};
 
 impl Asset for Image {
     fn decode(bytes: Cow<'static, [u8]>, size: Option<[u32; 2]>) -> Result<Self, Fault> {
-        if !cfg!(feature = "png") && bytes.starts_with(b"\x89PNG") {
-            return Err(Fault::invalid("it is PNG, which needs Stoa's `png` feature"));
+        #[cfg(not(feature = "raster"))]
+        if bytes.starts_with(b"\x89PNG") || bytes.starts_with(b"\xFF\xD8\xFF") {
+            return Err(Fault::invalid("it is PNG or JPEG, which needs Stoa's `raster` feature"));
         }
-        if !cfg!(feature = "jpeg") && bytes.starts_with(b"\xFF\xD8\xFF") {
-            return Err(Fault::invalid("it is JPEG, which needs Stoa's `jpeg` feature"));
-        }
-        #[cfg(any(feature = "jpeg", feature = "png"))]
+        #[cfg(feature = "raster")]
         if let Ok(format) = image::guess_format(&bytes) {
             return match size {
                 None => super::raster::decode(&bytes, format),
@@ -22,9 +22,6 @@ impl Asset for Image {
         decode_svg(&bytes, size)
     }
 }
-
-#[cfg(all(feature = "svg", not(target_family = "wasm")))]
-use super::svg::decode as decode_svg;
 
 #[cfg(not(all(feature = "svg", not(target_family = "wasm"))))]
 fn decode_svg(_: &[u8], _: Option<[u32; 2]>) -> Result<Image, Fault> {

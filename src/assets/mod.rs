@@ -12,7 +12,7 @@ mod handle;
 mod image;
 mod loader;
 mod preload;
-#[cfg(any(feature = "jpeg", feature = "png"))]
+#[cfg(feature = "raster")]
 mod raster;
 #[cfg(all(feature = "svg", not(target_family = "wasm")))]
 mod svg;

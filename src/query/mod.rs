@@ -17,7 +17,7 @@ mod entity_mut;
 mod tests;
 
 pub use entity_mut::EntityMut;
-#[cfg(feature = "render")]
+#[cfg(feature = "render-core")]
 pub(crate) use matching::Selection;
 pub(crate) use matching::{StateOf, new_state};
 pub(crate) use run::{Fuse, FusedLoop, RowLoop, SealedSink, SinkParts};

@@ -41,7 +41,7 @@ pub(crate) use maps::{EdgeMap, HashMap, LocalMap, TypeMap, clear_sparse};
 pub(crate) use payloads::{DropPayload, Payloads, drop_payload};
 pub(crate) use reassigned::ReassignedRows;
 pub(crate) use slots::Location;
-#[cfg(feature = "render")]
+#[cfg(feature = "render-core")]
 pub(crate) use slots::{PAGE_SLOTS, page_of};
 pub(crate) use table::{ColumnIndex, MAX_RUN, ReorderScratch, Route, Table, Transfer};
 pub(crate) use tables::{Listing, TableId, Tables};

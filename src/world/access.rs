@@ -50,7 +50,7 @@ impl World {
     }
 
     /// Returns a version that covers every write so far, and that every later write will be above.
-    #[cfg(any(test, feature = "render"))]
+    #[cfg(any(test, feature = "render-core"))]
     pub(crate) fn close_version(&mut self) -> crate::storage::Version {
         let closed = self.now.version;
         self.now.version.0 += 1;
@@ -76,7 +76,7 @@ impl World {
     }
 
     /// Stores what culling has found: a bit for each row of the table, 64 to a word.
-    #[cfg(feature = "render")]
+    #[cfg(feature = "render-core")]
     pub(crate) fn set_in_view(&mut self, table: TableId, words: &[u64]) {
         self.tables[table].set_in_view(words);
     }

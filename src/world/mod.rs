@@ -10,7 +10,7 @@ mod access;
 mod busy;
 mod cell;
 mod error;
-#[cfg(feature = "render")]
+#[cfg(feature = "render-core")]
 mod field_ref;
 mod query_cache;
 mod stats;
@@ -52,7 +52,7 @@ pub(crate) use component::{Components, Layout, Reader, Tracking, Writer, WriterC
 pub use error::EntityError;
 pub use events::Event;
 pub(crate) use events::{EventQueue, Pace};
-#[cfg(feature = "render")]
+#[cfg(feature = "render-core")]
 pub use field_ref::FieldRef;
 pub use index::{ChildOf, Key, Lookup, Members, Name, Related, Relation};
 pub use resource::Resource;

@@ -4,13 +4,13 @@
 //! spans of rows that pass.
 
 mod costs;
-#[cfg(feature = "render")]
+#[cfg(feature = "render-core")]
 mod selection;
 mod spans;
 mod state;
 
 pub(super) use costs::{CallSite, Cost, LoopCosts};
-#[cfg(feature = "render")]
+#[cfg(feature = "render-core")]
 pub(crate) use selection::Selection;
 pub(super) use spans::{Blocks, Span, Spans};
 pub(super) use state::Matches;

@@ -135,7 +135,7 @@ impl Table {
     }
 
     /// Takes a bit for each row, 64 to a word.
-    #[cfg(feature = "render")]
+    #[cfg(feature = "render-core")]
     pub fn set_in_view(&mut self, words: &[u64]) {
         let (len, bits) = (self.len(), self.view_bits_or_insert());
         bits.words_mut(len).copy_from_slice(words);
