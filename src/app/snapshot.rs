@@ -7,7 +7,7 @@ use stoa_derive::Event;
 
 use super::boot::Boot;
 use super::{App, RunError, Time};
-use crate::schedule::ScheduleMemory;
+use crate::schedule::ScheduleSnapshot;
 use crate::world::{Difference, World, WorldSnapshot};
 
 /// The state of an app's simulation at one moment. [`App::snapshot`] takes it.
@@ -30,7 +30,7 @@ use crate::world::{Difference, World, WorldSnapshot};
 pub struct Snapshot {
     world: WorldSnapshot,
     /// The lock only makes it `Sync`, which a `Local` need not be.
-    schedules: Mutex<Vec<ScheduleMemory>>,
+    schedules: Mutex<Vec<ScheduleSnapshot>>,
     tick: u64,
     ticks_without_frame: u32,
 }
@@ -187,7 +187,7 @@ impl App {
         if !snapshot.world.is_of(&self.world) {
             memories.clear();
         }
-        memories.resize_with(2 + self.transitions.len(), ScheduleMemory::default);
+        memories.resize_with(2 + self.transitions.len(), ScheduleSnapshot::default);
         let schedules = [&mut self.fixed, &mut self.frame].into_iter().chain(&mut self.transitions);
         self.world.save(&mut snapshot.world, || schedules.zip(memories).for_each(|(schedule, to)| schedule.save(to)));
         snapshot.tick = self.world.resource::<Time>().fixed().steps();

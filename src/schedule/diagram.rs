@@ -3,8 +3,8 @@
 use std::fmt::{self, Write};
 
 use super::Schedule;
-use super::node::Kind;
-use super::plan::{Reason, Segment};
+use super::graph::NodeKind;
+use super::plan::{Segment, WaitReason};
 use crate::world::short_name;
 
 impl Schedule {
@@ -35,17 +35,17 @@ impl Schedule {
             let node = &self.nodes[step.node];
             let text = format!("{}: {}", label(node.stage.name), label(node.name));
             let shape = match node.kind {
-                Kind::System => format!("[\"{text}\"]"),
-                Kind::Condition => format!("{{{{\"{text}\"}}}}"),
-                Kind::Joint => "((all))".to_owned(),
+                NodeKind::System => format!("[\"{text}\"]"),
+                NodeKind::Condition => format!("{{{{\"{text}\"}}}}"),
+                NodeKind::Dummy => "((all))".to_owned(),
             };
             writeln!(out, "    {title}{}{shape}", step.node)?;
             for &(earlier, reason) in step.predecessors.iter().rev() {
                 let arrow = match reason {
-                    Reason::Order => "-.->|order|".to_owned(),
-                    Reason::Condition => "-.->|if|".to_owned(),
-                    Reason::Fused => "==>|fused|".to_owned(),
-                    Reason::Conflict(subject) => format!("-->|\"{}\"|", label(subject)),
+                    WaitReason::Order => "-.->|order|".to_owned(),
+                    WaitReason::Condition => "-.->|if|".to_owned(),
+                    WaitReason::Fused => "==>|fused|".to_owned(),
+                    WaitReason::Conflict(subject) => format!("-->|\"{}\"|", label(subject)),
                 };
                 writeln!(out, "    {title}{} {arrow} {title}{}", segment.steps[earlier].node, step.node)?;
             }

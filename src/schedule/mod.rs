@@ -1,43 +1,47 @@
 //! Turns functions into systems, puts them in order, and runs them.
 //!
-//! The result is always that of running the systems one by one in their serial order ([`order`]).
-//! The [`plan`] cuts that order into segments, within which a system waits only for the earlier ones
-//! that it conflicts with. The [`executor`] runs each segment inline or on the pool, whichever is faster.
-//! Neighbouring [`row`] systems share one pass over the rows ([`fusion`]).
+//! The result is always that of running the systems one by one, in an order that depends only on how they were added:
+//! the *serial order*. Each folder imports only from those above it.
+//!
+//! | Folder | Job |
+//! |---|---|
+//! | [`param`] | What a system can take as an argument, and what each argument reads and writes |
+//! | [`system`] | Makes systems of functions, and runs one |
+//! | [`graph`] | Lists a schedule's systems and conditions, and sorts them into the serial order |
+//! | [`plan`] | Cuts that order into segments, and works out which steps of each may run together |
+//! | [`executor`] | Runs a segment, on this thread or on the pool |
+//!
+//! Running a system on any world but its own would be unsound. A [`Schedule`] belongs to one world and checks that it
+//! is given that one, which is what makes its methods safe.
 
-mod access;
-mod conditions;
-mod config;
-mod diagram;
-mod executor;
-mod flatten;
-mod fusion;
-mod memory;
-mod near_copy;
-mod node;
-mod order;
+// The blank lines keep rustfmt from sorting the folders.
 mod param;
-mod plan;
-mod rivals;
-mod row;
-mod stage;
+
 mod system;
 
-pub use conditions::{on_event, resource_changed, resource_equals, resource_exists};
-pub use config::{IntoSystems, Systems};
-pub(crate) use memory::ScheduleMemory;
-pub use memory::StateVisitor;
-pub(crate) use node::panic_message;
-pub use node::{SystemError, SystemStats};
-pub use param::*;
-pub use row::RowParam;
-pub use stage::Stage;
-pub(crate) use stage::StageLabel;
-pub use system::{IntoSystem, SystemOutput};
+mod graph;
 
-use flatten::Flattener;
-use node::{Kind, Node};
-use order::Entry;
+mod plan;
+
+mod executor;
+
+mod diagram;
+mod snapshot;
+
+pub use graph::Stage;
+pub(crate) use graph::StageLabel;
+pub use param::{
+    BlockEvents, EventReader, EventWriter, Local, ParamSet, Registrar, RemovedComponents, Res, ResMut, Scratch, Single,
+    StateVisitor, SystemParam,
+};
+pub(crate) use snapshot::ScheduleSnapshot;
+pub(crate) use system::panic_message;
+pub use system::{
+    IntoSystem, IntoSystems, RowParam, SystemError, SystemOutput, SystemStats, Systems, on_event, resource_changed,
+    resource_equals, resource_exists,
+};
+
+use graph::{Flattener, Node, NodeKind, OrderEntry};
 use plan::Plan;
 
 use crate::world::{Pace, World, WorldId};
@@ -46,10 +50,10 @@ use crate::world::{Pace, World, WorldId};
 pub(crate) struct Schedule {
     pace: Pace,
     stages: Vec<StageLabel>,
-    /// Systems, run conditions and joints, in order of registration.
+    /// Systems, run conditions and dummy nodes, in order of registration.
     nodes: Vec<Node>,
-    /// The systems and joints among them, with their ordering.
-    entries: Vec<Entry>,
+    /// The systems and dummy nodes among them, with their ordering.
+    entries: Vec<OrderEntry>,
     plan: Option<Plan>,
     /// The world that the nodes' state is for.
     world: WorldId,
@@ -94,7 +98,7 @@ impl Schedule {
         assert_same_world(self.world, world);
         if self.plan.is_none() {
             self.nodes.iter_mut().for_each(|node| node.initialise(world, self.pace));
-            let order = order::serial_order(&self.stages, &self.entries, &self.nodes);
+            let order = graph::serial_order(&self.stages, &self.entries, &self.nodes);
             self.plan = Some(Plan::new(&order, &self.entries, &self.nodes, world));
         }
     }
@@ -102,14 +106,16 @@ impl Schedule {
     /// Fills the caches that the systems would otherwise fill in their next run.
     pub fn warm_up(&mut self, world: &mut World) {
         self.prepare(world);
-        self.nodes.iter_mut().for_each(|node| node.warm_up(world));
+        self.nodes.iter_mut().for_each(|node| node.system_mut().warm_up(world));
     }
 
     /// Runs every system once, and adds what they return to `errors` in serial order.
     pub fn run(&mut self, world: &mut World, profiling: bool, errors: &mut Vec<SystemError>) {
         self.prepare(world);
         for segment in self.plan.iter_mut().flat_map(|plan| &mut plan.segments) {
-            executor::run_segment(segment, &mut self.nodes, world, profiling, errors);
+            // SAFETY: `prepare` initialised the nodes for the schedule's world and planned them. It checked that this
+            // is that world, and so does the line below after each segment.
+            unsafe { executor::run_segment(segment, &mut self.nodes, world, profiling, errors) };
             // An exclusive system or a command may have swapped it.
             assert_same_world(self.world, world);
         }
@@ -118,7 +124,7 @@ impl Schedule {
     /// What each system did when it was last profiled, in serial order.
     pub fn stats(&self) -> impl Iterator<Item = SystemStats> {
         let steps = self.plan.iter().flat_map(|plan| &plan.segments).flat_map(|segment| &segment.steps);
-        steps.map(|step| &self.nodes[step.node]).filter(|node| node.kind == Kind::System).map(Node::stats)
+        steps.map(|step| &self.nodes[step.node]).filter(|node| node.kind == NodeKind::System).map(Node::stats)
     }
 }
 

@@ -1,17 +1,8 @@
+//! The thread pool.
+
 use std::sync::{Mutex, OnceLock, PoisonError};
-use std::time::Duration;
 
 use rayon::{ThreadPool, ThreadPoolBuilder};
-
-/// Work that saves less than this by running in parallel stays on the calling thread, since waking
-/// the pool and being woken by it costs about as much.
-pub const WORTH_SHARING: Duration = Duration::from_micros(100);
-
-/// How many runs to leave untimed after one that took so long. Reading the clock would slow tiny work.
-pub fn untimed_runs(elapsed: Duration) -> u8 {
-    // One run in a prime number, so that work which is heavy at regular intervals is caught.
-    if elapsed < WORTH_SHARING / 10 { 16 } else { 0 }
-}
 
 /// A world's threads, which start when they are first needed.
 #[derive(Default)]

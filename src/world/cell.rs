@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::busy::BusyFlag;
 use super::resource::{ResourceId, StoredResource};
 use super::{Commands, EventQueue, Key, Lookup, Pace, Related, Relation, World};
-use crate::storage::{Entities, Entity, LeaseId, Now, Tables, Tick};
+use crate::storage::{BorrowFlag, Entities, Entity, LeaseId, Now, Tables, Tick};
 use crate::tasks::Workers;
 
 /// A world as one system sees it while others are running.
@@ -79,6 +79,11 @@ impl<'w> WorldCell<'w> {
         self.world.events.removals(log)
     }
 
+    /// The borrow flag of each resource.
+    pub(crate) fn resource_flags(self) -> impl Iterator<Item = (ResourceId, &'w BorrowFlag)> {
+        self.world.resources.slots().map(|(id, slot)| (id, &slot.borrow))
+    }
+
     #[inline(always)]
     pub(crate) fn count_rows(self, count: usize) {
         if let Some(rows) = self.rows {
@@ -127,6 +132,12 @@ impl World {
     #[inline(always)]
     pub(crate) fn cell(&self) -> WorldCell<'_> {
         WorldCell { world: self, since: Tick::NEVER, now: self.now, rows: None }
+    }
+
+    /// A cell to write through. While it lives, nothing can reach the world in any other way.
+    #[inline(always)]
+    pub(crate) fn cell_mut(&mut self) -> WorldCell<'_> {
+        self.cell()
     }
 
     /// Runs an exclusive system that last ran at `since`, and perhaps counts the rows that its queries visit.

@@ -1,4 +1,4 @@
-//! Large groups are ordered by way of a joint, which must make no difference but to the number of edges.
+//! Large groups are ordered by way of a dummy node, which must make no difference but to the number of edges.
 
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 
@@ -69,7 +69,7 @@ fn the_order_holds_on_the_pool() {
 }
 
 #[test]
-fn the_graph_has_an_edge_for_each_system_and_the_stats_no_joint() {
+fn the_graph_has_an_edge_for_each_system_and_the_stats_no_dummy_node() {
     fn idle<const N: u8>() {}
     for order in ORDERINGS {
         let mut app = app(1);

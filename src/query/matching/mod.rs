@@ -3,13 +3,11 @@
 //! A query's state lists the tables that match. Those are cut into blocks, and the filter cuts each block into
 //! spans of rows that pass.
 
-mod costs;
 #[cfg(feature = "render-core")]
 mod selection;
 mod spans;
 mod state;
 
-pub(super) use costs::{CallSite, Cost, LoopCosts};
 #[cfg(feature = "render-core")]
 pub(crate) use selection::Selection;
 pub(super) use spans::{Blocks, Span, Spans};

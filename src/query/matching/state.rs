@@ -1,8 +1,8 @@
 use std::any::type_name;
 
-use super::LoopCosts;
 use crate::query::terms::{AccessBuilder, QueryAccess, QueryData, QueryFilter};
 use crate::storage::{Listing, Table, TableId, Tables};
+use crate::tasks::LoopCosts;
 use crate::world::{World, WorldCell};
 
 /// What a query remembers between runs. It is good for the world that it was made for, and no other.

@@ -3,9 +3,10 @@
 use std::panic::Location;
 
 use super::parallel::ParallelLoop;
-use crate::query::matching::{Blocks, LoopCosts, Matches};
+use crate::query::matching::{Blocks, Matches};
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::TableId;
+use crate::tasks::LoopCosts;
 use crate::world::WorldCell;
 
 /// A query with a function for each of its rows, ready to run on any of its blocks from any thread.

@@ -11,9 +11,9 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::{Sink, SinkParts};
-use crate::query::matching::{Blocks, CallSite, Cost, LoopCosts};
+use crate::query::matching::Blocks;
 use crate::query::{Query, QueryData, QueryFilter};
-use crate::tasks::{WORTH_SHARING, untimed_runs};
+use crate::tasks::{CallSite, Cost, LoopCosts, RunMode};
 
 /// Enough that a thread which is held up leaves work for the others to take.
 const TASKS_PER_THREAD: usize = 16;
@@ -21,9 +21,18 @@ const TASKS_PER_THREAD: usize = 16;
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// [`for_each`](Self::for_each), with blocks of [`BLOCK_ROWS`](crate::BLOCK_ROWS) rows spread
     /// over the app's threads. A loop that has proved too cheap to share runs on the calling thread.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Age(u32);
+    /// let mut world = World::new();
+    /// world.spawn_batch((0..5000).map(|_| Age(0)));
+    /// world.query::<&mut Age>().par_for_each(|mut age| age.0 += 1);
+    /// assert!(world.query::<&Age>().iter().all(|age| age.0 == 1));
+    /// ```
     #[track_caller]
     pub fn par_for_each(&mut self, f: impl Fn(D::Item<'_>) + Sync) {
-        // SAFETY: the query is borrowed exclusively, and each task has blocks of its own.
+        // SAFETY: the blocks are the query's, which is borrowed exclusively, and no two tasks get the same one.
         self.parallel_loop()
             .execute(&|blocks, _| unsafe { self.run_rows(blocks, &f, |f, item| f(item)) }, &|(), ()| ());
     }
@@ -45,7 +54,11 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ///         }
     ///     });
     /// }
-    /// # App::new().add_systems(FixedUpdate, burn).tick();
+    ///
+    /// let mut app = App::new();
+    /// app.world_mut().spawn_batch([Fuse(1), Fuse(2)]);
+    /// app.add_systems(FixedUpdate, burn).tick();
+    /// assert_eq!(app.world().len(), 1);
     /// ```
     #[track_caller]
     pub fn par_for_each_with<S: Sink>(
@@ -58,7 +71,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         let task = |mut blocks: Blocks<'w>, task| {
             while let Some((_, block)) = blocks.split_first() {
                 let mut part = parts.part(task, block.places().start);
-                // SAFETY: the query is borrowed exclusively, and each task has blocks of its own.
+                // SAFETY: the blocks are the query's, which is borrowed exclusively, and no two tasks get the same one.
                 unsafe { self.run_rows(block, &f, move |f, item| f(&mut part, item)) };
             }
         };
@@ -87,7 +100,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ) -> A {
         let fold_block = |block| {
             let mut folded = identity();
-            // SAFETY: the query is borrowed exclusively, and each block is folded once.
+            // SAFETY: the block is the query's, which is borrowed exclusively, and `reduce` folds each block once.
             unsafe { self.run_rows(block, &fold, |fold, item| fold(&mut folded, item)) };
             folded
         };
@@ -114,13 +127,14 @@ fn reduce<'w, A>(
     combine(reduce(count / 2, blocks, fold_block, combine), reduce(count - count / 2, blocks, fold_block, combine))
 }
 
+/// One run of a loop over some blocks, on as many threads as pay.
 pub struct ParallelLoop<'w> {
     blocks: Blocks<'w>,
     rows: usize,
     /// A power of two.
     tasks: usize,
     /// Where to record the cost, if this run is to be timed.
-    record: Option<(&'w LoopCosts, CallSite)>,
+    record: Option<(&'w LoopCosts, CallSite, RunMode)>,
 }
 
 type Task<'a, 'w, R> = &'a (dyn Fn(Blocks<'w>, usize) -> R + Sync);
@@ -133,18 +147,14 @@ impl<'w> ParallelLoop<'w> {
         if threads < 2 {
             return Self { blocks, rows, tasks: 1, record: None };
         }
-        let cost = costs.with(site, |cost| {
-            std::mem::replace(cost, Cost { untimed_runs: cost.untimed_runs.saturating_sub(1), ..*cost })
-        });
-        let saving = cost.nanos_a_row * rows as f32 * (1.0 - 1.0 / threads as f32);
-        let shared = saving >= WORTH_SHARING.as_nanos() as f32;
-        let tasks = if shared { (threads * TASKS_PER_THREAD).next_power_of_two() } else { 1 };
-        Self { blocks, rows, tasks, record: (shared || cost.untimed_runs == 0).then_some((costs, site)) }
+        let mode = costs.with(site, |model| model.next_run(rows, threads));
+        let tasks = if mode == RunMode::Parallel { (threads * TASKS_PER_THREAD).next_power_of_two() } else { 1 };
+        Self { blocks, rows, tasks, record: (mode != RunMode::Untimed).then_some((costs, site, mode)) }
     }
 
-    /// Gives `task` each stretch of blocks with a number that rises in row order.
+    /// Gives `task` each range of blocks with a number that rises in row order.
     pub fn execute<R: Send>(&self, task: Task<'_, 'w, R>, combine: Combine<'_, R>) -> R {
-        let Some((costs, site)) = self.record else { return task(self.blocks, 0) };
+        let Some((costs, site, mode)) = self.record else { return task(self.blocks, 0) };
         let busy = AtomicU64::new(0);
         let timed = |blocks, number| {
             let start = Instant::now();
@@ -156,9 +166,8 @@ impl<'w> ParallelLoop<'w> {
             1 => timed(self.blocks, 0),
             tasks => self.blocks.workers().enter(|| fork(self.blocks, 0..tasks, &timed, combine)),
         };
-        let busy = busy.into_inner();
-        let (nanos_a_row, untimed_runs) = (busy as f32 / self.rows as f32, untimed_runs(Duration::from_nanos(busy)));
-        costs.with(site, |cost| *cost = Cost { nanos_a_row, untimed_runs });
+        let cost = Cost::divisible(Duration::from_nanos(busy.into_inner()));
+        costs.with(site, |model| model.record(mode, self.rows, cost));
         result
     }
 }

@@ -1,3 +1,5 @@
+//! Parameters that send and receive events.
+
 use std::marker::PhantomData;
 use std::mem::{replace, take};
 use std::sync::MutexGuard;
@@ -9,7 +11,25 @@ use crate::tasks::Forks;
 use crate::world::{Component, Event, EventQueue, Pace, ResourceId, WorldCell};
 
 /// Receives the [`Event`]s of one type.
-pub struct EventReader<'w, E: Event>(Cursor<'w, E>);
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Resource)] struct Score(u32);
+/// #[derive(Event)]
+/// struct Scored(u32);
+///
+/// fn tally(mut goals: EventReader<Scored>, mut score: ResMut<Score>) {
+///     score.0 += goals.read().map(|goal| goal.0).sum::<u32>();
+/// }
+///
+/// let mut app = App::new();
+/// app.insert_resource(Score(0)).add_systems(FixedUpdate, tally).tick();
+/// app.world_mut().send_event(Scored(3));
+/// app.tick();
+/// app.tick(); // A reader sees each event once.
+/// assert_eq!(app.world().resource::<Score>().0, 3);
+/// ```
+pub struct EventReader<'w, E: Event>(EventCursor<'w, E>);
 
 opaque_debug!(EventReader<'_, E> where E: Event);
 
@@ -25,14 +45,14 @@ impl<'w, E: Event> EventReader<'w, E> {
     }
 }
 
-// SAFETY: it claims and does what `Res` does.
+// SAFETY: it declares and does what `Res` does.
 unsafe impl<E: Event> SystemParam for EventReader<'_, E> {
     type Item<'w> = EventReader<'w, E>;
     type State = (ResourceId, u64);
 
     fn register(registrar: &mut Registrar<'_>) -> Self::State {
         registrar.world.event_queue::<E>().add_reader(registrar.pace);
-        (registrar.claim_resource::<Self, EventQueue<E>>(false), 0)
+        (registrar.declare_resource::<Self, EventQueue<E>>(false), 0)
     }
 
     fn visit_state((_, seen): &mut Self::State, visitor: &mut StateVisitor<'_>) {
@@ -43,13 +63,38 @@ unsafe impl<E: Event> SystemParam for EventReader<'_, E> {
 
     #[inline]
     unsafe fn fetch<'w>((id, seen): &'w mut Self::State, cell: WorldCell<'w>) -> EventReader<'w, E> {
-        // SAFETY: the caller's promise.
+        // SAFETY: `register` got the id from this world and declared a read of the queue, as `Res` would have, so
+        // nothing writes it during `'w`.
         let queue = unsafe { Res::<EventQueue<E>>::fetch(id, cell) }.value;
-        EventReader(Cursor { queue, seen, pace: cell.pace() })
+        EventReader(EventCursor { queue, seen, pace: cell.pace() })
     }
 }
 
 /// Sends [`Event`]s of one type. Two systems that send the same type do not run at the same time.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Health(u32);
+/// #[derive(Event)]
+/// struct Died(Entity);
+///
+/// fn find_dead(everyone: Query<(Entity, &Health)>, mut deaths: EventWriter<Died>) {
+///     for (entity, health) in &everyone {
+///         if health.0 == 0 {
+///             deaths.send(Died(entity));
+///         }
+///     }
+/// }
+///
+/// fn bury(mut deaths: EventReader<Died>, mut commands: Commands) {
+///     deaths.read().for_each(|death| commands.despawn(death.0));
+/// }
+///
+/// let mut app = App::new();
+/// app.world_mut().spawn_batch([Health(0), Health(7)]);
+/// app.add_systems(FixedUpdate, (find_dead, bury)).tick();
+/// assert_eq!(app.world().len(), 1);
+/// ```
 pub struct EventWriter<'w, E: Event>(ResMut<'w, EventQueue<E>>);
 
 opaque_debug!(EventWriter<'_, E> where E: Event);
@@ -62,19 +107,20 @@ impl<E: Event> EventWriter<'_, E> {
     }
 }
 
-// SAFETY: it claims and does what `ResMut` does.
+// SAFETY: it declares and does what `ResMut` does.
 unsafe impl<E: Event> SystemParam for EventWriter<'_, E> {
     type Item<'w> = EventWriter<'w, E>;
     type State = ResourceId;
 
     fn register(registrar: &mut Registrar<'_>) -> ResourceId {
         registrar.world.event_queue::<E>();
-        registrar.claim_resource::<Self, EventQueue<E>>(true)
+        registrar.declare_resource::<Self, EventQueue<E>>(true)
     }
 
     #[inline]
     unsafe fn fetch<'w>(id: &'w mut ResourceId, cell: WorldCell<'w>) -> EventWriter<'w, E> {
-        // SAFETY: the caller's promise.
+        // SAFETY: `register` got the id from this world and declared a write of the queue, as `ResMut` would have, so
+        // nothing else uses it during `'w`.
         EventWriter(unsafe { ResMut::fetch(id, cell) })
     }
 }
@@ -122,14 +168,20 @@ impl<E: Event> SinkParts for Forks<Vec<E>> {
 /// ```
 /// # use stoa::prelude::*;
 /// # #[derive(Component)] struct Shield;
-/// fn report(mut lost: RemovedComponents<Shield>) {
-///     for entity in lost.read() {
-///         println!("{entity} is exposed");
-///     }
+/// # #[derive(Resource)] struct Exposed(Vec<Entity>);
+/// fn report(mut lost: RemovedComponents<Shield>, mut exposed: ResMut<Exposed>) {
+///     exposed.0.extend(lost.read());
 /// }
-/// # App::new().add_systems(FixedUpdate, report).tick();
+///
+/// let mut app = App::new();
+/// let knight = app.world_mut().spawn(Shield);
+/// app.insert_resource(Exposed(Vec::new())).add_systems(FixedUpdate, report).tick();
+/// app.world_mut().remove::<Shield>(knight)?;
+/// app.tick();
+/// assert_eq!(app.world().resource::<Exposed>().0, [knight]);
+/// # Ok::<(), EntityError>(())
 /// ```
-pub struct RemovedComponents<'w, T: Component>(Cursor<'w, Entity>, PhantomData<T>);
+pub struct RemovedComponents<'w, T: Component>(EventCursor<'w, Entity>, PhantomData<T>);
 
 opaque_debug!(RemovedComponents<'_, T> where T: Component);
 
@@ -140,7 +192,7 @@ impl<'w, T: Component> RemovedComponents<'w, T> {
     }
 }
 
-// SAFETY: the log is part of the world's structure.
+// SAFETY: it reads only a log of removals, which changes only with the world's structure, and so not during `'w`.
 unsafe impl<T: Component> SystemParam for RemovedComponents<'_, T> {
     type Item<'w> = RemovedComponents<'w, T>;
     type State = (usize, u64);
@@ -155,18 +207,18 @@ unsafe impl<T: Component> SystemParam for RemovedComponents<'_, T> {
 
     #[inline]
     unsafe fn fetch<'w>((log, seen): &'w mut Self::State, cell: WorldCell<'w>) -> Self::Item<'w> {
-        RemovedComponents(Cursor { queue: cell.removals(*log), seen, pace: cell.pace() }, PhantomData)
+        RemovedComponents(EventCursor { queue: cell.removals(*log), seen, pace: cell.pace() }, PhantomData)
     }
 }
 
-/// One reader's place in a queue.
-struct Cursor<'w, E> {
+/// One reader's position in a queue.
+struct EventCursor<'w, E> {
     queue: &'w EventQueue<E>,
     seen: &'w mut u64,
     pace: Pace,
 }
 
-impl<'w, E> Cursor<'w, E> {
+impl<'w, E> EventCursor<'w, E> {
     fn read(&mut self) -> impl ExactSizeIterator<Item = &'w E> + use<'w, E> {
         self.queue.unread(replace(self.seen, self.queue.end()), self.pace)
     }

@@ -1,22 +1,27 @@
-//! What a system can ask for.
+//! What a system can take as an argument.
+//!
+//! A [`SystemParam`] is registered once, when it declares its [`access`] and makes its state. Before each run it is
+//! fetched from that state and a [`WorldCell`]. The executor relies on the declarations to keep conflicts apart.
 
+mod access;
 mod events;
 mod local;
 mod resource;
 mod set;
 mod single;
+mod visitor;
 mod world;
 
 use std::any::type_name;
 
+pub use access::{Access, DataId, SystemAccess};
 pub use events::{BlockEvents, EventReader, EventWriter, RemovedComponents};
 pub use local::{Local, Scratch};
 pub use resource::{Res, ResMut};
 pub use set::ParamSet;
 pub use single::Single;
+pub use visitor::{SavedValue, StateVisitor};
 
-use super::StateVisitor;
-use super::access::{Claim, SystemAccess, Target};
 use crate::world::{Pace, World, WorldCell};
 
 /// Something that a system can take as an argument.
@@ -49,11 +54,15 @@ use crate::world::{Pace, World, WorldCell};
 ///     let used = engines.time.delta_secs();
 ///     engines.tanks.for_each(|mut fuel| fuel.0 -= used);
 /// }
-/// # App::new().add_systems(FixedUpdate, burn).tick();
+///
+/// let mut app = App::new();
+/// let rocket = app.world_mut().spawn(Fuel(1.0));
+/// app.add_systems(FixedUpdate, burn).tick();
+/// assert!(app.world().get::<Fuel>(rocket).unwrap().0 < 1.0);
 /// ```
 ///
 /// # Safety
-/// Derive this. `register` must claim all that the result of `fetch` can reach.
+/// Derive this. `register` must declare all that the result of `fetch` can reach.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system parameter",
     note = "use `Query`, `Res`, `ResMut`, `Local`, `Commands`, `EventReader` or `EventWriter`, or add `#[derive(SystemParam)]`"
@@ -77,28 +86,29 @@ pub unsafe trait SystemParam {
     fn visit_state(_state: &mut Self::State, _visitor: &mut StateVisitor<'_>) {}
 
     /// # Safety
-    /// `state` must be for this world. For `'w`, nothing else may use what `register` claimed in a way
-    /// that conflicts, and the world's structure must not change.
+    /// - `cell` must come from an exclusive borrow of the world that `state` was registered and warmed up with.
+    /// - During `'w`, nothing else may use what `register` declared in a way that conflicts.
+    /// - The command queues that `register` added must be open, and be closed before the world next changes.
     #[doc(hidden)]
     unsafe fn fetch<'w>(state: &'w mut Self::State, cell: WorldCell<'w>) -> Self::Item<'w>;
 }
 
 /// Collects the access of one system's parameters.
 pub struct Registrar<'a> {
-    pub(super) world: &'a mut World,
-    pub(super) access: SystemAccess,
-    pub(super) pace: Pace,
+    pub(in crate::schedule) world: &'a mut World,
+    pub(in crate::schedule) access: SystemAccess,
+    pub(in crate::schedule) pace: Pace,
 }
 
 impl Registrar<'_> {
-    fn claim<Parameter>(&mut self, target: Target) {
-        self.access.claim(Claim { parameter: type_name::<Parameter>(), target }, self.world);
+    fn declare<Parameter>(&mut self, access: Access) {
+        self.access.declare(type_name::<Parameter>(), access, self.world);
     }
 }
 
 macro_rules! tuple_param {
     ($($member:ident $i:tt),*) => {
-        // SAFETY: each member claims for itself, and the registrar refuses conflicts among them.
+        // SAFETY: each member declares for itself, and the registrar refuses conflicts among them.
         #[allow(unused, clippy::unused_unit, reason = "the empty tuple")]
         unsafe impl<$($member: SystemParam),*> SystemParam for ($($member,)*) {
             type Item<'w> = ($($member::Item<'w>,)*);
@@ -118,7 +128,8 @@ macro_rules! tuple_param {
 
             #[inline]
             unsafe fn fetch<'w>(state: &'w mut Self::State, cell: WorldCell<'w>) -> Self::Item<'w> {
-                // SAFETY: the caller's promise.
+                // SAFETY: each member gets the state that it registered, and its access and queues are part of the
+                // tuple's. The registrar has checked that no two members conflict.
                 unsafe { ($($member::fetch(&mut state.$i, cell),)*) }
             }
         }

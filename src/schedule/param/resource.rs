@@ -1,12 +1,30 @@
+//! Parameters that lend a resource.
+
 use std::any::type_name;
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use super::{Registrar, SystemParam, Target};
+use super::{Access, Registrar, SystemParam};
 use crate::storage::Tick;
 use crate::world::{Resource, ResourceId, WorldCell, absent_resource, set_if_neq};
 
 /// Read access to a resource. The system panics if it is absent, unless it takes an `Option` of this.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Speed(f32);
+/// #[derive(Resource)]
+/// struct Wind(f32);
+///
+/// fn blow(wind: Res<Wind>, mut speeds: Query<&mut Speed>) {
+///     speeds.for_each(|mut speed| speed.0 += wind.0);
+/// }
+///
+/// let mut app = App::new();
+/// let leaf = app.world_mut().spawn(Speed(1.0));
+/// app.insert_resource(Wind(2.0)).add_systems(FixedUpdate, blow).tick();
+/// assert_eq!(app.world().get::<Speed>(leaf).unwrap().0, 3.0);
+/// ```
 pub struct Res<'w, R: Resource> {
     pub(super) value: &'w R,
     added: bool,
@@ -29,7 +47,10 @@ pub struct Res<'w, R: Resource> {
 ///         println!("{} are left", alive.0);
 ///     }
 /// }
-/// # App::new().insert_resource(Alive(1)).add_systems(FixedUpdate, (count, announce)).tick();
+///
+/// let mut app = App::new();
+/// app.insert_resource(Alive(1)).add_systems(FixedUpdate, (count, announce)).tick();
+/// assert_eq!(app.world().resource::<Alive>().0, 0);
 /// ```
 pub struct ResMut<'w, R: Resource> {
     value: &'w mut R,
@@ -42,7 +63,7 @@ pub struct ResMut<'w, R: Resource> {
 impl<R: Resource> Res<'_, R> {
     /// The same, with `value` standing in for the resource.
     #[inline(always)]
-    pub(in crate::schedule) fn showing<'a>(this: &Self, value: &'a R) -> Res<'a, R> {
+    pub(in crate::schedule) fn with_value<'a>(this: &Self, value: &'a R) -> Res<'a, R> {
         Res { value, added: this.added, changed: this.changed }
     }
 
@@ -116,25 +137,25 @@ impl<R: Resource + fmt::Debug> fmt::Debug for ResMut<'_, R> {
 }
 
 impl Registrar<'_> {
-    pub(super) fn claim_resource<Parameter, R: Resource>(&mut self, writes: bool) -> ResourceId {
+    pub(super) fn declare_resource<Parameter, R: Resource>(&mut self, writes: bool) -> ResourceId {
         let id = self.world.register_resource::<R>();
-        self.claim::<Parameter>(Target::Resource { id, writes });
+        self.declare::<Parameter>(Access::Resource { id, writes });
         id
     }
 }
 
-// SAFETY: it claims to read the resource.
+// SAFETY: it declares a read of the one resource that `fetch` reads.
 unsafe impl<R: Resource> SystemParam for Option<Res<'_, R>> {
     type Item<'w> = Option<Res<'w, R>>;
     type State = ResourceId;
 
     fn register(registrar: &mut Registrar<'_>) -> ResourceId {
-        registrar.claim_resource::<Self, R>(false)
+        registrar.declare_resource::<Self, R>(false)
     }
 
     #[inline]
     unsafe fn fetch<'w>(id: &'w mut ResourceId, cell: WorldCell<'w>) -> Option<Res<'w, R>> {
-        // SAFETY: the caller's promise.
+        // SAFETY: `register` declared a read of this resource, so nothing writes it during `'w`.
         let stored = unsafe { cell.resource(*id) }?;
         Some(Res {
             value: stored.value.downcast_ref()?,
@@ -144,18 +165,19 @@ unsafe impl<R: Resource> SystemParam for Option<Res<'_, R>> {
     }
 }
 
-// SAFETY: it claims to write the resource.
+// SAFETY: it declares a write of the one resource that `fetch` reaches.
 unsafe impl<R: Resource> SystemParam for Option<ResMut<'_, R>> {
     type Item<'w> = Option<ResMut<'w, R>>;
     type State = ResourceId;
 
     fn register(registrar: &mut Registrar<'_>) -> ResourceId {
-        registrar.claim_resource::<Self, R>(true)
+        registrar.declare_resource::<Self, R>(true)
     }
 
     #[inline]
     unsafe fn fetch<'w>(id: &'w mut ResourceId, cell: WorldCell<'w>) -> Option<ResMut<'w, R>> {
-        // SAFETY: the caller's promise.
+        // SAFETY: `register` declared a write of this resource, so nothing else uses it during `'w`, and the cell comes
+        // from an exclusive borrow.
         let stored = unsafe { cell.resource_mut(*id) }?;
         let (added, since, now) = (stored.added > cell.since(), cell.since(), cell.now().tick);
         Some(ResMut { value: stored.value.downcast_mut()?, added, changed: &mut stored.changed, since, now })
@@ -164,18 +186,18 @@ unsafe impl<R: Resource> SystemParam for Option<ResMut<'_, R>> {
 
 macro_rules! required_resource {
     ($parameter:ident, writes: $writes:literal) => {
-        // SAFETY: it claims and does what its `Option` does.
+        // SAFETY: it declares and does what its `Option` does.
         unsafe impl<R: Resource> SystemParam for $parameter<'_, R> {
             type Item<'w> = $parameter<'w, R>;
             type State = ResourceId;
 
             fn register(registrar: &mut Registrar<'_>) -> ResourceId {
-                registrar.claim_resource::<Self, R>($writes)
+                registrar.declare_resource::<Self, R>($writes)
             }
 
             #[inline]
             unsafe fn fetch<'w>(id: &'w mut ResourceId, cell: WorldCell<'w>) -> $parameter<'w, R> {
-                // SAFETY: the caller's promise.
+                // SAFETY: `register` made the same state and declared the same access as that of the `Option` does.
                 unsafe { Option::<Self>::fetch(id, cell) }.unwrap_or_else(|| absent_resource(type_name::<R>()))
             }
         }

@@ -1,3 +1,5 @@
+//! A parameter that holds others which conflict.
+
 use super::{Registrar, StateVisitor, SystemParam};
 use crate::world::{World, WorldCell};
 
@@ -11,7 +13,12 @@ use crate::world::{World, WorldCell};
 ///     let top = heights.p0().iter().map(|height| height.0).fold(0.0, f32::max);
 ///     heights.p1().for_each(|mut height| height.0 = top);
 /// }
-/// # App::new().add_systems(FixedUpdate, float).tick();
+///
+/// let mut app = App::new();
+/// app.world_mut().spawn(Height(30.0));
+/// let balloon = app.world_mut().spawn((Height(0.0), Balloon));
+/// app.add_systems(FixedUpdate, float).tick();
+/// assert_eq!(app.world().get::<Height>(balloon).unwrap().0, 30.0);
 /// ```
 pub struct ParamSet<'w, P: SystemParam> {
     states: &'w mut P::State,
@@ -22,7 +29,7 @@ opaque_debug!(ParamSet<'_, P> where P: SystemParam);
 
 macro_rules! param_set {
     ($($member:ident $i:tt $method:ident),*) => {
-        // SAFETY: it claims all that its members do. Each is checked against the system's other
+        // SAFETY: it declares all that its members do. Each is checked against the system's other
         // parameters, and the methods never lend two at once.
         unsafe impl<$($member: SystemParam),*> SystemParam for ParamSet<'_, ($($member,)*)> {
             type Item<'w> = ParamSet<'w, ($($member,)*)>;
@@ -33,7 +40,7 @@ macro_rules! param_set {
                 ($({
                     let mut alone = Registrar { world: registrar.world, access: base.clone(), pace: registrar.pace };
                     let state = $member::register(&mut alone);
-                    registrar.access.add_growth(&base, alone.access);
+                    registrar.access.add_new_since(&base, alone.access);
                     state
                 },)*)
             }
@@ -56,7 +63,8 @@ macro_rules! param_set {
             #[doc = concat!("Lends parameter ", $i, ".")]
             #[inline]
             pub fn $method(&mut self) -> $member::Item<'_> {
-                // SAFETY: as promised to `fetch`, and the set is borrowed exclusively.
+                // SAFETY: the set was fetched with this state and cell, and its access and queues include the member's.
+                // It stays borrowed exclusively while the item lives, so no other member is in use.
                 unsafe { $member::fetch(&mut self.states.$i, self.cell) }
             }
         )*}

@@ -1,3 +1,5 @@
+//! A parameter that lends the components of one entity.
+
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
@@ -17,9 +19,11 @@ use crate::world::WorldCell;
 /// fn heal(mut health: Single<&mut Health, With<Player>>) {
 ///     health.0 += 1;
 /// }
-/// # let mut app = App::new();
-/// # app.world_mut().spawn((Player, Health(0)));
-/// # app.add_systems(FixedUpdate, heal).tick();
+///
+/// let mut app = App::new();
+/// let player = app.world_mut().spawn((Player, Health(5)));
+/// app.add_systems(FixedUpdate, heal).tick();
+/// assert_eq!(app.world().get::<Health>(player).unwrap().0, 6);
 /// ```
 pub struct Single<'w, D: QueryData, F: QueryFilter = ()> {
     item: D::Item<'w>,
@@ -74,33 +78,33 @@ impl<D: QueryData, F: QueryFilter> DerefMut for Single<'_, D, F> {
     }
 }
 
-// SAFETY: it claims and uses what its query does.
+// SAFETY: it declares and uses what its query does.
 unsafe impl<D: QueryData, F: QueryFilter> SystemParam for Single<'_, D, F> {
     type Item<'w> = Single<'w, D, F>;
     type State = StateOf<D, F>;
 
     fn register(registrar: &mut Registrar<'_>) -> Self::State {
-        registrar.claim_query::<Self, D, F>()
+        registrar.declare_query::<Self, D, F>()
     }
 
     unsafe fn fetch<'w>(state: &'w mut Self::State, cell: WorldCell<'w>) -> Self::Item<'w> {
-        // SAFETY: the caller's promise.
+        // SAFETY: `register` made the same state and declared the same access as that of the query does.
         let item = unsafe { Query::<D, F>::fetch(state, cell) }.into_single();
         Single::new(item.unwrap_or_else(|error| panic!("{error}: take an `Option<Single>` if that can happen")))
     }
 }
 
-// SAFETY: it claims and uses what its query does.
+// SAFETY: it declares and uses what its query does.
 unsafe impl<D: QueryData, F: QueryFilter> SystemParam for Option<Single<'_, D, F>> {
     type Item<'w> = Option<Single<'w, D, F>>;
     type State = StateOf<D, F>;
 
     fn register(registrar: &mut Registrar<'_>) -> Self::State {
-        registrar.claim_query::<Self, D, F>()
+        registrar.declare_query::<Self, D, F>()
     }
 
     unsafe fn fetch<'w>(state: &'w mut Self::State, cell: WorldCell<'w>) -> Self::Item<'w> {
-        // SAFETY: the caller's promise.
+        // SAFETY: `register` made the same state and declared the same access as that of the query does.
         unsafe { Query::<D, F>::fetch(state, cell) }.into_single().ok().map(Single::new)
     }
 }

@@ -1,25 +1,25 @@
 //! Parameters whose types belong to the world and its queries.
 
-use super::{Registrar, SystemParam, Target};
+use super::{Access, Registrar, SystemParam};
 use crate::query::{Query, QueryData, QueryFilter, StateOf, new_state};
 use crate::storage::LeaseId;
 use crate::world::{Commands, Key, Lookup, Related, Relation, World, WorldCell};
 
 impl Registrar<'_> {
-    pub(super) fn claim_query<Parameter, D: QueryData, F: QueryFilter>(&mut self) -> StateOf<D, F> {
+    pub(super) fn declare_query<Parameter, D: QueryData, F: QueryFilter>(&mut self) -> StateOf<D, F> {
         let state = new_state::<D, F>(self.world);
-        self.claim::<Parameter>(Target::Query(state.access().clone()));
+        self.declare::<Parameter>(Access::Query(state.access().clone()));
         state
     }
 }
 
-// SAFETY: it claims what the query declares.
+// SAFETY: it declares the access of the query, which reaches nothing else.
 unsafe impl<D: QueryData, F: QueryFilter> SystemParam for Query<'_, D, F> {
     type Item<'w> = Query<'w, D, F>;
     type State = StateOf<D, F>;
 
     fn register(registrar: &mut Registrar<'_>) -> Self::State {
-        registrar.claim_query::<Self, D, F>()
+        registrar.declare_query::<Self, D, F>()
     }
 
     fn warm_up(state: &mut Self::State, world: &World) {
@@ -29,7 +29,8 @@ unsafe impl<D: QueryData, F: QueryFilter> SystemParam for Query<'_, D, F> {
     #[inline]
     unsafe fn fetch<'w>(state: &'w mut Self::State, cell: WorldCell<'w>) -> Query<'w, D, F> {
         state.update(cell);
-        // SAFETY: the caller's promise, and the state is now up to date.
+        // SAFETY: `register` made the state for `D`, `F` and this world, and the line above has brought it up to date.
+        // It also declared the query's access, so nothing conflicts with that during `'w`.
         unsafe { Query::new(state, cell) }
     }
 }
@@ -53,7 +54,7 @@ unsafe impl SystemParam for Commands<'_> {
     }
 }
 
-// SAFETY: an index is part of the world's structure.
+// SAFETY: it reads only an index, which changes only with the world's structure, and so not during `'w`.
 unsafe impl<R: Relation> SystemParam for Related<'_, R> {
     type Item<'w> = Related<'w, R>;
     type State = ();
@@ -65,7 +66,7 @@ unsafe impl<R: Relation> SystemParam for Related<'_, R> {
     }
 }
 
-// SAFETY: an index is part of the world's structure.
+// SAFETY: it reads only an index, which changes only with the world's structure, and so not during `'w`.
 unsafe impl<K: Key> SystemParam for Lookup<'_, K> {
     type Item<'w> = Lookup<'w, K>;
     type State = ();

@@ -1,15 +1,14 @@
-//! Makes systems of functions.
+//! Makes systems of functions that take parameters or `&mut World`.
 
 use std::any::{TypeId, type_name};
 use std::error::Error;
 
-use super::StateVisitor;
-use super::param::{Registrar, SystemParam};
 use crate::query::Fuse;
+use crate::schedule::param::{Registrar, StateVisitor, SystemParam};
 use crate::world::{World, WorldCell};
 
 /// What a system returned: whether to go on, for a run condition, or an error.
-pub type Outcome = Result<bool, Box<dyn Error + Send + Sync>>;
+pub type SystemOutcome = Result<bool, Box<dyn Error + Send + Sync>>;
 
 /// What a system may return: `()`, or a `Result<(), E>` whose error goes to [`App::on_error`](crate::App::on_error).
 ///
@@ -20,7 +19,7 @@ pub type Outcome = Result<bool, Box<dyn Error + Send + Sync>>;
 )]
 pub trait SystemOutput: Sealed + 'static {
     #[doc(hidden)]
-    fn into_outcome(self) -> Outcome;
+    fn into_outcome(self) -> SystemOutcome;
 }
 
 pub trait Sealed {}
@@ -31,14 +30,14 @@ impl Sealed for <fn() -> ! as Returns>::Output {}
 
 impl SystemOutput for () {
     #[inline]
-    fn into_outcome(self) -> Outcome {
+    fn into_outcome(self) -> SystemOutcome {
         Ok(true)
     }
 }
 
 impl<E: Into<Box<dyn Error + Send + Sync>> + 'static> SystemOutput for Result<(), E> {
     #[inline]
-    fn into_outcome(self) -> Outcome {
+    fn into_outcome(self) -> SystemOutcome {
         self.map(|()| true).map_err(Into::into)
     }
 }
@@ -53,7 +52,7 @@ impl<R> Returns for fn() -> R {
 }
 
 impl SystemOutput for <fn() -> ! as Returns>::Output {
-    fn into_outcome(self) -> Outcome {
+    fn into_outcome(self) -> SystemOutcome {
         self
     }
 }
@@ -69,24 +68,26 @@ impl SystemOutput for <fn() -> ! as Returns>::Output {
 )]
 pub trait IntoSystem<Output, Marker>: Send + Sized + 'static {
     #[doc(hidden)]
-    fn into_system(self, interpret: impl Fn(Output) -> Outcome + Send + 'static) -> System;
+    fn into_system(self, interpret: impl Fn(Output) -> SystemOutcome + Send + 'static) -> System;
 }
 
+/// A system whose types are erased.
 pub struct System {
-    pub(super) name: &'static str,
+    pub(in crate::schedule) name: &'static str,
     /// What `before` and `after` know it by.
-    pub(super) label: TypeId,
-    pub(super) body: Body,
+    pub(in crate::schedule) label: TypeId,
+    pub(in crate::schedule) function: SystemFn,
     /// Whether it is a row system. Its first parameter is then the query of its rows.
-    pub(super) is_of_rows: bool,
+    pub(in crate::schedule) is_row_system: bool,
 }
 
-pub(super) enum Body {
+pub(in crate::schedule) enum SystemFn {
     Shared(Box<dyn SharedSystem>),
-    Exclusive(Box<dyn FnMut(&mut World) -> Outcome + Send>),
+    Exclusive(Box<dyn FnMut(&mut World) -> SystemOutcome + Send>),
 }
 
-pub(super) trait SharedSystem: Send {
+/// A system that takes parameters, and so can share the world with others.
+pub(in crate::schedule) trait SharedSystem: Send {
     fn register(&mut self, registrar: &mut Registrar<'_>);
 
     fn warm_up(&mut self, world: &World);
@@ -96,22 +97,26 @@ pub(super) trait SharedSystem: Send {
     /// Only a row system uses `fuse`.
     ///
     /// # Safety
-    /// As for [`SystemParam::fetch`], for all that `register` claimed.
-    unsafe fn run(&mut self, cell: WorldCell<'_>, fuse: Fuse<'_>) -> Outcome;
+    /// - `cell` must come from an exclusive borrow of the world that the system was registered and warmed up with.
+    /// - Meanwhile, nothing else may use what `register` declared in a way that conflicts.
+    /// - The command queues that `register` added must be open, and be closed before the world next changes.
+    unsafe fn run(&mut self, cell: WorldCell<'_>, fuse: Fuse<'_>) -> SystemOutcome;
 }
 
 impl System {
-    pub(super) fn new<Function: 'static>(body: Body) -> Self {
-        Self { name: type_name::<Function>(), label: TypeId::of::<Function>(), body, is_of_rows: false }
+    pub(super) fn new<Function: 'static>(function: SystemFn) -> Self {
+        Self { name: type_name::<Function>(), label: TypeId::of::<Function>(), function, is_row_system: false }
     }
 }
 
-struct WithParams<P: SystemParam, Call> {
+struct FunctionSystem<P: SystemParam, Call> {
     call: Call,
     state: Option<P::State>,
 }
 
-impl<P: SystemParam, Call: FnMut(P::Item<'_>, Fuse<'_>) -> Outcome + Send> SharedSystem for WithParams<P, Call> {
+impl<P: SystemParam, Call: FnMut(P::Item<'_>, Fuse<'_>) -> SystemOutcome + Send> SharedSystem
+    for FunctionSystem<P, Call>
+{
     fn register(&mut self, registrar: &mut Registrar<'_>) {
         self.state = Some(P::register(registrar));
     }
@@ -124,17 +129,18 @@ impl<P: SystemParam, Call: FnMut(P::Item<'_>, Fuse<'_>) -> Outcome + Send> Share
         self.state.iter_mut().for_each(|state| P::visit_state(state, visitor));
     }
 
-    unsafe fn run(&mut self, cell: WorldCell<'_>, fuse: Fuse<'_>) -> Outcome {
+    unsafe fn run(&mut self, cell: WorldCell<'_>, fuse: Fuse<'_>) -> SystemOutcome {
         let state = self.state.as_mut().expect("a system is registered before it runs");
-        // SAFETY: the caller's promise.
+        // SAFETY: `register` made the state for the cell's world, and the system's access and queues are those of `P`.
+        // `call` accepts any lifetime, so it cannot keep the item beyond this run.
         (self.call)(unsafe { P::fetch(state, cell) }, fuse)
     }
 }
 
 pub(super) fn shared<P: SystemParam + 'static>(
-    call: impl FnMut(P::Item<'_>, Fuse<'_>) -> Outcome + Send + 'static,
-) -> Body {
-    Body::Shared(Box::new(WithParams::<P, _> { call, state: None }))
+    call: impl FnMut(P::Item<'_>, Fuse<'_>) -> SystemOutcome + Send + 'static,
+) -> SystemFn {
+    SystemFn::Shared(Box::new(FunctionSystem::<P, _> { call, state: None }))
 }
 
 macro_rules! function_system {
@@ -146,7 +152,7 @@ macro_rules! function_system {
             for<'a> &'a mut Function: FnMut($($param),*) -> Output + FnMut($($param::Item<'_>),*) -> Output,
         {
             #[allow(unused_variables, reason = "no parameters")]
-            fn into_system(mut self, interpret: impl Fn(Output) -> Outcome + Send + 'static) -> System {
+            fn into_system(mut self, interpret: impl Fn(Output) -> SystemOutcome + Send + 'static) -> System {
                 /// Picks the second of the two bounds.
                 #[inline(always)]
                 fn call<Output, $($param),*>(mut function: impl FnMut($($param),*) -> Output, params: ($($param,)*)) -> Output {
@@ -159,10 +165,10 @@ macro_rules! function_system {
 }
 for_each_tuple!(function_system);
 
-pub struct Exclusive;
+pub struct ExclusiveMarker;
 
-impl<Function: FnMut(&mut World) -> Output + Send + 'static, Output> IntoSystem<Output, Exclusive> for Function {
-    fn into_system(mut self, interpret: impl Fn(Output) -> Outcome + Send + 'static) -> System {
-        System::new::<Self>(Body::Exclusive(Box::new(move |world| interpret(self(world)))))
+impl<Function: FnMut(&mut World) -> Output + Send + 'static, Output> IntoSystem<Output, ExclusiveMarker> for Function {
+    fn into_system(mut self, interpret: impl Fn(Output) -> SystemOutcome + Send + 'static) -> System {
+        System::new::<Self>(SystemFn::Exclusive(Box::new(move |world| interpret(self(world)))))
     }
 }

@@ -1,18 +1,22 @@
+//! The names of stages.
+
 use std::any::TypeId;
 
 /// Names a group of systems that runs at one point of the frame. Derive it for a unit struct or a
-/// fieldless enum, and place it with [`App::add_fixed_stage`](crate::App::add_fixed_stage) or its kin.
+/// fieldless enum, and place it with [`App::add_fixed_stage`](crate::App::add_fixed_stage) or a similar method.
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # #[derive(Resource)] struct Log(Vec<&'static str>);
 /// #[derive(Stage)]
 /// enum Tick { Think, Act }
 ///
-/// # fn plan() {}
-/// # fn walk() {}
 /// let mut app = App::new();
 /// app.add_fixed_stage(Tick::Think).add_fixed_stage(Tick::Act);
-/// app.add_systems(Tick::Think, plan).add_systems(Tick::Act, walk);
+/// app.add_systems(Tick::Act, |mut log: ResMut<Log>| log.0.push("walk"));
+/// app.add_systems(Tick::Think, |mut log: ResMut<Log>| log.0.push("plan"));
+/// app.insert_resource(Log(Vec::new())).tick();
+/// assert_eq!(app.world().resource::<Log>().0, ["plan", "walk"]);
 /// ```
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a stage", note = "add `#[derive(Stage)]` to `{Self}`")]
 pub trait Stage: 'static {

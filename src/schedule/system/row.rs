@@ -3,10 +3,10 @@
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 
-use super::near_copy::NearCopy;
-use super::param::{Res, Single, SystemParam};
-use super::system::{IntoSystem, Outcome, System, shared};
+use super::function::{IntoSystem, System, SystemOutcome, shared};
+use super::inline_copy::InlineCopy;
 use crate::query::{Added, Changed, InView, Or, OutOfView, Query, QueryData, QueryFilter, With, Without};
+use crate::schedule::param::{Res, Single, SystemParam};
 use crate::storage::Entity;
 use crate::world::{Component, Layout, Mut, Ref, Resource};
 
@@ -54,72 +54,73 @@ pub trait RowParam: Sealed {
     type Filter: QueryFilter + 'static;
     #[doc(hidden)]
     type Shared: SystemParam + 'static;
-    /// Where the row waits during the call.
+    /// Owns what the loop fetched of the row, so that the argument can borrow from it.
     #[doc(hidden)]
-    type Slot<'r>;
-    /// How the loop holds what all rows share.
+    type Fetched<'r>;
+    /// How the loop's closure captures what all rows share.
     #[doc(hidden)]
-    type Held<'w>: Sync;
+    type Captured<'w>: Sync;
 
     #[doc(hidden)]
-    fn hold<'w>(shared: <Self::Shared as SystemParam>::Item<'w>) -> Self::Held<'w>;
+    fn capture<'w>(shared: <Self::Shared as SystemParam>::Item<'w>) -> Self::Captured<'w>;
 
     /// # Safety
-    /// `row` must be fresh from a loop.
+    /// A `Mut` in `row` must have been lent by a loop such as `for_each`, not by a lookup or an iterator, and must not
+    /// have been written through.
     #[doc(hidden)]
-    unsafe fn slot<'r>(row: Row<'r, Self>) -> Self::Slot<'r>;
+    unsafe fn from_row<'r>(row: RowItem<'r, Self>) -> Self::Fetched<'r>;
 
-    /// Is called once for each slot.
+    /// Makes the argument. It is called once for each row.
     #[doc(hidden)]
-    fn item<'a, 'r>(slot: &'a mut Self::Slot<'r>, held: &'a Self::Held<'_>) -> Self::Item<'a, 'r>;
+    fn item<'a, 'r>(fetched: &'a mut Self::Fetched<'r>, captured: &'a Self::Captured<'_>) -> Self::Item<'a, 'r>;
 }
 
 pub trait Sealed {}
 
 /// What may come first, so that no function is both a row system and an ordinary one.
-pub trait OfTheRow: RowParam {}
+pub trait FirstRowParam: RowParam {}
 
-type Row<'r, P> = <<P as RowParam>::Data as QueryData>::Item<'r>;
+type RowItem<'r, P> = <<P as RowParam>::Data as QueryData>::Item<'r>;
 
 macro_rules! shares_nothing {
     () => {
         type Shared = ();
-        type Held<'w> = ();
+        type Captured<'w> = ();
 
-        fn hold<'w>((): <Self::Shared as SystemParam>::Item<'w>) -> Self::Held<'w> {}
+        fn capture<'w>((): <Self::Shared as SystemParam>::Item<'w>) -> Self::Captured<'w> {}
     };
 }
 
 macro_rules! has_no_data {
     () => {
         type Data = ();
-        type Slot<'r> = ();
+        type Fetched<'r> = ();
 
         #[inline(always)]
-        unsafe fn slot<'r>((): Row<'r, Self>) -> Self::Slot<'r> {}
+        unsafe fn from_row<'r>((): RowItem<'r, Self>) -> Self::Fetched<'r> {}
     };
 }
 
-/// No slot has drop glue, which would keep the loop off SIMD wherever it was not inlined.
+/// No `Fetched` has drop glue, which would keep the loop off SIMD wherever it was not inlined.
 macro_rules! data_param {
-    ([$($generics:tt)*] $param:ty => $item:ty, $data:ty, $slot:ty, |$row:ident| $put:expr, $get:expr) => {
+    ([$($generics:tt)*] $param:ty => $item:ty, $data:ty, $fetched:ty, |$row:ident| $put:expr, $get:expr) => {
         impl<$($generics)*> Sealed for $param {}
-        impl<$($generics)*> OfTheRow for $param {}
+        impl<$($generics)*> FirstRowParam for $param {}
 
         impl<$($generics)*> RowParam for $param {
             type Item<'a, 'r> = $item;
             type Data = $data;
             type Filter = ();
-            type Slot<'r> = $slot;
+            type Fetched<'r> = $fetched;
             shares_nothing!();
 
             #[inline(always)]
-            unsafe fn slot<'r>($row: Row<'r, Self>) -> Self::Slot<'r> {
+            unsafe fn from_row<'r>($row: RowItem<'r, Self>) -> Self::Fetched<'r> {
                 $put
             }
 
             #[inline(always)]
-            fn item<'a, 'r>($row: &'a mut Self::Slot<'r>, (): &'a ()) -> Self::Item<'a, 'r> {
+            fn item<'a, 'r>($row: &'a mut Self::Fetched<'r>, (): &'a ()) -> Self::Item<'a, 'r> {
                 $get
             }
         }
@@ -131,7 +132,7 @@ data_param!([T: Component] Option<&T> => Option<&'a T>, Option<&'static T>, Opti
 data_param!(
     [T: Component] &mut T => &'a mut T, &'static mut T, &'r mut T,
     |row| {
-        // SAFETY: the caller's promise.
+        // SAFETY: `from_row` is given only a `Mut` that a loop lent and that nothing has written through.
         unsafe { Mut::into_plain(row) }
     },
     row
@@ -139,20 +140,20 @@ data_param!(
 data_param!(
     [T: Component] Option<&mut T> => Option<&'a mut T>, Option<&'static mut T>, Option<&'r mut T>,
     |row| row.map(|row| {
-        // SAFETY: the caller's promise.
+        // SAFETY: `from_row` is given only a `Mut` that a loop lent and that nothing has written through.
         unsafe { Mut::into_plain(row) }
     }),
     row.as_deref_mut()
 );
 data_param!(
     [T: Component] Mut<'_, T> => Mut<'r, T>, &'static mut T, ManuallyDrop<Option<Mut<'r, T>>>,
-    |row| ManuallyDrop::new(Some(row)), row.take().expect("the slot is full")
+    |row| ManuallyDrop::new(Some(row)), row.take().expect("`item` is called once for each row")
 );
 
 macro_rules! filter_param {
     ($($filter:ident $(<$subject:ident>)?),*) => {$(
         impl$(<$subject>)? Sealed for $filter$(<$subject>)? {}
-        impl$(<$subject: 'static>)? OfTheRow for $filter$(<$subject>)? where Self: QueryFilter {}
+        impl$(<$subject: 'static>)? FirstRowParam for $filter$(<$subject>)? where Self: QueryFilter {}
 
         impl$(<$subject: 'static>)? RowParam for $filter$(<$subject>)? where Self: QueryFilter {
             type Item<'a, 'r> = Self;
@@ -161,7 +162,7 @@ macro_rules! filter_param {
             has_no_data!();
 
             #[inline(always)]
-            fn item<'a, 'r>(_: &'a mut Self::Slot<'r>, (): &'a ()) -> Self::Item<'a, 'r> {
+            fn item<'a, 'r>(_: &'a mut Self::Fetched<'r>, (): &'a ()) -> Self::Item<'a, 'r> {
                 Self$((PhantomData::<$subject>))?
             }
         }
@@ -175,17 +176,17 @@ impl<R: Resource> RowParam for Res<'_, R> {
     type Item<'a, 'r> = Res<'a, R>;
     type Filter = ();
     type Shared = Res<'static, R>;
-    type Held<'w> = (Res<'w, R>, NearCopy<R>);
+    type Captured<'w> = (Res<'w, R>, InlineCopy<R>);
     has_no_data!();
 
-    fn hold<'w>(resource: <Self::Shared as SystemParam>::Item<'w>) -> Self::Held<'w> {
-        let copy = NearCopy::new(&*resource, R::SNAPSHOT_INFO.copy);
+    fn capture<'w>(resource: <Self::Shared as SystemParam>::Item<'w>) -> Self::Captured<'w> {
+        let copy = InlineCopy::new(&*resource, R::SNAPSHOT_INFO.copy);
         (resource, copy)
     }
 
     #[inline(always)]
-    fn item<'a, 'r>(_: &'a mut Self::Slot<'r>, (resource, copy): &'a Self::Held<'_>) -> Self::Item<'a, 'r> {
-        Res::showing(resource, copy.or(resource, R::SNAPSHOT_INFO.copy))
+    fn item<'a, 'r>(_: &'a mut Self::Fetched<'r>, (resource, copy): &'a Self::Captured<'_>) -> Self::Item<'a, 'r> {
+        Res::with_value(resource, copy.or(resource, R::SNAPSHOT_INFO.copy))
     }
 }
 
@@ -195,50 +196,51 @@ impl<T: Component, F: QueryFilter + 'static> RowParam for Single<'_, &T, F> {
     type Item<'a, 'r> = Single<'a, &'static T, F>;
     type Filter = ();
     type Shared = Single<'static, &'static T, F>;
-    type Held<'w> = (Single<'w, &'static T, F>, NearCopy<T>);
+    type Captured<'w> = (Single<'w, &'static T, F>, InlineCopy<T>);
     has_no_data!();
 
-    fn hold<'w>(single: <Self::Shared as SystemParam>::Item<'w>) -> Self::Held<'w> {
-        let copy = NearCopy::new(&**single, T::SNAPSHOT_INFO.copy);
+    fn capture<'w>(single: <Self::Shared as SystemParam>::Item<'w>) -> Self::Captured<'w> {
+        let copy = InlineCopy::new(&**single, T::SNAPSHOT_INFO.copy);
         (single, copy)
     }
 
     #[inline(always)]
-    fn item<'a, 'r>(_: &'a mut Self::Slot<'r>, (single, copy): &'a Self::Held<'_>) -> Self::Item<'a, 'r> {
+    fn item<'a, 'r>(_: &'a mut Self::Fetched<'r>, (single, copy): &'a Self::Captured<'_>) -> Self::Item<'a, 'r> {
         Single::new(T::Layout::show(copy.or(single, T::SNAPSHOT_INFO.copy)))
     }
 }
 
-pub struct OfRows<Params>(PhantomData<Params>);
+pub struct RowMarker<Params>(PhantomData<Params>);
 
 macro_rules! row_system {
     () => {};
     (A 0 $(, $param:ident $i:tt)*) => { row_system!(@all A 0 $(, $param $i)*); };
     (@all $($param:ident $i:tt),*) => {
-        // The two bounds on the function are as for ordinary systems.
-        impl<Function: Send + Sync + 'static, $($param: RowParam),*> IntoSystem<(), OfRows<fn($($param),*)>> for Function
+        // The first bound on the function lets the parameter types be inferred. The second makes it accept any
+        // lifetime, so that it cannot keep what it is lent.
+        impl<Function: Send + Sync + 'static, $($param: RowParam),*> IntoSystem<(), RowMarker<fn($($param),*)>> for Function
         where
-            A: OfTheRow,
+            A: FirstRowParam,
             Function: Fn($($param),*) + for<'a, 'r> Fn($($param::Item<'a, 'r>),*),
         {
-            fn into_system(self, _: impl Fn(()) -> Outcome + Send + 'static) -> System {
+            fn into_system(self, _: impl Fn(()) -> SystemOutcome + Send + 'static) -> System {
                 /// Picks the second of the two bounds.
                 #[inline(always)]
                 fn call<$($param),*>(function: &impl Fn($($param),*), params: ($($param,)*)) {
                     function($(params.$i),*);
                 }
-                let body = shared::<(Query<'static, ($($param::Data,)*), ($($param::Filter,)*)>, ($($param::Shared,)*))>(
+                let function = shared::<(Query<'static, ($($param::Data,)*), ($($param::Filter,)*)>, ($($param::Shared,)*))>(
                     move |(mut rows, shared), fuse| {
-                        let (function, held) = (&self, ($($param::hold(shared.$i),)*));
+                        let (function, captured) = (&self, ($($param::capture(shared.$i),)*));
                         rows.par_for_each_or_fuse(fuse, move |row| {
-                            // SAFETY: the loop has just lent it.
-                            let mut slots = unsafe { ($($param::slot(row.$i),)*) };
-                            call(function, ($($param::item(&mut slots.$i, &held.$i),)*));
+                            // SAFETY: this closure is the body of a loop, which has just lent the row.
+                            let mut fetched = unsafe { ($($param::from_row(row.$i),)*) };
+                            call(function, ($($param::item(&mut fetched.$i, &captured.$i),)*));
                         });
                         Ok(true)
                     },
                 );
-                System { is_of_rows: true, ..System::new::<Self>(body) }
+                System { is_row_system: true, ..System::new::<Self>(function) }
             }
         }
     };

@@ -4,24 +4,23 @@ use std::any::TypeId;
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use super::StageLabel;
-use super::node::{Kind, Node};
+use super::{Node, NodeKind, StageLabel};
 use crate::storage::HashMap;
 
-/// Where one system or joint is to go.
-pub struct Entry {
+/// The constraints on where one system or dummy node goes.
+pub struct OrderEntry {
     pub node: usize,
     label: TypeId,
     pub stage: StageLabel,
     pub before: BTreeSet<TypeId>,
     pub after: BTreeSet<TypeId>,
-    /// The entries that come just before it in a chain, or across a joint.
+    /// The entries that come just before it in a chain, or on the other side of a dummy node.
     pub chained_to: Vec<usize>,
     /// The nodes of its run conditions, outermost first.
     pub conditions: Vec<usize>,
 }
 
-impl Entry {
+impl OrderEntry {
     pub fn new(node: usize, label: TypeId, stage: StageLabel) -> Self {
         Self {
             node,
@@ -35,7 +34,7 @@ impl Entry {
     }
 }
 
-pub struct Order {
+pub struct SerialOrder {
     /// Every entry.
     pub serial: Vec<usize>,
     /// For each entry, those that it is explicitly ordered after.
@@ -44,10 +43,10 @@ pub struct Order {
 
 /// # Panics
 /// If the constraints contradict each other or the order of the stages.
-pub fn serial_order(stages: &[StageLabel], entries: &[Entry], nodes: &[Node]) -> Order {
+pub fn serial_order(stages: &[StageLabel], entries: &[OrderEntry], nodes: &[Node]) -> SerialOrder {
     let rank = |entry: usize| stages.iter().position(|&stage| stage == entries[entry].stage);
     let name = |entry: usize| nodes[entries[entry].node].name;
-    let is_system = |entry: usize| nodes[entries[entry].node].kind == Kind::System;
+    let is_system = |entry: usize| nodes[entries[entry].node].kind == NodeKind::System;
     let predecessors = resolve(entries);
 
     let mut successors = vec![Vec::new(); entries.len()];
@@ -66,7 +65,7 @@ pub fn serial_order(stages: &[StageLabel], entries: &[Entry], nodes: &[Node]) ->
     }
 
     let mut waiting: Vec<_> = predecessors.iter().map(Vec::len).collect();
-    // A joint goes as soon as it can, and so holds no system back.
+    // A dummy node goes as soon as it can, and so delays no system.
     let priority = |entry| Reverse((rank(entry), is_system(entry), entry));
     let mut ready: BinaryHeap<_> = (0..entries.len()).filter(|&entry| waiting[entry] == 0).map(priority).collect();
     let mut serial = Vec::new();
@@ -87,11 +86,11 @@ pub fn serial_order(stages: &[StageLabel], entries: &[Entry], nodes: &[Node]) ->
             cycle.join("` -> `")
         );
     }
-    Order { serial, predecessors }
+    SerialOrder { serial, predecessors }
 }
 
 /// Turns labels into entries. A function that is in an entry's own stage means that use of it alone.
-fn resolve(entries: &[Entry]) -> Vec<Vec<usize>> {
+fn resolve(entries: &[OrderEntry]) -> Vec<Vec<usize>> {
     let mut uses = HashMap::<TypeId, Vec<usize>>::default();
     entries.iter().enumerate().for_each(|(index, entry)| uses.entry(entry.label).or_default().push(index));
     let meant = |label, stage| {
@@ -113,7 +112,7 @@ fn resolve(entries: &[Entry]) -> Vec<Vec<usize>> {
     predecessors
 }
 
-/// An entry that is still waiting waits for another that is, so walking back must come round.
+/// An entry that is still waiting waits for another that is, so walking back must reach one of them twice.
 fn find_cycle(predecessors: &[Vec<usize>], waiting: &[usize]) -> Vec<usize> {
     let mut path = Vec::new();
     let mut next = waiting.iter().position(|&count| count > 0);

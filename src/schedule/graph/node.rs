@@ -1,0 +1,62 @@
+//! One system or run condition of a schedule.
+
+use std::sync::atomic::AtomicBool;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+
+use super::StageLabel;
+use crate::schedule::param::SystemAccess;
+use crate::schedule::system::{System, SystemInstance, SystemStats};
+use crate::world::{Pace, World};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum NodeKind {
+    System,
+    Condition,
+    /// It does nothing but stand between two large groups, so that ordering them takes no edge for each pair.
+    Dummy,
+}
+
+/// A system with what any thread may read of it while it runs.
+pub struct Node {
+    pub name: &'static str,
+    pub stage: StageLabel,
+    pub kind: NodeKind,
+    pub is_row_system: bool,
+    access: Option<SystemAccess>,
+    /// What a run condition last returned.
+    pub holds: AtomicBool,
+    /// Only the thread that runs the node takes this lock.
+    system: Mutex<SystemInstance>,
+}
+
+impl Node {
+    pub fn new(system: System, stage: StageLabel, kind: NodeKind) -> Self {
+        let System { name, is_row_system, .. } = system;
+        let system = Mutex::new(SystemInstance::new(system));
+        Self { name, stage, kind, is_row_system, access: None, holds: AtomicBool::new(false), system }
+    }
+
+    /// Ties the node to `world`, unless that has been done.
+    pub fn initialise(&mut self, world: &mut World, pace: Pace) {
+        if self.access.is_none() {
+            self.access = Some(self.system_mut().register(world, pace));
+        }
+    }
+
+    pub fn access(&self) -> &SystemAccess {
+        self.access.as_ref().expect("the node is initialised")
+    }
+
+    pub fn system(&self) -> MutexGuard<'_, SystemInstance> {
+        self.system.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    #[inline]
+    pub fn system_mut(&mut self) -> &mut SystemInstance {
+        self.system.get_mut().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    pub fn stats(&self) -> SystemStats {
+        self.system().stats(self.stage.name)
+    }
+}

@@ -1,0 +1,133 @@
+//! What a system reads and writes, and whether that conflicts with another.
+
+use crate::query::{AccessMode, QueryAccess, TableFilter};
+use crate::storage::{BorrowFlag, ComponentId, LeaseId};
+use crate::world::{ResourceId, World, WorldCell, short_name};
+
+/// All that the parameters of one system have declared.
+#[derive(Clone, Default)]
+pub struct SystemAccess {
+    params: Vec<ParamAccess>,
+    /// One for each `Commands` parameter. They conflict with nothing.
+    pub queues: Vec<LeaseId>,
+    pub exclusive: bool,
+}
+
+#[derive(Clone)]
+struct ParamAccess {
+    /// The type of the parameter, for messages.
+    name: &'static str,
+    access: Access,
+}
+
+/// What one parameter reads and writes.
+#[derive(Clone)]
+pub enum Access {
+    Query(QueryAccess),
+    Resource { id: ResourceId, writes: bool },
+}
+
+/// What two accesses can conflict over.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum DataId {
+    Component(ComponentId),
+    Resource(ResourceId),
+}
+
+impl Access {
+    /// Shows `each` what it uses, and whether it writes that.
+    pub fn for_each_use(&self, mut each: impl FnMut(DataId, bool)) {
+        match *self {
+            Self::Query(ref query) => {
+                query.uses().iter().for_each(|&(id, mode)| each(DataId::Component(id), mode == AccessMode::Write));
+            }
+            Self::Resource { id, writes } => each(DataId::Resource(id), writes),
+        }
+    }
+
+    pub fn table_filter(&self) -> Option<&TableFilter> {
+        if let Self::Query(query) = self { Some(query.table_filter()) } else { None }
+    }
+
+    /// The name of something that one access writes and the other uses.
+    pub fn conflict_with(&self, other: &Self, world: &World) -> Option<&'static str> {
+        match (self, other) {
+            (Self::Query(a), Self::Query(b)) => a.conflict_with(b).map(|id| world.components()[id].column.name),
+            (&Self::Resource { id, writes }, &Self::Resource { id: theirs, writes: they_write }) => {
+                (id == theirs && (writes || they_write)).then(|| world.resources().slot(id).name)
+            }
+            _ => None,
+        }
+    }
+}
+
+impl SystemAccess {
+    /// Adds the access of the parameter whose type is `name`.
+    ///
+    /// # Panics
+    /// If it conflicts with that of an earlier parameter.
+    pub fn declare(&mut self, name: &'static str, access: Access, world: &World) {
+        for earlier in &self.params {
+            let Some(data) = earlier.access.conflict_with(&access, world) else { continue };
+            let cure = match access {
+                Access::Query(_) => {
+                    "make them disjoint with `With` and `Without` filters, or take turns in a `ParamSet`"
+                }
+                Access::Resource { .. } => "keep only the one that writes, or take turns in a `ParamSet`",
+            };
+            let [first, second] = [earlier.name, name].map(short_name);
+            panic!("`{first}` and `{second}` conflict, since one writes `{data}` and the other uses it: {cure}");
+        }
+        self.params.push(ParamAccess { name, access });
+    }
+
+    pub fn accesses(&self) -> impl Iterator<Item = &Access> {
+        self.params.iter().map(|param| &param.access)
+    }
+
+    /// Adds what `grown` has gained since it was cloned from `base`, without a check.
+    pub fn add_new_since(&mut self, base: &Self, grown: Self) {
+        self.params.extend(grown.params.into_iter().skip(base.params.len()));
+        self.queues.extend(&grown.queues[base.queues.len()..]);
+    }
+
+    /// Adds all that another system declares, without a check.
+    pub fn merge(&mut self, other: &Self) {
+        self.add_new_since(&Self::default(), other.clone());
+    }
+
+    /// Whether this row system reads, besides its own row, something that `other` writes.
+    pub fn reads_beyond_row(&self, other: &Self, world: &World) -> bool {
+        self.accesses().skip(1).any(|mine| other.accesses().any(|theirs| mine.conflict_with(theirs, world).is_some()))
+    }
+
+    /// The name of something that keeps two systems from running together.
+    pub fn conflict_with(&self, other: &Self, world: &World) -> Option<&'static str> {
+        self.accesses().find_map(|mine| other.accesses().find_map(|theirs| mine.conflict_with(theirs, world)))
+    }
+
+    /// Shows `each` the flag of every column and resource that the system can reach, once, and
+    /// whether it can write there.
+    pub fn for_each_flag(&self, cell: WorldCell<'_>, mut each: impl FnMut(&BorrowFlag, bool)) {
+        for (_, table) in cell.tables().iter_from(0) {
+            for column in table.columns() {
+                let mode = |access: &Access| match access {
+                    Access::Query(query) if query.matches(table) => query.mode_of(column.component),
+                    _ => None,
+                };
+                if let Some(mode) = self.accesses().filter_map(mode).max() {
+                    each(&column.borrow, mode == AccessMode::Write);
+                }
+            }
+        }
+        for (resource, flag) in cell.resource_flags() {
+            let writes = |access: &Access| match *access {
+                Access::Resource { id, writes } if id == resource => Some(writes),
+                _ => None,
+            };
+            if let Some(writes) = self.accesses().filter_map(writes).max() {
+                each(flag, writes);
+            }
+        }
+    }
+}

@@ -1,0 +1,184 @@
+//! One system, with all that a schedule remembers about its runs.
+
+use std::any::Any;
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use web_time::Instant;
+
+use super::function::{System, SystemFn, SystemOutcome};
+use super::{SystemError, SystemStats};
+use crate::query::Fuse;
+use crate::schedule::param::{Registrar, StateVisitor, SystemAccess};
+use crate::storage::Tick;
+use crate::tasks::PartCost;
+use crate::world::{Pace, World, WorldCell};
+
+pub struct SystemInstance {
+    name: &'static str,
+    function: SystemFn,
+    pub last_run: Tick,
+    /// How the last run failed, until the executor takes it.
+    pub failure: Option<Failure>,
+    pub cost: PartCost,
+    /// This and `rows` are from the last run that was profiled.
+    duration: Duration,
+    rows: u64,
+}
+
+pub enum Failure {
+    Error(SystemError),
+    Panic(Box<dyn Any + Send>),
+}
+
+/// What to find out about a run.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Measure {
+    Nothing,
+    Duration,
+    DurationAndRows,
+}
+
+impl SystemInstance {
+    pub fn new(System { name, function, .. }: System) -> Self {
+        let cost = PartCost::default();
+        Self { name, function, last_run: Tick::NEVER, failure: None, cost, duration: Duration::ZERO, rows: 0 }
+    }
+
+    /// Makes the state of the parameters for `world`, and returns what they access.
+    ///
+    /// # Panics
+    /// If two of the parameters conflict.
+    pub fn register(&mut self, world: &mut World, pace: Pace) -> SystemAccess {
+        let mut registrar = Registrar { world, access: SystemAccess::default(), pace };
+        match &mut self.function {
+            SystemFn::Exclusive(_) => registrar.access.exclusive = true,
+            SystemFn::Shared(system) => {
+                if let Err(payload) = catch_unwind(AssertUnwindSafe(|| system.register(&mut registrar))) {
+                    panic_in(self.name, payload);
+                }
+            }
+        }
+        registrar.access
+    }
+
+    pub fn warm_up(&mut self, world: &World) {
+        if let SystemFn::Shared(system) = &mut self.function {
+            system.warm_up(world);
+        }
+    }
+
+    pub fn visit_state(&mut self, visitor: &mut StateVisitor<'_>) {
+        if let SystemFn::Shared(system) = &mut self.function {
+            system.visit_state(visitor);
+        }
+    }
+
+    pub fn stats(&self, stage: &'static str) -> SystemStats {
+        SystemStats { name: self.name, stage, duration: self.duration, rows: self.rows }
+    }
+
+    /// Runs the system with the world to itself. Returns its answer, or `None` if it failed.
+    ///
+    /// # Safety
+    /// - The system must have been registered with `world`, and warmed up with no other.
+    /// - Its command queues must be open, and be closed before the world next changes.
+    #[inline]
+    pub unsafe fn run_alone(&mut self, world: &mut World, tick: Tick, measure: Measure) -> Option<bool> {
+        match self.function {
+            // SAFETY: the world is the system's own, with its queues open. It is borrowed exclusively for the whole
+            // run, so nothing else can conflict.
+            SystemFn::Shared(_) => unsafe { self.run_shared(world.cell_mut(), tick, measure, None) },
+            SystemFn::Exclusive(_) => self.run_exclusive(world, measure),
+        }
+    }
+
+    /// Runs a system that is not exclusive, perhaps beside others. Returns its answer, or `None` if it failed.
+    ///
+    /// # Safety
+    /// - `cell` must come from an exclusive borrow of the world that the system was registered and warmed up with.
+    /// - Nothing that conflicts with the access that `register` returned may run meanwhile.
+    /// - The system's command queues must be open, and be closed before the world next changes.
+    #[inline(always)]
+    pub unsafe fn run_shared(
+        &mut self,
+        cell: WorldCell<'_>,
+        tick: Tick,
+        measure: Measure,
+        fuse: Fuse<'_>,
+    ) -> Option<bool> {
+        let rows = AtomicU64::new(0);
+        let since = std::mem::replace(&mut self.last_run, tick);
+        let counter = (measure == Measure::DurationAndRows).then_some(&rows);
+        let cell = cell.for_system(since, tick, counter);
+        let answer = self.attempt(measure, |function| match function {
+            // SAFETY: `for_system` changed only the ticks, so the cell is still of the system's world, with its queues
+            // open and nothing running that conflicts.
+            SystemFn::Shared(system) => unsafe { system.run(cell, fuse) },
+            SystemFn::Exclusive(_) => unreachable!("an exclusive system has a segment to itself"),
+        });
+        if let Some(rows) = counter {
+            self.rows = rows.load(Relaxed);
+        }
+        answer
+    }
+
+    /// Records a run that did not happen.
+    pub fn skip(&mut self, measure: Measure) {
+        self.record(Duration::ZERO, measure);
+        if measure == Measure::DurationAndRows {
+            self.rows = 0;
+        }
+    }
+
+    pub fn record(&mut self, duration: Duration, measure: Measure) {
+        if measure == Measure::DurationAndRows {
+            self.duration = duration;
+        }
+        self.cost.record(duration);
+    }
+
+    fn run_exclusive(&mut self, world: &mut World, measure: Measure) -> Option<bool> {
+        let (answer, rows) = world.run_exclusive(self.last_run, measure == Measure::DurationAndRows, |world| {
+            self.attempt(measure, |function| match function {
+                SystemFn::Exclusive(system) => system(world),
+                SystemFn::Shared(_) => unreachable!("`run_alone` has checked that it is exclusive"),
+            })
+        });
+        self.rows = rows.unwrap_or(self.rows);
+        self.last_run = world.now().tick;
+        answer
+    }
+
+    /// Times `run` if `measure` asks for that, and keeps its error or panic in `failure`.
+    #[inline(always)]
+    fn attempt(&mut self, measure: Measure, run: impl FnOnce(&mut SystemFn) -> SystemOutcome) -> Option<bool> {
+        #[cfg(feature = "tracing")]
+        let _span = tracing::info_span!("system", name = self.name).entered();
+        let start = (measure > Measure::Nothing).then(Instant::now);
+        // The result is taken apart inside, since copying all of it just after one byte was written stalls the CPU.
+        let mut answer = None;
+        let attempt = AssertUnwindSafe(|| match run(&mut self.function) {
+            Ok(returned) => answer = Some(returned),
+            Err(error) => self.failure = Some(Failure::Error(SystemError { system: self.name, error })),
+        });
+        if let Err(payload) = catch_unwind(attempt) {
+            self.failure = Some(Failure::Panic(payload));
+        }
+        if let Some(start) = start {
+            self.record(start.elapsed(), measure);
+        }
+        answer
+    }
+}
+
+/// Panics as a system did, with its name in front.
+pub fn panic_in(system: &str, payload: Box<dyn Any + Send>) -> ! {
+    panic!("in system `{system}`: {}", panic_message(&*payload));
+}
+
+pub fn panic_message(payload: &(dyn Any + Send)) -> &str {
+    let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
+    message.unwrap_or("a panic with no message")
+}

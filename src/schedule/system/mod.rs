@@ -1,0 +1,21 @@
+//! Makes systems of functions, and runs one system.
+//!
+//! A [`function`] of parameters or of `&mut World`, or one of a single [`row`], becomes a [`System`], whose types are
+//! erased. [`config`] groups systems and gives them ordering and run conditions. Once it is in a schedule, each is a
+//! [`SystemInstance`], which catches its errors and panics and remembers when it last ran.
+
+mod conditions;
+mod config;
+mod function;
+mod inline_copy;
+mod instance;
+mod report;
+mod row;
+
+pub use conditions::{on_event, resource_changed, resource_equals, resource_exists};
+pub(super) use config::SystemTree;
+pub use config::{IntoSystems, Systems};
+pub use function::{IntoSystem, System, SystemOutput};
+pub use instance::{Failure, Measure, SystemInstance, panic_in, panic_message};
+pub use report::{SystemError, SystemStats};
+pub use row::RowParam;
