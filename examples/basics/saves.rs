@@ -9,7 +9,7 @@ use stoa::prelude::*;
 #[derive(Component, Serialize, Deserialize)]
 struct Wields(Entity);
 
-#[derive(Resource, Serialize, Deserialize)]
+#[derive(Resource, Clone, Serialize, Deserialize)]
 struct Gold(u32);
 
 fn game() -> App {
