@@ -79,7 +79,7 @@ impl SavedGame {
     /// As for `binary`, or if the text would not load. It is read back to find out, because RON cannot read
     /// every untagged enum and flattened field that it writes.
     pub fn text(world: &World) -> Result<Self, FileError> {
-        let text = write::document(world, write::Encoding::RonDocument)?;
+        let text = write::document(world, write::Encoding::Text)?;
         let unreadable = |error| FileError::invalid(format!("the text would not load: {error}")).abridged();
         read::contents(&text, world, 0).map_err(unreadable).map(|_| Self::from_bytes(text))
     }

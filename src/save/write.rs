@@ -14,7 +14,7 @@ use crate::world::World;
 #[derive(Clone, Copy, PartialEq)]
 pub enum Encoding {
     Binary,
-    RonDocument,
+    Text,
 }
 
 #[derive(Serialize)]
@@ -54,7 +54,7 @@ pub fn document(world: &World, encoding: Encoding) -> Result<Vec<u8>, FileError>
     };
     let encode = || match encoding {
         Encoding::Binary => binary::encode(&document),
-        Encoding::RonDocument => text::encode(&document),
+        Encoding::Text => text::encode(&document),
     };
     #[cfg(feature = "assets-core")]
     let encode = || super::handles::with_assets_of(world, encode);
