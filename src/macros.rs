@@ -32,3 +32,17 @@ macro_rules! opaque_debug {
         }
     };
 }
+
+/// Implements `Clone` and `Copy` for a generic type, without asking the same of its parameters as a derive would.
+macro_rules! copy_without_bounds {
+    ($ty:ty where $($generics:tt)+) => {
+        impl<$($generics)+> Clone for $ty {
+            #[inline(always)]
+            fn clone(&self) -> Self {
+                *self
+            }
+        }
+
+        impl<$($generics)+> Copy for $ty {}
+    };
+}

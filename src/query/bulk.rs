@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::matching::Span;
+use super::terms::Resolve;
 use super::{QueryData, QueryFilter, With};
 use crate::storage::{Entity, FirstPanic, TableId};
 use crate::world::{Bundle, Commands, Component, EntityError, World, assert_no_repeats};
@@ -40,8 +40,8 @@ impl World {
         let mut outcome = Ok(());
         self.for_each_target::<Inserting<B>, F>(|world, target| {
             outcome = outcome.and(match target {
-                Target::Table(table, len) => world.insert_into_table(table, len, bundle),
-                Target::Entity(entity) => world.insert(entity, bundle.clone()),
+                BulkTarget::Table(table, len) => world.insert_into_table(table, len, bundle),
+                BulkTarget::Entity(entity) => world.insert(entity, bundle.clone()),
             });
         });
         outcome
@@ -50,8 +50,8 @@ impl World {
     /// Drops the `T` of every entity that has one and passes `F`, moving whole tables where it can.
     pub fn remove_all<T: Component, F: QueryFilter + 'static>(&mut self) {
         self.for_each_target::<Removing, (With<T>, F)>(|world, target| match target {
-            Target::Table(table, _) => world.remove_from_table::<T>(table),
-            Target::Entity(entity) => _ = world.remove::<T>(entity),
+            BulkTarget::Table(table, _) => world.remove_from_table::<T>(table),
+            BulkTarget::Entity(entity) => _ = world.remove::<T>(entity),
         });
     }
 
@@ -60,7 +60,7 @@ impl World {
         self.despawn_where::<(), F>(|()| true)
     }
 
-    /// [`despawn_batch`](Self::despawn_batch) on every entity that matches and that `doomed` picks.
+    /// [`despawn_batch`](Self::despawn_batch) on every entity that matches and that `predicate` picks.
     /// The survivors keep their order.
     ///
     /// ```
@@ -76,11 +76,11 @@ impl World {
     /// ```
     pub fn despawn_where<D: QueryData + 'static, F: QueryFilter + 'static>(
         &mut self,
-        mut doomed: impl FnMut(D::Item<'_>) -> bool,
+        mut predicate: impl FnMut(D::Item<'_>) -> bool,
     ) -> usize {
         self.with_entity_list(|world, list| {
             let rows = world.query_as::<Despawning, (Entity, D), F>().into_iter();
-            rows.for_each(|(entity, item)| list.extend(doomed(item).then_some(entity)));
+            rows.for_each(|(entity, item)| list.extend(predicate(item).then_some(entity)));
             world.despawn_batch(list.drain(..))
         })
     }
@@ -95,12 +95,15 @@ impl World {
         let mut position = 0;
         loop {
             let query = self.query::<D>();
-            let (ids, Some(&id)) = (query.state.data, query.state.matches.tables().get(position)) else { return };
+            let Some(&id) = query.state.matches.tables().get(position) else { return };
+            let columns = query.state.data.resolve(&query.cell.tables()[id]).expect("the table matches");
             self.sort_table(id, |world, a, b| {
-                let [a, b] = [a, b].map(|start| {
-                    let row = Span { table: &world.tables()[id], start, len: 1 };
-                    // SAFETY: it only reads a row that is in use, and nothing can write a shared world.
-                    key(unsafe { D::ReadOnly::item(&row.fetch::<D::ReadOnly>(ids, world.now()), 0) })
+                let [a, b] = [a, b].map(|row| {
+                    // SAFETY: no lane moves until all rows have been compared. This one is in use and is only read,
+                    // and nothing can write a shared world.
+                    key(unsafe {
+                        D::ReadOnly::item(&D::ReadOnly::fetch(&columns, &world.tables()[id], row, world.now()), 0)
+                    })
                 });
                 a.cmp(&b)
             });
@@ -111,7 +114,7 @@ impl World {
     /// Decides what passes `F` before `change` is called on any of it.
     fn for_each_target<Purpose: 'static, F: QueryFilter + 'static>(
         &mut self,
-        mut change: impl FnMut(&mut Self, Target),
+        mut change: impl FnMut(&mut Self, BulkTarget),
     ) {
         self.with_table_list(|world, targets| {
             world.with_entity_list(|world, entities| {
@@ -123,9 +126,9 @@ impl World {
                     targets.extend(tables.filter(|&(_, len)| len > 0));
                 }
                 world.holding_reactions(|world| {
-                    let tables = targets.drain(..).map(|(table, len)| Target::Table(table, len));
+                    let tables = targets.drain(..).map(|(table, len)| BulkTarget::Table(table, len));
                     let mut panics = FirstPanic::default();
-                    for target in tables.chain(entities.iter().copied().map(Target::Entity)) {
+                    for target in tables.chain(entities.iter().copied().map(BulkTarget::Entity)) {
                         panics.catch(|| change(world, target));
                     }
                     panics.resume();
@@ -162,9 +165,9 @@ impl Commands<'_> {
     /// ```
     pub fn despawn_where<D: QueryData + 'static, F: QueryFilter + 'static>(
         &mut self,
-        doomed: impl FnMut(D::Item<'_>) -> bool + Send + 'static,
+        predicate: impl FnMut(D::Item<'_>) -> bool + Send + 'static,
     ) {
-        self.queue(|world| _ = world.despawn_where::<D, F>(doomed));
+        self.queue(|world| _ = world.despawn_where::<D, F>(predicate));
     }
 }
 
@@ -173,7 +176,8 @@ struct Inserting<B>(PhantomData<B>);
 struct Removing;
 struct Despawning;
 
-enum Target {
+/// What a bulk change is applied to.
+enum BulkTarget {
     /// The first so many rows. Any after them have arrived during this change.
     Table(TableId, usize),
     Entity(Entity),

@@ -6,6 +6,15 @@ use crate::world::World;
 impl World {
     /// The entities that have what `D` asks for.
     ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// let mut world = World::new();
+    /// let hero = world.spawn(Health(9));
+    /// let (entity, health) = world.query::<(Entity, &Health)>().into_iter().next().unwrap();
+    /// assert_eq!((entity, health.0), (hero, 9));
+    /// ```
+    ///
     /// # Panics
     /// If `D` takes a component twice, once mutably.
     #[inline]
@@ -19,6 +28,14 @@ impl World {
     /// that system's last run. Elsewhere they look back to the last call with the same `D` and `F`.
     /// Likewise a bulk change looks back to the last one of its kind with the same types.
     ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Enemy;
+    /// let mut world = World::new();
+    /// let [orc, _] = [world.spawn(Enemy), world.spawn(())];
+    /// assert_eq!(world.query_filtered::<Entity, With<Enemy>>().single(), Ok(orc));
+    /// ```
+    ///
     /// # Panics
     /// If `D` takes a component twice, once mutably.
     #[inline]
@@ -31,7 +48,7 @@ impl World {
     pub(super) fn query_as<Purpose: 'static, D: QueryData + 'static, F: QueryFilter + 'static>(
         &mut self,
     ) -> Query<'_, D, F> {
-        let update = |state: &mut StateOf<D, F>, tables: &_| state.matches.update(tables);
+        let update = |state: &mut StateOf<D, F>, tables: &_, entities: &_| state.update_from(tables, entities);
         // SAFETY: the key names `D` and `F`, and the state is made for those and updated from this world's tables.
         let (state, cell) = unsafe { self.cached_query::<(Purpose, D, F), _>(new_state::<D, F>, update, F::PER_ROW) };
         // SAFETY: the state is this world's own and up to date, and the world stays borrowed exclusively.

@@ -1,3 +1,6 @@
+//! A handle to one entity.
+
+use super::terms::Resolve;
 use super::{QueryData, QueryError};
 use crate::storage::Entity;
 use crate::world::{Bundle, Component, EntityError, World};
@@ -55,17 +58,17 @@ impl EntityMut<'_> {
         let query = self.world.query::<D>();
         let world = query.cell;
         let location = world.entities().locate(entity).ok_or(QueryError::Dead(entity))?;
-        // SAFETY: the query has the whole world to itself, and the row is in use.
-        unsafe {
-            let fetch = D::fetch(query.state.data, &world.tables()[location.table], location.row(), query.cell.now());
-            Ok(D::item(&fetch.ok_or(QueryError::Mismatch(entity))?, 0))
-        }
+        // The state has not resolved the tables of disabled entities.
+        let table = &world.tables()[location.table];
+        let columns = query.state.data.resolve(table).ok_or(QueryError::Mismatch(entity))?;
+        // SAFETY: the columns have just been resolved, the row is in use, and the world stays borrowed exclusively.
+        Ok(unsafe { D::item(&D::fetch(&columns, table, location.row(), world.now()), 0) })
     }
 
     /// See [`World::insert`].
     ///
     /// # Errors
-    /// As for that. Only a hook can have despawned the entity.
+    /// Those of [`World::insert`]. Only a hook can have despawned the entity.
     ///
     /// # Panics
     /// If the bundle holds a component twice.

@@ -49,7 +49,11 @@ use crate::world::WorldCell;
 /// fn fall(mut movers: Query<&mut Move, With<Gravity>>) {
 ///     movers.for_each(|mut m| m.vy = (m.vy + 0.1).min(20.0));
 /// }
-/// # App::new().add_systems(FixedUpdate, fall).tick();
+///
+/// let mut app = App::new();
+/// let apple = app.world_mut().spawn((Move { vx: 0.0, vy: 0.0 }, Gravity));
+/// app.add_systems(FixedUpdate, fall).tick();
+/// assert_eq!(app.world().get::<Move>(apple).unwrap().vy, 0.1);
 /// ```
 pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
     state: &'w StateOf<D, F>,
@@ -60,8 +64,9 @@ opaque_debug!(Query<'_, D, F> where D: QueryData, F: QueryFilter);
 
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// # Safety
-    /// `state` must have been made for `D`, `F` and this world, and be up to date. For `'w`, the
-    /// caller must hold the rights that it declares, and hands them over.
+    /// - `state` must have been made for `D`, `F` and the cell's world, updated from no other, and be up to date.
+    /// - For `'w`, nothing else may write what it reads, or use what it writes.
+    /// - No tick of what it writes may be later than the cell's.
     #[inline]
     pub(crate) unsafe fn new(state: &'w StateOf<D, F>, cell: WorldCell<'w>) -> Self {
         Self { state, cell }
@@ -73,16 +78,25 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// not read them through a pointer, and mark `#[inline]` any longer function that `f` calls.
     /// If `f` panics, what it had done to a split component of that
     /// one row is lost.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// let mut world = World::new();
+    /// let hero = world.spawn(Health(1));
+    /// world.query::<&mut Health>().for_each(|mut health| health.0 += 5);
+    /// assert_eq!(world.get::<Health>(hero).unwrap().0, 6);
+    /// ```
     #[inline]
     pub fn for_each(&mut self, mut f: impl FnMut(D::Item<'_>)) {
-        // SAFETY: the query is borrowed exclusively.
+        // SAFETY: these are the query's own blocks, and it is borrowed exclusively.
         unsafe { self.run_rows(self.blocks(), &(), move |(), item| f(item)) };
     }
 
     /// Calls `f` with slices of up to [`BLOCK_ROWS`](crate::BLOCK_ROWS) rows at a time.
     ///
     /// A split component comes as a struct with a slice for each field, as visible as the field is.
-    /// All that is lent mutably counts as changed.
+    /// Every row of a mutable slice counts as changed.
     ///
     /// ```
     /// # use stoa::prelude::*;
@@ -97,34 +111,59 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// ```
     #[inline]
     pub fn for_each_lanes(&mut self, f: impl FnMut(D::Lanes<'_>)) {
-        // SAFETY: the query is borrowed exclusively.
+        // SAFETY: these are the query's own blocks, and it is borrowed exclusively.
         unsafe { self.run(self.blocks(), &(), EachRun(f)) };
     }
 
     /// Iterates without writing.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// let mut world = World::new();
+    /// world.spawn_batch([3, 9].map(Health));
+    /// assert_eq!(world.query::<&Health>().iter().map(|health| health.0).sum::<u32>(), 12);
+    /// ```
     #[inline]
     pub fn iter(&self) -> QueryIter<'_, D::ReadOnly, F> {
         // SAFETY: it only reads, and nothing can write while the query is borrowed.
-        unsafe { QueryIter::new(self.spans(), self.state.data, self.cell.now()) }
+        unsafe { QueryIter::new(self.spans(), self.cell.now()) }
     }
 
     /// Iterates. Unlike those of [`for_each`](Self::for_each), the items may be kept.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// let mut world = World::new();
+    /// let [_, weakest] = [9, 3].map(|points| world.spawn(Health(points)));
+    /// world.query::<&mut Health>().iter_mut().min_by_key(|health| health.0).unwrap().0 += 1;
+    /// assert_eq!(world.get::<Health>(weakest).unwrap().0, 4);
+    /// ```
     #[inline]
     pub fn iter_mut(&mut self) -> QueryIter<'_, D, F> {
-        // SAFETY: the query is borrowed exclusively.
-        unsafe { QueryIter::new(self.spans(), self.state.data, self.cell.now()) }
+        // SAFETY: the query has the rights that `D` needs, and stays borrowed exclusively while the items live.
+        unsafe { QueryIter::new(self.spans(), self.cell.now()) }
     }
 
     /// The number of entities. It visits no row, unless the filter looks for changes.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// let mut world = World::new();
+    /// world.spawn_batch([3, 9].map(Health));
+    /// assert_eq!(world.query::<&Health>().count(), 2);
+    /// ```
     pub fn count(&self) -> usize {
-        // SAFETY: nothing is lent out mutably while the query is shared.
-        unsafe { self.spans() }.map(|span| span.len).sum()
+        // SAFETY: no mutable item is out while the query is shared.
+        unsafe { self.spans::<D>() }.map(|span| span.len).sum()
     }
 
     /// Whether there is no entity.
     pub fn is_empty(&self) -> bool {
-        // SAFETY: nothing is lent out mutably while the query is shared.
-        unsafe { self.spans() }.next().is_none()
+        // SAFETY: no mutable item is out while the query is shared.
+        unsafe { self.spans::<D>() }.next().is_none()
     }
 
     /// The threads of the query's world.
@@ -137,11 +176,14 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         Blocks::new(self.cell, self.state.matches.tables())
     }
 
+    /// The rows that pass the filter, seen as `D` or as its read-only form.
+    ///
     /// # Safety
-    /// Rows may be lent out mutably only once they have come out of the iterator.
+    /// This query may have no mutable item out of a row that has not yet come out of the iterator.
     #[inline]
-    unsafe fn spans(&self) -> Spans<'w, F> {
-        // SAFETY: the query has the rights, and the rest is the caller's promise.
-        unsafe { Spans::new(self.blocks(), self.state.filter) }
+    unsafe fn spans<View: QueryData<Ids = D::Ids>>(&self) -> Spans<'w, View, F> {
+        // SAFETY: the blocks come from the state, which is up to date. Only this query can write what its filter
+        // reads, and it keeps to rows that have come out.
+        unsafe { Spans::new(self.blocks(), self.state) }
     }
 }

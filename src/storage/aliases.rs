@@ -1,17 +1,28 @@
 //! The names by which entity slots know the tables.
 //!
 //! When all the rows of a table move to an empty one, the two swap names, and no slot has to be touched.
+//! Only tables of one realm ever trade, so no two tables share a name, though each realm keeps its own list.
 
 use super::TableId;
+use super::epoch::Epoch;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Alias(pub u32);
+pub struct Alias(pub(super) u32);
+
+impl Alias {
+    #[inline]
+    pub fn index(self) -> usize {
+        self.0 as usize
+    }
+}
 
 /// Two permutations, each the inverse of the other. Past their end, a table goes by its own number.
 #[derive(Default)]
 pub(super) struct Aliases {
     by_table: Vec<Alias>,
     tables: Vec<TableId>,
+    /// `None` in a snapshot, which no query reads.
+    pub epoch: Option<Epoch>,
 }
 
 impl Aliases {
@@ -26,15 +37,24 @@ impl Aliases {
     }
 
     pub fn copy_from(&mut self, source: &Self) {
+        let tables = (0..self.by_table.len().max(source.by_table.len()) as u32).map(TableId);
+        self.raise_epoch(tables.filter(|&table| self.of(table) != source.of(table)));
         self.by_table.clone_from(&source.by_table);
         self.tables.clone_from(&source.tables);
     }
 
     pub fn swap(&mut self, a: TableId, b: TableId) {
+        self.raise_epoch([a, b]);
         let unswapped = self.tables.len() as u32..=a.0.max(b.0);
         self.by_table.extend(unswapped.clone().map(Alias));
         self.tables.extend(unswapped.map(TableId));
         self.tables.swap(self.by_table[a.index()].0 as usize, self.by_table[b.index()].0 as usize);
         self.by_table.swap(a.index(), b.index());
+    }
+
+    fn raise_epoch(&self, renamed: impl IntoIterator<Item = TableId>) {
+        if let Some(epoch) = &self.epoch {
+            renamed.into_iter().for_each(|table| epoch.raise(Some(table)));
+        }
     }
 }

@@ -1,7 +1,7 @@
 use super::allocator::{IdAllocator, SavedAllocator};
 use super::lease::{self, Lease};
 use super::slots::{PAGE_SLOTS, Slots};
-use super::{Entity, LeaseId, Location, Realm, ReassignedRows, TableId, Transfer};
+use super::{Alias, Entity, LeaseId, Location, Realm, ReassignedRows, TableId, Tables, Transfer};
 
 /// Hands out entity ids, and knows where each living entity is.
 pub struct Entities {
@@ -17,8 +17,9 @@ pub struct SavedIds {
 }
 
 impl Entities {
-    pub fn new() -> Self {
-        let allocators = [Realm::Simulation, Realm::Cosmetic].map(IdAllocator::new);
+    pub fn new(tables: &Tables) -> Self {
+        let mut allocators = [Realm::Simulation, Realm::Cosmetic].map(IdAllocator::new);
+        allocators.iter_mut().for_each(|allocator| allocator.slots.aliases.epoch = Some(tables.epoch.clone()));
         Self { allocators, leases: Default::default() }
     }
 
@@ -37,10 +38,15 @@ impl Entities {
         self.search(entity, |slots, index| slots.locate(index, entity.generation()))
     }
 
-    /// The entity's row, if it is alive and in this table.
+    /// Where the entity is, if it is alive, for a caller that knows the tables by their aliases.
     #[inline(always)]
-    pub fn row_in(&self, table: TableId, entity: Entity) -> Option<usize> {
-        self.search(entity, |slots, index| slots.row_in(table, index, entity.generation()))
+    pub fn alias_and_row(&self, entity: Entity) -> Option<(Alias, usize)> {
+        self.search(entity, |slots, index| slots.alias_and_row(index, entity.generation()))
+    }
+
+    /// The alias of a table whose entities are of `realm`.
+    pub fn alias_of(&self, table: TableId, realm: Realm) -> Alias {
+        self.allocators[realm as usize].slots.aliases.of(table)
     }
 
     /// An id that is not alive yet. It must be activated or released.

@@ -87,7 +87,8 @@ impl Lane {
         unsafe { self.data.cast::<T>().add(row).cast() }
     }
 
-    /// Moves to an allocation of exactly `capacity` items, with the first `keep` of them.
+    /// Moves to an allocation of exactly `capacity` items, with the first `keep` of them. The table must raise
+    /// its epoch.
     pub(super) fn set_capacity(&mut self, capacity: usize, keep: usize) {
         assert!(keep <= capacity.min(self.capacity));
         let data = match self.allocation(capacity) {
@@ -106,7 +107,7 @@ impl Lane {
         self.versions.set_capacity(capacity);
     }
 
-    /// Swaps memory with another lane, if that is of the same shape.
+    /// Swaps memory with another lane, if that is of the same shape. Both tables must raise their epochs.
     pub(super) fn try_swap_memory(&mut self, other: &mut Self) -> bool {
         let same_shape = self.item == other.item && self.capacity == other.capacity;
         if same_shape {

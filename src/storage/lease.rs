@@ -103,7 +103,7 @@ mod tests {
 
     #[test]
     fn no_id_is_leased_twice_whatever_the_demand() {
-        let mut entities = Entities::new();
+        let mut entities = Entities::new(&Default::default());
         let holders = [(); 3].map(|()| entities.add_lease());
         let mut seen = BTreeSet::new();
         let demands =

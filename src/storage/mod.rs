@@ -13,6 +13,7 @@ mod clock;
 mod column;
 mod entities;
 mod entity;
+mod epoch;
 mod free_list;
 mod hints;
 mod lane;
@@ -27,6 +28,7 @@ mod tables;
 mod ticks;
 mod unwind;
 
+pub(crate) use aliases::Alias;
 pub(crate) use borrow::BorrowFlag;
 pub(crate) use clock::{BlockVersions, Now, Tick, Version, runs_of_blocks};
 pub use column::FieldInfo;

@@ -50,7 +50,7 @@ type Page = Box<[Slot; PAGE_SLOTS]>;
 #[derive(Default)]
 pub(super) struct Slots {
     pages: Vec<Option<Page>>,
-    aliases: Aliases,
+    pub aliases: Aliases,
     /// Pages that a transfer has closed, which the next ticks are likely to open again. They may hold anything.
     spare_pages: Vec<Page>,
 }
@@ -71,11 +71,10 @@ impl Slots {
         self.find(index, generation).map(|Address { table, row }| Location { table: self.aliases.table(table), row })
     }
 
-    /// The row that [`locate`](Self::locate) would give, if that is in `table`.
+    /// What [`locate`](Self::locate) would give, with the table still under its alias.
     #[inline(always)]
-    pub fn row_in(&self, table: TableId, index: usize, generation: u32) -> Option<usize> {
-        let alias = self.aliases.of(table);
-        self.find(index, generation).filter(|address| address.table == alias).map(|address| address.row as usize)
+    pub fn alias_and_row(&self, index: usize, generation: u32) -> Option<(Alias, usize)> {
+        self.find(index, generation).map(|address| (address.table, address.row as usize))
     }
 
     #[inline]

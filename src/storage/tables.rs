@@ -1,5 +1,6 @@
 use std::ops::{Index, IndexMut};
 
+use super::epoch::Epoch;
 use super::{ColumnType, ComponentId, HashMap, Table};
 
 /// A table's place in the order of creation. That depends on what a restore has undone, so ids cannot be
@@ -38,6 +39,7 @@ pub struct Tables {
     /// By id, the position in `list`.
     places: Vec<Option<u32>>,
     listing: Listing,
+    pub(super) epoch: Epoch,
 }
 
 impl Tables {
@@ -49,6 +51,21 @@ impl Tables {
     #[inline]
     pub fn listing(&self) -> Listing {
         self.listing
+    }
+
+    /// Rises whenever the list changes, or a table moves its lanes or gets another alias.
+    #[inline]
+    pub fn epoch(&self) -> u64 {
+        self.epoch.current()
+    }
+
+    /// Shows `each` every table that has been made, has moved its lanes or has got another alias since `epoch`, and
+    /// perhaps others. One may come several times, but new ones first come in the order of their ids.
+    pub fn for_each_changed_since(&self, epoch: u64, mut each: impl FnMut(TableId)) {
+        let few = self.epoch() - epoch < self.len() as u64;
+        if !(few && self.epoch.replay_since(epoch, &mut each)) {
+            self.ids().for_each(each);
+        }
     }
 
     pub fn list(&self) -> &[TableId] {
@@ -80,6 +97,7 @@ impl Tables {
         self.places.fill(None);
         self.list.iter().zip(0..).for_each(|(id, place)| self.places[id.index()] = Some(place));
         self.listing = Listing { epoch: self.listing.epoch + 1, len: self.list.len() as u32 };
+        self.epoch.raise(None);
         true
     }
 
@@ -91,7 +109,11 @@ impl Tables {
         }
         assert!(set.is_sorted_by(|a, b| a < b), "a table has each component once");
         let id = TableId(self.tables.len() as u32);
-        self.tables.push(Table::new(set.iter().map(|&id| (id, kind(id))).collect()));
+        let mut table = Table::new(set.iter().map(|&id| (id, kind(id))).collect());
+        table.epoch = Some((self.epoch.clone(), id));
+        self.tables.push(table);
+        // A query that has missed a forgotten rise looks at every table, so that must be rare in proportion.
+        self.epoch.remember_at_least(4 * self.tables.len());
         self.by_components.insert((*set).into(), id);
         self.places.push(None);
         self.enlist(id)
@@ -127,6 +149,7 @@ impl Tables {
             *place = Some(self.listing.len);
             self.list.push(id);
             self.listing.len += 1;
+            self.epoch.raise(Some(id));
         }
         id
     }

@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use super::{Component, Layout, Reader, World};
+use super::{ColumnReader, Component, Layout, World};
 use crate::storage::{ColumnIndex, Table, TableId, Version};
 
 /// Names a field of type `V` in the component `T`. [`field!`](crate::field) makes it.
@@ -73,7 +73,7 @@ impl<'w, T: Component, V> FieldColumn<'w, T, V> {
     pub fn values<R: Iterator<Item = usize>>(&self, rows: R) -> impl Iterator<Item = V> + use<'w, T, V, R> {
         let Self { table, column, read, .. } = *self;
         // SAFETY: the column is of `T`.
-        let reader = unsafe { Reader::<T>::new(table, column, 0) };
+        let reader = unsafe { ColumnReader::<T>::new(table, column, 0) };
         rows.map(move |row| {
             assert!(row < table.len());
             // SAFETY: the row is in use, and nothing is writing it.

@@ -43,12 +43,14 @@ pub use cell::WorldCell;
 pub use checksum::{Checksum, Digest, Unaligned};
 pub(crate) use commands::CommandQueue;
 pub use commands::{BlockCommands, Commands, SkippedCommands};
+pub(crate) use component::{
+    ColumnReader, ColumnWriter, Components, Layout, ResolvedColumn, Tracking, WriterBuffer, WriterChanges, set_if_neq,
+};
 pub use component::{
     Component, CopyProof, Cosmetic, Disabled, Field, FieldVisitor, Fields, Gathered, Hook, Hooks, IndexHooks, Lacking,
     LaneCutter, LaneCutterMut, Lanes, LanesMut, Mut, Probe, Ref, Requirements, SnapshotInfo, Split, Tracked,
     TrackingOff, TrackingOn, Whole,
 };
-pub(crate) use component::{Components, Layout, Reader, Tracking, Writer, WriterChanges, WriterLoan, set_if_neq};
 pub use error::EntityError;
 pub use events::Event;
 pub(crate) use events::{EventQueue, Pace};
@@ -136,10 +138,11 @@ struct Buffers {
 impl World {
     /// An empty world.
     pub fn new() -> Self {
+        let tables = Tables::default();
         Self {
             id: WorldId::unique(),
-            entities: Entities::new(),
-            tables: Tables::default(),
+            entities: Entities::new(&tables),
+            tables,
             components: Components::new(),
             resources: Default::default(),
             events: Default::default(),
@@ -184,7 +187,7 @@ impl World {
     pub fn get<T: Component>(&self, entity: Entity) -> Option<Ref<'_, T>> {
         let (table, column, row) = self.find_column::<T>(entity)?;
         // SAFETY: the row is in use, and columns are only written through `&mut World`.
-        Some(unsafe { Reader::<T>::new(table, column, row).get(0) })
+        Some(unsafe { ColumnReader::<T>::new(table, column, row).get(0) })
     }
 
     /// The entity's `T` for writing, if it is alive and has one.
@@ -192,7 +195,7 @@ impl World {
     pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<Mut<'_, T>> {
         let (table, column, row) = self.find_column::<T>(entity)?;
         // SAFETY: the row is in use, and the world stays borrowed exclusively.
-        Some(unsafe { Writer::<T>::new(table, column, row, self.now).get(0) })
+        Some(unsafe { ColumnWriter::<T>::new(table, column, row, self.now).get(0) })
     }
 
     /// Gives back the memory that despawned entities and past bursts of commands left unused.

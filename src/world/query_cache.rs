@@ -3,7 +3,7 @@
 use std::any::{Any, TypeId};
 
 use super::{World, WorldCell};
-use crate::storage::{Tables, Tick, TypeMap};
+use crate::storage::{Entities, Tables, Tick, TypeMap};
 
 #[derive(Default)]
 pub struct QueryCache {
@@ -24,7 +24,7 @@ impl World {
     pub(crate) unsafe fn cached_query<Key: 'static, State: Any + Send + Sync>(
         &mut self,
         make: fn(&mut Self) -> State,
-        update: impl FnOnce(&mut State, &Tables),
+        update: impl FnOnce(&mut State, &Tables, &Entities),
         reads_ticks: bool,
     ) -> (&State, WorldCell<'_>) {
         const FILED: &str = "a key stands for one type of state";
@@ -32,7 +32,7 @@ impl World {
             Some(&position) => position,
             None => self.add_query(TypeId::of::<Key>(), make),
         };
-        update(self.queries.states[position].downcast_mut().expect(FILED), &self.tables);
+        update(self.queries.states[position].downcast_mut().expect(FILED), &self.tables, &self.entities);
 
         let tick = self.now.tick;
         let since = match self.exclusive.running.is_held() {

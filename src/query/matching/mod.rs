@@ -1,15 +1,18 @@
 //! Which tables and rows a query visits.
 //!
-//! A query's state lists the tables that match. Those are cut into blocks, and the filter cuts each block into
-//! spans of rows that pass.
+//! A query's state lists the tables that match, and holds its columns in each. The tables are cut into blocks, and
+//! the filter cuts each block into spans of rows that pass.
 
+mod blocks;
+mod matches;
 #[cfg(feature = "render-core")]
 mod selection;
 mod spans;
 mod state;
 
+pub(super) use blocks::Blocks;
+pub(super) use matches::Matches;
 #[cfg(feature = "render-core")]
 pub(crate) use selection::Selection;
-pub(super) use spans::{Blocks, Span, Spans};
-pub(super) use state::Matches;
+pub(super) use spans::{Span, Spans};
 pub(crate) use state::{StateOf, new_state};

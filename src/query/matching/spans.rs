@@ -1,150 +1,76 @@
-//! Cuts a query's tables into the runs of rows that every kind of iteration works on.
+//! Cuts a query's blocks into the runs of rows that pass its filter, which every kind of iteration works on.
 
-use std::ops::Range;
+use super::blocks::{Block, Blocks};
+use super::state::{ResolvedTable, StateOf};
+use crate::query::terms::{ColumnsOf, QueryData, QueryFilter, RowTest};
+use crate::storage::{BLOCK_ROWS, GROUP_ROWS, Now, Table, Tick};
 
-use crate::query::terms::{QueryData, QueryFilter, RowTest};
-use crate::storage::{BLOCK_ROWS, GROUP_ROWS, Now, Table, TableId};
-use crate::tasks::Workers;
-use crate::world::WorldCell;
-
-/// Neighbouring rows within one block. It is never empty.
-#[derive(Clone, Copy)]
-pub struct Span<'w> {
+/// Neighbouring rows within one block of a table that a query matches. They are in use, and there is at least one.
+pub struct Span<'w, D: QueryData, F: QueryFilter> {
     pub table: &'w Table,
+    /// Of `table`, whose lanes cannot move during `'w`.
+    pub resolved: &'w ResolvedTable<D::Ids, F::Ids>,
     pub start: usize,
     pub len: usize,
 }
 
-impl<'w> Span<'w> {
+copy_without_bounds!(Span<'_, D, F> where D: QueryData, F: QueryFilter);
+
+impl<'w, D: QueryData, F: QueryFilter> Span<'w, D, F> {
+    /// All the rows of a block.
+    ///
     /// # Safety
-    /// As for [`QueryData::fetch`], and `D` must match the table.
+    /// `state` must be up to date with the block's world, and match its table.
     #[inline(always)]
-    pub unsafe fn fetch<D: QueryData>(self, ids: D::Ids, now: Now) -> D::Fetch<'w> {
-        // SAFETY: the caller's promise.
-        unsafe { D::fetch(ids, self.table, self.start, now).unwrap_unchecked() }
-    }
-}
-
-/// The blocks of some tables, in order, or a stretch of them.
-#[derive(Clone, Copy)]
-pub struct Blocks<'w> {
-    cell: WorldCell<'w>,
-    tables: &'w [TableId],
-    /// Where the next block starts in the first of `tables`.
-    row: usize,
-    /// The next block's place among all of the query's, and the place to stop at.
-    place: usize,
-    end: usize,
-    /// Whether the loop over them is to fetch all of each next block, while it computes and memory is idle.
-    pub fetches_for_others: bool,
-}
-
-impl<'w> Blocks<'w> {
-    #[inline]
-    pub fn new(cell: WorldCell<'w>, tables: &'w [TableId]) -> Self {
-        Self { cell, tables, row: 0, place: 0, end: usize::MAX, fetches_for_others: false }
+    pub unsafe fn of_block(Block { id, table, start, len }: Block<'w>, state: &'w StateOf<D, F>) -> Self {
+        // SAFETY: a table that the state matches existed at its last update, and was resolved.
+        Self { table, resolved: unsafe { state.by_table(id).unwrap_unchecked() }, start, len }
     }
 
-    /// Counts the blocks, which `places` and `halves` need, and the rows.
-    pub fn counted(mut self) -> (Self, usize) {
-        let lens = self.tables.iter().map(|&id| self.cell.tables()[id].len());
-        let (blocks, rows) = lens.fold((0, 0), |(blocks, rows), len| (blocks + len.div_ceil(BLOCK_ROWS), rows + len));
-        self.end = blocks;
-        (self, rows)
+    /// A fetch that covers the span.
+    ///
+    /// # Safety
+    /// The caller must have the right to write what `D` writes, and no tick of that may be later than `now`.
+    #[inline(always)]
+    pub unsafe fn fetch(self, now: Now) -> D::Fetch<'w> {
+        // SAFETY: a span's columns are current and its first row is in use. They may be written at `now`.
+        unsafe { D::fetch(&self.resolved.data, self.table, self.start, now) }
     }
 
-    pub fn workers(&self) -> &'w Workers {
-        self.cell.workers()
+    /// A fetch that covers the span, and writes nothing.
+    #[inline(always)]
+    pub fn fetch_read_only(self) -> <D::ReadOnly as QueryData>::Fetch<'w> {
+        // SAFETY: a span's columns are current and its first row is in use. Nothing is written, so any time will do.
+        unsafe { D::ReadOnly::fetch(&self.resolved.data, self.table, self.start, Now::default()) }
     }
-
-    pub fn places(&self) -> Range<usize> {
-        self.place..self.end
-    }
-
-    /// The same blocks, with another system's clocks.
-    #[inline]
-    pub fn seen_from(self, cell: WorldCell<'w>) -> Self {
-        Self { cell, ..self }
-    }
-
-    /// Takes off the first block, and says which table it is of.
-    #[inline]
-    pub fn split_first(&mut self) -> Option<(TableId, Self)> {
-        let row = self.next()?.start;
-        Some((self.tables[0], Self { row, place: self.place - 1, end: self.place, ..*self }))
-    }
-
-    /// Splits after `count` blocks.
-    fn split_at(self, count: usize) -> (Self, Self) {
-        let middle = self.place + count;
-        let mut rest = self;
-        while rest.place < middle {
-            let left_in_table = rest.left_in_table();
-            if left_in_table > middle - rest.place {
-                rest.row += (middle - rest.place) * BLOCK_ROWS;
-                rest.place = middle;
-            } else {
-                rest.skip_table();
-            }
-        }
-        (Self { end: middle, ..self }, rest)
-    }
-
-    pub fn halves(self) -> (Self, Self) {
-        self.split_at(self.places().len() / 2)
-    }
-
-    fn left_in_table(&self) -> usize {
-        self.cell.tables()[self.tables[0]].len().saturating_sub(self.row).div_ceil(BLOCK_ROWS)
-    }
-
-    fn skip_table(&mut self) {
-        self.place += self.left_in_table();
-        (self.tables, self.row) = (&self.tables[1..], 0);
-    }
-}
-
-impl<'w> Iterator for Blocks<'w> {
-    type Item = Span<'w>;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Span<'w>> {
-        while self.place < self.end {
-            let (&id, rest) = self.tables.split_first()?;
-            let (table, start) = (&self.cell.tables()[id], self.row);
-            if start < table.len() {
-                self.row += BLOCK_ROWS;
-                self.place += 1;
-                return Some(Span { table, start, len: BLOCK_ROWS.min(table.len() - start) });
-            }
-            (self.tables, self.row) = (rest, 0);
-        }
-        None
+    pub fn test(self, since: Tick) -> RowTest<'w, F> {
+        RowTest { columns: &self.resolved.filter, table: self.table, since }
     }
 }
 
-/// The runs of rows that pass a filter.
-pub struct Spans<'w, F: QueryFilter> {
+/// The runs of rows that pass a filter. No row comes twice.
+pub struct Spans<'w, D: QueryData, F: QueryFilter> {
     blocks: Blocks<'w>,
-    test: RowTest<F>,
-    block: Option<Span<'w>>,
+    state: &'w StateOf<D, F>,
+    block: Option<Span<'w, D, F>>,
     /// The groups of `block` that are still to be tested.
     groups: u64,
     /// The rows that have passed and are still to be given out, counted from `first_row`.
     rows: u64,
     first_row: usize,
-    /// The block after `block` that may have rows that pass, with its groups. Their ticks are on their way from memory.
-    upcoming: Option<(Span<'w>, u64)>,
+    /// The block after `block` that may have rows that pass, with its groups. Their ticks are being prefetched.
+    upcoming: Option<(Span<'w, D, F>, u64)>,
 }
 
-impl<'w, F: QueryFilter> Spans<'w, F> {
+impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
     /// # Safety
-    /// The caller must hold the rights that the filter declared. Rows may be lent out only once
-    /// they have come out of this iterator.
+    /// - `state` must be up to date with the world of `blocks`, and match the table of each block.
+    /// - Nothing may write a component whose ticks `F` reads, in a row that has not yet come out of this iterator.
     #[inline(always)]
-    pub unsafe fn new(blocks: Blocks<'w>, ids: F::Ids) -> Self {
-        let test = RowTest { ids, since: blocks.cell.since() };
-        Self { blocks, test, block: None, groups: 0, rows: 0, first_row: 0, upcoming: None }
+    pub unsafe fn new(blocks: Blocks<'w>, state: &'w StateOf<D, F>) -> Self {
+        Self { blocks, state, block: None, groups: 0, rows: 0, first_row: 0, upcoming: None }
     }
 
     #[inline(always)]
@@ -163,8 +89,21 @@ impl<'w, F: QueryFilter> Spans<'w, F> {
         std::array::from_fn(|ahead| &self.blocks.cell.tables()[self.blocks.tables[1 + ahead]])
     }
 
+    /// The columns of the first of [`tables_ahead`](Self::tables_ahead). In a fused loop it may not match.
     #[inline(always)]
-    fn next_run(&mut self) -> Option<Span<'w>> {
+    pub fn columns_ahead(&self) -> Option<&'w ColumnsOf<D::Ids>> {
+        // SAFETY: the state is up to date with the world that this table is of.
+        unsafe { self.state.by_table(self.blocks.tables[1]) }.map(|resolved| &resolved.data)
+    }
+
+    #[inline(always)]
+    fn next_block(&mut self) -> Option<Span<'w, D, F>> {
+        // SAFETY: `new` takes only blocks that the state is up to date with and matches.
+        Some(unsafe { Span::of_block(self.blocks.next()?, self.state) })
+    }
+
+    #[inline(always)]
+    fn next_run(&mut self) -> Option<Span<'w, D, F>> {
         while self.rows == 0 {
             while self.groups == 0 {
                 self.enter_next_block()?;
@@ -172,7 +111,7 @@ impl<'w, F: QueryFilter> Spans<'w, F> {
             self.test_next_group(self.block?);
         }
         let block = self.block?;
-        let mut run = Span { table: block.table, start: self.first_row + self.rows.trailing_zeros() as usize, len: 0 };
+        let mut run = Span { start: self.first_row + self.rows.trailing_zeros() as usize, len: 0, ..block };
         // A run goes on into the next group, so that a changed cluster is one long loop.
         while self.first_row + self.rows.trailing_zeros() as usize == run.start + run.len && self.rows != 0 {
             let lowest = self.rows.trailing_zeros();
@@ -197,36 +136,37 @@ impl<'w, F: QueryFilter> Spans<'w, F> {
     }
 
     #[inline(always)]
-    fn find_block(&mut self) -> Option<(Span<'w>, u64)> {
+    fn find_block(&mut self) -> Option<(Span<'w, D, F>, u64)> {
         loop {
-            let block = self.blocks.next()?;
-            // SAFETY: as promised to `new`, and none of the block has come out yet.
-            let groups = unsafe { self.test.groups(block.table, block.start / BLOCK_ROWS) };
+            let block = self.next_block()?;
+            let test = block.test(self.blocks.cell.since());
+            // SAFETY: none of the block has come out yet, so its ticks have no writer.
+            let groups = unsafe { test.groups(block.start / BLOCK_ROWS) };
             if groups != 0 {
                 return Some((block, groups & u64::MAX >> (64 - block.len.div_ceil(GROUP_ROWS))));
             }
-            if block.start == 0 && !self.test.may_pass_any(block.table) {
+            if block.start == 0 && !test.may_pass_any() {
                 self.blocks.skip_table();
             }
         }
     }
 
     #[inline(always)]
-    fn test_next_group(&mut self, block: Span<'w>) {
+    fn test_next_group(&mut self, block: Span<'w, D, F>) {
         self.first_row = block.start + self.groups.trailing_zeros() as usize * GROUP_ROWS;
         self.groups &= self.groups - 1;
         let rows = self.first_row..(self.first_row + GROUP_ROWS).min(block.start + block.len);
-        // SAFETY: as promised to `new`, and these rows have not come out yet.
-        self.rows = unsafe { self.test.rows(block.table, rows) };
+        // SAFETY: these rows have not come out yet, so their ticks have no writer.
+        self.rows = unsafe { block.test(self.blocks.cell.since()).rows(rows) };
     }
 }
 
-impl<'w, F: QueryFilter> Iterator for Spans<'w, F> {
-    type Item = Span<'w>;
+impl<'w, D: QueryData, F: QueryFilter> Iterator for Spans<'w, D, F> {
+    type Item = Span<'w, D, F>;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Span<'w>> {
-        let span = if F::PER_ROW { self.next_run() } else { self.blocks.next() }?;
+    fn next(&mut self) -> Option<Self::Item> {
+        let span = if F::PER_ROW { self.next_run() } else { self.next_block() }?;
         self.blocks.cell.count_rows(span.len);
         Some(span)
     }

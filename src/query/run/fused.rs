@@ -24,7 +24,8 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     /// [`par_for_each`](Self::par_for_each), unless `fuse` is there to take the loop over.
     #[inline]
     pub(crate) fn par_for_each_or_fuse(&mut self, fuse: Fuse<'_>, f: impl Fn(D::Item<'_>) + Sync) {
-        // SAFETY: the query is borrowed exclusively, and the rest is asked of whoever calls `visit`.
+        // SAFETY: the query is borrowed exclusively. A parallel loop gives each of its blocks to one task, and
+        // `FusedBlock::run` passes on only blocks that match, each of which one thread has.
         let visit =
             |blocks: Blocks<'_>| unsafe { self.run_fusable(blocks.seen_from(self.cell), &f, |f, item| f(item)) };
         match fuse {

@@ -1,11 +1,20 @@
+//! Visiting rows one at a time, as a `for` loop does.
+
 use crate::query::matching::Spans;
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::Now;
 
 /// An iterator over a [`Query`], by table and then by row.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Health(u32);
+/// let mut world = World::new();
+/// world.spawn_batch([3, 9].map(Health));
+/// assert_eq!(world.query::<&Health>().into_iter().map(|health| health.0).max(), Some(9));
+/// ```
 pub struct QueryIter<'w, D: QueryData, F: QueryFilter> {
-    spans: Spans<'w, F>,
-    ids: D::Ids,
+    spans: Spans<'w, D, F>,
     now: Now,
     fetch: Option<D::Fetch<'w>>,
     index: usize,
@@ -16,17 +25,18 @@ opaque_debug!(QueryIter<'_, D, F> where D: QueryData, F: QueryFilter);
 
 impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     /// # Safety
-    /// For `'w`, the caller must hold the rights that `D` and `F` declare over the spans.
+    /// For `'w`, nothing else may write what `D` reads of the spans, or use what it writes. No tick of that may be
+    /// later than `now`.
     #[inline]
-    pub(in crate::query) unsafe fn new(spans: Spans<'w, F>, ids: D::Ids, now: Now) -> Self {
-        Self { spans, ids, now, fetch: None, index: 0, len: 0 }
+    pub(in crate::query) unsafe fn new(spans: Spans<'w, D, F>, now: Now) -> Self {
+        Self { spans, now, fetch: None, index: 0, len: 0 }
     }
 
     #[inline(always)]
     fn enter_next_span(&mut self) -> Option<()> {
         let span = self.spans.next()?;
-        // SAFETY: as promised to `new`.
-        self.fetch = Some(unsafe { span.fetch::<D>(self.ids, self.now) });
+        // SAFETY: `new` took the right to write these spans at `now`.
+        self.fetch = Some(unsafe { span.fetch(self.now) });
         (self.index, self.len) = (0, span.len);
         Some(())
     }
@@ -41,7 +51,8 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
             self.enter_next_span()?;
         }
         self.index += 1;
-        // SAFETY: as promised to `new`. No span is empty, so there is one, and each row comes once.
+        // SAFETY: no span is empty, so there is a fetch, which covers the row. Each row comes once, and `new` took the
+        // rights to them all.
         Some(unsafe { D::item(self.fetch.as_ref().unwrap_unchecked(), self.index - 1) })
     }
 
@@ -53,7 +64,7 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
     fn fold<A, G: FnMut(A, Self::Item) -> A>(mut self, mut folded: A, mut fold: G) -> A {
         loop {
             if let Some(fetch) = self.fetch {
-                // SAFETY: as promised to `new`, and each row comes once.
+                // SAFETY: the fetch covers these rows. Each comes once, and `new` took the rights to them all.
                 folded = (self.index..self.len)
                     .fold(folded, |folded, index| fold(folded, unsafe { D::item(&fetch, index) }));
             }
@@ -91,6 +102,6 @@ impl<'w, D: QueryData, F: QueryFilter> IntoIterator for Query<'w, D, F> {
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
         // SAFETY: the query is used up, so its rights pass to the iterator.
-        unsafe { QueryIter::new(self.spans(), self.state.data, self.cell.now()) }
+        unsafe { QueryIter::new(self.spans(), self.cell.now()) }
     }
 }

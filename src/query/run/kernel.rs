@@ -1,12 +1,11 @@
 //! The loop behind `for_each` and its kin.
 
-use std::marker::PhantomData;
 use std::mem::MaybeUninit;
 use std::ptr::NonNull;
 
 use super::lookahead::Lookahead;
 use super::simd::{Kernel, SimdLevel, after_inlining, dispatch};
-use crate::query::matching::{Blocks, Spans};
+use crate::query::matching::{Blocks, Span, Spans};
 use crate::query::terms::Footprint;
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::{BLOCK_ROWS, Now};
@@ -15,26 +14,32 @@ use crate::storage::{BLOCK_ROWS, Now};
 ///
 /// LLVM turns the first store of a field that is changed only sometimes into a masked store, which is
 /// slower on AMD's CPUs than all the rest of the loop. A store to this comes first, and prevents that.
-type Decoy<'a> = Option<&'a mut [MaybeUninit<u16>; BLOCK_ROWS]>;
+type DummyLane<'a> = Option<&'a mut [MaybeUninit<u16>; BLOCK_ROWS]>;
 
 /// What to do with a span.
 ///
 /// `S` is what the threads of a parallel loop share: the user's closure. Were the body to hold a
 /// reference to it, LLVM would reload its captures for each row, with a gather.
-pub trait Body<D: QueryData, S> {
-    /// Whether it may run in turns with others. Loops that cannot are spared the code for that.
+pub trait LoopBody<D: QueryData, S> {
+    /// Whether it may be fused with other loops. Loops that cannot are spared the code for that.
     const FUSABLE: bool = false;
 
     /// Returns what changed, or `None` if it cannot tell.
     ///
     /// # Safety
-    /// The contract of [`QueryData`] must hold for the first `len` rows.
-    unsafe fn visit(&mut self, shared: &S, fetch: &D::Fetch<'_>, len: usize, decoy: Decoy<'_>) -> Option<D::Changes>;
+    /// `fetch` must cover the first `len` rows, which must be free during the call. See [`QueryData::fetch`].
+    unsafe fn visit(
+        &mut self,
+        shared: &S,
+        fetch: &D::Fetch<'_>,
+        len: usize,
+        dummy: DummyLane<'_>,
+    ) -> Option<D::Changes>;
 }
 
 struct EachRow<G, const FUSABLE: bool>(G);
 
-impl<D: QueryData, S, G: FnMut(&S, D::Item<'_>), const FUSABLE: bool> Body<D, S> for EachRow<G, FUSABLE> {
+impl<D: QueryData, S, G: FnMut(&S, D::Item<'_>), const FUSABLE: bool> LoopBody<D, S> for EachRow<G, FUSABLE> {
     const FUSABLE: bool = FUSABLE;
 
     #[inline(always)]
@@ -43,18 +48,19 @@ impl<D: QueryData, S, G: FnMut(&S, D::Item<'_>), const FUSABLE: bool> Body<D, S>
         shared: &S,
         fetch: &D::Fetch<'_>,
         len: usize,
-        mut decoy: Decoy<'_>,
+        mut dummy: DummyLane<'_>,
     ) -> Option<D::Changes> {
         let mut changes = D::Changes::default();
         for index in 0..len {
-            // SAFETY: the caller's promise, and the closure cannot keep an item.
+            // SAFETY: the row is covered and free, and the closure cannot keep its item. A span is no longer than a
+            // block, and so than the dummy lane.
             unsafe {
-                let mut loan = D::borrow(fetch, index);
-                self.0(shared, D::lend(fetch, index, &mut loan));
-                if let Some(decoy) = &mut decoy {
-                    decoy.get_unchecked_mut(index).write(1);
+                let mut buffer = D::load(fetch, index);
+                self.0(shared, D::loaded_item(fetch, index, &mut buffer));
+                if let Some(dummy) = &mut dummy {
+                    dummy.get_unchecked_mut(index).write(1);
                 }
-                D::repay(fetch, index, loan, &mut changes);
+                D::store(fetch, index, buffer, &mut changes);
             }
         }
         Some(changes)
@@ -63,10 +69,10 @@ impl<D: QueryData, S, G: FnMut(&S, D::Item<'_>), const FUSABLE: bool> Body<D, S>
 
 pub struct EachRun<G>(pub G);
 
-impl<D: QueryData, G: FnMut(D::Lanes<'_>)> Body<D, ()> for EachRun<G> {
+impl<D: QueryData, G: FnMut(D::Lanes<'_>)> LoopBody<D, ()> for EachRun<G> {
     #[inline(always)]
-    unsafe fn visit(&mut self, (): &(), fetch: &D::Fetch<'_>, len: usize, _: Decoy<'_>) -> Option<D::Changes> {
-        // SAFETY: the caller's promise, and the closure cannot keep the slices.
+    unsafe fn visit(&mut self, (): &(), fetch: &D::Fetch<'_>, len: usize, _: DummyLane<'_>) -> Option<D::Changes> {
+        // SAFETY: the rows are covered and free, and the closure cannot keep the slices.
         self.0(unsafe { D::lanes(fetch, len) });
         None
     }
@@ -76,78 +82,82 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// Calls `f` with `shared` and the item of each row that passes the filter.
     ///
     /// # Safety
-    /// As for [`run`](Self::run).
+    /// `blocks` must be of this query's world and of tables that it matches. Nothing else may use the query's columns
+    /// in them during the call.
     #[inline]
     pub(in crate::query) unsafe fn run_rows<S>(&self, blocks: Blocks<'w>, shared: &S, f: impl FnMut(&S, D::Item<'_>)) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the blocks are of this query's tables, and have no other user.
         unsafe { self.run(blocks, shared, EachRow::<_, false>(f)) };
     }
 
     /// [`run_rows`](Self::run_rows), for a loop that may be fused with others.
     ///
     /// # Safety
-    /// As for [`run`](Self::run).
+    /// `blocks` must be of this query's world and of tables that it matches. Nothing else may use the query's columns
+    /// in them during the call.
     #[inline]
     pub(super) unsafe fn run_fusable<S>(&self, blocks: Blocks<'w>, shared: &S, f: impl FnMut(&S, D::Item<'_>)) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the blocks are of this query's tables, and have no other user.
         unsafe { self.run(blocks, shared, EachRow::<_, true>(f)) };
     }
 
     /// Runs `body` over the rows of `blocks` that pass the filter.
     ///
     /// # Safety
-    /// They must be this query's blocks, and nothing else may be using them.
+    /// `blocks` must be of this query's world and of tables that it matches. Nothing else may use the query's columns
+    /// in them during the call.
     #[inline]
-    pub(in crate::query) unsafe fn run<S, B: Body<D, S>>(&self, blocks: Blocks<'w>, shared: &S, body: B) {
-        let cut_short = CutShort { query: self, blocks };
-        // SAFETY: the caller's promise.
-        let spans = unsafe { Spans::<F>::new(blocks, self.state.filter) };
-        dispatch(Loop { spans, ids: self.state.data, now: self.cell.now(), shared, body, data: PhantomData::<D> });
-        std::mem::forget(cut_short);
+    pub(in crate::query) unsafe fn run<S, B: LoopBody<D, S>>(&self, blocks: Blocks<'w>, shared: &S, body: B) {
+        let on_unwind = PublishOnUnwind { query: self, blocks };
+        // SAFETY: a query's state is up to date, and matches these blocks. Only the body writes them, a span at a time.
+        let spans = unsafe { Spans::<D, F>::new(blocks, self.state) };
+        dispatch(SpanLoop { spans, now: self.cell.now(), shared, body });
+        std::mem::forget(on_unwind);
     }
 }
 
 /// If the closure panics, publishes that anything in the blocks may have changed.
-struct CutShort<'a, 'w, D: QueryData, F: QueryFilter> {
+struct PublishOnUnwind<'a, 'w, D: QueryData, F: QueryFilter> {
     query: &'a Query<'w, D, F>,
     blocks: Blocks<'w>,
 }
 
-impl<D: QueryData, F: QueryFilter> Drop for CutShort<'_, '_, D, F> {
+impl<D: QueryData, F: QueryFilter> Drop for PublishOnUnwind<'_, '_, D, F> {
     #[cold]
     fn drop(&mut self) {
         for block in self.blocks {
-            // SAFETY: as promised to `run`, and the loop has ended.
-            unsafe { D::publish(&block.fetch::<D>(self.query.state.data, self.query.cell.now()), block.len, None) };
+            // SAFETY: only `run` makes this, for blocks that the query matches and has to itself. The loop has ended.
+            unsafe {
+                let span = Span::<D, F>::of_block(block, self.query.state);
+                D::publish(&span.fetch(self.query.cell.now()), span.len, None);
+            }
         }
     }
 }
 
-/// Only `Query::run` makes one, and so vouches for it.
-struct Loop<'w, D: QueryData, F: QueryFilter, S, B> {
-    spans: Spans<'w, F>,
-    ids: D::Ids,
+/// Only `Query::run` makes one, so its spans may be written at `now`, and nothing else is using them.
+struct SpanLoop<'w, D: QueryData, F: QueryFilter, S, B> {
+    spans: Spans<'w, D, F>,
     now: Now,
     shared: &'w S,
     body: B,
-    data: PhantomData<D>,
 }
 
-impl<D: QueryData, F: QueryFilter, S, B: Body<D, S>> Kernel for Loop<'_, D, F, S, B> {
+impl<D: QueryData, F: QueryFilter, S, B: LoopBody<D, S>> Kernel for SpanLoop<'_, D, F, S, B> {
     const FOOTPRINT: Footprint = D::FOOTPRINT;
 
     #[inline(always)]
     fn run(self, level: SimdLevel) {
-        let Self { mut spans, ids, now, shared, mut body, .. } = self;
+        let Self { mut spans, now, shared, mut body } = self;
         let visit = after_inlining(visit_unaliased::<D, S, B> as VisitFn<D, S, B>);
         let mut lane = [MaybeUninit::uninit(); BLOCK_ROWS];
-        let mut decoy = (D::FOOTPRINT.scatters && level == SimdLevel::Avx2).then(|| std::hint::black_box(&mut lane));
+        let mut dummy = (D::FOOTPRINT.scatters && level == SimdLevel::Avx2).then(|| std::hint::black_box(&mut lane));
         let mut lookahead = Lookahead::new(B::FUSABLE && spans.fetches_for_others());
-        // SAFETY: as promised to `Query::run`.
-        while let Some(span) = unsafe { lookahead.next::<D, F>(&mut spans, ids, now) } {
-            // SAFETY: as promised to `Query::run`, so the span's part of each written lane is ours.
+        while let Some(span) = lookahead.next(&mut spans) {
+            // SAFETY: the fetch covers the span, which has no other user, so its part of each written lane may be
+            // borrowed mutably. `visit_written` shows those in the same order each time.
             unsafe {
-                let mut fetch = span.fetch::<D>(ids, now);
+                let mut fetch = span.fetch(now);
                 let mut lanes = [NonNull::slice_from_raw_parts(NonNull::dangling(), 0); UNALIASED_LANES];
                 let mut next = lanes.iter_mut();
                 D::visit_written(&mut fetch, &mut |start, item_size| {
@@ -158,7 +168,7 @@ impl<D: QueryData, F: QueryFilter, S, B: Body<D, S>> Kernel for Loop<'_, D, F, S
                 let [a, b, c, d, e, f, g, h, i, j, k, l] = &mut lanes;
                 #[rustfmt::skip]
                 let changes = visit(
-                    &mut body, shared, fetch, span.len, decoy.as_deref_mut(),
+                    &mut body, shared, fetch, span.len, dummy.as_deref_mut(),
                     a.as_mut(), b.as_mut(), c.as_mut(), d.as_mut(), e.as_mut(), f.as_mut(),
                     g.as_mut(), h.as_mut(), i.as_mut(), j.as_mut(), k.as_mut(), l.as_mut(),
                 );
@@ -171,13 +181,13 @@ impl<D: QueryData, F: QueryFilter, S, B: Body<D, S>> Kernel for Loop<'_, D, F, S
 /// Written lanes past this many still work, but the compiler must assume that they overlap.
 const UNALIASED_LANES: usize = 12;
 
-type Bytes<'a> = &'a mut [MaybeUninit<u8>];
+type Array<'a> = &'a mut [MaybeUninit<u8>];
 
 #[rustfmt::skip]
 type VisitFn<D, S, B> = unsafe fn(
-    &mut B, &S, <D as QueryData>::Fetch<'_>, usize, Decoy<'_>,
-    Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>,
-    Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>, Bytes<'_>,
+    &mut B, &S, <D as QueryData>::Fetch<'_>, usize, DummyLane<'_>,
+    Array<'_>, Array<'_>, Array<'_>, Array<'_>, Array<'_>, Array<'_>,
+    Array<'_>, Array<'_>, Array<'_>, Array<'_>, Array<'_>, Array<'_>,
 ) -> Option<<D as QueryData>::Changes>;
 
 /// Runs `body` with the written lanes reached through `&mut` parameters, which is the only way to
@@ -185,14 +195,15 @@ type VisitFn<D, S, B> = unsafe fn(
 /// of fields that the closure left alone.
 ///
 /// # Safety
-/// As for [`Body::visit`], and the slices must be the written lanes of `fetch`, in order.
+/// - `fetch` must cover the first `len` rows, which nothing but the slices may use during the call.
+/// - The slices must be those rows of the written lanes of `fetch`, in order.
 #[inline(always)]
 #[expect(clippy::too_many_arguments, reason = "each must be a parameter of its own")]
 #[rustfmt::skip]
-unsafe fn visit_unaliased<D: QueryData, S, B: Body<D, S>>(
-    body: &mut B, shared: &S, mut fetch: D::Fetch<'_>, len: usize, decoy: Decoy<'_>,
-    a: Bytes<'_>, b: Bytes<'_>, c: Bytes<'_>, d: Bytes<'_>, e: Bytes<'_>, f: Bytes<'_>,
-    g: Bytes<'_>, h: Bytes<'_>, i: Bytes<'_>, j: Bytes<'_>, k: Bytes<'_>, l: Bytes<'_>,
+unsafe fn visit_unaliased<D: QueryData, S, B: LoopBody<D, S>>(
+    body: &mut B, shared: &S, mut fetch: D::Fetch<'_>, len: usize, dummy: DummyLane<'_>,
+    a: Array<'_>, b: Array<'_>, c: Array<'_>, d: Array<'_>, e: Array<'_>, f: Array<'_>,
+    g: Array<'_>, h: Array<'_>, i: Array<'_>, j: Array<'_>, k: Array<'_>, l: Array<'_>,
 ) -> Option<D::Changes> {
     let mut lanes = [a, b, c, d, e, f, g, h, i, j, k, l];
     let mut next = lanes.iter_mut();
@@ -201,6 +212,6 @@ unsafe fn visit_unaliased<D: QueryData, S, B: Body<D, S>>(
             *start = NonNull::from_mut(*lane).cast();
         }
     });
-    // SAFETY: the caller's promise.
-    unsafe { body.visit(shared, &fetch, len, decoy) }
+    // SAFETY: the rows are covered, and the fetch now reaches them through the slices, so they are free.
+    unsafe { body.visit(shared, &fetch, len, dummy) }
 }

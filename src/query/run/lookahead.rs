@@ -1,6 +1,7 @@
-//! Has rows fetched from memory before the loop gets to them, wherever the CPU would not by itself.
+//! Prefetches rows before the loop gets to them, wherever the CPU would not do so by itself.
 
 use crate::query::matching::{Span, Spans};
+use crate::query::terms::ColumnsOf;
 use crate::query::{QueryData, QueryFilter};
 use crate::storage::{
     BLOCK_ROWS, Now, Table, page_hints_help, prefetch, prefetch_bytes, prefetch_for_later, prefetch_page,
@@ -18,36 +19,27 @@ const BATCH: usize = 32;
 /// A loop that fetches for others asks for so many rows at a time, which the CPU takes without stalling.
 const PIECE_ROWS: usize = 128;
 
-pub struct Lookahead<'w> {
+pub struct Lookahead<'w, D: QueryData, F: QueryFilter> {
     fetches_for_others: bool,
     /// What is left of a block that is being visited in pieces.
-    rest: Option<Span<'w>>,
+    rest: Option<Span<'w, D, F>>,
     /// Changed spans. Those from `taken` up to `found` are waiting.
-    batch: [Option<Span<'w>>; BATCH],
+    batch: [Option<Span<'w, D, F>>; BATCH],
     taken: usize,
     found: usize,
 }
 
-impl<'w> Lookahead<'w> {
+impl<'w, D: QueryData, F: QueryFilter> Lookahead<'w, D, F> {
     #[inline(always)]
     pub fn new(fetches_for_others: bool) -> Self {
         Self { fetches_for_others, rest: None, batch: [None; BATCH], taken: 0, found: 0 }
     }
 
     /// The next of `spans`, which must always be the same ones.
-    ///
-    /// # Safety
-    /// They must be of a query that has these `ids`.
     #[inline(always)]
-    pub unsafe fn next<D: QueryData, F: QueryFilter>(
-        &mut self,
-        spans: &mut Spans<'w, F>,
-        ids: D::Ids,
-        now: Now,
-    ) -> Option<Span<'w>> {
+    pub fn next(&mut self, spans: &mut Spans<'w, D, F>) -> Option<Span<'w, D, F>> {
         if F::WATCHES {
-            // SAFETY: the caller's promise.
-            return unsafe { self.next_changed::<D, F>(spans, ids, now) };
+            return self.next_changed(spans);
         }
         let mut span = match self.rest.take().filter(|_| self.fetches_for_others) {
             Some(rest) => rest,
@@ -55,16 +47,15 @@ impl<'w> Lookahead<'w> {
         };
         if span.table.len() < LONG_TABLE {
             if !F::PER_ROW && spans.tables_left() > MANY_TABLES && span.start == 0 {
-                // SAFETY: the caller's promise.
-                unsafe { prefetch_tables::<D>(spans.tables_ahead(), ids, now) };
+                // SAFETY: the spans' state is up to date, and these are its columns in the first of these tables.
+                unsafe { prefetch_tables::<D>(spans.tables_ahead(), spans.columns_ahead()) };
             }
         } else if !F::PER_ROW {
             if self.fetches_for_others && span.len > PIECE_ROWS {
                 self.rest = Some(Span { start: span.start + PIECE_ROWS, len: span.len - PIECE_ROWS, ..span });
                 span.len = PIECE_ROWS;
             }
-            // SAFETY: the caller's promise, and only addresses are taken.
-            let fetch = unsafe { span.fetch::<D::ReadOnly>(ids, now) };
+            let fetch = span.fetch_read_only();
             D::ReadOnly::visit_read(&fetch, &mut |start, item_size| {
                 let in_next_block = start.as_ptr().wrapping_add(BLOCK_ROWS * item_size);
                 if self.fetches_for_others {
@@ -78,23 +69,14 @@ impl<'w> Lookahead<'w> {
     }
 
     /// Scattered rows follow no pattern that the CPU could foresee. Without this it waits for each in turn.
-    ///
-    /// # Safety
-    /// As for [`next`](Self::next).
     #[inline(always)]
-    unsafe fn next_changed<D: QueryData, F: QueryFilter>(
-        &mut self,
-        spans: &mut Spans<'w, F>,
-        ids: D::Ids,
-        now: Now,
-    ) -> Option<Span<'w>> {
+    fn next_changed(&mut self, spans: &mut Spans<'w, D, F>) -> Option<Span<'w, D, F>> {
         if self.taken == self.found {
             (self.taken, self.found) = (0, 0);
             while self.found < BATCH
                 && let Some(span) = spans.next()
             {
-                // SAFETY: the caller's promise, and only addresses are taken.
-                let fetch = unsafe { span.fetch::<D::ReadOnly>(ids, now) };
+                let fetch = span.fetch_read_only();
                 D::ReadOnly::visit_read(&fetch, &mut |start, item_size| {
                     prefetch(start.as_ptr());
                     prefetch(start.as_ptr().wrapping_add(item_size).wrapping_sub(1));
@@ -108,16 +90,17 @@ impl<'w> Lookahead<'w> {
     }
 }
 
-/// A table's rows are three pointers away. Each pointer is asked for a turn before it is followed.
+/// Prefetches in three steps, since each needs what the last has brought in: a table, its list of lanes, its rows.
 ///
 /// # Safety
-/// `ids` must be of the tables' world.
+/// `columns` must have been resolved from `next`, whose lanes must not have moved since.
 #[inline(never)]
-unsafe fn prefetch_tables<D: QueryData>([next, second, third]: [&Table; 3], ids: D::Ids, now: Now) {
+unsafe fn prefetch_tables<D: QueryData>([next, second, third]: [&Table; 3], columns: Option<&ColumnsOf<D::Ids>>) {
     prefetch_bytes(std::ptr::from_ref(third).cast(), size_of::<Table>());
-    second.prefetch_layout();
-    // SAFETY: the caller's promise, and only addresses are taken.
-    if let Some(fetch) = unsafe { D::ReadOnly::fetch(ids, next, 0, now) } {
+    second.prefetch_lanes();
+    if let Some(columns) = columns {
+        // SAFETY: the columns are current ones of `next`. Data that only reads may start at row 0, at any time.
+        let fetch = unsafe { D::ReadOnly::fetch(columns, next, 0, Now::default()) };
         D::ReadOnly::visit_read(&fetch, &mut |start, _| prefetch_bytes(start.as_ptr(), 256));
     }
 }

@@ -3,12 +3,21 @@
 use std::any::type_name;
 
 use crate::query::matching::Span;
-use crate::query::terms::RowTest;
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::Entity;
-use crate::world::WorldCell;
 
 /// Why a [`Query`] could not give what it was asked for.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Health(u32);
+/// let mut world = World::new();
+/// let rock = world.spawn(());
+/// assert_eq!(world.query::<&Health>().get(rock).err(), Some(QueryError::Mismatch(rock)));
+///
+/// world.despawn(rock).unwrap();
+/// assert_eq!(world.query::<&Health>().get(rock).err(), Some(QueryError::Dead(rock)));
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum QueryError {
@@ -38,39 +47,44 @@ type ReadOnlyItem<'a, D> = <<D as QueryData>::ReadOnly as QueryData>::Item<'a>;
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// One entity's item, for reading.
     ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// let mut world = World::new();
+    /// let hero = world.spawn(Health(9));
+    /// assert_eq!(world.query::<&Health>().get(hero)?.0, 9);
+    /// # Ok::<(), QueryError>(())
+    /// ```
+    ///
     /// # Errors
     /// If the entity is dead or does not match.
     #[inline(always)]
     pub fn get(&self, entity: Entity) -> Result<ReadOnlyItem<'_, D>, QueryError> {
-        if !F::PER_ROW
-            && let &[only] = self.state.matches.tables()
-        {
-            // The columns can be found while the entity's slot is on its way from memory, or once for a whole loop.
-            let world = self.cell;
-            // SAFETY: the table matches. It only reads, and nothing can write while the query is borrowed.
-            return unsafe {
-                let table = world.tables().get(only).unwrap_unchecked();
-                let columns = D::ReadOnly::fetch(self.state.data, table, 0, self.cell.now()).unwrap_unchecked();
-                match world.entities().row_in(only, entity) {
-                    Some(row) => Ok(D::ReadOnly::item(&columns, row)),
-                    None => Err(refusal(world, entity)),
-                }
-            };
-        }
         let row = self.find(entity)?;
-        // SAFETY: it only reads, and nothing can write while the query is borrowed.
-        Ok(unsafe { D::ReadOnly::item(&row.fetch::<D::ReadOnly>(self.state.data, self.cell.now()), 0) })
+        // SAFETY: the query may read the row, and nothing can write it while the query is borrowed.
+        Ok(unsafe { D::ReadOnly::item(&row.fetch_read_only(), 0) })
     }
 
     /// One entity's item.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// let mut world = World::new();
+    /// let hero = world.spawn(Health(9));
+    /// let mut healths = world.query::<&mut Health>();
+    /// healths.get_mut(hero)?.0 -= 4;
+    /// assert_eq!(healths.get(hero)?.0, 5);
+    /// # Ok::<(), QueryError>(())
+    /// ```
     ///
     /// # Errors
     /// If the entity is dead or does not match.
     #[inline]
     pub fn get_mut(&mut self, entity: Entity) -> Result<D::Item<'_>, QueryError> {
         let row = self.find(entity)?;
-        // SAFETY: the query is borrowed exclusively.
-        Ok(unsafe { D::item(&row.fetch::<D>(self.state.data, self.cell.now()), 0) })
+        // SAFETY: the query has the rights that `D` needs, and stays borrowed exclusively while the item lives.
+        Ok(unsafe { D::item(&row.fetch(self.cell.now()), 0) })
     }
 
     /// The items of several different entities at once.
@@ -83,6 +97,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// let mut purses = world.query::<&mut Gold>();
     /// let [mut victim, mut thief] = purses.get_many_mut(pair)?;
     /// thief.0 += std::mem::take(&mut victim.0);
+    /// assert_eq!([victim.0, thief.0], [0, 10]);
     /// # Ok::<(), QueryError>(())
     /// ```
     ///
@@ -97,19 +112,40 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             rows[position] = Some(self.find(entity)?);
         }
         Ok(rows.map(|row| {
-            let row: Span<'_> = row.expect("all were found");
+            let row: Span<'_, D, F> = row.expect("all were found");
             // SAFETY: the query is borrowed exclusively, and different entities have different rows.
-            unsafe { D::item(&row.fetch::<D>(self.state.data, self.cell.now()), 0) }
+            unsafe { D::item(&row.fetch(self.cell.now()), 0) }
         }))
     }
 
     /// Whether the entity is alive and matches.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// let mut world = World::new();
+    /// let [hero, rock] = [world.spawn(Health(9)), world.spawn(())];
+    /// let mortals = world.query::<&Health>();
+    /// assert!(mortals.contains(hero) && !mortals.contains(rock));
+    /// ```
     #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
         self.find(entity).is_ok()
     }
 
     /// The item of the only entity, for reading.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// let mut world = World::new();
+    /// world.spawn(Health(9));
+    /// assert_eq!(world.query::<&Health>().single()?.0, 9);
+    ///
+    /// world.spawn(Health(3));
+    /// assert!(world.query::<&Health>().single().is_err());
+    /// # Ok::<(), QueryError>(())
+    /// ```
     ///
     /// # Errors
     /// If there is none, or more than one.
@@ -118,6 +154,16 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     }
 
     /// The item of the only entity.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// let mut world = World::new();
+    /// let hero = world.spawn(Health(9));
+    /// world.query::<&mut Health>().single_mut()?.0 += 1;
+    /// assert_eq!(world.get::<Health>(hero).unwrap().0, 10);
+    /// # Ok::<(), QueryError>(())
+    /// ```
     ///
     /// # Errors
     /// If there is none, or more than one.
@@ -128,13 +174,13 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// [`single_mut`](Self::single_mut), for as long as the query itself could live.
     pub(crate) fn into_single(self) -> Result<D::Item<'w>, QueryError> {
         let row = self.find(self.only_entity()?)?;
-        // SAFETY: the query's rights go to the item.
-        Ok(unsafe { D::item(&row.fetch::<D>(self.state.data, self.cell.now()), 0) })
+        // SAFETY: the query has the rights that `D` needs for `'w`, and is used up.
+        Ok(unsafe { D::item(&row.fetch(self.cell.now()), 0) })
     }
 
     fn only_entity(&self) -> Result<Entity, QueryError> {
-        // SAFETY: nothing is lent out mutably while the query is shared.
-        let mut spans = unsafe { self.spans() };
+        // SAFETY: no mutable item is out while the query is shared.
+        let mut spans = unsafe { self.spans::<D>() };
         let first = spans.next().ok_or(QueryError::NoEntities(type_name::<Self>()))?;
         if first.len > 1 || spans.next().is_some() {
             return Err(QueryError::MultipleEntities(type_name::<Self>()));
@@ -143,23 +189,19 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     }
 
     #[inline(always)]
-    fn find(&self, entity: Entity) -> Result<Span<'w>, QueryError> {
-        let world = self.cell;
-        let location = world.entities().locate(entity).ok_or(QueryError::Dead(entity))?;
-        // SAFETY: a living entity's table exists, and the state is up to date.
-        let table = unsafe { self.state.matches.get(world.tables(), location.table) };
-        let (table, row) = (table.ok_or(QueryError::Mismatch(entity))?, location.row());
-        let test = RowTest::<F> { ids: self.state.filter, since: self.cell.since() };
-        // SAFETY: the table matches, and nothing is lent out mutably while the query is shared.
-        if F::PER_ROW && unsafe { test.rows(table, row..row + 1) } == 0 {
+    fn find(&self, entity: Entity) -> Result<Span<'w, D, F>, QueryError> {
+        let (alias, row) = self.cell.entities().alias_and_row(entity).ok_or(QueryError::Dead(entity))?;
+        // SAFETY: a living entity's alias is a table's, and the state is up to date.
+        let resolved = unsafe { self.state.by_alias(alias) }.ok_or(QueryError::Mismatch(entity))?;
+        // SAFETY: the state resolved a table of this world, and no table is ever removed.
+        let table = unsafe { self.cell.tables().get(resolved.id).unwrap_unchecked() };
+        debug_assert_eq!(table.entities().get(row), Some(&entity), "an alias has changed within one epoch");
+
+        let span = Span { table, resolved, start: row, len: 1 };
+        // SAFETY: the query may read the filter's ticks, and has no mutable item out while it is shared.
+        if F::PER_ROW && unsafe { span.test(self.cell.since()).rows(row..row + 1) } == 0 {
             return Err(QueryError::Mismatch(entity));
         }
-        Ok(Span { table, start: row, len: 1 })
+        Ok(span)
     }
-}
-
-#[inline]
-fn refusal(world: WorldCell<'_>, entity: Entity) -> QueryError {
-    std::hint::cold_path();
-    if world.entities().locate(entity).is_some() { QueryError::Mismatch(entity) } else { QueryError::Dead(entity) }
 }

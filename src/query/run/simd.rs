@@ -6,6 +6,13 @@ use std::sync::OnceLock;
 use crate::query::terms::Footprint;
 
 /// An instruction set that query loops are compiled for. All give the same results.
+///
+/// ```
+/// use stoa::SimdLevel;
+///
+/// println!("query loops run on {}", SimdLevel::current());
+/// assert_eq!(SimdLevel::Avx2.to_string(), "avx2");
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 #[non_exhaustive]
 pub enum SimdLevel {
@@ -89,9 +96,9 @@ pub fn dispatch<K: Kernel>(kernel: K) {
         }
 
         match SimdLevel::current() {
-            // SAFETY: the CPU has these features.
+            // SAFETY: `current` is never above what `detect` found the CPU to have.
             SimdLevel::Avx512 if K::FOOTPRINT.dense => return unsafe { avx512(kernel) },
-            // SAFETY: the CPU has these features.
+            // SAFETY: `current` is never above what `detect` found the CPU to have.
             SimdLevel::Avx512 | SimdLevel::Avx2 => return unsafe { avx2(kernel) },
             SimdLevel::Baseline => {}
         }

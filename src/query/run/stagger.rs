@@ -1,3 +1,5 @@
+//! Visiting a share of the entities on each step.
+
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::Entity;
 
@@ -52,17 +54,16 @@ impl Stagger {
 impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     /// Iterates over the entities whose turn it is. The others' components are not touched.
     pub fn iter_staggered(&mut self, turn: Stagger) -> impl Iterator<Item = D::Item<'_>> {
-        let (ids, now) = (self.state.data, self.cell.now());
-        // SAFETY: the query is borrowed exclusively, and rows are lent only once their span is out.
-        let spans: crate::query::matching::Spans<'_, F> = unsafe { self.spans() };
-        spans.flat_map(move |span| {
-            // SAFETY: as above.
-            let fetch = unsafe { span.fetch::<D>(ids, now) };
+        let now = self.cell.now();
+        // SAFETY: the query stays borrowed exclusively, and yields a row only once its span has come out.
+        unsafe { self.spans::<D>() }.flat_map(move |span| {
+            // SAFETY: the query has the right to write what `D` writes, at its own time.
+            let fetch = unsafe { span.fetch(now) };
             let entities = span.table.entities()[span.start..][..span.len].iter().enumerate();
-            // SAFETY: as above, and each row comes once.
-            entities
-                .filter(move |(_, entity)| turn.includes(**entity))
-                .map(move |(index, _)| unsafe { D::item(&fetch, index) })
+            entities.filter(move |(_, entity)| turn.includes(**entity)).map(move |(index, _)| {
+                // SAFETY: the fetch covers the span, each row comes once, and the query stays borrowed exclusively.
+                unsafe { D::item(&fetch, index) }
+            })
         })
     }
 }

@@ -103,12 +103,12 @@ impl<'w> AccessBuilder<'w> {
     }
 
     /// # Panics
-    /// If the query would lend a component twice, once mutably.
+    /// If the query would yield a component twice, once mutably.
     pub fn finish(self, query: &str) -> QueryAccess {
-        let lent = || self.access.uses.iter().filter(|(_, mode)| *mode != AccessMode::ReadTicks);
-        for &(written, _) in lent().filter(|(_, mode)| *mode == AccessMode::Write) {
+        let yielded = || self.access.uses.iter().filter(|(_, mode)| *mode != AccessMode::ReadTicks);
+        for &(written, _) in yielded().filter(|(_, mode)| *mode == AccessMode::Write) {
             assert!(
-                lent().filter(|(id, _)| *id == written).count() == 1,
+                yielded().filter(|(id, _)| *id == written).count() == 1,
                 "the query `{}` takes `{}` twice, once mutably: keep only the `&mut`",
                 short_name(query),
                 self.world.components()[written].column.name,

@@ -1,10 +1,14 @@
 //! Query data that is made of other data: options and tuples. They only forward to their members.
+//!
+//! A member's fetch covers the same rows as the whole. A row that is free for the whole is free for each member, since
+//! `AccessBuilder::finish` refuses a query in which one member writes what another uses.
 
 use std::ptr::NonNull;
 
 use super::QueryData;
 use super::access::AccessBuilder;
 use super::footprint::Footprint;
+use super::resolve::{ColumnsOf, Optional};
 use crate::storage::{Now, Table};
 
 // SAFETY: it declares and does what `D` does. Its lanes are not shown to `visit_written`, since the
@@ -13,59 +17,63 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
     type Item<'a> = Option<D::Item<'a>>;
     type Lanes<'a> = Option<D::Lanes<'a>>;
     type ReadOnly = Option<D::ReadOnly>;
-    type Ids = D::Ids;
+    type Ids = Optional<D::Ids>;
     type Fetch<'w> = Option<D::Fetch<'w>>;
-    type Loan = Option<D::Loan>;
+    type Buffer = Option<D::Buffer>;
     type Changes = D::Changes;
 
     const FOOTPRINT: Footprint = D::FOOTPRINT;
 
-    fn register(access: &mut AccessBuilder<'_>) -> D::Ids {
-        access.optional(D::register)
+    fn register(access: &mut AccessBuilder<'_>) -> Self::Ids {
+        Optional(access.optional(D::register))
     }
 
     #[inline(always)]
-    unsafe fn fetch(ids: D::Ids, table: &Table, row: usize, now: Now) -> Option<Self::Fetch<'_>> {
-        // SAFETY: the trait's contract.
-        Some(unsafe { D::fetch(ids, table, row, now) })
+    unsafe fn fetch<'w>(columns: &ColumnsOf<Self::Ids>, table: &'w Table, row: usize, now: Now) -> Self::Fetch<'w> {
+        // SAFETY: `D`'s columns were resolved with the option's, and it declared the same writes.
+        Some(unsafe { D::fetch(columns.as_ref()?, table, row, now) })
     }
 
     #[inline(always)]
     unsafe fn item<'w>(fetch: &Self::Fetch<'w>, index: usize) -> Self::Item<'w> {
-        // SAFETY: the trait's contract.
+        // SAFETY: `D`'s fetch covers the row too, and touches the same components.
         Some(unsafe { D::item(fetch.as_ref()?, index) })
     }
 
     #[inline(always)]
     unsafe fn lanes<'a>(fetch: &'a Self::Fetch<'_>, len: usize) -> Self::Lanes<'a> {
-        // SAFETY: the trait's contract.
+        // SAFETY: `D`'s fetch covers the rows too, and touches the same components.
         Some(unsafe { D::lanes(fetch.as_ref()?, len) })
     }
 
     #[inline(always)]
-    unsafe fn borrow(fetch: &Self::Fetch<'_>, index: usize) -> Self::Loan {
-        // SAFETY: the trait's contract.
-        Some(unsafe { D::borrow(fetch.as_ref()?, index) })
+    unsafe fn load(fetch: &Self::Fetch<'_>, index: usize) -> Self::Buffer {
+        // SAFETY: `D`'s fetch covers the row too, and touches the same components.
+        Some(unsafe { D::load(fetch.as_ref()?, index) })
     }
 
     #[inline(always)]
-    unsafe fn lend<'a>(fetch: &'a Self::Fetch<'_>, index: usize, loan: &'a mut Self::Loan) -> Self::Item<'a> {
-        // SAFETY: the trait's contract.
-        Some(unsafe { D::lend(fetch.as_ref()?, index, loan.as_mut()?) })
+    unsafe fn loaded_item<'a>(
+        fetch: &'a Self::Fetch<'_>,
+        index: usize,
+        buffer: &'a mut Self::Buffer,
+    ) -> Self::Item<'a> {
+        // SAFETY: the inner buffer was loaded from this row of the inner fetch, which is free.
+        Some(unsafe { D::loaded_item(fetch.as_ref()?, index, buffer.as_mut()?) })
     }
 
     #[inline(always)]
-    unsafe fn repay(fetch: &Self::Fetch<'_>, index: usize, loan: Self::Loan, changes: &mut D::Changes) {
-        if let (Some(fetch), Some(loan)) = (fetch, loan) {
-            // SAFETY: the trait's contract.
-            unsafe { D::repay(fetch, index, loan, changes) };
+    unsafe fn store(fetch: &Self::Fetch<'_>, index: usize, buffer: Self::Buffer, changes: &mut D::Changes) {
+        if let (Some(fetch), Some(buffer)) = (fetch, buffer) {
+            // SAFETY: the inner buffer was loaded from this row of the inner fetch, which is free.
+            unsafe { D::store(fetch, index, buffer, changes) };
         }
     }
 
     #[inline(always)]
     unsafe fn publish(fetch: &Self::Fetch<'_>, len: usize, changes: Option<D::Changes>) {
         if let Some(fetch) = fetch {
-            // SAFETY: the trait's contract.
+            // SAFETY: `D`'s fetch covers the rows too, and touches the same components.
             unsafe { D::publish(fetch, len, changes) };
         }
     }
@@ -81,7 +89,7 @@ macro_rules! tuple_data {
             type ReadOnly = ($($member::ReadOnly,)*);
             type Ids = ($($member::Ids,)*);
             type Fetch<'w> = ($($member::Fetch<'w>,)*);
-            type Loan = ($($member::Loan,)*);
+            type Buffer = ($($member::Buffer,)*);
             type Changes = ($($member::Changes,)*);
 
             const FOOTPRINT: Footprint = Footprint::NOTHING$(.and($member::FOOTPRINT))*;
@@ -91,20 +99,25 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            unsafe fn fetch(ids: Self::Ids, table: &Table, row: usize, now: Now) -> Option<Self::Fetch<'_>> {
-                // SAFETY: the trait's contract.
-                unsafe { Some(($($member::fetch(ids.$i, table, row, now)?,)*)) }
+            unsafe fn fetch<'w>(
+                columns: &ColumnsOf<Self::Ids>,
+                table: &'w Table,
+                row: usize,
+                now: Now,
+            ) -> Self::Fetch<'w> {
+                // SAFETY: each member's columns were resolved with the tuple's, which declared its writes.
+                unsafe { ($($member::fetch(&columns.$i, table, row, now),)*) }
             }
 
             #[inline(always)]
             unsafe fn item<'w>(fetch: &Self::Fetch<'w>, index: usize) -> Self::Item<'w> {
-                // SAFETY: the trait's contract.
+                // SAFETY: each member covers the row, and none writes what another uses.
                 unsafe { ($($member::item(&fetch.$i, index),)*) }
             }
 
             #[inline(always)]
             unsafe fn lanes<'a>(fetch: &'a Self::Fetch<'_>, len: usize) -> Self::Lanes<'a> {
-                // SAFETY: the trait's contract.
+                // SAFETY: each member covers the rows, and none writes what another uses.
                 unsafe { ($($member::lanes(&fetch.$i, len),)*) }
             }
 
@@ -119,27 +132,31 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            unsafe fn borrow(fetch: &Self::Fetch<'_>, index: usize) -> Self::Loan {
-                // SAFETY: the trait's contract.
-                unsafe { ($($member::borrow(&fetch.$i, index),)*) }
+            unsafe fn load(fetch: &Self::Fetch<'_>, index: usize) -> Self::Buffer {
+                // SAFETY: each member covers the row, and none writes what another uses.
+                unsafe { ($($member::load(&fetch.$i, index),)*) }
             }
 
             #[inline(always)]
-            unsafe fn lend<'a>(fetch: &'a Self::Fetch<'_>, index: usize, loan: &'a mut Self::Loan) -> Self::Item<'a> {
-                // SAFETY: the trait's contract.
-                unsafe { ($($member::lend(&fetch.$i, index, &mut loan.$i),)*) }
+            unsafe fn loaded_item<'a>(
+                fetch: &'a Self::Fetch<'_>,
+                index: usize,
+                buffer: &'a mut Self::Buffer,
+            ) -> Self::Item<'a> {
+                // SAFETY: each member gets the buffer that it loaded, and none writes what another uses.
+                unsafe { ($($member::loaded_item(&fetch.$i, index, &mut buffer.$i),)*) }
             }
 
             #[inline(always)]
-            unsafe fn repay(fetch: &Self::Fetch<'_>, index: usize, loan: Self::Loan, changes: &mut Self::Changes) {
-                // SAFETY: the trait's contract.
-                unsafe { $($member::repay(&fetch.$i, index, loan.$i, &mut changes.$i);)* }
+            unsafe fn store(fetch: &Self::Fetch<'_>, index: usize, buffer: Self::Buffer, changes: &mut Self::Changes) {
+                // SAFETY: each member gets the buffer that it loaded, and none writes what another uses.
+                unsafe { $($member::store(&fetch.$i, index, buffer.$i, &mut changes.$i);)* }
             }
 
             #[inline(always)]
             unsafe fn publish(fetch: &Self::Fetch<'_>, len: usize, changes: Option<Self::Changes>) {
                 let changes = changes.map(|changes| ($(Some(changes.$i),)*)).unwrap_or_default();
-                // SAFETY: the trait's contract.
+                // SAFETY: each member covers the rows, and none writes what another uses.
                 unsafe { $($member::publish(&fetch.$i, len, changes.$i);)* }
             }
         }

@@ -5,8 +5,11 @@ use std::ptr::NonNull;
 
 use super::access::{AccessBuilder, AccessMode};
 use super::footprint::Footprint;
-use crate::storage::{ComponentId, Entity, Now, Table};
-use crate::world::{Component, Lanes, LanesMut, Mut, Reader, Ref, Writer, WriterChanges, WriterLoan};
+use super::resolve::{ColumnsOf, Resolve, ValuesOf};
+use crate::storage::{ColumnIndex, ComponentId, Entity, Now, Table};
+use crate::world::{
+    ColumnReader, ColumnWriter, Component, Lanes, LanesMut, Mut, Ref, ResolvedColumn, WriterBuffer, WriterChanges,
+};
 
 /// What a [`Query`](crate::Query) yields for each entity.
 ///
@@ -19,11 +22,22 @@ use crate::world::{Component, Lanes, LanesMut, Mut, Reader, Ref, Writer, WriterC
 /// | [`Has<T>`] | whether the entity has a `T` | `bool` |
 /// | a tuple of up to 12 | a tuple of items | a tuple |
 ///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Health(u32);
+/// # #[derive(Component)] struct Armor(u32);
+/// let mut world = World::new();
+/// world.spawn(Health(10));
+/// world.spawn((Health(10), Armor(3)));
+/// for (mut health, armor) in world.query::<(&mut Health, Option<&Armor>)>() {
+///     health.0 -= 5 - armor.map_or(0, |armor| armor.0);
+/// }
+/// assert!(world.query::<&Health>().iter().map(|health| health.0).eq([5, 8]));
+/// ```
+///
 /// # Safety
-/// This trait cannot be implemented outside of Stoa. `register` declares all that the rest touches.
-/// Callers of `fetch` must hold the rights that it declared, and pass a row that is in use. Indices
-/// count from that row, must stay within its block and the table's length, and must not be lent twice
-/// at a time. Data that only reads may also be fetched at row 0 of any table, and then knows no blocks.
+/// This trait cannot be implemented outside of Stoa. `register` must declare all that the other methods touch, and
+/// `ReadOnly` must write nothing and read no more.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not something that a query can yield",
     note = "write `&{Self}` or `&mut {Self}` for a component, and put filters in the second parameter"
@@ -39,11 +53,11 @@ pub unsafe trait QueryData {
     type ReadOnly: QueryData<Ids = Self::Ids>;
 
     #[doc(hidden)]
-    type Ids: Copy + Send + Sync + 'static;
+    type Ids: Resolve;
     #[doc(hidden)]
     type Fetch<'w>: Copy;
     #[doc(hidden)]
-    type Loan;
+    type Buffer;
     #[doc(hidden)]
     type Changes: Default;
 
@@ -53,13 +67,28 @@ pub unsafe trait QueryData {
     #[doc(hidden)]
     fn register(access: &mut AccessBuilder<'_>) -> Self::Ids;
 
+    /// Access to the rows from `row` on, from which the indices of the other methods count.
+    ///
+    /// It *covers* those that are in use, up to the end of `row`'s block. A row is *free* if nothing else writes what
+    /// this data reads of it, or uses what this data writes.
+    ///
+    /// # Safety
+    /// - `columns` must have been resolved from `table`, whose lanes must not have moved since.
+    /// - `row` must be in use. For data that only reads it may also be 0 in an empty table.
+    /// - The caller must have the right to write what `register` declared as written, and no tick of that may be
+    ///   later than `now`.
     #[doc(hidden)]
-    unsafe fn fetch(ids: Self::Ids, table: &Table, row: usize, now: Now) -> Option<Self::Fetch<'_>>;
+    unsafe fn fetch<'w>(columns: &ColumnsOf<Self::Ids>, table: &'w Table, row: usize, now: Now) -> Self::Fetch<'w>;
 
+    /// # Safety
+    /// `fetch` must cover the row, which must be free while the item lives.
     #[doc(hidden)]
     unsafe fn item<'w>(fetch: &Self::Fetch<'w>, index: usize) -> Self::Item<'w>;
 
     /// A `publish` of unknown changes must follow.
+    ///
+    /// # Safety
+    /// `fetch` must cover the first `len` rows, which must be free during `'a`.
     #[doc(hidden)]
     unsafe fn lanes<'a>(fetch: &'a Self::Fetch<'_>, len: usize) -> Self::Lanes<'a>;
 
@@ -73,18 +102,29 @@ pub unsafe trait QueryData {
     #[inline(always)]
     fn visit_read(_fetch: &Self::Fetch<'_>, _each: &mut impl FnMut(NonNull<u8>, usize)) {}
 
-    // A loop calls `borrow`, `lend` and `repay` for each row, and `publish` at the end.
-
+    /// A loop calls `load`, `loaded_item` and `store` for each row, and `publish` at the end.
+    ///
+    /// # Safety
+    /// `fetch` must cover the row, which must be free.
     #[doc(hidden)]
-    unsafe fn borrow(fetch: &Self::Fetch<'_>, index: usize) -> Self::Loan;
+    unsafe fn load(fetch: &Self::Fetch<'_>, index: usize) -> Self::Buffer;
 
+    /// # Safety
+    /// The buffer must have been loaded from this row of `fetch`, which must be free during `'a`.
     #[doc(hidden)]
-    unsafe fn lend<'a>(fetch: &'a Self::Fetch<'_>, index: usize, loan: &'a mut Self::Loan) -> Self::Item<'a>;
+    unsafe fn loaded_item<'a>(fetch: &'a Self::Fetch<'_>, index: usize, buffer: &'a mut Self::Buffer)
+    -> Self::Item<'a>;
 
+    /// # Safety
+    /// The buffer must have been loaded from this row of `fetch`, which must be free.
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn repay(_fetch: &Self::Fetch<'_>, _index: usize, _loan: Self::Loan, _changes: &mut Self::Changes) {}
+    unsafe fn store(_fetch: &Self::Fetch<'_>, _index: usize, _buffer: Self::Buffer, _changes: &mut Self::Changes) {}
 
+    /// Records what a loop changed. `None` means that anything may have.
+    ///
+    /// # Safety
+    /// `fetch` must cover the first `len` rows, which must be free.
     #[doc(hidden)]
     #[inline(always)]
     unsafe fn publish(_fetch: &Self::Fetch<'_>, _len: usize, _changes: Option<Self::Changes>) {}
@@ -94,15 +134,15 @@ pub unsafe trait QueryData {
 macro_rules! read_only {
     () => {
         type ReadOnly = Self;
-        type Loan = ();
+        type Buffer = ();
         type Changes = ();
 
         #[inline(always)]
-        unsafe fn borrow(_: &Self::Fetch<'_>, _: usize) {}
+        unsafe fn load(_: &Self::Fetch<'_>, _: usize) {}
 
         #[inline(always)]
-        unsafe fn lend<'a>(fetch: &'a Self::Fetch<'_>, index: usize, (): &'a mut ()) -> Self::Item<'a> {
-            // SAFETY: the trait's contract.
+        unsafe fn loaded_item<'a>(fetch: &'a Self::Fetch<'_>, index: usize, (): &'a mut ()) -> Self::Item<'a> {
+            // SAFETY: a row that was loaded is covered, and this one is free while the item lives.
             unsafe { Self::item(fetch, index) }
         }
     };
@@ -122,13 +162,14 @@ unsafe impl QueryData for Entity {
     fn register(_: &mut AccessBuilder<'_>) {}
 
     #[inline(always)]
-    unsafe fn fetch((): (), table: &Table, row: usize, _: Now) -> Option<&[Self]> {
-        table.entities().get(row..)
+    unsafe fn fetch<'w>((): &(), table: &'w Table, row: usize, _: Now) -> Self::Fetch<'w> {
+        // SAFETY: `row` is in use or 0, so it is not past the end.
+        unsafe { table.entities().get_unchecked(row..) }
     }
 
     #[inline(always)]
     unsafe fn item<'w>(entities: &Self::Fetch<'w>, index: usize) -> Self::Item<'w> {
-        // SAFETY: the trait's contract. A bounds check would keep loops off SIMD.
+        // SAFETY: a covered row is in use, so it has an entity. A bounds check would keep loops off SIMD.
         unsafe { *entities.get_unchecked(index) }
     }
 
@@ -142,37 +183,37 @@ unsafe impl QueryData for Entity {
 unsafe impl<T: Component> QueryData for &T {
     type Item<'a> = Ref<'a, T>;
     type Lanes<'a> = Lanes<'a, T>;
-    type Ids = ComponentId;
-    type Fetch<'w> = Reader<T>;
+    type Ids = ValuesOf<T>;
+    type Fetch<'w> = ColumnReader<T>;
 
     const FOOTPRINT: Footprint = Footprint::reading::<T>();
 
     read_only!();
 
-    fn register(access: &mut AccessBuilder<'_>) -> ComponentId {
-        access.using::<T>(AccessMode::Read)
+    fn register(access: &mut AccessBuilder<'_>) -> ValuesOf<T> {
+        ValuesOf::new(access.using::<T>(AccessMode::Read))
     }
 
     #[inline(always)]
-    unsafe fn fetch(id: ComponentId, table: &Table, row: usize, _: Now) -> Option<Reader<T>> {
-        // SAFETY: the trait's contract, and `id` is `T`'s.
-        Some(unsafe { Reader::new(table, table.find(id)?, row) })
+    unsafe fn fetch<'w>(column: &ResolvedColumn<T>, table: &'w Table, row: usize, _: Now) -> Self::Fetch<'w> {
+        // SAFETY: the column is a current one of `table`, and a row that is in use or 0 is within the capacity.
+        unsafe { column.reader(table, row) }
     }
 
     #[inline(always)]
     unsafe fn item<'w>(reader: &Self::Fetch<'w>, index: usize) -> Self::Item<'w> {
-        // SAFETY: the trait's contract.
+        // SAFETY: a covered row is in use, and a free one has no writer of `T`.
         unsafe { reader.get(index) }
     }
 
     #[inline(always)]
     unsafe fn lanes<'a>(reader: &'a Self::Fetch<'_>, len: usize) -> Lanes<'a, T> {
-        // SAFETY: the trait's contract.
+        // SAFETY: covered rows are in use, and free ones have no writer of `T`.
         unsafe { reader.lanes(len) }
     }
 
     #[inline(always)]
-    fn visit_read(reader: &Reader<T>, each: &mut impl FnMut(NonNull<u8>, usize)) {
+    fn visit_read(reader: &ColumnReader<T>, each: &mut impl FnMut(NonNull<u8>, usize)) {
         reader.visit_lanes(each);
     }
 }
@@ -182,66 +223,84 @@ unsafe impl<'q, T: Component> QueryData for &'q mut T {
     type Item<'a> = Mut<'a, T>;
     type Lanes<'a> = LanesMut<'a, T>;
     type ReadOnly = &'q T;
-    type Ids = ComponentId;
-    type Fetch<'w> = Writer<'w, T>;
-    type Loan = WriterLoan<T>;
+    type Ids = ValuesOf<T>;
+    type Fetch<'w> = ColumnWriter<'w, T>;
+    type Buffer = WriterBuffer<T>;
     type Changes = WriterChanges<T>;
 
     const FOOTPRINT: Footprint = Footprint::writing::<T>();
 
-    fn register(access: &mut AccessBuilder<'_>) -> ComponentId {
-        access.using::<T>(AccessMode::Write)
+    fn register(access: &mut AccessBuilder<'_>) -> ValuesOf<T> {
+        ValuesOf::new(access.using::<T>(AccessMode::Write))
     }
 
     #[inline(always)]
-    unsafe fn fetch(id: ComponentId, table: &Table, row: usize, now: Now) -> Option<Writer<'_, T>> {
-        // SAFETY: the trait's contract, and `id` is `T`'s.
-        Some(unsafe { Writer::new(table, table.find(id)?, row, now) })
+    unsafe fn fetch<'w>(column: &ResolvedColumn<T>, table: &'w Table, row: usize, now: Now) -> Self::Fetch<'w> {
+        // SAFETY: the column is a current one of `table`, the row is in use, and `T` may be written at `now`.
+        unsafe { column.writer(table, row, now) }
     }
 
     #[inline(always)]
     unsafe fn item<'w>(writer: &Self::Fetch<'w>, index: usize) -> Self::Item<'w> {
-        // SAFETY: the trait's contract.
+        // SAFETY: the writer covers the row, and a free row's `T` has no other user.
         unsafe { writer.get(index) }
     }
 
     #[inline(always)]
-    unsafe fn lanes<'a>(writer: &'a Writer<'_, T>, len: usize) -> LanesMut<'a, T> {
-        // SAFETY: the trait's contract.
+    unsafe fn lanes<'a>(writer: &'a ColumnWriter<'_, T>, len: usize) -> LanesMut<'a, T> {
+        // SAFETY: the writer covers the rows, and a free row's `T` has no other user.
         unsafe { writer.lanes(len) }
     }
 
     #[inline(always)]
-    fn visit_written(writer: &mut Writer<'_, T>, each: &mut impl FnMut(&mut NonNull<u8>, usize)) {
+    fn visit_written(writer: &mut ColumnWriter<'_, T>, each: &mut impl FnMut(&mut NonNull<u8>, usize)) {
         writer.visit_lanes(each);
     }
 
     #[inline(always)]
-    unsafe fn borrow(writer: &Writer<'_, T>, index: usize) -> WriterLoan<T> {
-        // SAFETY: the trait's contract.
-        unsafe { writer.borrow(index) }
+    unsafe fn load(writer: &ColumnWriter<'_, T>, index: usize) -> WriterBuffer<T> {
+        // SAFETY: the writer covers the row, and a free row's `T` has no other user.
+        unsafe { writer.load(index) }
     }
 
     #[inline(always)]
-    unsafe fn lend<'a>(writer: &'a Writer<'_, T>, index: usize, loan: &'a mut WriterLoan<T>) -> Mut<'a, T> {
-        // SAFETY: the trait's contract.
-        unsafe { writer.lend(index, loan) }
+    unsafe fn loaded_item<'a>(
+        writer: &'a ColumnWriter<'_, T>,
+        index: usize,
+        buffer: &'a mut WriterBuffer<T>,
+    ) -> Mut<'a, T> {
+        // SAFETY: the writer loaded the buffer from this row, whose `T` has no other user.
+        unsafe { writer.get_loaded(index, buffer) }
     }
 
     #[inline(always)]
-    unsafe fn repay(writer: &Writer<'_, T>, index: usize, loan: WriterLoan<T>, changes: &mut WriterChanges<T>) {
-        // SAFETY: the trait's contract.
-        unsafe { writer.repay(index, loan, changes) }
+    unsafe fn store(
+        writer: &ColumnWriter<'_, T>,
+        index: usize,
+        buffer: WriterBuffer<T>,
+        changes: &mut WriterChanges<T>,
+    ) {
+        // SAFETY: the writer loaded the buffer from this row, whose `T` has no other user.
+        unsafe { writer.store(index, buffer, changes) }
     }
 
     #[inline(always)]
-    unsafe fn publish(writer: &Writer<'_, T>, len: usize, changes: Option<WriterChanges<T>>) {
-        // SAFETY: the trait's contract.
+    unsafe fn publish(writer: &ColumnWriter<'_, T>, len: usize, changes: Option<WriterChanges<T>>) {
+        // SAFETY: the writer covers the rows, and a free row's `T` has no other user.
         unsafe { writer.publish(len, changes) }
     }
 }
 
 /// Yields whether the entity has a `T`, without borrowing it.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Shield;
+/// let mut world = World::new();
+/// let [knight, peasant] = [world.spawn(Shield), world.spawn(())];
+/// let shielded = world.query::<Has<Shield>>();
+/// assert_eq!([shielded.get(knight), shielded.get(peasant)], [Ok(true), Ok(false)]);
+/// ```
 #[derive(Debug)]
 pub struct Has<T>(PhantomData<T>);
 
@@ -261,8 +320,8 @@ unsafe impl<T: Component> QueryData for Has<T> {
     }
 
     #[inline(always)]
-    unsafe fn fetch(id: ComponentId, table: &Table, _: usize, _: Now) -> Option<bool> {
-        Some(table.has(id))
+    unsafe fn fetch<'w>(column: &Option<ColumnIndex>, _: &'w Table, _: usize, _: Now) -> Self::Fetch<'w> {
+        column.is_some()
     }
 
     #[inline(always)]

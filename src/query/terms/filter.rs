@@ -4,21 +4,32 @@ use std::marker::PhantomData;
 use std::ops::Range;
 
 use super::access::{AccessBuilder, AccessMode};
-use crate::storage::{ChangeTicks, ComponentId, Table, Tick, TickLane};
+use super::resolve::{ColumnsOf, Resolve};
+use crate::storage::{ColumnIndex, ComponentId, Table, Tick, TickLane};
 use crate::world::{Component, Tracked};
 
 /// Narrows a [`Query`](crate::Query): [`With`], [`Without`], [`Added`], [`Changed`], [`InView`],
 /// [`OutOfView`], [`Or`], or a tuple of filters that must all hold.
 ///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Enemy;
+/// # #[derive(Component)] struct Asleep;
+/// let mut world = World::new();
+/// let guard = world.spawn(Enemy);
+/// world.spawn((Enemy, Asleep));
+/// assert_eq!(world.query_filtered::<Entity, (With<Enemy>, Without<Asleep>)>().single(), Ok(guard));
+/// ```
+///
 /// # Safety
-/// This trait cannot be implemented outside of Stoa. `register` declares every tick that `rows` reads.
+/// This trait cannot be implemented outside of Stoa. `register` must declare every tick that `mask` reads.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a query filter",
     note = "use `With<T>`, `Without<T>`, `Added<T>`, `Changed<T>`, `Or<(..)>` or a tuple of them"
 )]
 pub unsafe trait QueryFilter {
     #[doc(hidden)]
-    type Ids: Copy + Send + Sync + 'static;
+    type Ids: Resolve;
 
     /// Whether it can tell two rows of one table apart.
     #[doc(hidden)]
@@ -31,67 +42,72 @@ pub unsafe trait QueryFilter {
     #[doc(hidden)]
     fn register(access: &mut AccessBuilder<'_>) -> Self::Ids;
 
-    /// A bit for each thing in the question's scope that may pass. A table-wide answer is all ones or zero.
+    /// A bit for each thing in the request's scope that may pass. A table-wide answer is all ones or zero.
     #[doc(hidden)]
-    fn mask(ids: Self::Ids, table: &Table, question: Question) -> u64;
+    fn mask(columns: &ColumnsOf<Self::Ids>, table: &Table, request: MaskRequest) -> u64;
 }
 
-/// A filter, and the moment that it compares ticks with.
-pub struct RowTest<F: QueryFilter> {
-    pub ids: F::Ids,
+/// A filter that has been resolved for one table, and the moment that it compares ticks with.
+pub struct RowTest<'w, F: QueryFilter> {
+    pub columns: &'w ColumnsOf<F::Ids>,
+    pub table: &'w Table,
     pub since: Tick,
 }
 
-impl<F: QueryFilter> RowTest<F> {
+impl<F: QueryFilter> RowTest<'_, F> {
     #[inline(always)]
-    pub fn may_pass_any(&self, table: &Table) -> bool {
-        F::mask(self.ids, table, Question { since: self.since, scope: Scope::Table }) & 1 != 0
+    pub fn may_pass_any(&self) -> bool {
+        self.mask(MaskScope::Table) & 1 != 0
     }
 
     /// A bit for each group of the block that may have a row that passes, and for any past its end.
     ///
     /// # Safety
-    /// As for [`rows`](Self::rows), for all of the block.
+    /// Nothing may be writing, in this block, a component whose ticks the filter reads.
     #[inline(always)]
-    pub unsafe fn groups(&self, table: &Table, block: usize) -> u64 {
-        F::mask(self.ids, table, Question { since: self.since, scope: Scope::Groups { block } })
+    pub unsafe fn groups(&self, block: usize) -> u64 {
+        self.mask(MaskScope::Groups { block })
     }
 
     /// A bit for each of `rows`, at most a group, that passes.
     ///
     /// # Safety
-    /// The caller must hold the rights that the filter declared, and not have lent out these rows.
+    /// Nothing may be writing, in these rows, a component whose ticks the filter reads.
     #[inline(always)]
-    pub unsafe fn rows(&self, table: &Table, Range { start, end }: Range<usize>) -> u64 {
-        let question = Question { since: self.since, scope: Scope::Rows { start, end } };
-        F::mask(self.ids, table, question) & ((1 << (end - start)) - 1)
+    pub unsafe fn rows(&self, Range { start, end }: Range<usize>) -> u64 {
+        self.mask(MaskScope::Rows { start, end }) & ((1 << (end - start)) - 1)
+    }
+
+    #[inline(always)]
+    fn mask(&self, scope: MaskScope) -> u64 {
+        F::mask(self.columns, self.table, MaskRequest { since: self.since, scope })
     }
 }
 
-/// What a filter is asked. Only [`RowTest`] makes one, and so vouches that nobody is writing what it reads.
+/// What a filter is asked. Only [`RowTest`] makes one, so while one exists the ticks in its scope have no writer.
 #[derive(Clone, Copy)]
-pub struct Question {
+pub struct MaskRequest {
     since: Tick,
-    scope: Scope,
+    scope: MaskScope,
 }
 
 /// What the bits of the answer stand for.
 #[derive(Clone, Copy)]
-enum Scope {
+enum MaskScope {
     Table,
     Groups { block: usize },
     Rows { start: usize, end: usize },
 }
 
-impl Question {
+impl MaskRequest {
     #[inline(always)]
-    fn ask(self, ticks: &TickLane) -> u64 {
+    fn later_ticks(self, ticks: &TickLane) -> u64 {
         match self.scope {
-            Scope::Table => ticks.any_since(self.since).into(),
-            // SAFETY: as promised to `RowTest::groups`.
-            Scope::Groups { block } => unsafe { ticks.groups_since(block, self.since) },
-            // SAFETY: as promised to `RowTest::rows`.
-            Scope::Rows { start, end } => unsafe { ticks.rows_since(start..end, self.since) },
+            MaskScope::Table => ticks.any_since(self.since).into(),
+            // SAFETY: only `RowTest::groups` sets this scope, for a block that has no writer.
+            MaskScope::Groups { block } => unsafe { ticks.groups_since(block, self.since) },
+            // SAFETY: only `RowTest::rows` sets this scope, for rows that have no writer.
+            MaskScope::Rows { start, end } => unsafe { ticks.rows_since(start..end, self.since) },
         }
     }
 }
@@ -102,6 +118,16 @@ fn all_if(condition: bool) -> u64 {
 }
 
 /// Passes entities that have a `T`.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Health(u32);
+/// # #[derive(Component)] struct Player;
+/// let mut world = World::new();
+/// world.spawn((Health(9), Player));
+/// world.spawn(Health(3));
+/// assert_eq!(world.query_filtered::<&Health, With<Player>>().single().unwrap().0, 9);
+/// ```
 #[derive(Debug)]
 pub struct With<T>(pub(crate) PhantomData<T>);
 
@@ -116,12 +142,22 @@ unsafe impl<T: Component> QueryFilter for With<T> {
     }
 
     #[inline(always)]
-    fn mask(id: ComponentId, table: &Table, _: Question) -> u64 {
-        all_if(table.has(id))
+    fn mask(column: &Option<ColumnIndex>, _: &Table, _: MaskRequest) -> u64 {
+        all_if(column.is_some())
     }
 }
 
 /// Passes entities that have no `T`.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Health(u32);
+/// # #[derive(Component)] struct Player;
+/// let mut world = World::new();
+/// world.spawn((Health(9), Player));
+/// world.spawn(Health(3));
+/// assert_eq!(world.query_filtered::<&Health, Without<Player>>().single().unwrap().0, 3);
+/// ```
 #[derive(Debug)]
 pub struct Without<T>(pub(crate) PhantomData<T>);
 
@@ -136,14 +172,28 @@ unsafe impl<T: Component> QueryFilter for Without<T> {
     }
 
     #[inline(always)]
-    fn mask(id: ComponentId, table: &Table, _: Question) -> u64 {
-        all_if(!table.has(id))
+    fn mask(column: &Option<ColumnIndex>, _: &Table, _: MaskRequest) -> u64 {
+        all_if(column.is_none())
     }
 }
 
 /// Passes entities that gained a `T` since this system last ran, or ever on its first run.
 ///
 /// `T` needs `#[component(track)]`.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// #[derive(Component)]
+/// #[component(track)]
+/// struct Guest;
+///
+/// let mut world = World::new();
+/// let first = world.spawn(Guest);
+/// assert_eq!(world.query_filtered::<Entity, Added<Guest>>().single(), Ok(first));
+///
+/// let second = world.spawn(Guest);
+/// assert_eq!(world.query_filtered::<Entity, Added<Guest>>().single(), Ok(second));
+/// ```
 #[derive(Debug)]
 pub struct Added<T>(pub(crate) PhantomData<T>);
 
@@ -182,9 +232,9 @@ macro_rules! tick_filter {
             }
 
             #[inline(always)]
-            fn mask(id: ComponentId, table: &Table, question: Question) -> u64 {
-                let ticks: Option<&ChangeTicks> = table.find(id).map(|column| table.ticks(column));
-                if let Some(ticks) = ticks { question.ask(&ticks.$lane) } else { 0 }
+            fn mask(column: &Option<ColumnIndex>, table: &Table, request: MaskRequest) -> u64 {
+                let Some(column) = *column else { return 0 };
+                request.later_ticks(&table.ticks(column).$lane)
             }
         }
     };
@@ -199,6 +249,15 @@ tick_filter!(Changed, changed);
 pub struct InView;
 
 /// Passes the entities that [`InView`] does not, which includes those that have never been culled.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Tree;
+/// let mut world = World::new();
+/// world.spawn(Tree);
+/// assert_eq!(world.query_filtered::<&Tree, stoa::OutOfView>().count(), 1);
+/// assert_eq!(world.query_filtered::<&Tree, stoa::InView>().count(), 0);
+/// ```
 #[derive(Debug)]
 pub struct OutOfView;
 
@@ -213,8 +272,8 @@ macro_rules! view_filter {
             fn register(_: &mut AccessBuilder<'_>) {}
 
             #[inline(always)]
-            fn mask((): (), table: &Table, question: Question) -> u64 {
-                let Scope::Rows { start, .. } = question.scope else { return u64::MAX };
+            fn mask((): &(), table: &Table, request: MaskRequest) -> u64 {
+                let MaskScope::Rows { start, .. } = request.scope else { return u64::MAX };
                 table.in_view(start) ^ all_if($flip)
             }
         }
@@ -224,6 +283,16 @@ view_filter!(InView, false);
 view_filter!(OutOfView, true);
 
 /// Passes entities that pass at least one filter of the tuple `T`.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # #[derive(Component)] struct Cat;
+/// # #[derive(Component)] struct Dog;
+/// # #[derive(Component)] struct Wolf;
+/// let mut world = World::new();
+/// let [cat, dog, _] = [world.spawn(Cat), world.spawn(Dog), world.spawn(Wolf)];
+/// assert!(world.query_filtered::<Entity, Or<(With<Cat>, With<Dog>)>>().iter().eq([cat, dog]));
+/// ```
 #[derive(Debug)]
 pub struct Or<T>(pub(crate) PhantomData<T>);
 
@@ -242,8 +311,8 @@ macro_rules! tuple_filter {
             }
 
             #[inline(always)]
-            fn mask(ids: Self::Ids, table: &Table, question: Question) -> u64 {
-                u64::MAX $(& $member::mask(ids.$i, table, question))*
+            fn mask(columns: &ColumnsOf<Self::Ids>, table: &Table, request: MaskRequest) -> u64 {
+                u64::MAX $(& $member::mask(&columns.$i, table, request))*
             }
         }
 
@@ -260,8 +329,8 @@ macro_rules! tuple_filter {
             }
 
             #[inline(always)]
-            fn mask(ids: Self::Ids, table: &Table, question: Question) -> u64 {
-                0 $(| $member::mask(ids.$i, table, question))*
+            fn mask(columns: &ColumnsOf<Self::Ids>, table: &Table, request: MaskRequest) -> u64 {
+                0 $(| $member::mask(&columns.$i, table, request))*
             }
         }
     };

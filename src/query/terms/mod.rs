@@ -1,13 +1,14 @@
 //! What a query's type can say: the data that it yields, and the filters that narrow it.
 //!
 //! Each term declares what it reads and writes, which the scheduler uses to keep systems apart, and which
-//! tables it can match.
+//! tables it can match. For each of those it is resolved to the columns that it uses.
 
 mod access;
 mod composite;
 mod data;
 mod filter;
 mod footprint;
+mod resolve;
 mod table_filter;
 
 pub(super) use access::AccessBuilder;
@@ -16,4 +17,5 @@ pub use data::{Has, QueryData};
 pub(super) use filter::RowTest;
 pub use filter::{Added, Changed, InView, Or, OutOfView, QueryFilter, With, Without};
 pub(super) use footprint::Footprint;
+pub(super) use resolve::{ColumnsOf, Resolve};
 pub(crate) use table_filter::TableFilter;

@@ -36,6 +36,10 @@ impl Table {
         let (count, first) = (self.len(), target.len());
         debug_assert!(first + count <= target.capacity);
         let swaps_memory = first == 0 && self.capacity == target.capacity;
+        if swaps_memory {
+            self.raise_epoch();
+            target.raise_epoch();
+        }
         for lane in &mut self.lanes {
             if let Some(matching) = target.matching_lane(lane)
                 && !(swaps_memory && lane.try_swap_memory(matching))

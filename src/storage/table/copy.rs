@@ -59,6 +59,9 @@ impl Table {
         // Rows that leave a table's end stamp nothing.
         let moved = |row: usize| len.min(row + BLOCK_ROWS) > had || moves.of_row(row) > synced.version;
 
+        if !staged.lanes.is_empty() {
+            self.raise_epoch();
+        }
         for (column, original) in self.columns.iter_mut().zip(&source.columns) {
             let lanes = self.lanes[column.lanes.clone()].iter_mut();
             if let Some(index) = staged.find(column.component) {

@@ -18,7 +18,8 @@ pub use moves::{MAX_RUN, Route};
 
 use side::SideColumn;
 
-use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, prefetch_bytes};
+use super::epoch::Epoch;
+use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, TableId, prefetch_bytes};
 
 /// Where a component is within one table.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -50,6 +51,8 @@ pub struct Table {
     pub removes: u64,
     /// Those of them whose place was filled by the last row.
     pub swap_removes: u64,
+    /// Its world's epoch, and its id there. `None` for a snapshot's tables, which no query reads.
+    pub(super) epoch: Option<(Epoch, TableId)>,
 }
 
 impl Table {
@@ -85,6 +88,7 @@ impl Table {
             side,
             removes: 0,
             swap_removes: 0,
+            epoch: None,
         }
     }
 
@@ -169,10 +173,9 @@ impl Table {
         unsafe { self.lanes.get_unchecked(first..first + count) }
     }
 
-    /// Asks for what it takes to find a column's rows.
+    /// Prefetches what a query reads here to stamp its writes.
     #[inline]
-    pub fn prefetch_layout(&self) {
-        prefetch_bytes(self.by_component.as_ptr().cast(), 1);
+    pub fn prefetch_lanes(&self) {
         prefetch_bytes(self.lanes.as_ptr().cast(), size_of_val(&*self.lanes).min(512));
     }
 
@@ -218,12 +221,20 @@ impl Table {
         self.set_capacity(needed.max(self.capacity.saturating_mul(2)).clamp(4, MAX_ROWS));
     }
 
+    /// Must go with every change to a lane's address, since queries hold those.
+    fn raise_epoch(&self) {
+        if let Some((epoch, id)) = &self.epoch {
+            epoch.raise(Some(*id));
+        }
+    }
+
     fn set_capacity(&mut self, capacity: usize) {
         let len = self.len();
         // What may be too large and panic comes first. A restore counts on every lane having the table's capacity.
         self.lanes.iter().for_each(|lane| _ = lane.allocation(capacity));
         self.entities.reserve_exact(capacity - len);
         self.side.iter_mut().for_each(|column| column.set_capacity(capacity));
+        self.raise_epoch();
         self.lanes.iter_mut().for_each(|lane| lane.set_capacity(capacity, len));
         self.entities.shrink_to(capacity);
         self.moves.set_capacity(capacity);

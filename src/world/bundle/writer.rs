@@ -5,7 +5,7 @@ use std::ptr::NonNull;
 
 use super::{Bundle, TypeVisitor, ValueVisitor, visit_types, visit_values};
 use crate::storage::{ColumnIndex, Table};
-use crate::world::{Component, Reader};
+use crate::world::{ColumnReader, Component};
 
 /// Lanes past this many still work, but are looked up for each row.
 const KNOWN_LANES: usize = 16;
@@ -41,10 +41,10 @@ impl<'a, B: Bundle> BundleWriter<'a, B> {
     /// # Safety
     /// `T` must be the component of `B` that `at` has come to.
     #[inline(always)]
-    unsafe fn next_column<T: Component>(&self, at: &mut VisitPosition) -> Reader<T> {
+    unsafe fn next_column<T: Component>(&self, at: &mut VisitPosition) -> ColumnReader<T> {
         at.component += 1;
         // SAFETY: `columns` has an entry for each component of `B`, in order, so this one is there and is `T`'s.
-        unsafe { Reader::new(self.table, *self.columns.get_unchecked(at.component - 1), 0) }
+        unsafe { ColumnReader::new(self.table, *self.columns.get_unchecked(at.component - 1), 0) }
     }
 }
 

@@ -1,40 +1,92 @@
-//! Typed views of one column, from some row to the end of that row's block.
+//! Typed access to one column of one table.
 //!
-//! Making a view is where access is promised; its methods then ask only for an index within it.
+//! A [`ColumnReader`] or a [`ColumnWriter`] starts at some row, from which the indices of its methods count. A
+//! [`ResolvedColumn`] makes either without searching the table.
 
 use std::ptr::NonNull;
 
 use super::layout::Stamp;
-use super::tracking::{Announcement, Marker};
+use super::tracking::{ChangeMarker, SummaryUpdate};
 use super::{Component, Lanes, LanesMut, Layout, Mut, Ref, Tracking};
-use crate::storage::{ColumnIndex, Now, Table, Tick, TickLane};
+use crate::storage::{ColumnIndex, FieldInfo, Now, Table, Tick, TickLane};
 
-type Cursor<T> = <<T as Component>::Layout as Layout<T>>::Cursor;
+type Pointers<T> = <<T as Component>::Layout as Layout<T>>::Pointers;
 
-pub struct Reader<T: Component>(Cursor<T>);
+/// Where a column of `T` is in its table, and where its lanes are in memory.
+///
+/// It is *current* until the table's lanes move, which raises [`Tables::epoch`](crate::storage::Tables::epoch).
+pub struct ResolvedColumn<T: Component> {
+    first_row: Pointers<T>,
+    index: ColumnIndex,
+}
 
-impl<T: Component> Reader<T> {
-    /// # Safety
-    /// The column must be of `T`, and `row` within the capacity.
-    #[inline(always)]
-    pub unsafe fn new(table: &Table, column: ColumnIndex, row: usize) -> Self {
-        // SAFETY: the caller's promise.
-        Self(unsafe { T::Layout::cursor(table.lanes_unchecked(column, T::Layout::FIELDS.len()), row) })
+// SAFETY: it holds only addresses, of components that are `Send + Sync`, and only unsafe methods follow them.
+unsafe impl<T: Component> Send for ResolvedColumn<T> {}
+// SAFETY: it holds only addresses, of components that are `Send + Sync`, and only unsafe methods follow them.
+unsafe impl<T: Component> Sync for ResolvedColumn<T> {}
+
+impl<T: Component> ResolvedColumn<T> {
+    /// # Panics
+    /// If the column holds another type.
+    pub fn new(table: &Table, index: ColumnIndex) -> Self {
+        let types = |fields: &'static [FieldInfo]| fields.iter().map(|field| field.type_id);
+        assert!(types(table.column(index).kind.fields).eq(types(T::Layout::FIELDS)), "a column of another type");
+        // SAFETY: the column has the lanes of a `T`, and row 0 is within any capacity.
+        Self { first_row: unsafe { ColumnReader::<T>::new(table, index, 0) }.0, index }
     }
 
     /// # Safety
-    /// The row must be in use, and nobody may write it during `'a`.
+    /// This must be a current column of `table`, and `row` no more than the capacity.
+    #[inline(always)]
+    pub unsafe fn reader(&self, table: &Table, row: usize) -> ColumnReader<T> {
+        let mut pointers = self.first_row;
+        if cfg!(debug_assertions) {
+            // SAFETY: `new` found that this column of `table` has so many lanes.
+            let mut lanes = unsafe { table.lanes_unchecked(self.index, T::Layout::FIELDS.len()) }.iter();
+            ColumnReader::<T>(pointers).visit_lanes(&mut |start, _| {
+                assert!(lanes.next().is_some_and(|lane| lane.data() == start), "a lane has moved within one epoch");
+            });
+        }
+        // SAFETY: the lanes have not moved, and `row` is within them or at their end.
+        T::Layout::visit_lanes(&mut pointers, &mut |start, item_size| *start = unsafe { start.add(row * item_size) });
+        ColumnReader(pointers)
+    }
+
+    /// # Safety
+    /// - This must be a current column of `table`, and `row` must be in use.
+    /// - The caller must have the right to write the column, and no tick in it may be later than `now`.
+    #[inline(always)]
+    pub unsafe fn writer<'w>(&self, table: &'w Table, row: usize, now: Now) -> ColumnWriter<'w, T> {
+        // SAFETY: this is a current column of `T` in `table`, which may be written at `now`, and the row is in use.
+        unsafe { ColumnWriter::from_reader(self.reader(table, row), table, self.index, row, now) }
+    }
+}
+
+/// The address of one row in each lane of a column. It may be used only until the table's lanes move.
+pub struct ColumnReader<T: Component>(Pointers<T>);
+
+impl<T: Component> ColumnReader<T> {
+    /// # Safety
+    /// `column` must be a column of `T` in `table`, and `row` no more than the capacity.
+    #[inline(always)]
+    pub unsafe fn new(table: &Table, column: ColumnIndex, row: usize) -> Self {
+        // SAFETY: a column of `T` has a lane for each of its fields, all with the table's capacity.
+        Self(unsafe { T::Layout::pointers(table.lanes_unchecked(column, T::Layout::FIELDS.len()), row) })
+    }
+
+    /// # Safety
+    /// The row must be in use, and nothing may write it during `'a`.
     #[inline(always)]
     pub unsafe fn get<'a>(&self, index: usize) -> Ref<'a, T> {
-        // SAFETY: the caller's promise.
+        // SAFETY: a row that is in use holds a value, and this one has no writer.
         unsafe { T::Layout::get(self.0, index) }
     }
 
     /// # Safety
-    /// As for [`get`](Self::get), for the first `len` rows.
+    /// The first `len` rows must be in use, and nothing may write them during `'a`.
     #[inline(always)]
     pub unsafe fn lanes<'a>(&self, len: usize) -> Lanes<'a, T> {
-        // SAFETY: the caller's promise.
+        // SAFETY: rows that are in use hold values, and these have no writer.
         unsafe { T::Layout::lanes(self.0, len) }
     }
 
@@ -50,7 +102,7 @@ impl<T: Component> Reader<T> {
     /// The row must hold a value that nothing else will use or drop.
     #[inline(always)]
     pub unsafe fn take(self) -> T {
-        // SAFETY: the caller's promise.
+        // SAFETY: the row holds a value that has no other user, so the copy becomes its only owner.
         unsafe { T::Layout::read(self.0, 0) }
     }
 
@@ -67,13 +119,16 @@ impl<T: Component> Reader<T> {
     /// The row must be within the capacity, and the caller must have sole access to the table.
     #[inline(always)]
     pub unsafe fn put(self, index: usize, value: T) {
-        // SAFETY: the caller's promise.
+        // SAFETY: the row is within the lanes, and nothing else can reach the table.
         unsafe { T::Layout::write(self.0, index, value) }
     }
 }
 
-pub struct Writer<'w, T: Component> {
-    cursor: Cursor<T>,
+/// Writes a column from some row to the end of that row's block, and records the changes.
+///
+/// The rows of that range that are in use are the ones that it *covers*.
+pub struct ColumnWriter<'w, T: Component> {
+    pointers: Pointers<T>,
     stamp: Stamp<'w>,
     /// `None` unless `T` is tracked, which the compiler can see.
     ticks: Option<&'w TickLane>,
@@ -81,11 +136,13 @@ pub struct Writer<'w, T: Component> {
     now: Tick,
 }
 
-pub struct WriterLoan<T: Component> {
-    value: <T::Layout as Layout<T>>::Loan,
+/// What a loop holds of one row while the user's closure works on it.
+pub struct WriterBuffer<T: Component> {
+    value: <T::Layout as Layout<T>>::Buffer,
     marked: bool,
 }
 
+/// What a loop has changed so far.
 pub struct WriterChanges<T: Component> {
     lanes: <T::Layout as Layout<T>>::Changes,
     marked: bool,
@@ -98,33 +155,41 @@ impl<T: Component> Default for WriterChanges<T> {
     }
 }
 
-impl<'w, T: Component> Writer<'w, T> {
+impl<'w, T: Component> ColumnWriter<'w, T> {
     /// # Safety
-    /// The column must be of `T`, `row` must be in use, and the caller must have the right to write
-    /// the column. Each method below needs rows that are in use, in the same block, and otherwise
-    /// unborrowed for as long as its result lives.
+    /// - `column` must be a column of `T` in `table`, and `row` must be in use.
+    /// - The caller must have the right to write the column, and no tick in it may be later than `now`.
     #[inline(always)]
     pub unsafe fn new(table: &'w Table, column: ColumnIndex, row: usize, now: Now) -> Self {
+        // SAFETY: the column is of `T` and may be written at `now`, and a row that is in use is within the capacity.
+        unsafe { Self::from_reader(ColumnReader::new(table, column, row), table, column, row, now) }
+    }
+
+    /// # Safety
+    /// - `column` must be a column of `T` in `table`, and `reader` must start at its `row`, which must be in use.
+    /// - The caller must have the right to write the column, and no tick in it may be later than `now`.
+    #[inline(always)]
+    unsafe fn from_reader(
+        reader: ColumnReader<T>,
+        table: &'w Table,
+        column: ColumnIndex,
+        row: usize,
+        now: Now,
+    ) -> Self {
         const { assert!(T::HOOKS.index.is_none(), "a relation or a key cannot be changed in place: insert a new one") };
-        // SAFETY: the caller's promise.
+        // SAFETY: a column of `T` has a lane for each of its fields.
         let lanes = unsafe { table.lanes_unchecked(column, T::Layout::FIELDS.len()) };
         let stamp = Stamp { lanes, row, version: now.version };
         T::Layout::presume_changed(stamp);
         let ticks = T::Tracking::ON.then(|| &table.ticks(column).changed);
-        Self {
-            // SAFETY: the caller's promise.
-            cursor: unsafe { T::Layout::cursor(stamp.lanes, row) },
-            stamp,
-            ticks,
-            first_tick: ticks.map_or(NonNull::dangling(), |ticks| ticks.rows_from(row)),
-            now: now.tick,
-        }
+        let first_tick = ticks.map_or(NonNull::dangling(), |ticks| ticks.rows_from(row));
+        Self { pointers: reader.0, stamp, ticks, first_tick, now: now.tick }
     }
 
-    /// Shows `each` every array that this may write, as `Layout::visit_lanes` does.
+    /// Shows `each` the address and item size of every array that this may write, and lets it replace the address.
     #[inline(always)]
     pub fn visit_lanes(&mut self, each: &mut impl FnMut(&mut NonNull<u8>, usize)) {
-        T::Layout::visit_lanes(&mut self.cursor, each);
+        T::Layout::visit_lanes(&mut self.pointers, each);
         if T::Tracking::ON {
             let mut ticks = self.first_tick.cast();
             each(&mut ticks, size_of::<Tick>());
@@ -133,15 +198,16 @@ impl<'w, T: Component> Writer<'w, T> {
     }
 
     /// # Safety
-    /// See [`new`](Self::new).
+    /// This must cover the row, and nothing else may use the row while the result lives.
     #[inline(always)]
     pub unsafe fn get(&self, index: usize) -> Mut<'w, T> {
-        let announcement = || Announcement::AtOnce(self.ticks.expect("`T` is tracked"), self.stamp.row + index);
-        // SAFETY: the caller's promise.
+        let summaries = || SummaryUpdate::AtOnce(self.ticks.expect("`T` is tracked"), self.stamp.row + index);
+        // SAFETY: a covered row holds a value and is in the stamp's block, and this one has no other user.
+        // A marker is asked for only if `T` is tracked.
         unsafe {
             Mut {
-                value: T::Layout::get_mut(self.cursor, index, self.stamp),
-                marker: T::Tracking::marker(|| self.marker(index, announcement())),
+                value: T::Layout::get_mut(self.pointers, index, self.stamp),
+                marker: T::Tracking::marker(|| self.marker(index, summaries())),
             }
         }
     }
@@ -150,52 +216,53 @@ impl<'w, T: Component> Writer<'w, T> {
     /// [published](Self::publish) afterwards.
     ///
     /// # Safety
-    /// See [`new`](Self::new).
+    /// This must cover the first `len` rows, and nothing else may use them during `'a`.
     #[inline(always)]
     pub unsafe fn lanes<'a>(&self, len: usize) -> LanesMut<'a, T> {
-        // SAFETY: the caller's promise, which covers the rows' ticks too.
+        // SAFETY: covered rows hold values, and ticks if `T` is tracked. Neither has another user.
         unsafe {
             if T::Tracking::ON {
                 NonNull::slice_from_raw_parts(self.first_tick, len).as_mut().fill(self.now);
             }
-            T::Layout::lanes_mut(self.cursor, len)
+            T::Layout::lanes_mut(self.pointers, len)
         }
     }
 
     /// # Safety
-    /// See [`new`](Self::new).
+    /// This must cover the row, and nothing may be writing it.
     #[inline(always)]
-    pub unsafe fn borrow(&self, index: usize) -> WriterLoan<T> {
-        // SAFETY: the caller's promise.
-        WriterLoan { value: unsafe { T::Layout::borrow(self.cursor, index) }, marked: false }
+    pub unsafe fn load(&self, index: usize) -> WriterBuffer<T> {
+        // SAFETY: a covered row holds a value, and this one has no writer.
+        WriterBuffer { value: unsafe { T::Layout::load(self.pointers, index) }, marked: false }
     }
 
     /// # Safety
-    /// See [`new`](Self::new). The loan must be of the same row.
+    /// This must have loaded the buffer from the row, and nothing else may use the row during `'a`.
     #[inline(always)]
-    pub unsafe fn lend<'a>(&self, index: usize, loan: &'a mut WriterLoan<T>) -> Mut<'a, T> {
-        // SAFETY: the caller's promise.
+    pub unsafe fn get_loaded<'a>(&self, index: usize, buffer: &'a mut WriterBuffer<T>) -> Mut<'a, T> {
+        // SAFETY: a row that was loaded is covered, and has no other user. A marker is asked for only if `T` is
+        // tracked.
         unsafe {
             Mut {
-                value: T::Layout::lend(&mut loan.value),
-                marker: T::Tracking::marker(|| self.marker(index, Announcement::AfterLoop(&mut loan.marked))),
+                value: T::Layout::buffer_mut(&mut buffer.value),
+                marker: T::Tracking::marker(|| self.marker(index, SummaryUpdate::AfterLoop(&mut buffer.marked))),
             }
         }
     }
 
     /// # Safety
-    /// As for [`lend`](Self::lend).
+    /// This must have loaded the buffer from the row, and nothing else may be using the row.
     #[inline(always)]
-    pub unsafe fn repay(&self, index: usize, loan: WriterLoan<T>, changes: &mut WriterChanges<T>) {
-        changes.marked |= loan.marked;
-        // SAFETY: the caller's promise.
-        unsafe { T::Layout::repay(self.cursor, index, loan.value, &mut changes.lanes) };
+    pub unsafe fn store(&self, index: usize, buffer: WriterBuffer<T>, changes: &mut WriterChanges<T>) {
+        changes.marked |= buffer.marked;
+        // SAFETY: the buffer came from this row by way of the same pointers, and the row has no other user.
+        unsafe { T::Layout::store(self.pointers, index, buffer.value, &mut changes.lanes) };
     }
 
-    /// Publishes what a loop over the first `len` rows changed. `None` means that nobody knows.
+    /// Records what a loop over the first `len` rows changed. `None` means that anything may have.
     ///
     /// # Safety
-    /// See [`new`](Self::new).
+    /// This must cover those rows, and nothing may be writing them.
     #[inline(always)]
     pub unsafe fn publish(&self, len: usize, changes: Option<WriterChanges<T>>) {
         match &changes {
@@ -205,34 +272,20 @@ impl<'w, T: Component> Writer<'w, T> {
         if let Some(ticks) = self.ticks
             && changes.is_none_or(|changes| changes.marked)
         {
-            // SAFETY: the caller's promise.
+            // SAFETY: these rows have no writer, and a `ColumnWriter` is made only with the column's latest tick.
             unsafe { ticks.announce_among(self.stamp.row..self.stamp.row + len, self.now) };
         }
     }
 
     /// # Safety
-    /// See [`new`](Self::new). `T` must be tracked.
+    /// `T` must be tracked. This must cover the row, and nothing else may use the row during `'a`.
     #[inline(always)]
-    unsafe fn marker<'a>(&self, index: usize, announcement: Announcement<'a>) -> Marker<'a> {
-        // SAFETY: the caller's promise, and a row's tick goes with its component.
-        Marker { tick: unsafe { self.first_tick.add(index).as_mut() }, now: self.now, announcement }
+    unsafe fn marker<'a>(&self, index: usize, summaries: SummaryUpdate<'a>) -> ChangeMarker<'a> {
+        // SAFETY: a tracked column has a tick for each row, and whoever has a row's value has its tick too.
+        ChangeMarker { tick: unsafe { self.first_tick.add(index).as_mut() }, now: self.now, summaries }
     }
 }
 
-impl<T: Component> Clone for Reader<T> {
-    #[inline(always)]
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T: Component> Copy for Reader<T> {}
-
-impl<T: Component> Clone for Writer<'_, T> {
-    #[inline(always)]
-    fn clone(&self) -> Self {
-        *self
-    }
-}
-
-impl<T: Component> Copy for Writer<'_, T> {}
+copy_without_bounds!(ResolvedColumn<T> where T: Component);
+copy_without_bounds!(ColumnReader<T> where T: Component);
+copy_without_bounds!(ColumnWriter<'_, T> where T: Component);

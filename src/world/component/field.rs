@@ -1,3 +1,5 @@
+//! The types that a split component can be made of.
+
 use crate::storage::Entity;
 use crate::world::Checksum;
 
@@ -17,6 +19,10 @@ use crate::world::Checksum;
 /// #[derive(Component, Clone, Copy)]
 /// #[component(soa)]
 /// struct Soldier { at: Vec2, team: Team, target: Option<Entity> }
+///
+/// let mut world = World::new();
+/// let scout = world.spawn(Soldier { at: Vec2::ZERO, team: Team::Blue, target: None });
+/// assert!(matches!(world.get::<Soldier>(scout).unwrap().team, Team::Blue));
 /// ```
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a field of a `#[component(soa)]` struct",

@@ -1,3 +1,5 @@
+//! The two ways to store a component, behind one trait, and the simpler of them.
+
 use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::slice;
@@ -7,9 +9,8 @@ use crate::storage::{FieldInfo, Lane, Version};
 /// How values of `T` are spread over lanes: [`Whole`] or [`Split`](super::Split).
 ///
 /// # Safety
-/// For all the unsafe methods here: the cursor must come from the lanes of a column of `T`, the rows
-/// must be in use (or, for `write`, within the capacity), and the caller must have the right to
-/// read them, or to write them if the result can, for as long as the result lives.
+/// The methods must treat the `n`th lane as an array of the `n`th of `FIELDS`, and touch only the rows that they are
+/// given.
 pub unsafe trait Layout<T: 'static> {
     const FIELDS: &'static [FieldInfo];
 
@@ -20,50 +21,80 @@ pub unsafe trait Layout<T: 'static> {
     const SPLIT: bool;
 
     /// The address of one row in each lane.
-    type Cursor: Copy;
+    type Pointers: Copy;
     type Ref<'a>: Deref<Target = T> + Send + Sync;
     type Mut<'a>: DerefMut<Target = T> + Send + Sync;
     type Lanes<'a>;
     type LanesMut<'a>;
 
-    /// A row while a loop lends it to the user's closure.
-    type Loan;
+    /// What a loop holds of a row while the user's closure works on it.
+    type Buffer;
     /// Which lanes a loop has changed.
     type Changes: Copy;
 
-    unsafe fn cursor(lanes: &[Lane], row: usize) -> Self::Cursor;
+    /// # Safety
+    /// `lanes` must be those of a column of `T`, and `row` no more than their capacity.
+    unsafe fn pointers(lanes: &[Lane], row: usize) -> Self::Pointers;
 
     /// Shows `each` the address and item size of every lane, and lets it replace the address.
-    fn visit_lanes(cursor: &mut Self::Cursor, each: &mut impl FnMut(&mut NonNull<u8>, usize));
+    fn visit_lanes(pointers: &mut Self::Pointers, each: &mut impl FnMut(&mut NonNull<u8>, usize));
 
     /// Stamps the lanes whose changes this layout will not be able to see.
     fn presume_changed(stamp: Stamp<'_>);
 
     /// Copies a value out, without regard to who owns it.
-    unsafe fn read(cursor: Self::Cursor, index: usize) -> T;
+    ///
+    /// # Safety
+    /// The row `index` places after `pointers` must hold a value, which nothing is writing.
+    unsafe fn read(pointers: Self::Pointers, index: usize) -> T;
 
     /// Overwrites a value without dropping it.
-    unsafe fn write(cursor: Self::Cursor, index: usize, value: T);
+    ///
+    /// # Safety
+    /// The row must be within the capacity, and nothing else may be using it.
+    unsafe fn write(pointers: Self::Pointers, index: usize, value: T);
 
-    unsafe fn get<'a>(cursor: Self::Cursor, index: usize) -> Self::Ref<'a>;
+    /// # Safety
+    /// The row must hold a value, which nothing writes during `'a`.
+    unsafe fn get<'a>(pointers: Self::Pointers, index: usize) -> Self::Ref<'a>;
 
     /// What a query would yield for a value that is not in a table.
     fn show(value: &T) -> Self::Ref<'_>;
 
-    unsafe fn get_mut(cursor: Self::Cursor, index: usize, stamp: Stamp<'_>) -> Self::Mut<'_>;
+    /// # Safety
+    /// The row must hold a value, which nothing else uses while the result lives. `stamp` must be for its block.
+    unsafe fn get_mut(pointers: Self::Pointers, index: usize, stamp: Stamp<'_>) -> Self::Mut<'_>;
 
-    unsafe fn lanes<'a>(cursor: Self::Cursor, len: usize) -> Self::Lanes<'a>;
+    /// # Safety
+    /// The first `len` rows must hold values, which nothing writes during `'a`.
+    unsafe fn lanes<'a>(pointers: Self::Pointers, len: usize) -> Self::Lanes<'a>;
 
-    unsafe fn lanes_mut<'a>(cursor: Self::Cursor, len: usize) -> Self::LanesMut<'a>;
+    /// # Safety
+    /// The first `len` rows must hold values, which nothing else uses during `'a`.
+    unsafe fn lanes_mut<'a>(pointers: Self::Pointers, len: usize) -> Self::LanesMut<'a>;
 
-    unsafe fn borrow(cursor: Self::Cursor, index: usize) -> Self::Loan;
+    /// The first step of a loop over a row. `buffer_mut` and `store` follow.
+    ///
+    /// # Safety
+    /// The row must hold a value, which nothing is writing.
+    unsafe fn load(pointers: Self::Pointers, index: usize) -> Self::Buffer;
 
-    unsafe fn lend(loan: &mut Self::Loan) -> Self::Mut<'_>;
+    /// # Safety
+    /// The row that the buffer was loaded from must still hold its value, and nothing else may use that while the
+    /// result lives.
+    unsafe fn buffer_mut(buffer: &mut Self::Buffer) -> Self::Mut<'_>;
 
-    /// Gives up the wrapper for the loan itself. It must have come from `lend`.
-    unsafe fn into_loan<'a>(lent: Self::Mut<'a>) -> &'a mut T;
+    /// Gives up the wrapper for a plain reference. What was written through the wrapper may be lost.
+    ///
+    /// # Safety
+    /// `item` must have come from `buffer_mut`.
+    unsafe fn into_plain<'a>(item: Self::Mut<'a>) -> &'a mut T;
 
-    unsafe fn repay(cursor: Self::Cursor, index: usize, loan: Self::Loan, changes: &mut Self::Changes);
+    /// Puts a row back, and adds the lanes that differ to `changes`.
+    ///
+    /// # Safety
+    /// The buffer must have been loaded from this row, and nothing else may be using the row.
+    unsafe fn store(pointers: Self::Pointers, index: usize, buffer: Self::Buffer, changes: &mut Self::Changes);
 
     fn no_changes() -> Self::Changes;
 
@@ -100,24 +131,24 @@ unsafe impl<T: Send + Sync + 'static> Layout<T> for Whole {
     const DENSE: bool = size_of::<T>() <= 4;
     const SPLIT: bool = false;
 
-    type Cursor = NonNull<u8>;
+    type Pointers = NonNull<u8>;
     type Ref<'a> = &'a T;
     type Mut<'a> = &'a mut T;
     type Lanes<'a> = &'a [T];
     type LanesMut<'a> = &'a mut [T];
-    type Loan = NonNull<T>;
+    type Buffer = NonNull<T>;
     type Changes = ();
 
     #[inline(always)]
-    unsafe fn cursor(lanes: &[Lane], row: usize) -> NonNull<u8> {
-        // SAFETY: the trait's contract.
+    unsafe fn pointers(lanes: &[Lane], row: usize) -> NonNull<u8> {
+        // SAFETY: the one lane of a column of `T` holds `T`s, and `row` is within its capacity.
         lanes.first().map_or(NonNull::<T>::dangling().cast(), |lane| unsafe { lane.typed_item::<T>(row) })
     }
 
     #[inline(always)]
-    fn visit_lanes(cursor: &mut NonNull<u8>, each: &mut impl FnMut(&mut NonNull<u8>, usize)) {
+    fn visit_lanes(pointers: &mut NonNull<u8>, each: &mut impl FnMut(&mut NonNull<u8>, usize)) {
         if size_of::<T>() > 0 {
-            each(cursor, size_of::<T>());
+            each(pointers, size_of::<T>());
         }
     }
 
@@ -127,21 +158,21 @@ unsafe impl<T: Send + Sync + 'static> Layout<T> for Whole {
     }
 
     #[inline(always)]
-    unsafe fn read(cursor: NonNull<u8>, index: usize) -> T {
-        // SAFETY: the trait's contract.
-        unsafe { cursor.cast::<T>().add(index).read() }
+    unsafe fn read(pointers: NonNull<u8>, index: usize) -> T {
+        // SAFETY: the row holds a value, and has no writer.
+        unsafe { pointers.cast::<T>().add(index).read() }
     }
 
     #[inline(always)]
-    unsafe fn write(cursor: NonNull<u8>, index: usize, value: T) {
-        // SAFETY: the trait's contract.
-        unsafe { cursor.cast::<T>().add(index).write(value) }
+    unsafe fn write(pointers: NonNull<u8>, index: usize, value: T) {
+        // SAFETY: the row is within the lane, and has no other user.
+        unsafe { pointers.cast::<T>().add(index).write(value) }
     }
 
     #[inline(always)]
-    unsafe fn get<'a>(cursor: NonNull<u8>, index: usize) -> &'a T {
-        // SAFETY: the trait's contract.
-        unsafe { cursor.cast::<T>().add(index).as_ref() }
+    unsafe fn get<'a>(pointers: NonNull<u8>, index: usize) -> &'a T {
+        // SAFETY: the row holds a value, and has no writer during `'a`.
+        unsafe { pointers.cast::<T>().add(index).as_ref() }
     }
 
     #[inline(always)]
@@ -150,42 +181,42 @@ unsafe impl<T: Send + Sync + 'static> Layout<T> for Whole {
     }
 
     #[inline(always)]
-    unsafe fn get_mut(cursor: NonNull<u8>, index: usize, _: Stamp<'_>) -> &mut T {
-        // SAFETY: the trait's contract.
-        unsafe { cursor.cast::<T>().add(index).as_mut() }
+    unsafe fn get_mut(pointers: NonNull<u8>, index: usize, _: Stamp<'_>) -> &mut T {
+        // SAFETY: the row holds a value, and has no other user while the result lives.
+        unsafe { pointers.cast::<T>().add(index).as_mut() }
     }
 
     #[inline(always)]
-    unsafe fn lanes<'a>(cursor: NonNull<u8>, len: usize) -> &'a [T] {
-        // SAFETY: the trait's contract.
-        unsafe { slice::from_raw_parts(cursor.cast().as_ptr(), len) }
+    unsafe fn lanes<'a>(pointers: NonNull<u8>, len: usize) -> &'a [T] {
+        // SAFETY: these rows hold values, and have no writer during `'a`.
+        unsafe { slice::from_raw_parts(pointers.cast().as_ptr(), len) }
     }
 
     #[inline(always)]
-    unsafe fn lanes_mut<'a>(cursor: NonNull<u8>, len: usize) -> &'a mut [T] {
-        // SAFETY: the trait's contract.
-        unsafe { slice::from_raw_parts_mut(cursor.cast().as_ptr(), len) }
+    unsafe fn lanes_mut<'a>(pointers: NonNull<u8>, len: usize) -> &'a mut [T] {
+        // SAFETY: these rows hold values, and have no other user during `'a`.
+        unsafe { slice::from_raw_parts_mut(pointers.cast().as_ptr(), len) }
     }
 
     #[inline(always)]
-    unsafe fn borrow(cursor: NonNull<u8>, index: usize) -> NonNull<T> {
-        // SAFETY: the trait's contract.
-        unsafe { cursor.cast::<T>().add(index) }
+    unsafe fn load(pointers: NonNull<u8>, index: usize) -> NonNull<T> {
+        // SAFETY: a row that holds a value is within the lane.
+        unsafe { pointers.cast::<T>().add(index) }
     }
 
     #[inline(always)]
-    unsafe fn lend(loan: &mut NonNull<T>) -> &mut T {
-        // SAFETY: the trait's contract.
-        unsafe { loan.as_mut() }
+    unsafe fn buffer_mut(buffer: &mut NonNull<T>) -> &mut T {
+        // SAFETY: the buffer points to a value that has no other user while the result lives.
+        unsafe { buffer.as_mut() }
     }
 
     #[inline(always)]
-    unsafe fn into_loan<'a>(lent: Self::Mut<'a>) -> &'a mut T {
-        lent
+    unsafe fn into_plain<'a>(item: Self::Mut<'a>) -> &'a mut T {
+        item
     }
 
     #[inline(always)]
-    unsafe fn repay(_: NonNull<u8>, _: usize, _: NonNull<T>, (): &mut ()) {}
+    unsafe fn store(_: NonNull<u8>, _: usize, _: NonNull<T>, (): &mut ()) {}
 
     #[inline(always)]
     fn no_changes() {}

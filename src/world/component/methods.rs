@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{Component, Reader};
+use super::{ColumnReader, Component};
 use crate::storage::{Column, ComponentId, Table};
 use crate::world::{Checksum, Digest};
 
@@ -62,7 +62,7 @@ impl ColumnMethods {
 /// `component` must be `T`, the rows must be in use, and nothing may be writing the table.
 unsafe fn feed<T: Component>(table: &Table, component: ComponentId, rows: Range<usize>, digest: &mut Digest) {
     // SAFETY: the column is `T`'s.
-    let reader = unsafe { Reader::<T>::new(table, table.find(component).expect("the table has it"), 0) };
+    let reader = unsafe { ColumnReader::<T>::new(table, table.find(component).expect("the table has it"), 0) };
     for row in rows {
         // Each row is hashed by itself, so that the processor can work on several at once.
         // SAFETY: the row is in use, and has no writer.
@@ -81,11 +81,11 @@ unsafe fn fill<T: Component>(source: &Table, staged: &mut Table, component: Comp
             (Some(fresh), _) => fresh(),
             // SAFETY: the column is `T`'s, and has its lanes, since only a transient one lacks them in a twin. The
             // row is in use, and has no writer.
-            (None, Some(cloner)) => (cloner.clone)(&*unsafe { Reader::<T>::new(source, from, row).get(0) }),
+            (None, Some(cloner)) => (cloner.clone)(&*unsafe { ColumnReader::<T>::new(source, from, row).get(0) }),
             (None, None) => unreachable!("the type has no way into a snapshot"),
         };
         // SAFETY: the column is `T`'s and has room for the row, and `staged` is borrowed exclusively.
-        unsafe { Reader::<T>::new(staged, to, row).put(0, value) };
+        unsafe { ColumnReader::<T>::new(staged, to, row).put(0, value) };
         *filled = row + 1;
     }
 }

@@ -14,7 +14,7 @@ mod split;
 mod staged;
 mod tracking;
 
-pub(crate) use column::{Reader, Writer, WriterChanges, WriterLoan};
+pub(crate) use column::{ColumnReader, ColumnWriter, ResolvedColumn, WriterBuffer, WriterChanges};
 pub use field::Field;
 pub use hooks::{Hook, Hooks, IndexHooks};
 pub(crate) use layout::Layout;

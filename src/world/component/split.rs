@@ -47,8 +47,8 @@ pub trait FieldVisitor {
 /// The layout of a `#[component(soa)]` struct: a lane for each field.
 pub struct Split;
 
-type Cursor<T> = <T as Fields>::PerField<NonNull<u8>>;
-type Changes<T> = <T as Fields>::PerField<u32>;
+type SplitPointers<T> = <T as Fields>::PerField<NonNull<u8>>;
+type LaneChanges<T> = <T as Fields>::PerField<u32>;
 
 /// Runs an unsafe block for each field of `$struct`, as straight-line code in which `F` is its type.
 macro_rules! for_each_field {
@@ -77,27 +77,27 @@ unsafe impl<T: Fields> Layout<T> for Split {
         field == T::FIELDS.len()
     };
 
-    type Cursor = Cursor<T>;
+    type Pointers = SplitPointers<T>;
     type Ref<'a> = Gathered<'a, T>;
     type Mut<'a> = SplitMut<'a, T>;
     type Lanes<'a> = T::Lanes<'a>;
     type LanesMut<'a> = T::LanesMut<'a>;
-    type Loan = Loan<T>;
-    type Changes = Changes<T>;
+    type Buffer = SplitBuffer<T>;
+    type Changes = LaneChanges<T>;
 
     #[inline(always)]
-    unsafe fn cursor(lanes: &[Lane], row: usize) -> Cursor<T> {
-        let mut cursor = T::per_field(NonNull::dangling());
-        let items = cursor.as_mut();
+    unsafe fn pointers(lanes: &[Lane], row: usize) -> SplitPointers<T> {
+        let mut pointers = T::per_field(NonNull::dangling());
+        let items = pointers.as_mut();
         for_each_field!(T, [items: &'v mut [NonNull<u8>], lanes: &'v [Lane], row: usize], |index, _| {
-            // SAFETY: the trait's contract.
+            // SAFETY: the `index`th lane holds `F`s, and `row` is within its capacity.
             items[index] = unsafe { lanes[index].typed_item::<F>(*row) };
         });
-        cursor
+        pointers
     }
 
     #[inline(always)]
-    fn visit_lanes(cursor: &mut Cursor<T>, each: &mut impl FnMut(&mut NonNull<u8>, usize)) {
+    fn visit_lanes(pointers: &mut SplitPointers<T>, each: &mut impl FnMut(&mut NonNull<u8>, usize)) {
         struct Visitor<'v, E>(&'v mut [NonNull<u8>], &'v mut E);
         impl<E: FnMut(&mut NonNull<u8>, usize)> FieldVisitor for Visitor<'_, E> {
             #[inline(always)]
@@ -105,18 +105,18 @@ unsafe impl<T: Fields> Layout<T> for Split {
                 self.1(&mut self.0[index], size_of::<F>());
             }
         }
-        T::visit(&mut Visitor(cursor.as_mut(), each));
+        T::visit(&mut Visitor(pointers.as_mut(), each));
     }
 
     #[inline(always)]
     fn presume_changed(_: Stamp<'_>) {}
 
     #[inline(always)]
-    unsafe fn read(cursor: Cursor<T>, row: usize) -> T {
+    unsafe fn read(pointers: SplitPointers<T>, row: usize) -> T {
         let mut value = MaybeUninit::<T>::uninit();
-        let (items, to) = (cursor.as_ref(), value.as_mut_ptr().cast::<u8>());
+        let (items, to) = (pointers.as_ref(), value.as_mut_ptr().cast::<u8>());
         for_each_field!(T, [items: &'v [NonNull<u8>], row: usize, to: *mut u8], |index, offset| {
-            // SAFETY: the trait's contract. The struct may be packed.
+            // SAFETY: the row holds an `F`, which has no writer, and `T` has one at `offset`, perhaps unaligned.
             unsafe { to.add(offset).cast::<F>().write_unaligned(items[index].cast::<F>().add(*row).read()) };
         });
         // SAFETY: every field has been written.
@@ -124,18 +124,18 @@ unsafe impl<T: Fields> Layout<T> for Split {
     }
 
     #[inline(always)]
-    unsafe fn write(cursor: Cursor<T>, row: usize, value: T) {
-        let (items, from) = (cursor.as_ref(), (&raw const value).cast::<u8>());
+    unsafe fn write(pointers: SplitPointers<T>, row: usize, value: T) {
+        let (items, from) = (pointers.as_ref(), (&raw const value).cast::<u8>());
         for_each_field!(T, [items: &'v [NonNull<u8>], row: usize, from: *const u8], |index, offset| {
-            // SAFETY: the trait's contract. The struct may be packed.
+            // SAFETY: the row is within the lane and has no other user. `T` has an `F` at `offset`, perhaps unaligned.
             unsafe { items[index].cast::<F>().add(*row).write(from.add(offset).cast::<F>().read_unaligned()) };
         });
     }
 
     #[inline(always)]
-    unsafe fn get<'a>(cursor: Cursor<T>, index: usize) -> Gathered<'a, T> {
-        // SAFETY: the trait's contract, and `T` is `Copy`.
-        Gathered(unsafe { Self::read(cursor, index) }, PhantomData)
+    unsafe fn get<'a>(pointers: SplitPointers<T>, index: usize) -> Gathered<'a, T> {
+        // SAFETY: the row holds a value that has no writer, and `T` is `Copy`.
+        Gathered(unsafe { Self::read(pointers, index) }, PhantomData)
     }
 
     #[inline(always)]
@@ -144,66 +144,66 @@ unsafe impl<T: Fields> Layout<T> for Split {
     }
 
     #[inline(always)]
-    unsafe fn get_mut(cursor: Cursor<T>, index: usize, stamp: Stamp<'_>) -> SplitMut<'_, T> {
-        let origin = Origin::Row(Row { cursor, index, stamp }, scatter);
-        // SAFETY: the trait's contract, and `T` is `Copy`.
-        SplitMut { value: unsafe { Self::read(cursor, index) }, origin }
+    unsafe fn get_mut(pointers: SplitPointers<T>, index: usize, stamp: Stamp<'_>) -> SplitMut<'_, T> {
+        let origin = Origin::Row(StoredRow { pointers, index, stamp }, scatter);
+        // SAFETY: the row holds a value that has no other user, and `T` is `Copy`.
+        SplitMut { value: unsafe { Self::read(pointers, index) }, origin }
     }
 
     #[inline(always)]
-    unsafe fn lanes<'a>(cursor: Cursor<T>, len: usize) -> T::Lanes<'a> {
-        T::lanes(LaneCutter { cursor, len, next: 0, borrow: PhantomData })
+    unsafe fn lanes<'a>(pointers: SplitPointers<T>, len: usize) -> T::Lanes<'a> {
+        T::lanes(LaneCutter { pointers, len, next: 0, borrow: PhantomData })
     }
 
     #[inline(always)]
-    unsafe fn lanes_mut<'a>(cursor: Cursor<T>, len: usize) -> T::LanesMut<'a> {
-        T::lanes_mut(LaneCutterMut(LaneCutter { cursor, len, next: 0, borrow: PhantomData }))
+    unsafe fn lanes_mut<'a>(pointers: SplitPointers<T>, len: usize) -> T::LanesMut<'a> {
+        T::lanes_mut(LaneCutterMut(LaneCutter { pointers, len, next: 0, borrow: PhantomData }))
     }
 
     #[inline(always)]
-    unsafe fn borrow(cursor: Cursor<T>, index: usize) -> Loan<T> {
-        // SAFETY: the trait's contract, and `T` is `Copy`.
-        let old = unsafe { Self::read(cursor, index) };
-        Loan { old, new: old }
+    unsafe fn load(pointers: SplitPointers<T>, index: usize) -> SplitBuffer<T> {
+        // SAFETY: the row holds a value that has no writer, and `T` is `Copy`.
+        let old = unsafe { Self::read(pointers, index) };
+        SplitBuffer { old, new: old }
     }
 
     #[inline(always)]
-    unsafe fn lend(loan: &mut Loan<T>) -> SplitMut<'_, T> {
-        SplitMut { value: loan.new, origin: Origin::Loop(&mut loan.new) }
+    unsafe fn buffer_mut(buffer: &mut SplitBuffer<T>) -> SplitMut<'_, T> {
+        SplitMut { value: buffer.new, origin: Origin::Loop(&mut buffer.new) }
     }
 
     #[inline(always)]
-    unsafe fn into_loan<'a>(lent: Self::Mut<'a>) -> &'a mut T {
-        let lent = ManuallyDrop::new(lent);
-        // SAFETY: the wrapper is not used again, and by the trait's contract it is a loop's.
+    unsafe fn into_plain<'a>(item: Self::Mut<'a>) -> &'a mut T {
+        let item = ManuallyDrop::new(item);
+        // SAFETY: the wrapper is not used again, and `buffer_mut`, which made it, sets `Origin::Loop`.
         unsafe {
-            match (&raw const lent.origin).read() {
-                Origin::Loop(loan) => loan,
+            match (&raw const item.origin).read() {
+                Origin::Loop(buffer) => buffer,
                 Origin::Row(..) => std::hint::unreachable_unchecked(),
             }
         }
     }
 
     #[inline(always)]
-    unsafe fn repay(cursor: Cursor<T>, index: usize, loan: Loan<T>, changes: &mut Changes<T>) {
-        let (old, new) = ((&raw const loan.old).cast::<u8>(), (&raw const loan.new).cast::<u8>());
+    unsafe fn store(pointers: SplitPointers<T>, index: usize, buffer: SplitBuffer<T>, changes: &mut LaneChanges<T>) {
+        let (old, new) = ((&raw const buffer.old).cast::<u8>(), (&raw const buffer.new).cast::<u8>());
         let changes = changes.as_mut();
         for_each_field!(T, [changes: &'v mut [u32], old: *const u8, new: *const u8], |index, offset| {
             // SAFETY: both point to a whole struct, which may be packed.
             let [old, new] = unsafe { [old.add(offset).cast::<F>().read_unaligned(), new.add(offset).cast::<F>().read_unaligned()] };
             changes[index] |= old.difference(new);
         });
-        // SAFETY: the trait's contract.
-        unsafe { Self::write(cursor, index, loan.new) };
+        // SAFETY: the buffer was loaded from this row, so that is within the lanes, and it has no other user.
+        unsafe { Self::write(pointers, index, buffer.new) };
     }
 
     #[inline(always)]
-    fn no_changes() -> Changes<T> {
+    fn no_changes() -> LaneChanges<T> {
         T::per_field(0)
     }
 
     #[inline(always)]
-    fn stamp_changes(changes: Changes<T>, stamp: Stamp<'_>) {
+    fn stamp_changes(changes: LaneChanges<T>, stamp: Stamp<'_>) {
         for (field, &difference) in changes.as_ref().iter().enumerate() {
             if difference != 0 {
                 stamp.lane(field);
@@ -212,7 +212,7 @@ unsafe impl<T: Fields> Layout<T> for Split {
     }
 }
 
-pub struct Loan<T> {
+pub struct SplitBuffer<T> {
     old: T,
     new: T,
 }
@@ -250,20 +250,20 @@ impl<T: PartialEq> PartialEq for Gathered<'_, T> {
 /// A gathered row that goes back where it came from when dropped.
 ///
 /// The value is in one place whatever its origin. LLVM optimises a closure before it knows the origin, and a
-/// branch in each dereference would tangle the closure's own branches for good.
+/// branch in each dereference would be merged with the closure's own branches, which LLVM cannot undo later.
 pub struct SplitMut<'a, T: Fields> {
     value: T,
     origin: Origin<'a, T>,
 }
 
 enum Origin<'a, T: Fields> {
-    /// The loop that lent the value scatters it.
+    /// The buffer of a loop, which scatters it afterwards.
     Loop(&'a mut T),
     /// A row to which there is no other access for `'a`.
     ///
     /// The function is always [`scatter`]. As a pointer it is inlined only where the origin is known, and
     /// not into the drop glue. Nothing can force that glue inline, and where it is a call no loop is on SIMD.
-    Row(Row<'a, T>, unsafe fn(Row<'_, T>, T)),
+    Row(StoredRow<'a, T>, unsafe fn(StoredRow<'_, T>, T)),
 }
 
 // SAFETY: it acts as a `&mut T`, and `T` is `Send`.
@@ -291,33 +291,33 @@ impl<T: Fields> Drop for SplitMut<'_, T> {
     #[inline(always)]
     fn drop(&mut self) {
         match self.origin {
-            Origin::Loop(ref mut loan) => **loan = self.value,
-            // SAFETY: the row is still ours, as promised to `get_mut`.
+            Origin::Loop(ref mut buffer) => **buffer = self.value,
+            // SAFETY: only `get_mut` sets this origin, for a row that has no other user while `self` lives.
             Origin::Row(row, scatter) => unsafe { scatter(row, self.value) },
         }
     }
 }
 
 #[derive(Clone, Copy)]
-struct Row<'a, T: Fields> {
-    cursor: Cursor<T>,
+struct StoredRow<'a, T: Fields> {
+    pointers: SplitPointers<T>,
     index: usize,
     stamp: Stamp<'a>,
 }
 
 /// # Safety
-/// The row must be in use, and the caller's alone.
+/// The row must hold a value, and nothing else may be using it.
 #[inline(always)]
-unsafe fn scatter<T: Fields>(Row { cursor, index, stamp }: Row<'_, T>, new: T) {
+unsafe fn scatter<T: Fields>(StoredRow { pointers, index, stamp }: StoredRow<'_, T>, new: T) {
     let mut changes = T::per_field(0);
-    // SAFETY: the caller's promise.
-    unsafe { Split::repay(cursor, index, Loan { old: Split::read(cursor, index), new }, &mut changes) };
+    // SAFETY: the row holds a value and has no other user, and the buffer is read from it here.
+    unsafe { Split::store(pointers, index, SplitBuffer { old: Split::read(pointers, index), new }, &mut changes) };
     <Split as Layout<T>>::stamp_changes(changes, stamp);
 }
 
 /// Hands out each lane of a run of rows once, in order.
 pub struct LaneCutter<'a, T: Fields> {
-    cursor: Cursor<T>,
+    pointers: SplitPointers<T>,
     len: usize,
     next: usize,
     borrow: PhantomData<&'a T>,
@@ -327,7 +327,8 @@ pub struct LaneCutter<'a, T: Fields> {
 impl<'a, T: Fields> LaneCutter<'a, T> {
     #[inline(always)]
     pub fn cut<F: Field>(&mut self) -> &'a [F] {
-        // SAFETY: `Layout::lanes` was promised the right to read these rows for `'a`.
+        // SAFETY: only `Layout::lanes` gives out one of these, for rows that hold values and have no writer during
+        // `'a`. `next_lane` has checked their type.
         unsafe { self.next_lane().as_ref() }
     }
 
@@ -335,7 +336,7 @@ impl<'a, T: Fields> LaneCutter<'a, T> {
     fn next_lane<F: Field>(&mut self) -> NonNull<[F]> {
         assert!(T::FIELDS[self.next].type_id == TypeId::of::<F>());
         self.next += 1;
-        NonNull::slice_from_raw_parts(self.cursor.as_ref()[self.next - 1].cast(), self.len)
+        NonNull::slice_from_raw_parts(self.pointers.as_ref()[self.next - 1].cast(), self.len)
     }
 }
 
@@ -346,7 +347,8 @@ pub struct LaneCutterMut<'a, T: Fields>(LaneCutter<'a, T>);
 impl<'a, T: Fields> LaneCutterMut<'a, T> {
     #[inline(always)]
     pub fn cut<F: Field>(&mut self) -> &'a mut [F] {
-        // SAFETY: `Layout::lanes_mut` was promised sole access to these rows for `'a`.
+        // SAFETY: only `Layout::lanes_mut` makes one of these, for rows that hold values and have no other user during
+        // `'a`. `next_lane` has checked their type, and gives each lane once.
         unsafe { self.0.next_lane().as_mut() }
     }
 }

@@ -6,7 +6,7 @@ use super::edges::RemoveEdge;
 use super::lifecycle::Departure;
 use crate::storage::{Entity, FirstPanic, Realm, Route, TableId};
 use crate::world::bundle::realm_of;
-use crate::world::component::Reader;
+use crate::world::component::ColumnReader;
 use crate::world::{Bundle, Component, EntityError, World};
 
 impl World {
@@ -60,7 +60,7 @@ impl World {
         // SAFETY: there is room, and the target has no new column. The move leaves the value's bytes
         // in a spare row, where they are never dropped, so the copy is the value's only owner.
         let value = unsafe {
-            let value = Reader::<T>::new(&self.tables[source], column, location.row()).take();
+            let value = ColumnReader::<T>::new(&self.tables[source], column, location.row()).take();
             let value = std::mem::ManuallyDrop::new(value);
             self.tables.move_entity(&mut self.entities, entity, Route { source, target }, self.now.version);
             std::mem::ManuallyDrop::into_inner(value)

@@ -1,0 +1,114 @@
+//! Cuts a list of tables into blocks, the unit that threads and fused loops share out.
+
+use std::ops::Range;
+
+use crate::storage::{BLOCK_ROWS, Table, TableId};
+use crate::tasks::Workers;
+use crate::world::WorldCell;
+
+/// The rows of one block that are in use. It is never empty.
+#[derive(Clone, Copy)]
+pub struct Block<'w> {
+    pub id: TableId,
+    pub table: &'w Table,
+    pub start: usize,
+    pub len: usize,
+}
+
+/// The blocks of some tables, in order, or a stretch of them.
+#[derive(Clone, Copy)]
+pub struct Blocks<'w> {
+    pub(super) cell: WorldCell<'w>,
+    pub(super) tables: &'w [TableId],
+    /// Where the next block starts in the first of `tables`.
+    row: usize,
+    /// The next block's place among all of the query's, and the place to stop at.
+    place: usize,
+    end: usize,
+    /// Whether the loop over them is to fetch all of each next block, while it computes and memory is idle.
+    pub fetches_for_others: bool,
+}
+
+impl<'w> Blocks<'w> {
+    #[inline]
+    pub fn new(cell: WorldCell<'w>, tables: &'w [TableId]) -> Self {
+        Self { cell, tables, row: 0, place: 0, end: usize::MAX, fetches_for_others: false }
+    }
+
+    /// Counts the blocks, which `places` and `halves` need, and the rows.
+    pub fn counted(mut self) -> (Self, usize) {
+        let lens = self.tables.iter().map(|&id| self.cell.tables()[id].len());
+        let (blocks, rows) = lens.fold((0, 0), |(blocks, rows), len| (blocks + len.div_ceil(BLOCK_ROWS), rows + len));
+        self.end = blocks;
+        (self, rows)
+    }
+
+    pub fn workers(&self) -> &'w Workers {
+        self.cell.workers()
+    }
+
+    pub fn places(&self) -> Range<usize> {
+        self.place..self.end
+    }
+
+    /// The same blocks, with another system's clocks.
+    #[inline]
+    pub fn seen_from(self, cell: WorldCell<'w>) -> Self {
+        Self { cell, ..self }
+    }
+
+    /// Takes off the first block, and says which table it is of.
+    #[inline]
+    pub fn split_first(&mut self) -> Option<(TableId, Self)> {
+        let Block { id, start: row, .. } = self.next()?;
+        Some((id, Self { row, place: self.place - 1, end: self.place, ..*self }))
+    }
+
+    /// Splits after `count` blocks.
+    fn split_at(self, count: usize) -> (Self, Self) {
+        let middle = self.place + count;
+        let mut rest = self;
+        while rest.place < middle {
+            let left_in_table = rest.left_in_table();
+            if left_in_table > middle - rest.place {
+                rest.row += (middle - rest.place) * BLOCK_ROWS;
+                rest.place = middle;
+            } else {
+                rest.skip_table();
+            }
+        }
+        (Self { end: middle, ..self }, rest)
+    }
+
+    pub fn halves(self) -> (Self, Self) {
+        self.split_at(self.places().len() / 2)
+    }
+
+    fn left_in_table(&self) -> usize {
+        self.cell.tables()[self.tables[0]].len().saturating_sub(self.row).div_ceil(BLOCK_ROWS)
+    }
+
+    pub(super) fn skip_table(&mut self) {
+        self.place += self.left_in_table();
+        (self.tables, self.row) = (&self.tables[1..], 0);
+    }
+}
+
+impl<'w> Iterator for Blocks<'w> {
+    type Item = Block<'w>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Block<'w>> {
+        while self.place < self.end {
+            let (&id, rest) = self.tables.split_first()?;
+            let (table, start) = (&self.cell.tables()[id], self.row);
+            if start < table.len() {
+                self.row += BLOCK_ROWS;
+                self.place += 1;
+                return Some(Block { id, table, start, len: BLOCK_ROWS.min(table.len() - start) });
+            }
+            (self.tables, self.row) = (rest, 0);
+        }
+        None
+    }
+}

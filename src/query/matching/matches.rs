@@ -1,0 +1,92 @@
+//! The part of a query's state that does not depend on its type, and so is compiled once.
+
+use crate::query::terms::QueryAccess;
+use crate::storage::{Alias, Entities, Listing, Realm, TableId, Tables};
+use crate::world::Components;
+
+/// The position of a table that does not match. It is past the end of any list.
+const NO_MATCH: u32 = u32::MAX;
+
+/// The tables that a query matches. Each has a *position*, which counts them in the order of their ids.
+pub struct Matches {
+    pub access: QueryAccess,
+    /// Those that are listed, in the order to visit them.
+    listed: Vec<TableId>,
+    count: u32,
+    position_by_table: Vec<u32>,
+    position_by_alias: Vec<u32>,
+    /// What the world's tables had at the last update.
+    epoch: u64,
+    listing: Listing,
+}
+
+impl Matches {
+    pub(super) fn new(access: QueryAccess) -> Self {
+        let (position_by_table, position_by_alias, listing) = Default::default();
+        Self { access, listed: Vec::new(), count: 0, position_by_table, position_by_alias, epoch: 0, listing }
+    }
+
+    #[inline]
+    pub fn tables(&self) -> &[TableId] {
+        &self.listed
+    }
+
+    #[inline]
+    pub fn contains(&self, table: TableId) -> bool {
+        self.position_by_table.get(table.index()).is_some_and(|&position| position != NO_MATCH)
+    }
+
+    /// The table's position, or a number past the last if it does not match.
+    ///
+    /// # Safety
+    /// The table must have existed at the last update.
+    #[inline(always)]
+    pub(super) unsafe fn position(&self, table: TableId) -> usize {
+        // SAFETY: an update leaves an item for each table.
+        unsafe { *self.position_by_table.get_unchecked(table.index()) as usize }
+    }
+
+    /// The position of the table that had this alias at the last update, or a number past the last.
+    ///
+    /// # Safety
+    /// Some table must have had the alias then.
+    #[inline(always)]
+    pub(super) unsafe fn position_of_alias(&self, alias: Alias) -> usize {
+        // SAFETY: an update leaves an item for each table, and the aliases are a permutation of their ids.
+        unsafe { *self.position_by_alias.get_unchecked(alias.index()) as usize }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_up_to_date(&self, tables: &Tables) -> bool {
+        self.epoch == tables.epoch()
+    }
+
+    /// Calls `resolve` with the position of each matching table that is new or may have moved its lanes. New ones
+    /// come in order.
+    pub(super) fn update(&mut self, tables: &Tables, entities: &Entities, resolve: &mut dyn FnMut(usize, TableId)) {
+        for (_, table) in tables.iter_from(self.position_by_table.len()) {
+            let matches = self.access.matches(table);
+            self.position_by_table.push(if matches { self.count } else { NO_MATCH });
+            self.count += u32::from(matches);
+        }
+
+        self.position_by_alias.resize(tables.len(), NO_MATCH);
+        tables.for_each_changed_since(self.epoch, |id| {
+            let realm = if tables[id].has(Components::COSMETIC) { Realm::Cosmetic } else { Realm::Simulation };
+            let position = self.position_by_table[id.index()];
+            self.position_by_alias[entities.alias_of(id, realm).index()] = position;
+            if position != NO_MATCH {
+                resolve(position as usize, id);
+            }
+        });
+
+        let mut seen = std::mem::replace(&mut self.listing, tables.listing());
+        if seen.epoch != self.listing.epoch {
+            self.listed.clear();
+            seen.len = 0;
+        }
+        let unseen = tables.list()[seen.len as usize..].iter();
+        self.listed.extend(unseen.filter(|id| self.position_by_table[id.index()] != NO_MATCH));
+        self.epoch = tables.epoch();
+    }
+}
