@@ -6,6 +6,17 @@ use std::num::{NonZeroU32, NonZeroU64};
 /// It is a slot and a generation. Slots are reused, but each use has a generation of its own, so
 /// a handle to a despawned entity stays dead. Only a [restore](crate::App::restore) takes that back, and
 /// hands out the ids of the abandoned branch again.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// let mut world = World::new();
+/// let first = world.spawn(());
+/// world.despawn(first)?;
+/// let second = world.spawn(());
+/// assert!(first != second && !world.contains(first));
+/// assert_eq!(Entity::from_bits(second.to_bits()), Some(second));
+/// # Ok::<(), EntityError>(())
+/// ```
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[repr(transparent)]
 pub struct Entity(NonZeroU64);

@@ -1,6 +1,15 @@
 use crate::storage::Entity;
 
 /// Why an operation on an entity was refused. The world is as it was before.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// let mut world = World::new();
+/// let ghost = world.spawn(());
+/// world.despawn(ghost)?;
+/// assert_eq!(world.despawn(ghost), Err(EntityError::Dead(ghost)));
+/// # Ok::<(), EntityError>(())
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum EntityError {

@@ -191,6 +191,17 @@ impl World {
     }
 
     /// The entity's `T` for writing, if it is alive and has one.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component, Debug, PartialEq)] struct Health(u32);
+    /// let mut world = World::new();
+    /// let hero = world.spawn(Health(10));
+    /// if let Some(mut health) = world.get_mut::<Health>(hero) {
+    ///     health.0 -= 3;
+    /// }
+    /// assert_eq!(world.get::<Health>(hero), Some(&Health(7)));
+    /// ```
     #[inline]
     pub fn get_mut<T: Component>(&mut self, entity: Entity) -> Option<Mut<'_, T>> {
         let (table, column, row) = self.find_column::<T>(entity)?;

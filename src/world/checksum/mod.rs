@@ -74,7 +74,7 @@ impl<T> Unaligned<T> {
     /// `field` must point to a `T` that may be shared for `'a`.
     #[inline(always)]
     pub unsafe fn at<'a>(field: *const T) -> &'a Self {
-        // SAFETY: the caller's promise, and `Self` is a `T` that needs no alignment.
+        // SAFETY: there is a `T` to share for `'a`, and `Self` is a `T` that needs no alignment.
         unsafe { &*field.cast() }
     }
 }

@@ -13,6 +13,19 @@ use crate::world::cell::SyncCell;
 use crate::world::{EntityError, World};
 
 /// The commands that could not be carried out, for example because their entity had died.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// let mut app = App::new();
+/// let fly = app.world_mut().spawn(());
+/// app.add_systems(FixedUpdate, move |mut commands: Commands| {
+///     commands.despawn(fly);
+///     commands.despawn(fly);
+/// });
+/// app.tick();
+/// let skipped = app.world().skipped_commands();
+/// assert_eq!((skipped.count, skipped.latest), (1, Some(EntityError::Dead(fly))));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct SkippedCommands {

@@ -41,6 +41,15 @@ impl World {
     }
 
     /// The entity's children, in the order that they were attached.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// let mut world = World::new();
+    /// let cart = world.spawn(());
+    /// let wheels = [(); 2].map(|()| world.spawn(ChildOf(cart)));
+    /// assert!(world.children(cart).eq(wheels));
+    /// assert_eq!(world.parent(wheels[0]), Some(cart));
+    /// ```
     pub fn children(&self, parent: Entity) -> Members<'_> {
         self.related::<ChildOf>().sources(parent)
     }

@@ -31,6 +31,14 @@ pub trait Key: Component + Hash + Eq + Clone {
 }
 
 /// A [`Key`] of text.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// let mut world = World::new();
+/// let door = world.spawn(Name::new("door"));
+/// assert_eq!(world.find(&Name::new("door")), Some(door));
+/// assert_eq!(world.get::<Name>(door).unwrap().as_str(), "door");
+/// ```
 #[derive(stoa_derive::Checksum, stoa_derive::Component, Clone, Debug, PartialEq, Eq, Hash)]
 #[component(key)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
@@ -55,6 +63,21 @@ impl fmt::Display for Name {
 }
 
 /// Finds entities by their [`Key`], disabled ones too. As a system parameter it conflicts with nothing.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::Lookup;
+/// fn open_door(names: Lookup<Name>, mut commands: Commands) {
+///     if let Some(door) = names.find(&Name::new("door")) {
+///         commands.despawn(door);
+///     }
+/// }
+///
+/// let mut app = App::new();
+/// app.world_mut().spawn(Name::new("door"));
+/// app.add_systems(FixedUpdate, open_door).tick();
+/// assert!(app.world().is_empty());
+/// ```
 pub struct Lookup<'w, K>(Option<&'w Groups<K>>);
 
 opaque_debug!(Lookup<'_, K> where K);

@@ -16,6 +16,17 @@ use crate::world::{Hook, SnapshotInfo, World};
 /// its resources are dropped in the reverse of the order that they were inserted in.
 ///
 /// With `#[resource(transient)]` it stays out of snapshots and checksums, and a restore leaves it alone.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// #[derive(Resource, Default)]
+/// struct Score(u32);
+///
+/// let mut world = World::new();
+/// world.insert_resource(Score(1));
+/// world.resource_mut::<Score>().0 += 2;
+/// assert_eq!(world.resource::<Score>().0, 3);
+/// ```
 #[diagnostic::on_unimplemented(message = "`{Self}` is not a resource", note = "add `#[derive(Resource)]` to `{Self}`")]
 pub trait Resource: Send + Sync + Sized + 'static {
     #[doc(hidden)]
@@ -166,6 +177,18 @@ impl World {
     }
 
     /// Lends out a resource together with the rest of the world. It counts as changed.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component, Debug, PartialEq)] struct Health(u32);
+    /// #[derive(Resource)]
+    /// struct Roster(Vec<Entity>);
+    ///
+    /// let mut world = World::new();
+    /// world.insert_resource(Roster(Vec::new()));
+    /// world.resource_scope(|world, roster: &mut Roster| roster.0.push(world.spawn(Health(5))));
+    /// assert!(world.has::<Health>(world.resource::<Roster>().0[0]));
+    /// ```
     ///
     /// # Panics
     /// If there is none.

@@ -12,6 +12,18 @@ use crate::world::{Bundle, Component, EntityError, World};
 impl World {
     /// Gives an entity the components of `bundle`, replacing those that it has.
     ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component, Debug, PartialEq)] struct Health(u32);
+    /// # #[derive(Component)] struct Blessed;
+    /// let mut world = World::new();
+    /// let hero = world.spawn(Health(1));
+    /// world.insert(hero, (Blessed, Health(10)))?;
+    /// assert_eq!(world.remove::<Health>(hero)?, Health(10));
+    /// assert!(world.has::<Blessed>(hero) && !world.has::<Health>(hero));
+    /// # Ok::<(), EntityError>(())
+    /// ```
+    ///
     /// # Errors
     /// If the entity is not alive, or the bundle has a relation that is refused or would make the entity
     /// [`Cosmetic`](crate::Cosmetic). It is then dropped.

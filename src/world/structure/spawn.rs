@@ -9,6 +9,15 @@ use crate::world::{Bundle, EntityError, World};
 impl World {
     /// Makes an entity with the components of `bundle`.
     ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component, Debug, PartialEq)] struct Health(u32);
+    /// # #[derive(Component)] struct Player;
+    /// let mut world = World::new();
+    /// let hero = world.spawn((Player, Health(10)));
+    /// assert!(world.has::<Player>(hero));
+    /// ```
+    ///
     /// # Panics
     /// If the bundle holds a component twice, or where [`try_spawn`](Self::try_spawn) gives an error.
     #[inline]
@@ -35,6 +44,14 @@ impl World {
     }
 
     /// Makes an entity of each bundle, and returns them in order.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component, Debug, PartialEq)] struct Health(u32);
+    /// let mut world = World::new();
+    /// let crowd = world.spawn_batch((1..=100).map(Health)).to_vec();
+    /// assert_eq!(world.get::<Health>(crowd[99]), Some(&Health(100)));
+    /// ```
     ///
     /// # Panics
     /// As [`spawn`](Self::spawn) does. The entities made before the panic stay.
