@@ -97,10 +97,15 @@ impl Schedule {
     pub fn prepare(&mut self, world: &mut World) {
         assert_same_world(self.world, world);
         if self.plan.is_none() {
-            self.nodes.iter_mut().for_each(|node| node.initialise(world, self.pace));
-            let order = graph::serial_order(&self.stages, &self.entries, &self.nodes);
-            self.plan = Some(Plan::new(&order, &self.entries, &self.nodes, world));
+            self.plan = Some(self.build_plan(world));
         }
+    }
+
+    #[cold]
+    fn build_plan(&mut self, world: &mut World) -> Plan {
+        self.nodes.iter_mut().for_each(|node| node.initialise(world, self.pace));
+        let order = graph::serial_order(&self.stages, &self.entries, &self.nodes);
+        Plan::new(&order, &self.entries, &self.nodes, world)
     }
 
     /// Fills the caches that the systems would otherwise fill in their next run.

@@ -77,8 +77,10 @@ unsafe fn run_steps(segment: &mut Segment, nodes: &mut [Node], world: &mut World
 
     // SAFETY: these are all the steps of a segment of this world's nodes, and nothing has closed its queues.
     let all_succeeded = unsafe {
-        match mode {
-            RunMode::Parallel => parallel::run(steps, nodes, world, measure),
+        match (mode, measure) {
+            (RunMode::Parallel, _) => parallel::run(steps, nodes, world, measure),
+            // The usual case gets a copy of the loop with no tests for timing or profiling.
+            (_, Measure::Nothing) => run_serially(steps, nodes, world, Measure::Nothing),
             _ => run_serially(steps, nodes, world, measure),
         }
     };
@@ -110,6 +112,7 @@ fn estimate_cost(steps: &mut [Step], nodes: &mut [Node]) -> Cost {
 /// # Safety
 /// - The nodes must have been initialised for `world`, and `steps` be all those of a segment planned from them.
 /// - The segment's command queues must be open, and be closed before the world next changes.
+#[inline(always)]
 unsafe fn run_serially(steps: &[Step], nodes: &mut [Node], world: &mut World, measure: Measure) -> bool {
     let mut all_succeeded = true;
     let first_tick = world.now().tick;
