@@ -22,7 +22,10 @@ use super::epoch::Epoch;
 use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, TableId, prefetch_bytes};
 
 /// Where a component is within one table.
+///
+/// It is padded to eight bytes, so that indexing a list of these takes no multiplication.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(align(4))]
 pub struct ColumnIndex {
     column: u16,
     first_lane: u16,
