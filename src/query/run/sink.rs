@@ -67,17 +67,16 @@ impl SinkParts for Forks<CommandQueue> {
 /// # use stoa::prelude::*;
 /// # use stoa::PerBlock;
 /// # #[derive(Component)] struct Heat(f32);
-/// fn report(mut stoves: Query<(Entity, &Heat)>, mut hot: Scratch<PerBlock<Vec<Entity>>>) {
-///     stoves.par_for_each_with(&mut *hot, |hot, (stove, heat)| {
-///         if heat.0 > 250.0 {
-///             hot.push(stove);
-///         }
-///     });
-///     for stove in hot.iter_mut().flat_map(|block| block.drain(..)) {
-///         println!("{stove} is too hot");
+/// let mut world = World::new();
+/// let [_, oven] = [90.0, 300.0].map(|degrees| world.spawn(Heat(degrees)));
+///
+/// let mut hot = PerBlock::<Vec<Entity>>::default();
+/// world.query::<(Entity, &Heat)>().par_for_each_with(&mut hot, |hot, (stove, heat)| {
+///     if heat.0 > 250.0 {
+///         hot.push(stove);
 ///     }
-/// }
-/// # App::new().add_systems(FixedUpdate, report).tick();
+/// });
+/// assert!(hot.iter_mut().flat_map(|block| block.drain(..)).eq([oven]));
 /// ```
 pub struct PerBlock<T> {
     values: Forks<T>,
