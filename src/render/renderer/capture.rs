@@ -12,6 +12,16 @@ use crate::render::target::{Canvas, Offscreen};
 use crate::values::Color;
 
 /// A frame's pixels.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// let mut app = App::new();
+/// app.add_plugin(RenderPlugin::offscreen([4, 2])?).world_mut().resource_mut::<Camera>().background = Color::WHITE;
+/// app.step(std::time::Duration::ZERO);
+/// let screenshot = app.world().resource::<Renderer>().capture()?;
+/// assert_eq!(screenshot.pixels(), [Color::WHITE; 8]);
+/// # Ok::<(), stoa::RenderError>(())
+/// ```
 #[derive(Clone, PartialEq, Eq)]
 pub struct Screenshot {
     size: [u32; 2],

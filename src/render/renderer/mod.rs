@@ -30,6 +30,16 @@ use crate::world::World;
 use scene::Scene;
 
 /// What the last frame cost.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// let mut app = App::new();
+/// app.add_plugin(RenderPlugin::offscreen([64, 64])?).add_layer(Circles::at_transform());
+/// app.world_mut().spawn_batch([Transform::from_xy(16.0, 32.0), Transform::from_xy(48.0, 32.0)]);
+/// app.step(std::time::Duration::ZERO);
+/// assert_eq!(app.world().resource::<Renderer>().stats().draw_calls, 1);
+/// # Ok::<(), stoa::RenderError>(())
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct RenderStats {
@@ -51,6 +61,15 @@ pub struct RenderStats {
 }
 
 /// The GPU and what is on it. A window or a [`RenderPlugin`](crate::RenderPlugin) adds this resource.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// let mut app = App::new();
+/// app.add_plugin(RenderPlugin::offscreen([64, 64])?);
+/// let renderer = app.world().resource::<Renderer>();
+/// println!("{} holds {} bytes", renderer.adapter(), renderer.memory().bytes);
+/// # Ok::<(), stoa::RenderError>(())
+/// ```
 #[derive(Resource)]
 #[resource(transient)]
 pub struct Renderer {

@@ -20,6 +20,16 @@ impl App {
     ///
     /// Without a window or a [`RenderPlugin`], nothing is drawn and no GPU is touched. A mistake in
     /// the layer comes back once, as a [`RenderError`] from the warm-up or the render system.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// #[derive(Component)]
+    /// struct Ship { at: Vec2 }
+    ///
+    /// let at = field!(Ship, at);
+    /// let shadows = Circles::at(at).fixed_radius(14.0).fixed_color(Color::BLACK);
+    /// App::new().add_layer(shadows).add_layer(Circles::at(at).fixed_radius(12.0));
+    /// ```
     pub fn add_layer(&mut self, layer: impl IntoLayer) -> &mut Self {
         self.prepare_to_render();
         let layer = layer.into_layer(self);
@@ -52,6 +62,16 @@ impl App {
 /// The system that uploads what has changed and draws the frame, in the [`Draw`] stage.
 ///
 /// It is public so that other systems can be ordered around it.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// fn log_cost(renderer: Res<Renderer>) {
+///     println!("{:?}", renderer.stats().draw_time);
+/// }
+///
+/// App::new().add_plugin(RenderPlugin::offscreen([64, 64])?).add_systems(stoa::Draw, log_cost.after(stoa::render));
+/// # Ok::<(), stoa::RenderError>(())
+/// ```
 ///
 /// # Errors
 /// If a layer is mistaken, or the GPU fails.

@@ -1,6 +1,11 @@
 use glam::Vec2;
 
 /// A point of a box, from (0, 0) at its top left to (1, 1) at its bottom right.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// assert_eq!(Anchor::BOTTOM.of([800.0, 600.0]), Vec2::new(400.0, 600.0));
+/// ```
 #[derive(stoa_derive::Checksum, Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Anchor(pub Vec2);

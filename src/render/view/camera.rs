@@ -62,6 +62,13 @@ impl Camera {
     }
 
     /// The point of the world that is at this point of the view.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// let mut camera = Camera::default();
+    /// (camera.origin, camera.zoom) = (Vec2::new(100.0, 0.0), 2.0);
+    /// assert_eq!(camera.screen_to_world([40.0, 40.0]), Vec2::new(120.0, 20.0));
+    /// ```
     pub fn screen_to_world(&self, screen: impl Into<Vec2>) -> Vec2 {
         self.view().min + screen.into() / self.usable_zoom()
     }
@@ -87,6 +94,14 @@ impl Camera {
     }
 
     /// Sets the zoom, keeping what is at the point `screen` of the view where it is.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// let (mut camera, pointer) = (Camera::default(), Vec2::new(400.0, 300.0));
+    /// let under_pointer = camera.screen_to_world(pointer);
+    /// camera.zoom_at(pointer, 4.0);
+    /// assert_eq!(camera.screen_to_world(pointer), under_pointer);
+    /// ```
     pub fn zoom_at(&mut self, screen: impl Into<Vec2>, zoom: f32) {
         let screen = screen.into();
         let fixed_point = self.screen_to_world(screen);

@@ -10,6 +10,21 @@ use crate::values::Rect;
 use crate::world::{Component, FieldRef, World};
 
 /// Sent by a [`Culling`] system when an entity that was not [`InView`](crate::InView) is.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::CameIntoView;
+/// #[derive(Component)]
+/// struct Storm { at: Vec2 }
+///
+/// let mut app = App::new();
+/// app.add_systems(Update, Culling::at(field!(Storm, at)).fixed_radius(50.0).system());
+/// app.add_systems(Update, |mut arrivals: EventReader<CameIntoView>| {
+///     arrivals.read().for_each(|arrival| println!("{} has appeared", arrival.entity));
+/// });
+/// app.world_mut().spawn(Storm { at: Vec2::new(10.0, 10.0) });
+/// app.step(std::time::Duration::ZERO);
+/// ```
 #[derive(Event, Clone, Copy, Debug, PartialEq, Eq)]
 #[event(transient)]
 #[non_exhaustive]

@@ -1,6 +1,14 @@
 //! The places that a layer can be drawn in.
 
 /// Where a layer is drawn.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// #[derive(Component)]
+/// struct Crosshair { at: Vec2 }
+///
+/// App::new().add_layer(Circles::at(field!(Crosshair, at)).fixed_radius(4.0).views(Views::Screen));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Views {

@@ -43,6 +43,13 @@ impl Plugin for StatsOverlayPlugin {
 }
 
 /// Shows the frame rate, the entity count and the ten slowest systems. It keeps the [`Profiler`] on meanwhile.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::StatsOverlay;
+/// let mut app = App::new();
+/// app.add_plugin(StatsOverlayPlugin).world_mut().resource_mut::<StatsOverlay>().key = Some(KeyCode::Backquote);
+/// ```
 #[derive(Resource, Debug)]
 #[resource(transient)]
 pub struct StatsOverlay {

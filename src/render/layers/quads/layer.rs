@@ -70,6 +70,15 @@ pub struct Layer {
 opaque_debug!(Layer);
 
 /// How a layer's colours meet what is under them. Both are done in linear light.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use stoa::Blend;
+/// #[derive(Component)]
+/// struct Spark { at: Vec2 }
+///
+/// App::new().add_layer(Circles::at(field!(Spark, at)).fixed_color(Color::rgb(255, 120, 0)).blend(Blend::Additive));
+/// ```
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Blend {
