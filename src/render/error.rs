@@ -25,7 +25,7 @@ pub enum RenderError {
         limit: u32,
     },
 
-    /// A layer's shader is mistaken, or the layer needs more than the device has.
+    /// A layer's shader has an error, or the layer needs more than the device has.
     #[error("cannot draw the layer `{layer}`: {reason}")]
     #[non_exhaustive]
     Layer {

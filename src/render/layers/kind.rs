@@ -7,7 +7,7 @@ use crate::render::view::{Pipelines, View, Views};
 use crate::storage::Version;
 use crate::world::World;
 
-/// Something that [`App::add_layer`] can draw: a [`Layer`], or one of the built-in kinds.
+/// Something that [`App::add_layer`] can draw: a [`Layer`](crate::Layer), or one of the built-in kinds.
 ///
 /// This trait cannot be implemented outside of Stoa.
 pub trait IntoLayer {

@@ -18,8 +18,8 @@ struct Layers(Vec<AnyLayer>);
 impl App {
     /// Adds a layer, which is drawn over the earlier ones, and the [`Camera`] and [`Assets`] if there are none.
     ///
-    /// Without a window or a [`RenderPlugin`], nothing is drawn and no GPU is touched. A mistake in
-    /// the layer comes back once, as a [`RenderError`] from the warm-up or the render system.
+    /// Without a window or a [`RenderPlugin`](crate::RenderPlugin), nothing is drawn and no GPU is touched.
+    /// A mistake in the layer comes back once, as a [`RenderError`] from the warm-up or the render system.
     ///
     /// ```
     /// # use stoa::prelude::*;
@@ -74,7 +74,7 @@ impl App {
 /// ```
 ///
 /// # Errors
-/// If a layer is mistaken, or the GPU fails.
+/// If a layer cannot be drawn, or the GPU fails.
 pub fn render(world: &mut World) -> Result<(), RenderError> {
     with_renderer(world, Renderer::render)
 }

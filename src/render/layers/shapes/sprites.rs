@@ -10,7 +10,7 @@ use crate::space::GlobalTransform;
 use crate::values::Color;
 use crate::world::{Component, FieldRef, Resource};
 
-/// A [`Layer`] of frames from one [`Atlas`]. Without one, it is reported as mistaken.
+/// A [`Layer`] of frames from one [`Atlas`]. Without one, it is reported as an error.
 ///
 /// Unless told otherwise, each shows frame 0, with a world unit to a pixel of the image. Its colour
 /// is a tint, by which the image is multiplied.
