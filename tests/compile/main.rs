@@ -10,6 +10,7 @@
 mod rustc;
 
 mod attributes;
+mod fence;
 mod lifetimes;
 mod reexports;
 mod traits;

@@ -3,6 +3,7 @@
 //! A test looks for a phrase in the errors, not for their whole text, which changes with the compiler,
 //! with whether its sources are installed, and with every new type that implements one of the traits.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
@@ -88,16 +89,34 @@ static REWRITE: LazyLock<String> = LazyLock::new(|| {
     format!("--extern=rewrite={}", library.display())
 });
 
-/// The library's rlib, beside its dependencies. Only Cargo knows which of those there is the current one.
-static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
+/// Checks the library's own source with one more module at its root.
+pub fn check_library_with(module: &str) -> Result<(), String> {
+    let src = Path::new(env!("CARGO_MANIFEST_DIR")).join("src");
+    let mut rustc = rustc("stoa", "stoa_derive", &ARTIFACTS["stoa_derive"]);
+    rustc.args(
+        ARTIFACTS
+            .iter()
+            .filter(|(name, _)| !name.starts_with("stoa"))
+            .map(|(name, file)| format!("--extern={name}={}", file.display())),
+    );
+    let source = fs::read_to_string(src.join("lib.rs")).unwrap() + module;
+    compile_with(rustc.args(["--crate-type=lib", "--emit=metadata", "-Awarnings"]).current_dir(src), &source, |_| ())
+}
+
+/// The library's rlib, beside its dependencies.
+static LIBRARY: LazyLock<&Path> = LazyLock::new(|| &ARTIFACTS["stoa"]);
+
+/// The file of each crate. Only Cargo knows which of those in the folder is the current one.
+static ARTIFACTS: LazyLock<BTreeMap<String, PathBuf>> = LazyLock::new(|| {
     let build = Command::new(env!("CARGO"))
         .args(["test", "--no-run", "--test=compile", "--no-default-features", "--message-format=json"])
         .current_dir(env!("CARGO_MANIFEST_DIR"))
         .output()
         .unwrap();
     assert!(build.status.success(), "{}", String::from_utf8_lossy(&build.stderr));
-    let mut messages = serde_json::Deserializer::from_slice(&build.stdout).into_iter::<Value>().map(Result::unwrap);
-    let library =
-        messages.find(|message| message["reason"] == "compiler-artifact" && message["target"]["name"] == "stoa");
-    library.expect("Cargo lists the library")["filenames"][0].as_str().unwrap().into()
+    let messages = serde_json::Deserializer::from_slice(&build.stdout).into_iter::<Value>().map(Result::unwrap);
+    let text = |value: &Value| value.as_str().unwrap().to_owned();
+    let libraries = messages
+        .filter(|message| message["reason"] == "compiler-artifact" && message["target"]["crate_types"][0] != "bin");
+    libraries.map(|library| (text(&library["target"]["name"]), text(&library["filenames"][0]).into())).collect()
 });

@@ -31,7 +31,7 @@ fn a_folder_imports_only_from_those_declared_before_it() {
     for siblings in folders().map(|parent| parent.subfolders()) {
         for (position, folder) in siblings.iter().enumerate() {
             for module in folder.tree() {
-                for path in outward_paths(&module.code()) {
+                for path in outward_paths(module.code()) {
                     let home = module.resolve(&path);
                     if let Some(later) = siblings[position + 1..].iter().find(|later| home.0.starts_with(&later.0)) {
                         faults.push(format!("{}: `{path}` is in `{}`", module.file().display(), later.0.join("/")));

@@ -1,11 +1,43 @@
 //! Reads the modules of `src` as text, and finds where the paths in them lead.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 /// A module, by its path from the crate's root.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Module(pub Vec<String>);
+
+struct Source {
+    code: String,
+    children: Vec<Module>,
+    imports: Vec<(String, String)>,
+}
+
+static SOURCES: LazyLock<BTreeMap<Module, Source>> = LazyLock::new(|| {
+    let (mut sources, mut unread) = (BTreeMap::new(), vec![Module::default()]);
+    while let Some(module) = unread.pop() {
+        let source = Source::of(&module);
+        unread.extend_from_slice(&source.children);
+        sources.insert(module, source);
+    }
+    sources
+});
+
+impl Source {
+    fn of(module: &Module) -> Self {
+        let text = fs::read_to_string(module.file()).unwrap();
+        let lines = text.lines().take_while(|&line| line != "mod tests {");
+        let code = Vec::from_iter(lines.filter(|line| !line.trim_start().starts_with("//"))).join("\n");
+
+        let declared = code.lines().filter_map(|line| line.split_once("mod ")?.1.strip_suffix(';'));
+        let by_path = code.split("path = \"").skip(1).filter_map(|rest| Some(rest.split_once(".rs")?.0));
+        let names = declared.chain(by_path).filter(|&name| name != "tests");
+        let children = names.map(|name| module.child(name)).filter(|child| child.file().exists()).collect();
+        Self { imports: imports(&code), children, code }
+    }
+}
 
 impl Module {
     pub fn child(&self, name: &str) -> Self {
@@ -25,23 +57,17 @@ impl Module {
     }
 
     /// Its lines that are neither comments nor unit tests, which may use the whole library.
-    pub fn code(&self) -> String {
-        let text = fs::read_to_string(self.file()).unwrap();
-        let lines = text.lines().take_while(|&line| line != "mod tests {");
-        Vec::from_iter(lines.filter(|line| !line.trim_start().starts_with("//"))).join("\n")
+    pub fn code(&self) -> &'static str {
+        &SOURCES[self].code
     }
 
     /// The modules that it declares in files of their own, in that order.
-    pub fn children(&self) -> Vec<Self> {
-        let code = self.code();
-        let declared = code.lines().filter_map(|line| line.split_once("mod ")?.1.strip_suffix(';'));
-        let by_path = code.split("path = \"").skip(1).filter_map(|rest| Some(rest.split_once(".rs")?.0));
-        let names = declared.chain(by_path).filter(|&name| name != "tests");
-        names.map(|name| self.child(name)).filter(|child| child.file().exists()).collect()
+    pub fn children(&self) -> &'static [Self] {
+        &SOURCES[self].children
     }
 
     pub fn subfolders(&self) -> Vec<Self> {
-        self.children().into_iter().filter(|child| child.folder().is_dir()).collect()
+        self.children().iter().filter(|child| child.folder().is_dir()).cloned().collect()
     }
 
     /// This module and all below it.
@@ -59,11 +85,14 @@ impl Module {
                 "self" => {}
                 "*" => panic!("{} imports `{path}`: name each item", self.file().display()),
                 _ if module.children().contains(&module.child(name)) => module = module.child(name),
+                // An exported macro lives at the root, wherever it is written.
+                "field" if module.0.is_empty() => break,
+                _ if module.0.is_empty() => panic!("{} names `{path}`: go by way of its folder", self.file().display()),
                 _ => {
-                    let import = imports(&module.code()).into_iter().find(|(_, alias)| alias == name);
+                    let import = SOURCES[&module].imports.iter().find(|(_, alias)| alias == name);
                     return import
                         .filter(|(source, _)| source != name)
-                        .map_or(module.clone(), |(source, _)| module.resolve(&source));
+                        .map_or(module.clone(), |(source, _)| module.resolve(source));
                 }
             }
         }
@@ -117,6 +146,6 @@ fn paths_are_found_in_imports_and_in_code() {
 #[test]
 fn a_path_is_followed_through_re_exports() {
     let query = Module::default().child("query");
-    assert_eq!(query.resolve("crate::Entity").0, ["storage", "entity"]);
+    assert_eq!(query.resolve("crate::storage::Entity").0, ["storage", "entity"]);
     assert_eq!(query.resolve("super::storage::Table::len").0, ["storage", "table"]);
 }
