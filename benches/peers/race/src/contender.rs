@@ -6,13 +6,18 @@ use crate::workloads::Pace;
 
 /// One library's way of doing a workload.
 pub struct Contender {
-    pub(crate) library: &'static str,
-    pub(crate) api: &'static str,
-    pub(crate) sparse: bool,
+    pub library: &'static str,
+    pub api: &'static str,
+    pub sparse: bool,
     runner: Box<dyn Runner>,
 }
 
 impl Contender {
+    /// Names its library, which is otherwise Stoa.
+    pub fn of(self, library: &'static str) -> Self {
+        Self { library, ..self }
+    }
+
     /// Says that what it adds and removes is kept in a sparse set.
     pub fn sparse(self) -> Self {
         Self { sparse: true, ..self }

@@ -36,8 +36,8 @@ pub trait Library: 'static {
 /// A [`Library`], with its types erased.
 #[derive(Clone, Copy)]
 pub struct Entrant {
-    pub(crate) name: &'static str,
-    pub(crate) populated: fn(usize) -> Box<dyn Any>,
+    pub name: &'static str,
+    pub populated: fn(usize) -> Box<dyn Any>,
     contenders: fn(Task) -> Vec<Contender>,
 }
 
@@ -46,10 +46,8 @@ impl Entrant {
         Self { name: L::NAME, populated: |count| Box::new(populated::<L>(count)), contenders: L::contenders }
     }
 
-    pub(crate) fn contenders(&self, task: Task) -> Vec<Contender> {
-        let mut contenders = (self.contenders)(task);
-        contenders.iter_mut().for_each(|contender| contender.library = self.name);
-        contenders
+    pub fn contenders(&self, task: Task) -> Vec<Contender> {
+        (self.contenders)(task).into_iter().map(|contender| contender.of(self.name)).collect()
     }
 }
 

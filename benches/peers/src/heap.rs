@@ -3,8 +3,7 @@
 use std::alloc::{GlobalAlloc, Layout, System};
 use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
 
-use crate::Entrant;
-use crate::report::verdict;
+use race::{Entrant, verdict};
 
 /// Off during the races, where it would charge the libraries that allocate most.
 static COUNTING: AtomicBool = AtomicBool::new(false);

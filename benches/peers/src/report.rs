@@ -1,7 +1,6 @@
 //! The tables, which are Markdown, and the JSON.
 
-use crate::Contender;
-use crate::workloads::Workload;
+use race::{Contender, Workload, duration, verdict};
 
 pub struct Time {
     pub library: String,
@@ -76,19 +75,4 @@ pub fn json(results: &[Standings]) -> String {
         })
     });
     format!("{:#}\n", records.collect::<serde_json::Value>())
-}
-
-pub fn verdict(holds: bool) -> &'static str {
-    if holds { "holds" } else { "**short**" }
-}
-
-/// To three figures.
-pub fn duration(ns: f64) -> String {
-    let (value, unit) = match ns {
-        ..1e3 => (ns, "ns"),
-        ..1e6 => (ns / 1e3, "µs"),
-        _ => (ns / 1e6, "ms"),
-    };
-    let decimals = usize::from(value < 100.0) + usize::from(value < 10.0);
-    format!("{value:.decimals$} {unit}")
 }

@@ -2,7 +2,9 @@
 //!
 //! It has no background, and only colours that read on both white and black.
 
-use crate::report::{Standings, duration};
+use race::duration;
+
+use crate::report::Standings;
 
 const TEXT: &str = "#768390";
 const AHEAD: &str = "#2a9d8f";
