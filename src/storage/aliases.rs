@@ -36,6 +36,10 @@ impl Aliases {
         self.tables.get(alias.0 as usize).copied().unwrap_or(TableId(alias.0))
     }
 
+    pub fn bytes(&self) -> usize {
+        size_of_val(&*self.by_table) + size_of_val(&*self.tables)
+    }
+
     pub fn copy_from(&mut self, source: &Self) {
         let tables = (0..self.by_table.len().max(source.by_table.len()) as u32).map(TableId);
         self.raise_epoch(tables.filter(|&table| self.of(table) != source.of(table)));

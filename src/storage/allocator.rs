@@ -9,9 +9,9 @@
 
 use std::num::NonZeroU32;
 
-use super::free_list::FreeList;
-use super::slots::{PAGE_SLOTS, Slots, page_of};
-use super::{Entity, Location, Realm, ReassignedRows, TableId, Transfer};
+use super::shared_stack::{SavedStack, SharedStack};
+use super::slots::{PAGE_SLOTS, SavedSlots, Slots, page_of};
+use super::{Entity, Location, Realm, ReassignedRows, TableId};
 
 /// A page that is not open, and the generation that its slots will start at.
 #[derive(Clone, Copy)]
@@ -25,21 +25,21 @@ pub(super) struct IdAllocator {
     pub slots: Slots,
     /// The closed pages of `slots`. Both stacks are used from the end.
     pub closed_pages: Vec<ClosedPage>,
-    pub free: FreeList,
+    pub free: SharedStack<Entity>,
     alive: usize,
 }
 
 #[derive(Default)]
 pub(super) struct SavedAllocator {
-    slots: Slots,
+    pub slots: SavedSlots,
     closed_pages: Vec<ClosedPage>,
-    free: Vec<Entity>,
+    free: SavedStack<Entity>,
     alive: usize,
 }
 
 impl IdAllocator {
     pub fn new(realm: Realm) -> Self {
-        Self { realm, slots: Slots::default(), closed_pages: Vec::new(), free: FreeList::default(), alive: 0 }
+        Self { realm, slots: Slots::default(), closed_pages: Vec::new(), free: SharedStack::default(), alive: 0 }
     }
 
     #[inline]
@@ -61,7 +61,7 @@ impl IdAllocator {
     #[cfg(feature = "serde")]
     pub fn upcoming(&self) -> impl Iterator<Item = Entity> {
         let page = move |closed| (0..PAGE_SLOTS).map(move |index| self.first_entity(closed, index));
-        self.free.iter().rev().copied().chain((0..).map(|n| self.nth_closed_page(n)).flat_map(page))
+        self.free.iter().rev().chain((0..).map(|n| self.nth_closed_page(n)).flat_map(page))
     }
 
     #[inline]
@@ -74,10 +74,10 @@ impl IdAllocator {
     pub fn populate(&mut self, table: TableId, entities: &mut Vec<Entity>, count: usize) {
         let end = entities.len() + count;
         while entities.len() < end {
-            if self.free.is_empty() {
+            if self.free.len() == 0 {
                 self.open_next_page();
             }
-            let ids = self.free.pop_up_to(end - entities.len());
+            let ids = self.free.pop_some(end - entities.len());
             self.alive += ids.len();
             self.slots.occupy_all(ids, table, entities);
         }
@@ -107,10 +107,11 @@ impl IdAllocator {
         let old = self.free.len();
         (0..missing.div_ceil(PAGE_SLOTS)).for_each(|_| self.open_next_page());
         // The new ids go under the old ones, so they are handed out as if opened on demand.
-        let free = self.free.edit();
-        free[old..].chunks_mut(PAGE_SLOTS).for_each(<[Entity]>::reverse);
-        free[old..].reverse();
-        free.rotate_left(old);
+        self.free.edit(|free| {
+            free[old..].chunks_mut(PAGE_SLOTS).for_each(<[Entity]>::reverse);
+            free[old..].reverse();
+            free.rotate_left(old);
+        });
     }
 
     /// The page that would be opened after `n` others.
@@ -148,7 +149,7 @@ impl IdAllocator {
     pub fn shrink_to_fit(&mut self) {
         let mut free_slots = vec![0; self.slots.page_count()];
         let mut generations = vec![0; self.slots.page_count()];
-        for &entity in self.free.iter() {
+        for entity in self.free.iter() {
             let page = page_of(entity);
             free_slots[page] += 1;
             generations[page] = entity.generation().max(generations[page]);
@@ -158,22 +159,22 @@ impl IdAllocator {
             let generation = NonZeroU32::new(generations[page]).expect("the page has free slots");
             self.closed_pages.push(ClosedPage { page, generation });
         }
-        self.free.edit().retain(|&entity| free_slots[page_of(entity)] < PAGE_SLOTS);
-        self.free.edit().shrink_to_fit();
+        self.free.edit(|free| free.retain(|&entity| free_slots[page_of(entity)] < PAGE_SLOTS));
+        self.free.shrink_to_fit();
         self.slots.free_spare_pages();
     }
 
-    pub fn save(&mut self, saved: &mut SavedAllocator, transfer: Transfer, reassigned: &ReassignedRows) {
-        saved.slots.copy_from(&self.slots, reassigned);
+    pub fn save(&mut self, saved: &mut SavedAllocator, reassigned: &ReassignedRows) {
+        self.slots.save(&mut saved.slots, self.alive, reassigned);
         saved.closed_pages.clone_from(&self.closed_pages);
-        self.free.save(&mut saved.free, transfer);
+        self.free.save(&mut saved.free);
         saved.alive = self.alive;
     }
 
-    pub fn restore(&mut self, saved: &SavedAllocator, transfer: Transfer, reassigned: &ReassignedRows) {
-        self.slots.copy_from(&saved.slots, reassigned);
+    pub fn restore(&mut self, saved: &SavedAllocator, reassigned: &ReassignedRows) {
+        self.slots.restore(&saved.slots, reassigned);
         self.closed_pages.clone_from(&saved.closed_pages);
-        self.free.restore(&saved.free, transfer);
+        self.free.restore(&saved.free);
         self.alive = saved.alive;
     }
 
@@ -205,7 +206,8 @@ mod tests {
     fn a_slot_retires_when_its_generations_run_out() {
         let mut allocator = IdAllocator::new(Realm::Simulation);
         allocator.reserve(1);
-        *allocator.free.edit().last_mut().unwrap() = Entity::new(0, NonZeroU32::new(u32::MAX - 1).unwrap());
+        allocator.free.pop();
+        allocator.free.push(Entity::new(0, NonZeroU32::new(u32::MAX - 1).unwrap()));
 
         let lives = [(); 3].map(|()| {
             let entity = allocator.reserve_id();
@@ -224,7 +226,7 @@ mod tests {
     fn a_page_that_reopens_at_the_last_generation_is_used_once() {
         let mut allocator = IdAllocator::new(Realm::Cosmetic);
         allocator.reserve(1);
-        allocator.free.edit()[0] = Entity::new(allocator.free[0].slot(), NonZeroU32::MAX);
+        allocator.free.edit(|free| free[0] = Entity::new(free[0].slot(), NonZeroU32::MAX));
         allocator.shrink_to_fit();
 
         for _ in 0..PAGE_SLOTS {

@@ -9,6 +9,11 @@ use super::{BorrowFlag, FirstPanic};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ComponentId(pub u32);
 
+impl ComponentId {
+    /// The tag that puts a table in [`Realm::Cosmetic`](super::Realm::Cosmetic).
+    pub const COSMETIC: Self = Self(0);
+}
+
 /// The part of a component that one lane holds: a field, or all of it.
 #[derive(Clone, Copy, Debug)]
 pub struct FieldInfo {

@@ -1,7 +1,7 @@
 use super::allocator::{IdAllocator, SavedAllocator};
 use super::lease::{self, Lease};
-use super::slots::{PAGE_SLOTS, Slots};
-use super::{Alias, Entity, LeaseId, Location, Realm, ReassignedRows, TableId, Tables, Transfer};
+use super::slots::Slots;
+use super::{Alias, Entity, LeaseId, Location, Realm, ReassignedRows, TableId, Tables};
 
 /// Hands out entity ids, and knows where each living entity is.
 pub struct Entities {
@@ -148,19 +148,27 @@ impl Entities {
         }
     }
 
-    /// How many slots the open pages of the simulation have.
-    pub(super) fn simulation_slots(&self) -> usize {
-        self.allocators[Realm::Simulation as usize].slots.open_pages() * PAGE_SLOTS
+    /// Says how many reassigned rows [`save`](Self::save) will have a use for.
+    pub fn begin_save(&self, saved: &SavedIds, reassigned: &mut ReassignedRows) {
+        let simulation = &self.allocators[Realm::Simulation as usize];
+        let updates_copy = saved.allocator.slots.is_whole() && simulation.slots.are_worth_saving(simulation.len());
+        reassigned.start(Some(if updates_copy { simulation.slots.rows_worth_following() } else { 0 }));
     }
 
-    pub fn save(&mut self, saved: &mut SavedIds, transfer: Transfer, reassigned: &ReassignedRows) {
-        self.allocator(Realm::Simulation).save(&mut saved.allocator, transfer, reassigned);
+    /// Says how many reassigned rows [`restore`](Self::restore) will have a use for.
+    pub fn begin_restore(&self, saved: &SavedIds, reassigned: &mut ReassignedRows) {
+        let slots = &self.allocators[Realm::Simulation as usize].slots;
+        reassigned.start(saved.allocator.slots.is_whole().then(|| slots.rows_worth_following()));
+    }
+
+    pub fn save(&mut self, saved: &mut SavedIds, reassigned: &ReassignedRows) {
+        self.allocator(Realm::Simulation).save(&mut saved.allocator, reassigned);
         saved.lease_peaks.clear();
         saved.lease_peaks.extend(self.leases[Realm::Simulation as usize].iter().map(|lease| lease.peak));
     }
 
-    pub fn restore(&mut self, saved: &SavedIds, transfer: Transfer, reassigned: &ReassignedRows) {
-        self.allocator(Realm::Simulation).restore(&saved.allocator, transfer, reassigned);
+    pub fn restore(&mut self, saved: &SavedIds, reassigned: &ReassignedRows) {
+        self.allocator(Realm::Simulation).restore(&saved.allocator, reassigned);
         for (position, lease) in self.leases[Realm::Simulation as usize].iter_mut().enumerate() {
             lease.peak = saved.lease_peaks.get(position).copied().unwrap_or(0);
         }

@@ -4,7 +4,7 @@
 //! is made or listed, moves its lanes or gets another alias. The tables of the latest rises are remembered, so that
 //! catching up costs in proportion to what has changed, however many tables there are.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 use std::sync::{Arc, PoisonError, RwLock};
 
 use super::TableId;
@@ -18,6 +18,8 @@ pub(super) struct Epoch(Arc<EpochLog>);
 #[derive(Default)]
 struct EpochLog {
     current: AtomicU64,
+    /// How often a table has lost its last row, since the list of tables was last searched for empty ones.
+    emptied: AtomicUsize,
     /// An item for each of the latest rises, with the table that changed if there was one.
     latest: RwLock<Vec<Option<TableId>>>,
 }
@@ -26,6 +28,20 @@ impl Epoch {
     #[inline]
     pub fn current(&self) -> u64 {
         self.0.current.load(Relaxed)
+    }
+
+    #[inline]
+    pub fn emptied(&self) -> usize {
+        self.0.emptied.load(Relaxed)
+    }
+
+    #[inline]
+    pub fn count_emptied(&self) {
+        self.0.emptied.store(self.emptied() + 1, Relaxed);
+    }
+
+    pub fn forget_emptied(&self) {
+        self.0.emptied.store(0, Relaxed);
     }
 
     /// Allocates nothing, once there is [room](Self::remember_at_least) for one rise.

@@ -14,14 +14,15 @@ mod column;
 mod entities;
 mod entity;
 mod epoch;
-mod free_list;
 mod hints;
 mod lane;
 mod lease;
 mod maps;
+mod order;
 mod payloads;
 mod reassigned;
 mod row_bits;
+mod shared_stack;
 mod slots;
 mod table;
 mod tables;
@@ -40,13 +41,14 @@ pub(crate) use hints::{page_hints_help, prefetch, prefetch_bytes, prefetch_for_l
 pub(crate) use lane::Lane;
 pub(crate) use lease::LeaseId;
 pub(crate) use maps::{EdgeMap, HashMap, LocalMap, TypeMap, clear_sparse};
+pub(crate) use order::{Listing, SavedOrder};
 pub(crate) use payloads::{DropPayload, Payloads, drop_payload};
 pub(crate) use reassigned::ReassignedRows;
 pub(crate) use slots::Location;
 #[cfg(feature = "render-core")]
 pub(crate) use slots::{PAGE_SLOTS, page_of};
 pub(crate) use table::{ColumnIndex, MAX_RUN, ReorderScratch, Route, Table, Transfer};
-pub(crate) use tables::{Listing, TableId, Tables};
+pub(crate) use tables::{TableId, Tables};
 pub(crate) use ticks::{ChangeTicks, GROUP_ROWS, TickLane};
 pub(crate) use unwind::FirstPanic;
 

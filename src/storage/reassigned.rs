@@ -6,9 +6,6 @@ use std::ops::ControlFlow;
 
 use super::{Entities, Entity, TableId, Tables};
 
-/// Following one row may miss the cache twice, and so costs about as much as copying this many slots.
-const SLOTS_FOR_A_ROW: usize = 32;
-
 /// A row that a transfer gives to another entity.
 #[derive(Clone, Copy)]
 pub(super) struct ReassignedRow {
@@ -27,10 +24,11 @@ pub struct ReassignedRows {
 }
 
 impl ReassignedRows {
-    pub fn start(&mut self, entities: &Entities) {
-        self.too_many = entities.simulation_slots() / SLOTS_FOR_A_ROW;
+    /// With no limit, it lists them all.
+    pub(super) fn start(&mut self, too_many: Option<usize>) {
+        self.too_many = too_many.unwrap_or(usize::MAX);
         self.rows.clear();
-        self.rows.reserve(self.too_many);
+        self.rows.reserve(too_many.unwrap_or(0));
     }
 
     /// Breaks if there is no use in listing more.

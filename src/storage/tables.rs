@@ -1,6 +1,7 @@
 use std::ops::{Index, IndexMut};
 
 use super::epoch::Epoch;
+use super::order::TableOrder;
 use super::{ColumnType, ComponentId, HashMap, Table};
 
 /// A table's place in the order of creation. That depends on what a restore has undone, so ids cannot be
@@ -18,27 +19,12 @@ impl TableId {
     }
 }
 
-/// How much of the list of tables a cache has seen.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct Listing {
-    /// Rises when a restore changes the list. Otherwise that only grows. It must never come round
-    /// again, or a query could list one table twice, and lend its rows twice.
-    pub epoch: u64,
-    pub len: u32,
-}
-
 /// Every table of a world. A table is never removed, and keeps its id.
-///
-/// Queries visit the *listed* ones, in the order that they were first asked for. A restore takes those
-/// that came after its snapshot off the list, so that their next use gives them their place afresh.
 #[derive(Default)]
 pub struct Tables {
-    tables: Vec<Table>,
+    pub(super) tables: Vec<Table>,
     by_components: HashMap<Box<[ComponentId]>, TableId>,
-    list: Vec<TableId>,
-    /// By id, the position in `list`.
-    places: Vec<Option<u32>>,
-    listing: Listing,
+    pub(super) order: TableOrder,
     pub(super) epoch: Epoch,
 }
 
@@ -46,11 +32,6 @@ impl Tables {
     #[inline]
     pub fn len(&self) -> usize {
         self.tables.len()
-    }
-
-    #[inline]
-    pub fn listing(&self) -> Listing {
-        self.listing
     }
 
     /// Rises whenever the list changes, or a table moves its lanes or gets another alias.
@@ -68,44 +49,15 @@ impl Tables {
         }
     }
 
-    pub fn list(&self) -> &[TableId] {
-        &self.list
-    }
-
-    pub fn listed(&self) -> impl Iterator<Item = (TableId, &Table)> {
-        self.list.iter().map(|&id| (id, &self[id]))
-    }
-
-    /// Where the table comes in the order that queries visit them, if it is listed.
-    #[inline]
-    pub fn place(&self, id: TableId) -> Option<u32> {
-        self.places[id.index()]
-    }
-
     pub fn ids(&self) -> impl Iterator<Item = TableId> + use<> {
         (0..self.tables.len() as u32).map(TableId)
     }
 
-    /// Lists `order` in the places of all but the tables that `stays` picks. Returns whether that is a change.
-    pub fn relist(&mut self, order: &[TableId], stays: impl Fn(&Table) -> bool) -> bool {
-        if self.listed().filter(|(_, table)| !stays(table)).map(|(id, _)| id).eq(order.iter().copied()) {
-            return false;
-        }
-        let mut order = order.iter();
-        self.list.retain_mut(|id| stays(&self.tables[id.index()]) || order.next().map(|next| *id = *next).is_some());
-        self.list.extend(order);
-        self.places.fill(None);
-        self.list.iter().zip(0..).for_each(|(id, place)| self.places[id.index()] = Some(place));
-        self.listing = Listing { epoch: self.listing.epoch + 1, len: self.list.len() as u32 };
-        self.epoch.raise(None);
-        true
-    }
-
-    /// The table for a set of components, made and listed if need be. The set is sorted in place.
+    /// The table for a set of components, made if need be. The set is sorted in place.
     pub fn for_components(&mut self, set: &mut [ComponentId], kind: impl Fn(ComponentId) -> ColumnType) -> TableId {
         set.sort_unstable();
         if let Some(&id) = self.by_components.get(&*set) {
-            return self.enlist(id);
+            return id;
         }
         assert!(set.is_sorted_by(|a, b| a < b), "a table has each component once");
         let id = TableId(self.tables.len() as u32);
@@ -115,8 +67,9 @@ impl Tables {
         // A query that has missed a forgotten rise looks at every table, so that must be rare in proportion.
         self.epoch.remember_at_least(4 * self.tables.len());
         self.by_components.insert((*set).into(), id);
-        self.places.push(None);
-        self.enlist(id)
+        self.order.add_table();
+        self.epoch.raise(Some(id));
+        id
     }
 
     /// The table, unless `id` is [`TableId::NONE`].
@@ -142,16 +95,6 @@ impl Tables {
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut Table> {
         self.tables.iter_mut()
-    }
-
-    fn enlist(&mut self, id: TableId) -> TableId {
-        if let place @ None = &mut self.places[id.index()] {
-            *place = Some(self.listing.len);
-            self.list.push(id);
-            self.listing.len += 1;
-            self.epoch.raise(Some(id));
-        }
-        id
     }
 }
 

@@ -28,6 +28,7 @@ impl World {
         reads_ticks: bool,
     ) -> (&State, WorldCell<'_>) {
         const FILED: &str = "a key stands for one type of state";
+        self.tables.unlist_empty();
         let position = match self.queries.positions.get(&TypeId::of::<Key>()) {
             Some(&position) => position,
             None => self.add_query(TypeId::of::<Key>(), make),

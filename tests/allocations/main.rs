@@ -1,6 +1,7 @@
 //! What the library asks of the heap: nothing in a steady frame, and nothing for good.
 
 mod meter;
+mod snapshots;
 mod soak;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};

@@ -63,6 +63,7 @@ impl Table {
         }
         target.moves.stamp_rows(first..first + count, version);
         self.removes += count as u64;
+        self.count_if_emptied();
     }
 
     /// Makes sure that `self` can take all of `source`, without a copy if it is empty.
@@ -113,6 +114,7 @@ impl Table {
     pub fn truncate(&mut self, len: usize) {
         self.removes += (self.len() - len) as u64;
         self.entities.truncate(len);
+        self.count_if_emptied();
         self.side.iter_mut().for_each(|column| column.truncate(len));
     }
 }

@@ -26,24 +26,38 @@ impl Table {
         Self::new(self.columns.iter().filter_map(|column| Some((column.component, kind(column)?))).collect())
     }
 
-    /// Takes on the capacity of `model`, or as near to it as the rows allow.
-    pub fn match_capacity(&mut self, model: &Self) {
-        let capacity = model.capacity.max(self.len());
-        if self.capacity != capacity {
-            self.set_capacity(capacity);
+    /// Grows to fit the rows of `model`, and returns by how many rows.
+    ///
+    /// Where that is not far more than the rows need, it takes the model's capacity. It then grows only when the model
+    /// does, and the two can swap memory.
+    pub fn make_room_for(&mut self, model: &Self) -> usize {
+        self.make_room(model.len(), model)
+    }
+
+    /// [`make_room_for`](Self::make_room_for), for any number of rows that `model` has the capacity for.
+    pub fn make_room(&mut self, rows: usize, model: &Self) -> usize {
+        const SMALL_BYTES: usize = 4096;
+        let old = self.capacity;
+        if old < model.capacity {
+            if model.capacity <= (2 * rows).max(SMALL_BYTES / model.row_bytes()) {
+                self.set_capacity(model.capacity);
+            } else if old < rows {
+                self.set_capacity(rows + rows / 2);
+            }
         }
+        self.capacity - old
     }
 
     /// Gives this table the rows of its twin `source`, copying only the blocks that may differ.
     ///
-    /// The columns that `staged` has are not copied. They swap memory with it, which leaves their
+    /// The columns that `staged` has are not copied. They swap values with it, which leaves their
     /// old values in its spare rows. A column that has no lanes here is passed over. The rows that get
     /// another entity are added to `reassigned`, as those of table `id`.
     ///
     /// # Safety
     /// - This table must have the capacity for the rows of `source`, and nothing may be writing that.
-    /// - `staged` must have the same capacity and no rows. In each of its columns that has lanes here, its spare rows
-    ///   must hold a value for each row of `source`.
+    /// - `staged` must have no rows, and the capacity for those of either table. In each of its columns that has lanes
+    ///   here, its spare rows must hold a value for each row of `source`.
     /// - The other columns must be of `Copy` types.
     pub unsafe fn copy_from(
         &mut self,
@@ -66,7 +80,12 @@ impl Table {
             let lanes = self.lanes[column.lanes.clone()].iter_mut();
             if let Some(index) = staged.find(column.component) {
                 for (lane, fresh) in lanes.zip(&mut staged.lanes[usize::from(index.first_lane)..]) {
-                    assert!(lane.try_swap_memory(fresh));
+                    if !lane.try_swap_memory(fresh) {
+                        let bytes = had.max(len) * lane.item_size();
+                        // SAFETY: both lanes have room for so many rows of one type, in separate memory. The swap is
+                        // untyped, so it may move uninitialised bytes.
+                        unsafe { ptr::swap_nonoverlapping(lane.item(0), fresh.item(0), bytes) };
+                    }
                     lane.versions.stamp_rows(0..len, now.version);
                 }
             } else {
@@ -100,6 +119,7 @@ impl Table {
             ControlFlow::Continue(())
         });
         self.side = side;
+        self.count_if_emptied();
     }
 
     fn copy_ids(

@@ -19,7 +19,7 @@ pub use moves::{MAX_RUN, Route};
 use side::SideColumn;
 
 use super::epoch::Epoch;
-use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, TableId, prefetch_bytes};
+use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, Realm, TableId, prefetch_bytes};
 
 /// Where a component is within one table.
 ///
@@ -50,6 +50,8 @@ pub struct Table {
     side: Vec<SideColumn>,
     any_drop: bool,
     watched: bool,
+    /// Whether queries visit it. That is so whenever it has rows.
+    pub(super) is_listed: bool,
     /// Rows that have left.
     pub removes: u64,
     /// Those of them whose place was filled by the last row.
@@ -89,6 +91,7 @@ impl Table {
             by_component: by_component.into(),
             moves: BlockVersions::default(),
             side,
+            is_listed: false,
             removes: 0,
             swap_removes: 0,
             epoch: None,
@@ -136,6 +139,11 @@ impl Table {
     #[inline]
     pub fn written_at(&self, index: ColumnIndex, row: usize) -> impl Iterator<Item = super::Version> {
         self.lanes[self.column(index).lanes.clone()].iter().map(move |lane| lane.versions.of_row(row))
+    }
+
+    #[inline]
+    pub fn realm(&self) -> Realm {
+        if self.has(ComponentId::COSMETIC) { Realm::Cosmetic } else { Realm::Simulation }
     }
 
     /// Whether any of its components is [watched](ColumnType::watched).
@@ -188,6 +196,13 @@ impl Table {
         row * self.capacity + self.side.iter().map(SideColumn::bytes).sum::<usize>()
     }
 
+    /// About how much memory each row takes.
+    pub fn row_bytes(&self) -> usize {
+        size_of::<Entity>()
+            + self.lanes.iter().map(Lane::item_size).sum::<usize>()
+            + self.side.len() * 2 * size_of::<super::Tick>()
+    }
+
     /// Makes sure that there are `additional` spare rows. Whatever was in them may be lost.
     #[inline]
     pub fn reserve(&mut self, additional: usize) {
@@ -204,6 +219,7 @@ impl Table {
 
     pub fn check_invariants(&mut self) {
         let len = self.len();
+        assert!(self.is_listed || self.is_empty(), "a table has rows, but is not listed");
         assert!(len <= self.capacity && self.capacity <= self.entities.capacity());
         for (position, column) in self.columns.iter().enumerate() {
             assert_eq!(self.find(column.component).map(|index| usize::from(index.column)), Some(position));
@@ -228,6 +244,14 @@ impl Table {
     fn raise_epoch(&self) {
         if let Some((epoch, id)) = &self.epoch {
             epoch.raise(Some(*id));
+        }
+    }
+
+    /// Must follow every removal of rows, so that empty tables are taken off the list in time.
+    #[inline]
+    fn count_if_emptied(&self) {
+        if let (true, Some((epoch, _))) = (self.is_empty(), &self.epoch) {
+            epoch.count_emptied();
         }
     }
 

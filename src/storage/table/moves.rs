@@ -25,8 +25,8 @@ impl Tables {
     /// # Safety
     /// The columns that only the target has must be written in the new row before anything reads them or unwinds.
     pub unsafe fn move_entity(&mut self, ids: &mut Entities, entity: Entity, route: Route, version: Version) -> usize {
+        self.receiving(route.target).reserve(1);
         let [source, target] = self.pair_mut(route.source, route.target);
-        target.reserve(1);
         let (new_row, mut row) = (target.len(), [0]);
         let place = Location::new(route.target, new_row);
         let count = ids.relocate_run(&[entity], route.source, &mut source.entities, place, &mut row);
@@ -48,8 +48,8 @@ impl Tables {
         route: Route,
         version: Version,
     ) -> Range<usize> {
+        self.receiving(route.target).reserve(1);
         let [source, target] = self.pair_mut(route.source, route.target);
-        target.reserve(1);
         let (first, mut rows) = (target.len(), [0; MAX_RUN]);
         let rows = &mut rows[..MAX_RUN.min(target.capacity - first)];
         let count = ids.relocate_run(run, route.source, &mut source.entities, Location::new(route.target, first), rows);
@@ -83,6 +83,7 @@ impl Table {
         }
         self.swap_removes += swaps;
         self.removes += rows.len() as u64;
+        self.count_if_emptied();
         if !self.side.is_empty() {
             self.send_side(rows, len, target, first);
         }

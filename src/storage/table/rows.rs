@@ -63,7 +63,10 @@ impl Table {
         if !self.side.is_empty() {
             self.swap_remove_side(row, last);
         }
-        let moved = *self.entities.get(row)?;
+        let Some(&moved) = self.entities.get(row) else {
+            self.count_if_emptied();
+            return None;
+        };
         self.swap_removes += 1;
         self.moves.stamp_row(row, version);
         Some(moved)

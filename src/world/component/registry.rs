@@ -28,7 +28,7 @@ pub struct Requirement {
 type StageDefault = dyn Fn(&Components, &mut StagedValues) + Send + Sync;
 
 impl Components {
-    pub const COSMETIC: ComponentId = ComponentId(0);
+    pub const COSMETIC: ComponentId = ComponentId::COSMETIC;
     pub const DISABLED: ComponentId = ComponentId(1);
 
     pub fn new() -> Self {

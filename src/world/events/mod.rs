@@ -188,6 +188,7 @@ impl World {
     /// Starts a tick, or the per-frame part of a frame, and drops the events that nobody can read any more.
     pub(crate) fn begin_pass(&mut self, pace: Pace) {
         self.pace = pace;
+        self.tables.unlist_empty();
         for position in 0..self.events.queues.len() {
             self.events.queues[position](self, pace);
         }

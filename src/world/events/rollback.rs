@@ -36,7 +36,7 @@ impl QueueMethods {
             },
             save: |world, saved| {
                 let saved = saved.get_or_insert_with(|| Box::new(EventQueue::<E>::default()));
-                saved.downcast_mut::<EventQueue<E>>().expect(FILED).copy_from(Some(world.resource()), clone);
+                saved.downcast_mut::<EventQueue<E>>().expect(FILED).save_from(world.resource(), clone);
             },
             restore: |world, saved| {
                 let saved = saved.map(|saved| saved.downcast_ref().expect(FILED));
@@ -47,6 +47,15 @@ impl QueueMethods {
 }
 
 impl<E> EventQueue<E> {
+    /// Becomes a copy of `source` in a snapshot, and gives back the memory of a past burst.
+    fn save_from(&mut self, source: &Self, clone: impl Fn(&E) -> E) {
+        const SLACK_BYTES: usize = 64 << 10;
+        self.copy_from(Some(source), clone);
+        if (self.events.capacity() / 4).saturating_sub(self.events.len()).saturating_mul(size_of::<E>()) > SLACK_BYTES {
+            self.events.shrink_to_fit();
+        }
+    }
+
     /// Becomes a copy of `source`, or without one, a queue that has never been used.
     fn copy_from(&mut self, source: Option<&Self>, clone: impl Fn(&E) -> E) {
         self.events.clear();
@@ -69,7 +78,7 @@ impl World {
         self.events.saved_queues.iter().zip(&mut saved.queues).for_each(|(methods, saved)| (methods.save)(self, saved));
         saved.removals.resize_with(self.events.removals.len(), EventQueue::default);
         for ((_, log), saved) in self.events.removals.iter().zip(&mut saved.removals) {
-            saved.copy_from(Some(log), Entity::clone);
+            saved.save_from(log, Entity::clone);
         }
     }
 

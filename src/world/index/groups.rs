@@ -104,6 +104,13 @@ impl<K: Hash + Eq + Clone> Groups<K> {
         panics.resume();
     }
 
+    /// Whether it has far more room than members. A copy has as much room.
+    pub fn is_oversized(&self) -> bool {
+        const SLACK: usize = 2048;
+        self.members.capacity() > 16 * self.members.len() + SLACK
+            || self.groups.capacity() > 16 * self.members.len() + SLACK
+    }
+
     pub fn shrink_to_fit(&mut self) {
         self.groups.shrink_to_fit();
         self.members.shrink_to_fit();

@@ -36,6 +36,9 @@ impl<K: Hash + Eq + Clone + Send + Sync + 'static> AnyIndex for Groups<K> {
     fn save(&mut self, copy: &mut dyn AnyIndex, now: Version, scratch: &mut Vec<Entity>) {
         let copy: &mut Self = (copy as &mut dyn Any).downcast_mut().expect(SAME_KEY);
         if copy.version != Some(*self.version.get_or_insert(now)) {
+            if self.is_oversized() {
+                self.shrink_to_fit();
+            }
             copy.copy_from(self);
             scratch.extend(copy.members().filter(|member| member.is_cosmetic()));
             scratch.drain(..).for_each(|cosmetic| copy.leave(cosmetic));

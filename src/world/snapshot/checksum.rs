@@ -53,13 +53,9 @@ impl World {
 impl WorldSnapshot {
     pub fn checksum(&self) -> u64 {
         // SAFETY: those are the methods of these tables, and a snapshot is written only through `&mut`.
-        let tables = unsafe { of_tables(self.occupied_tables(), |component| self.methods(component)) };
+        let tables = unsafe { of_tables(self.tables.occupied(), |component| self.methods(component)) };
         let resources = self.resources.iter().filter_map(|saved| saved.get());
         combine(tables, resources.filter_map(|(methods, value)| (methods.checksum)(value)), self.indexes.iter())
-    }
-
-    pub(super) fn occupied_tables(&self) -> impl Iterator<Item = &Table> {
-        self.order.iter().map(|id| &self.tables[id.index()]).filter(|table| !table.is_empty())
     }
 
     pub(super) fn methods(&self, component: ComponentId) -> &ColumnMethods {

@@ -62,7 +62,8 @@ impl WorldSnapshot {
     }
 
     fn rows(&self) -> impl Iterator<Item = (Entity, Row<'_>)> {
-        self.occupied_tables()
+        self.tables
+            .occupied()
             .flat_map(|table| table.entities().iter().zip(0..).map(move |(&id, row)| (id, (table, row))))
     }
 

@@ -1,6 +1,6 @@
 //! Copies of the simulation's part of a world, and putting them back.
 //!
-//! A snapshot has a twin of each table, so one routine copies in both directions. It notes when it
+//! A snapshot has a twin of each table that has rows, so one routine copies in both directions. It notes when it
 //! was last equal to the world, and only the blocks that have been stamped since then are copied.
 //!
 //! No clock is turned back. A restore brings back the ticks of rows, resources and readers, and
@@ -22,7 +22,7 @@ use super::events::SavedEvents;
 use super::index::IndexCopies;
 use super::resource::SavedResource;
 use super::{Pace, SkippedCommands, World, WorldId};
-use crate::storage::{FirstPanic, Now, ReassignedRows, SavedIds, Table, TableId, Tick, Transfer, Version};
+use crate::storage::{FirstPanic, Now, ReassignedRows, SavedIds, Table, Tick, Transfer, Version};
 
 #[derive(Default)]
 pub struct WorldSnapshot {
@@ -31,10 +31,7 @@ pub struct WorldSnapshot {
     /// When it was last equal to the world.
     synced: Mutex<Now>,
     ids: SavedIds,
-    /// By table id. The twins of cosmetic tables stay empty.
-    tables: Vec<Table>,
-    /// The simulation's tables, in the order that queries visit them.
-    order: Vec<TableId>,
+    tables: tables::SavedTables,
     /// By component id.
     columns: Vec<ColumnMethods>,
     indexes: IndexCopies,
@@ -55,8 +52,7 @@ struct Scalars {
 /// The memory that a world keeps between snapshots and restores.
 #[derive(Default)]
 pub struct SnapshotScratch {
-    /// By table id.
-    staged_tables: Vec<staged::StagedColumns>,
+    tables: tables::TableScratch,
     indexes: IndexCopies,
     reassigned: ReassignedRows,
 }
@@ -84,7 +80,8 @@ impl World {
     /// Makes `saved` a copy of the simulation, in which nothing must be [uncloneable](Self::find_uncloneable).
     /// `along` copies whatever else belongs to it. After a panic, `saved` is of no world.
     pub(crate) fn save(&mut self, saved: &mut WorldSnapshot, along: impl FnOnce()) {
-        if saved.world.take() != Some(self.id) {
+        self.tables.unlist_empty();
+        if saved.world.take() != Some(self.id) || saved.tables.are_oversized_for(self) {
             *saved = WorldSnapshot::default();
         }
         saved.columns.extend(self.components.infos()[saved.columns.len()..].iter().map(|info| info.methods));
@@ -114,7 +111,7 @@ impl World {
         assert!(!is_busy, "a world cannot be restored from inside a command or a load");
         let panics = self.with_snapshot_scratch(|world, scratch, panics| {
             let outcome = panics.attempt(|| {
-                world.stage_tables(saved, scratch);
+                world.stage_tables(saved, &mut scratch.tables);
                 world.stage_indexes(&saved.indexes, &mut scratch.indexes);
             });
             if outcome.is_none() {
@@ -144,12 +141,9 @@ impl World {
         work: impl FnOnce(&mut Self, &mut SnapshotScratch, &mut FirstPanic),
     ) -> FirstPanic {
         let (mut scratch, mut panics) = (std::mem::take(&mut self.buffers.snapshot), FirstPanic::default());
-        let new_tables = self.tables.iter_from(scratch.staged_tables.len());
-        scratch.staged_tables.extend(new_tables.map(|(_, table)| staged::StagedColumns::new(table, &self.components)));
-
         let id = self.id;
         work(self, &mut scratch, &mut panics);
-        scratch.staged_tables.iter_mut().for_each(|staged| staged.clear(&mut panics));
+        scratch.tables.clear(&mut panics);
         scratch.indexes.clear(&mut panics);
         if self.id == id {
             self.buffers.snapshot = scratch;
@@ -161,10 +155,5 @@ impl World {
     fn mark_synced(&mut self, saved: &WorldSnapshot) {
         *saved.synced.lock().unwrap_or_else(PoisonError::into_inner) = self.now;
         self.now = Now { tick: self.now.tick.plus(1), version: Version(self.now.version.0 + 1) };
-    }
-
-    /// The tables that have simulation entities, in the order that queries visit them.
-    pub(crate) fn simulation_tables(&self) -> impl Iterator<Item = &Table> {
-        self.tables.listed().map(|(_, table)| table).filter(|table| !table.is_empty() && !tables::is_cosmetic(table))
     }
 }

@@ -37,14 +37,14 @@ impl StagedColumns {
     pub unsafe fn stage(&mut self, source: &Table, target: &Table, restores: bool) {
         assert!(source.len() <= target.capacity());
         if !self.columns.is_empty() {
-            self.spare.match_capacity(target);
+            self.spare.make_room(source.len().max(target.len()), target);
         }
         for (position, (copy, filled)) in self.columns.iter_mut().enumerate() {
             let component = self.spare.columns()[position].component;
             match *copy {
                 CopyMethod::Transient(_) if !restores => {}
-                // SAFETY: `fill` is for this component, `spare` has the capacity of `target`, which fits the rows of
-                // `source`, and that has no writer.
+                // SAFETY: `fill` is for this component, `spare` has room for the rows of `source`, and that has no
+                // writer.
                 CopyMethod::Cloned(fill) | CopyMethod::Transient(fill) => unsafe {
                     fill(source, &mut self.spare, component, filled)
                 },
@@ -88,7 +88,7 @@ impl StagedColumns {
                 *filled = target.len();
             }
         }
-        // SAFETY: `stage` checked the capacity, matched it, and filled `spare`, which has every column that is not
+        // SAFETY: `stage` checked the capacity, and made room in and filled `spare`, which has every column that is not
         // `Copy`.
         unsafe { target.copy_from(source, &mut self.spare, transfer, id, reassigned) };
     }

@@ -1,40 +1,107 @@
 //! Saving and restoring the rows, and with them which entities are alive and where.
+//!
+//! Both take time and memory only for the tables that have rows on one side or the other.
 
 use super::staged::{StagedColumns, twin_for_snapshot};
 use super::{SnapshotScratch, WorldSnapshot};
-use crate::storage::{Table, TableId};
-use crate::world::{Components, World};
+use crate::storage::{FirstPanic, LocalMap, Realm, SavedOrder, Table, TableId};
+use crate::world::World;
 
-pub(super) fn is_cosmetic(table: &Table) -> bool {
-    table.has(Components::COSMETIC)
+/// About what a table takes before it has any row.
+const TABLE_BYTES: usize = 2048;
+
+/// The simulation's tables, as a snapshot holds them.
+#[derive(Default)]
+pub(super) struct SavedTables {
+    /// One that has been emptied is kept, for its memory.
+    twins: LocalMap<TableId, Table>,
+    /// The tables that have rows, in the order that queries visit them.
+    occupied: Vec<TableId>,
+    order: SavedOrder,
+    /// The memory of the twins, used or not.
+    bytes: usize,
+}
+
+impl SavedTables {
+    pub fn occupied(&self) -> impl Iterator<Item = &Table> {
+        self.occupied.iter().map(|id| &self.twins[id])
+    }
+
+    /// Whether these hold far more memory than the world now needs. Below that, keeping it spares allocations.
+    pub fn are_oversized_for(&self, world: &World) -> bool {
+        const SLACK: usize = 256 << 10;
+        let needed = || world.simulation_tables().map(|table| table.len() * table.row_bytes() + TABLE_BYTES);
+        self.bytes > SLACK && self.bytes - SLACK > needed().sum::<usize>().saturating_mul(4)
+    }
+}
+
+/// What a world keeps for the tables that have been part of a transfer.
+#[derive(Default)]
+pub(super) struct TableScratch {
+    /// Those of the present transfer.
+    involved: Vec<TableId>,
+    staged: LocalMap<TableId, StagedColumns>,
+    /// These stand for the twins that a snapshot lacks.
+    empty_twins: LocalMap<TableId, Table>,
+}
+
+impl TableScratch {
+    /// Drops the values that a transfer has left here.
+    pub fn clear(&mut self, panics: &mut FirstPanic) {
+        for id in self.involved.drain(..) {
+            self.staged.get_mut(&id).into_iter().for_each(|staged| staged.clear(panics));
+        }
+    }
+
+    fn for_each_staged(&mut self, saved: &SavedTables, mut each: impl FnMut(TableId, &Table, &mut StagedColumns)) {
+        for id in &self.involved {
+            let twin = saved.twins.get(id).unwrap_or_else(|| &self.empty_twins[id]);
+            each(*id, twin, self.staged.get_mut(id).expect("it was made for staging"));
+        }
+    }
 }
 
 impl World {
-    pub(super) fn save_tables(&mut self, saved: &mut WorldSnapshot, scratch: &mut SnapshotScratch) {
-        let (transfer, SnapshotScratch { staged_tables, reassigned, .. }) = (saved.transfer(false, self.now), scratch);
-        let new_tables = self.tables.iter_from(saved.tables.len());
-        saved.tables.extend(new_tables.map(|(_, table)| twin_for_snapshot(table, &self.components)));
-        saved.order.clear();
-        saved.order.extend(self.tables.listed().filter(|(_, table)| !is_cosmetic(table)).map(|(id, _)| id));
-
-        reassigned.start(&self.entities);
-        for (((id, table), twin), staged) in self.tables.iter_from(0).zip(&mut saved.tables).zip(staged_tables) {
-            if needs_copy(table, twin) {
-                twin.match_capacity(table);
-                // SAFETY: `twin` and `staged` were made for `table`, staging comes just before the commit, and the
-                // world is borrowed exclusively.
-                unsafe {
-                    staged.stage(table, twin, false);
-                    staged.commit(table, twin, transfer, id, reassigned);
-                }
-            }
-        }
-        self.entities.save(&mut saved.ids, transfer, reassigned);
+    /// The tables that have simulation entities, in the order that queries visit them.
+    pub(crate) fn simulation_tables(&self) -> impl Iterator<Item = &Table> {
+        self.occupied_ids().map(|id| &self.tables[id])
     }
 
-    pub(super) fn stage_tables(&mut self, saved: &WorldSnapshot, scratch: &mut SnapshotScratch) {
-        self.for_each_twin(saved, &mut scratch.staged_tables, |world, id, twin, staged| {
-            let table = &mut world.tables[id];
+    pub(super) fn save_tables(&mut self, saved: &mut WorldSnapshot, scratch: &mut SnapshotScratch) {
+        let (transfer, SnapshotScratch { tables: scratch, reassigned, .. }) =
+            (saved.transfer(false, self.now), scratch);
+        let SavedTables { twins, occupied, order, bytes } = &mut saved.tables;
+        self.involve_tables(occupied, scratch);
+        occupied.clear();
+        occupied.extend(self.occupied_ids());
+        self.tables.save_order(order);
+
+        self.entities.begin_save(&saved.ids, reassigned);
+        for &id in &scratch.involved {
+            let table = &self.tables[id];
+            let twin = twins.entry(id).or_insert_with(|| {
+                *bytes += TABLE_BYTES;
+                twin_for_snapshot(table, &self.components)
+            });
+            *bytes += twin.make_room_for(table) * twin.row_bytes();
+            let staged = scratch.staged.get_mut(&id).expect("it was made for staging");
+            // SAFETY: `twin` and `staged` were made for `table`, staging comes just before the commit, and the world is
+            // borrowed exclusively.
+            unsafe {
+                staged.stage(table, twin, false);
+                staged.commit(table, twin, transfer, id, reassigned);
+            }
+        }
+        self.entities.save(&mut saved.ids, reassigned);
+    }
+
+    pub(super) fn stage_tables(&mut self, saved: &WorldSnapshot, scratch: &mut TableScratch) {
+        self.involve_tables(&saved.tables.occupied, scratch);
+        for &id in scratch.involved.iter().filter(|id| !saved.tables.twins.contains_key(id)) {
+            scratch.empty_twins.entry(id).or_insert_with(|| twin_for_snapshot(&self.tables[id], &self.components));
+        }
+        scratch.for_each_staged(&saved.tables, |id, twin, staged| {
+            let table = &mut self.tables[id];
             table.reserve(twin.len().saturating_sub(table.len()));
             // SAFETY: `twin` and `staged` were made for `table`, and a snapshot is written only through `&mut`.
             unsafe { staged.stage(twin, table, true) };
@@ -43,49 +110,32 @@ impl World {
 
     /// The tables must have been staged. This does not unwind.
     pub(super) fn restore_tables(&mut self, saved: &WorldSnapshot, scratch: &mut SnapshotScratch) {
-        let (transfer, SnapshotScratch { staged_tables, reassigned, .. }) = (saved.transfer(true, self.now), scratch);
-        self.for_each_twin(saved, staged_tables, |world, _, twin, staged| {
-            staged.keep_transients(twin, &world.entities, &mut world.tables);
+        let (transfer, SnapshotScratch { tables: scratch, reassigned, .. }) = (saved.transfer(true, self.now), scratch);
+        scratch.for_each_staged(&saved.tables, |_, twin, staged| {
+            staged.keep_transients(twin, &self.entities, &mut self.tables);
         });
 
-        reassigned.start(&self.entities);
-        self.for_each_twin(saved, staged_tables, |world, id, twin, staged| {
+        self.entities.begin_restore(&saved.ids, reassigned);
+        scratch.for_each_staged(&saved.tables, |id, twin, staged| {
             // SAFETY: `stage_tables` staged the same pairs, no row has come or gone since, and the snapshot is shared.
-            unsafe { staged.commit(twin, &mut world.tables[id], transfer, id, reassigned) };
+            unsafe { staged.commit(twin, &mut self.tables[id], transfer, id, reassigned) };
         });
-        self.entities.restore(&saved.ids, transfer, reassigned);
+        self.entities.restore(&saved.ids, reassigned);
         reassigned.reattach_side_data(&self.entities, &mut self.tables);
+        self.tables.restore_order(&saved.tables.order, &saved.tables.occupied);
+    }
 
-        if self.tables.relist(&saved.order, is_cosmetic) {
-            // An edge would lead to a table without listing it.
-            self.edges = Default::default();
+    /// Lists, once each, the tables that have rows in the world or are `occupied` in a snapshot.
+    fn involve_tables(&self, occupied: &[TableId], scratch: &mut TableScratch) {
+        let emptied = occupied.iter().copied().filter(|&id| self.tables[id].is_empty());
+        scratch.involved.extend(self.occupied_ids().chain(emptied));
+        for &id in &scratch.involved {
+            scratch.staged.entry(id).or_insert_with(|| StagedColumns::new(&self.tables[id], &self.components));
         }
     }
 
-    /// Shows `each` the tables that a restore may change, with their twins and staged columns.
-    fn for_each_twin(
-        &mut self,
-        saved: &WorldSnapshot,
-        staged_tables: &mut [StagedColumns],
-        mut each: impl FnMut(&mut Self, TableId, &Table, &mut StagedColumns),
-    ) {
-        for (id, staged) in self.tables.ids().zip(staged_tables) {
-            let empty_twin;
-            let twin = match saved.tables.get(id.index()) {
-                Some(twin) => twin,
-                None if self.tables[id].is_empty() || is_cosmetic(&self.tables[id]) => continue,
-                None => {
-                    empty_twin = twin_for_snapshot(&self.tables[id], &self.components);
-                    &empty_twin
-                }
-            };
-            if needs_copy(&self.tables[id], twin) {
-                each(self, id, twin, staged);
-            }
-        }
+    fn occupied_ids(&self) -> impl Iterator<Item = TableId> {
+        let tables = self.tables.listed().filter(|(_, table)| !table.is_empty() && table.realm() == Realm::Simulation);
+        tables.map(|(id, _)| id)
     }
-}
-
-fn needs_copy(table: &Table, twin: &Table) -> bool {
-    !(is_cosmetic(table) || table.is_empty() && twin.is_empty())
 }

@@ -58,6 +58,7 @@ impl World {
         };
 
         let (target, now) = (edge.target, self.now);
+        self.tables.receiving(target);
         let [from, to] = self.tables.pair_mut(source, target);
         to.reserve_for(from);
         let mut panics = FirstPanic::default();
@@ -84,6 +85,7 @@ impl World {
     }
 
     fn remove_along(&mut self, source: TableId, RemoveEdge { target, component, watched, .. }: RemoveEdge) {
+        self.tables.receiving(target);
         let [from, to] = self.tables.pair_mut(source, target);
         to.reserve_for(from);
         let len = from.len();

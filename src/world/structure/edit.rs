@@ -145,7 +145,7 @@ impl World {
         let target = self.tables.for_components(&mut set, |id| self.components[id].column);
         edit.set = set;
         if target != edit.source {
-            self.tables[target].reserve(1);
+            self.tables.receiving(target).reserve(1);
         }
         target
     }

@@ -63,7 +63,7 @@ impl World {
         let edge = self.edges.remove::<T>(source, &self.components, &mut self.tables);
         let RemoveEdge { target, component, column, watched } =
             edge.ok_or(EntityError::Missing(entity, type_name::<T>()))?;
-        self.tables[target].reserve(1);
+        self.tables.receiving(target).reserve(1);
 
         let mut panics = FirstPanic::default();
         if watched {

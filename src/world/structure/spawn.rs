@@ -67,7 +67,7 @@ impl World {
             return &self.buffers.spawned;
         };
 
-        let table = &mut self.tables[edge.target];
+        let table = self.tables.receiving(edge.target);
         let first = table.len();
         table.reserve(bundles.size_hint().0.min(room));
         loop {
@@ -100,7 +100,7 @@ impl World {
     /// If `B` holds a component twice, or the total would pass 2^31.
     pub fn reserve<B: Bundle>(&mut self, additional: usize) {
         let table = super::edges::table_for::<B>(&mut self.components, &mut self.tables);
-        self.tables[table].reserve(additional);
+        self.tables.receiving(table).reserve(additional);
         self.entities.reserve(realm_of::<B>(), additional);
     }
 
@@ -155,7 +155,7 @@ impl World {
             return self.insert_by_edit(entity, TableId::NONE, bundle).map(|()| entity);
         };
         // SAFETY: the edge is for spawning a `B` in that table.
-        unsafe { spawn_along(edge, &mut self.tables[edge.target], &mut self.entities, entity, bundle, self.now) };
+        unsafe { spawn_along(edge, self.tables.receiving(edge.target), &mut self.entities, entity, bundle, self.now) };
         Ok(entity)
     }
 

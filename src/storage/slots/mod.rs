@@ -3,9 +3,12 @@
 //! Slots come in pages, which are opened on demand, so ids may be sparse at no cost in memory.
 //! A slot holds its entity's generation and location, or else generation 0, which no entity has.
 
+mod saved;
+
+pub(super) use saved::SavedSlots;
+
 use super::aliases::{Alias, Aliases};
-use super::reassigned::ReassignedRow;
-use super::{Entity, Realm, ReassignedRows, TableId};
+use super::{Entity, Realm, TableId};
 
 pub const PAGE_SLOTS: usize = 1024;
 
@@ -169,44 +172,6 @@ impl Slots {
 
     pub fn count_in_use(&self) -> usize {
         self.pages.iter().flatten().flat_map(|page| page.iter()).filter(|slot| slot.generation != 0).count()
-    }
-
-    /// Makes these equal to `source`, given the rows whose entities differ between the two.
-    pub fn copy_from(&mut self, source: &Self, reassigned: &ReassignedRows) {
-        let few = reassigned.all();
-        match few {
-            Some(rows) => rows.iter().for_each(|&(table, change)| self.reassign(table, change)),
-            None => self.aliases.copy_from(&source.aliases),
-        }
-
-        let Self { pages, spare_pages, .. } = self;
-        spare_pages.extend(pages.drain(source.pages.len().min(pages.len())..).flatten());
-        pages.resize_with(source.pages.len(), || None);
-        for (page, original) in pages.iter_mut().zip(&source.pages) {
-            match (&mut *page, original) {
-                (_, None) => spare_pages.extend(page.take()),
-                (Some(_), Some(_)) if few.is_some() => {}
-                (Some(page), Some(original)) => **page = **original,
-                // No reassigned row has opened it, so no slot of it is in use, and its aliases do not matter.
-                (None, Some(original)) => *page = Some(copy_of(original, spare_pages)),
-            }
-        }
-    }
-
-    fn reassign(&mut self, table: TableId, ReassignedRow { row, old, new }: ReassignedRow) {
-        let address = self.address(Location::new(table, row));
-        // The old entity's slot may have gone to a new one elsewhere already.
-        if let Some(slot) = old.map(|old| slot_in(&mut self.pages, old))
-            && slot.address == address
-        {
-            slot.generation = 0;
-        }
-        if let Some(new) = new {
-            if !matches!(self.pages.get(page_of(new)), Some(Some(_))) {
-                self.open(page_of(new));
-            }
-            *slot_in(&mut self.pages, new) = Slot { generation: new.generation(), address };
-        }
     }
 
     #[inline(always)]

@@ -1,0 +1,107 @@
+//! Slots in snapshots.
+//!
+//! A snapshot holds a copy of them only while enough are in use. Otherwise it holds which pages are open, and a restore
+//! finds every slot that differs from the rows that it reassigns.
+
+use super::{Location, PAGE_SLOTS, Slot, Slots, copy_of, page_of, slot_in};
+use crate::storage::reassigned::ReassignedRow;
+use crate::storage::{ReassignedRows, TableId};
+
+#[derive(Default)]
+pub struct SavedSlots {
+    /// Unless `is_whole`, this is out of date and only kept for its memory.
+    copy: Slots,
+    is_whole: bool,
+    /// Unless `is_whole`, whether each page is open.
+    open_pages: Vec<bool>,
+}
+
+impl SavedSlots {
+    pub fn is_whole(&self) -> bool {
+        self.is_whole
+    }
+}
+
+impl Slots {
+    /// Whether a copy is small enough beside so many living entities.
+    pub fn are_worth_saving(&self, alive: usize) -> bool {
+        const MOST_SLOTS_FOR_AN_ENTITY: usize = 8;
+        let slots = self.open_pages() * PAGE_SLOTS + self.aliases.bytes() / size_of::<Slot>();
+        slots <= alive * MOST_SLOTS_FOR_AN_ENTITY + 2 * PAGE_SLOTS
+    }
+
+    /// From so many reassigned rows on, it is faster to copy every slot.
+    pub fn rows_worth_following(&self) -> usize {
+        /// Following one row may miss the cache twice, and so costs about as much as copying this many slots.
+        const SLOTS_FOR_A_ROW: usize = 32;
+        self.open_pages() * PAGE_SLOTS / SLOTS_FOR_A_ROW
+    }
+
+    pub fn save(&self, saved: &mut SavedSlots, alive: usize, reassigned: &ReassignedRows) {
+        saved.is_whole = self.are_worth_saving(alive);
+        saved.open_pages.clear();
+        if saved.is_whole {
+            saved.copy.copy_from(self, reassigned);
+        } else {
+            saved.open_pages.extend(self.pages.iter().map(Option::is_some));
+        }
+    }
+
+    pub fn restore(&mut self, saved: &SavedSlots, reassigned: &ReassignedRows) {
+        if saved.is_whole {
+            return self.copy_from(&saved.copy, reassigned);
+        }
+        let rows = reassigned.all().expect("without a copy of the slots, every row is listed");
+        rows.iter().for_each(|&(table, change)| self.reassign(table, change));
+        self.set_page_count(saved.open_pages.len());
+        for (page, &is_open) in saved.open_pages.iter().enumerate() {
+            if !is_open {
+                self.spare_pages.extend(self.pages[page].take());
+            } else if self.pages[page].is_none() {
+                self.open(page);
+            }
+        }
+    }
+
+    /// Makes these equal to `source`, given the rows whose entities differ between the two.
+    fn copy_from(&mut self, source: &Self, reassigned: &ReassignedRows) {
+        let few = reassigned.all();
+        match few {
+            Some(rows) => rows.iter().for_each(|&(table, change)| self.reassign(table, change)),
+            None => self.aliases.copy_from(&source.aliases),
+        }
+
+        self.set_page_count(source.pages.len());
+        let Self { pages, spare_pages, .. } = self;
+        for (page, original) in pages.iter_mut().zip(&source.pages) {
+            match (&mut *page, original) {
+                (_, None) => spare_pages.extend(page.take()),
+                (Some(_), Some(_)) if few.is_some() => {}
+                (Some(page), Some(original)) => **page = **original,
+                // No reassigned row has opened it, so no slot of it is in use, and its aliases do not matter.
+                (None, Some(original)) => *page = Some(copy_of(original, spare_pages)),
+            }
+        }
+    }
+
+    fn set_page_count(&mut self, count: usize) {
+        self.spare_pages.extend(self.pages.drain(count.min(self.pages.len())..).flatten());
+        self.pages.resize_with(count, || None);
+    }
+
+    fn reassign(&mut self, table: TableId, ReassignedRow { row, old, new }: ReassignedRow) {
+        let address = self.address(Location::new(table, row));
+        // The old entity's slot may have gone to a new one elsewhere already.
+        if let Some(slot) = old.map(|old| slot_in(&mut self.pages, old))
+            && slot.address == address
+        {
+            slot.generation = 0;
+        }
+        if let Some(new) = new {
+            if !matches!(self.pages.get(page_of(new)), Some(Some(_))) {
+                self.open(page_of(new));
+            }
+            *slot_in(&mut self.pages, new) = Slot { generation: new.generation(), address };
+        }
+    }
+}
