@@ -8,6 +8,7 @@
 
 mod boot;
 mod cleanup;
+mod companions;
 mod frame_hooks;
 mod inspect;
 #[cfg(feature = "serde")]
@@ -31,6 +32,7 @@ use std::time::Duration;
 #[cfg(feature = "window-core")]
 pub(crate) use boot::WARM_UP_REST;
 pub use boot::WarmUpStatus;
+pub use companions::companions;
 pub use inspect::Profiler;
 pub use phase::Phase;
 pub use plugin::Plugin;

@@ -1,6 +1,8 @@
 use glam::Vec2;
 use stoa_derive::Component;
 
+use crate::world::{Checksum, Digest};
+
 /// Where an entity is relative to its parent, or to the world if it has none.
 ///
 /// A point is scaled, then rotated, then translated. [`propagate_transforms`](crate::propagate_transforms)
@@ -55,8 +57,9 @@ impl Default for Transform {
 
 /// Where an entity is in the world, as of the last [`propagate_transforms`](crate::propagate_transforms).
 ///
-/// It cannot hold a shear. A rotated child of an unevenly scaled parent has its origin in the right
-/// place, but is stretched along its own axes rather than along the parent's.
+/// A rotated child of an unevenly scaled parent is sheared, which a rotation and a scale cannot express. Its methods
+/// allow for that, so points and descendants are in the right place at any depth. What is drawn from `rotation` and
+/// `scale` is stretched along the child's own axes rather than along the parent's.
 ///
 /// ```
 /// # use stoa::prelude::*;
@@ -64,7 +67,7 @@ impl Default for Transform {
 /// let muzzle = cannon.transform_point([8.0, 0.0]);
 /// assert_eq!(muzzle, Vec2::new(116.0, 50.0));
 /// ```
-#[derive(stoa_derive::Checksum, Component, Clone, Copy, Debug, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(soa)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
@@ -75,16 +78,26 @@ pub struct GlobalTransform {
     pub rotation: f32,
     /// The stretch along the entity's own axes.
     pub scale: Vec2,
+    /// Where the x and y axes really go before the rotation, less where `scale` takes them.
+    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_zero"))]
+    shear: [Vec2; 2],
+}
+
+const NO_SHEAR: [Vec2; 2] = [Vec2::ZERO; 2];
+
+#[inline]
+fn is_zero(shear: &[Vec2; 2]) -> bool {
+    *shear == NO_SHEAR
 }
 
 impl GlobalTransform {
     /// Leaves every point where it is. This is the default.
-    pub const IDENTITY: Self = Self { translation: Vec2::ZERO, rotation: 0.0, scale: Vec2::ONE };
+    pub const IDENTITY: Self = Self { translation: Vec2::ZERO, rotation: 0.0, scale: Vec2::ONE, shear: NO_SHEAR };
 
     /// Takes a point from the entity's own space to the world.
     #[inline]
     pub fn transform_point(&self, point: impl Into<Vec2>) -> Vec2 {
-        self.translation + Vec2::from_angle(self.rotation).rotate(self.scale * point.into())
+        self.translation + Vec2::from_angle(self.rotation).rotate(self.stretch(point.into()))
     }
 
     /// Where a child with this [`Transform`] is in the world.
@@ -92,10 +105,32 @@ impl GlobalTransform {
     pub fn mul_transform(&self, child: Transform) -> Self {
         // Seen in a mirror, the child turns the other way.
         let mirrored = (self.scale.x < 0.0) != (self.scale.y < 0.0);
-        Self {
-            translation: self.transform_point(child.translation),
-            rotation: self.rotation + if mirrored { -child.rotation } else { child.rotation },
-            scale: self.scale * child.scale,
+        let (turn, scale) = (if mirrored { -child.rotation } else { child.rotation }, self.scale * child.scale);
+        let is_uneven = self.scale.x.abs() != self.scale.y.abs();
+        let shear = if is_zero(&self.shear) && !(is_uneven && child.rotation != 0.0) {
+            NO_SHEAR
+        } else {
+            let (forth, back) = (Vec2::from_angle(child.rotation), Vec2::from_angle(-turn));
+            Vec2::AXES.map(|axis| back.rotate(self.stretch(forth.rotate(child.scale * axis))) - scale * axis)
+        };
+        Self { translation: self.transform_point(child.translation), rotation: self.rotation + turn, scale, shear }
+    }
+
+    /// All that happens to a point before the rotation.
+    #[inline]
+    fn stretch(&self, point: Vec2) -> Vec2 {
+        let ([x, y], scaled) = (self.shear, self.scale * point);
+        if is_zero(&self.shear) { scaled } else { scaled + x * point.x + y * point.y }
+    }
+}
+
+/// A shear counts only where there is one, as in a saved game.
+impl Checksum for GlobalTransform {
+    #[inline]
+    fn feed(&self, digest: &mut Digest) {
+        (self.translation, self.rotation, self.scale).feed(digest);
+        if !is_zero(&self.shear) {
+            self.shear.feed(digest);
         }
     }
 }
@@ -109,6 +144,6 @@ impl Default for GlobalTransform {
 impl From<Transform> for GlobalTransform {
     #[inline]
     fn from(Transform { translation, rotation, scale }: Transform) -> Self {
-        Self { translation, rotation, scale }
+        Self { translation, rotation, scale, shear: NO_SHEAR }
     }
 }

@@ -50,7 +50,7 @@ pub(crate) use slots::{PAGE_SLOTS, page_of};
 pub(crate) use table::{ColumnIndex, MAX_RUN, ReorderScratch, Route, Table, Transfer};
 pub(crate) use tables::{TableId, Tables};
 pub(crate) use ticks::{ChangeTicks, GROUP_ROWS, TickLane};
-pub(crate) use unwind::FirstPanic;
+pub(crate) use unwind::{FirstPanic, fail_system};
 
 use row_bits::RowBits;
 

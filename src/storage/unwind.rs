@@ -1,6 +1,13 @@
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 
+/// Panics without printing, where the scheduler will catch it and panic anew with the name of the system.
+#[cold]
+pub fn fail_system(message: String) -> ! {
+    assert!(cfg!(panic = "unwind"), "{message}");
+    resume_unwind(Box::new(message))
+}
+
 /// Holds back a panic in the user's code until the operation that called it is complete.
 #[derive(Default)]
 #[must_use = "a caught panic must be resumed"]

@@ -37,7 +37,7 @@ pub trait Lerp: Copy {
 }
 
 macro_rules! lerp {
-    ($($value:ty: $length:ident),*) => {$(
+    ($($value:ty: $length:expr),*) => {$(
         impl Lerp for $value {
             #[inline]
             fn lerp(self, other: Self, fraction: f32) -> Self {
@@ -46,12 +46,19 @@ macro_rules! lerp {
 
             #[inline]
             fn distance(self, other: Self) -> f32 {
-                (other - self).$length()
+                $length(other - self)
             }
         }
     )*};
 }
-lerp!(f32: abs, Vec2: length, Vec3: length, Vec4: length);
+lerp!(f32: f32::abs, Vec2: Vec2::length, Vec3: Vec3::length, Vec4: portable_length);
+
+/// `Vec4::length` adds the squares in an order that depends on the platform. This is the order of x86.
+#[inline]
+fn portable_length(vector: Vec4) -> f32 {
+    let [x, y, z, w] = (vector * vector).to_array();
+    ((x + z) + (y + w)).sqrt()
+}
 
 /// How a [`Tween`]'s speed varies.
 ///
@@ -177,6 +184,8 @@ impl Follow {
     }
 
     /// Sets the distance from which it jumps onto the target.
+    ///
+    /// With one above 0 it always arrives: a step that rounding would swallow is lengthened until it shows.
     #[must_use]
     pub const fn snap_within(self, distance: f32) -> Self {
         Self { snap_distance: distance, ..self }
@@ -187,8 +196,16 @@ impl Follow {
     #[must_use]
     pub fn step<T: Lerp>(self, current: T, target: T, delta_secs: f32) -> T {
         if self.rate > 0.0 && delta_secs > 0.0 {
-            let fraction = -libm::expm1f(-self.rate * delta_secs);
-            let next = current.lerp(target, fraction);
+            let mut fraction = -libm::expm1f(-self.rate * delta_secs);
+            let mut next = current.lerp(target, fraction);
+            if self.snap_distance > 0.0 {
+                let gap = current.distance(target);
+                let least_progress = 0.5 * fraction * gap;
+                while gap > self.snap_distance && gap - next.distance(target) <= least_progress && fraction < 1.0 {
+                    fraction = (2.0 * fraction).clamp(f32::MIN_POSITIVE, 1.0);
+                    next = current.lerp(target, fraction);
+                }
+            }
             if fraction == 1.0 || next.distance(target) <= self.snap_distance { target } else { next }
         } else {
             current

@@ -118,10 +118,14 @@ impl Rng {
         T::sample(range, self)
     }
 
-    /// True with this probability.
+    /// True with this probability, to the nearest multiple of 2^-48 above. It takes one draw.
     #[inline]
     pub fn chance(&mut self, probability: f32) -> bool {
-        self.fraction() < probability
+        const STEPS: f32 = (1 << 24) as f32;
+        // An `f32` holds 24 of the bits. Only if those tie with the probability do the next 24 decide.
+        let bits = self.bits();
+        let [coarse, fine] = [bits >> 40, bits >> 16].map(|bits| (bits as u32 & 0xFF_FFFF) as f32);
+        fine < (probability * STEPS - coarse) * STEPS
     }
 
     /// A vector of length 1.
@@ -176,9 +180,41 @@ pub(crate) fn finalize_hash(value: u64) -> u64 {
 
 #[cfg(test)]
 mod tests {
+    use super::{GOLDEN_GAMMA, Rng};
+
+    /// A generator whose next draw is `bits`.
+    fn about_to_draw(bits: u64) -> Rng {
+        let unshift = |value: u64, by: u32| value ^ value >> by ^ value >> (2 * by);
+        let value = unshift(bits, 31).wrapping_mul(0x3196_42B2_D24D_8EC3);
+        let value = unshift(value, 27).wrapping_mul(0x96DE_1B17_3F11_9089);
+        let rng = Rng(unshift(value, 30).wrapping_sub(GOLDEN_GAMMA));
+        assert_eq!(rng.clone().bits(), bits);
+        rng
+    }
+
+    #[test]
+    fn a_chance_is_met_by_its_share_of_the_draws() {
+        for probability in [1e-12, 1e-9, 3e-8, 1e-7, 0.001, 0.3, 0.5, 0.999_999_9] {
+            let first_miss = ((f64::from(probability) * 2_f64.powi(48)).ceil() as u64) << 16;
+            assert!(about_to_draw(first_miss - 1).chance(probability), "{probability}");
+            assert!(!about_to_draw(first_miss).chance(probability), "{probability}");
+        }
+        assert!(!about_to_draw(1 << 16).chance(1e-30));
+        for draw in [0, u64::MAX] {
+            let outcomes = [-1.0, 0.0, f32::NAN, 1.0, f32::INFINITY].map(|sure| about_to_draw(draw).chance(sure));
+            assert_eq!(outcomes, [false, false, false, true, true]);
+        }
+    }
+
+    #[test]
+    fn a_chance_takes_one_draw_and_agrees_with_its_fraction() {
+        let (mut rng, mut twin) = (Rng(7), Rng(7));
+        assert!((0..10_000).all(|_| rng.chance(0.3) == (twin.fraction() < 0.3)) && rng == twin);
+    }
+
     #[test]
     fn the_generator_gives_the_published_splitmix64_sequence() {
-        let mut rng = super::Rng(0);
+        let mut rng = Rng(0);
         assert_eq!([rng.bits(), rng.bits()], [0xE220_A839_7B1D_CDAF, 0x6E78_9E6A_A1B9_65F4]);
     }
 }

@@ -58,7 +58,7 @@ pub(crate) use events::{EventQueue, Pace};
 pub use field_ref::FieldRef;
 pub use index::{ChildOf, Key, Lookup, Members, Name, Related, Relation};
 pub use resource::Resource;
-pub(crate) use resource::{ResourceId, absent as absent_resource};
+pub(crate) use resource::{ResourceId, absent_resource};
 pub use snapshot::Difference;
 pub(crate) use snapshot::WorldSnapshot;
 pub use stats::TableStats;

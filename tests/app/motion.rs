@@ -72,3 +72,18 @@ fn following_stays_put_without_time_or_a_rate() {
         assert_eq!(Follow::new(rate).snap_within(10.0).step(1.0, 2.0, seconds), 1.0);
     }
 }
+
+#[test]
+fn a_follow_with_a_snap_distance_arrives_far_from_the_origin_and_in_short_steps() {
+    let follow = Follow::new(2.0).snap_within(0.01);
+    for (start, delta) in [(Vec2::new(1e5, 0.0), 1.0 / 60.0), (Vec2::splat(5000.0), 1e-4), (Vec2::splat(-3e6), 0.001)] {
+        let (target, mut at) = (start + Vec2::new(40.0, -7.0), start);
+        // The gap takes a little over 4 seconds to close.
+        for _ in 0..(5.0 / delta) as u32 {
+            let next = follow.step(at, target, delta);
+            assert!(next == target || next.distance(target) < at.distance(target), "it is stuck at {at}");
+            at = next;
+        }
+        assert_eq!(at, target);
+    }
+}

@@ -9,6 +9,7 @@ mod flushes;
 mod groups;
 mod inspection;
 mod ordering;
+mod panic_output;
 mod parallelism;
 mod parameters;
 mod random;

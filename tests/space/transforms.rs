@@ -112,7 +112,9 @@ proptest! {
     }
 
     #[test]
-    fn even_scales_and_mirrors_compose_as_matrices_do(chain in vec(transform(), 1..5)) {
+    fn transforms_compose_as_matrices_do(links in vec((transform(), prop_oneof![Just(1.0), 0.0_f32..2.0]), 1..5)) {
+        let stretched = |(link, by): (Transform, f32)| Transform { scale: link.scale * Vec2::new(by, 1.0), ..link };
+        let chain = Vec::from_iter(links.into_iter().map(stretched));
         let matrix = |t: &Transform| Affine2::from_scale_angle_translation(t.scale, t.rotation, t.translation);
         let expected: Affine2 = chain.iter().map(matrix).fold(Affine2::IDENTITY, |above, link| above * link);
         let actual = chain.iter().fold(GlobalTransform::IDENTITY, |above, &link| above.mul_transform(link));
@@ -161,4 +163,17 @@ fn a_chain_a_million_deep_propagates() {
     let tip = (1..1_000_000).fold(root, |parent, _| world.spawn((step, ChildOf(parent))));
     app.tick();
     assert_eq!(global(app.world(), tip).unwrap().translation, Vec2::new(1e6, 0.0));
+}
+
+#[test]
+fn a_grandchild_of_an_unevenly_scaled_parent_is_in_the_right_place() {
+    let mut app = propagating_app();
+    let world = app.world_mut();
+    let body = world.spawn(Transform { scale: Vec2::new(3.0, 1.0), ..Transform::IDENTITY });
+    let arm = world.spawn((Transform { rotation: FRAC_PI_2, ..Transform::IDENTITY }, ChildOf(body)));
+    let hand = world.spawn((Transform::from_xy(10.0, 0.0), ChildOf(arm)));
+    app.tick();
+    let [arm, hand] = [arm, hand].map(|entity| global(app.world(), entity).unwrap());
+    assert!(hand.translation.abs_diff_eq(Vec2::new(0.0, 10.0), 1e-4), "{hand:?}");
+    assert_eq!(arm.transform_point([10.0, 0.0]), hand.translation);
 }

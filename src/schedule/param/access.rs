@@ -1,7 +1,7 @@
 //! What a system reads and writes, and whether that conflicts with another.
 
 use crate::query::{AccessMode, QueryAccess, TableFilter};
-use crate::storage::{BorrowFlag, ComponentId, LeaseId};
+use crate::storage::{BorrowFlag, ComponentId, LeaseId, fail_system};
 use crate::world::{ResourceId, World, WorldCell, short_name};
 
 /// All that the parameters of one system have declared.
@@ -76,7 +76,9 @@ impl SystemAccess {
                 Access::Resource { .. } => "keep only the one that writes, or take turns in a `ParamSet`",
             };
             let [first, second] = [earlier.name, name].map(short_name);
-            panic!("`{first}` and `{second}` conflict, since one writes `{data}` and the other uses it: {cure}");
+            fail_system(format!(
+                "`{first}` and `{second}` conflict, since one writes `{data}` and the other uses it: {cure}"
+            ));
         }
         self.params.push(ParamAccess { name, access });
     }

@@ -190,6 +190,12 @@ impl<'w, T: Component> RemovedComponents<'w, T> {
     pub fn read(&mut self) -> impl ExactSizeIterator<Item = Entity> + use<'w, T> {
         self.0.read().copied()
     }
+
+    /// [`read`](Self::read), for only the simulation's entities. Use it in a fixed stage, whose result must not depend
+    /// on [cosmetic](crate::Cosmetic) ones.
+    pub fn read_without_cosmetic(&mut self) -> impl Iterator<Item = Entity> + use<'w, T> {
+        self.read().filter(|entity| !entity.is_cosmetic())
+    }
 }
 
 // SAFETY: it reads only a log of removals, which changes only with the world's structure, and so not during `'w`.

@@ -5,7 +5,7 @@ use std::fmt;
 use std::ops::{Deref, DerefMut};
 
 use super::{Access, Registrar, SystemParam};
-use crate::storage::Tick;
+use crate::storage::{Tick, fail_system};
 use crate::world::{Resource, ResourceId, WorldCell, absent_resource, set_if_neq};
 
 /// Read access to a resource. The system panics if it is absent, unless it takes an `Option` of this.
@@ -198,7 +198,8 @@ macro_rules! required_resource {
             #[inline]
             unsafe fn fetch<'w>(id: &'w mut ResourceId, cell: WorldCell<'w>) -> $parameter<'w, R> {
                 // SAFETY: `register` made the same state and declared the same access as that of the `Option` does.
-                unsafe { Option::<Self>::fetch(id, cell) }.unwrap_or_else(|| absent_resource(type_name::<R>()))
+                unsafe { Option::<Self>::fetch(id, cell) }
+                    .unwrap_or_else(|| fail_system(absent_resource(type_name::<R>())))
             }
         }
     };

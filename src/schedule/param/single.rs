@@ -6,6 +6,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::{Registrar, SystemParam};
 use crate::query::{Query, QueryData, QueryFilter, StateOf};
+use crate::storage::fail_system;
 use crate::world::WorldCell;
 
 /// The item of the only entity that a query matches, such as the player or the playing field.
@@ -90,7 +91,9 @@ unsafe impl<D: QueryData, F: QueryFilter> SystemParam for Single<'_, D, F> {
     unsafe fn fetch<'w>(state: &'w mut Self::State, cell: WorldCell<'w>) -> Self::Item<'w> {
         // SAFETY: `register` made the same state and declared the same access as that of the query does.
         let item = unsafe { Query::<D, F>::fetch(state, cell) }.into_single();
-        Single::new(item.unwrap_or_else(|error| panic!("{error}: take an `Option<Single>` if that can happen")))
+        Single::new(
+            item.unwrap_or_else(|error| fail_system(format!("{error}: take an `Option<Single>` if that can happen"))),
+        )
     }
 }
 

@@ -18,6 +18,7 @@ pub struct Groups<K> {
 struct GroupEnds {
     first: Entity,
     last: Entity,
+    first_simulated: Option<Entity>,
     len: usize,
 }
 
@@ -47,6 +48,11 @@ impl<K: Hash + Eq + Clone> Groups<K> {
         Some(self.groups.get(key)?.first)
     }
 
+    /// The first member that is not cosmetic, or else the first of all.
+    pub fn first_preferring_simulation(&self, key: &K) -> Option<Entity> {
+        self.groups.get(key).map(|group| group.first_simulated.unwrap_or(group.first))
+    }
+
     pub fn join(&mut self, entity: Entity, key: K) {
         self.leave(entity);
         self.version.take_if(|_| !entity.is_cosmetic());
@@ -54,7 +60,13 @@ impl<K: Hash + Eq + Clone> Groups<K> {
             keep_half_empty(&mut self.groups, for_groups);
             keep_half_empty(&mut self.members, for_members);
         }
-        let group = self.groups.entry(key.clone()).or_insert(GroupEnds { first: entity, last: entity, len: 0 });
+        let group = self.groups.entry(key.clone()).or_insert(GroupEnds {
+            first: entity,
+            last: entity,
+            first_simulated: None,
+            len: 0,
+        });
+        group.first_simulated = group.first_simulated.or((!entity.is_cosmetic()).then_some(entity));
         let previous = (group.len > 0).then_some(group.last);
         (group.last, group.len) = (entity, group.len + 1);
         if let Some(previous) = self.member(previous) {
@@ -75,6 +87,10 @@ impl<K: Hash + Eq + Clone> Groups<K> {
         }
         let Some(group) = self.groups.get_mut(&key) else { return };
         group.len -= 1;
+        if group.first_simulated == Some(entity) {
+            let mut later = std::iter::successors(next, |member| self.members.get(member)?.next);
+            group.first_simulated = later.find(|member| !member.is_cosmetic());
+        }
         match (previous, next) {
             (None, None) => drop(self.groups.remove(&key)),
             (None, Some(next)) => group.first = next,
@@ -125,6 +141,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
                 assert!(self.members[&entity].key == *key && self.members[&entity].previous == previous);
                 previous = Some(entity);
             }
+            assert_eq!(group.first_simulated, Members::of(Some(self), key).without_cosmetic().next());
             assert_eq!((previous, self.next_after(group.last)), (Some(group.last), None));
         }
         assert_eq!(self.groups.values().map(|group| group.len).sum::<usize>(), self.members.len());
@@ -158,6 +175,22 @@ impl<'w, K: Hash + Eq> Members<'w, K> {
     pub(super) fn of(groups: Option<&'w Groups<K>>, key: &K) -> Self {
         let group = groups.and_then(|groups| groups.groups.get(key));
         Self { groups, next: group.map(|group| group.first), len: group.map_or(0, |group| group.len) }
+    }
+}
+
+impl<'w, K> Members<'w, K> {
+    /// Only the simulation's entities. Use it in a fixed stage, whose result must not depend on
+    /// [cosmetic](crate::Cosmetic) ones.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// let mut world = World::new();
+    /// let tank = world.spawn(());
+    /// let [_name_tag, turret] = [world.spawn((Cosmetic, ChildOf(tank))), world.spawn(ChildOf(tank))];
+    /// assert!(world.children(tank).without_cosmetic().eq([turret]));
+    /// ```
+    pub fn without_cosmetic(self) -> impl Iterator<Item = Entity> + use<'w, K> {
+        self.filter(|member| !member.is_cosmetic())
     }
 }
 

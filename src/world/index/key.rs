@@ -83,9 +83,9 @@ pub struct Lookup<'w, K>(Option<&'w Groups<K>>);
 opaque_debug!(Lookup<'_, K> where K);
 
 impl<'w, K: Key> Lookup<'w, K> {
-    /// The entity that has had this key for longest.
+    /// The entity that has had this key for longest. A cosmetic one is found only if no other has it.
     pub fn find(&self, key: &K) -> Option<Entity> {
-        self.0?.first(key)
+        self.0?.first_preferring_simulation(key)
     }
 
     /// Every entity that has this key.
@@ -95,7 +95,7 @@ impl<'w, K: Key> Lookup<'w, K> {
 }
 
 impl World {
-    /// The entity that has had this [`Key`] for longest.
+    /// The entity that has had this [`Key`] for longest. A cosmetic one is found only if no other has it.
     pub fn find<K: Key>(&self, key: &K) -> Option<Entity> {
         self.lookup().find(key)
     }

@@ -235,6 +235,11 @@ impl Hook<'_> {
 
 #[cold]
 #[track_caller]
-pub(crate) fn absent(resource: &str) -> ! {
-    panic!("the resource `{resource}` does not exist: add it with `insert_resource`, or ask for it as an `Option`");
+fn absent(resource: &str) -> ! {
+    panic!("{}", absent_resource(resource));
+}
+
+#[cold]
+pub(crate) fn absent_resource(name: &str) -> String {
+    format!("the resource `{name}` does not exist: add it with `insert_resource`, or ask for it as an `Option`")
 }

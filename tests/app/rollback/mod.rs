@@ -1,6 +1,7 @@
 //! Snapshots, restores and the checksum.
 
 mod checksum;
+mod cosmetic;
 mod failures;
 mod game;
 mod histories;
