@@ -34,7 +34,7 @@ use crate::world::WorldCell;
 /// The entities that have what `D` asks for and pass the filter `F`.
 ///
 /// Take one as a system parameter, or from [`World::query`](crate::World::query). It visits tables
-/// in the order that they were made, and each table row by row.
+/// in the order of their first use, and each table row by row.
 ///
 /// ```
 /// use stoa::prelude::*;

@@ -1,6 +1,6 @@
 //! The order in which queries visit the tables.
 //!
-//! A table gets its *place* when it is first given rows. A restore takes back the places that came after its snapshot,
+//! A table gets its *place* when it is first given rows, or room for them. A restore takes back the places that came after its snapshot,
 //! so that those tables' next use gives them theirs afresh.
 //!
 //! Queries and snapshots walk only the *listed* tables. Those are all that have rows, and some that do not: empty ones

@@ -5,7 +5,7 @@
 //! 1. Write the public type that says what to draw. It holds nothing of a GPU. Implement [`LayerKind`](kind::LayerKind)
 //!    for it, and [`IntoLayer`] so that `App::add_layer` takes it.
 //! 2. Write its [`Painter`], which owns the pipeline and the buffers, uploads what has changed, and draws.
-//! 3. Export the type from here, from `render` and from the crate's root. The renderer needs no change.
+//! 3. Export the type from here, from `render` and from the `render` topic in `topics.rs`. The renderer needs no change.
 //!
 //! A kind that is only another shader over a quad for each entity needs no painter: it wraps a [`Layer`], as those in
 //! `shapes` do.

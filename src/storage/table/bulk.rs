@@ -19,7 +19,8 @@ impl Table {
     /// Counts the first `count` spare rows of table `id` as those of new entities.
     ///
     /// # Safety
-    /// The table must have so many spare rows, and every column of them must have been written.
+    /// - `id` and `realm` must be this table's, in the world of `ids`.
+    /// - It must have so many spare rows, and every column of them must have been written.
     pub unsafe fn populate(&mut self, id: TableId, count: usize, ids: &mut Entities, realm: Realm, version: Version) {
         if count > 0 {
             self.moves.stamp_rows(self.len()..self.len() + count, version);

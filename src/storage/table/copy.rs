@@ -55,6 +55,7 @@ impl Table {
     /// another entity are added to `reassigned`, as those of table `id`.
     ///
     /// # Safety
+    /// - One of the two must be the other's twin.
     /// - This table must have the capacity for the rows of `source`, and nothing may be writing that.
     /// - `staged` must have no rows, and the capacity for those of either table. In each of its columns that has lanes
     ///   here, its spare rows must hold a value for each row of `source`.

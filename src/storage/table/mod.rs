@@ -200,7 +200,7 @@ impl Table {
     pub fn row_bytes(&self) -> usize {
         size_of::<Entity>()
             + self.lanes.iter().map(Lane::item_size).sum::<usize>()
-            + self.side.len() * 2 * size_of::<super::Tick>()
+            + self.side.iter().map(SideColumn::row_bytes).sum::<usize>()
     }
 
     /// Makes sure that there are `additional` spare rows. Whatever was in them may be lost.

@@ -1,7 +1,7 @@
 //! Moving entities from one table to another, one or a run at a time.
 //!
-//! A run ends as if its entities had moved one by one, but it goes through each array on its own. These loops
-//! wait less for memory than for addresses, so each works out where it will store before it stores anything.
+//! A run ends as if its entities had moved one by one, but it goes through each array on its own. A load has
+//! to wait until the addresses of earlier stores are known, so the rows are all found first and then copied.
 
 use std::ops::Range;
 
@@ -28,8 +28,8 @@ impl Tables {
         self.receiving(route.target).reserve(1);
         let [source, target] = self.pair_mut(route.source, route.target);
         let (new_row, mut row) = (target.len(), [0]);
-        let place = Location::new(route.target, new_row);
-        let count = ids.relocate_run(&[entity], route.source, &mut source.entities, place, &mut row);
+        let location = Location::new(route.target, new_row);
+        let count = ids.relocate_run(&[entity], route.source, &mut source.entities, location, &mut row);
         assert!(count == 1, "the entity is in the source");
         // SAFETY: a row was reserved, `row` is where the entity was, and the caller writes the new columns.
         unsafe { source.send(&[entity], &row, target, version) };
@@ -61,7 +61,7 @@ impl Tables {
 }
 
 impl Table {
-    /// Sends everything else after `entities`, which have been taken in turn from `rows` of this table's list.
+    /// Moves the components and side data of `entities`, whose ids have been taken in turn from `rows` of this table.
     ///
     /// # Safety
     /// - Each of `rows` must have been in use at its turn, and `target` must have as many spare rows.

@@ -1,7 +1,8 @@
 //! What a table keeps for each row besides its components.
 //!
 //! Every operation on rows goes through the table's list of [`SideColumn`]s. So a new kind of per-row data is a
-//! variant here, and the rest of the table need not know of it.
+//! variant here, which `Table::new` adds for each component that has it. Such columns are in the order of their
+//! components, and so line up with those of a snapshot's twin. Only the bits of culling are added later, and come last.
 
 use std::ops::Range;
 
@@ -84,6 +85,13 @@ impl SideColumn {
             }
             (Self::InView(_), _) => {}
             _ => unreachable!("{SAME_KIND}"),
+        }
+    }
+
+    pub fn row_bytes(&self) -> usize {
+        match self {
+            Self::Ticks(..) => 2 * size_of::<Tick>(),
+            Self::InView(_) => 0,
         }
     }
 

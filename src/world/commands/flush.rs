@@ -104,7 +104,7 @@ impl World {
     }
 
     /// Whether this is inside an operation, which may have commands of its own still to apply.
-    pub(in crate::world) fn is_reacting(&self) -> bool {
+    pub(in crate::world) fn is_inside_operation(&self) -> bool {
         self.deferred.outer.is_held()
     }
 
@@ -122,7 +122,7 @@ impl World {
     /// Ends an operation: applies the reactions to it, and lets a panic that it caught go on.
     #[inline]
     pub(in crate::world) fn finish_operation(&mut self, mut panics: FirstPanic) {
-        if !self.deferred.reactions.is_empty() && !self.is_reacting() {
+        if !self.deferred.reactions.is_empty() && !self.is_inside_operation() {
             self.react(&mut panics);
         }
         panics.resume();

@@ -141,8 +141,11 @@ fn edit_merging<B: Bundle>(entity: Entity) -> Merging {
 
 pub fn spawn_batch<B: Bundle>(world: &mut World, bundles: impl IntoIterator<Item = B>) {
     // A bundle that has no edge may be refused, for what it holds or for what that requires.
-    let has_edge = world.edges.insert::<B>(TableId::NONE, &mut world.components, &mut world.tables).is_some();
-    if has_edge && world.entity_limit == usize::MAX {
+    let table =
+        world.edges.insert::<B>(TableId::NONE, &mut world.components, &mut world.tables).map(|edge| edge.target);
+    // Even for an empty batch, so that the order of the tables does not depend on whether there is a limit.
+    table.into_iter().for_each(|table| _ = world.tables.receiving(table));
+    if table.is_some() && world.entity_limit == usize::MAX {
         world.spawn_batch(bundles);
     } else {
         for bundle in bundles {

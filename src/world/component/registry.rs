@@ -14,9 +14,9 @@ pub struct Components {
 pub struct ComponentInfo {
     pub column: ColumnType,
     pub hooks: Hooks,
-    pub required: Vec<Requirement>,
+    pub(in crate::world) required: Vec<Requirement>,
     /// Stages a clone of an entity's component, if the type is `Clone`.
-    pub stage_clone: Option<fn(&World, Entity, &mut StagedValues)>,
+    pub(in crate::world) stage_clone: Option<fn(&World, Entity, &mut StagedValues)>,
     pub methods: ColumnMethods,
 }
 

@@ -1,5 +1,7 @@
 //! Components that wait outside any table until an edit moves them in.
 
+use std::any::TypeId;
+
 use super::{Component, Components};
 use crate::storage::{ComponentId, DropPayload, FirstPanic, Payloads, drop_payload};
 
@@ -15,6 +17,7 @@ pub struct StagedValues {
 /// Owns the value at `offset` in the payloads.
 struct StagedValue {
     component: ComponentId,
+    type_id: TypeId,
     offset: usize,
     drop: DropPayload,
 }
@@ -40,13 +43,14 @@ impl StagedValues {
     pub fn stage<T: Component>(&mut self, components: &Components, value: T) {
         let component = components.id::<T>().expect("the component is registered");
         self.discard(component);
-        self.current.push(StagedValue { component, offset: self.payloads.push(value), drop: drop_payload::<T> });
+        let (type_id, offset) = (TypeId::of::<T>(), self.payloads.push(value));
+        self.current.push(StagedValue { component, type_id, offset, drop: drop_payload::<T> });
     }
 
-    /// A copy of the staged `T`, if there is one. `components` must be those that it was staged with.
-    pub fn peek<T: Component + Copy>(&self, components: &Components) -> Option<T> {
-        let offset = self.current[self.position(components.id::<T>()?)?].offset;
-        // SAFETY: `stage` put a `T` there, since both go by one world's ids, and `T` is `Copy`.
+    /// A copy of the staged `T`, if there is one.
+    pub fn peek<T: Component + Copy>(&self) -> Option<T> {
+        let offset = self.current.iter().find(|value| value.type_id == TypeId::of::<T>())?.offset;
+        // SAFETY: `stage` put a `T` there, and `T` is `Copy`.
         Some(unsafe { self.payloads.get(offset).cast::<T>().read_unaligned() })
     }
 

@@ -216,7 +216,7 @@ fn release_sources<R: Relation>(world: &mut World, dead: Entity) {
 }
 
 fn validate<R: Relation>(world: &World, source: Entity, values: &StagedValues) -> Result<(), EntityError> {
-    let Some(target) = values.peek(&world.components).map(R::pointee) else { return Ok(()) };
+    let Some(target) = values.peek().map(R::pointee) else { return Ok(()) };
     world.locate(target)?;
     let related = world.related::<R>();
     if target.is_cosmetic() && !source.is_cosmetic() {
@@ -240,7 +240,7 @@ impl IndexHooks {
             },
             unlink: |world, source| world.relations.of::<R>().leave(source),
             retarget: |world, values, copy_of| {
-                if let Some(copy) = values.peek(&world.components).map(R::pointee).and_then(copy_of) {
+                if let Some(copy) = values.peek().map(R::pointee).and_then(copy_of) {
                     values.stage(&world.components, R::pointing_at(copy));
                 }
             },

@@ -37,7 +37,7 @@ pub struct WorldSnapshot {
     indexes: IndexCopies,
     resources: Vec<SavedResource>,
     events: SavedEvents,
-    queries_made: Vec<Tick>,
+    query_last_runs: Vec<Tick>,
     scalars: Option<Scalars>,
 }
 
@@ -68,7 +68,7 @@ impl WorldSnapshot {
 }
 
 impl World {
-    /// The name of a type that stands in the copy of a snapshot.
+    /// The name of a type that makes a snapshot impossible.
     pub(crate) fn find_uncloneable(&self) -> Option<&'static str> {
         let columns = self.simulation_tables().flat_map(Table::columns);
         let mut components = columns.filter(|column| !self.components[column.component].methods.can_be_saved());
@@ -78,8 +78,8 @@ impl World {
     }
 
     /// Makes `saved` a copy of the simulation, in which nothing must be [uncloneable](Self::find_uncloneable).
-    /// `along` copies whatever else belongs to it. After a panic, `saved` is of no world.
-    pub(crate) fn save(&mut self, saved: &mut WorldSnapshot, along: impl FnOnce()) {
+    /// `also` copies whatever else belongs to it. After a panic, `saved` is of no world.
+    pub(crate) fn save(&mut self, saved: &mut WorldSnapshot, also: impl FnOnce()) {
         self.tables.unlist_empty();
         if saved.world.take() != Some(self.id) || saved.tables.are_oversized_for(self) {
             *saved = WorldSnapshot::default();
@@ -91,23 +91,23 @@ impl World {
                 world.save_indexes(&mut saved.indexes);
                 world.save_resources(&mut saved.resources);
                 world.save_events(&mut saved.events);
-                along();
+                also();
             });
         })
         .resume();
 
-        saved.queries_made.clone_from(&self.queries.last_runs);
+        saved.query_last_runs.clone_from(&self.queries.last_runs);
         saved.scalars =
             Some(Scalars { pace: self.pace, entity_limit: self.entity_limit, skipped: self.deferred.skipped });
         self.mark_synced(saved);
         saved.world = Some(self.id);
     }
 
-    /// Puts the simulation back as `saved` has it, which must be of this world. Then `along` puts
+    /// Puts the simulation back as `saved` has it, which must be of this world. Then `also` puts
     /// back whatever else belongs to it, unless a panic has left the world as it was.
-    pub(crate) fn restore(&mut self, saved: &WorldSnapshot, along: impl FnOnce(&mut Self, &mut FirstPanic)) {
+    pub(crate) fn restore(&mut self, saved: &WorldSnapshot, also: impl FnOnce(&mut Self, &mut FirstPanic)) {
         assert!(saved.is_of(self));
-        let is_busy = self.is_reacting() || self.deferred.unspawned_ids.is_held();
+        let is_busy = self.is_inside_operation() || self.deferred.unspawned_ids.is_held();
         assert!(!is_busy, "a world cannot be restored from inside a command or a load");
         let panics = self.with_snapshot_scratch(|world, scratch, panics| {
             let outcome = panics.attempt(|| {
@@ -123,13 +123,13 @@ impl World {
             world.restore_resources(&saved.resources, panics);
             world.restore_events(&saved.events, panics);
 
-            for (position, made) in world.queries.last_runs.iter_mut().enumerate() {
-                *made = saved.queries_made.get(position).copied().unwrap_or(Tick::NEVER);
+            for (position, last_run) in world.queries.last_runs.iter_mut().enumerate() {
+                *last_run = saved.query_last_runs.get(position).copied().unwrap_or(Tick::NEVER);
             }
             Scalars { pace: world.pace, entity_limit: world.entity_limit, skipped: world.deferred.skipped } =
                 saved.scalars.expect("the snapshot is whole");
             world.mark_synced(saved);
-            along(world, panics);
+            also(world, panics);
             world.release_orphans();
         });
         self.finish_operation(panics);

@@ -15,38 +15,40 @@ pub(super) fn twin_for_snapshot(table: &Table, components: &Components) -> Table
 /// Where the values of one table that are not plain bytes wait: the new ones to go in, and then the old to be dropped.
 pub(super) struct StagedColumns {
     /// It has no rows, and holds the values in its spare ones.
-    spare: Table,
-    /// For each column of `spare`, how it is copied and how many values it holds.
+    values: Table,
+    /// For each column of `values`, how it is copied and how many values it holds.
     columns: Vec<(CopyMethod, usize)>,
 }
 
 impl StagedColumns {
     pub fn new(table: &Table, components: &Components) -> Self {
         let copy = |column: &Column| components[column.component].methods.copy;
-        let spare = table.twin(|column| {
+        let values = table.twin(|column| {
             (!matches!(copy(column), CopyMethod::Bytes)).then_some(ColumnType { tracked: false, ..column.kind })
         });
-        let columns = spare.columns().iter().map(|column| (copy(column), 0)).collect();
-        Self { spare, columns }
+        let columns = values.columns().iter().map(|column| (copy(column), 0)).collect();
+        Self { values, columns }
     }
 
     /// Makes the values that `target` needs to become a copy of `source`. This is all that runs the user's code.
     ///
     /// # Safety
-    /// One of the two must be the table that this was made for, and the other its twin. Nothing may be writing `source`.
+    /// - The table that this was made for must be `target` if it `restores`, and `source` if not. The other must be
+    ///   its twin.
+    /// - Nothing may be writing `source`.
     pub unsafe fn stage(&mut self, source: &Table, target: &Table, restores: bool) {
         assert!(source.len() <= target.capacity());
         if !self.columns.is_empty() {
-            self.spare.make_room(source.len().max(target.len()), target);
+            self.values.make_room(source.len().max(target.len()), target);
         }
         for (position, (copy, filled)) in self.columns.iter_mut().enumerate() {
-            let component = self.spare.columns()[position].component;
+            let component = self.values.columns()[position].component;
             match *copy {
                 CopyMethod::Transient(_) if !restores => {}
-                // SAFETY: `fill` is for this component, `spare` has room for the rows of `source`, and that has no
+                // SAFETY: `fill` is for this component, `values` has room for the rows of `source`, and that has no
                 // writer.
                 CopyMethod::Cloned(fill) | CopyMethod::Transient(fill) => unsafe {
-                    fill(source, &mut self.spare, component, filled)
+                    fill(source, &mut self.values, component, filled)
                 },
                 CopyMethod::Bytes | CopyMethod::Impossible => assert!(source.is_empty(), "a component is not `Clone`"),
             }
@@ -54,9 +56,12 @@ impl StagedColumns {
     }
 
     /// Swaps the fresh transient values that were staged for `source` for those that its entities have now.
-    pub fn keep_transients(&mut self, source: &Table, entities: &Entities, tables: &mut Tables) {
+    ///
+    /// # Safety
+    /// A restore from `source` must have been staged and not yet committed, for the world of `entities` and `tables`.
+    pub unsafe fn keep_transients(&mut self, source: &Table, entities: &Entities, tables: &mut Tables) {
         for (position, &(copy, filled)) in self.columns.iter().enumerate() {
-            let (CopyMethod::Transient(_), component) = (copy, self.spare.columns()[position].component) else {
+            let (CopyMethod::Transient(_), component) = (copy, self.values.columns()[position].component) else {
                 continue;
             };
             for (row, &entity) in source.entities()[..filled].iter().enumerate() {
@@ -64,7 +69,7 @@ impl StagedColumns {
                     && let Some(column) = tables[location.table].find(component)
                 {
                     // SAFETY: the one row is in use, and the other has been filled.
-                    unsafe { tables[location.table].swap_value(column, location.row(), &mut self.spare, row) };
+                    unsafe { tables[location.table].swap_value(column, location.row(), &mut self.values, row) };
                 }
             }
         }
@@ -73,8 +78,8 @@ impl StagedColumns {
     /// Makes `target` a copy of `source`, without unwinding.
     ///
     /// # Safety
-    /// The same two must have been [staged](Self::stage) in full, no row have come or gone since, and nothing
-    /// be writing `source`.
+    /// - The same two must have been [staged](Self::stage) in full, in the direction of `transfer`.
+    /// - No row may have come or gone since, and nothing may be writing `source`.
     pub unsafe fn commit(
         &mut self,
         source: &Table,
@@ -88,16 +93,16 @@ impl StagedColumns {
                 *filled = target.len();
             }
         }
-        // SAFETY: `stage` checked the capacity, and made room in and filled `spare`, which has every column that is not
+        // SAFETY: `stage` checked the capacity, and made room in and filled `values`, which has every column that is not
         // `Copy`.
-        unsafe { target.copy_from(source, &mut self.spare, transfer, id, reassigned) };
+        unsafe { target.copy_from(source, &mut self.values, transfer, id, reassigned) };
     }
 
     pub fn clear(&mut self, panics: &mut FirstPanic) {
         for (position, (_, filled)) in self.columns.iter_mut().enumerate().filter(|(_, (_, filled))| *filled > 0) {
-            let component = self.spare.columns()[position].component;
+            let component = self.values.columns()[position].component;
             // SAFETY: the column holds so many values, which nothing else owns.
-            unsafe { self.spare.drop_spare(std::mem::take(filled), |id| id == component, panics) };
+            unsafe { self.values.drop_spare(std::mem::take(filled), |id| id == component, panics) };
         }
     }
 }

@@ -112,7 +112,8 @@ impl World {
     pub(super) fn restore_tables(&mut self, saved: &WorldSnapshot, scratch: &mut SnapshotScratch) {
         let (transfer, SnapshotScratch { tables: scratch, reassigned, .. }) = (saved.transfer(true, self.now), scratch);
         scratch.for_each_staged(&saved.tables, |_, twin, staged| {
-            staged.keep_transients(twin, &self.entities, &mut self.tables);
+            // SAFETY: `stage_tables` staged this pair for this world, and the commit is below.
+            unsafe { staged.keep_transients(twin, &self.entities, &mut self.tables) };
         });
 
         self.entities.begin_restore(&saved.ids, reassigned);

@@ -1,8 +1,12 @@
 //! The one place that reports the arrivals and departures of components: to hooks, indexes and the logs of removals.
 //!
 //! An operation asks whether anything listens by a flag, which the component's type, its tables and the edges from
-//! them each hold, and takes a shorter path if not. [`World::watch`] raises them all. Nothing that is told here can
-//! add, move or remove a row. It queues reactions for that, which run once the operation is complete.
+//! them each hold, and takes a shorter path if not. [`World::watch`] raises them all.
+//!
+//! That is enough for a listener that only takes note of removals. One that runs the user's code, or must hear of
+//! arrivals and replacements, must also make [`Hooks::any`] true, which keeps its component off the paths that move
+//! many entities at once. Nothing that is told here can add, move or remove a row. It queues reactions for that, which
+//! run once the operation is complete.
 
 use crate::storage::{ComponentId, Entity, FirstPanic, Table, TableId};
 use crate::world::{Edit, Hook, Hooks, World};
@@ -38,7 +42,7 @@ impl Departure<'_> {
 }
 
 impl World {
-    /// Sees to it that every later departure of a component is reported.
+    /// Sees to it that every later removal of a component is reported, by despawn too.
     pub(in crate::world) fn watch(&mut self, component: ComponentId) {
         if self.components.watch(component) {
             self.tables.watch(component);

@@ -75,7 +75,7 @@ impl World {
             let mut panics = FirstPanic::default();
             // SAFETY: there are so many spare rows.
             let count = unsafe { edge.write_spare(bundles.by_ref().take(spare), table, now.tick, &mut panics) };
-            // SAFETY: a bundle is all of the target's columns.
+            // SAFETY: the table is the edge's target, of the bundle's realm, and a bundle is all of its columns.
             unsafe { table.populate(edge.target, count, &mut self.entities, realm, now.version) };
             panics.resume();
 
