@@ -87,12 +87,9 @@
 
 #![cfg_attr(docsrs, feature(doc_cfg))]
 
-// Lets the derives name this crate the same way inside it as outside.
-extern crate self as stoa;
-
-// Lets the derives name this crate in a program that has it only through another crate's re-export.
+// Lets the derives name this crate inside it, and in a program that has it only through another crate's re-export.
 #[doc(hidden)]
-pub use crate as __stoa;
+pub extern crate self as stoa;
 
 #[macro_use]
 mod macros;
@@ -172,7 +169,7 @@ pub mod prelude {
     pub use glam::Vec2;
 
     #[doc(hidden)]
-    pub use crate::__stoa;
+    pub use crate::stoa;
 
     // The world.
     #[doc(no_inline)]

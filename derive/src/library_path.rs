@@ -10,11 +10,10 @@ use std::{env, fs};
 use toml::de::{DeTable, DeValue};
 
 const PACKAGE: &str = "stoa-ecs";
-const LIBRARY: &str = "stoa";
 
-/// The library's hidden name for itself, in its root and in its prelude. A glob import of either brings it into scope,
-/// also by way of a crate that re-exports them.
-const ALIAS: &str = "__stoa";
+/// The library also has this as a hidden name for itself, in its root and in its prelude. So a glob import of either
+/// brings it into scope, even by way of a crate that re-exports them.
+const LIBRARY: &str = "stoa";
 
 pub fn library_path() -> String {
     thread_local! {
@@ -35,7 +34,7 @@ fn path_in(folder: &Path, read: impl Fn(&Path) -> Option<String>) -> String {
     // A build system other than Cargo may have no manifest.
     let Some(manifest) = text.as_deref().and_then(parse) else { return absolute(LIBRARY) };
     if let Some(module) = string(&manifest, &["package", "metadata", "stoa", "path"]) {
-        return format!("{}::{ALIAS}", absolute(module.trim_start_matches("::")));
+        return format!("{}::{LIBRARY}", absolute(module.trim_start_matches("::")));
     }
 
     let dependencies = dependencies(&manifest);
@@ -58,7 +57,7 @@ fn path_in(folder: &Path, read: impl Fn(&Path) -> Option<String>) -> String {
 
     let names = dependencies.iter().map(|&(name, _)| name);
     let mut names = names.chain(["package", "lib"].into_iter().filter_map(|table| string(&manifest, &[table, "name"])));
-    if names.any(|name| name == PACKAGE || name == LIBRARY) { absolute(LIBRARY) } else { ALIAS.into() }
+    if names.any(|name| name == PACKAGE || name == LIBRARY) { absolute(LIBRARY) } else { LIBRARY.into() }
 }
 
 fn parse(manifest: &str) -> Option<DeValue<'_>> {
@@ -123,7 +122,7 @@ mod tests {
     #[test]
     fn a_name_is_inherited_from_the_workspace() {
         assert_eq!(path("[dependencies]\nother.workspace = true\nshared = { workspace = true }"), "::shared");
-        assert_eq!(path("[package]\nworkspace = '../far'\n[dependencies]\nshared.workspace = true"), ALIAS);
+        assert_eq!(path("[package]\nworkspace = '../far'\n[dependencies]\nshared.workspace = true"), LIBRARY);
     }
 
     #[test]
@@ -149,13 +148,13 @@ mod tests {
             "[package.metadata.dependencies]\nnote = { package = 'stoa-ecs' }",
             WORKSPACE,
         ] {
-            assert_eq!(path(manifest), ALIAS, "{manifest}");
+            assert_eq!(path(manifest), LIBRARY, "{manifest}");
         }
     }
 
     #[test]
     fn a_path_in_the_metadata_comes_first() {
         let manifest = "package.metadata.stoa.path = 'my_engine::prelude'\ndev-dependencies.stoa-ecs = '0.1'";
-        assert_eq!(path(manifest), "::my_engine::prelude::__stoa");
+        assert_eq!(path(manifest), "::my_engine::prelude::stoa");
     }
 }

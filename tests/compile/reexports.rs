@@ -24,11 +24,17 @@ fn a_glob_import_is_all_that_a_game_needs() {
 }
 
 #[test]
+fn an_engine_may_stand_in_under_the_name_of_the_library() {
+    let imports = format!("extern crate my_engine as stoa; {NAMED_IMPORTS}");
+    run("pub use stoa::*;", "", &imports).unwrap_or_else(|errors| panic!("{errors}"));
+}
+
+#[test]
 fn a_game_that_imports_by_name_says_where_the_library_is() {
     let engine = "pub use stoa::{Field, prelude::*};";
     let with_path = |path| run(engine, &format!("[package.metadata.stoa]\npath = '{path}'"), NAMED_IMPORTS);
 
     with_path("my-engine").unwrap_or_else(|errors| panic!("{errors}"));
     assert!(with_path("../my engine").unwrap_err().contains("must be that of a module"));
-    assert!(run(engine, "", NAMED_IMPORTS).unwrap_err().contains("`__stoa`"));
+    assert!(run(engine, "", NAMED_IMPORTS).unwrap_err().contains("`stoa`"));
 }

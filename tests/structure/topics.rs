@@ -26,7 +26,7 @@ fn every_form_of_re_export_is_read() {
 #[test]
 fn the_root_re_exports_every_topic_and_no_item_of_its_own() {
     let (root, _) = LIB.split_once("pub mod prelude").unwrap();
-    let crates_and_modules = ["__stoa", "bytemuck", "glam", "math", "raw_window_handle"];
+    let crates_and_modules = ["bytemuck", "glam", "math", "raw_window_handle"];
     let mut expected: Vec<_> = topics().map(|(name, _)| name).chain(crates_and_modules).collect();
     let mut found = re_exported(root);
     expected.sort_unstable();
