@@ -5,6 +5,7 @@ mod grid;
 mod math;
 #[path = "../allocations/meter.rs"]
 mod meter;
+mod simd;
 mod threads;
 mod transforms;
 

@@ -6,12 +6,16 @@
 //!
 //! Angles are in radians. An argument outside a function's domain gives a NaN, whose bits may vary.
 //!
+//! Most of these take a loop off SIMD. Those in [`simd`] do not, and are slightly less precise.
+//!
 //! ```
 //! use stoa::math;
 //!
 //! assert_eq!(math::sin(1.0).to_bits(), 0x3F57_6AA4);
 //! assert_eq!(math::atan2(1.0, 0.0), std::f32::consts::FRAC_PI_2);
 //! ```
+
+pub mod simd;
 
 macro_rules! from_libm {
     ($($(#[$doc:meta])* $name:ident($($argument:ident),*) -> $output:ty = $source:ident;)*) => {$(
