@@ -25,9 +25,10 @@ pub use run::{PerBlock, QueryError, QueryIter, SimdLevel, Sink, Stagger};
 pub(crate) use terms::{AccessMode, QueryAccess, TableFilter};
 pub use terms::{Added, Changed, Has, InView, Or, OutOfView, QueryData, QueryFilter, With, Without};
 
-use matching::{Blocks, Spans};
+use matching::{Blocks, ResolvedTable, Spans};
 use run::EachRun;
 
+use crate::storage::FlatSlots;
 use crate::tasks::Workers;
 use crate::world::WorldCell;
 
@@ -58,6 +59,9 @@ use crate::world::WorldCell;
 pub struct Query<'w, D: QueryData, F: QueryFilter = ()> {
     state: &'w StateOf<D, F>,
     cell: WorldCell<'w>,
+    /// What a lookup needs of the two above. A loop can keep these in registers, whatever it writes.
+    slots: FlatSlots<'w>,
+    by_alias: &'w [Option<ResolvedTable<D::Ids, F::Ids>>],
 }
 
 opaque_debug!(Query<'_, D, F> where D: QueryData, F: QueryFilter);
@@ -69,7 +73,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// - No tick of what it writes may be later than the cell's.
     #[inline]
     pub(crate) unsafe fn new(state: &'w StateOf<D, F>, cell: WorldCell<'w>) -> Self {
-        Self { state, cell }
+        Self { state, cell, slots: cell.entities().flat_slots(), by_alias: state.by_alias() }
     }
 
     /// Calls `f` for each entity, in a loop compiled for the best instruction set that the CPU has.

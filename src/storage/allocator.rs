@@ -161,7 +161,7 @@ impl IdAllocator {
         }
         self.free.edit(|free| free.retain(|&entity| free_slots[page_of(entity)] < PAGE_SLOTS));
         self.free.shrink_to_fit();
-        self.slots.free_spare_pages();
+        self.slots.shrink_to_fit();
     }
 
     pub fn save(&mut self, saved: &mut SavedAllocator, reassigned: &ReassignedRows) {

@@ -1,7 +1,7 @@
 use super::allocator::{IdAllocator, SavedAllocator};
 use super::lease::{self, Lease};
 use super::slots::Slots;
-use super::{Alias, Entity, LeaseId, Location, Realm, ReassignedRows, TableId, Tables};
+use super::{Alias, Entity, FlatSlots, LeaseId, Location, Realm, ReassignedRows, TableId, Tables};
 
 /// Hands out entity ids, and knows where each living entity is.
 pub struct Entities {
@@ -39,9 +39,15 @@ impl Entities {
     }
 
     /// Where the entity is, if it is alive, for a caller that knows the tables by their aliases.
-    #[inline(always)]
+    #[inline(never)]
     pub fn alias_and_row(&self, entity: Entity) -> Option<(Alias, usize)> {
         self.search(entity, |slots, index| slots.alias_and_row(index, entity.generation()))
+    }
+
+    /// A shorter way to [`alias_and_row`](Self::alias_and_row), which finds most entities.
+    #[inline(always)]
+    pub fn flat_slots(&self) -> FlatSlots<'_> {
+        self.allocators[Realm::Simulation as usize].slots.flat()
     }
 
     /// The alias of a table whose entities are of `realm`.

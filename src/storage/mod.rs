@@ -44,7 +44,7 @@ pub(crate) use maps::{EdgeMap, HashMap, LocalMap, TypeMap, clear_sparse};
 pub(crate) use order::{Listing, SavedOrder};
 pub(crate) use payloads::{DropPayload, Payloads, drop_payload};
 pub(crate) use reassigned::ReassignedRows;
-pub(crate) use slots::Location;
+pub(crate) use slots::{FlatSlots, Location};
 #[cfg(feature = "render-core")]
 pub(crate) use slots::{PAGE_SLOTS, page_of};
 pub(crate) use table::{ColumnIndex, MAX_RUN, ReorderScratch, Route, Table, Transfer};

@@ -6,6 +6,7 @@ mod changes;
 mod commands;
 mod hooks;
 mod layouts;
+mod lookups;
 mod model;
 mod panics;
 mod relations;

@@ -14,7 +14,6 @@ pub struct Matches {
     listed: Vec<TableId>,
     count: u32,
     position_by_table: Vec<u32>,
-    position_by_alias: Vec<u32>,
     /// What the world's tables had at the last update.
     epoch: u64,
     listing: Listing,
@@ -22,8 +21,8 @@ pub struct Matches {
 
 impl Matches {
     pub(super) fn new(access: QueryAccess) -> Self {
-        let (position_by_table, position_by_alias, listing) = Default::default();
-        Self { access, listed: Vec::new(), count: 0, position_by_table, position_by_alias, epoch: 0, listing }
+        let (position_by_table, listing) = Default::default();
+        Self { access, listed: Vec::new(), count: 0, position_by_table, epoch: 0, listing }
     }
 
     #[inline]
@@ -46,38 +45,29 @@ impl Matches {
         unsafe { *self.position_by_table.get_unchecked(table.index()) as usize }
     }
 
-    /// The position of the table that had this alias at the last update, or a number past the last.
-    ///
-    /// # Safety
-    /// Some table must have had the alias then.
-    #[inline(always)]
-    pub(super) unsafe fn position_of_alias(&self, alias: Alias) -> usize {
-        // SAFETY: an update leaves an item for each table, and the aliases are a permutation of their ids.
-        unsafe { *self.position_by_alias.get_unchecked(alias.index()) as usize }
-    }
-
     #[inline(always)]
     pub(super) fn is_up_to_date(&self, tables: &Tables) -> bool {
         self.epoch == tables.epoch()
     }
 
-    /// Calls `resolve` with the position of each matching table that is new or may have moved its lanes. New ones
-    /// come in order.
-    pub(super) fn update(&mut self, tables: &Tables, entities: &Entities, resolve: &mut dyn FnMut(usize, TableId)) {
+    /// Shows `changed` each table that is new, or may have moved its lanes or got another alias, with that alias and
+    /// with its position if it matches. New ones come in order.
+    pub(super) fn update(
+        &mut self,
+        tables: &Tables,
+        entities: &Entities,
+        changed: &mut dyn FnMut(TableId, Alias, Option<usize>),
+    ) {
         for (_, table) in tables.iter_from(self.position_by_table.len()) {
             let matches = self.access.matches(table);
             self.position_by_table.push(if matches { self.count } else { NO_MATCH });
             self.count += u32::from(matches);
         }
 
-        self.position_by_alias.resize(tables.len(), NO_MATCH);
         tables.for_each_changed_since(self.epoch, |id| {
             let realm = if tables[id].has(Components::COSMETIC) { Realm::Cosmetic } else { Realm::Simulation };
             let position = self.position_by_table[id.index()];
-            self.position_by_alias[entities.alias_of(id, realm).index()] = position;
-            if position != NO_MATCH {
-                resolve(position as usize, id);
-            }
+            changed(id, entities.alias_of(id, realm), (position != NO_MATCH).then_some(position as usize));
         });
 
         let mut seen = std::mem::replace(&mut self.listing, tables.listing());

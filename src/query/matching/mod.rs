@@ -15,4 +15,5 @@ pub(super) use matches::Matches;
 #[cfg(feature = "render-core")]
 pub(crate) use selection::Selection;
 pub(super) use spans::{Span, Spans};
+pub(super) use state::ResolvedTable;
 pub(crate) use state::{StateOf, new_state};

@@ -4,7 +4,7 @@ use std::any::type_name;
 
 use super::Matches;
 use crate::query::terms::{AccessBuilder, QueryAccess, QueryData, QueryFilter, Resolve};
-use crate::storage::{Alias, Entities, TableId, Tables};
+use crate::storage::{Entities, TableId, Tables};
 use crate::tasks::LoopCosts;
 use crate::world::{World, WorldCell};
 
@@ -18,10 +18,13 @@ pub struct QueryState<DataIds: Resolve, FilterIds: Resolve> {
     pub(in crate::query) matches: Matches,
     /// By position in `matches`.
     resolved: Vec<ResolvedTable<DataIds, FilterIds>>,
+    /// The same again by alias, up to the last that matches, so that a lookup goes straight from a slot to the lanes.
+    by_alias: Vec<Option<ResolvedTable<DataIds, FilterIds>>>,
     pub(in crate::query) costs: LoopCosts,
 }
 
 /// What a query's terms resolved to in one table.
+#[derive(Clone, Copy)]
 pub struct ResolvedTable<DataIds: Resolve, FilterIds: Resolve> {
     pub id: TableId,
     pub data: DataIds::Columns,
@@ -36,7 +39,7 @@ pub fn new_state<D: QueryData, F: QueryFilter>(world: &mut World) -> StateOf<D, 
     let mut access = AccessBuilder::new(world);
     let (data, filter) = (D::register(&mut access), F::register(&mut access));
     let matches = Matches::new(access.finish(type_name::<D>()));
-    QueryState { data, filter, matches, resolved: Vec::new(), costs: LoopCosts::default() }
+    QueryState { data, filter, matches, resolved: Vec::new(), by_alias: Vec::new(), costs: LoopCosts::default() }
 }
 
 impl<DataIds: Resolve, FilterIds: Resolve> QueryState<DataIds, FilterIds> {
@@ -67,21 +70,25 @@ impl<DataIds: Resolve, FilterIds: Resolve> QueryState<DataIds, FilterIds> {
         self.resolved.get(unsafe { self.matches.position(table) })
     }
 
-    /// `None` if the table that had this alias at the last update does not match.
-    ///
-    /// # Safety
-    /// Some table must have had the alias then.
+    /// An item is `None`, or past the end, if the table that had its alias at the last update does not match.
     #[inline(always)]
-    pub(in crate::query) unsafe fn by_alias(&self, alias: Alias) -> Option<&ResolvedTable<DataIds, FilterIds>> {
-        // SAFETY: a table had the alias at the last update.
-        self.resolved.get(unsafe { self.matches.position_of_alias(alias) })
+    pub(in crate::query) fn by_alias(&self) -> &[Option<ResolvedTable<DataIds, FilterIds>>] {
+        &self.by_alias
     }
 
     #[cold]
     fn catch_up(&mut self, tables: &Tables, entities: &Entities) {
-        self.matches.update(tables, entities, &mut |position, id| {
+        self.matches.update(tables, entities, &mut |id, alias, position| {
+            let Some(position) = position else {
+                if let Some(stale) = self.by_alias.get_mut(alias.index()) {
+                    *stale = None;
+                }
+                return;
+            };
             let (data, filter) = (self.data, self.filter).resolve(&tables[id]).expect("the table matches");
             let resolved = ResolvedTable { id, data, filter };
+            self.by_alias.resize(self.by_alias.len().max(alias.index() + 1), None);
+            self.by_alias[alias.index()] = Some(resolved);
             if position == self.resolved.len() {
                 self.resolved.push(resolved);
             } else {

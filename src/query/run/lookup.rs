@@ -42,7 +42,7 @@ pub enum QueryError {
     MultipleEntities(&'static str),
 }
 
-type ReadOnlyItem<'a, D> = <<D as QueryData>::ReadOnly as QueryData>::Item<'a>;
+pub(super) type ReadOnlyItem<'a, D> = <<D as QueryData>::ReadOnly as QueryData>::Item<'a>;
 
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// One entity's item, for reading.
@@ -80,7 +80,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ///
     /// # Errors
     /// If the entity is dead or does not match.
-    #[inline]
+    #[inline(always)]
     pub fn get_mut(&mut self, entity: Entity) -> Result<D::Item<'_>, QueryError> {
         let row = self.find(entity)?;
         // SAFETY: the query has the rights that `D` needs, and stays borrowed exclusively while the item lives.
@@ -190,18 +190,28 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     #[inline(always)]
     fn find(&self, entity: Entity) -> Result<Span<'w, D, F>, QueryError> {
-        let (alias, row) = self.cell.entities().alias_and_row(entity).ok_or(QueryError::Dead(entity))?;
-        // SAFETY: a living entity's alias is a table's, and the state is up to date.
-        let resolved = unsafe { self.state.by_alias(alias) }.ok_or(QueryError::Mismatch(entity))?;
-        // SAFETY: the state resolved a table of this world, and no table is ever removed.
-        let table = unsafe { self.cell.tables().get(resolved.id).unwrap_unchecked() };
-        debug_assert_eq!(table.entities().get(row), Some(&entity), "an alias has changed within one epoch");
-
-        let span = Span { table, resolved, start: row, len: 1 };
+        let span = self.locate(entity)?;
         // SAFETY: the query may read the filter's ticks, and has no mutable item out while it is shared.
-        if F::PER_ROW && unsafe { span.test(self.cell.since()).rows(row..row + 1) } == 0 {
+        if F::PER_ROW && unsafe { span.test(self.cell.since()).rows(span.start..span.start + 1) } == 0 {
             return Err(QueryError::Mismatch(entity));
         }
         Ok(span)
+    }
+
+    /// The entity's row if its table matches, whether or not the row passes the filter.
+    #[inline(always)]
+    pub(super) fn locate(&self, entity: Entity) -> Result<Span<'w, D, F>, QueryError> {
+        let (alias, row) = match self.slots.alias_and_row(entity) {
+            Some(found) => found,
+            None => {
+                std::hint::cold_path();
+                self.cell.entities().alias_and_row(entity).ok_or(QueryError::Dead(entity))?
+            }
+        };
+        let Some(Some(resolved)) = self.by_alias.get(alias.index()) else { return Err(QueryError::Mismatch(entity)) };
+        // SAFETY: the state resolved a table of this world, and no table is ever removed.
+        let table = unsafe { self.cell.tables().get(resolved.id).unwrap_unchecked() };
+        debug_assert!(table.entities()[row] == entity, "an alias has changed within one epoch");
+        Ok(Span { table, resolved, start: row, len: 1 })
     }
 }

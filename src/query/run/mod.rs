@@ -6,6 +6,7 @@ mod iter;
 mod kernel;
 mod lookahead;
 mod lookup;
+mod many;
 mod parallel;
 mod simd;
 mod sink;

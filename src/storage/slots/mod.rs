@@ -1,14 +1,16 @@
 //! Where each living entity of one realm is.
 //!
-//! Slots come in pages, which are opened on demand, so ids may be sparse at no cost in memory.
+//! Slots come in pages, which are opened on demand, so ids may be sparse at little cost in memory.
 //! A slot holds its entity's generation and location, or else generation 0, which no entity has.
 
+mod pages;
 mod saved;
 
+use pages::Pages;
 pub(super) use saved::SavedSlots;
 
 use super::aliases::{Alias, Aliases};
-use super::{Entity, Realm, TableId};
+use super::{Entity, Realm, TableId, prefetch};
 
 pub const PAGE_SLOTS: usize = 1024;
 
@@ -48,14 +50,35 @@ impl Slot {
     const EMPTY: Self = Self { generation: 0, address: Address { table: Alias(0), row: 0 } };
 }
 
-type Page = Box<[Slot; PAGE_SLOTS]>;
+/// The slots of the simulation that lie in one array, which are usually all of them.
+#[derive(Clone, Copy)]
+pub struct FlatSlots<'a>(&'a [Slot]);
+
+impl FlatSlots<'_> {
+    /// The alias of the entity's table, and its row. `None` means that it is dead, or that its slot is elsewhere.
+    #[inline(always)]
+    pub fn alias_and_row(self, entity: Entity) -> Option<(Alias, usize)> {
+        let index = entity.slot() as usize;
+        if index < self.0.len() && self.0[index].generation == entity.generation() {
+            let Address { table, row } = self.0[index].address;
+            return Some((table, row as usize));
+        }
+        None
+    }
+
+    #[inline(always)]
+    pub fn prefetch(self, entity: Entity) {
+        let slot = self.0.as_ptr().wrapping_add(entity.slot() as usize);
+        // A slot may straddle two cache lines.
+        prefetch(slot);
+        prefetch(slot.wrapping_add(1).wrapping_byte_sub(1));
+    }
+}
 
 #[derive(Default)]
 pub(super) struct Slots {
-    pages: Vec<Option<Page>>,
+    pages: Pages,
     pub aliases: Aliases,
-    /// Pages that a transfer has closed, which the next ticks are likely to open again. They may hold anything.
-    spare_pages: Vec<Page>,
 }
 
 impl Slots {
@@ -65,7 +88,12 @@ impl Slots {
     }
 
     pub fn open_pages(&self) -> usize {
-        self.pages.iter().flatten().count()
+        self.pages.open_count()
+    }
+
+    #[inline(always)]
+    pub fn flat(&self) -> FlatSlots<'_> {
+        FlatSlots(self.pages.flat())
     }
 
     /// Finds the entity whose slot is the `index`th of this realm.
@@ -90,7 +118,7 @@ impl Slots {
 
     /// Adds reserved entities to the `entities` of a table, and gives them those rows.
     pub fn occupy_all(&mut self, reserved: impl Iterator<Item = Entity>, table: TableId, entities: &mut Vec<Entity>) {
-        let (pages, table) = (&mut self.pages[..], self.aliases.of(table));
+        let (pages, table) = (&mut self.pages, self.aliases.of(table));
         entities.extend(reserved.zip(entities.len() as u32..u32::MAX).map(|(entity, row)| {
             *slot_in(pages, entity) = Slot { generation: entity.generation(), address: Address { table, row } };
             entity
@@ -124,12 +152,11 @@ impl Slots {
         rows: &mut [u32],
     ) -> usize {
         let (table, to) = (self.aliases.of(table), self.address(to));
-        let (pages, first_slot, list) = (&mut self.pages[..], run[0].realm().first_slot(), &mut entities[..]);
+        let (pages, first_slot, list) = (&mut self.pages, run[0].realm().first_slot(), &mut entities[..]);
         let mut count = 0;
         for (&entity, row) in run.iter().zip(rows) {
             let index = entity.slot().wrapping_sub(first_slot) as usize;
-            let Some(Some(page)) = pages.get_mut(index / PAGE_SLOTS) else { break };
-            let slot = &mut page[index % PAGE_SLOTS];
+            let Some(slot) = pages.slot_mut(index) else { break };
             if slot.generation != entity.generation() || slot.address.table != table {
                 break;
             }
@@ -151,32 +178,32 @@ impl Slots {
     }
 
     pub fn add_closed_page(&mut self) {
-        self.pages.push(None);
+        self.pages.set_len(self.pages.len() + 1);
     }
 
     /// Opens a closed page, or one past the last, with no slot in use.
     #[cold]
     pub fn open(&mut self, page: usize) {
-        self.pages.resize_with(self.pages.len().max(page + 1), || None);
-        self.pages[page] = Some(copy_of(&[Slot::EMPTY; PAGE_SLOTS], &mut self.spare_pages));
+        self.pages.flatten(page + 1);
+        self.pages.open(page);
     }
 
-    /// Frees a page that has no slot in use.
+    /// Closes a page that has no slot in use.
     pub fn close(&mut self, page: usize) {
-        self.pages[page] = None;
+        self.pages.close(page);
     }
 
-    pub fn free_spare_pages(&mut self) {
-        self.spare_pages = Vec::new();
+    pub fn shrink_to_fit(&mut self) {
+        self.pages.shrink_to_fit();
     }
 
     pub fn count_in_use(&self) -> usize {
-        self.pages.iter().flatten().flat_map(|page| page.iter()).filter(|slot| slot.generation != 0).count()
+        self.pages.slots().filter(|slot| slot.generation != 0).count()
     }
 
     #[inline(always)]
     fn find(&self, index: usize, generation: u32) -> Option<Address> {
-        let slot = self.pages.get(index / PAGE_SLOTS)?.as_ref()?[index % PAGE_SLOTS];
+        let slot = self.pages.slot(index)?;
         (slot.generation == generation).then_some(slot.address)
     }
 
@@ -192,13 +219,8 @@ pub fn page_of(entity: Entity) -> usize {
 }
 
 #[inline]
-fn slot_in(pages: &mut [Option<Page>], entity: Entity) -> &mut Slot {
-    let page = pages[page_of(entity)].as_mut();
-    &mut page.expect("an id that was handed out is on an open page")[entity.slot() as usize % PAGE_SLOTS]
-}
-
-fn copy_of(slots: &[Slot; PAGE_SLOTS], spare_pages: &mut Vec<Page>) -> Page {
-    let Some(mut page) = spare_pages.pop() else { return Box::new(*slots) };
-    *page = *slots;
-    page
+fn slot_in(pages: &mut Pages, entity: Entity) -> &mut Slot {
+    const OPEN: &str = "an id that was handed out is on an open page";
+    debug_assert!(pages.is_open(page_of(entity)), "{OPEN}");
+    pages.slot_mut(entity.slot() as usize % Realm::SLOTS).expect(OPEN)
 }

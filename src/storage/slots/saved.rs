@@ -3,13 +3,13 @@
 //! A snapshot holds a copy of them only while enough are in use. Otherwise it holds which pages are open, and a restore
 //! finds every slot that differs from the rows that it reassigns.
 
-use super::{Location, PAGE_SLOTS, Slot, Slots, copy_of, page_of, slot_in};
+use super::{Location, PAGE_SLOTS, Slot, Slots, page_of, slot_in};
 use crate::storage::reassigned::ReassignedRow;
 use crate::storage::{ReassignedRows, TableId};
 
 #[derive(Default)]
 pub struct SavedSlots {
-    /// Unless `is_whole`, this is out of date and only kept for its memory.
+    /// Unless `is_whole`, this is out of date and only kept for its memory. It is never flattened.
     copy: Slots,
     is_whole: bool,
     /// Unless `is_whole`, whether each page is open.
@@ -43,22 +43,28 @@ impl Slots {
         if saved.is_whole {
             saved.copy.copy_from(self, reassigned);
         } else {
-            saved.open_pages.extend(self.pages.iter().map(Option::is_some));
+            saved.open_pages.extend((0..self.pages.len()).map(|page| self.pages.is_open(page)));
         }
     }
 
     pub fn restore(&mut self, saved: &SavedSlots, reassigned: &ReassignedRows) {
         if saved.is_whole {
-            return self.copy_from(&saved.copy, reassigned);
+            self.copy_from(&saved.copy, reassigned);
+        } else {
+            self.rebuild(&saved.open_pages, reassigned);
         }
+        self.pages.flatten(0);
+    }
+
+    fn rebuild(&mut self, open_pages: &[bool], reassigned: &ReassignedRows) {
         let rows = reassigned.all().expect("without a copy of the slots, every row is listed");
         rows.iter().for_each(|&(table, change)| self.reassign(table, change));
-        self.set_page_count(saved.open_pages.len());
-        for (page, &is_open) in saved.open_pages.iter().enumerate() {
+        self.pages.set_len(open_pages.len());
+        for (page, &is_open) in open_pages.iter().enumerate() {
             if !is_open {
-                self.spare_pages.extend(self.pages[page].take());
-            } else if self.pages[page].is_none() {
-                self.open(page);
+                self.pages.close(page);
+            } else if !self.pages.is_open(page) {
+                self.pages.open(page);
             }
         }
     }
@@ -71,22 +77,15 @@ impl Slots {
             None => self.aliases.copy_from(&source.aliases),
         }
 
-        self.set_page_count(source.pages.len());
-        let Self { pages, spare_pages, .. } = self;
-        for (page, original) in pages.iter_mut().zip(&source.pages) {
-            match (&mut *page, original) {
-                (_, None) => spare_pages.extend(page.take()),
-                (Some(_), Some(_)) if few.is_some() => {}
-                (Some(page), Some(original)) => **page = **original,
-                // No reassigned row has opened it, so no slot of it is in use, and its aliases do not matter.
-                (None, Some(original)) => *page = Some(copy_of(original, spare_pages)),
+        self.pages.set_len(source.pages.len());
+        for page in 0..source.pages.len() {
+            match source.pages.page(page) {
+                None => self.pages.close(page),
+                Some(_) if few.is_some() && self.pages.is_open(page) => {}
+                // If rows were followed, none has opened it, so no slot of it is in use, and its aliases do not matter.
+                Some(original) => self.pages.write(page, original),
             }
         }
-    }
-
-    fn set_page_count(&mut self, count: usize) {
-        self.spare_pages.extend(self.pages.drain(count.min(self.pages.len())..).flatten());
-        self.pages.resize_with(count, || None);
     }
 
     fn reassign(&mut self, table: TableId, ReassignedRow { row, old, new }: ReassignedRow) {
@@ -98,8 +97,8 @@ impl Slots {
             slot.generation = 0;
         }
         if let Some(new) = new {
-            if !matches!(self.pages.get(page_of(new)), Some(Some(_))) {
-                self.open(page_of(new));
+            if !self.pages.is_open(page_of(new)) {
+                self.pages.open(page_of(new));
             }
             *slot_in(&mut self.pages, new) = Slot { generation: new.generation(), address };
         }
