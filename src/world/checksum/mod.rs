@@ -17,7 +17,7 @@ mod impls;
 /// struct Unit { health: f32, orders: Vec<Order> }
 ///
 /// let mut world = World::new();
-/// let unit = world.spawn(Unit { health: 10.0, orders: vec![Order::BusyGuard] });
+/// let unit = world.spawn(Unit { health: 10.0, orders: vec![Order::Hold] });
 /// let before = world.checksum();
 /// world.get_mut::<Unit>(unit).unwrap().orders[0] = Order::MoveTo(Vec2::X);
 /// assert_ne!(world.checksum(), before);
