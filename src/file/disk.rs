@@ -1,9 +1,10 @@
 //! Reading a file within a limit, and replacing one atomically.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
-use std::sync::atomic::{AtomicU32, Ordering};
+
+use super::draft::{self, Draft};
 
 /// The file's content, or `None` if that is over the limit.
 pub fn read(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
@@ -17,10 +18,8 @@ pub fn read(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
     Ok((file.take(limit as u64 + 1).read_to_end(&mut bytes)? <= limit).then_some(bytes))
 }
 
-/// Writes a temporary file beside the old one and renames it, so a crash leaves one or the other whole.
+/// Writes a draft beside the old one and renames it, so a crash leaves one or the other whole.
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    static NEXT_SUFFIX: AtomicU32 = AtomicU32::new(0);
-
     // Asking for the id of the process would panic.
     if cfg!(target_family = "wasm") {
         return Err(io::Error::new(io::ErrorKind::Unsupported, "a web page has no files"));
@@ -37,15 +36,6 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     }
     path.parent().map_or(Ok(()), fs::create_dir_all)?;
 
-    let temporary = path.with_added_extension(format!(
-        "{}-{}.tmp",
-        std::process::id(),
-        NEXT_SUFFIX.fetch_add(1, Ordering::Relaxed)
-    ));
-    let written = File::create(&temporary).and_then(|mut file| {
-        file.write_all(bytes)?;
-        permissions.map_or(Ok(()), |permissions| file.set_permissions(permissions))?;
-        file.sync_all()
-    });
-    written.and_then(|()| fs::rename(&temporary, &path)).inspect_err(|_| _ = fs::remove_file(&temporary))
+    draft::remove_abandoned(&path);
+    Draft::create(&path)?.publish(bytes, permissions, File::sync_all)
 }

@@ -7,6 +7,7 @@
 
 mod binary;
 mod disk;
+mod draft;
 mod error;
 #[cfg(any(feature = "bindings", feature = "serde", feature = "svg"))]
 mod text;
