@@ -10,6 +10,7 @@ mod lookups;
 mod model;
 mod panics;
 mod relations;
+mod requirements;
 mod split;
 mod support;
 mod swapping;

@@ -55,6 +55,43 @@ impl Components {
         !std::mem::replace(&mut self.infos[id.0 as usize].column.watched, true)
     }
 
+    /// The requirement that gives `wanted` its default on behalf of `component`: its own if it has one, or else the
+    /// first that a depth-first search finds. Components in `searched` are passed over, and others are added to it.
+    pub(in crate::world) fn find_requirement(
+        &self,
+        component: ComponentId,
+        wanted: ComponentId,
+        searched: &mut Vec<ComponentId>,
+    ) -> Option<&Requirement> {
+        if searched.contains(&component) {
+            return None;
+        }
+        searched.push(component);
+        let all = &self[component].required;
+        (all.iter().find(|required| required.component == wanted))
+            .or_else(|| all.iter().find_map(|required| self.find_requirement(required.component, wanted, searched)))
+    }
+
+    /// Adds to `set` whatever its components require, at any depth.
+    #[cfg(feature = "serde")]
+    pub fn add_required(&self, set: &mut Vec<ComponentId>) {
+        let mut next = 0;
+        while let Some(&component) = set.get(next) {
+            for required in &self[component].required {
+                if !set.contains(&required.component) {
+                    set.push(required.component);
+                }
+            }
+            next += 1;
+        }
+    }
+
+    /// The hooks of each component, by id.
+    #[cfg(feature = "serde")]
+    pub(in crate::world) fn hooks_mut(&mut self) -> impl Iterator<Item = &mut Hooks> {
+        self.infos.iter_mut().map(|info| &mut info.hooks)
+    }
+
     /// By id.
     pub fn infos(&self) -> &[ComponentInfo] {
         &self.infos

@@ -17,7 +17,7 @@ pub struct Edit {
     removals: Vec<ComponentId>,
     /// Whether a component with hooks has been staged because another requires it.
     pub requires_hooked: bool,
-    /// Scratch space for the final set of components.
+    /// Scratch space, for the search for a default and then for the final set of components.
     set: Vec<ComponentId>,
 }
 
@@ -70,12 +70,19 @@ impl Edit {
         self.removals.iter().filter(|&&removed| removed == component).count()
     }
 
-    /// Breadth first, so that the nearest requirement of a component supplies its default.
-    fn stage_requirements(&mut self, world: &World, mut next: usize) {
+    /// Stages what the values from `first` on require, breadth first, which is the order that hooks run in.
+    ///
+    /// Each default comes from the first of those values that requires it at any depth, as in Bevy.
+    pub(super) fn stage_requirements(&mut self, world: &World, first: usize) {
+        let (given, mut next) = (first..self.values.len(), first);
         while let Some(component) = self.values.component_at(next) {
             for required in &world.components[component].required {
                 if !self.has(world, required.component) {
-                    (required.stage_default)(&world.components, &mut self.values);
+                    self.set.clear();
+                    let supplier = (given.clone().filter_map(|position| self.values.component_at(position)))
+                        .find_map(|root| world.components.find_requirement(root, required.component, &mut self.set))
+                        .expect("a given value led to this requirement");
+                    (supplier.stage_default)(&world.components, &mut self.values);
                     self.requires_hooked |= world.components[required.component].hooks.any();
                 }
             }
