@@ -1,5 +1,6 @@
 //! Disposes of resources and runs callbacks, last first, when a state ends and when the app is dropped.
 
+use std::any::{Any, TypeId};
 use std::sync::Arc;
 
 use super::{App, OnExit, States};
@@ -38,9 +39,30 @@ struct Cleanup {
 
 #[derive(Clone)]
 enum CleanupAction {
-    Remove(ResourceId),
+    Remove(ScopedResource),
     /// `Fn` and shared, so that a copy of the list can run it again.
     Call(Arc<dyn Fn(&mut World) + Send + Sync>),
+}
+
+#[derive(Clone)]
+struct ScopedResource {
+    id: ResourceId,
+    type_id: TypeId,
+    #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only a saved game asks for it"))]
+    state: Arc<dyn Any + Send + Sync>,
+}
+
+impl Cleanup {
+    fn resource(&self) -> Option<&ScopedResource> {
+        match &self.action {
+            CleanupAction::Remove(resource) => Some(resource),
+            CleanupAction::Call(_) => None,
+        }
+    }
+
+    fn removes(&self, resource: TypeId) -> bool {
+        self.resource().is_some_and(|scoped| scoped.type_id == resource)
+    }
 }
 
 impl World {
@@ -64,14 +86,13 @@ impl World {
     /// assert!(app.world().get_resource::<Score>().is_none());
     /// ```
     pub fn insert_scoped_resource<R: Resource>(&mut self, state: impl States, resource: R) {
-        let id = self.register_resource::<R>();
-        self.init_resource::<Cleanups>()
-            .0
-            .retain(|cleanup| !matches!(cleanup.action, CleanupAction::Remove(old) if old == id));
+        let (id, type_id) = (self.register_resource::<R>(), TypeId::of::<R>());
+        self.clear_scope(type_id);
         // A replacement would keep the old one's place in the order.
         self.remove_resource::<R>();
         self.insert_resource(resource);
-        self.push_cleanup(Some(scope_of(state)), CleanupAction::Remove(id));
+        let resource = ScopedResource { id, type_id, state: Arc::new(state) };
+        self.push_cleanup(Some(scope_of(state)), CleanupAction::Remove(resource));
     }
 
     /// Calls `cleanup` once: when `state` next ends, or else when the app is dropped.
@@ -110,6 +131,41 @@ impl World {
         panics.resume();
     }
 
+    /// The types of the resources that are scoped to some `S`, oldest first. One that has been removed still counts.
+    #[cfg(feature = "serde")]
+    pub(crate) fn scoped_resources<S: States>(&self) -> impl Iterator<Item = (TypeId, S)> {
+        let all = self.get_resource::<Cleanups>().into_iter().flat_map(|all| &all.0).filter_map(Cleanup::resource);
+        all.filter_map(|resource| Some((resource.type_id, *resource.state.downcast_ref()?)))
+    }
+
+    /// Gives these resources these scopes, oldest first.
+    ///
+    /// One that has its scope already is never moved behind a callback, which may need to find it.
+    #[cfg(feature = "serde")]
+    pub(crate) fn set_scopes<S: States>(&mut self, scopes: &[(ResourceId, TypeId, S)]) {
+        let latest = self.resources().insertions();
+        let Cleanups(all) = self.init_resource();
+        let mut next = all.len();
+        for &(id, type_id, state) in scopes.iter().rev() {
+            let scope = Some(scope_of(state));
+            if let Some(old) = all.iter().position(|cleanup| cleanup.removes(type_id)) {
+                if old < next && all[old].scope == scope {
+                    next = old;
+                    continue;
+                }
+                all.remove(old);
+                next -= usize::from(old < next);
+            }
+            let insertions = all.get(next).map_or(latest, |next| next.insertions);
+            let action = CleanupAction::Remove(ScopedResource { id, type_id, state: Arc::new(state) });
+            all.insert(next, Cleanup { scope, insertions, action });
+        }
+    }
+
+    pub(crate) fn clear_scope(&mut self, resource: TypeId) {
+        self.init_resource::<Cleanups>().0.retain(|cleanup| !cleanup.removes(resource));
+    }
+
     fn push_cleanup(&mut self, scope: Option<StageLabel>, action: CleanupAction) {
         let insertions = self.resources().insertions();
         self.init_resource::<Cleanups>().0.push(Cleanup { scope, insertions, action });
@@ -141,7 +197,7 @@ impl Commands<'_> {
 impl CleanupAction {
     fn run(self, world: &mut World) {
         match self {
-            Self::Remove(id) => world.remove_resource_by_id(id),
+            Self::Remove(resource) => world.remove_resource_by_id(resource.id),
             Self::Call(callback) => callback(world),
         }
     }

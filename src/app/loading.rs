@@ -16,13 +16,13 @@ impl App {
 impl World {
     /// Sets a state as if it had been entered.
     pub(crate) fn force_state<S: States>(&mut self, current: S, previous: Option<S>, next: Option<S>) {
-        self.insert_resource(State { current, previous, entered: true });
-        self.insert_resource(NextState(next));
+        self.insert_resource_as_added(State { current, previous, entered: true });
+        self.insert_resource_as_added(NextState(next));
     }
 
     pub(crate) fn force_tick(&mut self, tick: u64) {
         if let Some(time) = self.get_resource_mut::<Time>() {
-            time.set_ticks(tick);
+            time.load_ticks(tick);
         }
     }
 }

@@ -90,6 +90,8 @@ pub struct Time {
     paused: bool,
     /// The setting, as the latest frame found it.
     manual_ticks: bool,
+    /// How many times a load has set the fixed clock, and the elapsed time that it was last set to.
+    loads: (u32, Duration),
 }
 
 impl Time {
@@ -109,6 +111,7 @@ impl Time {
             scale: 1.0,
             paused: false,
             manual_ticks: false,
+            loads: (0, Duration::ZERO),
         }
     }
 
@@ -245,6 +248,16 @@ impl Time {
         self.fixed.steps
     }
 
+    /// Sets the fixed clock to a saved game's, with no time yet spent on the next tick.
+    #[cfg(feature = "serde")]
+    pub(super) fn load_ticks(&mut self, ticks: u64) {
+        self.set_ticks(ticks);
+        self.loads = (self.loads.0.wrapping_add(1), self.fixed.elapsed);
+        if !self.manual_ticks {
+            self.accumulator = Duration::ZERO;
+        }
+    }
+
     pub(super) fn set_ticks(&mut self, ticks: u64) {
         (self.fixed.steps, self.fixed.elapsed) = (ticks, Duration::from_secs(ticks) / self.tick_rate);
     }
@@ -285,9 +298,14 @@ fn tick_length(tick_rate: u32) -> Duration {
 /// (0..60).for_each(|_| app.tick());
 /// assert_eq!(app.world().len(), 2);
 /// ```
-pub fn every(period: Duration) -> impl FnMut(Res<'_, Time>, Local<'_, u128>) -> bool {
-    move |time, mut periods_seen| {
+pub fn every(period: Duration) -> impl FnMut(Res<'_, Time>, Local<'_, u128>, Local<'_, u32>) -> bool {
+    move |time, mut periods_seen, mut loads_seen| {
         let Some(periods) = time.elapsed().as_nanos().checked_div(period.as_nanos()) else { return true };
+        let (loads, loaded_at) = time.loads;
+        if time.pace == Pace::Fixed && std::mem::replace(&mut *loads_seen, loads) != loads {
+            // The saved game had seen the periods up to its save.
+            *periods_seen = loaded_at.as_nanos() / period.as_nanos();
+        }
         if time.manual_ticks && time.pace == Pace::Frame {
             // A restore turns the `Local` back, but not this clock.
             *periods_seen = (time.elapsed() - time.delta()).as_nanos() / period.as_nanos();

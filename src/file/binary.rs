@@ -43,6 +43,11 @@ impl BinaryWriter {
         &self.0
     }
 
+    #[cfg(feature = "serde")]
+    pub fn clear(&mut self) {
+        self.0.clear();
+    }
+
     /// Puts a number in front of all that was written from `position` on.
     #[cfg(feature = "serde")]
     pub fn insert_number(&mut self, position: usize, number: u128) {

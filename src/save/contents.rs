@@ -1,5 +1,8 @@
 //! A saved game that has been read, and is not yet in a world.
 
+use std::any::TypeId;
+
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::SavedTypes;
@@ -7,18 +10,25 @@ use super::references::EntityNumbers;
 use super::states::LoadedState;
 use crate::file::FileError;
 use crate::storage::{Entity, HashMap};
-use crate::world::{Component, IndexHooks, Resource, StagedEntity, World};
+use crate::world::{Component, IndexHooks, Resource, ResourceId, StagedEntity, World};
 
 /// Whatever here has one item for each saved type is in the order of [`SavedTypes`].
 pub struct Contents {
+    pub version: u64,
     pub tick: Option<u64>,
     pub states: Vec<Option<Box<dyn LoadedState>>>,
     pub resources: Vec<Option<Box<dyn LoadedResource>>>,
-    pub removals: Vec<fn(&mut World)>,
+    /// For each resource, whether the saved world is known to have lacked it.
+    pub absent: Vec<bool>,
     /// The ids that the world will hand out next.
     pub entities: Vec<Entity>,
     pub columns: Vec<Box<dyn LoadedColumn>>,
+    /// For each component, whether the game saved that type, so that an entity which is not given one had none.
+    pub complete: Vec<bool>,
+    /// Sorted.
     pub cells: Vec<ComponentSlot>,
+    /// Each entity that had lost a required component, with that component, by positions and sorted.
+    pub without: Vec<(u32, u32)>,
     /// Entities that go to the back of their groups, one after another.
     pub orders: Vec<Option<(Option<IndexHooks>, Vec<Entity>)>>,
 }
@@ -31,17 +41,34 @@ pub struct ComponentSlot {
     pub row: u32,
 }
 
+/// A resource, by what the file, Rust and the world each call it.
+pub struct ResourceKey {
+    pub name: &'static str,
+    pub type_id: TypeId,
+    pub id: ResourceId,
+}
+
 impl Contents {
-    pub fn new(types: &SavedTypes, entities: Vec<Entity>) -> Self {
+    pub fn new(types: &SavedTypes, version: u64, entities: Vec<Entity>) -> Self {
         Self {
+            version,
             tick: None,
             states: types.states.entries.iter().map(|_| None).collect(),
             resources: types.resources.entries.iter().map(|_| None).collect(),
-            removals: Vec::new(),
+            absent: vec![false; types.resources.entries.len()],
             entities,
             columns: types.components.entries.iter().map(|kind| (kind.methods.new_column)()).collect(),
+            complete: vec![false; types.components.entries.len()],
             cells: Vec::new(),
+            without: Vec::new(),
             orders: vec![None; types.components.entries.len()],
+        }
+    }
+
+    /// Gives siblings, and entities that share a key, their saved order. They must be in the order of their numbers.
+    pub fn order_groups(&self, world: &mut World) {
+        for (index, members) in self.orders.iter().flatten() {
+            index.iter().for_each(|index| members.iter().for_each(|&member| index.move_last(world, member)));
         }
     }
 
@@ -103,6 +130,9 @@ pub trait LoadedColumn {
     /// If this is a relation, what a row points at and whether it cascades.
     fn target(&self, row: u32) -> Option<(Entity, bool)>;
 
+    fn get(&self, row: u32) -> &dyn erased_serde::Serialize;
+
+    /// The type must be registered with the entity's world.
     fn move_into(&mut self, row: u32, staged: &mut StagedEntity<'_>);
 }
 
@@ -114,7 +144,7 @@ impl<T> Default for TypedColumn<T> {
     }
 }
 
-impl<T: Component + DeserializeOwned> LoadedColumn for TypedColumn<T> {
+impl<T: Component + Serialize + DeserializeOwned> LoadedColumn for TypedColumn<T> {
     fn read(&mut self, input: ValueInput<'_, '_>) -> Result<u32, String> {
         self.0.push(Some(input.read()?));
         Ok(self.0.len() as u32 - 1)
@@ -122,6 +152,10 @@ impl<T: Component + DeserializeOwned> LoadedColumn for TypedColumn<T> {
 
     fn target(&self, row: u32) -> Option<(Entity, bool)> {
         (T::HOOKS.index?.target)(self.0[row as usize].as_ref()?)
+    }
+
+    fn get(&self, row: u32) -> &dyn erased_serde::Serialize {
+        self.0[row as usize].as_ref().expect("the value has not been moved")
     }
 
     fn move_into(&mut self, row: u32, staged: &mut StagedEntity<'_>) {
@@ -135,6 +169,6 @@ pub trait LoadedResource {
 
 impl<R: Resource + Clone> LoadedResource for R {
     fn insert_into(&self, world: &mut World) {
-        world.insert_resource(self.clone());
+        world.insert_resource_as_added(self.clone());
     }
 }

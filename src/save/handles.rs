@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::path::{Component, Path};
 
+use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::references::with_context;
@@ -17,11 +18,10 @@ pub fn with_assets_of<R>(world: &World, scope: impl FnOnce() -> R) -> R {
     with_context(&ASSETS, world.get_resource().map(Assets::share), scope)
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct SavedHandle {
     path: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     size: Option<[u32; 2]>,
 }
 
@@ -30,7 +30,13 @@ impl<A: Asset> Serialize for Handle<A> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let relative = ASSETS.with_borrow(|assets| assets.as_ref()?.below_root(self.path()));
         let path = portable(relative.unwrap_or(self.path())).ok_or_else(|| ser::Error::custom(outside(self.path())))?;
-        SavedHandle { path, size: self.size() }.serialize(serializer)
+        // A derive would report the size as skipped, and the whole save would then be read back.
+        let mut saved = serializer.serialize_struct("SavedHandle", 1 + usize::from(self.size().is_some()))?;
+        saved.serialize_field("path", &path)?;
+        if self.size().is_some() {
+            saved.serialize_field("size", &self.size())?;
+        }
+        saved.end()
     }
 }
 

@@ -2,6 +2,7 @@
 //!
 //! Both formats hold one document in serde's data model, which [`write`] makes of a world and [`read`]
 //! turns into values. Only when all of it has been read and checked does [`apply`] touch the world.
+//! The game's hooks run then, and [`hooks`] undoes what they do to the saved values.
 //!
 //! In the document, entities are numbered in row order. [`references`] translates the `Entity`
 //! fields of the game's types to those numbers and back.
@@ -13,6 +14,7 @@ mod binary;
 mod contents;
 #[cfg(feature = "assets-core")]
 mod handles;
+mod hooks;
 mod read;
 mod references;
 mod states;
@@ -23,12 +25,14 @@ mod write;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+#[cfg(feature = "assets-core")]
+use handles::with_assets_of;
 pub use types::SavedTypes;
 
 use crate::file::{FileError, FileErrorKind, FileFormat};
 use crate::world::World;
 
-const FORMAT: FileFormat = FileFormat { noun: "saved game", version: 1, max_size: SavedGame::MAX_FILE_SIZE };
+const FORMAT: FileFormat = FileFormat { noun: "saved game", version: 2, max_size: SavedGame::MAX_FILE_SIZE };
 
 /// The content of a save file, in either format.
 ///
@@ -68,7 +72,8 @@ impl SavedGame {
     ///
     /// # Errors
     /// If an entity has a component that is not registered, skipped or transient, a `Serialize` fails,
-    /// or the result would be over a limit.
+    /// or the result would be over a limit. Also if serde writes a value that it cannot read: a 128-bit integer in a
+    /// flattened field or in an enum that is not externally tagged, or a `skip_serializing_if` with no default.
     pub fn binary(world: &World) -> Result<Self, FileError> {
         write::document(world, write::Encoding::Binary).map(Self::from_bytes)
     }
@@ -79,9 +84,7 @@ impl SavedGame {
     /// As for `binary`, or if the text would not load. It is read back to find out, because RON cannot read
     /// every untagged enum and flattened field that it writes.
     pub fn text(world: &World) -> Result<Self, FileError> {
-        let text = write::document(world, write::Encoding::Text)?;
-        let unreadable = |error| FileError::invalid(format!("the text would not load: {error}")).abridged();
-        read::contents(&text, world, 0).map_err(unreadable).map(|_| Self::from_bytes(text))
+        write::document(world, write::Encoding::Text).map(Self::from_bytes)
     }
 
     /// Reads a file. Its content tells the format, not its extension.
@@ -93,7 +96,8 @@ impl SavedGame {
         FORMAT.load(path, |bytes| Ok(Self { bytes: bytes.to_vec(), path: Some(path.to_owned()) }))
     }
 
-    /// Writes a file, whole or not at all, and makes its folder if need be.
+    /// Writes a file, whole or not at all, and makes its folder if need be. It also removes the drafts of that file
+    /// that a killed process has left.
     ///
     /// ```
     /// # use stoa::prelude::*;
@@ -126,6 +130,11 @@ impl fmt::Debug for SavedGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("SavedGame").field("len", &self.bytes.len()).field("path", &self.path).finish()
     }
+}
+
+#[cfg(not(feature = "assets-core"))]
+fn with_assets_of<R>(_: &World, scope: impl FnOnce() -> R) -> R {
+    scope()
 }
 
 fn too_deep() -> FileError {

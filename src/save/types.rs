@@ -15,7 +15,7 @@ use crate::app::{App, DespawnOnExit, States};
 use crate::space::{GlobalTransform, Transform};
 use crate::storage::{ComponentId, Entity, HashMap};
 use crate::values::Random;
-use crate::world::{ChildOf, Component, Disabled, IndexHooks, Name, Resource, World};
+use crate::world::{ChildOf, Component, Disabled, IndexHooks, Name, Resource, ResourceId, World};
 
 /// The types that go into a [`SavedGame`](crate::SavedGame), each under a name that stays when the type is
 /// renamed or moved. [`App::saved_types`] has it.
@@ -43,7 +43,7 @@ pub struct SavedTypes {
     pub(super) components: Registry<ComponentType>,
     pub(super) resources: Registry<SingletonType<dyn LoadedResource>>,
     pub(super) states: Registry<SingletonType<dyn LoadedState>>,
-    pub(super) skipped: Vec<FindComponent>,
+    skipped: Vec<(TypeId, FindComponent)>,
 }
 
 opaque_debug!(SavedTypes);
@@ -62,6 +62,7 @@ impl SavedTypes {
     fn add_component<T: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
         let methods = ComponentType {
             find: |world| world.components().id::<T>(),
+            register: World::register_component::<T>,
             with_value: |world, entity, callback| world.get::<T>(entity).iter().for_each(|value| callback(&**value)),
             new_column: || Box::new(TypedColumn::<T>::default()),
             index: T::HOOKS.index,
@@ -72,11 +73,12 @@ impl SavedTypes {
 
     /// Leaves this component out, as a transient one is. Its entities are saved without it.
     pub fn skip<T: Component>(&mut self) -> &mut Self {
-        self.skipped.push(|world| world.components().id::<T>());
+        self.skipped.push((TypeId::of::<T>(), |world| world.components().id::<T>()));
         self
     }
 
-    /// Saves this resource, or that there is none.
+    /// Saves this resource, or that there is none, and its [scope](World::insert_scoped_resource) if that is a saved
+    /// state.
     ///
     /// # Panics
     /// If the name is reserved or another resource has it, or this one has another name.
@@ -91,7 +93,7 @@ impl SavedTypes {
             get: |world| Some(Box::new(world.get_resource::<R>()?)),
             read: |input| Ok(Box::new(input.read::<R>()?)),
             // No app can run without `Random`.
-            remove: (TypeId::of::<R>() != TypeId::of::<Random>()).then_some(|world| drop(world.remove_resource::<R>())),
+            removable: (TypeId::of::<R>() != TypeId::of::<Random>()).then_some(World::register_resource::<R>),
         };
         self.resources.add::<R>(name, methods);
         self
@@ -106,10 +108,18 @@ impl SavedTypes {
         let methods = SingletonType::<dyn LoadedState> {
             get: |world| Some(Box::new(SavedState::<S>::of(world)?)),
             read: |input| Ok(Box::new(input.read::<SavedState<S>>()?)),
-            remove: None,
+            removable: None,
         };
         self.states.add::<S>(unreserved(name), methods);
         self.add_component::<DespawnOnExit<S>>(intern(format!("stoa::DespawnOnExit<{name}>")))
+    }
+
+    pub(super) fn skipped_in(&self, world: &World) -> Vec<ComponentId> {
+        self.skipped.iter().filter_map(|(_, find)| find(world)).collect()
+    }
+
+    pub(super) fn skips(&self, kind: &Registration<ComponentType>) -> bool {
+        self.skipped.iter().any(|(type_id, _)| *type_id == kind.type_id)
     }
 
     pub(super) fn of(world: &World) -> Cow<'_, Self> {
@@ -149,6 +159,7 @@ type ValueCallback<'a> = &'a mut dyn FnMut(&dyn erased_serde::Serialize);
 #[derive(Clone)]
 pub struct ComponentType {
     pub find: FindComponent,
+    pub register: fn(&mut World) -> ComponentId,
     /// By callback, because a split component is gathered into a local.
     pub with_value: fn(&World, Entity, ValueCallback<'_>),
     pub new_column: fn() -> Box<dyn LoadedColumn>,
@@ -159,7 +170,8 @@ pub struct ComponentType {
 pub struct SingletonType<L: ?Sized> {
     pub get: fn(&World) -> Option<Box<dyn erased_serde::Serialize + '_>>,
     pub read: fn(ValueInput<'_, '_>) -> Result<Box<L>, String>,
-    pub remove: Option<fn(&mut World)>,
+    /// Gives its id, if it is a resource that a save may remove or scope.
+    pub removable: Option<fn(&mut World) -> ResourceId>,
 }
 
 impl<L: ?Sized> Clone for SingletonType<L> {
@@ -180,7 +192,7 @@ pub struct Registry<M> {
 pub struct Registration<M> {
     pub name: &'static str,
     pub methods: M,
-    type_id: TypeId,
+    pub type_id: TypeId,
     type_name: &'static str,
 }
 

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 
 use super::references::{EntityNumbering, SAVING, with_context};
 use super::types::{ComponentType, Registration, Registry, SingletonType};
-use super::{FORMAT, SavedGame, SavedTypes, binary, text};
+use super::{FORMAT, SavedGame, SavedTypes, binary, read, text, with_assets_of};
 use crate::app::Time;
 use crate::file::FileError;
 use crate::storage::{Entity, HashMap, Table};
@@ -15,6 +15,12 @@ use crate::world::World;
 pub enum Encoding {
     Binary,
     Text,
+}
+
+pub struct Encoded {
+    pub bytes: Vec<u8>,
+    /// Whether only reading it back can tell that it loads.
+    pub may_not_load: bool,
 }
 
 #[derive(Serialize)]
@@ -27,7 +33,10 @@ struct Document<'w> {
     resources: OrderedMap<NamedValue<'w>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     absent: Vec<&'static str>,
+    components: Vec<&'static str>,
     entities: SerializeEntities<'w>,
+    #[serde(skip_serializing_if = "OrderedMap::is_empty")]
+    without: OrderedMap<Vec<u32>>,
     #[serde(skip_serializing_if = "OrderedMap::is_empty")]
     order: OrderedMap<Vec<i64>>,
 }
@@ -40,25 +49,33 @@ pub fn document(world: &World, encoding: Encoding) -> Result<Vec<u8>, FileError>
     let numbering = EntityNumbering::new(entities.iter().map(|(entity, _)| entity));
 
     let is_absent = |resource: &&Registration<SingletonType<_>>| {
-        resource.methods.remove.is_some() && (resource.methods.get)(world).is_none()
+        resource.methods.removable.is_some() && (resource.methods.get)(world).is_none()
     };
-    let orders = types.components.entries.iter().map(|kind| (kind.name, entities.order_of(kind, &numbering)));
+    let kinds = &types.components.entries;
+    let orders = kinds.iter().map(|kind| (kind.name, entities.order_of(kind, &numbering)));
+    let without = kinds.iter().map(|kind| (kind.name, entities.without(kind)));
     let document = Document {
         version: FORMAT.version,
         tick: world.get_resource::<Time>().map_or(0, |time| time.fixed().steps()),
         states: present(world, &types.states),
         resources: present(world, &types.resources),
         absent: types.resources.entries.iter().filter(is_absent).map(|resource| resource.name).collect(),
+        components: kinds.iter().filter(|kind| !types.skips(kind)).map(|kind| kind.name).collect(),
+        without: OrderedMap(without.filter(|(_, numbers)| !numbers.is_empty()).collect()),
         order: OrderedMap(orders.filter(|(_, order)| !order.is_empty()).collect()),
         entities,
     };
     let encode = || match encoding {
         Encoding::Binary => binary::encode(&document),
-        Encoding::Text => text::encode(&document),
+        // RON cannot read every untagged enum and flattened field that it writes.
+        Encoding::Text => text::encode(&document).map(|bytes| Encoded { bytes, may_not_load: true }),
     };
-    #[cfg(feature = "assets-core")]
-    let encode = || super::handles::with_assets_of(world, encode);
-    with_context(&SAVING, Some(numbering), encode)
+    let Encoded { bytes, may_not_load } = with_context(&SAVING, Some(numbering), || with_assets_of(world, encode))?;
+    if may_not_load && let Err(error) = read::contents(&bytes, world, 0) {
+        let noun = if encoding == Encoding::Text { "text" } else { FORMAT.noun };
+        return Err(FileError::invalid(format!("the {noun} would not load: {error}")).abridged());
+    }
+    Ok(bytes)
 }
 
 fn present<'w, L: ?Sized>(world: &'w World, types: &Registry<SingletonType<L>>) -> OrderedMap<NamedValue<'w>> {
@@ -98,18 +115,24 @@ struct SavedTable<'w> {
     entities: &'w [Entity],
     /// In the order of registration, since that of the columns differs from run to run.
     kinds: Vec<&'w RegisteredComponent>,
+    /// The names of the components that its own require, and that it lacks.
+    without: Vec<&'static str>,
 }
 
 impl<'w> SavedTable<'w> {
     fn new(world: &World, types: &'w SavedTypes, table: &'w Table) -> Result<Self, FileError> {
-        let skipped = Vec::from_iter(types.skipped.iter().filter_map(|find| find(world)));
+        let skipped = types.skipped_in(world);
         let kinds = types.components.entries.iter().filter_map(|kind| Some(((kind.methods.find)(world)?, kind)));
+        let mut required = Vec::from_iter(table.components());
+        world.components().add_required(&mut required);
+        let lacking = kinds.clone().filter(|(id, _)| required.contains(id) && !table.has(*id));
+        let without = lacking.map(|(_, kind)| kind.name).collect();
         let (saved, kinds): (Vec<_>, _) = kinds.filter(|(id, _)| table.has(*id) && !skipped.contains(id)).unzip();
 
         let others = table.components().filter(|id| !saved.contains(id) && !skipped.contains(id));
         let lost = others.map(|id| &world.components()[id]).filter(|info| !info.methods.is_transient());
         match lost.map(|info| info.column.name).min() {
-            None => Ok(Self { entities: table.entities(), kinds }),
+            None => Ok(Self { entities: table.entities(), kinds, without }),
             Some(name) => Err(FileError::invalid(format!(
                 "cannot save `{name}` of entity {}: give it a name with `SavedTypes::component`, or leave it out with \
                  `SavedTypes::skip`",
@@ -128,6 +151,19 @@ struct SerializeEntities<'w> {
 impl SerializeEntities<'_> {
     fn iter(&self) -> impl Iterator<Item = (Entity, &[&RegisteredComponent])> {
         self.tables.iter().flat_map(|table| table.entities.iter().map(|&entity| (entity, &table.kinds[..])))
+    }
+
+    /// The numbers of the entities that have lost this component, though another of theirs requires it.
+    fn without(&self, kind: &RegisteredComponent) -> Vec<u32> {
+        let (mut numbers, mut first) = (Vec::new(), 0);
+        for table in &self.tables {
+            let end = first + table.entities.len() as u32;
+            if table.without.contains(&kind.name) {
+                numbers.extend(first..end);
+            }
+            first = end;
+        }
+        numbers
     }
 
     /// The groups of siblings, or of entities with one key, that are not in the order of their numbers.

@@ -1,7 +1,7 @@
 //! The order in which queries visit the tables.
 //!
-//! A table gets its *place* when it is first given rows, or room for them. A restore takes back the places that came after its snapshot,
-//! so that those tables' next use gives them theirs afresh.
+//! A table gets its *place* when it is first given rows, or room for them. A restore takes back the places that came
+//! after its snapshot, so that those tables' next use gives them theirs afresh. A load takes back all of the simulation's.
 //!
 //! Queries and snapshots walk only the *listed* tables. Those are all that have rows, and some that do not: empty ones
 //! are taken off the list once they are many, and keep their places.
@@ -120,6 +120,17 @@ impl Tables {
         listed.sort_unstable_by_key(|id| places[id.index()]);
         *listing_epoch += 1;
         epoch.raise(None);
+    }
+
+    /// Takes back the places of the simulation's tables, and gives new ones to `occupied`, in its order.
+    ///
+    /// It must name, once each, all of the simulation's tables that have rows.
+    #[cfg(feature = "serde")]
+    pub fn reorder(&mut self, occupied: &[TableId]) {
+        let (mut order, mut saved) = (SharedStack::default(), SavedOrder::default());
+        occupied.iter().for_each(|&id| order.push(id));
+        order.save(&mut saved.0);
+        self.restore_order(&saved, occupied);
     }
 
     #[cold]

@@ -84,8 +84,8 @@ fn a_binary_file_with_any_byte_damaged() {
 #[test]
 fn a_newer_version_whatever_else_it_has_changed() {
     let mut victim = Victim::new();
-    victim.says(framed(2, b"anything"), NewerVersion, "version 2 of the format");
-    victim.says("(version: 2, @ not even RON", NewerVersion, "version 2");
+    victim.says(framed(3, b"anything"), NewerVersion, "version 3 of the format");
+    victim.says("(version: 3, @ not even RON", NewerVersion, "version 3");
     victim.says("(entities: [Table(1)], novelty: {}, version: 7)", NewerVersion, "version 7");
     victim.says("(entities: {})", Invalid, "no `version`");
 }
@@ -99,6 +99,8 @@ fn whatever_appears_twice() {
     victim.says("(version: 1, entities: {}, entities: {})", Invalid, "`entities` appears twice");
     let resources = r#"(version: 1, entities: {}, resources: {"BossFight": (), "BossFight": ()})"#;
     victim.says(resources, Invalid, "`BossFight` appears twice");
+    let without = r#"(version: 2, entities: {}, without: {"Player": [], "Player": []})"#;
+    victim.says(without, Invalid, "without `Player` appears twice");
 }
 
 #[test]

@@ -57,6 +57,14 @@ fn the_order_of_keys_changes_nothing() {
 }
 
 #[test]
+fn a_component_that_is_given_back_stays_whatever_the_list_says() {
+    let app = loaded(
+        r#"(version: 2, without: {"Health": [0, 5], "Retired": [0]}, entities: {0: {"stoa::Name": "hero", "Health": (4)}})"#,
+    );
+    assert_eq!(app.world().get::<Health>(named(app.world(), "hero")), Some(&Health(4)));
+}
+
+#[test]
 fn a_mistake_is_reported_with_its_file_and_line() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("slot.ron");

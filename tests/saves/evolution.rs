@@ -126,6 +126,39 @@ fn a_new_requirement_is_met_and_a_new_resource_stays() {
 }
 
 #[test]
+fn a_removed_requirement_stays_away_and_a_newer_one_is_met() {
+    #[derive(Component, Default, Serialize, Deserialize)]
+    #[require(Transform)]
+    struct Hitbox;
+
+    #[derive(Component, Default, Serialize, Deserialize)]
+    struct Glow;
+
+    #[derive(Component, Serialize, Deserialize)]
+    #[require(Hitbox)]
+    struct Ghost;
+
+    #[derive(Component, Serialize, Deserialize)]
+    #[require(Hitbox, Glow)]
+    struct LaterGhost;
+
+    let mut old = World::new();
+    old.saved_types().component::<Ghost>("Ghost").component::<Hitbox>("Hitbox").component::<Glow>("Glow");
+    let [_, harmless, nowhere] = [(); 3].map(|()| old.spawn(Ghost));
+    [harmless, nowhere].into_iter().for_each(|ghost| _ = old.remove::<Hitbox>(ghost).unwrap());
+    old.remove::<Transform>(nowhere).unwrap();
+
+    for save in both_formats(&old) {
+        let mut world = World::new();
+        world.saved_types().component::<LaterGhost>("Ghost").component::<Hitbox>("Hitbox").component::<Glow>("Glow");
+        let ghosts = world.merge(&save).unwrap().into_iter();
+        let parts =
+            ghosts.map(|ghost| [world.has::<Hitbox>(ghost), world.has::<Transform>(ghost), world.has::<Glow>(ghost)]);
+        assert_eq!(Vec::from_iter(parts), [[true, true, true], [false, true, true], [false, false, true]]);
+    }
+}
+
+#[test]
 fn a_retired_component_loads_and_is_not_saved_again() {
     let mut world = World::new();
     world.saved_types().component::<Whole>("Thing").skip::<Whole>();

@@ -3,14 +3,18 @@
 #[cfg(feature = "assets")]
 mod assets;
 mod bad_files;
+mod drafts;
 mod editing;
 mod evolution;
 mod game;
+mod hooks;
+mod random_games;
 #[cfg(feature = "render")]
 mod render;
 mod round_trips;
 mod states;
 mod swapping;
+mod used_apps;
 mod values;
 
 use stoa::prelude::*;

@@ -63,6 +63,19 @@ fn the_fixtures_of_version_1_open() {
     assert_restores_the_game(&SavedGame::from_bytes(TEXT_FIXTURE));
 }
 
+/// They hold the same game, but the hero has lost a required component and the ledger is scoped to the level.
+#[test]
+fn the_fixtures_of_version_2_open() {
+    for file in [&include_bytes!("fixtures/version_2.save")[..], include_bytes!("fixtures/version_2.ron")] {
+        let mut app = game::new();
+        app.load(&SavedGame::from_bytes(file)).unwrap();
+        assert_is_the_game_in_progress(app.world_mut());
+        assert!(!app.world().has::<GlobalTransform>(named(app.world(), "hero")));
+        app.insert_state(Scene::Title).tick();
+        assert!(app.world().get_resource::<Ledger>().is_none());
+    }
+}
+
 #[test]
 fn a_merge_points_its_references_at_its_own_entities_and_leaves_the_rest() {
     for save in both_formats(game::in_progress().world()) {

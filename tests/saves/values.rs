@@ -107,6 +107,57 @@ fn text_that_would_not_load_is_not_saved() {
 }
 
 #[test]
+fn a_value_that_serde_cannot_read_back_is_not_saved() {
+    #[derive(Clone, Debug, Serialize, Deserialize)]
+    struct Purse<T> {
+        gold: T,
+    }
+
+    #[derive(Clone, Debug, Serialize, Deserialize)]
+    struct Flat<T> {
+        #[serde(flatten)]
+        purse: Purse<T>,
+    }
+
+    #[derive(Clone, Debug, Serialize, Deserialize)]
+    #[serde(tag = "type")]
+    enum Internal {
+        Loot { gold: u128 },
+    }
+
+    #[derive(Clone, Debug, Serialize, Deserialize)]
+    #[serde(untagged)]
+    enum Untagged {
+        Gold(u128),
+    }
+
+    #[derive(Clone, Debug, Serialize, Deserialize)]
+    struct NoDefault {
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        items: Vec<u8>,
+    }
+
+    let worlds = [
+        holding(Flat { purse: Purse { gold: 1_u128 } }),
+        holding(Flat { purse: Purse { gold: u128::MAX } }),
+        holding(Flat { purse: Purse { gold: -1_i128 } }),
+        holding(Internal::Loot { gold: 1 }),
+        holding(Untagged::Gold(1)),
+        holding(NoDefault { items: Vec::new() }),
+    ];
+    for world in worlds {
+        let error = SavedGame::binary(&world).unwrap_err().to_string();
+        assert!(error.starts_with("the saved game would not load: `Holder`: "), "{error}");
+        assert!(SavedGame::text(&world).is_err());
+    }
+    assert_survives((
+        Flat { purse: Purse { gold: u64::MAX } },
+        Purse { gold: u128::MAX },
+        NoDefault { items: vec![1] },
+    ));
+}
+
+#[test]
 fn whatever_is_not_too_deep_to_save_loads() {
     #[derive(Clone, Debug, Serialize, Deserialize)]
     enum Tree {

@@ -1,12 +1,15 @@
+use std::hash::BuildHasher;
+
 use serde::{Serialize, Serializer, ser};
 
 use super::{CodecError, MAX_DEPTH, SIGNATURE, check_name, check_shapes, head, kind, simple};
 use crate::file::{BinaryWriter, FileError};
+use crate::save::write::Encoded;
 use crate::save::{FORMAT, too_deep};
 use crate::storage::HashMap;
 
 /// The whole file.
-pub fn encode(document: &impl Serialize) -> Result<Vec<u8>, FileError> {
+pub fn encode(document: &impl Serialize) -> Result<Encoded, FileError> {
     let mut encoder = Encoder::default();
     document.serialize(&mut encoder).map_err(|fault| fault.0)?;
 
@@ -23,7 +26,23 @@ pub fn encode(document: &impl Serialize) -> Result<Vec<u8>, FileError> {
         }
     }
     body.bytes(encoder.values.written());
-    body.into_file(&FORMAT, SIGNATURE)
+    Ok(Encoded { bytes: body.into_file(&FORMAT, SIGNATURE)?, may_not_load: encoder.may_not_load })
+}
+
+/// Tells whether two values would be saved alike.
+#[derive(Default)]
+pub struct Fingerprinter(Encoder);
+
+impl Fingerprinter {
+    /// A hash that can be compared with others from this fingerprinter. `None` if the value cannot be saved.
+    pub fn of(&mut self, value: &dyn erased_serde::Serialize) -> Option<u64> {
+        let Self(encoder) = self;
+        encoder.values.clear();
+        encoder.names.clear();
+        encoder.depth = 0;
+        value.serialize(&mut *encoder).ok()?;
+        Some(encoder.shapes.hasher().hash_one(encoder.values.written()))
+    }
 }
 
 #[derive(Default)]
@@ -33,6 +52,9 @@ struct Encoder {
     /// The fields so far of each record that is open, the innermost last.
     names: Vec<&'static str>,
     depth: usize,
+    /// Whether it has met what serde writes but cannot always read. It reads flattened fields, and enums that are not
+    /// externally tagged, through a buffer that has no 128-bit integers. And a field that was skipped may have no default.
+    may_not_load: bool,
 }
 
 type Result<T = (), E = CodecError> = std::result::Result<T, E>;
@@ -45,6 +67,17 @@ impl Encoder {
 
     fn with_bytes(&mut self, kind: u8, argument: u64, bytes: &[u8]) -> Result {
         self.head(kind, argument).map(|()| self.values.bytes(bytes))
+    }
+
+    fn signed(&mut self, value: i128) -> Result {
+        match u128::try_from(value) {
+            Ok(value) => self.unsigned(value),
+            Err(_) => self.integer(kind::NEGATIVE, simple::WIDE_NEGATIVE, !value as u128),
+        }
+    }
+
+    fn unsigned(&mut self, value: u128) -> Result {
+        self.integer(kind::UNSIGNED, simple::WIDE_UNSIGNED, value)
     }
 
     fn integer(&mut self, kind: u8, wide: u64, magnitude: u128) -> Result {
@@ -111,18 +144,17 @@ impl<'a> Serializer for &'a mut Encoder {
     type SerializeStruct = Compound<'a>;
     type SerializeStructVariant = Compound<'a>;
 
-    widen!(serialize_u128: serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64);
-    widen!(serialize_i128: serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64);
+    widen!(unsigned: serialize_u8 u8, serialize_u16 u16, serialize_u32 u32, serialize_u64 u64);
+    widen!(signed: serialize_i8 i8, serialize_i16 i16, serialize_i32 i32, serialize_i64 i64);
 
     fn serialize_u128(self, value: u128) -> Result {
-        self.integer(kind::UNSIGNED, simple::WIDE_UNSIGNED, value)
+        self.may_not_load = true;
+        self.unsigned(value)
     }
 
     fn serialize_i128(self, value: i128) -> Result {
-        match u128::try_from(value) {
-            Ok(value) => self.serialize_u128(value),
-            Err(_) => self.integer(kind::NEGATIVE, simple::WIDE_NEGATIVE, !value as u128),
-        }
+        self.may_not_load = true;
+        self.signed(value)
     }
 
     fn serialize_bool(self, value: bool) -> Result {
@@ -233,6 +265,12 @@ impl Compound<'_> {
         value.serialize(&mut *self.encoder)
     }
 
+    fn skip(&mut self, _field: &str) -> Result {
+        let is_document = self.outer_depth == 0;
+        self.encoder.may_not_load |= !is_document;
+        Ok(())
+    }
+
     fn close(self) -> Result {
         let Self { encoder, kind, start, first_name, outer_depth, len } = self;
         let argument = if kind == kind::RECORD { encoder.pop_shape(first_name) } else { len };
@@ -252,6 +290,10 @@ macro_rules! compound {
                 $(self.encoder.names.push($name);)?
                 self.item(value)
             }
+
+            $(fn skip_field(&mut self, $name: &'static str) -> Result {
+                self.skip($name)
+            })?
 
             fn end(self) -> Result {
                 self.close()

@@ -9,7 +9,7 @@ mod encode;
 use std::fmt::Display;
 
 pub use decode::BinaryDocument;
-pub use encode::encode;
+pub use encode::{Fingerprinter, encode};
 
 use super::FORMAT;
 use crate::file::{FileError, Signature};

@@ -15,12 +15,27 @@ use super::binary::{BinaryDocument, SIGNATURE};
 use super::contents::Contents;
 use super::references::{EntityMapping, LOADING, with_context};
 use super::text::RonDocument;
-use super::{FORMAT, SavedTypes};
+use super::{FORMAT, SavedTypes, with_assets_of};
 use crate::file::{FileError, FileErrorKind};
+use crate::storage::Entity;
 use crate::world::World;
 
 /// Changes nothing. `staying` is how many of the simulation's entities will share the world with these.
 pub fn contents(file: &[u8], world: &World, staying: usize) -> Result<Contents, FileError> {
+    contents_with_ids(file, world, |count| {
+        world.next_ids(count, staying).map_err(|error| {
+            let message = format!("there is no room for the {count} entities of the saved game: {error}");
+            FileError::new(FileErrorKind::TooLarge, message)
+        })
+    })
+}
+
+/// Changes nothing. `ids` is told how many entities the file has, and gives an id for each.
+pub fn contents_with_ids(
+    file: &[u8],
+    world: &World,
+    ids: impl FnOnce(usize) -> Result<Vec<Entity>, FileError>,
+) -> Result<Contents, FileError> {
     FORMAT.check_size(file.len())?;
     let is_binary = file.first() == SIGNATURE.first();
     let source = if is_binary {
@@ -28,22 +43,19 @@ pub fn contents(file: &[u8], world: &World, staying: usize) -> Result<Contents, 
     } else {
         EncodedDocument::Text(RonDocument::open(file)?)
     };
-    FORMAT.check_version(source.version()?)?;
+    let version = source.version()?;
+    FORMAT.check_version(version)?;
     let numbers = source.numbers()?;
-    let entities = world.next_ids(numbers.0.len(), staying).map_err(|error| {
-        let message = format!("there is no room for the {} entities of the saved game: {error}", numbers.0.len());
-        FileError::new(FileErrorKind::TooLarge, message)
-    })?;
+    let entities = ids(numbers.0.len())?;
 
     let types = SavedTypes::of(world);
     let mapping = EntityMapping { numbers: numbers.clone(), entities: entities.clone() };
-    let mut contents = Contents::new(&types, entities);
+    let mut contents = Contents::new(&types, version, entities);
     let read = || values::read(&source, &types, &numbers, &mut contents);
-    #[cfg(feature = "assets-core")]
-    let read = || super::handles::with_assets_of(world, read);
-    with_context(&LOADING, Some(mapping), read)?;
+    with_context(&LOADING, Some(mapping), || with_assets_of(world, read))?;
 
     contents.cells.sort_unstable();
+    contents.without.sort_unstable();
     contents.check_relations(&types, &numbers).map(|()| contents)
 }
 

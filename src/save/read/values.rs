@@ -54,7 +54,9 @@ enum Section {
     States,
     Resources,
     Absent,
+    Components,
     Entities,
+    Without,
     Order,
 }
 
@@ -92,10 +94,18 @@ impl<'de> EntryVisitor<'de> for SectionEntries<'_, '_> {
             Section::Absent => map.next_value().map(|names: Vec<TypeName<'_>>| {
                 // One that the game no longer knows is absent already.
                 let known = names.iter().filter_map(|name| types.resources.position(&name.0));
-                contents.removals.extend(known.filter_map(|position| types.resources.entries[position].methods.remove));
+                known.for_each(|position| contents.absent[position] = true);
+            }),
+            Section::Components => map.next_value().map(|names: Vec<TypeName<'_>>| {
+                let known = names.iter().filter_map(|name| types.components.position(&name.0));
+                known.for_each(|position| contents.complete[position] = true);
             }),
             Section::Entities => {
                 map.next_value_seed(MapSeed(EntityEntries { seen: vec![false; numbers.0.len()], reader: self.reader }))
+            }
+            Section::Without => {
+                let seen = vec![false; types.components.entries.len()];
+                map.next_value_seed(MapSeed(WithoutEntries { reader: self.reader, seen }))
             }
             Section::Order => map.next_value_seed(MapSeed(OrderEntries(self.reader))),
         }
@@ -166,6 +176,27 @@ impl<'de> EntryVisitor<'de> for ComponentEntries<'_, '_> {
         let row =
             map.next_value_seed(ValueSeed { source, place, read: &mut |input| contents.columns[column].read(input) })?;
         contents.cells.push(ComponentSlot { entity: self.entity, column: column as u32, row });
+        Ok(())
+    }
+}
+
+struct WithoutEntries<'a, 'b> {
+    reader: &'a mut ValueReader<'b>,
+    seen: Vec<bool>,
+}
+
+impl<'de> EntryVisitor<'de> for WithoutEntries<'_, '_> {
+    type Key = TypeName<'de>;
+
+    fn entry<M: MapAccess<'de>>(&mut self, TypeName(name): Self::Key, map: &mut M) -> Result<(), M::Error> {
+        let ValueReader { types, numbers, contents, .. } = self.reader;
+        // A component that the game no longer knows, or an entity that has been deleted by hand, is passed over.
+        let listed = map.next_value::<Vec<u32>>()?.into_iter().filter_map(|number| numbers.position(number));
+        let Some(column) = types.components.position(&name) else { return Ok(()) };
+        if replace(&mut self.seen[column], true) {
+            return Err(twice(format_args!("the list of entities without `{name}`")));
+        }
+        contents.without.extend(listed.map(|entity| (entity as u32, column as u32)));
         Ok(())
     }
 }

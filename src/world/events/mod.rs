@@ -115,6 +115,11 @@ impl<E> EventQueue<E> {
         self.oldest + self.events.len() as u64
     }
 
+    #[cfg(feature = "serde")]
+    fn hide_from_fixed_readers(&mut self) {
+        self.windows[Pace::Fixed as usize] = ReadWindow { start: self.end(), next_start: self.end() };
+    }
+
     fn begin_pass(&mut self, pace: Pace) {
         self.windows[pace as usize] =
             ReadWindow { start: self.windows[pace as usize].next_start, next_start: self.end() };

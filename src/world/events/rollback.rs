@@ -1,4 +1,4 @@
-//! Pending events in snapshots.
+//! Pending events in snapshots, and across a load.
 
 use std::any::{Any, type_name};
 
@@ -8,12 +8,14 @@ use crate::world::World;
 
 type AnyQueue = Box<dyn Any + Send + Sync>;
 
-/// What a snapshot needs to know of an event's type.
+/// What a snapshot or a load needs to know of an event's type.
 #[derive(Clone, Copy)]
 pub struct QueueMethods {
     find_uncloneable: fn(&World) -> Option<&'static str>,
     save: fn(&World, &mut Option<AnyQueue>),
     restore: fn(&mut World, Option<&AnyQueue>),
+    #[cfg(feature = "serde")]
+    hide_from_fixed_readers: fn(&mut World),
 }
 
 #[derive(Default)]
@@ -42,6 +44,8 @@ impl QueueMethods {
                 let saved = saved.map(|saved| saved.downcast_ref().expect(FILED));
                 world.resource_mut::<EventQueue<E>>().copy_from(saved, clone);
             },
+            #[cfg(feature = "serde")]
+            hide_from_fixed_readers: |world| world.resource_mut::<EventQueue<E>>().hide_from_fixed_readers(),
         })
     }
 }
@@ -71,6 +75,15 @@ impl<E> EventQueue<E> {
 impl World {
     pub(in crate::world) fn find_uncloneable_event(&self) -> Option<&'static str> {
         self.events.saved_queues.iter().find_map(|methods| (methods.find_uncloneable)(self))
+    }
+
+    /// Keeps the events and removals so far from the fixed stages, transient events apart. Per-frame stages get them.
+    #[cfg(feature = "serde")]
+    pub(crate) fn hide_events_from_fixed_readers(&mut self) {
+        for position in 0..self.events.saved_queues.len() {
+            (self.events.saved_queues[position].hide_from_fixed_readers)(self);
+        }
+        self.events.removals.iter_mut().for_each(|(_, log)| log.hide_from_fixed_readers());
     }
 
     pub(in crate::world) fn save_events(&self, saved: &mut SavedEvents) {
