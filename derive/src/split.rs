@@ -43,9 +43,6 @@ pub fn derive(input: &DeriveInput, generics: Generics) -> Result<(Generics, Toke
                 type LanesMut<'__lanes> = #lanes_mut #lane_arguments;
 
                 #[inline(always)]
-                fn per_field<__X: ::core::marker::Copy>(__value: __X) -> [__X; #count] { [__value; #count] }
-
-                #[inline(always)]
                 fn visit(__visitor: &mut impl #private::FieldVisitor) {
                     #confirmation
                     #(

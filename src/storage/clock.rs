@@ -48,17 +48,52 @@ impl BlockVersions {
 
     #[inline]
     pub fn stamp_row(&self, row: usize, version: Version) {
-        // It has mostly been done, and later loads may have to wait for a store until its address is known.
-        let block = &self.0[row / BLOCK_ROWS];
-        if block.load(Relaxed) != version.0 {
-            block.store(version.0, Relaxed);
-        }
+        stamp(&self.0[row / BLOCK_ROWS], version);
+    }
+
+    #[inline]
+    pub fn raw(&self) -> RawVersions {
+        RawVersions(self.0.as_ptr())
     }
 
     pub fn stamp_rows(&self, rows: Range<usize>, version: Version) {
         for block in &self.0[rows.start / BLOCK_ROWS..rows.end.div_ceil(BLOCK_ROWS)] {
             block.store(version.0, Relaxed);
         }
+    }
+}
+
+/// The address of a [`BlockVersions`]' items. It is good until that is dropped or its capacity is set.
+#[derive(Clone, Copy, PartialEq)]
+pub struct RawVersions(*const AtomicU64);
+
+impl RawVersions {
+    /// Has no block.
+    pub const DANGLING: Self = Self(std::ptr::dangling());
+
+    /// # Safety
+    /// The address must still be good, and have such a block.
+    #[inline(always)]
+    pub unsafe fn of_block(self, block: usize) -> Version {
+        // SAFETY: the block is within the list, whose items are only ever borrowed as shared.
+        Version(unsafe { &*self.0.add(block) }.load(Relaxed))
+    }
+
+    /// # Safety
+    /// The address must still be good, and have such a block.
+    #[inline(always)]
+    pub unsafe fn stamp(self, block: usize, version: Version) {
+        // SAFETY: the block is within the list, whose items are only ever borrowed as shared.
+        stamp(unsafe { &*self.0.add(block) }, version);
+    }
+}
+
+#[inline(always)]
+fn stamp(block: &AtomicU64, version: Version) {
+    // It has mostly been done, and later loads may have to wait for a store until its address is known.
+    if block.load(Relaxed) != version.0 {
+        std::hint::cold_path();
+        block.store(version.0, Relaxed);
     }
 }
 

@@ -76,17 +76,6 @@ impl Lane {
         self.data.as_ptr().wrapping_add(row * self.item.size())
     }
 
-    /// [`item`](Self::item), for a caller that knows the item's type at compile time.
-    ///
-    /// # Safety
-    /// The items must be `T`s, and `row` no more than the capacity.
-    #[inline(always)]
-    pub unsafe fn typed_item<T>(&self, row: usize) -> NonNull<u8> {
-        debug_assert!(row <= self.capacity && self.item == Layout::new::<T>());
-        // SAFETY: the allocation holds `capacity` `T`s, so this is within it or just past its end.
-        unsafe { self.data.cast::<T>().add(row).cast() }
-    }
-
     /// Moves to an allocation of exactly `capacity` items, with the first `keep` of them. The table must raise
     /// its epoch.
     pub(super) fn set_capacity(&mut self, capacity: usize, keep: usize) {

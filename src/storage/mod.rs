@@ -31,7 +31,7 @@ mod unwind;
 
 pub(crate) use aliases::Alias;
 pub(crate) use borrow::BorrowFlag;
-pub(crate) use clock::{BlockVersions, Now, Tick, Version, runs_of_blocks};
+pub(crate) use clock::{BlockVersions, Now, RawVersions, Tick, Version, runs_of_blocks};
 pub use column::FieldInfo;
 pub(crate) use column::{Column, ColumnType, ComponentId, drop_slice};
 pub(crate) use entities::{Entities, SavedIds};

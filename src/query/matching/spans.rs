@@ -27,6 +27,18 @@ impl<'w, D: QueryData, F: QueryFilter> Span<'w, D, F> {
         Self { table, resolved: unsafe { state.by_table(id).unwrap_unchecked() }, start, len }
     }
 
+    /// Keeps the first `len` rows, and returns the others.
+    ///
+    /// # Panics
+    /// If either part would be empty.
+    #[inline(always)]
+    pub fn split_off(&mut self, len: usize) -> Self {
+        assert!(0 < len && len < self.len);
+        let rest = Self { start: self.start + len, len: self.len - len, ..*self };
+        self.len = len;
+        rest
+    }
+
     /// A fetch that covers the span.
     ///
     /// # Safety

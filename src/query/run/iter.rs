@@ -1,8 +1,14 @@
 //! Visiting rows one at a time, as a `for` loop does.
 
-use crate::query::matching::Spans;
+use std::mem::MaybeUninit;
+
+use crate::query::matching::{Span, Spans};
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::Now;
+
+/// A split component's `Mut` must compare the fields that were assigned, to learn which lanes to stamp, unless those are
+/// known to bear the stamp already. After so many rows of a span, the lanes that the loop writes mostly do.
+const TRIAL_ROWS: usize = 8;
 
 /// An iterator over a [`Query`], by table and then by row.
 ///
@@ -15,8 +21,11 @@ use crate::storage::Now;
 /// ```
 pub struct QueryIter<'w, D: QueryData, F: QueryFilter> {
     spans: Spans<'w, D, F>,
+    /// What is left of a span after its [`TRIAL_ROWS`].
+    rest: Option<Span<'w, D, F>>,
     now: Now,
-    fetch: Option<D::Fetch<'w>>,
+    /// Set unless `len` is 0.
+    fetch: MaybeUninit<D::Fetch<'w>>,
     index: usize,
     len: usize,
 }
@@ -29,14 +38,25 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     /// later than `now`.
     #[inline]
     pub(in crate::query) unsafe fn new(spans: Spans<'w, D, F>, now: Now) -> Self {
-        Self { spans, now, fetch: None, index: 0, len: 0 }
+        Self { spans, rest: None, now, fetch: MaybeUninit::uninit(), index: 0, len: 0 }
     }
 
     #[inline(always)]
     fn enter_next_span(&mut self) -> Option<()> {
-        let span = self.spans.next()?;
+        let rest = if D::FOOTPRINT.scatters { self.rest.take() } else { None };
+        let mut span = match rest {
+            Some(rest) => rest,
+            None => self.spans.next()?,
+        };
+        if D::FOOTPRINT.scatters && rest.is_none() && span.len > 4 * TRIAL_ROWS {
+            self.rest = Some(span.split_off(TRIAL_ROWS));
+        }
         // SAFETY: `new` took the right to write these spans at `now`.
-        self.fetch = Some(unsafe { span.fetch(self.now) });
+        let mut fetch = unsafe { span.fetch(self.now) };
+        if rest.is_some() {
+            D::note_stamped(&mut fetch);
+        }
+        self.fetch.write(fetch);
         (self.index, self.len) = (0, span.len);
         Some(())
     }
@@ -53,20 +73,20 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
         self.index += 1;
         // SAFETY: no span is empty, so there is a fetch, which covers the row. Each row comes once, and `new` took the
         // rights to them all.
-        Some(unsafe { D::item(self.fetch.as_ref().unwrap_unchecked(), self.index - 1) })
+        Some(unsafe { D::item(self.fetch.assume_init_ref(), self.index - 1) })
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        (self.len - self.index, None)
+        (self.len - self.index + self.rest.map_or(0, |rest| rest.len), None)
     }
 
     #[inline]
     fn fold<A, G: FnMut(A, Self::Item) -> A>(mut self, mut folded: A, mut fold: G) -> A {
         loop {
-            if let Some(fetch) = self.fetch {
-                // SAFETY: the fetch covers these rows. Each comes once, and `new` took the rights to them all.
-                folded = (self.index..self.len)
-                    .fold(folded, |folded, index| fold(folded, unsafe { D::item(&fetch, index) }));
+            for index in self.index..self.len {
+                // SAFETY: `len` is not 0, so there is a fetch, which covers the row. Each row comes once, and `new`
+                // took the rights to them all.
+                folded = fold(folded, unsafe { D::item(self.fetch.assume_init_ref(), index) });
             }
             if self.enter_next_span().is_none() {
                 return folded;

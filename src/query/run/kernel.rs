@@ -60,7 +60,7 @@ impl<D: QueryData, S, G: FnMut(&S, D::Item<'_>), const FUSABLE: bool> LoopBody<D
                 if let Some(dummy) = &mut dummy {
                     dummy.get_unchecked_mut(index).write(1);
                 }
-                D::store(fetch, index, buffer, &mut changes);
+                D::store(fetch, index, &buffer, &mut changes);
             }
         }
         Some(changes)

@@ -52,8 +52,7 @@ impl<'w, D: QueryData, F: QueryFilter> Lookahead<'w, D, F> {
             }
         } else if !F::PER_ROW {
             if self.fetches_for_others && span.len > PIECE_ROWS {
-                self.rest = Some(Span { start: span.start + PIECE_ROWS, len: span.len - PIECE_ROWS, ..span });
-                span.len = PIECE_ROWS;
+                self.rest = Some(span.split_off(PIECE_ROWS));
             }
             let fetch = span.fetch_read_only();
             D::ReadOnly::visit_read(&fetch, &mut |start, item_size| {

@@ -85,11 +85,13 @@ pub trait Kernel {
 pub fn dispatch<K: Kernel>(kernel: K) {
     #[cfg(target_arch = "x86_64")]
     if !K::FOOTPRINT.bulky {
+        #[inline]
         #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt")]
         fn avx2(kernel: impl Kernel) {
             kernel.run(SimdLevel::Avx2);
         }
 
+        #[inline]
         #[target_feature(enable = "avx2,fma,bmi1,bmi2,lzcnt,popcnt,avx512f,avx512bw,avx512dq,avx512vl")]
         fn avx512(kernel: impl Kernel) {
             kernel.run(SimdLevel::Avx512);
@@ -104,8 +106,7 @@ pub fn dispatch<K: Kernel>(kernel: K) {
         }
     }
 
-    // Out of line, so that it stays in one codegen unit with the others and shares their closure.
-    #[inline(never)]
+    #[inline]
     fn baseline(kernel: impl Kernel) {
         kernel.run(SimdLevel::Baseline);
     }
@@ -121,11 +122,11 @@ pub fn dispatch<K: Kernel>(kernel: K) {
 /// guards both.
 #[inline]
 pub fn after_inlining<T: Copy>(function: T) -> T {
-    // Only unrolling finds the count; it has no closed form.
-    let (mut bits, mut rounds) = (0b1011_u32, 0);
-    while bits != 0 {
-        bits = (bits >> 1) ^ (bits >> 2);
-        rounds += 1;
+    // Only unrolling makes the indices constant. That comes after what is `#[inline(always)]` has been inlined, and
+    // early enough for the inliner to come back to the call.
+    let mut slots = [None; 2];
+    for slot in &mut slots {
+        *slot = Some(function);
     }
-    if rounds == 4 { function } else { std::hint::black_box(function) }
+    slots[1].expect("every slot was filled")
 }

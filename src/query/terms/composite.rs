@@ -41,6 +41,13 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
     }
 
     #[inline(always)]
+    fn note_stamped(fetch: &mut Self::Fetch<'_>) {
+        if let Some(fetch) = fetch {
+            D::note_stamped(fetch);
+        }
+    }
+
+    #[inline(always)]
     unsafe fn lanes<'a>(fetch: &'a Self::Fetch<'_>, len: usize) -> Self::Lanes<'a> {
         // SAFETY: `D`'s fetch covers the rows too, and touches the same components.
         Some(unsafe { D::lanes(fetch.as_ref()?, len) })
@@ -63,7 +70,7 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
     }
 
     #[inline(always)]
-    unsafe fn store(fetch: &Self::Fetch<'_>, index: usize, buffer: Self::Buffer, changes: &mut D::Changes) {
+    unsafe fn store(fetch: &Self::Fetch<'_>, index: usize, buffer: &Self::Buffer, changes: &mut D::Changes) {
         if let (Some(fetch), Some(buffer)) = (fetch, buffer) {
             // SAFETY: the inner buffer was loaded from this row of the inner fetch, which is free.
             unsafe { D::store(fetch, index, buffer, changes) };
@@ -116,6 +123,11 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
+            fn note_stamped(fetch: &mut Self::Fetch<'_>) {
+                $($member::note_stamped(&mut fetch.$i);)*
+            }
+
+            #[inline(always)]
             unsafe fn lanes<'a>(fetch: &'a Self::Fetch<'_>, len: usize) -> Self::Lanes<'a> {
                 // SAFETY: each member covers the rows, and none writes what another uses.
                 unsafe { ($($member::lanes(&fetch.$i, len),)*) }
@@ -148,9 +160,9 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
-            unsafe fn store(fetch: &Self::Fetch<'_>, index: usize, buffer: Self::Buffer, changes: &mut Self::Changes) {
+            unsafe fn store(fetch: &Self::Fetch<'_>, index: usize, buffer: &Self::Buffer, changes: &mut Self::Changes) {
                 // SAFETY: each member gets the buffer that it loaded, and none writes what another uses.
-                unsafe { $($member::store(&fetch.$i, index, buffer.$i, &mut changes.$i);)* }
+                unsafe { $($member::store(&fetch.$i, index, &buffer.$i, &mut changes.$i);)* }
             }
 
             #[inline(always)]

@@ -85,6 +85,11 @@ pub unsafe trait QueryData {
     #[doc(hidden)]
     unsafe fn item<'w>(fetch: &Self::Fetch<'w>, index: usize) -> Self::Item<'w>;
 
+    /// Makes later items cheaper, by looking up which lanes earlier ones have stamped.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn note_stamped(_fetch: &mut Self::Fetch<'_>) {}
+
     /// A `publish` of unknown changes must follow.
     ///
     /// # Safety
@@ -119,7 +124,7 @@ pub unsafe trait QueryData {
     /// The buffer must have been loaded from this row of `fetch`, which must be free.
     #[doc(hidden)]
     #[inline(always)]
-    unsafe fn store(_fetch: &Self::Fetch<'_>, _index: usize, _buffer: Self::Buffer, _changes: &mut Self::Changes) {}
+    unsafe fn store(_fetch: &Self::Fetch<'_>, _index: usize, _buffer: &Self::Buffer, _changes: &mut Self::Changes) {}
 
     /// Records what a loop changed. `None` means that anything may have.
     ///
@@ -247,6 +252,11 @@ unsafe impl<'q, T: Component> QueryData for &'q mut T {
     }
 
     #[inline(always)]
+    fn note_stamped(writer: &mut ColumnWriter<'_, T>) {
+        writer.note_stamped();
+    }
+
+    #[inline(always)]
     unsafe fn lanes<'a>(writer: &'a ColumnWriter<'_, T>, len: usize) -> LanesMut<'a, T> {
         // SAFETY: the writer covers the rows, and a free row's `T` has no other user.
         unsafe { writer.lanes(len) }
@@ -277,7 +287,7 @@ unsafe impl<'q, T: Component> QueryData for &'q mut T {
     unsafe fn store(
         writer: &ColumnWriter<'_, T>,
         index: usize,
-        buffer: WriterBuffer<T>,
+        buffer: &WriterBuffer<T>,
         changes: &mut WriterChanges<T>,
     ) {
         // SAFETY: the writer loaded the buffer from this row, whose `T` has no other user.

@@ -5,18 +5,20 @@
 
 use std::ptr::NonNull;
 
-use super::layout::Stamp;
+use super::stamp::{LaneVersions, Stamp};
 use super::tracking::{ChangeMarker, SummaryUpdate};
-use super::{Component, Lanes, LanesMut, Layout, Mut, Ref, Tracking};
-use crate::storage::{ColumnIndex, FieldInfo, Now, Table, Tick, TickLane};
+use super::{Component, Lanes, LanesMut, Layout, Mut, PerLane, Ref, Tracking, layout};
+use crate::storage::{ColumnIndex, FieldInfo, Now, RawVersions, Table, Tick, TickLane};
 
-type Pointers<T> = <<T as Component>::Layout as Layout<T>>::Pointers;
+type Pointers<T> = layout::Pointers<T, <T as Component>::Layout>;
+type Versions<T> = LaneVersions<T, <T as Component>::Layout>;
 
 /// Where a column of `T` is in its table, and where its lanes are in memory.
 ///
 /// It is *current* until the table's lanes move, which raises [`Tables::epoch`](crate::storage::Tables::epoch).
 pub struct ResolvedColumn<T: Component> {
     first_row: Pointers<T>,
+    versions: Versions<T>,
     index: ColumnIndex,
 }
 
@@ -31,22 +33,53 @@ impl<T: Component> ResolvedColumn<T> {
     pub fn new(table: &Table, index: ColumnIndex) -> Self {
         let types = |fields: &'static [FieldInfo]| fields.iter().map(|field| field.type_id);
         assert!(types(table.column(index).kind.fields).eq(types(T::Layout::FIELDS)), "a column of another type");
-        // SAFETY: the column has the lanes of a `T`, and row 0 is within any capacity.
-        Self { first_row: unsafe { ColumnReader::<T>::new(table, index, 0) }.0, index }
+        // SAFETY: the column has the lanes of a `T`.
+        unsafe { Self::new_unchecked(table, index) }
+    }
+
+    /// # Safety
+    /// `index` must be a column of `T` in `table`.
+    #[inline(always)]
+    unsafe fn new_unchecked(table: &Table, index: ColumnIndex) -> Self {
+        let mut first_row = Pointers::<T>::repeat(NonNull::<T>::dangling().cast());
+        let mut versions = Versions::<T>::repeat(RawVersions::DANGLING);
+        // SAFETY: a column of `T` has a lane for each of its fields.
+        let lanes = unsafe { table.lanes_unchecked(index, T::Layout::FIELDS.len()) };
+        // Unlike a loop, this is straight-line code before LLVM decides what to keep in registers.
+        let mut lane = 0;
+        T::Layout::visit_lanes(&mut first_row, &mut |start, _| {
+            (*start, versions.items_mut()[lane]) = (lanes[lane].data(), lanes[lane].versions.raw());
+            lane += 1;
+        });
+        Self { first_row, versions, index }
+    }
+
+    /// # Safety
+    /// This must have been resolved from `table`.
+    unsafe fn is_current(&self, table: &Table) -> bool {
+        // SAFETY: a table never loses a column.
+        let fresh = unsafe { Self::new_unchecked(table, self.index) };
+        self.first_row.items() == fresh.first_row.items() && self.versions.items() == fresh.versions.items()
     }
 
     /// # Safety
     /// This must be a current column of `table`, and `row` no more than the capacity.
     #[inline(always)]
     pub unsafe fn reader(&self, table: &Table, row: usize) -> ColumnReader<T> {
-        let mut pointers = self.first_row;
-        if cfg!(debug_assertions) {
-            // SAFETY: `new` found that this column of `table` has so many lanes.
-            let mut lanes = unsafe { table.lanes_unchecked(self.index, T::Layout::FIELDS.len()) }.iter();
-            ColumnReader::<T>(pointers).visit_lanes(&mut |start, _| {
-                assert!(lanes.next().is_some_and(|lane| lane.data() == start), "a lane has moved within one epoch");
-            });
+        // Every loop passes row 0, and to check each lookup would take longer than the lookup itself.
+        if cfg!(debug_assertions) && (row == 0 || cfg!(test)) {
+            // SAFETY: a current column was resolved from `table`.
+            assert!(unsafe { self.is_current(table) }, "a lane has moved within one epoch");
         }
+        // SAFETY: the lanes have not moved, and `row` is within their capacity.
+        unsafe { self.reader_unchecked(row) }
+    }
+
+    /// # Safety
+    /// This must be current, and `row` no more than the capacity.
+    #[inline(always)]
+    unsafe fn reader_unchecked(&self, row: usize) -> ColumnReader<T> {
+        let mut pointers = self.first_row;
         // SAFETY: the lanes have not moved, and `row` is within them or at their end.
         T::Layout::visit_lanes(&mut pointers, &mut |start, item_size| *start = unsafe { start.add(row * item_size) });
         ColumnReader(pointers)
@@ -57,8 +90,8 @@ impl<T: Component> ResolvedColumn<T> {
     /// - The caller must have the right to write the column, and no tick in it may be later than `now`.
     #[inline(always)]
     pub unsafe fn writer<'w>(&self, table: &'w Table, row: usize, now: Now) -> ColumnWriter<'w, T> {
-        // SAFETY: this is a current column of `T` in `table`, which may be written at `now`, and the row is in use.
-        unsafe { ColumnWriter::from_reader(self.reader(table, row), table, self.index, row, now) }
+        // SAFETY: this is a current column of `table`, which may be written at `now`, and the row is in use.
+        unsafe { ColumnWriter::from_reader(self.reader(table, row), self, table, row, now) }
     }
 }
 
@@ -70,8 +103,8 @@ impl<T: Component> ColumnReader<T> {
     /// `column` must be a column of `T` in `table`, and `row` no more than the capacity.
     #[inline(always)]
     pub unsafe fn new(table: &Table, column: ColumnIndex, row: usize) -> Self {
-        // SAFETY: a column of `T` has a lane for each of its fields, all with the table's capacity.
-        Self(unsafe { T::Layout::pointers(table.lanes_unchecked(column, T::Layout::FIELDS.len()), row) })
+        // SAFETY: the column is of `T`, has just been resolved, and has room for `row`.
+        unsafe { ResolvedColumn::new_unchecked(table, column).reader_unchecked(row) }
     }
 
     /// # Safety
@@ -79,7 +112,7 @@ impl<T: Component> ColumnReader<T> {
     #[inline(always)]
     pub unsafe fn get<'a>(&self, index: usize) -> Ref<'a, T> {
         // SAFETY: a row that is in use holds a value, and this one has no writer.
-        unsafe { T::Layout::get(self.0, index) }
+        unsafe { T::Layout::get(&self.0, index) }
     }
 
     /// # Safety
@@ -87,7 +120,7 @@ impl<T: Component> ColumnReader<T> {
     #[inline(always)]
     pub unsafe fn lanes<'a>(&self, len: usize) -> Lanes<'a, T> {
         // SAFETY: rows that are in use hold values, and these have no writer.
-        unsafe { T::Layout::lanes(self.0, len) }
+        unsafe { T::Layout::lanes(&self.0, len) }
     }
 
     /// Shows `each` the address and item size of every lane.
@@ -103,7 +136,7 @@ impl<T: Component> ColumnReader<T> {
     #[inline(always)]
     pub unsafe fn take(self) -> T {
         // SAFETY: the row holds a value that has no other user, so the copy becomes its only owner.
-        unsafe { T::Layout::read(self.0, 0) }
+        unsafe { T::Layout::read(&self.0, 0) }
     }
 
     /// Puts another address in the place of each lane's. The other methods are sound only if they are equal.
@@ -120,7 +153,7 @@ impl<T: Component> ColumnReader<T> {
     #[inline(always)]
     pub unsafe fn put(self, index: usize, value: T) {
         // SAFETY: the row is within the lanes, and nothing else can reach the table.
-        unsafe { T::Layout::write(self.0, index, value) }
+        unsafe { T::Layout::write(&self.0, index, value) }
     }
 }
 
@@ -129,7 +162,8 @@ impl<T: Component> ColumnReader<T> {
 /// The rows of that range that are in use are the ones that it *covers*.
 pub struct ColumnWriter<'w, T: Component> {
     pointers: Pointers<T>,
-    stamp: Stamp<'w>,
+    row: usize,
+    stamp: Stamp<'w, T, T::Layout>,
     /// `None` unless `T` is tracked, which the compiler can see.
     ticks: Option<&'w TickLane>,
     first_tick: NonNull<Tick>,
@@ -162,28 +196,45 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
     #[inline(always)]
     pub unsafe fn new(table: &'w Table, column: ColumnIndex, row: usize, now: Now) -> Self {
         // SAFETY: the column is of `T` and may be written at `now`, and a row that is in use is within the capacity.
-        unsafe { Self::from_reader(ColumnReader::new(table, column, row), table, column, row, now) }
+        unsafe {
+            let column = ResolvedColumn::new_unchecked(table, column);
+            Self::from_reader(column.reader_unchecked(row), &column, table, row, now)
+        }
     }
 
     /// # Safety
-    /// - `column` must be a column of `T` in `table`, and `reader` must start at its `row`, which must be in use.
+    /// - `column` must be a current column of `table`, and `reader` must start at its `row`, which must be in use.
     /// - The caller must have the right to write the column, and no tick in it may be later than `now`.
     #[inline(always)]
     unsafe fn from_reader(
         reader: ColumnReader<T>,
+        column: &ResolvedColumn<T>,
         table: &'w Table,
-        column: ColumnIndex,
         row: usize,
         now: Now,
     ) -> Self {
         const { assert!(T::HOOKS.index.is_none(), "a relation or a key cannot be changed in place: insert a new one") };
-        // SAFETY: a column of `T` has a lane for each of its fields.
-        let lanes = unsafe { table.lanes_unchecked(column, T::Layout::FIELDS.len()) };
-        let stamp = Stamp { lanes, row, version: now.version };
-        T::Layout::presume_changed(stamp);
-        let ticks = T::Tracking::ON.then(|| &table.ticks(column).changed);
-        let first_tick = ticks.map_or(NonNull::dangling(), |ticks| ticks.rows_from(row));
-        Self { pointers: reader.0, stamp, ticks, first_tick, now: now.tick }
+        // SAFETY: the versions are current ones of a column that has this row, and the table is shared during `'w`.
+        let stamp = unsafe { Stamp::new(column.versions, row, now.version) };
+        // Nothing can see what is done through a `&mut T`.
+        if const { !T::Layout::SPLIT && !T::Layout::FIELDS.is_empty() } {
+            stamp.lane(0);
+        }
+        let (ticks, first_tick) = if T::Tracking::ON {
+            let ticks = &table.ticks(column.index).changed;
+            (Some(ticks), ticks.rows_from(row))
+        } else {
+            (None, const { NonNull::dangling() })
+        };
+        Self { pointers: reader.0, row, stamp, ticks, first_tick, now: now.tick }
+    }
+
+    /// Spares the items that are made from now on the work of stamping lanes that have been stamped so far.
+    #[inline(always)]
+    pub fn note_stamped(&mut self) {
+        if T::Layout::SPLIT {
+            self.stamp.note_stamped();
+        }
     }
 
     /// Shows `each` the address and item size of every array that this may write, and lets it replace the address.
@@ -201,12 +252,12 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
     /// This must cover the row, and nothing else may use the row while the result lives.
     #[inline(always)]
     pub unsafe fn get(&self, index: usize) -> Mut<'w, T> {
-        let summaries = || SummaryUpdate::AtOnce(self.ticks.expect("`T` is tracked"), self.stamp.row + index);
+        let summaries = || SummaryUpdate::AtOnce(self.ticks.expect("`T` is tracked"), self.row + index);
         // SAFETY: a covered row holds a value and is in the stamp's block, and this one has no other user.
         // A marker is asked for only if `T` is tracked.
         unsafe {
             Mut {
-                value: T::Layout::get_mut(self.pointers, index, self.stamp),
+                value: T::Layout::get_mut(&self.pointers, index, &self.stamp),
                 marker: T::Tracking::marker(|| self.marker(index, summaries())),
             }
         }
@@ -224,7 +275,7 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
             if T::Tracking::ON {
                 NonNull::slice_from_raw_parts(self.first_tick, len).as_mut().fill(self.now);
             }
-            T::Layout::lanes_mut(self.pointers, len)
+            T::Layout::lanes_mut(&self.pointers, len)
         }
     }
 
@@ -233,7 +284,7 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
     #[inline(always)]
     pub unsafe fn load(&self, index: usize) -> WriterBuffer<T> {
         // SAFETY: a covered row holds a value, and this one has no writer.
-        WriterBuffer { value: unsafe { T::Layout::load(self.pointers, index) }, marked: false }
+        WriterBuffer { value: unsafe { T::Layout::load(&self.pointers, index) }, marked: false }
     }
 
     /// # Safety
@@ -253,10 +304,10 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
     /// # Safety
     /// This must have loaded the buffer from the row, and nothing else may be using the row.
     #[inline(always)]
-    pub unsafe fn store(&self, index: usize, buffer: WriterBuffer<T>, changes: &mut WriterChanges<T>) {
+    pub unsafe fn store(&self, index: usize, buffer: &WriterBuffer<T>, changes: &mut WriterChanges<T>) {
         changes.marked |= buffer.marked;
         // SAFETY: the buffer came from this row by way of the same pointers, and the row has no other user.
-        unsafe { T::Layout::store(self.pointers, index, buffer.value, &mut changes.lanes) };
+        unsafe { T::Layout::store(&self.pointers, index, &buffer.value, &mut changes.lanes) };
     }
 
     /// Records what a loop over the first `len` rows changed. `None` means that anything may have.
@@ -266,14 +317,14 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
     #[inline(always)]
     pub unsafe fn publish(&self, len: usize, changes: Option<WriterChanges<T>>) {
         match &changes {
-            Some(changes) => T::Layout::stamp_changes(changes.lanes, self.stamp),
+            Some(changes) => T::Layout::stamp_changes(&changes.lanes, &self.stamp),
             None => self.stamp.every_lane(),
         }
         if let Some(ticks) = self.ticks
             && changes.is_none_or(|changes| changes.marked)
         {
             // SAFETY: these rows have no writer, and a `ColumnWriter` is made only with the column's latest tick.
-            unsafe { ticks.announce_among(self.stamp.row..self.stamp.row + len, self.now) };
+            unsafe { ticks.announce_among(self.row..self.row + len, self.now) };
         }
     }
 

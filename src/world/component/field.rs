@@ -5,7 +5,7 @@ use crate::world::Checksum;
 
 /// A type that can be a field of a `#[component(soa)]` struct.
 ///
-/// Numbers, `bool`, `char`, glam vectors, [`Entity`], `Option<Entity>` and arrays of these are
+/// Numbers, `bool`, `char`, glam vectors, `Duration`, [`Entity`], `Option<Entity>` and arrays of these are
 /// fields. Derive it for a fieldless enum, or for a `Copy` struct of fields that belong together.
 /// That derives [`Checksum`] too.
 ///
@@ -32,11 +32,58 @@ pub trait Field: Checksum + Copy + Send + Sync + 'static {
     /// Zero if the two are the same, bit for bit. A number, so that a loop can OR them on SIMD.
     #[doc(hidden)]
     fn difference(self, other: Self) -> u32;
+
+    /// Returns `new`, given that `self` is the same as `old`.
+    ///
+    /// It is worked out so that if `new` is plainly a copy of `old`, the result is plainly `self`. Storing back what was
+    /// loaded just before is no work at all, and the compiler sees so without knowing which pointers may overlap.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn patch(self, old: Self, new: Self) -> Self {
+        if old.difference(new) == 0 { self } else { new }
+    }
 }
 
+macro_rules! integers {
+    (|$bits:ident| $narrowed:expr => $($ty:ty),*) => {$(
+        impl Field for $ty {
+            #[inline(always)]
+            fn difference(self, other: Self) -> u32 {
+                let $bits = self ^ other;
+                $narrowed as u32
+            }
+
+            #[inline(always)]
+            fn patch(self, old: Self, new: Self) -> Self {
+                self ^ (old ^ new)
+            }
+        }
+    )*};
+}
+integers!(|bits| bits => bool, u8, u16, u32, i8, i16, i32);
+integers!(|bits| bits as u64 | bits as u64 >> 32 => u64, i64, usize, isize);
+integers!(|bits| bits | bits >> 32 | bits >> 64 | bits >> 96 => u128, i128);
+
+macro_rules! floats {
+    ($($ty:ty),*) => {$(
+        impl Field for $ty {
+            #[inline(always)]
+            fn difference(self, other: Self) -> u32 {
+                self.to_bits().difference(other.to_bits())
+            }
+
+            #[inline(always)]
+            fn patch(self, old: Self, new: Self) -> Self {
+                Self::from_bits(self.to_bits().patch(old.to_bits(), new.to_bits()))
+            }
+        }
+    )*};
+}
+floats!(f32, f64);
+
 /// Implements `Field` by way of another field type that tells the same values apart.
-macro_rules! fields {
-    (|$value:ident| $proxy:expr => $($ty:ty),*) => {$(
+macro_rules! by_proxy {
+    (|$value:ident| $proxy:expr => $ty:ty) => {
         impl Field for $ty {
             #[inline(always)]
             fn difference(self, other: Self) -> u32 {
@@ -44,28 +91,54 @@ macro_rules! fields {
                 proxy(self).difference(proxy(other))
             }
         }
-    )*};
+    };
 }
+by_proxy!(|letter| letter as u32 => char);
+by_proxy!(|entity| entity.to_bits() => Entity);
+by_proxy!(|entity| entity.map_or(0, Entity::to_bits) => Option<Entity>);
+by_proxy!(|time| [time.as_secs(), time.subsec_nanos().into()] => std::time::Duration);
 
-impl Field for u32 {
-    #[inline(always)]
-    fn difference(self, other: Self) -> u32 {
-        self ^ other
-    }
-}
+macro_rules! by_members {
+    ($members:tt => $($ty:ident),*) => { $(by_members!($members $ty);)* };
+    ([$($member:ident),*] $ty:ident) => {
+        impl Field for glam::$ty {
+            #[inline(always)]
+            fn difference(self, other: Self) -> u32 {
+                $(self.$member.difference(other.$member))|*
+            }
 
-impl Field for u64 {
-    #[inline(always)]
-    fn difference(self, other: Self) -> u32 {
-        let bits = self ^ other;
-        (bits | bits >> 32) as u32
-    }
+            #[inline(always)]
+            fn patch(mut self, old: Self, new: Self) -> Self {
+                $(self.$member = self.$member.patch(old.$member, new.$member);)*
+                self
+            }
+        }
+    };
 }
+by_members!([x, y] => Vec2, DVec2, IVec2, UVec2);
+by_members!([x, y, z] => Vec3, Vec3A, DVec3, IVec3, UVec3);
+by_members!([x, y, z, w] => Vec4, DVec4, IVec4, UVec4, Quat, DQuat);
+by_members!([x_axis, y_axis] => Mat2);
+by_members!([x_axis, y_axis, z_axis] => Mat3);
+by_members!([x_axis, y_axis, z_axis, w_axis] => Mat4);
+by_members!([matrix2, translation] => Affine2);
 
 impl<F: Field, const N: usize> Field for [F; N] {
     #[inline(always)]
     fn difference(self, other: Self) -> u32 {
-        (0..N).fold(0, |bits, i| bits | self[i].difference(other[i]))
+        let mut bits = 0;
+        for i in 0..N {
+            bits |= self[i].difference(other[i]);
+        }
+        bits
+    }
+
+    #[inline(always)]
+    fn patch(mut self, old: Self, new: Self) -> Self {
+        for i in 0..N {
+            self[i] = self[i].patch(old[i], new[i]);
+        }
+        self
     }
 }
 
@@ -75,13 +148,3 @@ impl<T: Send + Sync + ?Sized + 'static> Field for std::marker::PhantomData<T> {
         0
     }
 }
-
-fields!(|n| n as u32 => bool, char, u8, u16, i8, i16, i32);
-fields!(|n| n as u64 => i64, usize, isize);
-fields!(|n| [n as u64, (n >> 64) as u64] => u128, i128);
-fields!(|n| n.to_bits() => f32, f64, Entity);
-fields!(|entity| entity.map_or(0, Entity::to_bits) => Option<Entity>);
-fields!(|v| v.to_array() => glam::Vec2, glam::Vec3, glam::Vec3A, glam::Vec4, glam::Quat);
-fields!(|v| v.to_array() => glam::DVec2, glam::DVec3, glam::DVec4, glam::DQuat);
-fields!(|v| v.to_array() => glam::IVec2, glam::IVec3, glam::IVec4, glam::UVec2, glam::UVec3, glam::UVec4);
-fields!(|m| m.to_cols_array() => glam::Mat2, glam::Mat3, glam::Mat4, glam::Affine2);

@@ -4,24 +4,25 @@ use std::ops::{Deref, DerefMut};
 use std::ptr::NonNull;
 use std::slice;
 
-use crate::storage::{FieldInfo, Lane, Version};
+use super::stamp::Stamp;
+use crate::storage::FieldInfo;
 
 /// How values of `T` are spread over lanes: [`Whole`] or [`Split`](super::Split).
 ///
 /// # Safety
 /// The methods must treat the `n`th lane as an array of the `n`th of `FIELDS`, and touch only the rows that they are
 /// given.
-pub unsafe trait Layout<T: 'static> {
+pub unsafe trait Layout<T: 'static>: Sized + 'static {
     const FIELDS: &'static [FieldInfo];
 
     /// Whether a loop over these lanes reads only neighbouring items, and so gains from wide vectors.
     const DENSE: bool;
 
-    /// Whether a loop gathers and scatters each row.
+    /// Whether a loop gathers and scatters each row, and so can tell which lanes it has changed.
     const SPLIT: bool;
 
-    /// The address of one row in each lane.
-    type Pointers: Copy;
+    /// An array with an item for each lane. A tag, which has no lane, has one all the same.
+    type PerLane<X: Copy>: PerLane<X>;
     type Ref<'a>: Deref<Target = T> + Send + Sync;
     type Mut<'a>: DerefMut<Target = T> + Send + Sync;
     type Lanes<'a>;
@@ -32,52 +33,45 @@ pub unsafe trait Layout<T: 'static> {
     /// Which lanes a loop has changed.
     type Changes: Copy;
 
-    /// # Safety
-    /// `lanes` must be those of a column of `T`, and `row` no more than their capacity.
-    unsafe fn pointers(lanes: &[Lane], row: usize) -> Self::Pointers;
-
     /// Shows `each` the address and item size of every lane, and lets it replace the address.
-    fn visit_lanes(pointers: &mut Self::Pointers, each: &mut impl FnMut(&mut NonNull<u8>, usize));
-
-    /// Stamps the lanes whose changes this layout will not be able to see.
-    fn presume_changed(stamp: Stamp<'_>);
+    fn visit_lanes(pointers: &mut Pointers<T, Self>, each: &mut impl FnMut(&mut NonNull<u8>, usize));
 
     /// Copies a value out, without regard to who owns it.
     ///
     /// # Safety
     /// The row `index` places after `pointers` must hold a value, which nothing is writing.
-    unsafe fn read(pointers: Self::Pointers, index: usize) -> T;
+    unsafe fn read(pointers: &Pointers<T, Self>, index: usize) -> T;
 
     /// Overwrites a value without dropping it.
     ///
     /// # Safety
     /// The row must be within the capacity, and nothing else may be using it.
-    unsafe fn write(pointers: Self::Pointers, index: usize, value: T);
+    unsafe fn write(pointers: &Pointers<T, Self>, index: usize, value: T);
 
     /// # Safety
     /// The row must hold a value, which nothing writes during `'a`.
-    unsafe fn get<'a>(pointers: Self::Pointers, index: usize) -> Self::Ref<'a>;
+    unsafe fn get<'a>(pointers: &Pointers<T, Self>, index: usize) -> Self::Ref<'a>;
 
     /// What a query would yield for a value that is not in a table.
     fn show(value: &T) -> Self::Ref<'_>;
 
     /// # Safety
     /// The row must hold a value, which nothing else uses while the result lives. `stamp` must be for its block.
-    unsafe fn get_mut(pointers: Self::Pointers, index: usize, stamp: Stamp<'_>) -> Self::Mut<'_>;
+    unsafe fn get_mut<'a>(pointers: &Pointers<T, Self>, index: usize, stamp: &Stamp<'a, T, Self>) -> Self::Mut<'a>;
 
     /// # Safety
     /// The first `len` rows must hold values, which nothing writes during `'a`.
-    unsafe fn lanes<'a>(pointers: Self::Pointers, len: usize) -> Self::Lanes<'a>;
+    unsafe fn lanes<'a>(pointers: &Pointers<T, Self>, len: usize) -> Self::Lanes<'a>;
 
     /// # Safety
     /// The first `len` rows must hold values, which nothing else uses during `'a`.
-    unsafe fn lanes_mut<'a>(pointers: Self::Pointers, len: usize) -> Self::LanesMut<'a>;
+    unsafe fn lanes_mut<'a>(pointers: &Pointers<T, Self>, len: usize) -> Self::LanesMut<'a>;
 
     /// The first step of a loop over a row. `buffer_mut` and `store` follow.
     ///
     /// # Safety
     /// The row must hold a value, which nothing is writing.
-    unsafe fn load(pointers: Self::Pointers, index: usize) -> Self::Buffer;
+    unsafe fn load(pointers: &Pointers<T, Self>, index: usize) -> Self::Buffer;
 
     /// # Safety
     /// The row that the buffer was loaded from must still hold its value, and nothing else may use that while the
@@ -94,31 +88,50 @@ pub unsafe trait Layout<T: 'static> {
     ///
     /// # Safety
     /// The buffer must have been loaded from this row, and nothing else may be using the row.
-    unsafe fn store(pointers: Self::Pointers, index: usize, buffer: Self::Buffer, changes: &mut Self::Changes);
+    unsafe fn store(pointers: &Pointers<T, Self>, index: usize, buffer: &Self::Buffer, changes: &mut Self::Changes);
 
     fn no_changes() -> Self::Changes;
 
-    fn stamp_changes(changes: Self::Changes, stamp: Stamp<'_>);
+    fn stamp_changes(changes: &Self::Changes, stamp: &Stamp<'_, T, Self>);
 }
 
-/// The means to record a write to one block of a column.
-#[derive(Clone, Copy)]
-pub struct Stamp<'a> {
-    pub lanes: &'a [Lane],
-    pub row: usize,
-    pub version: Version,
+/// The address of one row in each lane.
+pub type Pointers<T, L> = <L as Layout<T>>::PerLane<NonNull<u8>>;
+
+/// An array of any length. Unlike `AsRef`, it costs no calls in an unoptimised build.
+pub trait PerLane<X>: Copy {
+    fn repeat(item: X) -> Self;
+
+    fn items(&self) -> &[X];
+
+    fn items_mut(&mut self) -> &mut [X];
 }
 
-impl Stamp<'_> {
-    #[inline]
-    pub fn lane(self, field: usize) {
-        self.lanes[field].versions.stamp_row(self.row, self.version);
+impl<X: Copy, const N: usize> PerLane<X> for [X; N] {
+    #[inline(always)]
+    fn repeat(item: X) -> Self {
+        [item; N]
     }
 
-    #[inline]
-    pub fn every_lane(self) {
-        (0..self.lanes.len()).for_each(|field| self.lane(field));
+    #[inline(always)]
+    fn items(&self) -> &[X] {
+        self
     }
+
+    #[inline(always)]
+    fn items_mut(&mut self) -> &mut [X] {
+        self
+    }
+}
+
+/// The address of the `F` that is `index` places after `first`.
+///
+/// # Safety
+/// That must be within the lane of `F`s that `first` points into, or at its end.
+#[inline(always)]
+pub(super) unsafe fn item<F>(first: NonNull<u8>, index: usize) -> *mut F {
+    // SAFETY: the result is within the same lane, or at its end.
+    unsafe { first.as_ptr().cast::<F>().add(index) }
 }
 
 /// The layout of an ordinary component: one lane, or none for a tag.
@@ -131,48 +144,37 @@ unsafe impl<T: Send + Sync + 'static> Layout<T> for Whole {
     const DENSE: bool = size_of::<T>() <= 4;
     const SPLIT: bool = false;
 
-    type Pointers = NonNull<u8>;
+    type PerLane<X: Copy> = [X; 1];
     type Ref<'a> = &'a T;
     type Mut<'a> = &'a mut T;
     type Lanes<'a> = &'a [T];
     type LanesMut<'a> = &'a mut [T];
-    type Buffer = NonNull<T>;
+    type Buffer = *mut T;
     type Changes = ();
 
     #[inline(always)]
-    unsafe fn pointers(lanes: &[Lane], row: usize) -> NonNull<u8> {
-        // SAFETY: the one lane of a column of `T` holds `T`s, and `row` is within its capacity.
-        lanes.first().map_or(NonNull::<T>::dangling().cast(), |lane| unsafe { lane.typed_item::<T>(row) })
-    }
-
-    #[inline(always)]
-    fn visit_lanes(pointers: &mut NonNull<u8>, each: &mut impl FnMut(&mut NonNull<u8>, usize)) {
-        if size_of::<T>() > 0 {
-            each(pointers, size_of::<T>());
+    fn visit_lanes([lane]: &mut [NonNull<u8>; 1], each: &mut impl FnMut(&mut NonNull<u8>, usize)) {
+        if const { !<Self as Layout<T>>::FIELDS.is_empty() } {
+            each(lane, size_of::<T>());
         }
     }
 
     #[inline(always)]
-    fn presume_changed(stamp: Stamp<'_>) {
-        stamp.every_lane();
-    }
-
-    #[inline(always)]
-    unsafe fn read(pointers: NonNull<u8>, index: usize) -> T {
+    unsafe fn read(&[lane]: &[NonNull<u8>; 1], index: usize) -> T {
         // SAFETY: the row holds a value, and has no writer.
-        unsafe { pointers.cast::<T>().add(index).read() }
+        unsafe { item::<T>(lane, index).read() }
     }
 
     #[inline(always)]
-    unsafe fn write(pointers: NonNull<u8>, index: usize, value: T) {
+    unsafe fn write(&[lane]: &[NonNull<u8>; 1], index: usize, value: T) {
         // SAFETY: the row is within the lane, and has no other user.
-        unsafe { pointers.cast::<T>().add(index).write(value) }
+        unsafe { item::<T>(lane, index).write(value) }
     }
 
     #[inline(always)]
-    unsafe fn get<'a>(pointers: NonNull<u8>, index: usize) -> &'a T {
+    unsafe fn get<'a>(&[lane]: &[NonNull<u8>; 1], index: usize) -> &'a T {
         // SAFETY: the row holds a value, and has no writer during `'a`.
-        unsafe { pointers.cast::<T>().add(index).as_ref() }
+        unsafe { &*item(lane, index) }
     }
 
     #[inline(always)]
@@ -181,33 +183,33 @@ unsafe impl<T: Send + Sync + 'static> Layout<T> for Whole {
     }
 
     #[inline(always)]
-    unsafe fn get_mut(pointers: NonNull<u8>, index: usize, _: Stamp<'_>) -> &mut T {
+    unsafe fn get_mut<'a>(&[lane]: &[NonNull<u8>; 1], index: usize, _: &Stamp<'a, T, Self>) -> &'a mut T {
         // SAFETY: the row holds a value, and has no other user while the result lives.
-        unsafe { pointers.cast::<T>().add(index).as_mut() }
+        unsafe { &mut *item(lane, index) }
     }
 
     #[inline(always)]
-    unsafe fn lanes<'a>(pointers: NonNull<u8>, len: usize) -> &'a [T] {
+    unsafe fn lanes<'a>(&[lane]: &[NonNull<u8>; 1], len: usize) -> &'a [T] {
         // SAFETY: these rows hold values, and have no writer during `'a`.
-        unsafe { slice::from_raw_parts(pointers.cast().as_ptr(), len) }
+        unsafe { slice::from_raw_parts(lane.as_ptr().cast(), len) }
     }
 
     #[inline(always)]
-    unsafe fn lanes_mut<'a>(pointers: NonNull<u8>, len: usize) -> &'a mut [T] {
+    unsafe fn lanes_mut<'a>(&[lane]: &[NonNull<u8>; 1], len: usize) -> &'a mut [T] {
         // SAFETY: these rows hold values, and have no other user during `'a`.
-        unsafe { slice::from_raw_parts_mut(pointers.cast().as_ptr(), len) }
+        unsafe { slice::from_raw_parts_mut(lane.as_ptr().cast(), len) }
     }
 
     #[inline(always)]
-    unsafe fn load(pointers: NonNull<u8>, index: usize) -> NonNull<T> {
+    unsafe fn load(&[lane]: &[NonNull<u8>; 1], index: usize) -> *mut T {
         // SAFETY: a row that holds a value is within the lane.
-        unsafe { pointers.cast::<T>().add(index) }
+        unsafe { item::<T>(lane, index) }
     }
 
     #[inline(always)]
-    unsafe fn buffer_mut(buffer: &mut NonNull<T>) -> &mut T {
+    unsafe fn buffer_mut(buffer: &mut *mut T) -> &mut T {
         // SAFETY: the buffer points to a value that has no other user while the result lives.
-        unsafe { buffer.as_mut() }
+        unsafe { &mut **buffer }
     }
 
     #[inline(always)]
@@ -216,11 +218,11 @@ unsafe impl<T: Send + Sync + 'static> Layout<T> for Whole {
     }
 
     #[inline(always)]
-    unsafe fn store(_: NonNull<u8>, _: usize, _: NonNull<T>, (): &mut ()) {}
+    unsafe fn store(_: &[NonNull<u8>; 1], _: usize, _: &*mut T, (): &mut ()) {}
 
     #[inline(always)]
     fn no_changes() {}
 
     #[inline(always)]
-    fn stamp_changes((): (), _: Stamp<'_>) {}
+    fn stamp_changes((): &(), _: &Stamp<'_, T, Self>) {}
 }

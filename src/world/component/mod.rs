@@ -12,12 +12,14 @@ mod registry;
 mod snapshot_info;
 mod split;
 mod staged;
+mod stamp;
 mod tracking;
 
 pub(crate) use column::{ColumnReader, ColumnWriter, ResolvedColumn, WriterBuffer, WriterChanges};
 pub use field::Field;
 pub use hooks::{Hook, Hooks, IndexHooks};
 pub(crate) use layout::Layout;
+use layout::PerLane;
 pub use layout::Whole;
 pub(super) use methods::{ColumnMethods, CopyMethod};
 pub(crate) use refs::set_if_neq;
