@@ -10,7 +10,7 @@ use super::epoch::Epoch;
 pub struct Alias(pub(super) u32);
 
 impl Alias {
-    #[inline]
+    #[inline(always)]
     pub fn index(self) -> usize {
         self.0 as usize
     }

@@ -46,12 +46,12 @@ impl Entity {
         self.slot() >= Realm::Cosmetic.first_slot()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn slot(self) -> u32 {
         self.0.get() as u32
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) const fn generation(self) -> u32 {
         (self.0.get() >> 32) as u32
     }

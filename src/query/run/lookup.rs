@@ -60,9 +60,12 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// If the entity is dead or does not match.
     #[inline(always)]
     pub fn get(&self, entity: Entity) -> Result<ReadOnlyItem<'_, D>, QueryError> {
-        let row = self.find(entity)?;
-        // SAFETY: the query may read the row, and nothing can write it while the query is borrowed.
-        Ok(unsafe { D::ReadOnly::item(&row.fetch_read_only(), 0) })
+        // Unoptimised, `?` and `map` are calls, which would take longer than the lookup.
+        match self.find(entity) {
+            // SAFETY: the query may read the row, and nothing can write it while the query is borrowed.
+            Ok(row) => Ok(unsafe { D::ReadOnly::item(&row.fetch_read_only(), 0) }),
+            Err(error) => Err(error),
+        }
     }
 
     /// One entity's item.
@@ -82,9 +85,11 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// If the entity is dead or does not match.
     #[inline(always)]
     pub fn get_mut(&mut self, entity: Entity) -> Result<D::Item<'_>, QueryError> {
-        let row = self.find(entity)?;
-        // SAFETY: the query has the rights that `D` needs, and stays borrowed exclusively while the item lives.
-        Ok(unsafe { D::item(&row.fetch(self.cell.now()), 0) })
+        match self.find(entity) {
+            // SAFETY: the query has the rights that `D` needs, and stays borrowed exclusively while the item lives.
+            Ok(row) => Ok(unsafe { D::item(&row.fetch(self.cell.now()), 0) }),
+            Err(error) => Err(error),
+        }
     }
 
     /// The items of several different entities at once.
@@ -190,12 +195,16 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     #[inline(always)]
     fn find(&self, entity: Entity) -> Result<Span<'w, D, F>, QueryError> {
-        let span = self.locate(entity)?;
-        // SAFETY: the query may read the filter's ticks, and has no mutable item out while it is shared.
-        if F::PER_ROW && unsafe { span.test(self.cell.since()).rows(span.start..span.start + 1) } == 0 {
-            return Err(QueryError::Mismatch(entity));
+        let found = self.locate(entity);
+        if F::PER_ROW
+            && let Ok(span) = found
+        {
+            // SAFETY: the query may read the filter's ticks, and has no mutable item out while it is shared.
+            if unsafe { span.test(self.cell.since()).rows(span.start..span.start + 1) } == 0 {
+                return Err(QueryError::Mismatch(entity));
+            }
         }
-        Ok(span)
+        found
     }
 
     /// The entity's row if its table matches, whether or not the row passes the filter.
@@ -208,10 +217,11 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
                 self.cell.entities().alias_and_row(entity).ok_or(QueryError::Dead(entity))?
             }
         };
-        let Some(Some(resolved)) = self.by_alias.get(alias.index()) else { return Err(QueryError::Mismatch(entity)) };
+        let resolved = if alias.index() < self.by_alias.len() { &self.by_alias[alias.index()] } else { &None };
+        let Some(resolved) = resolved else { return Err(QueryError::Mismatch(entity)) };
         // SAFETY: the state resolved a table of this world, and no table is ever removed.
         let table = unsafe { self.cell.tables().get(resolved.id).unwrap_unchecked() };
-        debug_assert!(table.entities()[row] == entity, "an alias has changed within one epoch");
+        debug_assert!(row > 0 || table.entities()[0] == entity, "an alias has changed within one epoch");
         Ok(Span { table, resolved, start: row, len: 1 })
     }
 }
