@@ -34,6 +34,12 @@ impl<'w> WorldCell<'w> {
         WorldCell { world: self.world, since, now: Now { tick, ..self.now }, rows }
     }
 
+    /// [`for_system`](Self::for_system), with the same count of rows.
+    #[inline(always)]
+    pub(crate) fn with_ticks(self, since: Tick, tick: Tick) -> Self {
+        self.for_system(since, tick, self.rows)
+    }
+
     /// The system has not yet seen the changes after this.
     #[inline(always)]
     pub(crate) fn since(self) -> Tick {

@@ -173,6 +173,50 @@ fn neighbours_take_turns_on_each_block() {
 }
 
 #[test]
+fn a_small_group_runs_one_by_one_until_it_is_looked_at_again() {
+    let mut app = app_of_blocks(1, 2);
+    app.add_systems(FixedUpdate, (visit::<'a'>, visit::<'b'>));
+    let orders = Vec::from_iter((0..103).map(|_| visits(&mut app)));
+    assert!(orders.iter().enumerate().all(|(run, order)| order == if run % 101 == 0 { "abab" } else { "ab" }));
+
+    app.world_mut().spawn_batch((0..2 * BLOCK_ROWS).map(|_| Whole(0)));
+    assert_eq!(visits(&mut app), "abababab");
+}
+
+#[test]
+fn a_member_that_was_skipped_is_not_taken_to_be_small() {
+    #[derive(Resource, PartialEq)]
+    struct Open(bool);
+
+    let mut app = app_of_blocks(1, 2);
+    let gated = (visit::<'a'>, visit::<'b'>).run_if(resource_equals(Open(true)));
+    app.insert_resource(Open(false)).add_systems(FixedUpdate, gated);
+    assert_eq!([visits(&mut app), visits(&mut app)], ["", ""]);
+    app.insert_resource(Open(true));
+    assert_eq!([visits(&mut app), visits(&mut app)], ["abab", "ab"]);
+}
+
+#[test]
+fn a_panic_in_a_small_group_stops_the_later_members() {
+    fn object(whole: &Whole) {
+        assert!(whole.0 != 5, "five is too many");
+    }
+    for threads in [1, 2] {
+        let mut app = app(threads);
+        let row = app.world_mut().spawn(Whole(0));
+        app.add_systems(FixedUpdate, (count, object, count));
+        if threads > 1 {
+            // These keep the whole segment on the pool.
+            let nap = || std::thread::sleep(std::time::Duration::from_millis(1));
+            app.add_systems(FixedUpdate, (nap, nap));
+        }
+        (0..2).for_each(|_| app.tick());
+        assert_panics(|| app.tick(), &["::object`", "five is too many"]);
+        assert_eq!(app.world().get::<Whole>(row).unwrap().0, 5);
+    }
+}
+
+#[test]
 fn profiling_times_each_by_itself() {
     let mut app = app_of_blocks(1, 2);
     app.add_systems(FixedUpdate, (visit::<'a'>, visit::<'b'>)).set_profiling(true);

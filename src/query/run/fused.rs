@@ -5,36 +5,64 @@ use std::panic::Location;
 use super::parallel::ParallelLoop;
 use crate::query::matching::{Blocks, Matches};
 use crate::query::{Query, QueryData, QueryFilter};
-use crate::storage::TableId;
+use crate::storage::{BLOCK_ROWS, TableId};
 use crate::tasks::LoopCosts;
 use crate::world::WorldCell;
 
+/// Fusing pays on one thread only if the rows outgrow the last cache. This counts a written byte twice.
+const MIN_FUSED_BYTES: usize = 96 << 20;
+
+/// Fewer are likely to be in a near cache, and prefetching them only costs.
+const MIN_PREFETCHED_BYTES: usize = 16 << 20;
+
 /// A query with a function for each of its rows, ready to run on any of its blocks from any thread.
 pub struct RowLoop<'a> {
+    cell: WorldCell<'a>,
     matches: &'a Matches,
+    costs: &'a LoopCosts,
     bytes_a_row: usize,
     /// May be called only with blocks of matching tables that nothing else is using.
     visit: &'a (dyn Fn(Blocks<'_>) + Sync),
+}
+
+impl RowLoop<'_> {
+    /// Visits every row, on as many threads as pay.
+    pub fn run_unfused(&self) {
+        ParallelLoop::new(Blocks::new(self.cell, self.matches.tables()), self.costs, Location::caller())
+            .execute(&|blocks, _| (self.visit)(blocks), &|(), ()| ());
+    }
 }
 
 /// Takes over a loop, to run it together with others in a [`FusedLoop`].
 pub type Fuse<'a> = Option<&'a mut dyn FnMut(&RowLoop<'_>)>;
 
 impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
-    /// [`par_for_each`](Self::par_for_each), unless `fuse` is there to take the loop over.
-    #[inline]
-    pub(crate) fn par_for_each_or_fuse(&mut self, fuse: Fuse<'_>, f: impl Fn(D::Item<'_>) + Sync) {
+    /// [`for_each`](Self::for_each), unless `fuse` is there to take the loop over.
+    #[inline(always)]
+    pub(crate) fn for_each_or_fuse(&mut self, fuse: &mut Fuse<'_>, f: impl Fn(D::Item<'_>) + Sync) {
+        let (state, cell) = (self.state, self.cell);
+        let Some(fuse) = fuse else {
+            // SAFETY: these are the query's own blocks, and it is borrowed exclusively.
+            return unsafe { self.run_fusable(self.blocks(), &f, call::<D, _>) };
+        };
+        std::hint::cold_path();
         // SAFETY: the query is borrowed exclusively. A parallel loop gives each of its blocks to one task, and
         // `FusedBlock::run` passes on only blocks that match, each of which one thread has.
-        let visit =
-            |blocks: Blocks<'_>| unsafe { self.run_fusable(blocks.seen_from(self.cell), &f, |f, item| f(item)) };
-        match fuse {
-            Some(fuse) => {
-                fuse(&RowLoop { matches: &self.state.matches, bytes_a_row: D::FOOTPRINT.bytes, visit: &visit })
-            }
-            None => self.parallel_loop().execute(&|blocks, _| visit(blocks), &|(), ()| ()),
-        }
+        let visit = |blocks: Blocks<'_>| unsafe { self.run_fusable(blocks.seen_from(cell), &f, call::<D, _>) };
+        fuse(&RowLoop {
+            cell,
+            matches: &state.matches,
+            costs: &state.costs,
+            bytes_a_row: D::FOOTPRINT.bytes,
+            visit: &visit,
+        });
     }
+}
+
+/// Two closures would be two types, and the loop would be compiled twice.
+#[inline(always)]
+fn call<D: QueryData, G: Fn(D::Item<'_>)>(f: &G, item: D::Item<'_>) {
+    f(item);
 }
 
 /// One block that some fused loops are about to visit.
@@ -42,7 +70,8 @@ pub struct FusedBlock<'a> {
     table: TableId,
     block: Blocks<'a>,
     /// The loop that touches the most is likely to take the longest, and has the others' rows fetched meanwhile.
-    most_bytes_a_row: usize,
+    /// `None` if no loop is to do that.
+    most_bytes_a_row: Option<usize>,
 }
 
 impl FusedBlock<'_> {
@@ -54,7 +83,7 @@ impl FusedBlock<'_> {
     pub unsafe fn run(&self, row_loop: &RowLoop<'_>) {
         if row_loop.matches.contains(self.table) {
             let mut block = self.block;
-            block.fetches_for_others = row_loop.bytes_a_row == self.most_bytes_a_row;
+            block.fetches_for_others = Some(row_loop.bytes_a_row) == self.most_bytes_a_row;
             (row_loop.visit)(block);
         }
     }
@@ -68,25 +97,36 @@ pub struct FusedLoop {
 }
 
 impl FusedLoop {
+    /// Returns whether this was likely to be faster than running the loops one by one on this thread.
     pub fn run<'p>(
         &mut self,
         cell: WorldCell<'_>,
         loops: impl Iterator<Item = &'p RowLoop<'p>> + Clone,
         each: impl Fn(FusedBlock<'_>) + Sync,
-    ) {
+    ) -> bool {
         self.tables.clear();
         for (earlier, row_loop) in loops.clone().enumerate() {
             let is_new =
                 |&&table: &&TableId| !loops.clone().take(earlier).any(|row_loop| row_loop.matches.contains(table));
             self.tables.extend(row_loop.matches.tables().iter().filter(is_new));
         }
-        let most_bytes_a_row = loops.map(|row_loop| row_loop.bytes_a_row).max().unwrap_or(0);
+        let (blocks, rows) = Blocks::new(cell, &self.tables).counted();
+        let most_bytes_a_row = loops.clone().map(|row_loop| row_loop.bytes_a_row).max().unwrap_or(0);
+        let bytes = rows.saturating_mul(most_bytes_a_row);
+        let rows_of = |row_loop: &RowLoop<'_>| Blocks::new(cell, row_loop.matches.tables()).counted().1;
+        // Taking turns costs as much for a short block as for a full one, and saves only on rows that are revisited.
+        let is_dense =
+            || 2 * rows >= blocks.places().len() * BLOCK_ROWS && 2 * loops.map(rows_of).sum::<usize>() >= 3 * rows;
+        let fetches_ahead = bytes >= MIN_PREFETCHED_BYTES && is_dense();
+        let most_bytes_a_row = fetches_ahead.then_some(most_bytes_a_row);
         let task = |mut blocks: Blocks<'_>, _| {
             while let Some((table, block)) = blocks.split_first() {
                 each(FusedBlock { table, block, most_bytes_a_row });
             }
         };
-        ParallelLoop::new(Blocks::new(cell, &self.tables), &self.costs, Location::caller())
-            .execute(&task, &|(), ()| ());
+        let site = Location::caller();
+        let parallel_loop = ParallelLoop::new(blocks, &self.costs, site).always_timed(&self.costs, site);
+        parallel_loop.execute(&task, &|(), ()| ());
+        parallel_loop.is_shared() || fetches_ahead && bytes >= MIN_FUSED_BYTES
     }
 }

@@ -170,6 +170,16 @@ impl<'w> ParallelLoop<'w> {
         costs.with(site, |model| model.record(mode, self.rows, cost));
         result
     }
+
+    /// Has this run timed whatever the model says, for a loop that asks it only now and then.
+    pub(super) fn always_timed(self, costs: &'w LoopCosts, site: CallSite) -> Self {
+        let may_share = self.blocks.workers().count().min(self.blocks.places().len()) > 1;
+        Self { record: self.record.or(may_share.then_some((costs, site, RunMode::TimeWhole))), ..self }
+    }
+
+    pub(super) fn is_shared(&self) -> bool {
+        self.tasks > 1
+    }
 }
 
 fn fork<'w, R: Send>(

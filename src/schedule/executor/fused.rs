@@ -14,7 +14,7 @@ use crate::schedule::system::Measure;
 use crate::storage::Tick;
 use crate::world::WorldCell;
 
-/// Runs the members of `group` as if from `tick` on. Their time counts as the leader's. Returns the index of the
+/// Runs the members of `group` as if from `tick` on, fused unless it `is_paused`. Their time counts as the leader's. Returns the index of the
 /// first that panicked.
 ///
 /// # Safety
@@ -28,10 +28,15 @@ pub unsafe fn run(
     cell: WorldCell<'_>,
     tick: Tick,
     measure: Measure,
+    is_paused: bool,
 ) -> Option<usize> {
     let (steps, start) = (&steps[..group.len], (measure > Measure::Nothing).then(Instant::now));
     let run = FusedRun { group, steps, nodes, cell, tick, first_panic: group.len.into(), payload: Mutex::default() };
-    run.start_members(0, [None; MAX_MEMBERS]);
+    if is_paused {
+        run.run_one_by_one();
+    } else {
+        run.start_members(0, [None; MAX_MEMBERS]);
+    }
     if let Some(start) = start {
         nodes[steps[0].node].system().record(start.elapsed(), measure);
         steps[1..].iter().for_each(|step| nodes[step.node].system().skip(measure));
@@ -55,6 +60,17 @@ struct FusedRun<'a> {
 type RowLoops<'a> = [Option<&'a RowLoop<'a>>; MAX_MEMBERS];
 
 impl FusedRun<'_> {
+    fn run_one_by_one(&self) {
+        for (member, step) in self.steps.iter().enumerate().filter(|(_, step)| step.conditions_hold(self.nodes)) {
+            let mut system = self.nodes[step.node].system();
+            // SAFETY: the cell is of the system's own world, a row system has no command queue, nothing outside the
+            // group conflicts with it, and no other member is running.
+            if unsafe { system.run_shared(&self.cell, self.tick.plus(member), Measure::Nothing, &mut None) }.is_none() {
+                return self.first_panic.store(member, Relaxed);
+            }
+        }
+    }
+
     /// Starts `member` and those after it, each inside the one before, since a row loop lives on its system's stack.
     /// The innermost call runs the loops.
     fn start_members(&self, member: usize, loops: RowLoops<'_>) {
@@ -79,7 +95,8 @@ impl FusedRun<'_> {
         // SAFETY: the cell is of the system's own world, a row system has no command queue, and nothing outside the
         // group conflicts with it. A member holds its query, which lends rows only during `run_loops` and to one
         // member at a time, and shared values, which `assign_roles` has found no other member to write.
-        let answer = unsafe { system.run_shared(self.cell, self.tick.plus(member), Measure::Nothing, Some(&mut fuse)) };
+        let answer =
+            unsafe { system.run_shared(&self.cell, self.tick.plus(member), Measure::Nothing, &mut Some(&mut fuse)) };
         if answer.is_none() {
             self.first_panic.fetch_min(member, Relaxed);
         }
@@ -90,7 +107,7 @@ impl FusedRun<'_> {
 
     fn run_loops(&self, loops: &[Option<&RowLoop<'_>>]) {
         let mut fused_loop = self.group.fused_loop.lock().unwrap_or_else(PoisonError::into_inner);
-        fused_loop.run(self.cell, loops.iter().flatten().copied(), |block| {
+        let has_paid = fused_loop.run(self.cell, loops.iter().flatten().copied(), |block| {
             for (member, row_loop) in loops.iter().enumerate().take(self.first_panic.load(Relaxed)) {
                 let Some(row_loop) = row_loop else { continue };
                 // SAFETY: the row loop was made from this cell. Its system is waiting in `fuse`, so the loop runs only
@@ -100,6 +117,11 @@ impl FusedRun<'_> {
                 }
             }
         });
+        if has_paid {
+            self.group.pause.end();
+        } else {
+            self.group.pause.start(self.group.due(self.steps, self.nodes), self.cell.entities().len());
+        }
     }
 
     #[cold]

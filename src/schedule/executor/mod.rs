@@ -1,5 +1,5 @@
 //! Runs one segment of a plan: on the calling thread, or on the pool ([`parallel`]) when the cost model says that pays.
-//! Either way, a group of row systems makes one pass over its rows ([`fused`]).
+//! Either way, a group of row systems with many rows makes one pass over them ([`fused`]).
 //!
 //! Timing decides only which thread runs a system, never what it sees: each gets the tick of its place in the
 //! serial order, and starts after all the earlier ones that it conflicts with.
@@ -68,7 +68,10 @@ pub unsafe fn run_segment(
 /// - The nodes must have been initialised for `world`, and the segment planned from them.
 /// - The segment's command queues must be open, and be closed before the world next changes.
 unsafe fn run_steps(segment: &mut Segment, nodes: &mut [Node], world: &mut World, measure: Measure) -> bool {
-    let Segment { steps, can_overlap, cost_model, .. } = segment;
+    let Segment { steps, is_exclusive, can_overlap, cost_model, .. } = segment;
+    if *is_exclusive {
+        return run_exclusive(&steps[0], nodes, world, measure);
+    }
     let threads = if *can_overlap { world.workers().count() } else { 1 };
     let mode = if threads > 1 { cost_model.next_run(1, threads) } else { RunMode::Untimed };
     let times_parts = matches!(mode, RunMode::Parallel | RunMode::TimeParts);
@@ -107,6 +110,21 @@ fn estimate_cost(steps: &mut [Step], nodes: &mut [Node]) -> Cost {
     Cost { work, span }
 }
 
+/// Returns whether the system succeeded.
+fn run_exclusive(step: &Step, nodes: &mut [Node], world: &mut World, measure: Measure) -> bool {
+    let is_due = step.conditions_hold(nodes);
+    let node = &mut nodes[step.node];
+    let mut succeeded = true;
+    if is_due {
+        let answer = node.system_mut().run_exclusive(world, measure);
+        (*node.holds.get_mut(), succeeded) = (answer == Some(true), answer.is_some());
+    } else {
+        node.system_mut().skip(measure);
+    }
+    world.advance_tick(1);
+    succeeded
+}
+
 /// Runs the steps one by one on this thread, up to the first panic. Returns whether every system succeeded.
 ///
 /// # Safety
@@ -115,34 +133,39 @@ fn estimate_cost(steps: &mut [Step], nodes: &mut [Node]) -> Cost {
 #[inline(always)]
 unsafe fn run_serially(steps: &[Step], nodes: &mut [Node], world: &mut World, measure: Measure) -> bool {
     let mut all_succeeded = true;
-    let first_tick = world.now().tick;
-    for (position, step) in steps.iter().enumerate() {
+    let cell = world.cell_mut();
+    let (first_tick, entities, mut no_fuse) = (cell.now().tick, cell.entities().len(), None);
+    let mut position = 0;
+    while let Some(step) = steps.get(position) {
         let tick = first_tick.plus(position);
-        match step.role.under(measure) {
-            FusionRole::Alone if step.conditions_hold(nodes) => {
-                let node = &mut nodes[step.node];
-                // SAFETY: the world is still the system's own, with its queues open. Only an exclusive system could
-                // have changed that, and it is the only step of its segment.
-                let answer = unsafe { node.system_mut().run_alone(world, tick, measure) };
-                *node.holds.get_mut() = answer == Some(true);
-                all_succeeded &= answer.is_some();
-                if !all_succeeded && matches!(node.system_mut().failure, Some(Failure::Panic(_))) {
+        // The members of a paused group take the same way as other systems, which needs no lock.
+        if let FusionRole::Leader(group) = step.role.under(measure)
+            && !group.pause.covers(group.due(&steps[position..], nodes), entities)
+        {
+            // SAFETY: the group's steps start here and their nodes are this world's. Nothing else can be using the
+            // world, which is borrowed exclusively.
+            let panicked = unsafe { fused::run(group, &steps[position..], nodes, cell, tick, measure, false) };
+            if panicked.is_some() {
+                all_succeeded = false;
+                break;
+            }
+            position += group.len - 1;
+        } else if step.conditions_hold(nodes) {
+            let node = &mut nodes[step.node];
+            // SAFETY: the cell is of the system's own world, with its queues open, and nothing else is running.
+            let answer = unsafe { node.system_mut().run_shared(&cell, tick, measure, &mut no_fuse) };
+            *node.holds.get_mut() = answer == Some(true);
+            if answer.is_none() {
+                all_succeeded = false;
+                if matches!(node.system_mut().failure, Some(Failure::Panic(_))) {
                     break;
                 }
             }
-            FusionRole::Alone => nodes[step.node].system_mut().skip(measure),
-            FusionRole::Leader(group) => {
-                // SAFETY: the group's steps start here and their nodes are this world's. Nothing else can be using
-                // the world, which is borrowed exclusively.
-                if unsafe { fused::run(group, &steps[position..], nodes, world.cell_mut(), tick, measure) }.is_some() {
-                    all_succeeded = false;
-                    break;
-                }
-            }
-            FusionRole::Follower => {}
+        } else {
+            nodes[step.node].system_mut().skip(measure);
         }
+        position += 1;
     }
-    // An exclusive system may have advanced the tick itself, so this counts from the current one.
     world.advance_tick(steps.len());
     all_succeeded
 }

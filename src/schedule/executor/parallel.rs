@@ -90,7 +90,7 @@ impl ParallelRun<'_> {
                 let mut system = node.system();
                 // SAFETY: the cell is of the system's own world, with its queues open. The plan links every two steps
                 // that conflict, so each such step has finished or is waiting for this one.
-                let run = || unsafe { system.run_shared(self.cell, tick, self.measure, None) };
+                let run = || unsafe { system.run_shared(&self.cell, tick, self.measure, &mut None) };
                 node.holds.store(self.with_borrow_flags(node, node.access(), run) == Some(true), Relaxed);
                 match system.failure {
                     Some(Failure::Panic(_)) => self.note_panic(position),
@@ -100,9 +100,10 @@ impl ParallelRun<'_> {
             }
             FusionRole::Leader(group) if is_due => {
                 let steps = &self.steps[position..];
+                let is_paused = group.pause.covers(group.due(steps, self.nodes), self.cell.entities().len());
                 // SAFETY: the group's steps start here, and the cell is of their world. The leader has waited for each
                 // earlier step that any member conflicts with, and each later one waits for that member's step.
-                let run = || unsafe { fused::run(group, steps, self.nodes, self.cell, tick, self.measure) };
+                let run = || unsafe { fused::run(group, steps, self.nodes, self.cell, tick, self.measure, is_paused) };
                 if let Some(member) = self.with_borrow_flags(node, &group.access, run) {
                     self.note_panic(position + member);
                 }

@@ -6,6 +6,7 @@
 use std::sync::Mutex;
 
 use super::Step;
+use super::pause::{FusionPause, Members};
 use crate::query::FusedLoop;
 use crate::schedule::graph::Node;
 use crate::schedule::param::SystemAccess;
@@ -13,7 +14,7 @@ use crate::schedule::system::Measure;
 use crate::world::World;
 
 /// The most systems in a group. More would hardly keep a block in the cache.
-pub const MAX_MEMBERS: usize = 16;
+pub const MAX_MEMBERS: usize = Members::BITS as usize;
 
 /// Whether a step runs by itself or as one of a [`FusedGroup`].
 #[derive(Default)]
@@ -33,7 +34,7 @@ impl FusionRole {
     }
 }
 
-/// Row systems that run together, block by block.
+/// Row systems that run together, block by block, or one that has no such neighbour.
 pub struct FusedGroup {
     /// The number of members, counting the leader.
     pub len: usize,
@@ -41,6 +42,19 @@ pub struct FusedGroup {
     pub access: SystemAccess,
     /// Only the thread that runs the leader takes this lock.
     pub fused_loop: Mutex<FusedLoop>,
+    pub pause: FusionPause,
+    has_conditions: bool,
+}
+
+impl FusedGroup {
+    /// The members whose run conditions hold. `steps` must start with the members.
+    #[inline(always)]
+    pub fn due(&self, steps: &[Step], nodes: &[Node]) -> Members {
+        if !self.has_conditions {
+            return Members::MAX;
+        }
+        steps[..self.len].iter().fold(0, |due, step| due << 1 | Members::from(step.conditions_hold(nodes)))
+    }
 }
 
 pub fn assign_roles(mut steps: &mut [Step], nodes: &[Node], world: &World) {
@@ -60,8 +74,11 @@ pub fn assign_roles(mut steps: &mut [Step], nodes: &[Node], world: &World) {
         }
         let members;
         (members, steps) = steps.split_at_mut(len.max(1));
-        if len > 1 {
-            members[0].role = FusionRole::Leader(Box::new(FusedGroup { len, access, fused_loop: Mutex::default() }));
+        if len > 0 {
+            let has_conditions = members.iter().any(|step| !step.conditions.is_empty());
+            let (fused_loop, pause) = Default::default();
+            members[0].role =
+                FusionRole::Leader(Box::new(FusedGroup { len, access, fused_loop, pause, has_conditions }));
             members[1..].iter_mut().for_each(|step| step.role = FusionRole::Follower);
         }
     }

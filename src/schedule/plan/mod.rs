@@ -1,11 +1,12 @@
 //! Cuts the serial order into segments, and works out which steps of each may run together.
 //!
 //! A segment ends at a flush and around an exclusive system, not at a stage's border. Within it, neighbouring row
-//! systems are grouped ([`fusion`]), and then each step is linked to those that it must wait for ([`dependencies`]).
+//! systems are grouped ([`fusion`], [`pause`]), and then each step is linked to those that it must wait for ([`dependencies`]).
 
 mod conflict_index;
 mod dependencies;
 mod fusion;
+mod pause;
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
@@ -28,6 +29,7 @@ pub struct Segment {
     pub steps: Vec<Step>,
     pub queues: Vec<LeaseId>,
     pub ends_in_flush: bool,
+    pub is_exclusive: bool,
     /// Whether any two of the steps could run together.
     pub can_overlap: bool,
     pub cost_model: CostModel,
@@ -55,7 +57,7 @@ pub struct Step {
 impl Step {
     #[inline]
     pub fn conditions_hold(&self, nodes: &[Node]) -> bool {
-        self.conditions.iter().all(|&condition| nodes[condition].holds.load(Relaxed))
+        self.conditions.is_empty() || self.conditions.iter().all(|&condition| nodes[condition].holds.load(Relaxed))
     }
 }
 
@@ -138,6 +140,7 @@ impl PlanBuilder<'_> {
             self.start_segment();
         }
         let segment = self.segments.last_mut().expect("there is always a last segment");
+        segment.is_exclusive = access.exclusive;
         segment.queues.extend(&access.queues);
         segment.steps.push(Step { node, conditions: conditions.to_vec(), after: after.clone(), ..Step::default() });
         if access.exclusive {

@@ -5,6 +5,7 @@ use std::error::Error;
 
 use crate::query::Fuse;
 use crate::schedule::param::{Registrar, StateVisitor, SystemParam};
+use crate::storage::Tick;
 use crate::world::{World, WorldCell};
 
 /// What a system returned: whether to go on, for a run condition, or an error.
@@ -94,13 +95,15 @@ pub(in crate::schedule) trait SharedSystem: Send {
 
     fn visit_state(&mut self, visitor: &mut StateVisitor<'_>);
 
-    /// Only a row system uses `fuse`.
+    /// Runs at `tick`, having last run at `since`. Only a row system uses `fuse`.
+    ///
+    /// The arguments all fit in registers. A cell that was written just before the call would stall its copy.
     ///
     /// # Safety
     /// - `cell` must come from an exclusive borrow of the world that the system was registered and warmed up with.
     /// - Meanwhile, nothing else may use what `register` declared in a way that conflicts.
     /// - The command queues that `register` added must be open, and be closed before the world next changes.
-    unsafe fn run(&mut self, cell: WorldCell<'_>, fuse: Fuse<'_>) -> SystemOutcome;
+    unsafe fn run(&mut self, cell: &WorldCell<'_>, since: Tick, tick: Tick, fuse: &mut Fuse<'_>) -> SystemOutcome;
 }
 
 impl System {
@@ -114,7 +117,7 @@ struct FunctionSystem<P: SystemParam, Call> {
     state: Option<P::State>,
 }
 
-impl<P: SystemParam, Call: FnMut(P::Item<'_>, Fuse<'_>) -> SystemOutcome + Send> SharedSystem
+impl<P: SystemParam, Call: FnMut(P::Item<'_>, &mut Fuse<'_>) -> SystemOutcome + Send> SharedSystem
     for FunctionSystem<P, Call>
 {
     fn register(&mut self, registrar: &mut Registrar<'_>) {
@@ -129,16 +132,16 @@ impl<P: SystemParam, Call: FnMut(P::Item<'_>, Fuse<'_>) -> SystemOutcome + Send>
         self.state.iter_mut().for_each(|state| P::visit_state(state, visitor));
     }
 
-    unsafe fn run(&mut self, cell: WorldCell<'_>, fuse: Fuse<'_>) -> SystemOutcome {
+    unsafe fn run(&mut self, cell: &WorldCell<'_>, since: Tick, tick: Tick, fuse: &mut Fuse<'_>) -> SystemOutcome {
         let state = self.state.as_mut().expect("a system is registered before it runs");
         // SAFETY: `register` made the state for the cell's world, and the system's access and queues are those of `P`.
         // `call` accepts any lifetime, so it cannot keep the item beyond this run.
-        (self.call)(unsafe { P::fetch(state, cell) }, fuse)
+        (self.call)(unsafe { P::fetch(state, cell.with_ticks(since, tick)) }, fuse)
     }
 }
 
 pub(super) fn shared<P: SystemParam + 'static>(
-    call: impl FnMut(P::Item<'_>, Fuse<'_>) -> SystemOutcome + Send + 'static,
+    call: impl FnMut(P::Item<'_>, &mut Fuse<'_>) -> SystemOutcome + Send + 'static,
 ) -> SystemFn {
     SystemFn::Shared(Box::new(FunctionSystem::<P, _> { call, state: None }))
 }

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
 use web_time::Instant;
@@ -79,21 +79,6 @@ impl SystemInstance {
         SystemStats { name: self.name, stage, duration: self.duration, rows: self.rows }
     }
 
-    /// Runs the system with the world to itself. Returns its answer, or `None` if it failed.
-    ///
-    /// # Safety
-    /// - The system must have been registered with `world`, and warmed up with no other.
-    /// - Its command queues must be open, and be closed before the world next changes.
-    #[inline]
-    pub unsafe fn run_alone(&mut self, world: &mut World, tick: Tick, measure: Measure) -> Option<bool> {
-        match self.function {
-            // SAFETY: the world is the system's own, with its queues open. It is borrowed exclusively for the whole
-            // run, so nothing else can conflict.
-            SystemFn::Shared(_) => unsafe { self.run_shared(world.cell_mut(), tick, measure, None) },
-            SystemFn::Exclusive(_) => self.run_exclusive(world, measure),
-        }
-    }
-
     /// Runs a system that is not exclusive, perhaps beside others. Returns its answer, or `None` if it failed.
     ///
     /// # Safety
@@ -103,24 +88,22 @@ impl SystemInstance {
     #[inline(always)]
     pub unsafe fn run_shared(
         &mut self,
-        cell: WorldCell<'_>,
+        cell: &WorldCell<'_>,
         tick: Tick,
         measure: Measure,
-        fuse: Fuse<'_>,
+        fuse: &mut Fuse<'_>,
     ) -> Option<bool> {
-        let rows = AtomicU64::new(0);
-        let since = std::mem::replace(&mut self.last_run, tick);
-        let counter = (measure == Measure::DurationAndRows).then_some(&rows);
-        let cell = cell.for_system(since, tick, counter);
-        let answer = self.attempt(measure, |function| match function {
-            // SAFETY: `for_system` changed only the ticks, so the cell is still of the system's world, with its queues
-            // open and nothing running that conflicts.
-            SystemFn::Shared(system) => unsafe { system.run(cell, fuse) },
-            SystemFn::Exclusive(_) => unreachable!("an exclusive system has a segment to itself"),
-        });
-        if let Some(rows) = counter {
-            self.rows = rows.load(Relaxed);
+        if measure < Measure::DurationAndRows {
+            // SAFETY: the cell is of the system's world, with its queues open and nothing running that conflicts.
+            return unsafe { self.call_shared(cell, tick, measure, fuse) };
         }
+        let rows = AtomicU64::new(0);
+        // A row system that is being profiled is in no group, but still has its threads.
+        let unfused: &mut Fuse<'_> = &mut Some(&mut |row_loop| row_loop.run_unfused());
+        let cell = cell.for_system(self.last_run, tick, Some(&rows));
+        // SAFETY: `for_system` changes neither the cell's world nor its queues, and nothing that runs conflicts.
+        let answer = unsafe { self.call_shared(&cell, tick, measure, unfused) };
+        self.rows = rows.into_inner();
         answer
     }
 
@@ -139,16 +122,37 @@ impl SystemInstance {
         self.cost.record(duration);
     }
 
-    fn run_exclusive(&mut self, world: &mut World, measure: Measure) -> Option<bool> {
+    /// Runs a system that takes `&mut World`. Returns its answer, or `None` if it failed.
+    pub fn run_exclusive(&mut self, world: &mut World, measure: Measure) -> Option<bool> {
         let (answer, rows) = world.run_exclusive(self.last_run, measure == Measure::DurationAndRows, |world| {
             self.attempt(measure, |function| match function {
                 SystemFn::Exclusive(system) => system(world),
-                SystemFn::Shared(_) => unreachable!("`run_alone` has checked that it is exclusive"),
+                SystemFn::Shared(_) => unreachable!("the plan has checked that it is exclusive"),
             })
         });
         self.rows = rows.unwrap_or(self.rows);
         self.last_run = world.now().tick;
         answer
+    }
+
+    /// # Safety
+    /// - `cell` must come from an exclusive borrow of the world that the system was registered and warmed up with.
+    /// - Nothing that conflicts with the access that `register` returned may run meanwhile.
+    /// - The system's command queues must be open, and be closed before the world next changes.
+    #[inline(always)]
+    unsafe fn call_shared(
+        &mut self,
+        cell: &WorldCell<'_>,
+        tick: Tick,
+        measure: Measure,
+        fuse: &mut Fuse<'_>,
+    ) -> Option<bool> {
+        let since = std::mem::replace(&mut self.last_run, tick);
+        self.attempt(measure, move |function| match function {
+            // SAFETY: the cell is of the system's world, with its queues open and nothing running that conflicts.
+            SystemFn::Shared(system) => unsafe { system.run(cell, since, tick, fuse) },
+            SystemFn::Exclusive(_) => unreachable!("an exclusive system has a segment to itself"),
+        })
     }
 
     /// Times `run` if `measure` asks for that, and keeps its error or panic in `failure`.

@@ -20,9 +20,9 @@ use crate::world::{Component, Layout, Mut, Ref, Resource};
 /// | [`With<T>`], [`Changed<T>`] or another [filter](QueryFilter) | nothing; it narrows the rows |
 /// | [`Res<R>`], [`Single<&T>`] | something that all rows share. It cannot come first |
 ///
-/// The scheduler spreads a row system over its threads. It also *fuses* row systems that are neighbours
-/// in the serial order: each block of rows goes through all of them while it is in the cache. The
-/// results are the same bits either way. Mark a long one `#[inline]`, so that its loop stays on SIMD.
+/// With enough rows, the scheduler spreads a row system over its threads. It then also *fuses* row systems that are
+/// neighbours in the serial order: each block of rows goes through all of them while it is in the cache. The results
+/// are the same bits either way. Mark a long one `#[inline]`, so that its loop stays on SIMD.
 ///
 /// ```
 /// # use stoa::prelude::*;
@@ -232,7 +232,7 @@ macro_rules! row_system {
                 let function = shared::<(Query<'static, ($($param::Data,)*), ($($param::Filter,)*)>, ($($param::Shared,)*))>(
                     move |(mut rows, shared), fuse| {
                         let (function, captured) = (&self, ($($param::capture(shared.$i),)*));
-                        rows.par_for_each_or_fuse(fuse, move |row| {
+                        rows.for_each_or_fuse(fuse, move |row| {
                             // SAFETY: this closure is the body of a loop, which has just lent the row.
                             let mut fetched = unsafe { ($($param::from_row(row.$i),)*) };
                             call(function, ($($param::item(&mut fetched.$i, &captured.$i),)*));
