@@ -4,19 +4,23 @@ mod chart;
 mod heap;
 mod on_stoa;
 mod report;
+mod summary;
+mod twins;
 
 use std::error::Error;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Parser;
-use race::{Entrant, Pace, THREADS, WORKLOADS, duration, verdict};
+use race::{Entrant, WORKLOADS};
 use report::Standings;
+use summary::Summary;
 
 #[derive(Parser)]
 #[command(about = "Runs the same work on Stoa and its peers, interleaved, and prints the median times")]
 struct Options {
-    /// Run only the workloads whose names contain one of these. The last two sections are `heap` and `threads`.
+    /// Run only the workloads whose names contain one of these. The last sections are `heap`,
+    /// `threads`, `row_systems` and `iter_many`.
     filters: Vec<String>,
 
     /// Write each library's best median to this file, as a list of `{"workload", "library", "api", "ns"}`.
@@ -26,6 +30,11 @@ struct Options {
     /// Write the chart to this file.
     #[arg(long, value_name = "FILE", default_value = concat!(env!("CARGO_MANIFEST_DIR"), "/target/peers.svg"))]
     chart: PathBuf,
+
+    /// Time nothing, but print and draw the medians of earlier runs. Each file is from `--json`, here or in
+    /// `scripts/everyday`.
+    #[arg(long, value_name = "FILE", num_args = 1.., conflicts_with_all = ["filters", "json", "all"])]
+    summarise: Vec<PathBuf>,
 
     /// Print every API that was tried, and not only each library's best.
     #[arg(long)]
@@ -41,7 +50,13 @@ fn main() -> ExitCode {
 /// Does what the command line asks. Stoa must be the first entrant.
 fn run(entrants: &[Entrant]) -> Result<(), Box<dyn Error>> {
     let options = Options::parse();
-    let names = || WORKLOADS.iter().map(|workload| workload.name).chain(["heap", "threads"]);
+    if !options.summarise.is_empty() {
+        let summary = Summary::read(&options.summarise)?;
+        summary.print_in_full();
+        return Ok(write(&options.chart, &chart::draw(&summary))?);
+    }
+    let sections = || ["heap"].into_iter().chain(twins::SECTIONS.map(|(name, _)| name));
+    let names = || WORKLOADS.iter().map(|workload| workload.name).chain(sections());
     if let Some(filter) = options.filters.iter().find(|&filter| !names().any(|name| name.contains(filter))) {
         let names = names().collect::<Vec<_>>().join(", ");
         return Err(format!("no name contains `{filter}`; the names are {names}").into());
@@ -57,32 +72,19 @@ fn run(entrants: &[Entrant]) -> Result<(), Box<dyn Error>> {
         standings.print(results.is_empty(), options.all);
         results.push(standings);
     }
-    if !results.is_empty() {
-        report::print_summary(&results);
-        write(&options.chart, &chart::draw(&results))?;
-    }
     if let Some(path) = &options.json {
         write(path, &report::json(&results))?;
+    }
+    if !results.is_empty() {
+        let summary = Summary::of_one_run(results);
+        summary.print_in_brief();
+        write(&options.chart, &chart::draw(&summary))?;
     }
     if wanted("heap") {
         heap::compare(entrants);
     }
-    if wanted("threads") {
-        compare_threads()?;
-    }
-    Ok(())
-}
-
-/// Checks that having threads on never costs much, however little there is to share.
-fn compare_threads() -> Result<(), String> {
-    const ALLOWED: f64 = 1.1;
-    let threads = std::thread::available_parallelism().map_or(THREADS, usize::from).max(THREADS);
-    println!("\n| Balls | 1 thread | {threads} threads | Ratio | At most | |\n|--:|--:|--:|--:|--:|---|");
-    for count in [10, 100, 1_000, 3_000, 10_000, 30_000, 100_000, 200_000, 300_000, 500_000, 1_000_000] {
-        let pace = Pace { rounds: 31, steps: 2_000_000 / (count + 500) + 1 };
-        let medians = race::race(&mut [1, threads].map(|threads| on_stoa::fused_balls(count, threads)), pace)?;
-        let (ratio, [one, many]) = (medians[1] / medians[0], [medians[0], medians[1]].map(duration));
-        println!("| {count} | {one} | {many} | {ratio:.2} | {ALLOWED} | {} |", verdict(ratio <= ALLOWED));
+    for (_, compare) in twins::SECTIONS.into_iter().filter(|(name, _)| wanted(name)) {
+        compare()?;
     }
     Ok(())
 }

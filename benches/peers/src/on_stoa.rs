@@ -16,7 +16,7 @@ impl Library for Stoa {
     fn contenders(task: Task) -> Vec<Contender> {
         let populated = race::populated::<Self>;
         vec![match task {
-            Task::Balls(count) => return vec![fused_balls(count, 1), balls(count)],
+            Task::Balls(count) => return vec![fused_balls(count, 1), balls(count, 1)],
             Task::Iterate { tables, rows } => return vec![iterate(tables, rows), iterate_split(tables, rows)],
             Task::SpawnBatch(count) => {
                 race::spawn::<Self>(move |world| Self::spawn_batch(world, count)).by("spawn_batch")
@@ -82,7 +82,7 @@ fn app(threads: usize) -> App {
 }
 
 /// Stoa pays for its scheduler here, which the peers go without.
-fn balls(count: usize) -> Contender {
+pub fn balls(count: usize, threads: usize) -> Contender {
     let systems = (
         |mut balls: Query<&mut Move, With<Gravity>>| balls.for_each(|mut motion| fall(&mut motion)),
         |mut balls: Query<(&mut Body, &Move)>| balls.for_each(|(mut body, motion)| advance(&mut body, &motion)),
@@ -92,7 +92,7 @@ fn balls(count: usize) -> Contender {
         },
         |mut balls: Query<&mut Render, With<ColorChange>>| balls.for_each(|mut render| change_colour(&mut render)),
     );
-    ball_ticks(count, 1, systems.chain()).by("systems, for_each, split")
+    ball_ticks(count, threads, systems.chain()).by("systems, for_each, split")
 }
 
 /// The same tick as row systems, which the scheduler fuses, and spreads over the threads if there are several.
@@ -106,7 +106,7 @@ pub fn fused_balls(count: usize, threads: usize) -> Contender {
     ball_ticks(count, threads, systems).by("row systems, split")
 }
 
-fn ball_ticks<M>(count: usize, threads: usize, systems: impl IntoSystems<M>) -> Phases<App> {
+pub fn ball_ticks<M>(count: usize, threads: usize, systems: impl IntoSystems<M>) -> Phases<App> {
     let mut app = app(threads);
     let world = app.add_systems(FixedUpdate, systems).world_mut();
     race::spawn_balls!(world.spawn, count);

@@ -14,4 +14,4 @@ pub use contender::{Contender, Phases, race};
 pub use format::{duration, verdict};
 pub use glam;
 pub use library::*;
-pub use workloads::{COUNTERS, Pace, SYSTEMS_PER_COUNTER, THREADS, Task, WORKLOADS, Workload};
+pub use workloads::{Aim, COUNTERS, Pace, SYSTEMS_PER_COUNTER, THREADS, Task, WORKLOADS, Workload};

@@ -1,5 +1,7 @@
 //! What is measured, and what Stoa aims for.
 
+use Aim::{Floor, Ratio};
+
 /// For the workloads that have threads on.
 pub const THREADS: usize = 2;
 
@@ -42,11 +44,18 @@ pub struct Pace {
     pub steps: usize,
 }
 
+#[derive(Clone, Copy)]
+pub enum Aim {
+    /// The least that the best peer's time divided by Stoa's should be.
+    Ratio(f64),
+    /// No library can be much faster than hand-written code, and Stoa should be within 5% of that.
+    Floor,
+}
+
 pub struct Workload {
     pub name: &'static str,
     pub task: Task,
-    /// The least that the best peer's time divided by Stoa's should be.
-    pub target: f64,
+    pub aim: Aim,
     pub pace: Pace,
 }
 
@@ -57,30 +66,30 @@ impl Workload {
     }
 }
 
-const fn workload(name: &'static str, task: Task, target: f64, rounds: usize, steps: usize) -> Workload {
-    Workload { name, task, target, pace: Pace { rounds, steps } }
+const fn workload(name: &'static str, task: Task, aim: Aim, rounds: usize, steps: usize) -> Workload {
+    Workload { name, task, aim, pace: Pace { rounds, steps } }
 }
 
 const MILLION: usize = 1_000_000;
 
 #[rustfmt::skip]
 pub static WORKLOADS: [Workload; 17] = [
-    //        name                   task                                                target rounds steps
-    workload("balls_10k",           Task::Balls(10_000),                                  3.5,  31,  100),
-    workload("balls_1m",            Task::Balls(MILLION),                                 3.0,  21,    2),
-    workload("iterate_10k",         Task::Iterate { tables: 1, rows: 10_000 },            2.0,  31,  200),
-    workload("iterate_1m",          Task::Iterate { tables: 1, rows: MILLION },           1.0,  31,    3),
-    workload("fragmented_26x20",    Task::Iterate { tables: 26, rows: 20 },               1.2,  31, 2000),
-    workload("fragmented_1024x100", Task::Iterate { tables: 1024, rows: 100 },            1.5,  31,   10),
-    workload("spawn_batch",         Task::SpawnBatch(10_000),                             2.0,  31,    4),
-    workload("spawn_single",        Task::SpawnSingle(10_000),                            2.0,  31,    2),
-    workload("despawn",             Task::Despawn(10_000),                                1.3,  31,    4),
-    workload("add_remove",          Task::AddRemove(10_000),                              2.0,  31,    2),
-    workload("add_remove_deferred", Task::AddRemoveDeferred(10_000),                      3.0,  31,    2),
-    workload("tag_by_query",        Task::TagByQuery(100_000),                           10.0,  11,    1),
-    workload("random_get",          Task::RandomGet(MILLION),                             0.95, 11,    1),
-    workload("changed_clustered",   Task::Changed { count: MILLION, scattered: false },  20.0,  31,    3),
-    workload("changed_scattered",   Task::Changed { count: MILLION, scattered: true },    3.0,  31,    3),
-    workload("schedule_100",        Task::Schedule,                                       1.0,  31,  100),
-    workload("parallel_heavy",      Task::ParallelHeavy(20_000),                          1.0,  31,    2),
+    //        name                   task                                                aim          rounds steps
+    workload("balls_10k",           Task::Balls(10_000),                                 Ratio(3.5),  31,  100),
+    workload("balls_1m",            Task::Balls(MILLION),                                Floor,       21,    2),
+    workload("iterate_10k",         Task::Iterate { tables: 1, rows: 10_000 },           Ratio(2.0),  31,  200),
+    workload("iterate_1m",          Task::Iterate { tables: 1, rows: MILLION },          Ratio(1.0),  31,    3),
+    workload("fragmented_26x20",    Task::Iterate { tables: 26, rows: 20 },              Ratio(1.5),  31, 2000),
+    workload("fragmented_1024x100", Task::Iterate { tables: 1024, rows: 100 },           Ratio(1.5),  31,   10),
+    workload("spawn_batch",         Task::SpawnBatch(10_000),                            Ratio(2.0),  31,    4),
+    workload("spawn_single",        Task::SpawnSingle(10_000),                           Ratio(2.0),  31,    2),
+    workload("despawn",             Task::Despawn(10_000),                               Ratio(1.3),  31,    4),
+    workload("add_remove",          Task::AddRemove(10_000),                             Ratio(2.0),  31,    2),
+    workload("add_remove_deferred", Task::AddRemoveDeferred(10_000),                     Ratio(3.0),  31,    2),
+    workload("tag_by_query",        Task::TagByQuery(100_000),                           Ratio(10.0), 11,    1),
+    workload("random_get",          Task::RandomGet(MILLION),                            Ratio(0.95), 11,    1),
+    workload("changed_clustered",   Task::Changed { count: MILLION, scattered: false },  Ratio(20.0), 31,    3),
+    workload("changed_scattered",   Task::Changed { count: MILLION, scattered: true },   Ratio(3.0),  31,    3),
+    workload("schedule_100",        Task::Schedule,                                      Ratio(1.5),  31,  100),
+    workload("parallel_heavy",      Task::ParallelHeavy(20_000),                         Floor,       31,    2),
 ];
