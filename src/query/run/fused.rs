@@ -27,7 +27,10 @@ pub struct RowLoop<'a> {
 
 impl RowLoop<'_> {
     /// Visits every row, on as many threads as pay.
-    pub fn run_unfused(&self) {
+    ///
+    /// # Safety
+    /// Nothing else may run this loop meanwhile.
+    pub unsafe fn run_unfused(&self) {
         ParallelLoop::new(Blocks::new(self.cell, self.matches.tables()), self.costs, Location::caller())
             .execute(&|blocks, _| (self.visit)(blocks), &|(), ()| ());
     }

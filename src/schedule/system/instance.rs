@@ -99,7 +99,8 @@ impl SystemInstance {
         }
         let rows = AtomicU64::new(0);
         // A row system that is being profiled is in no group, but still has its threads.
-        let unfused: &mut Fuse<'_> = &mut Some(&mut |row_loop| row_loop.run_unfused());
+        // SAFETY: the system gives its loop to this closure alone.
+        let unfused: &mut Fuse<'_> = &mut Some(&mut |row_loop| unsafe { row_loop.run_unfused() });
         let cell = cell.for_system(self.last_run, tick, Some(&rows));
         // SAFETY: `for_system` changes neither the cell's world nor its queues, and nothing that runs conflicts.
         let answer = unsafe { self.call_shared(&cell, tick, measure, unfused) };
