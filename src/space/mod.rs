@@ -5,6 +5,7 @@
 
 #![forbid(unsafe_code)]
 
+mod cell;
 mod grid;
 mod propagate;
 pub(crate) mod tile_map;

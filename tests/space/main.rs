@@ -7,6 +7,7 @@ mod math;
 mod meter;
 mod simd;
 mod threads;
+mod tile_map;
 mod transforms;
 
 use proptest::test_runner::{Config, RngSeed};

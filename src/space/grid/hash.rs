@@ -4,7 +4,9 @@
 //! last bucket. So neighbours in a row are neighbours in memory, and the shape of the world does not
 //! matter. With no fewer buckets than entries, a cell shares its bucket with few other cells.
 
-use glam::Vec2;
+use glam::{IVec2, Vec2};
+
+use crate::space::cell::cell_of;
 
 /// So that a grid of few entries still answers all ordinary searches in cell order.
 const MIN_BUCKETS: usize = 1024;
@@ -38,13 +40,10 @@ impl CellLayout {
         1 << self.bucket_bits
     }
 
-    /// The column of an x, or the row of a y. It never falls as the coordinate rises.
+    /// The column and the row. Neither ever falls as its coordinate rises.
     #[inline]
-    pub fn index(self, coordinate: f32) -> i32 {
-        // `floor` is a library call on baseline x86-64.
-        let exact = coordinate / self.size;
-        let truncated = exact as i32;
-        truncated.saturating_sub((exact < truncated as f32).into())
+    pub fn cell(self, position: Vec2) -> IVec2 {
+        cell_of(position, self.size)
     }
 
     #[inline]
@@ -56,7 +55,8 @@ impl CellLayout {
     /// `None` for a position that is in no cell.
     #[inline]
     pub fn entry<P>(self, position: Vec2, payload: P) -> Option<GridEntry<P>> {
-        let bucket = self.bucket(self.index(position.x), self.index(position.y));
+        let cell = self.cell(position);
+        let bucket = self.bucket(cell.x, cell.y);
         position.is_finite().then_some(GridEntry { position, bucket, payload })
     }
 }

@@ -31,8 +31,9 @@ impl<'a, P, T: Fn(Vec2) -> bool> Search<'a, P, T> {
         if !min.cmple(max).all() {
             return nothing;
         }
-        let span = |from, to| i64::from(hash.layout.index(from))..i64::from(hash.layout.index(to)) + 1;
-        let (columns, rows) = (span(min.x, max.x), span(min.y, max.y));
+        let (first, last) = (hash.layout.cell(min), hash.layout.cell(max));
+        let span = |from, to| i64::from(from)..i64::from(to) + 1;
+        let (columns, rows) = (span(first.x, last.x), span(first.y, last.y));
         let width = columns.end - columns.start;
         if width.saturating_mul(rows.end - rows.start) > hash.layout.buckets() as i64 {
             Self { row: None, run: hash.entries.iter(), ..nothing }
@@ -53,12 +54,12 @@ impl<'a, P, T: Fn(Vec2) -> bool> Search<'a, P, T> {
 impl<P: Copy, T: Fn(Vec2) -> bool> Iterator for Search<'_, P, T> {
     type Item = (Vec2, P);
 
-    #[inline]
+    #[inline(always)]
     fn next(&mut self) -> Option<(Vec2, P)> {
         loop {
             // Two rows of one search may share buckets, and an entry must come up only in its own.
-            let in_row = |y| self.row.is_none_or(|row| self.hash.layout.index(y) == row);
-            if let Some(entry) = self.run.find(|entry| (self.test)(entry.position) && in_row(entry.position.y)) {
+            let in_row = |position| self.row.is_none_or(|row| self.hash.layout.cell(position).y == row);
+            if let Some(entry) = self.run.find(|entry| (self.test)(entry.position) && in_row(entry.position)) {
                 return Some((entry.position, entry.payload));
             } else if self.wrapped.is_empty() {
                 self.enter_next_row()?;

@@ -9,6 +9,9 @@ use std::mem::take;
 use glam::{IVec2, UVec2, Vec2};
 use stoa_derive::Resource;
 
+use super::cell::cell_of;
+use crate::storage::prefetch;
+use crate::values::math::simd;
 use crate::values::{Rect, finalize_hash};
 use crate::world::{Checksum, Digest};
 
@@ -151,7 +154,7 @@ impl TileMap {
     /// The cell that this point of the world is in. It may be off the map.
     #[inline]
     pub fn cell_at(&self, point: impl Into<Vec2>) -> IVec2 {
-        ((point.into() - self.origin) / self.cell_size).floor().as_ivec2()
+        cell_of(point.into() - self.origin, self.cell_size)
     }
 
     /// Where in the world the middle of a cell is.
@@ -184,16 +187,24 @@ impl TileMap {
     /// Paints a cell, and returns whether that changed it.
     #[inline]
     pub fn set(&mut self, cell: impl Into<IVec2>, tile: u16) -> bool {
-        let Some(index) = self.index_of(cell.into()).filter(|&index| self.cells[index] != tile) else { return false };
+        self.index_of(cell.into()).is_some_and(|index| self.replace(index, tile))
+    }
+
+    /// Does the same work whether or not the cell changes. A branch on that would often be mispredicted, and then
+    /// the cache misses of a run of calls could not overlap.
+    #[inline]
+    fn replace(&mut self, index: usize, tile: u16) -> bool {
         let old = std::mem::replace(&mut self.cells[index], tile);
-        self.counts.resize(self.counts.len().max(usize::from(tile) + 1), 0);
+        if usize::from(tile) >= self.counts.len() {
+            self.counts.resize(usize::from(tile) + 1, 0);
+        }
         self.counts[usize::from(old)] -= 1;
         self.counts[usize::from(tile)] += 1;
         let difference = hash(index, old) ^ hash(index, tile);
         self.fingerprints[index / BLOCK_CELLS] ^= difference;
         self.fingerprint ^= difference;
-        self.revision += 1;
-        true
+        self.revision += u64::from(old != tile);
+        old != tile
     }
 
     /// Paints a rectangle of `size` cells whose top left is `corner`, as one batch.
@@ -215,10 +226,14 @@ impl TileMap {
         let center = center.into();
         let first = self.cell_at(center - radius).max(IVec2::ZERO);
         let last = self.cell_at(center + radius).min(self.size.as_ivec2() - 1);
+        // Each row is in another cache line. Asking for all of them first lets the misses overlap.
+        for index in (first.y..last.y + 1).filter_map(|y| self.index_of(IVec2::new(first.x, y))) {
+            prefetch(&self.cells[index]);
+        }
         self.batch(|map| {
-            for y in first.y..=last.y {
-                for x in first.x..=last.x {
-                    if map.center_of([x, y]).distance(center) <= radius {
+            for y in first.y..last.y + 1 {
+                for x in first.x..last.x + 1 {
+                    if map.get([x, y]) != Some(tile) && simd::length(map.center_of([x, y]) - center) <= radius {
                         map.set([x, y], tile);
                     }
                 }

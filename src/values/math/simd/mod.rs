@@ -47,11 +47,11 @@ pub use vector::{Vector, length, normalize, normalize_or_zero};
 const SIGN_BIT: u32 = 1 << 31;
 
 /// 2²², the greatest magnitude that [`round`] takes.
-const MAX_ROUNDED: f32 = 4_194_304.0;
+pub(crate) const MAX_ROUNDED: f32 = 4_194_304.0;
 
 /// The nearest whole number, in both types. A tie goes to the even one.
 #[inline(always)]
-fn round(x: f32) -> (f32, i32) {
+pub(crate) fn round(x: f32) -> (f32, i32) {
     // Floats this large are 1 apart, so the sum is rounded, and its low bits count the steps from `SHIFT`.
     const SHIFT: f32 = 3.0 * MAX_ROUNDED;
     let shifted = x + SHIFT;
