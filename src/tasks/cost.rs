@@ -8,6 +8,9 @@ use std::time::Duration;
 /// costs about as much.
 const MIN_SAVING: Duration = Duration::from_micros(100);
 
+/// The same, for a caller that is on the pool already. It only offers the work, and does whatever is not taken.
+const MIN_NESTED_SAVING: Duration = Duration::from_micros(15);
+
 /// A part that takes less than this is run by whichever thread finds it ready, since a task would cost more.
 const MIN_TASK: Duration = Duration::from_micros(5);
 
@@ -76,7 +79,18 @@ impl CostModel {
     /// Starts a run over `size` units, which must be at least one, with two or more `threads` to choose from.
     #[inline]
     pub fn next_run(&mut self, size: usize, threads: usize) -> RunMode {
-        if self.unit_cost.saving(threads) * size as f32 >= nanos(MIN_SAVING) {
+        self.next_run_saving(MIN_SAVING, size, threads)
+    }
+
+    /// [`next_run`](Self::next_run), for a caller that is one of the pool's threads.
+    #[inline]
+    pub fn next_nested_run(&mut self, size: usize, threads: usize) -> RunMode {
+        self.next_run_saving(MIN_NESTED_SAVING, size, threads)
+    }
+
+    #[inline]
+    fn next_run_saving(&mut self, min_saving: Duration, size: usize, threads: usize) -> RunMode {
+        if self.unit_cost.saving(threads) * size as f32 >= nanos(min_saving) {
             self.detailed_runs = 0;
             RunMode::Parallel
         } else if self.untimed_runs > 0 {
@@ -186,6 +200,14 @@ mod tests {
         let [mut on_two, mut on_eight] = [CostModel::default(); 2];
         assert_eq!(modes(20, || run_loop(&mut on_two, 15_000, 2)), [(Parallel, 1), (TimeWhole, 19)]);
         assert_eq!(modes(20, || run_loop(&mut on_eight, 15_000, 8)), [(Parallel, 20)]);
+    }
+
+    #[test]
+    fn less_work_pays_on_the_pool_than_off_it() {
+        let mut model = CostModel::default();
+        run_loop(&mut model, 5000, 8);
+        assert_eq!(model.next_run(5000, 8), TimeWhole);
+        assert_eq!([5000, 1000].map(|rows| model.next_nested_run(rows, 8)), [Parallel, TimeWhole]);
     }
 
     #[test]

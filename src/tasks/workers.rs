@@ -31,6 +31,11 @@ impl Workers {
         Ok(())
     }
 
+    /// Whether the caller is one of these threads.
+    pub fn is_entered(&self) -> bool {
+        self.pool.get().is_some_and(|pool| pool.current_thread_index().is_some())
+    }
+
     /// Runs `work` where `rayon::join` uses these threads. There must be more than one.
     pub fn enter<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         self.pool.get_or_init(|| self.new_pool().unwrap_or_else(|error| panic!("{error}"))).install(work)

@@ -58,6 +58,21 @@ fn a_small_grid_is_built_on_the_calling_thread() {
     assert_eq!((grid.len(), pooled), (5000, 0));
 }
 
+/// Two systems that can overlap make the first tick run on the pool, where 16 threads share a grid of this size.
+#[test]
+fn a_grid_built_by_a_system_on_the_pool_is_the_same() {
+    fn index(mut grid: ResMut<SpatialGrid<usize>>, mut points: Query<&Point>) {
+        assert!(rayon::current_thread_index().is_some());
+        grid.rebuild(&mut points, |point| (point.at, point.number));
+    }
+
+    let points = scatter(10_000, 300.0, 1);
+    let mut app = app_with(&points, 16);
+    app.insert_resource(SpatialGrid::<usize>::new(5.0)).add_systems(FixedUpdate, (index, |_: Query<&Point>| ())).tick();
+    let contents = |grid: &SpatialGrid<usize>| Vec::from_iter(grid.within_radius(Vec2::ZERO, f32::INFINITY));
+    assert!(contents(app.world().resource()) == contents(&build(&points, 5.0, 1).0));
+}
+
 #[test]
 fn systems_that_move_by_their_neighbours_give_the_same_bits() {
     fn index(mut grid: ResMut<SpatialGrid<()>>, mut points: Query<&Point>) {

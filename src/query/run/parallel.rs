@@ -13,7 +13,7 @@ use web_time::Instant;
 use super::{Sink, SinkParts};
 use crate::query::matching::Blocks;
 use crate::query::{Query, QueryData, QueryFilter};
-use crate::tasks::{CallSite, Cost, LoopCosts, RunMode};
+use crate::tasks::{CallSite, Cost, CostModel, LoopCosts, RunMode};
 
 /// Enough that a thread which is held up leaves work for the others to take.
 const TASKS_PER_THREAD: usize = 16;
@@ -147,7 +147,8 @@ impl<'w> ParallelLoop<'w> {
         if threads < 2 {
             return Self { blocks, rows, tasks: 1, record: None };
         }
-        let mode = costs.with(site, |model| model.next_run(rows, threads));
+        let next_run = if blocks.workers().is_entered() { CostModel::next_nested_run } else { CostModel::next_run };
+        let mode = costs.with(site, |model| next_run(model, rows, threads));
         let tasks = if mode == RunMode::Parallel { (threads * TASKS_PER_THREAD).next_power_of_two() } else { 1 };
         Self { blocks, rows, tasks, record: (mode != RunMode::Untimed).then_some((costs, site, mode)) }
     }

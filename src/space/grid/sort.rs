@@ -20,6 +20,10 @@ use crate::tasks::Workers;
 /// Fewer rows than this sort within the cache, in about the time that waking the pool would save.
 const MANY_ROWS: usize = 1 << 15;
 
+/// From this many rows up, two passes pay too if the caller is on the pool already and it has [`MANY_THREADS`].
+const SOME_ROWS: usize = 1 << 13;
+const MANY_THREADS: usize = 16;
+
 /// A power of two, and no more than the least number of buckets.
 const BANDS: usize = 256;
 
@@ -59,7 +63,7 @@ impl<P: Copy + Send + Sync + 'static> GridBuilder<P> {
                 entries.push(entry);
             }
         };
-        if rows < MANY_ROWS {
+        if !takes_two_passes(rows, query.workers()) {
             self.staged.clear();
             query.for_each(|item| push(&mut self.staged, describe(item)));
             self.resize_hash(hash, layout);
@@ -118,6 +122,10 @@ impl<P: Copy + Send + Sync + 'static> GridBuilder<P> {
             counting_sort(sources, |bucket| bucket & (band_buckets - 1), start, ends, sorted);
         });
     }
+}
+
+fn takes_two_passes(rows: usize, workers: &Workers) -> bool {
+    rows >= MANY_ROWS || rows >= SOME_ROWS && workers.count() >= MANY_THREADS && workers.is_entered()
 }
 
 /// Copies `sources` to `sorted` by the key of their buckets, and notes in `ends` where each key's entries
