@@ -1,6 +1,7 @@
 //! The map: setting it up, and painting it.
 
 use stoa::Rng;
+use stoa::glam::IVec2;
 use stoa::prelude::*;
 
 use super::Rules;
@@ -56,6 +57,11 @@ pub fn build(world: &mut World) {
 /// Where the middle of a player can be.
 pub fn floor(map: &TileMap) -> Rect {
     map.bounds().grown(-CELL / 2.0)
+}
+
+/// What `TileMap::cell_at` gives. A system that read the map for it would have to wait for those that paint.
+pub fn cell_at(point: Vec2) -> IVec2 {
+    (point / CELL).floor().as_ivec2()
 }
 
 fn somewhere_in(area: Rect, rng: &mut Rng) -> Vec2 {

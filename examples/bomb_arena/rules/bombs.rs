@@ -6,7 +6,7 @@ use std::time::Duration;
 use stoa::glam::IVec2;
 use stoa::prelude::*;
 
-use super::arena::CELL;
+use super::arena::{self, CELL};
 use super::players::{Body, Condition, Crowd, Intent};
 use super::scene::Scene;
 use super::team::Team;
@@ -75,14 +75,13 @@ pub fn index(mut bombs: Query<(Entity, &Bomb)>, mut minefield: ResMut<Minefield>
 
 pub fn place(
     mut players: Query<(Entity, &Intent, &mut Condition, &Body, &Team)>,
-    map: Res<TileMap>,
     random: Res<Random>,
     mut placed: EventWriter<Placed>,
 ) {
     let random = random.stream("bombs");
-    players.for_each(|(player, intent, mut condition, body, &team)| {
+    players.par_for_each_with(&mut placed, |placed, (player, intent, mut condition, body, &team)| {
         if intent.bomb && condition.try_take_bomb() {
-            placed.send(Placed { cell: map.cell_at(body.at), radius: random.of(player).range(RADIUS), team });
+            placed.send(Placed { cell: arena::cell_at(body.at), radius: random.of(player).range(RADIUS), team });
         }
     });
 }

@@ -34,6 +34,14 @@ impl Hurricane {
     }
 }
 
+/// A hurricane has caught a player.
+#[derive(Event, Clone, Copy, Debug)]
+pub struct Gust {
+    player: Entity,
+    /// What it adds to the velocity.
+    push: Vec2,
+}
+
 /// Each hurricane's radius, by where it was as the tick began.
 pub type Weather = SpatialGrid<f32>;
 
@@ -48,7 +56,7 @@ pub fn wander(
     time: Res<Time>,
 ) {
     let (floor, random, delta) = (arena::floor(&map), random.stream("hurricanes"), time.delta_secs());
-    hurricanes.for_each(|(entity, mut hurricane)| {
+    hurricanes.par_for_each(|(entity, mut hurricane)| {
         let Hurricane { at, radius, heading, wanted_radius } = &mut *hurricane;
         let mut rng = random.of(entity);
         *at += *heading * SPEED * delta;
@@ -62,18 +70,20 @@ pub fn wander(
     });
 }
 
-pub fn blow(
-    hurricanes: Query<&Hurricane>,
-    crowd: Res<Crowd>,
-    mut bodies: Query<&mut Body>,
-    time: Res<Time>,
-) -> Result<(), QueryError> {
-    for hurricane in &hurricanes {
+/// It writes no `Body`, so that the bots can think meanwhile.
+pub fn blow(mut hurricanes: Query<&Hurricane>, crowd: Res<Crowd>, time: Res<Time>, mut gusts: EventWriter<Gust>) {
+    hurricanes.par_for_each_with(&mut gusts, |gusts, hurricane| {
         for (at, (player, _)) in crowd.within_radius(hurricane.at, hurricane.radius) {
             let (inward, distance) = (hurricane.at - at).normalize_and_length();
             let strength = FORCE * (1.0 - distance / hurricane.radius).max(0.0);
-            bodies.get_mut(player)?.velocity += (inward.perp() + 0.4 * inward) * strength * time.delta_secs();
+            gusts.send(Gust { player, push: (inward.perp() + 0.4 * inward) * strength * time.delta_secs() });
         }
+    });
+}
+
+pub fn whirl(mut gusts: EventReader<Gust>, mut bodies: Query<&mut Body>) -> Result<(), QueryError> {
+    for gust in gusts.read() {
+        bodies.get_mut(gust.player)?.velocity += gust.push;
     }
     Ok(())
 }

@@ -57,7 +57,8 @@ impl Plugin for Rules {
             .add_systems(Tick::Simulation, (hurricanes::blow, hurricanes::scour).run_if(scene::is_undecided))
             .add_systems(
                 Tick::Simulation,
-                (bots::think, players::recover, players::walk, arena::paint_trails).run_if(scene::is_undecided),
+                (players::recover, bots::think, hurricanes::whirl, players::walk, arena::paint_trails)
+                    .run_if(scene::is_undecided),
             );
 
         app.add_fixed_stage(Tick::Bomb)
