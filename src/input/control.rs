@@ -57,6 +57,8 @@ pub enum Control {
     /// A stick, pushed one way.
     Stick(Stick, Direction),
     /// The wheel, turned one way. Up is away from the user. It lasts one tick and one frame.
+    ///
+    /// Each whole notch is a press, and an axis also follows the parts of one.
     Wheel(Direction),
     /// A swipe. It lasts one tick and one frame.
     Swipe(Direction),

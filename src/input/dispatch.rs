@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 
-use super::actions::Router;
+use super::actions::{Pulse, Router};
 use super::control::{Levels, PRESSED};
 use super::{
     Control, Device, DeviceChange, Devices, Direction, GamepadButton, Gamepads, Gesture, GestureSettings, Gestures,
@@ -32,7 +32,7 @@ pub fn apply(world: &mut World, event: InputEvent) {
         InputEvent::MousePressed(button) => click(world, button, true),
         InputEvent::MouseReleased(button) => click(world, button, false),
         InputEvent::MouseMoved(position) => {
-            world.resource_mut::<Mouse>().position = position;
+            world.resource_mut::<Mouse>().move_to(position);
             position.into_iter().for_each(|position| touch(world, MOUSE_FINGER, TouchPhase::Moved, position));
         }
         InputEvent::Wheel(notches) => scroll(world, notches),
@@ -81,9 +81,11 @@ fn read_levels(world: &World) -> Levels {
 }
 
 /// Routes a control that has no duration.
-fn pulse(world: &mut World, control: Control, level: f32) {
-    note_press(world, control);
-    world.resource_scope(|world, router: &mut Router| router.pulse(world.resource(), control, level));
+fn pulse(world: &mut World, control: Control, pulse: Pulse) {
+    if pulse.presses > 0.0 {
+        note_press(world, control);
+    }
+    world.resource_scope(|world, router: &mut Router| router.pulse(world.resource(), control, pulse));
 }
 
 fn note_press(world: &mut World, control: Control) {
@@ -91,20 +93,19 @@ fn note_press(world: &mut World, control: Control) {
 }
 
 fn scroll(world: &mut World, notches: Vec2) {
-    world.resource_mut::<Mouse>().wheel.record(|sum| *sum += notches);
+    let whole = world.resource_mut::<Mouse>().turn_wheel(notches);
     // A positive notch moves the content down or right, which is to scroll up or left.
     for &direction in Direction::ALL {
-        let level = -notches.dot(direction.to_vec2());
-        if level > 0.0 {
-            pulse(world, Control::Wheel(direction), level);
+        let [amount, presses] = [notches, whole].map(|turn| -turn.dot(direction.to_vec2()));
+        if amount > 0.0 {
+            pulse(world, Control::Wheel(direction), Pulse { amount, presses });
         }
     }
 }
 
 fn click(world: &mut World, button: MouseButton, down: bool) {
     let mouse = world.resource_mut::<Mouse>();
-    let (pointer, changed) = (mouse.position, mouse.pressed(button) != down);
-    mouse.buttons.set_one(button as u8, down);
+    let (pointer, changed) = (mouse.pointer, mouse.set_button(button, down));
     if button != MouseButton::Left || !changed {
         return;
     }
@@ -126,8 +127,8 @@ fn touch(world: &mut World, id: u64, phase: TouchPhase, position: Vec2) {
     }
     let (now, settings) = (world.resource::<Time>().real().elapsed(), world.resource::<GestureSettings>().clone());
     match world.resource_mut::<Gestures>().update(touch, phase, now, &settings) {
-        Some(Gesture::Tap { .. }) => pulse(world, Control::Tap, 1.0),
-        Some(Gesture::Swipe { direction, .. }) => pulse(world, Control::Swipe(direction), 1.0),
+        Some(Gesture::Tap { .. }) => pulse(world, Control::Tap, Pulse::ONE),
+        Some(Gesture::Swipe { direction, .. }) => pulse(world, Control::Swipe(direction), Pulse::ONE),
         Some(Gesture::Pinch { .. }) | None => {}
     }
 }

@@ -7,6 +7,9 @@ use glam::Vec2;
 use super::{Device, GamepadButton, GamepadId, InputEvent, InputProvider, Stick};
 use crate::app::Time;
 
+/// Below this, a trigger that is an axis has been let go.
+const TRIGGER_REST: f32 = -0.99;
+
 /// The gamepads of this machine, as they come and go. A window adds this provider by itself.
 ///
 /// ```no_run
@@ -51,7 +54,7 @@ impl InputProvider for GamepadProvider {
             let pad = self.gilrs.gamepad(event.id);
             events.extend(match event.event {
                 EventType::Connected => Some(connected(&pad)),
-                other => translate(id_of(&pad), other, |axis| pad.value(axis)),
+                other => translate(id_of(&pad), other, |axis| pad.axis_code(axis).map(|_| pad.value(axis))),
             });
         }
     }
@@ -65,17 +68,25 @@ fn connected(pad: &gilrs::Gamepad<'_>) -> InputEvent {
     InputEvent::Connected(Device::Gamepad(id_of(pad)), pad.name().to_owned())
 }
 
-fn translate(id: GamepadId, event: EventType, value: impl Fn(Axis) -> f32) -> Option<InputEvent> {
+/// `value` gives `None` for an axis that the pad lacks.
+fn translate(id: GamepadId, event: EventType, value: impl Fn(Axis) -> Option<f32>) -> Option<InputEvent> {
     Some(match event {
         // Digital buttons send this too, beside their presses and releases.
         EventType::ButtonChanged(changed, level, _) => InputEvent::GamepadButton(id, button(changed)?, level),
+        // A pad outside gilrs's database has its triggers here, at -1 when let go. But on one with no other right
+        // stick these axes are usually that stick, which would rest half way down.
+        EventType::AxisChanged(axis @ (Axis::LeftZ | Axis::RightZ), level, _) if value(Axis::RightStickX).is_some() => {
+            let trigger = if axis == Axis::LeftZ { GamepadButton::LeftTrigger } else { GamepadButton::RightTrigger };
+            // gilrs shifts a range such as 0 to 255 by one step, so that it has a middle.
+            InputEvent::GamepadButton(id, trigger, if level < TRIGGER_REST { 0.0 } else { (level + 1.0) / 2.0 })
+        }
         EventType::AxisChanged(axis, ..) => {
             let (stick, x, y) = match axis {
                 Axis::LeftStickX | Axis::LeftStickY => (Stick::Left, Axis::LeftStickX, Axis::LeftStickY),
                 Axis::RightStickX | Axis::RightStickY => (Stick::Right, Axis::RightStickX, Axis::RightStickY),
                 _ => return None,
             };
-            InputEvent::GamepadStick(id, stick, Vec2::new(value(x), -value(y)))
+            InputEvent::GamepadStick(id, stick, Vec2::new(value(x).unwrap_or(0.0), -value(y).unwrap_or(0.0)))
         }
         EventType::Disconnected => InputEvent::Disconnected(Device::Gamepad(id)),
         _ => return None,
@@ -125,23 +136,33 @@ mod tests {
         ];
         let events = sources.concat().into_iter().map(|source| EventType::ButtonChanged(source, 0.25, code()));
         let expected = GamepadButton::ALL.iter().map(|&button| InputEvent::GamepadButton(PAD, button, 0.25));
-        assert!(events.filter_map(|event| translate(PAD, event, |_| 0.0)).eq(expected));
+        assert!(events.filter_map(|event| translate(PAD, event, |_| None)).eq(expected));
     }
 
     #[test]
     fn either_axis_reports_its_whole_stick_with_y_down() {
         let axes = [Axis::LeftStickX, Axis::LeftStickY, Axis::RightStickX, Axis::RightStickY];
-        let value = |axis| [0.1, 0.2, 0.3, 0.4][axes.iter().position(|&other| other == axis).unwrap()];
+        let value = |axis| Some([0.1, 0.2, 0.3, 0.4][axes.iter().position(|&other| other == axis)?]);
         let moved = |axis| translate(PAD, EventType::AxisChanged(axis, 0.0, code()), value);
         let left = Some(InputEvent::GamepadStick(PAD, Stick::Left, Vec2::new(0.1, -0.2)));
         let right = Some(InputEvent::GamepadStick(PAD, Stick::Right, Vec2::new(0.3, -0.4)));
         assert_eq!(axes.map(moved), [left.clone(), left, right.clone(), right]);
-        assert_eq!(moved(Axis::LeftZ), None);
+    }
+
+    #[test]
+    fn the_z_axes_are_triggers_unless_they_stand_for_the_right_stick() {
+        let pulled = |axis, level| translate(PAD, EventType::AxisChanged(axis, level, code()), |_| Some(0.0));
+        for (axis, trigger) in [(Axis::LeftZ, GamepadButton::LeftTrigger), (Axis::RightZ, GamepadButton::RightTrigger)]
+        {
+            let expected = [0.0, 0.0, 0.5, 1.0].map(|level| Some(InputEvent::GamepadButton(PAD, trigger, level)));
+            assert_eq!([-1.0, -127.0 / 128.0, 0.0, 1.0].map(|level| pulled(axis, level)), expected);
+            assert_eq!(translate(PAD, EventType::AxisChanged(axis, 0.0, code()), |_| None), None);
+        }
     }
 
     #[test]
     fn unplugging_is_passed_on() {
-        let event = translate(PAD, EventType::Disconnected, |_| 0.0);
+        let event = translate(PAD, EventType::Disconnected, |_| None);
         assert_eq!(event, Some(InputEvent::Disconnected(Device::Gamepad(PAD))));
     }
 }

@@ -126,9 +126,7 @@ fn begin_pass(world: &mut World, pace: Pace) {
         Pace::Frame => InputPass::Frame,
     };
     world.resource_mut::<Keyboard>().0.latch(pass);
-    let mouse = world.resource_mut::<Mouse>();
-    mouse.buttons.latch(pass);
-    mouse.wheel.latch(pass);
+    world.resource_mut::<Mouse>().latch(pass);
     world.resource_mut::<Gamepads>().latch(pass);
     world.resource_mut::<Touches>().latch(pass);
     world.resource_mut::<Gestures>().latch(pass);

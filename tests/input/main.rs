@@ -10,6 +10,7 @@ mod gestures;
 mod latching;
 #[path = "../allocations/meter.rs"]
 mod meter;
+mod mouse;
 mod recording;
 mod replay;
 

@@ -12,7 +12,7 @@ pub use binding::Binding;
 #[cfg(feature = "bindings")]
 pub(super) use binding::BindingShape;
 pub use map::ActionMap;
-pub(super) use router::Router;
+pub(super) use router::{Pulse, Router};
 pub use state::{ActionState, Actions};
 
 use super::InputPlugin;

@@ -35,6 +35,19 @@ enum Cause {
     Map,
 }
 
+/// One use of a control that has no duration. A touchpad turns the wheel by parts of a notch.
+#[derive(Clone, Copy)]
+pub struct Pulse {
+    /// What an axis reads. No dead zone applies, or small steps would be lost.
+    pub amount: f32,
+    /// The whole presses that it completes, which is what a button reads.
+    pub presses: f32,
+}
+
+impl Pulse {
+    pub const ONE: Self = Self { amount: 1.0, presses: 1.0 };
+}
+
 impl Router {
     pub fn levels(&self) -> &Levels {
         &self.controls.levels
@@ -47,18 +60,22 @@ impl Router {
     }
 
     /// Presses and releases a control at once. Its value is kept for the next tick and frame.
-    pub fn pulse(&mut self, map: &ActionMap, control: Control, level: f32) {
+    pub fn pulse(&mut self, map: &ActionMap, control: Control, pulse: Pulse) {
         self.update(map, Cause::Map);
-        let rest = self.controls.levels.clone();
-        self.controls.levels.raise(control, level);
+        let rest = self.controls.clone();
+        self.controls.levels.raise(control, 1.0);
         self.controls.update_claims(map, Cause::Player);
         for state in &mut self.contexts {
             let Some(context) = map.by_priority().find(|context| context.id == state.context) else { continue };
             for (tracker, bindings) in state.trackers.iter_mut().zip(&context.bindings) {
-                tracker.pulse(self.controls.sum(context.id, bindings));
+                let changes = bindings.iter().map(|binding| {
+                    let change = self.controls.value(context.id, binding) - rest.value(context.id, binding);
+                    change * if matches!(binding.shape, BindingShape::Button(_)) { pulse.presses } else { pulse.amount }
+                });
+                tracker.pulse(changes.sum(), pulse.presses > 0.0);
             }
         }
-        self.controls.levels = rest;
+        self.controls.levels = rest.levels;
         self.update(map, Cause::Player);
     }
 
@@ -114,6 +131,7 @@ impl Router {
 }
 
 /// How far each control is pressed, and who may read it.
+#[derive(Clone)]
 struct ControlStates {
     levels: Levels,
     claims: [Option<ControlClaim>; SLOTS],
@@ -175,8 +193,14 @@ impl ControlStates {
     }
 
     fn sum(&self, context: TypeId, bindings: &[Binding]) -> Vec2 {
-        let working = bindings.iter().filter(|binding| self.is_chord_held(binding));
-        working.map(|binding| binding.value(|control| self.level_for(context, binding, control))).sum()
+        bindings.iter().map(|binding| self.value(context, binding)).sum()
+    }
+
+    fn value(&self, context: TypeId, binding: &Binding) -> Vec2 {
+        if !self.is_chord_held(binding) {
+            return Vec2::ZERO;
+        }
+        binding.value(|control| self.level_for(context, binding, control))
     }
 
     fn level_for(&self, context: TypeId, binding: &Binding, control: Control) -> f32 {
@@ -243,9 +267,9 @@ impl ActionTracker {
         self.button.set(down);
     }
 
-    fn pulse(&mut self, sum: Vec2) {
-        if sum != self.held {
-            self.pulses.record(|pulses| *pulses += sum - self.held);
+    fn pulse(&mut self, change: Vec2, is_press: bool) {
+        self.pulses.record(|pulses| *pulses += change);
+        if is_press && change != Vec2::ZERO {
             self.button.set(true);
         }
     }
