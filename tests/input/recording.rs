@@ -140,3 +140,54 @@ fn nonsense_in_a_sound_frame_is_refused() {
         assert!(error.contains(expected), "{error}");
     }
 }
+
+#[test]
+fn a_run_that_rolls_back_in_every_tick_takes_about_the_memory_of_its_replay() {
+    const TICKS: usize = 4000;
+    const DEPTH: usize = 4;
+    fn tick(app: &mut App, x: f32) {
+        let mut actions = Actions::default();
+        actions.set(Play::Move, [x, 1.0]);
+        actions.set(Play::Steer, [-x, 1.0]);
+        app.feed_actions(actions).tick();
+    }
+    let [mut straight, mut rewound] = [(); 2].map(|()| {
+        let mut app = App::new();
+        app.threads(1).add_actions::<Play>().add_actions::<Menu>().record().tick();
+        app
+    });
+    let truth = |step: usize| step as f32 / TICKS as f32;
+    (0..TICKS).for_each(|step| tick(&mut straight, truth(step)));
+
+    let mut confirmed = rewound.snapshot().unwrap();
+    let meter = meter::Meter::start();
+    for step in 0..TICKS {
+        (0..DEPTH).for_each(|guess| tick(&mut rewound, -truth(step + guess)));
+        rewound.restore(&confirmed).unwrap();
+        tick(&mut rewound, truth(step));
+        rewound.snapshot_into(&mut confirmed).unwrap();
+    }
+    let heap = meter.bytes_in_use.load(std::sync::atomic::Ordering::Relaxed);
+
+    let replay = rewound.world().recording().unwrap();
+    assert!(Some(&replay) == straight.world().recording().as_ref());
+    let file = replay.to_bytes().unwrap().len().cast_signed();
+    assert!(file > 70_000 && heap < 2 * file, "{heap} bytes of heap for a file of {file}");
+}
+
+#[test]
+fn a_snapshot_of_an_abandoned_branch_keeps_its_recording() {
+    let mut app = watched();
+    app.bind(Play::Move, Stick::Left).record().tick();
+    let fork = app.snapshot().unwrap();
+    let branches = [0.5, -0.5].map(|y| {
+        app.restore(&fork).unwrap();
+        (0..200_u8).for_each(|step| app.push(f32::from(step) / 200.0, y).tick());
+        (app.snapshot().unwrap(), app.world().recording())
+    });
+    assert!(branches[0].1 != branches[1].1);
+    for (snapshot, recording) in branches {
+        app.restore(&snapshot).unwrap();
+        assert!(app.world().recording() == recording);
+    }
+}

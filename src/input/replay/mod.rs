@@ -4,6 +4,7 @@
 //! Of all this, snapshots hold only the [`ReplayPosition`], and recording and playback both follow that.
 
 mod format;
+mod history;
 mod recorder;
 
 use std::collections::BTreeMap;
@@ -16,6 +17,7 @@ use super::{ActionMap, ActionState, InputPlugin};
 use crate::app::{App, Time};
 use crate::file::FileError;
 use crate::world::{Resource, SnapshotInfo, World};
+use history::History;
 
 /// The actions of a run, tick by tick, and the game's own notes on how it was launched.
 ///
@@ -105,11 +107,23 @@ impl Track {
 }
 
 /// How far the world has come. It is not the fixed clock, which loading a saved game sets.
-#[derive(Clone, Copy, Default)]
+#[derive(Default)]
 struct ReplayPosition {
     ticks: u64,
-    /// The last change in the recorder's log that led here.
-    change: Option<usize>,
+    /// Empty unless the app records.
+    history: History,
+}
+
+/// Not derived, so that a snapshot reuses its memory.
+impl Clone for ReplayPosition {
+    fn clone(&self) -> Self {
+        Self { ticks: self.ticks, history: self.history.clone() }
+    }
+
+    fn clone_from(&mut self, source: &Self) {
+        self.ticks = source.ticks;
+        self.history.clone_from(&source.history);
+    }
 }
 
 /// So that a run has one checksum, whether it is recorded, played back or neither.

@@ -1,34 +1,18 @@
-//! Records a run that may be rewound.
-//!
-//! Changes go into a log that only grows and that snapshots leave out. Each names the change before it, so the log
-//! is a tree of all the branches that were played. The [`ReplayPosition`] picks one of them.
+//! Records a run that may be rewound. The changes go into the [`ReplayPosition`], which snapshots hold.
 
 use std::collections::BTreeMap;
-use std::iter::successors;
 
 use stoa_derive::Resource;
 
 use super::{Replay, ReplayPosition, Track, for_each_action};
 use crate::app::{App, Time};
-use crate::input::ActionState;
 use crate::world::World;
-
-/// The names of a context and of one of its actions.
-type ActionName = (&'static str, &'static str);
 
 #[derive(Resource, Default)]
 #[resource(transient)]
 struct Recorder {
-    log: Vec<LoggedChange>,
-    /// What each action reads on the branch that ends with the last change in the log.
-    latest: BTreeMap<ActionName, ActionState>,
-}
-
-struct LoggedChange {
-    previous: Option<usize>,
-    tick: u64,
-    names: ActionName,
-    state: ActionState,
+    /// The number of each action in the history, by the names of its context and of itself.
+    numbers: BTreeMap<(&'static str, &'static str), u16>,
 }
 
 impl App {
@@ -47,21 +31,16 @@ impl World {
     /// The ticks that led to the present state, if the app [records](App::record). Those that restoring
     /// a snapshot has undone are not among them.
     pub fn recording(&self) -> Option<Replay> {
-        let log = &self.get_resource::<Recorder>()?.log;
-        let &ReplayPosition { ticks, change } = self.get_resource()?;
-        let branch: Vec<_> = successors(change, |&position| log[position].previous).collect();
+        let Recorder { numbers } = self.get_resource()?;
+        let &ReplayPosition { ticks, ref history } = self.get_resource()?;
+        let mut changes = vec![Vec::new(); numbers.len()];
+        history.changes().for_each(|(tick, action, state)| changes[usize::from(action)].push((tick, state)));
 
-        let mut tracks = BTreeMap::<ActionName, Vec<_>>::new();
-        for &LoggedChange { tick, names, state, .. } in branch.into_iter().rev().map(|position| &log[position]) {
-            let changes = tracks.entry(names).or_default();
-            if changes.last().map_or(ActionState::IDLE, |&(_, before)| before) != state {
-                changes.push((tick, state));
-            }
-        }
-        let used = tracks.into_iter().filter(|(_, changes)| !changes.is_empty());
-        let tracks = used
-            .map(|((context, action), changes)| Track { context: context.into(), action: action.into(), changes })
-            .collect();
+        let tracks = numbers.iter().map(|(&(context, action), &number)| {
+            let changes = std::mem::take(&mut changes[usize::from(number)]);
+            Track { context: context.into(), action: action.into(), changes }
+        });
+        let tracks = tracks.filter(|track| !track.changes.is_empty()).collect();
         Some(Replay { tick_rate: self.resource::<Time>().tick_rate(), ticks, notes: BTreeMap::new(), tracks })
     }
 }
@@ -70,17 +49,12 @@ pub(super) fn record(world: &mut World) {
     if world.get_resource::<Recorder>().is_none() {
         return;
     }
-    world.resource_scope(|world, Recorder { log, latest }| {
-        let ReplayPosition { ticks: tick, change: mut last } = *world.resource();
-        // On another branch `latest` means nothing, so every state is logged anew.
-        let has_branched = last != log.len().checked_sub(1);
-        for_each_action(world, |context, action, &mut state| {
-            let names = (context, action);
-            if latest.insert(names, state) != Some(state) || has_branched {
-                let previous = last.replace(log.len());
-                log.push(LoggedChange { previous, tick, names, state });
-            }
+    world.resource_scope(|world, Recorder { numbers }| {
+        world.resource_scope(|world, ReplayPosition { ticks, history }| {
+            for_each_action(world, |context, action, &mut state| {
+                let next = u16::try_from(numbers.len()).expect("a game has fewer than 65,536 actions");
+                history.set(*ticks, *numbers.entry((context, action)).or_insert(next), state);
+            });
         });
-        world.resource_mut::<ReplayPosition>().change = last;
     });
 }
