@@ -70,7 +70,8 @@ fn fire(
 ) {
     for (shooter, mut ship, disc, actions) in &mut guns {
         ship.reload = ship.reload.saturating_sub(1);
-        if actions.pressed(Play::Fire) && ship.reload == 0 {
+        let wants_to_fire = actions.pressed(Play::Fire) || actions.just_pressed(Play::Fire);
+        if wants_to_fire && ship.reload == 0 {
             ship.reload = RELOAD_TICKS;
             for (target, other) in ships.iter().filter(|&(target, _)| target != shooter) {
                 let velocity = (other.at - disc.at).normalize_or(Vec2::X) * 500.0;

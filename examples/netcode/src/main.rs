@@ -7,6 +7,7 @@
 //! ```
 
 mod game;
+mod local_input;
 mod peer;
 mod rollback;
 mod sync_test;

@@ -1,6 +1,6 @@
 //! One side of a match over UDP. It takes over the ticks, and leaves the frames to `App::run`.
 
-use std::net::SocketAddr;
+use std::net::{SocketAddr, SocketAddrV4};
 use std::time::{Duration, Instant};
 
 use ggrs::{
@@ -9,7 +9,8 @@ use ggrs::{
 };
 use stoa::prelude::*;
 
-use crate::game::{self, Play};
+use crate::game;
+use crate::local_input::LocalInput;
 use crate::rollback::{Duel, MAX_PREDICTION, Rollback, encode};
 use crate::{Outcome, Summary};
 
@@ -32,8 +33,8 @@ pub struct Options {
     port: u16,
 
     /// Where the other player listens
-    #[arg(long, value_name = "IP:PORT")]
-    remote: SocketAddr,
+    #[arg(long, value_name = "IP:PORT", value_parser = parse_ipv4)]
+    remote: SocketAddrV4,
 
     /// Leave the other player's packets unread for this many ticks at a time, which forces wrong predictions
     #[arg(long, value_name = "TICKS", default_value_t = 0)]
@@ -45,9 +46,18 @@ pub struct Options {
     window: bool,
 }
 
+/// ggrs's socket is IPv4, and only logs that it cannot send to any other address.
+fn parse_ipv4(address: &str) -> Outcome<SocketAddrV4> {
+    match address.parse()? {
+        SocketAddr::V4(address) => Ok(address),
+        SocketAddr::V6(_) => Err("IPv6 is not supported, so give an IPv4 address".into()),
+    }
+}
+
 struct Peer {
     session: P2PSession<Duel>,
     rollback: Rollback,
+    input: LocalInput,
     player: usize,
     end: Frame,
     began: Instant,
@@ -60,16 +70,8 @@ struct Peer {
 pub fn play(app: &mut App, options: &Options, ticks: Frame) -> Outcome<()> {
     let socket = UdpNonBlockingSocket::bind_to_port(options.port)
         .map_err(|error| format!("cannot listen on port {}: {error}", options.port))?;
-    let player = usize::from(options.player);
-    let session = SessionBuilder::new()
-        .with_max_prediction_window(MAX_PREDICTION)
-        .with_desync_detection_mode(DesyncDetection::On { interval: 10 })
-        .with_disconnect_timeout(PATIENCE)
-        .add_player(PlayerType::Local, player)?
-        .add_player(PlayerType::Remote(options.remote), 1 - player)?
-        .start_p2p_session(Laggy { socket, lag: options.lag, unread_for: 0 })?;
-    let (rollback, unspent, waits) = Default::default();
-    let mut peer = Peer { session, rollback, player, end: ticks, began: Instant::now(), unspent, waits };
+    let socket = Laggy { socket, lag: options.lag, unread_for: 0 };
+    let mut peer = Peer::new(socket, options.player.into(), options.remote.into(), ticks)?;
 
     app.configure(|settings| settings.manual_ticks = true);
     app.add_plugin(HeadlessPlugin::default()).between_frames(move |app| peer.catch_up(app));
@@ -82,6 +84,23 @@ pub fn play(app: &mut App, options: &Options, ticks: Frame) -> Outcome<()> {
 }
 
 impl Peer {
+    fn new(
+        socket: impl NonBlockingSocket<SocketAddr> + 'static,
+        player: usize,
+        remote: SocketAddr,
+        end: Frame,
+    ) -> Outcome<Self> {
+        let session = SessionBuilder::new()
+            .with_max_prediction_window(MAX_PREDICTION)
+            .with_desync_detection_mode(DesyncDetection::On { interval: 10 })
+            .with_disconnect_timeout(PATIENCE)
+            .add_player(PlayerType::Local, player)?
+            .add_player(PlayerType::Remote(remote), 1 - player)?
+            .start_p2p_session(socket)?;
+        let (rollback, input, unspent, waits) = Default::default();
+        Ok(Self { session, rollback, input, player, end, began: Instant::now(), unspent, waits })
+    }
+
     /// Runs the ticks that have come due since the last frame.
     fn catch_up(&mut self, app: &mut App) -> Outcome<()> {
         let time = app.world().resource::<Time>();
@@ -108,9 +127,10 @@ impl Peer {
             self.session.poll_remote_clients();
             return Ok(());
         }
+        let frame = self.session.current_frame();
         let actions = match app.world().get_resource::<Keyboard>() {
-            Some(_) => app.take_actions::<Play>(),
-            None => game::bot(self.player, self.session.current_frame() as u64),
+            Some(_) => self.input.for_frame(frame, app),
+            None => game::bot(self.player, frame as u64),
         };
         self.session.add_local_input(self.player, encode(actions))?;
         self.rollback.carry_out(self.session.advance_frame()?, app)?;
@@ -161,5 +181,60 @@ impl NonBlockingSocket<SocketAddr> for Laggy {
     fn receive_all_messages(&mut self) -> Vec<(SocketAddr, Message)> {
         self.unread_for = if self.unread_for < self.lag { self.unread_for + 1 } else { 0 };
         if self.unread_for == 0 { self.socket.receive_all_messages() } else { Vec::new() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::sync::{Arc, Mutex};
+
+    use stoa::InputEvent;
+
+    use super::*;
+    use crate::game::{Disc, Play};
+
+    /// Both players' address. It is never used, since the messages stay in memory.
+    const ADDRESS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(std::net::Ipv4Addr::LOCALHOST, 1));
+
+    struct Wire {
+        inboxes: Arc<Mutex<[Vec<(SocketAddr, Message)>; 2]>>,
+        player: usize,
+    }
+
+    impl NonBlockingSocket<SocketAddr> for Wire {
+        fn send_to(&mut self, message: &Message, _: &SocketAddr) {
+            self.inboxes.lock().unwrap()[1 - self.player].push((ADDRESS, message.clone()));
+        }
+
+        fn receive_all_messages(&mut self) -> Vec<(SocketAddr, Message)> {
+            std::mem::take(&mut self.inboxes.lock().unwrap()[self.player])
+        }
+    }
+
+    fn advance(sides: &mut [(Peer, App)], times: usize) {
+        (0..times).for_each(|_| sides.iter_mut().for_each(|(peer, app)| peer.advance(app).unwrap()));
+    }
+
+    #[test]
+    fn a_tap_during_a_stall_fires_one_shot_on_both_sides() {
+        let inboxes = Arc::default();
+        let mut sides = [0, 1].map(|player| {
+            let mut app = game::new();
+            app.bind(Play::Fire, KeyCode::Space);
+            (Peer::new(Wire { inboxes: Arc::clone(&inboxes), player }, player, ADDRESS, 1000).unwrap(), app)
+        });
+        advance(&mut sides, 20);
+        advance(&mut sides[..1], 2 * MAX_PREDICTION);
+        let stalled_at = sides[0].0.session.current_frame();
+
+        sides[0].1.send_input(InputEvent::KeyPressed(KeyCode::Space));
+        sides[0].1.send_input(InputEvent::KeyReleased(KeyCode::Space));
+        advance(&mut sides[..1], 3);
+        assert!(stalled_at > 0 && sides[0].0.session.current_frame() == stalled_at);
+
+        advance(&mut sides, 25);
+        for (_, app) in &mut sides {
+            assert_eq!(app.world_mut().query::<&Disc>().count(), 3, "two ships and a shot");
+        }
     }
 }

@@ -45,3 +45,10 @@ fn a_port_that_is_taken_is_named() {
     let message = String::from_utf8(output.unwrap().stderr).unwrap();
     assert!(message.contains(&format!("cannot listen on port {}", address.port())), "{message}");
 }
+
+#[test]
+fn an_ipv6_address_is_refused() {
+    let output = start("play --player 0 --port 0 --remote [::1]:7001").wait_with_output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(!output.status.success() && message.contains("IPv6 is not supported"), "{message}");
+}
