@@ -93,6 +93,7 @@ pub extern crate self as stoa;
 
 #[macro_use]
 mod macros;
+mod warning;
 
 // Each of these imports only from those before it. The blank lines keep rustfmt from sorting them.
 mod storage;

@@ -8,6 +8,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use super::handle::{AnyAssetSlot, AssetSlot};
 use super::loader::{Job, Loader};
 use super::{Asset, AssetError, Handle, Progress, Source};
+use crate::warning::report;
 
 #[derive(Default)]
 pub struct Cache {
@@ -47,7 +48,7 @@ impl Cache {
         Handle(slot.downcast().expect("the key holds the type of the asset"))
     }
 
-    /// Frees the assets that have no handle, and returns the errors that are new since the last call.
+    /// Frees the assets that have no handle, and reports and returns the errors that are new since the last call.
     pub fn sweep(&self) -> Vec<AssetError> {
         let mut errors = Vec::new();
         self.entries().retain(|_, entry| {
@@ -58,6 +59,7 @@ impl Cache {
             }
             Arc::strong_count(&entry.slot) > 1
         });
+        errors.iter().for_each(|error| report!(Error, "{error}"));
         errors
     }
 
@@ -73,5 +75,12 @@ impl Cache {
 
     fn entries(&self) -> MutexGuard<'_, BTreeMap<CacheKey, CacheEntry>> {
         self.entries.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+/// A load may fail after the last frame, or in a program that runs none.
+impl Drop for Cache {
+    fn drop(&mut self) {
+        self.sweep();
     }
 }

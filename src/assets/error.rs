@@ -49,7 +49,7 @@ pub enum AssetErrorKind {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Fault {
     kind: AssetErrorKind,
-    reason: String,
+    pub(super) reason: String,
 }
 
 impl Fault {

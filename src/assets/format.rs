@@ -6,25 +6,33 @@ use std::borrow::Cow;
 use super::svg::decode as decode_svg;
 use super::{Asset, Fault, Image};
 
+#[allow(dead_code, reason = "a build with `raster` and without `svg` has no use for it")]
+pub const PNG_SIGNATURE: &[u8] = b"\x89PNG";
+
 impl Asset for Image {
-    fn decode(bytes: Cow<'static, [u8]>, size: Option<[u32; 2]>) -> Result<Self, Fault> {
-        #[cfg(not(feature = "raster"))]
-        if bytes.starts_with(b"\x89PNG") || bytes.starts_with(b"\xFF\xD8\xFF") {
-            return Err(Fault::invalid("it is PNG or JPEG, which needs Stoa's `raster` feature"));
-        }
+    fn decode(bytes: Cow<'static, [u8]>, size: Option<[u32; 2]>, warnings: &mut Vec<String>) -> Result<Self, Fault> {
         #[cfg(feature = "raster")]
-        if let Ok(format) = image::guess_format(&bytes) {
-            return match size {
-                None => super::raster::decode(&bytes, format),
-                Some(_) => Err(Fault::invalid("it is not SVG, so its size cannot be chosen: use `load`")),
-            };
+        if size.is_some() && image::guess_format(&bytes).is_ok() {
+            return Err(Fault::invalid("it is not SVG, so its size cannot be chosen: use `load`"));
         }
-        decode_svg(&bytes, size)
+        decode_raster(&bytes).unwrap_or_else(|| decode_svg(&bytes, size, warnings))
     }
 }
 
+/// `None` if the bytes are of no raster format.
+#[cfg(feature = "raster")]
+pub fn decode_raster(bytes: &[u8]) -> Option<Result<Image, Fault>> {
+    Some(super::raster::decode(bytes, image::guess_format(bytes).ok()?))
+}
+
+#[cfg(not(feature = "raster"))]
+pub fn decode_raster(bytes: &[u8]) -> Option<Result<Image, Fault>> {
+    let is_raster = bytes.starts_with(PNG_SIGNATURE) || bytes.starts_with(b"\xFF\xD8\xFF");
+    is_raster.then(|| Err(Fault::invalid("it is PNG or JPEG, which needs Stoa's `raster` feature")))
+}
+
 #[cfg(not(all(feature = "svg", not(target_family = "wasm"))))]
-fn decode_svg(_: &[u8], _: Option<[u32; 2]>) -> Result<Image, Fault> {
+fn decode_svg(_: &[u8], _: Option<[u32; 2]>, _: &mut Vec<String>) -> Result<Image, Fault> {
     let obstacle =
         if cfg!(target_family = "wasm") { "cannot be drawn on the web" } else { "needs Stoa's `svg` feature" };
     Err(Fault::invalid(format!("it is not PNG or JPEG, and SVG {obstacle}")))

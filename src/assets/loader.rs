@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 use std::io;
-use std::panic::catch_unwind;
+use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::{Path, PathBuf};
 use std::sync::{OnceLock, Weak};
 
@@ -11,6 +11,7 @@ use rayon::{ThreadPool, ThreadPoolBuilder};
 use super::handle::Outcome;
 use super::{AssetError, AssetErrorKind, Assets, Fault};
 use crate::file;
+use crate::warning::report;
 
 const MAX_THREADS: usize = 4;
 
@@ -18,8 +19,8 @@ const MAX_THREADS: usize = 4;
 const STACK_BYTES: usize = 32 << 20;
 
 pub trait Asset: Sized + Send + Sync + 'static {
-    /// `size` is the number of pixels that was asked for, if any was.
-    fn decode(bytes: Cow<'static, [u8]>, size: Option<[u32; 2]>) -> Result<Self, Fault>;
+    /// `size` is the number of pixels that was asked for, if any was. `warnings` gets what will not look as it should.
+    fn decode(bytes: Cow<'static, [u8]>, size: Option<[u32; 2]>, warnings: &mut Vec<String>) -> Result<Self, Fault>;
 }
 
 pub enum Source {
@@ -58,16 +59,18 @@ impl<A: Asset> Job<A> {
     fn run(self) {
         let Self { path, location, source, size, outcome } = self;
         let Some(outcome) = outcome.upgrade() else { return };
-        let decoded = catch_unwind(|| A::decode(source.into_bytes(&location)?, size))
-            .unwrap_or_else(|_| Err(Fault::invalid("its decoder panicked")));
+        let mut warnings = Vec::new();
+        let decode = AssertUnwindSafe(|| A::decode(source.into_bytes(&path, &location)?, size, &mut warnings));
+        let decoded = catch_unwind(decode).unwrap_or_else(|_| Err(Fault::invalid("its decoder panicked")));
+        warnings.iter().for_each(|warning| report!(Warn, "in {}, {warning}", path.display()));
         outcome.get_or_init(|| decoded.map_err(|fault| AssetError { path, fault }));
     }
 }
 
 impl Source {
-    fn into_bytes(self, location: &Path) -> Result<Cow<'static, [u8]>, Fault> {
+    fn into_bytes(self, path: &Path, location: &Path) -> Result<Cow<'static, [u8]>, Fault> {
         let bytes = match self {
-            Self::File => read(location)?.into(),
+            Self::File => read(path, location)?.into(),
             Self::Bytes(bytes) => bytes,
         };
         check_length(bytes.len() as u64)?;
@@ -75,9 +78,12 @@ impl Source {
     }
 }
 
-fn read(location: &Path) -> Result<Vec<u8>, Fault> {
-    let unreadable =
-        |error: io::Error| Fault::new(AssetErrorKind::Unreadable, format!("{error}, at {}", location.display()));
+fn read(path: &Path, location: &Path) -> Result<Vec<u8>, Fault> {
+    const ROOT_HINT: &str = ". To look in another folder, call `Assets::set_root` or `Assets::set_root_beside_program`";
+    let unreadable = |error: io::Error| {
+        let hint = if error.kind() == io::ErrorKind::NotFound && path.is_relative() { ROOT_HINT } else { "" };
+        Fault::new(AssetErrorKind::Unreadable, format!("{error}, at {}{hint}", location.display()))
+    };
     let metadata = location.metadata().map_err(unreadable)?;
     // Opening a pipe or a device could block for ever.
     if !metadata.is_file() {

@@ -20,6 +20,7 @@ mod svg;
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::{env, io};
 
 pub use self::image::Image;
 pub(crate) use error::Fault;
@@ -54,7 +55,6 @@ fn wait_for_loads(assets: Res<'_, Assets>, mut warm_up: ResMut<'_, WarmUpStatus>
 fn sweep_cache(world: &mut World) {
     let errors = world.get_resource::<Assets>().map(|assets| assets.cache.sweep());
     for error in errors.into_iter().flatten() {
-        log::error!("{error}");
         world.send_event(error);
     }
 }
@@ -93,6 +93,28 @@ impl Assets {
     /// Sets the folder that relative paths start from. At first it is the working directory.
     pub fn set_root(&mut self, folder: impl Into<PathBuf>) {
         self.root = folder.into();
+    }
+
+    /// Sets the root to a folder beside the program, so that it can be started from anywhere.
+    ///
+    /// Under `cargo run` and `cargo test`, which set `CARGO_MANIFEST_DIR`, the folder is beside `Cargo.toml` instead.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// let mut app = App::new();
+    /// app.add_plugin(AssetPlugin).world_mut().resource_mut::<Assets>().set_root_beside_program("assets")?;
+    /// # Ok::<(), std::io::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// If the system does not tell where the program is, as on the web.
+    pub fn set_root_beside_program(&mut self, folder: impl AsRef<Path>) -> io::Result<()> {
+        let home = match env::var_os("CARGO_MANIFEST_DIR") {
+            Some(package) => PathBuf::from(package),
+            None => env::current_exe()?.with_file_name(""),
+        };
+        self.set_root(home.join(folder));
+        Ok(())
     }
 
     /// Starts to load a PNG, JPEG or SVG file. Its content tells which it is, not its extension.
@@ -176,7 +198,7 @@ mod tests {
     struct Slow;
 
     impl Asset for Slow {
-        fn decode(_: Cow<'static, [u8]>, _: Option<[u32; 2]>) -> Result<Self, Fault> {
+        fn decode(_: Cow<'static, [u8]>, _: Option<[u32; 2]>, _: &mut Vec<String>) -> Result<Self, Fault> {
             DECODED.fetch_add(1, Ordering::SeqCst);
             GATE.wait();
             Ok(Self)

@@ -5,6 +5,9 @@
 mod bad_files;
 mod cache;
 mod formats;
+mod reports;
+mod stderr;
+mod svg;
 
 use std::io::Cursor;
 
@@ -23,7 +26,22 @@ const FLAG_SVG: &str = r#"<?xml version="1.0"?>
   <rect x="2" width="2" height="2" fill="blue"/>
 </svg>"#;
 
+/// Keeps the many loads that fail on purpose off the terminal.
+struct Discard;
+
+impl log::Log for Discard {
+    fn enabled(&self, _: &log::Metadata) -> bool {
+        true
+    }
+    fn log(&self, _: &log::Record) {}
+    fn flush(&self) {}
+}
+
 fn new_app() -> App {
+    if !stderr::is_child() {
+        _ = log::set_logger(&Discard);
+        log::set_max_level(log::LevelFilter::Error);
+    }
     let mut app = App::new();
     app.add_plugin(AssetPlugin);
     app

@@ -36,7 +36,7 @@ pub struct Font {
 impl Font {
     pub(super) fn built_in() -> &'static Self {
         static FONT: LazyLock<Font> =
-            LazyLock::new(|| Font::decode(BUILT_IN.into(), None).expect("the built-in font is sound"));
+            LazyLock::new(|| Font::decode(BUILT_IN.into(), None, &mut Vec::new()).expect("the built-in font is sound"));
         &FONT
     }
 
@@ -46,7 +46,7 @@ impl Font {
 }
 
 impl Asset for Font {
-    fn decode(bytes: Cow<'static, [u8]>, _: Option<[u32; 2]>) -> Result<Self, Fault> {
+    fn decode(bytes: Cow<'static, [u8]>, _: Option<[u32; 2]>, _: &mut Vec<String>) -> Result<Self, Fault> {
         check_complete(&bytes)?;
         let id = ahash::RandomState::with_seeds(0, 0, 0, 0).hash_one(&bytes);
         let corrupt = || Fault::invalid("it is corrupt: a table that every font has is missing or unreadable");

@@ -1,0 +1,34 @@
+//! Tells the user of what has gone wrong when there is no caller to return an error to.
+
+#![allow(dead_code, unused_imports, unused_macros, reason = "which modules have warnings depends on the features")]
+
+use std::fmt::Arguments;
+
+/// Logs a message at a level of `log`, such as `Warn`, and prints it if no logger is listening.
+macro_rules! report {
+    ($level:ident, $($message:tt)+) => {{
+        log::log!(log::Level::$level, $($message)+);
+        $crate::warning::print_unless_logged(log::Level::$level, format_args!($($message)+));
+    }};
+}
+pub(crate) use report;
+
+pub fn print_unless_logged(level: log::Level, message: Arguments<'_>) {
+    // `log` does not say whether it has a logger. This asks about errors, so that one may still filter warnings out.
+    if !log::log_enabled!(log::Level::Error) {
+        print(&format!("{}: {message}", if level == log::Level::Error { "error" } else { "warning" }));
+    }
+}
+
+/// Not by `eprintln`, which panics if the pipe is closed.
+#[cfg(not(all(target_family = "wasm", feature = "window-core")))]
+fn print(line: &str) {
+    use std::io::Write;
+    _ = writeln!(std::io::stderr(), "{line}");
+}
+
+/// A page has no standard error.
+#[cfg(all(target_family = "wasm", feature = "window-core"))]
+fn print(line: &str) {
+    web_sys::console::warn_1(&line.into());
+}
