@@ -5,11 +5,14 @@
 mod camera;
 mod circles;
 mod culling;
+mod emoji;
+mod far;
 mod interpolation;
 mod joystick;
 mod layers;
 mod limits;
 mod overlay;
+mod propagation;
 mod rectangles;
 mod rollback;
 mod scene;
@@ -17,6 +20,9 @@ mod scene_changes;
 mod sorting;
 mod splat;
 mod sprites;
+#[path = "../assets/stderr.rs"]
+mod stderr;
+mod strings;
 mod text;
 mod tile_map;
 mod uploads;

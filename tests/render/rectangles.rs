@@ -59,3 +59,16 @@ fn rounded_corners_take_their_area_off_up_to_half_the_shorter_side() {
         assert!((area - expected).abs() < 4.0, "with a radius of {radius} it covers {area}");
     }
 }
+
+#[test]
+fn a_floor_without_anti_aliasing_has_no_seams_and_no_overlaps() {
+    let mut app = app_with(slabs().anti_alias(false).fixed_color(Color { alpha: 128, ..RED }));
+    let cells = (-5..25_i8).flat_map(|x| (-5..15_i8).map(move |y| [x, y].map(|cell| f32::from(cell) * 16.0)));
+    app.world_mut().spawn_batch(cells.map(|at| slab(at, [16.0; 2], 0.0)));
+    for (origin, zoom) in [(32.5, 1.0), (32.0, 1.0), (-7.3, 0.77), (0.1, 3.3)] {
+        (camera(&mut app).origin, camera(&mut app).zoom) = (Vec2::splat(origin), zoom);
+        let picture = Picture::of(&mut app);
+        picture.expect(0, 0, Color::rgb(188, 0, 0));
+        assert!(picture.0.pixels().iter().all(|&pixel| pixel == picture.at(0, 0)), "at {origin}, zoomed by {zoom}");
+    }
+}

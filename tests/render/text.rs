@@ -5,9 +5,9 @@ use stoa::prelude::*;
 
 use crate::scene::{BLACK, BLUE, Picture, RED, SIZE, app_with, draw};
 
-const CJK: &[u8] = include_bytes!("fonts/NotoSansCJK-subset.otf");
+pub const CJK: &[u8] = include_bytes!("fonts/NotoSansCJK-subset.otf");
 
-fn load_font(app: &App, bytes: &'static [u8]) -> Handle<Font> {
+pub fn load_font(app: &App, bytes: &'static [u8]) -> Handle<Font> {
     let assets = app.world().resource::<Assets>();
     let font = assets.load_font_bytes(format!("{}.otf", bytes.len()), bytes);
     assets.wait();
@@ -19,7 +19,7 @@ fn spawn(app: &mut App, text: Text, at: [f32; 2]) -> Entity {
 }
 
 /// Draws a text alone.
-fn picture_of(app: &mut App, text: Text, at: [f32; 2]) -> Picture {
+pub fn picture_of(app: &mut App, text: Text, at: [f32; 2]) -> Picture {
     let entity = spawn(app, text, at);
     let picture = Picture::of(app);
     app.world_mut().despawn(entity).unwrap();
@@ -27,7 +27,7 @@ fn picture_of(app: &mut App, text: Text, at: [f32; 2]) -> Picture {
 }
 
 /// The box round the pixels that are at least half lit.
-fn ink(picture: &Picture) -> Rect {
+pub fn ink(picture: &Picture) -> Rect {
     let [width, height] = picture.0.size();
     let lit = (0..width).flat_map(|x| (0..height).map(move |y| (x, y))).filter(|&(x, y)| picture.at(x, y).red > 187);
     let pixels = lit.map(|(x, y)| Rect::from_min_size([x as f32, y as f32], [1.0, 1.0]));
@@ -119,6 +119,37 @@ fn measuring_follows_lines_and_wrapping() {
     assert_near(Text::new("one two").wrap(40.0).measure(), measure("one\ntwo"), 0.01);
     assert_eq!(measure("111"), measure("808"), "a counter does not jitter");
     assert_eq!(measure(""), Vec2::ZERO);
+}
+
+#[test]
+fn spaces_at_the_end_of_a_wrapped_line_do_not_count() {
+    let sword = Text::new("You found the Unpronounceablylongswordofdoom");
+    for width in 20..300_u16 {
+        let measured = sword.clone().wrap(width.into()).measure().x;
+        assert!(measured <= width.into(), "wrapped at {width}, it measures {measured}");
+    }
+
+    let mut app = app_with(Texts::new());
+    let cases =
+        [("HH   HHHH", "HH\nHHHH"), ("HH HHHHHHHH", "HH\nHHHHH\nHHH"), ("HH ", "HH"), ("H אב   גדה", "H אב\nגדה")];
+    for (wrapped, broken) in cases {
+        let [wrapped, broken] = [Text::new(wrapped).wrap(65.0), Text::new(broken)];
+        assert_near(wrapped.measure(), broken.measure(), 0.01);
+        let [a, b] = [wrapped, broken].map(|text| picture_of(&mut app, text.anchor(Anchor::TOP_RIGHT), [150.0, 5.0]));
+        assert!(a.0 == b.0);
+    }
+    assert!(Text::new("HH ").measure().x > Text::new("HH").measure().x, "a caret can be placed after a space");
+}
+
+#[test]
+fn a_shadow_fades_with_its_text() {
+    let mut app = app_with(Texts::new());
+    let [whole, half, none] = [255, 128, 0].map(|alpha| {
+        let text = Text::new("I").size(64.0).color(Color { alpha, ..BLUE }).shadow(RED);
+        let picture = picture_of(&mut app, text, [50.0, 10.0]);
+        picture.0.pixels().iter().map(|pixel| pixel.red).max().unwrap()
+    });
+    assert!(whole == 255 && half.abs_diff(188) <= 2 && none == 0, "{whole}, {half}, {none}");
 }
 
 #[test]

@@ -12,6 +12,7 @@
 
 mod atlas;
 mod kind;
+mod propagation;
 mod streams;
 mod texture;
 
@@ -30,6 +31,7 @@ mod tiles;
 pub use atlas::Atlas;
 pub use kind::{AnyLayer, IntoLayer};
 pub(crate) use kind::{Painter, PrepareContext};
+pub use propagation::PropagationCheck;
 pub use quads::{Blend, Layer};
 pub use shapes::{Circles, Rectangles, Sprites};
 #[cfg(feature = "text")]

@@ -6,7 +6,7 @@ use super::Renderer;
 use crate::app::{App, Draw, Startup, WarmUp, WarmUpStatus};
 use crate::assets::{AssetPlugin, Assets};
 use crate::render::error::RenderError;
-use crate::render::layers::{AnyLayer, IntoLayer};
+use crate::render::layers::{AnyLayer, IntoLayer, PropagationCheck};
 use crate::render::view::Camera;
 use crate::world::{Pace, World};
 
@@ -56,6 +56,7 @@ impl App {
     pub(crate) fn install_renderer(&mut self, renderer: Renderer) {
         self.prepare_to_render();
         fit_camera(self.insert_resource(renderer).add_systems(WarmUp, warm_up).world_mut());
+        self.on_pass(PropagationCheck::before_pass);
     }
 }
 
@@ -76,7 +77,10 @@ impl App {
 /// # Errors
 /// If a layer cannot be drawn, or the GPU fails.
 pub fn render(world: &mut World) -> Result<(), RenderError> {
-    with_renderer(world, Renderer::render)
+    with_renderer(world, |renderer, world, layers| {
+        PropagationCheck::before_drawing(world);
+        renderer.render(world, layers)
+    })
 }
 
 /// Waits for the images that are loading, and then builds the pipelines and uploads all that there is.

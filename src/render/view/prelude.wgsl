@@ -14,8 +14,13 @@ struct stoa_Camera {
 
 @group(0) @binding(0) var<uniform> camera: stoa_Camera;
 
+// `view` is in world units from the top left of the view.
+fn stoa_view_to_clip(view: vec2f) -> vec4f {
+    return vec4f(view / camera.size * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0);
+}
+
 fn world_to_clip(world: vec2f) -> vec4f {
-    return vec4f((world - camera.origin) / camera.size * vec2f(2.0, -2.0) + vec2f(-1.0, 1.0), 0.0, 1.0);
+    return stoa_view_to_clip(world - camera.origin);
 }
 
 // From (-1, -1) to (1, 1), for the four vertices of a triangle strip.

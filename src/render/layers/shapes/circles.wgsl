@@ -16,7 +16,7 @@ fn vertex(instance: Instance, corner: vec2f) -> Varyings {
     color.a *= min(4.0 * radius * radius, 1.0);
 
     let offset = corner * reach;
-    return Varyings(world_to_clip(circle.position + offset / camera.pixels_per_unit), offset, reach, color);
+    return Varyings(base_to_clip(circle.position + offset / camera.pixels_per_unit), offset, reach, color);
 }
 
 fn fragment(in: Varyings) -> vec4f {

@@ -10,9 +10,8 @@ macro_rules! shape_methods {
 
             /// As [`at`](Self::at), from two fields.
             pub fn at_xy<X: Component, Y: Component>(x: FieldRef<X, f32>, y: FieldRef<Y, f32>) -> Self {
-                Self(
-                    Self::shapes().bind_moving("x", x).bind_moving("y", y).set(Property::Position, "vec2f(AT_x, AT_y)"),
-                )
+                let shapes = Self::shapes().bind_moving("x", x).bind_moving("y", y);
+                Self(shapes.set(Property::Position, "vec2f(AT_x, AT_y) - base()"))
             }
 
             /// Takes the colour from a field.
@@ -70,7 +69,7 @@ macro_rules! shape_methods {
 
         impl crate::render::layers::kind::IntoLayer for $name {
             fn into_layer(self, app: &mut crate::app::App) -> crate::render::layers::kind::AnyLayer {
-                self.0.into_layer().into_layer(app)
+                self.0.into_layer(app)
             }
         }
     };
@@ -82,7 +81,7 @@ macro_rules! box_methods {
         impl $name {
             /// One for each [`GlobalTransform`], which gives its position, rotation and scale.
             ///
-            /// Run [`propagate_transforms`](crate::propagate_transforms) to make those follow the hierarchy.
+            /// Only [`propagate_transforms`](crate::propagate_transforms) updates those, so add that system.
             pub fn at_transform() -> Self {
                 Self(Self::shapes().placed_and_scaled_by_transform()).rotation(crate::field!(GlobalTransform, rotation))
             }

@@ -14,7 +14,10 @@ use glam::Vec2;
 pub use rectangles::Rectangles;
 pub use sprites::Sprites;
 
+use super::kind::{AnyLayer, IntoLayer};
+use super::propagation::PropagationCheck;
 use super::quads::Layer;
+use crate::app::App;
 use crate::render::fields::Attribute;
 use crate::space::GlobalTransform;
 use crate::world::{Component, FieldRef};
@@ -31,6 +34,7 @@ enum Property {
     Frame,
     Facing,
     CornerRadius,
+    Softness,
 }
 
 type BindPrevious = Box<dyn FnOnce(Layer, &str) -> Layer>;
@@ -40,17 +44,25 @@ struct Shapes {
     layer: Layer,
     wgsl: &'static str,
     /// For each [`Property`], a WGSL expression. `AT_x` stands for the binding `x`, now or a tick ago.
-    terms: [String; 9],
+    terms: [String; 10],
     /// For each binding that moves, the means to bind what it was a tick ago.
     moving: BTreeMap<&'static str, BindPrevious>,
     snap_distance: Option<f32>,
+    reads_transforms: bool,
 }
 
 impl Shapes {
     fn new(name: &str, wgsl: &'static str, size: &str) -> Self {
-        let terms =
-            ["vec2f()", size, "vec2f(1.0)", "0.0", "vec2f(0.5)", "vec4f(1.0)", "0u", "1.0", "0.0"].map(String::from);
-        Self { layer: Layer::new(name, ""), wgsl, terms, moving: BTreeMap::new(), snap_distance: None }
+        let terms = ["vec2f()", size, "vec2f(1.0)", "0.0", "vec2f(0.5)", "vec4f(1.0)", "0u", "1.0", "0.0", "1.0"]
+            .map(String::from);
+        Self {
+            layer: Layer::new(name, ""),
+            wgsl,
+            terms,
+            moving: BTreeMap::new(),
+            snap_distance: None,
+            reads_transforms: false,
+        }
     }
 
     fn map_layer(self, change: impl FnOnce(Layer) -> Layer) -> Self {
@@ -76,7 +88,7 @@ impl Shapes {
     }
 
     fn position<T: Component>(self, field: FieldRef<T, Vec2>) -> Self {
-        self.bind_moving("position", field).set(Property::Position, "AT_position")
+        self.bind_moving("position", field).set(Property::Position, "AT_position - base()")
     }
 
     fn scale<T: Component, V: Attribute>(self, field: FieldRef<T, V>) -> Self {
@@ -88,11 +100,15 @@ impl Shapes {
     }
 
     fn placed_and_scaled_by_transform(self) -> Self {
-        self.position(crate::field!(GlobalTransform, translation)).scale(crate::field!(GlobalTransform, scale))
+        let shapes = Self { reads_transforms: true, ..self };
+        shapes.position(crate::field!(GlobalTransform, translation)).scale(crate::field!(GlobalTransform, scale))
     }
 
-    fn into_layer(self) -> Layer {
-        let Self { mut layer, wgsl, terms, moving, snap_distance } = self;
+    fn into_layer(self, app: &mut App) -> AnyLayer {
+        let Self { mut layer, wgsl, terms, moving, snap_distance, reads_transforms } = self;
+        if reads_transforms {
+            PropagationCheck::add_reader(app, |_| true);
+        }
         let shape_at = |prefix| format!("Shape({})", terms.join(", ").replace("AT_", prefix));
         let mut shape = shape_at("instance.");
         if let Some(snap_distance) = snap_distance {
@@ -100,6 +116,6 @@ impl Shapes {
             layer = moving.into_iter().fold(layer, |layer, (name, bind)| bind(layer, &format!("previous_{name}")));
         }
         let shape_of = format!("fn shape_of(instance: Instance) -> Shape {{ return {shape}; }}");
-        layer.with_wgsl([wgsl, include_str!("shape.wgsl"), &shape_of].join("\n"))
+        layer.with_wgsl([wgsl, include_str!("shape.wgsl"), &shape_of].join("\n")).into_layer(app)
     }
 }

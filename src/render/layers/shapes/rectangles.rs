@@ -29,6 +29,14 @@ impl Rectangles {
         Self(self.0.bind("corner_radius", radius).set(Property::CornerRadius, "instance.corner_radius"))
     }
 
+    /// With `false`, a pixel is covered either wholly or not at all, except at a rounded corner.
+    ///
+    /// Use that for rectangles that touch, such as a floor: where two soft edges share a pixel, the background shows
+    /// through. The price is that edges move in whole pixels, and are jagged when they are turned.
+    pub fn anti_alias(self, anti_alias: bool) -> Self {
+        Self(self.0.set(Property::Softness, if anti_alias { "1.0" } else { "0.0" }))
+    }
+
     fn shapes() -> Shapes {
         Shapes::new("rectangles", include_str!("rectangles.wgsl"), "vec2f(1.0)")
     }

@@ -1,5 +1,6 @@
 // What `shape_of(instance)` returns. That function is written from the layer's bindings.
 struct Shape {
+    // Counted from `base()`.
     position: vec2f,
     size: vec2f,
     scale: vec2f,
@@ -9,6 +10,18 @@ struct Shape {
     frame: u32,
     facing: f32,
     corner_radius: f32,
+    // The width in pixels over which an edge fades out.
+    softness: f32,
+}
+
+// A point near the view. Far from (0, 0), a corner that was added to a position in the world would be rounded.
+// It is a whole number, so that subtracting it is exact, and shapes that share a corner still agree on it.
+fn base() -> vec2f {
+    return trunc(camera.origin);
+}
+
+fn base_to_clip(point: vec2f) -> vec4f {
+    return stoa_view_to_clip(point - (camera.origin - base()));
 }
 
 fn rotated(point: vec2f, radians: f32) -> vec2f {

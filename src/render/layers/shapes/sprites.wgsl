@@ -9,7 +9,7 @@ fn vertex(instance: Instance, corner: vec2f) -> Varyings {
     let shape = shape_of(instance);
     let uv = corner * 0.5 + 0.5;
     let local = (uv - shape.pivot) * shape.size * shape.scale * vec2f(shape.facing, 1.0);
-    let position = world_to_clip(shape.position + rotated(local, shape.rotation));
+    let position = base_to_clip(shape.position + rotated(local, shape.rotation));
     return Varyings(position, uv, shape.frame, to_linear(shape.color));
 }
 

@@ -1,6 +1,11 @@
 //! The pictures of the glyphs that a layer has drawn, packed into one texture.
+//!
+//! The texture has one channel, since most glyphs are only coverage. A glyph with colours of its own is four pictures in
+//! a square: alpha and red above, green and blue below. The colours are sRGB, multiplied by the alpha.
 
-use cosmic_text::{CacheKey, SwashCache, SwashContent, SwashImage};
+use cosmic_text::skrifa::color::ColorGlyphFormat;
+use cosmic_text::skrifa::{FontRef, MetadataProvider};
+use cosmic_text::{CacheKey, FontSystem, SwashCache, SwashContent, SwashImage};
 use etagere::{BucketedAtlasAllocator, size2};
 
 use super::font::Font;
@@ -14,6 +19,7 @@ pub struct AtlasGlyph {
     pub texels: [u16; 4],
     /// From the glyph's place on the baseline to the picture's top left.
     pub offset: [i32; 2],
+    pub has_colors: bool,
 }
 
 /// There is no room for another glyph.
@@ -58,32 +64,50 @@ impl GlyphAtlas {
         if let Some(&picture) = self.glyphs.get(&(font.id, glyph)) {
             return Ok(picture);
         }
-        let image = self.rasterizer.get_image_uncached(&mut font.system(), glyph);
-        let picture =
-            image.filter(|image| !image.data.is_empty()).map(|image| self.add(uploader, image)).transpose()?;
+        let picture = self.rasterize(&mut font.system(), glyph).map(|image| self.add(uploader, image)).transpose()?;
         self.glyphs.insert((font.id, glyph), picture);
         Ok(picture)
+    }
+
+    fn rasterize(&mut self, system: &mut FontSystem, glyph: CacheKey) -> Option<SwashImage> {
+        let mut image = self.rasterizer.get_image_uncached(system, glyph).filter(|image| !image.data.is_empty())?;
+        // The rasteriser multiplies layers of outlines by their alpha, and gives a bitmap as the font has it.
+        if image.content == SwashContent::Color && !has_layers(system, glyph) {
+            for [color @ .., alpha] in image.data.as_chunks_mut::<4>().0 {
+                *color = color.map(|channel| (u16::from(channel) * u16::from(*alpha) / 255) as u8);
+            }
+        }
+        Some(image)
     }
 
     fn add(&mut self, uploader: &mut Uploader<'_>, image: SwashImage) -> Result<AtlasGlyph, AtlasFull> {
         let SwashImage { placement, content, data, .. } = image;
         // A blank border lets the edges fade out when the picture is scaled, and keeps the neighbours out.
         let (width, height) = (placement.width + 2, placement.height + 2);
-        let corner = self.space.allocate(size2(width as i32, height as i32)).ok_or(AtlasFull)?.rectangle.min;
+        let has_colors = content != SwashContent::Mask;
+        let room = size2(width as i32, height as i32) * if has_colors { 2 } else { 1 };
+        let corner = self.space.allocate(room).ok_or(AtlasFull)?.rectangle.min;
         let (x, y) = (corner.x as u32, corner.y as u32);
-        let coverage = match content {
-            SwashContent::Mask => data,
-            SwashContent::Color | SwashContent::SubpixelMask => data.chunks(4).map(|rgba| rgba[3]).collect(),
+
+        let mut upload = |[column, row]: [u32; 2], texels: &[u8]| {
+            let corner = [x + column * width + 1, y + row * height + 1];
+            uploader.texture(&self.texture, 0, corner, [placement.width, placement.height], texels, placement.width);
         };
-        uploader.texture(
-            &self.texture,
-            0,
-            [x + 1, y + 1],
-            [placement.width, placement.height],
-            &coverage,
-            placement.width,
-        );
+        if has_colors {
+            for (channel, place) in [[1, 0], [0, 1], [1, 1], [0, 0]].into_iter().enumerate() {
+                upload(place, &Vec::from_iter(data.chunks(4).map(|rgba| rgba[channel])));
+            }
+        } else {
+            upload([0, 0], &data);
+        }
         let texels = [x, y, width, height].map(|texels| texels as u16);
-        Ok(AtlasGlyph { texels, offset: [placement.left - 1, -placement.top - 1] })
+        Ok(AtlasGlyph { texels, offset: [placement.left - 1, -placement.top - 1], has_colors })
     }
+}
+
+fn has_layers(system: &mut FontSystem, glyph: CacheKey) -> bool {
+    let Some(font) = system.get_font(glyph.font_id, glyph.font_weight) else { return false };
+    FontRef::from_index(font.data(), 0).is_ok_and(|font| {
+        font.color_glyphs().get_with_format(glyph.glyph_id.into(), ColorGlyphFormat::ColrV0).is_some()
+    })
 }

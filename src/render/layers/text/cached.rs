@@ -29,11 +29,16 @@ pub struct Quad {
     /// The top left in the atlas.
     texel: [u16; 2],
     color: Color,
+    /// 1 if the glyph is drawn in its own colours, and takes only the alpha of `color`.
+    has_colors: u32,
+    /// From `origin` to where it is drawn between two ticks. Far from (0, 0), their sum would be rounded.
+    lag: Vec2,
 }
 
 impl Quad {
-    pub const ATTRIBUTES: [wgpu::VertexAttribute; 6] = wgpu::vertex_attr_array![
-        0 => Float32x2, 1 => Float32x4, 2 => Float32x2, 3 => Float32x2, 4 => Uint16x2, 5 => Unorm8x4
+    pub const ATTRIBUTES: [wgpu::VertexAttribute; 8] = wgpu::vertex_attr_array![
+        0 => Float32x2, 1 => Float32x4, 2 => Float32x2, 3 => Float32x2, 4 => Uint16x2, 5 => Unorm8x4,
+        6 => Uint32, 7 => Float32x2
     ];
 
     /// The `texel` of a quad that is filled all over.
@@ -46,7 +51,7 @@ pub struct CachedText {
     layout: TextLayout,
     /// Texels to a unit of the text, or `None` if `quads` is stale.
     density: Option<f32>,
-    /// All but their `origin` and `axes`.
+    /// All but their `origin`, `axes` and `lag`.
     quads: Vec<Quad>,
 }
 
@@ -98,9 +103,9 @@ impl CachedText {
         Ok(())
     }
 
-    pub fn quads(&self, at: GlobalTransform) -> impl Iterator<Item = Quad> {
+    pub fn quads(&self, at: GlobalTransform, lag: Vec2) -> impl Iterator<Item = Quad> {
         let axes = Mat2::from_scale_angle(at.scale / self.density.unwrap_or(1.0), at.rotation).to_cols_array();
-        self.quads.iter().map(move |&quad| Quad { origin: at.translation, axes, ..quad })
+        self.quads.iter().map(move |&quad| Quad { origin: at.translation, axes, lag, ..quad })
     }
 
     fn lay_out(
@@ -122,8 +127,9 @@ impl CachedText {
             quads.push(Quad { corner, size, texel: Quad::SOLID, color, ..Quad::zeroed() });
         }
         let drop = Vec2::splat((text.size * density / 16.0).round().max(1.0));
-        let shadow = text.shadow.map(|color| (color, drop));
+        let shadow = text.shadow.map(|color| (Color { alpha: color.alpha.min(text.color.alpha), ..color }, drop));
         for (color, shift) in shadow.into_iter().chain([(text.color, Vec2::ZERO)]) {
+            let is_shadow = shift != Vec2::ZERO;
             for glyph in &layout.glyphs {
                 // Rounded here, because the shaper truncates, and so treats lines above the anchor differently.
                 let baseline = (glyph.y * density).round();
@@ -132,7 +138,8 @@ impl CachedText {
                 let [x, y, width, height] = picture.texels;
                 let corner = IVec2::new(glyph.x, glyph.y).as_vec2() + IVec2::from(picture.offset).as_vec2() + shift;
                 let size = Vec2::new(width.into(), height.into());
-                quads.push(Quad { corner, size, texel: [x, y], color, ..Quad::zeroed() });
+                let has_colors = u32::from(picture.has_colors && !is_shadow);
+                quads.push(Quad { corner, size, texel: [x, y], color, has_colors, ..Quad::zeroed() });
             }
         }
         Ok(())

@@ -31,13 +31,14 @@ pub struct Text {
     pub font: Option<Handle<Font>>,
     /// The size of the font's em, in the layer's units. Nothing is drawn unless it is above 0.
     pub size: f32,
-    /// The width at which lines are broken, between words where possible.
+    /// The width at which lines are broken, between words where possible. Spaces at their ends do not count.
     pub wrap: Option<f32>,
     /// The point of the text's box that is at its position. Lines are aligned to the same side.
     pub anchor: Anchor,
-    /// The colour of the letters.
+    /// The colour of the letters. A colour emoji takes only its alpha.
     pub color: Color,
     /// The colour of a copy that lies behind, a sixteenth of the size down and to the right.
+    /// It is never more opaque than the letters, so it fades with them.
     pub shadow: Option<Color>,
     /// The colour of a panel that lies behind, and reaches a quarter of the size beyond the box.
     pub background: Option<Color>,

@@ -9,12 +9,14 @@ use cosmic_text::fontdb::{self, Database};
 use cosmic_text::skrifa::FontRef;
 use cosmic_text::{Attrs, Family, FeatureTag, FontFeatures, FontSystem};
 
+use super::blanks::{BlankGlyphs, unsupported_format};
 use crate::assets::{Asset, Assets, Fault, Handle, Source};
 
 const BUILT_IN: &[u8] = include_bytes!("fonts/Inter-SemiBold.otf");
 
-/// The family that a font is filed under, so that its own name cannot clash with that of the fallback.
+// The families that a font and its fallback are filed under, so that their own names cannot clash.
 const CHOSEN: &str = "chosen";
+const FALLBACK: &str = "fallback";
 
 /// A TrueType or OpenType font, for [`Text::font`](fn@crate::Text::font).
 ///
@@ -30,6 +32,8 @@ pub struct Font {
     /// A hash of the file, which tells its glyphs from those of other fonts.
     pub(super) id: u64,
     pub(super) attrs: Attrs<'static>,
+    /// `None` if the rasteriser can draw all of its glyphs.
+    pub(super) blanks: Option<BlankGlyphs>,
     system: Mutex<FontSystem>,
 }
 
@@ -47,41 +51,49 @@ impl Font {
 
 impl Asset for Font {
     fn decode(bytes: Cow<'static, [u8]>, _: Option<[u32; 2]>, _: &mut Vec<String>) -> Result<Self, Fault> {
-        check_complete(&bytes)?;
+        let tables = FontRef::from_index(&bytes, 0).map_err(|_| Fault::invalid("it is not a TTF, OTF or TTC font"))?;
+        check_complete(&tables, bytes.len())?;
+        let unsupported = unsupported_format(&tables);
         let id = ahash::RandomState::with_seeds(0, 0, 0, 0).hash_one(&bytes);
+
         let corrupt = || Fault::invalid("it is corrupt: a table that every font has is missing or unreadable");
-        let mut face = first_face(bytes).ok_or_else(corrupt)?;
-        face.families = vec![(CHOSEN.to_owned(), fontdb::Language::English_UnitedStates)];
-
-        // Digits of one width keep a counter from jittering.
-        let mut features = FontFeatures::new();
-        features.enable(FeatureTag::new(b"tnum"));
-        let attrs = Attrs::new().family(Family::Name(CHOSEN)).font_features(features);
-        let attrs = attrs.weight(face.weight).style(face.style).stretch(face.stretch);
-
         let mut database = Database::new();
-        let chosen = database.push_face_info(face);
-        database.load_font_source(fontdb::Source::Binary(Arc::new(BUILT_IN)));
+        let (chosen, attrs) = add_first_face(&mut database, bytes, CHOSEN).ok_or_else(corrupt)?;
+        let (fallback, fallback_attrs) =
+            add_first_face(&mut database, BUILT_IN.into(), FALLBACK).ok_or_else(corrupt)?;
         let mut system = FontSystem::new_with_locale_and_db("en-US".to_owned(), database);
         system.get_font(chosen, attrs.weight).ok_or_else(corrupt)?;
-        Ok(Self { id, attrs, system: Mutex::new(system) })
+        let blanks = unsupported.map(|format| BlankGlyphs::new(format, fallback, fallback_attrs));
+        Ok(Self { id, attrs, blanks, system: Mutex::new(system) })
     }
 }
 
 /// A font that is cut short would load, and then have blanks for glyphs.
-fn check_complete(bytes: &[u8]) -> Result<(), Fault> {
-    let font = FontRef::from_index(bytes, 0).map_err(|_| Fault::invalid("it is not a TTF, OTF or TTC font"))?;
+fn check_complete(font: &FontRef<'_>, length: usize) -> Result<(), Fault> {
     let mut tables = font.table_directory().table_records().iter();
-    match tables.find(|table| u64::from(table.offset()) + u64::from(table.length()) > bytes.len() as u64) {
+    match tables.find(|table| u64::from(table.offset()) + u64::from(table.length()) > length as u64) {
         Some(table) => Err(Fault::invalid(format!("it is corrupt: the `{}` table ends early", table.tag()))),
         None => Ok(()),
     }
 }
 
-fn first_face(bytes: Cow<'static, [u8]>) -> Option<fontdb::FaceInfo> {
-    let mut database = Database::new();
-    let faces = database.load_font_source(fontdb::Source::Binary(Arc::new(bytes)));
-    database.face(*faces.first()?).cloned()
+/// Files the first font of a file under `family`, and returns the attributes that select it.
+fn add_first_face(
+    database: &mut Database,
+    bytes: Cow<'static, [u8]>,
+    family: &'static str,
+) -> Option<(fontdb::ID, Attrs<'static>)> {
+    let mut file = Database::new();
+    let faces = file.load_font_source(fontdb::Source::Binary(Arc::new(bytes)));
+    let mut face = file.face(*faces.first()?)?.clone();
+    face.families = vec![(family.to_owned(), fontdb::Language::English_UnitedStates)];
+
+    // Digits of one width keep a counter from jittering.
+    let mut features = FontFeatures::new();
+    features.enable(FeatureTag::new(b"tnum"));
+    let attrs = Attrs::new().family(Family::Name(family)).font_features(features);
+    let attrs = attrs.weight(face.weight).style(face.style).stretch(face.stretch);
+    Some((database.push_face_info(face), attrs))
 }
 
 impl fmt::Debug for Font {

@@ -4,6 +4,8 @@
 //! changes.
 
 mod atlas;
+mod bidi;
+mod blanks;
 mod cached;
 mod component;
 mod font;
@@ -14,8 +16,9 @@ pub use component::Text;
 pub use font::Font;
 
 use super::kind::{AnyLayer, IntoLayer, LayerKind, Painter};
+use super::propagation::PropagationCheck;
 use crate::app::App;
-use crate::query::{Has, QueryFilter};
+use crate::query::{Has, QueryFilter, With};
 use crate::render::fields::assert_snap_distance;
 use crate::render::view::{Pipelines, Views};
 use crate::space::{GlobalTransform, Transform};
@@ -99,7 +102,8 @@ fn visit_entities<F: QueryFilter + 'static>(
 }
 
 impl IntoLayer for Texts {
-    fn into_layer(self, _: &mut App) -> AnyLayer {
+    fn into_layer(self, app: &mut App) -> AnyLayer {
+        PropagationCheck::add_reader(app, |world| world.query_filtered::<&Text, With<ChildOf>>().count() > 0);
         AnyLayer::new(self)
     }
 }

@@ -82,17 +82,18 @@ impl TextPainter {
         let (zoom, overstep) = (self.zoom(world), world.resource::<Time>().overstep());
         let mut outcome = Ok(());
         self.quads.clear();
-        (self.layer.visit)(world, &mut |entity, text, mut at| {
+        (self.layer.visit)(world, &mut |entity, text, at| {
             let entry = self.entries.entry(entity).or_insert_with(|| TextEntry::new(text));
             entry.seen = true;
-            if let Some((before, snap_distance)) = entry.before.zip(self.layer.snap_distance)
-                && before.distance(at.translation) <= snap_distance
-            {
-                at.translation = before + (at.translation - before) * overstep;
-            }
+            let lag = match entry.before.zip(self.layer.snap_distance) {
+                Some((before, snap_distance)) if before.distance(at.translation) <= snap_distance => {
+                    (before - at.translation) * (1.0 - overstep)
+                }
+                _ => Vec2::ZERO,
+            };
             let density = context.scale_factor * round_up_to_step(zoom * at.scale.abs().max_element());
             match entry.cached.update(text, density, &mut self.atlas, &mut context.uploader) {
-                Ok(()) => self.quads.extend(entry.cached.quads(at)),
+                Ok(()) => self.quads.extend(entry.cached.quads(at, lag)),
                 Err(full) => outcome = Err(full),
             }
         });

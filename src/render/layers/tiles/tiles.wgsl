@@ -18,17 +18,21 @@ struct stoa_Map {
 
 struct stoa_Varyings {
     @builtin(position) position: vec4f,
+    // The page's top left, in world units from the view's, and in cells from the map's.
     @location(0) @interpolate(flat, either) page_origin: vec2f,
+    @location(1) @interpolate(flat, either) first_cell: vec2f,
 }
 
 // The quad is the part of the page that is in view.
 @vertex
 fn stoa_vertex(@builtin(vertex_index) index: u32, @builtin(instance_index) page: u32) -> stoa_Varyings {
     let first_cell = vec2u(page % stoa_map.page_columns, page / stoa_map.page_columns) * stoa_map.page_side;
-    let start = stoa_map.origin + vec2f(first_cell) * stoa_map.cell_size;
-    let end = stoa_map.origin + vec2f(first_cell + textureDimensions(stoa_cells)) * stoa_map.cell_size;
-    let corner = camera.origin + camera.size * (stoa_quad_corner(index) + 1.0) / 2.0;
-    return stoa_Varyings(world_to_clip(clamp(corner, start, end)), start);
+    // Counted from the view, since far from (0, 0) a point of the world would be rounded.
+    let origin = stoa_map.origin - camera.origin;
+    let start = origin + vec2f(first_cell) * stoa_map.cell_size;
+    let end = origin + vec2f(first_cell + textureDimensions(stoa_cells)) * stoa_map.cell_size;
+    let corner = camera.size * (stoa_quad_corner(index) + 1.0) / 2.0;
+    return stoa_Varyings(stoa_view_to_clip(clamp(corner, start, end)), start, vec2f(first_cell));
 }
 
 fn stoa_premultiplied(color: vec4f) -> vec4f {
@@ -90,8 +94,8 @@ fn tile_color(tile: u32) -> vec4f {
 @fragment
 fn stoa_fragment(in: stoa_Varyings) -> @location(0) vec4f {
     let cell_pixels = stoa_map.cell_size * camera.pixels_per_unit;
-    let at = (camera.origin - in.page_origin) / stoa_map.cell_size + in.position.xy / cell_pixels;
-    stoa_page_corner = round((in.page_origin - stoa_map.origin) / stoa_map.cell_size);
+    let at = in.position.xy / cell_pixels - in.page_origin / stoa_map.cell_size;
+    stoa_page_corner = in.first_cell;
     // Either `stoa_squares` or the layer's own `shade`.
     let color = LOOK;
 
