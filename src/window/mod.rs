@@ -10,6 +10,8 @@ mod events;
 mod handle;
 mod minimized;
 mod opening;
+mod pacing;
+mod quit;
 mod runner;
 #[cfg(target_family = "wasm")]
 mod web;

@@ -18,9 +18,11 @@ use super::events::Translator;
 use super::handle::AppliedSettings;
 use super::minimized::MinimizedProbe;
 use super::opening::{self, NewWindow, Opened, no_window};
+use super::pacing::FramePacer;
+use super::quit::{self, QuitShortcut};
 #[cfg(target_family = "wasm")]
 use super::web::{Host, report};
-use crate::app::{App, AppExit, Phase, RunError, Time, WARM_UP_REST};
+use crate::app::{App, AppExit, Phase, RunError, Settings, Time, WARM_UP_REST};
 use crate::render::{Renderer, fit_camera};
 use crate::schedule::panic_message;
 
@@ -37,12 +39,16 @@ pub fn run(app: &mut App) -> Result<AppExit, RunError> {
     // A second run must fail for want of an event loop, and not go on unseen without a window.
     app.set_runner(run);
     // winit panics off the main thread, and when a system library is missing.
-    let event_loop =
-        catch_unwind(|| EventLoop::with_user_event().build()).map_err(|payload| no_window(panic_message(&*payload)))?;
+    let event_loop = catch_unwind(|| {
+        let mut builder = EventLoop::with_user_event();
+        quit::remove_menu(&mut builder);
+        builder.build()
+    });
+    let event_loop = event_loop.map_err(|payload| no_window(panic_message(&*payload)))?;
     #[cfg(feature = "gamepad")]
     match crate::input::GamepadProvider::new() {
         Ok(gamepads) => _ = app.add_input_provider(gamepads),
-        Err(error) => log::warn!("{error}"),
+        Err(error) => crate::warning::report!(Warn, "{error}"),
     }
     Host::run(event_loop.map_err(no_window)?, app)
 }
@@ -60,7 +66,9 @@ struct OpenWindow {
     window: Arc<winit::window::Window>,
     applied: AppliedSettings,
     input: Translator,
+    quit: QuitShortcut,
     probe: MinimizedProbe,
+    pacer: FramePacer,
     has_area: bool,
     suspended: bool,
     awaits_first_focus: bool,
@@ -71,12 +79,14 @@ struct OpenWindow {
 impl OpenWindow {
     fn new(app: &mut App, NewWindow { window, applied, renderer }: NewWindow) -> Self {
         app.install_renderer(renderer);
-        let probe = MinimizedProbe::new(&window);
+        let (probe, pacer) = (MinimizedProbe::new(&window), FramePacer::new(&window));
         let mut open = Self {
             window,
             applied,
             input: Translator::default(),
+            quit: QuitShortcut::default(),
             probe,
+            pacer,
             has_area: true,
             suspended: false,
             awaits_first_focus: true,
@@ -106,10 +116,16 @@ impl OpenWindow {
     }
 
     fn handle(&mut self, app: &mut App, event_loop: &ActiveEventLoop, event: &WindowEvent) -> MaybeExit {
+        if self.quit.is_pressed_by(event) {
+            return Ok(Some(AppExit::SUCCESS));
+        }
         self.input.translate(event, self.window.scale_factor()).into_iter().for_each(|input| _ = app.send_input(input));
         match *event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => return Ok(Some(AppExit::SUCCESS)),
-            WindowEvent::RedrawRequested => return self.advance(app, event_loop),
+            WindowEvent::RedrawRequested => {
+                self.pacer.redraw_requested();
+                return self.advance(app, event_loop);
+            }
             WindowEvent::Resized(_) | WindowEvent::ScaleFactorChanged { .. } => self.resize(app),
             WindowEvent::Focused(false) if self.awaits_first_focus => {}
             WindowEvent::Focused(focused) => self.report_focus(app, focused),
@@ -123,6 +139,10 @@ impl OpenWindow {
     fn update_phase(&mut self, app: &mut App, event_loop: &ActiveEventLoop) -> MaybeExit {
         self.check_if_minimized(app);
         if self.prepare_frame(app, event_loop)? {
+            // A timer that is already set stays, because a hidden window may get no redraw.
+            if event_loop.control_flow() == ControlFlow::Wait {
+                event_loop.set_control_flow(self.pacer.wait());
+            }
             self.window.request_redraw();
         }
         Ok(app.take_exit())
@@ -153,10 +173,14 @@ impl OpenWindow {
             if let Some(exit) = app.take_exit() {
                 return Ok(Some(exit));
             }
+            let vsync = app.world().resource::<Settings>().vsync;
+            let may_draw = self.pacer.begin_frame(vsync, || self.window.pre_present_notify());
+            app.world_mut().resource_mut::<Renderer>().set_window_busy(!may_draw);
             let now = Instant::now();
             app.try_step(self.last_frame.replace(now).map_or(Duration::ZERO, |last| now - last))?;
             if app.world().resource::<Renderer>().stats().drawn {
-                event_loop.set_control_flow(ControlFlow::Wait);
+                self.pacer.frame_drawn();
+                event_loop.set_control_flow(self.pacer.wait());
                 self.window.request_redraw();
             } else {
                 event_loop.set_control_flow(ControlFlow::WaitUntil(now + HIDDEN_FRAME));

@@ -24,6 +24,13 @@ impl Renderer {
         }
     }
 
+    /// Frames are skipped while the window is busy.
+    pub(crate) fn set_window_busy(&mut self, is_busy: bool) {
+        if let RenderTarget::Window(surface) = &mut self.target {
+            surface.is_busy = is_busy;
+        }
+    }
+
     /// Lets the window go. The last frame can still be captured.
     pub(crate) fn release_window(&mut self) {
         if let RenderTarget::Window(surface) = &mut self.target {

@@ -13,6 +13,8 @@ use crate::render::error::RenderError;
 pub struct Surface {
     pub canvas: Canvas,
     has_area: bool,
+    /// Whether the window cannot take a frame now, so that presenting one might block.
+    pub is_busy: bool,
     /// `None` once the window has closed.
     presenter: Option<Presenter<WindowSurface>>,
 }
@@ -38,7 +40,10 @@ impl Surface {
             opened => opened?,
         };
         let canvas = Canvas { size: [1, 1], format: surface.format.add_srgb_suffix(), scale_factor: 1.0 };
-        Ok((surface.gpu.clone(), Self { canvas, has_area: false, presenter: Some(Presenter::new(surface)) }))
+        Ok((
+            surface.gpu.clone(),
+            Self { canvas, has_area: false, is_busy: false, presenter: Some(Presenter::new(surface)) },
+        ))
     }
 
     pub fn resize(&mut self, size: [u32; 2], scale_factor: f32, gpu: &Gpu) {
@@ -55,7 +60,7 @@ impl Surface {
     }
 
     pub fn next_frame(&mut self, vsync: bool) -> Result<Option<Frame>, RenderError> {
-        let Some(presenter) = &mut self.presenter else { return Ok(None) };
+        let Some(presenter) = self.presenter.as_mut().filter(|_| !self.is_busy) else { return Ok(None) };
         let size = if self.has_area { self.canvas.size } else { [0, 0] };
         Ok(presenter.next_picture(SwapchainConfig { size, vsync })?.map(|picture| {
             let descriptor = wgpu::TextureViewDescriptor { format: Some(self.canvas.format), ..Default::default() };
@@ -96,19 +101,24 @@ impl WindowSurface {
 impl Swapchain for WindowSurface {
     type Picture = wgpu::SurfaceTexture;
 
-    fn configure(&mut self, SwapchainConfig { size: [width, height], vsync }: SwapchainConfig) {
+    fn configure(
+        &mut self,
+        SwapchainConfig { size: [width, height], vsync }: SwapchainConfig,
+    ) -> Result<(), RenderError> {
         let configuration = wgpu::SurfaceConfiguration {
             usage: wgpu::TextureUsages::RENDER_ATTACHMENT,
             format: self.format,
             color_space: Default::default(),
             width,
             height,
-            present_mode: if vsync { wgpu::PresentMode::AutoVsync } else { wgpu::PresentMode::AutoNoVsync },
+            // `AutoVsync` would prefer relaxed FIFO, in which a late frame tears.
+            present_mode: if vsync { wgpu::PresentMode::Fifo } else { wgpu::PresentMode::AutoNoVsync },
             desired_maximum_frame_latency: 2,
             alpha_mode: wgpu::CompositeAlphaMode::Auto,
             view_formats: Vec::from_iter(Some(self.format.add_srgb_suffix()).filter(|&view| view != self.format)),
         };
         self.surface.configure(&self.gpu.device, &configuration);
+        Ok(self.gpu.check()?)
     }
 
     fn acquire(&mut self) -> Acquired<Self::Picture> {

@@ -23,7 +23,7 @@ pub enum Acquired<P> {
 pub trait Swapchain {
     type Picture;
 
-    fn configure(&mut self, config: SwapchainConfig);
+    fn configure(&mut self, config: SwapchainConfig) -> Result<(), RenderError>;
 
     fn acquire(&mut self) -> Acquired<Self::Picture>;
 
@@ -45,12 +45,13 @@ impl<S: Swapchain> Presenter<S> {
         if config.size.contains(&0) {
             return Ok(None);
         }
-        if self.configured.replace(config) != Some(config) {
-            self.swapchain.configure(config);
+        if self.configured.take() != Some(config) {
+            // To acquire from a surface that has never been configured would panic.
+            self.swapchain.configure(config)?;
         }
         let acquired = self.swapchain.acquire();
-        if !matches!(acquired, Acquired::Fine(_) | Acquired::NotNow) {
-            self.configured = None;
+        if matches!(acquired, Acquired::Fine(_) | Acquired::NotNow) {
+            self.configured = Some(config);
         }
         match acquired {
             Acquired::Fine(picture) | Acquired::Suboptimal(picture) => Ok(Some(picture)),
@@ -78,14 +79,16 @@ mod tests {
     #[derive(Default)]
     struct Scripted {
         fault: Option<Acquired<()>>,
+        refusal: Option<RenderError>,
         log: Vec<&'static str>,
     }
 
     impl Swapchain for Scripted {
         type Picture = ();
 
-        fn configure(&mut self, _: SwapchainConfig) {
+        fn configure(&mut self, _: SwapchainConfig) -> Result<(), RenderError> {
             self.log.push("configure");
+            self.refusal.take().map_or(Ok(()), Err)
         }
 
         fn acquire(&mut self) -> Acquired<()> {
@@ -102,7 +105,7 @@ mod tests {
     fn calls_after(fault: Option<Acquired<()>>, config: SwapchainConfig) -> Vec<&'static str> {
         let mut presenter = Presenter::new(Scripted::default());
         presenter.next_picture(CONFIG).unwrap().unwrap();
-        presenter.swapchain = Scripted { fault, log: Vec::new() };
+        presenter.swapchain = Scripted { fault, ..Scripted::default() };
         for config in [config, CONFIG] {
             let picture = presenter.next_picture(config).unwrap();
             presenter.swapchain.log.push(picture.map_or("skip", |()| "draw"));
@@ -117,6 +120,16 @@ mod tests {
         assert_eq!(calls_after(Some(Acquired::Suboptimal(())), CONFIG), ["draw", "configure", "draw"]);
         assert_eq!(calls_after(Some(Acquired::Outdated), CONFIG), ["skip", "configure", "draw"]);
         assert_eq!(calls_after(Some(Acquired::Lost), CONFIG), ["recreate", "skip", "configure", "draw"]);
+    }
+
+    #[test]
+    fn a_surface_that_cannot_be_configured_gives_the_cause_and_is_tried_again() {
+        let (fault, refusal) = (Some(Acquired::NotNow), Some(RenderError::device("the window is in use")));
+        let mut presenter = Presenter::new(Scripted { fault, refusal, log: Vec::new() });
+        assert!(presenter.next_picture(CONFIG).unwrap_err().to_string().contains("in use"));
+        assert!(presenter.swapchain.fault.take().is_some(), "nothing was acquired");
+        assert_eq!(presenter.next_picture(CONFIG).unwrap(), Some(()));
+        assert_eq!(presenter.swapchain.log, ["configure"; 2]);
     }
 
     #[test]
