@@ -240,7 +240,7 @@ pub mod __private {
     pub use crate::storage::FieldInfo;
     pub use crate::world::{
         BundleVisitor, FieldVisitor, Fields, Hooks, IndexHooks, Lacking, LaneCutter, LaneCutterMut, Probe,
-        Requirements, SnapshotInfo, Split, TrackingOff, TrackingOn, Unaligned, Whole, WorldCell,
+        Requirements, SnapshotInfo, Split, TrackingOff, TrackingOn, Unaligned, Whole, WorldCell, read_field,
     };
 }
 

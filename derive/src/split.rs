@@ -16,7 +16,7 @@ pub fn derive(input: &DeriveInput, generics: Generics) -> Result<(Generics, Toke
 
     let members: Vec<_> = fields.members().collect();
     let types: Vec<_> = fields.iter().map(|field| &field.ty).collect();
-    let (count, indices) = (fields.len(), 0..fields.len());
+    let (count, indices) = (fields.len(), Vec::from_iter(0..fields.len()));
 
     let mut lane_generics = generics.clone();
     lane_generics.params.insert(0, parse_quote!('__lanes));
@@ -43,11 +43,19 @@ pub fn derive(input: &DeriveInput, generics: Generics) -> Result<(Generics, Toke
                 type LanesMut<'__lanes> = #lanes_mut #lane_arguments;
 
                 #[inline(always)]
-                fn visit(__visitor: &mut impl #private::FieldVisitor) {
+                unsafe fn gather(__lanes: &[::core::ptr::NonNull<::core::primitive::u8>; #count], __row: ::core::primitive::usize) -> Self {
+                    Self { #(#members: unsafe { #private::read_field::<#types>(__lanes[#indices], __row) },)* }
+                }
+
+                #[inline(always)]
+                fn visit(mut __each: impl ::core::ops::FnMut(::core::primitive::usize, ::core::primitive::usize)) {
                     #confirmation
-                    #(
-                        unsafe { __visitor.field::<#types>(#indices, ::core::mem::offset_of!(Self, #members)) };
-                    )*
+                    #(__each(#indices, const { ::core::mem::size_of::<#types>() });)*
+                }
+
+                #[inline(always)]
+                fn zip(__old: &Self, __new: &Self, __visitor: &impl #private::FieldVisitor) {
+                    #(unsafe { __visitor.field::<#types>(#indices, __old.#members, __new.#members) };)*
                 }
 
                 #[inline(always)]

@@ -49,7 +49,7 @@ pub(crate) use component::{
 pub use component::{
     Component, CopyProof, Cosmetic, Disabled, Field, FieldVisitor, Fields, Gathered, Hook, Hooks, IndexHooks, Lacking,
     LaneCutter, LaneCutterMut, Lanes, LanesMut, Mut, Probe, Ref, Requirements, SnapshotInfo, Split, Tracked,
-    TrackingOff, TrackingOn, Whole,
+    TrackingOff, TrackingOn, Whole, read_field,
 };
 pub use error::EntityError;
 pub use events::Event;

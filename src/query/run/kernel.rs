@@ -51,7 +51,9 @@ impl<D: QueryData, S, G: FnMut(&S, D::Item<'_>), const FUSABLE: bool> LoopBody<D
         mut dummy: DummyLane<'_>,
     ) -> Option<D::Changes> {
         let mut changes = D::Changes::default();
-        for index in 0..len {
+        let mut index = 0;
+        // Unoptimised, a range costs several calls for each row.
+        while index < len {
             // SAFETY: the row is covered and free, and the closure cannot keep its item. A span is no longer than a
             // block, and so than the dummy lane.
             unsafe {
@@ -62,6 +64,7 @@ impl<D: QueryData, S, G: FnMut(&S, D::Item<'_>), const FUSABLE: bool> LoopBody<D
                 }
                 D::store(fetch, index, &buffer, &mut changes);
             }
+            index += 1;
         }
         Some(changes)
     }

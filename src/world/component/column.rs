@@ -47,7 +47,7 @@ impl<T: Component> ResolvedColumn<T> {
         let lanes = unsafe { table.lanes_unchecked(index, T::Layout::FIELDS.len()) };
         // Unlike a loop, this is straight-line code before LLVM decides what to keep in registers.
         let mut lane = 0;
-        T::Layout::visit_lanes(&mut first_row, &mut |start, _| {
+        T::Layout::visit_lanes(&mut first_row, |start, _| {
             (*start, versions.items_mut()[lane]) = (lanes[lane].data(), lanes[lane].versions.raw());
             lane += 1;
         });
@@ -80,8 +80,14 @@ impl<T: Component> ResolvedColumn<T> {
     #[inline(always)]
     unsafe fn reader_unchecked(&self, row: usize) -> ColumnReader<T> {
         let mut pointers = self.first_row;
-        // SAFETY: the lanes have not moved, and `row` is within them or at their end.
-        T::Layout::visit_lanes(&mut pointers, &mut |start, item_size| *start = unsafe { start.add(row * item_size) });
+        T::Layout::visit_lanes(
+            &mut pointers,
+            #[inline(always)]
+            |start, item_size| {
+                // SAFETY: the lanes have not moved, and `row` is within them or at their end.
+                *start = unsafe { start.add(row * item_size) };
+            },
+        );
         ColumnReader(pointers)
     }
 
@@ -126,7 +132,7 @@ impl<T: Component> ColumnReader<T> {
     /// Shows `each` the address and item size of every lane.
     #[inline(always)]
     pub fn visit_lanes(mut self, each: &mut impl FnMut(NonNull<u8>, usize)) {
-        T::Layout::visit_lanes(&mut self.0, &mut |start, item_size| each(*start, item_size));
+        T::Layout::visit_lanes(&mut self.0, |start, item_size| each(*start, item_size));
     }
 
     /// Moves the first row's value out.
@@ -142,7 +148,7 @@ impl<T: Component> ColumnReader<T> {
     /// Puts another address in the place of each lane's. The other methods are sound only if they are equal.
     #[inline(always)]
     pub fn map_lanes(mut self, mut each: impl FnMut(NonNull<u8>) -> NonNull<u8>) -> Self {
-        T::Layout::visit_lanes(&mut self.0, &mut |start, _| *start = each(*start));
+        T::Layout::visit_lanes(&mut self.0, |start, _| *start = each(*start));
         self
     }
 
@@ -240,7 +246,7 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
     /// Shows `each` the address and item size of every array that this may write, and lets it replace the address.
     #[inline(always)]
     pub fn visit_lanes(&mut self, each: &mut impl FnMut(&mut NonNull<u8>, usize)) {
-        T::Layout::visit_lanes(&mut self.pointers, each);
+        T::Layout::visit_lanes(&mut self.pointers, &mut *each);
         if T::Tracking::ON {
             let mut ticks = self.first_tick.cast();
             each(&mut ticks, size_of::<Tick>());

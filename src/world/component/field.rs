@@ -1,5 +1,7 @@
 //! The types that a split component can be made of.
 
+use std::mem::transmute;
+
 use crate::storage::Entity;
 use crate::world::Checksum;
 
@@ -65,21 +67,27 @@ integers!(|bits| bits as u64 | bits as u64 >> 32 => u64, i64, usize, isize);
 integers!(|bits| bits | bits >> 32 | bits >> 64 | bits >> 96 => u128, i128);
 
 macro_rules! floats {
-    ($($ty:ty),*) => {$(
+    ($($ty:ty: $bits:ty),*) => {$(
+        #[expect(unnecessary_transmutes, reason = "unoptimised, `to_bits` is a call for each field of each row")]
         impl Field for $ty {
             #[inline(always)]
             fn difference(self, other: Self) -> u32 {
-                self.to_bits().difference(other.to_bits())
+                // SAFETY: any bits are a valid integer.
+                unsafe { transmute::<Self, $bits>(self).difference(transmute::<Self, $bits>(other)) }
             }
 
             #[inline(always)]
             fn patch(self, old: Self, new: Self) -> Self {
-                Self::from_bits(self.to_bits().patch(old.to_bits(), new.to_bits()))
+                // SAFETY: any bits are a valid integer, and a valid float.
+                unsafe {
+                    let flipped = transmute::<Self, $bits>(old) ^ transmute::<Self, $bits>(new);
+                    transmute::<$bits, Self>(transmute::<Self, $bits>(self) ^ flipped)
+                }
             }
         }
     )*};
 }
-floats!(f32, f64);
+floats!(f32: u32, f64: u64);
 
 /// Implements `Field` by way of another field type that tells the same values apart.
 macro_rules! by_proxy {

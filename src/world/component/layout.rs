@@ -34,7 +34,7 @@ pub unsafe trait Layout<T: 'static>: Sized + 'static {
     type Changes: Copy;
 
     /// Shows `each` the address and item size of every lane, and lets it replace the address.
-    fn visit_lanes(pointers: &mut Pointers<T, Self>, each: &mut impl FnMut(&mut NonNull<u8>, usize));
+    fn visit_lanes(pointers: &mut Pointers<T, Self>, each: impl FnMut(&mut NonNull<u8>, usize));
 
     /// Copies a value out, without regard to who owns it.
     ///
@@ -153,9 +153,9 @@ unsafe impl<T: Send + Sync + 'static> Layout<T> for Whole {
     type Changes = ();
 
     #[inline(always)]
-    fn visit_lanes([lane]: &mut [NonNull<u8>; 1], each: &mut impl FnMut(&mut NonNull<u8>, usize)) {
+    fn visit_lanes([lane]: &mut [NonNull<u8>; 1], mut each: impl FnMut(&mut NonNull<u8>, usize)) {
         if const { !<Self as Layout<T>>::FIELDS.is_empty() } {
-            each(lane, size_of::<T>());
+            each(lane, const { size_of::<T>() });
         }
     }
 

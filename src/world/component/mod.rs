@@ -27,7 +27,7 @@ pub use refs::{Lanes, LanesMut, Mut, Ref};
 pub(crate) use registry::Components;
 pub use registry::Requirements;
 pub use snapshot_info::{CopyProof, Lacking, Probe, SnapshotInfo};
-pub use split::{FieldVisitor, Fields, Gathered, LaneCutter, LaneCutterMut, Split};
+pub use split::{FieldVisitor, Fields, Gathered, LaneCutter, LaneCutterMut, Split, read_field};
 pub(super) use staged::StagedValues;
 pub(crate) use tracking::Tracking;
 pub use tracking::{Tracked, TrackingOff, TrackingOn};

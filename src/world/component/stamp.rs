@@ -31,7 +31,7 @@ impl<T: 'static, L: Layout<T>> Stamp<'_, T, L> {
 
     #[inline(always)]
     pub fn lane(&self, lane: usize) {
-        assert!(lane < L::FIELDS.len());
+        assert!(lane < const { L::FIELDS.len() });
         // SAFETY: the lane is one of the column's, which `new` took with room for this block.
         unsafe { self.lanes.items()[lane].stamp(self.block, self.version) };
     }

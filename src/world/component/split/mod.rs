@@ -8,7 +8,7 @@ mod cutter;
 mod refs;
 
 use std::marker::PhantomData;
-use std::mem::MaybeUninit;
+use std::mem::transmute;
 use std::ptr::NonNull;
 
 pub use cutter::{LaneCutter, LaneCutterMut};
@@ -23,7 +23,7 @@ use crate::storage::FieldInfo;
 /// What `#[component(soa)]` says about a struct.
 ///
 /// # Safety
-/// `FIELDS` and `visit` must both list every field once, in the same order, with its true type and
+/// `FIELDS`, `gather`, `visit` and `zip` must each list every field once, in the same order, with its true type and
 /// offset. `PerField` must be an array of that many items.
 #[doc(hidden)]
 pub unsafe trait Fields: Copy + Send + Sync + 'static {
@@ -33,7 +33,16 @@ pub unsafe trait Fields: Copy + Send + Sync + 'static {
     type Lanes<'a>;
     type LanesMut<'a>;
 
-    fn visit(visitor: &mut impl FieldVisitor);
+    /// Makes a value of the `row`th item after each of `lanes`, with [`read_field`].
+    ///
+    /// # Safety
+    /// Those items must be values of the fields' types, which nothing is writing.
+    unsafe fn gather(lanes: &Self::PerField<NonNull<u8>>, row: usize) -> Self;
+
+    /// Shows `each` the index and size of every field.
+    fn visit(each: impl FnMut(usize, usize));
+
+    fn zip(old: &Self, new: &Self, visitor: &impl FieldVisitor);
 
     fn lanes(cutter: LaneCutter<'_, Self>) -> Self::Lanes<'_>;
 
@@ -43,8 +52,21 @@ pub unsafe trait Fields: Copy + Send + Sync + 'static {
 #[doc(hidden)]
 pub trait FieldVisitor {
     /// # Safety
-    /// The `index`th field of the visited struct must be an `F` at `offset`.
-    unsafe fn field<F: Field>(&mut self, index: usize, offset: usize);
+    /// The `index`th field of the visited struct must be an `F`.
+    unsafe fn field<F: Field>(&self, index: usize, old: F, new: F);
+}
+
+/// # Safety
+/// The `row`th item after `lane` must be a value of `F`, which nothing is writing.
+#[doc(hidden)]
+#[inline(always)]
+#[expect(
+    clippy::transmute_ptr_to_ref,
+    reason = "with debug assertions, `*` checks a pointer at several times the cost"
+)]
+pub unsafe fn read_field<F: Field>(lane: NonNull<u8>, row: usize) -> F {
+    // SAFETY: the item is within its lane, which is aligned, and is a value that has no writer.
+    unsafe { *transmute::<*mut F, &F>(transmute::<NonNull<u8>, *mut F>(lane).add(row)) }
 }
 
 /// The layout of a `#[component(soa)]` struct: a lane for each field.
@@ -53,30 +75,29 @@ pub struct Split;
 type SplitPointers<T> = <T as Fields>::PerField<NonNull<u8>>;
 type LaneChanges<T> = <T as Fields>::PerField<u32>;
 
-/// Runs a block for each field of `$struct`, as straight-line code in which `F` is its type.
-macro_rules! for_each_field {
-    ($struct:ident, [$($name:ident: $ty:ty),*], |$index:ident, $offset:pat_param| $body:block) => {{
-        struct Visitor<'v, $struct: Fields>($($ty,)* PhantomData<&'v $struct>);
-        impl<'v, $struct: Fields> FieldVisitor for Visitor<'v, $struct> {
+/// Runs a block for each field of two values of `T`, as straight-line code in which `F` is its type.
+///
+/// After `changed`, the block must do nothing for a field that is the same in both. Builds with debug assertions, which
+/// are seldom optimised, then skip such fields. In others the branch would keep loops off SIMD.
+macro_rules! zip_fields {
+    (changed $($rest:tt)*) => { zip_fields!(@skipping cfg!(debug_assertions), $($rest)*) };
+    (every $($rest:tt)*) => { zip_fields!(@skipping false, $($rest)*) };
+    (
+        @skipping $skips:expr, ($olds:expr, $news:expr), [$($name:ident: $ty:ty),*],
+        |$index:ident, $old:ident, $new:ident| $body:block
+    ) => {{
+        struct Visitor<'v, T: Fields>($($ty,)* PhantomData<&'v T>);
+        impl<'v, T: Fields> FieldVisitor for Visitor<'v, T> {
             #[inline(always)]
-            unsafe fn field<F: Field>(&mut self, $index: usize, $offset: usize) {
-                let Self($($name,)* _) = *self;
-                $body
+            unsafe fn field<F: Field>(&self, $index: usize, $old: F, $new: F) {
+                if !$skips || $old.difference($new) != 0 {
+                    let Self($($name,)* _) = *self;
+                    $body
+                }
             }
         }
-        $struct::visit(&mut Visitor::<$struct>($($name,)* PhantomData));
+        T::zip($olds, $news, &Visitor::<T>($($name,)* PhantomData));
     }};
-}
-
-/// Reaches a field of a struct that may be packed. Unoptimised, `read_unaligned` costs many times as much.
-#[repr(C, packed)]
-struct Unaligned<F>(F);
-
-/// The field of type `F` at `$offset` in the struct that `$whole` points to, as a place.
-macro_rules! field_of {
-    ($whole:expr, $offset:expr) => {
-        (*($whole as *const T as *mut u8).add($offset).cast::<Unaligned<F>>()).0
-    };
 }
 
 // SAFETY: by the contract of `Fields`, the `index`th lane is an array of the `index`th field.
@@ -100,42 +121,33 @@ unsafe impl<T: Fields> Layout<T> for Split {
     type Changes = LaneChanges<T>;
 
     #[inline(always)]
-    fn visit_lanes(pointers: &mut SplitPointers<T>, each: &mut impl FnMut(&mut NonNull<u8>, usize)) {
-        struct Visitor<'v, E>(&'v mut [NonNull<u8>], &'v mut E);
-        impl<E: FnMut(&mut NonNull<u8>, usize)> FieldVisitor for Visitor<'_, E> {
+    fn visit_lanes(pointers: &mut SplitPointers<T>, mut each: impl FnMut(&mut NonNull<u8>, usize)) {
+        let lanes = pointers.items_mut();
+        T::visit(
             #[inline(always)]
-            unsafe fn field<F: Field>(&mut self, index: usize, _: usize) {
-                self.1(&mut self.0[index], size_of::<F>());
-            }
-        }
-        T::visit(&mut Visitor(pointers.items_mut(), each));
+            |index, size| each(&mut lanes[index], size),
+        );
     }
 
     #[inline(always)]
     unsafe fn read(pointers: &SplitPointers<T>, row: usize) -> T {
-        let mut value = MaybeUninit::<T>::uninit();
-        let (lanes, to) = (pointers.items(), value.as_mut_ptr());
-        for_each_field!(T, [lanes: &'v [NonNull<u8>], row: usize, to: *mut T], |index, offset| {
-            // SAFETY: the row holds an `F`, which has no writer, and `T` has one at `offset`.
-            unsafe { field_of!(to, offset) = *item::<F>(lanes[index], row) };
-        });
-        // SAFETY: every field has been written.
-        unsafe { value.assume_init() }
+        // SAFETY: the row holds a value, which has no writer.
+        unsafe { T::gather(pointers, row) }
     }
 
     #[inline(always)]
     unsafe fn write(pointers: &SplitPointers<T>, row: usize, value: T) {
-        let (lanes, from) = (pointers.items(), &value);
-        for_each_field!(T, [lanes: &'v [NonNull<u8>], row: usize, from: &'v T], |index, offset| {
-            // SAFETY: the row is within the lane and has no other user, and `T` has an `F` at `offset`.
-            unsafe { *item::<F>(lanes[index], row) = field_of!(from, offset) };
+        let lanes = pointers.items();
+        zip_fields!(every (&value, &value), [lanes: &'v [NonNull<u8>], row: usize], |index, _same, field| {
+            // SAFETY: the lane holds `F`s, and the row is within it and has no other user.
+            unsafe { *item(lanes[index], row) = field };
         });
     }
 
     #[inline(always)]
     unsafe fn get<'a>(pointers: &SplitPointers<T>, index: usize) -> Gathered<'a, T> {
         // SAFETY: the row holds a value that has no writer, and `T` is `Copy`.
-        Gathered(unsafe { Self::read(pointers, index) }, PhantomData)
+        Gathered(unsafe { T::gather(pointers, index) }, PhantomData)
     }
 
     #[inline(always)]
@@ -145,8 +157,8 @@ unsafe impl<T: Fields> Layout<T> for Split {
 
     #[inline(always)]
     unsafe fn get_mut<'a>(pointers: &SplitPointers<T>, index: usize, stamp: &Stamp<'a, T, Self>) -> SplitMut<'a, T> {
-        // SAFETY: the row holds a value that has no other user, `T` is `Copy`, and the stamp is for the row's block.
-        unsafe { SplitMut::of_row(Self::read(pointers, index), *pointers, index, *stamp) }
+        // SAFETY: the row holds a value that has no other user, and the stamp is for the row's block.
+        unsafe { SplitMut::of_row(pointers, index, stamp) }
     }
 
     #[inline(always)]
@@ -164,7 +176,7 @@ unsafe impl<T: Fields> Layout<T> for Split {
     #[inline(always)]
     unsafe fn load(pointers: &SplitPointers<T>, index: usize) -> SplitBuffer<T> {
         // SAFETY: the row holds a value that has no writer, and `T` is `Copy`.
-        let old = unsafe { Self::read(pointers, index) };
+        let old = unsafe { T::gather(pointers, index) };
         SplitBuffer { old, new: old }
     }
 
@@ -180,14 +192,16 @@ unsafe impl<T: Fields> Layout<T> for Split {
     }
 
     #[inline(always)]
-    unsafe fn store(pointers: &SplitPointers<T>, index: usize, buffer: &SplitBuffer<T>, changes: &mut LaneChanges<T>) {
-        let (old, new, changes) = (&buffer.old, &buffer.new, &raw mut *changes.items_mut());
-        for_each_field!(T, [old: &'v T, new: &'v T, changes: *mut [u32]], |index, offset| {
-            // SAFETY: `T` has an `F` at `offset`, and `changes` is borrowed exclusively.
-            unsafe { (*changes)[index] |= F::difference(field_of!(old, offset), field_of!(new, offset)) };
+    unsafe fn store(pointers: &SplitPointers<T>, row: usize, buffer: &SplitBuffer<T>, changes: &mut LaneChanges<T>) {
+        let (lanes, changes) = (pointers.items(), &raw mut *changes.items_mut());
+        zip_fields!(changed (&buffer.old, &buffer.new), [lanes: &'v [NonNull<u8>], row: usize, changes: *mut [u32]], |index, old, new| {
+            // SAFETY: `changes` is borrowed exclusively. The buffer was loaded from this row, so that still holds `old`,
+            // and it has no other user.
+            unsafe {
+                (*changes)[index] |= old.difference(new);
+                patch_field(lanes[index], row, old, new);
+            }
         });
-        // SAFETY: the buffer was loaded from this row, so that still holds `old`, and it has no other user.
-        unsafe { scatter(pointers, index, old, new) };
     }
 
     #[inline(always)]
@@ -198,11 +212,14 @@ unsafe impl<T: Fields> Layout<T> for Split {
     #[inline(always)]
     fn stamp_changes(changes: &LaneChanges<T>, stamp: &Stamp<'_, T, Self>) {
         let changes = changes.items();
-        for_each_field!(T, [changes: &'v [u32], stamp: &'v Stamp<'v, T, Split>], |index, _| {
-            if changes[index] != 0 {
-                stamp.lane(index);
-            }
-        });
+        T::visit(
+            #[inline(always)]
+            |lane, _| {
+                if changes[lane] != 0 {
+                    stamp.lane(lane);
+                }
+            },
+        );
     }
 }
 
@@ -211,32 +228,34 @@ pub struct SplitBuffer<T> {
     new: T,
 }
 
-/// Turns a row from `old` into `new`. No code is left of this for a field that the user never assigned: see
+/// Turns one field of a row from `old` into `new`. No code is left of this if the user never assigned the field: see
 /// [`Field::patch`].
+///
+/// # Safety
+/// The `row`th item after `lane` must be `old`, and nothing else may be using it.
+#[inline(always)]
+unsafe fn patch_field<F: Field>(lane: NonNull<u8>, row: usize, old: F, new: F) {
+    // SAFETY: the item is a value of `F`, which has no other user.
+    unsafe {
+        let stored = item::<F>(lane, row);
+        *stored = F::patch(*stored, old, new);
+    }
+}
+
+/// Turns a row from `old` into `new`, and stamps the lanes in which they differ.
 ///
 /// # Safety
 /// The row must hold `old`, and nothing else may be using it.
 #[inline(always)]
-unsafe fn scatter<T: Fields>(pointers: &SplitPointers<T>, row: usize, old: &T, new: &T) {
+unsafe fn scatter<T: Fields>(pointers: &SplitPointers<T>, row: usize, old: &T, new: &T, stamp: &Stamp<'_, T, Split>) {
     let lanes = pointers.items();
-    for_each_field!(T, [lanes: &'v [NonNull<u8>], row: usize, old: &'v T, new: &'v T], |index, offset| {
-        // SAFETY: the row holds an `F`, which has no other user, and `T` has one at `offset`.
-        unsafe {
-            let stored = item::<F>(lanes[index], row);
-            *stored = F::patch(*stored, field_of!(old, offset), field_of!(new, offset));
-        }
-    });
-}
-
-/// Stamps the lanes in which the two differ.
-#[inline(always)]
-fn stamp_differences<T: Fields>(old: &T, new: &T, stamp: &Stamp<'_, T, Split>) {
-    for_each_field!(T, [old: &'v T, new: &'v T, stamp: &'v Stamp<'v, T, Split>], |index, offset| {
+    zip_fields!(changed (old, new), [lanes: &'v [NonNull<u8>], row: usize, stamp: &'v Stamp<'v, T, Split>], |index, old, new| {
+        // SAFETY: the row holds `old` in this lane, and has no other user.
+        unsafe { patch_field(lanes[index], row, old, new) };
         if !stamp.is_stamped(index) {
             // Keeps the comparison behind the branch.
             std::hint::cold_path();
-            // SAFETY: `T` has an `F` at `offset`.
-            if unsafe { F::difference(field_of!(old, offset), field_of!(new, offset)) } != 0 {
+            if old.difference(new) != 0 {
                 stamp.lane(index);
             }
         }

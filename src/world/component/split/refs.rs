@@ -5,7 +5,7 @@ use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 use std::ops::{Deref, DerefMut};
 
-use super::{Fields, Split, SplitPointers, scatter, stamp_differences};
+use super::{Fields, Split, SplitPointers, scatter};
 use crate::world::component::stamp::Stamp;
 
 /// A copy of a split component, which derefs to it. It is what `&T` yields in a query.
@@ -64,16 +64,13 @@ impl<'a, T: Fields> SplitMut<'a, T> {
     }
 
     /// # Safety
-    /// - `value` must have been gathered from the row, which nothing else may use while the result lives.
-    /// - `stamp` must be for the row's block.
+    /// The row must hold a value, which nothing else uses while the result lives. `stamp` must be for its block.
     #[inline(always)]
-    pub(super) unsafe fn of_row(
-        value: T,
-        pointers: SplitPointers<T>,
-        index: usize,
-        stamp: Stamp<'a, T, Split>,
-    ) -> Self {
-        Self { value, origin: Origin::Row(StoredRow { old: value, pointers, index, stamp }, StoredRow::put_back) }
+    pub(super) unsafe fn of_row(pointers: &SplitPointers<T>, index: usize, stamp: &Stamp<'a, T, Split>) -> Self {
+        // SAFETY: the row holds a value, which has no writer.
+        let value = unsafe { T::gather(pointers, index) };
+        let row = StoredRow { old: value, pointers: *pointers, index, stamp: *stamp };
+        Self { value, origin: Origin::Row(row, StoredRow::put_back) }
     }
 
     /// The buffer that this was made of, without what has been written since.
@@ -139,7 +136,6 @@ impl<T: Fields> StoredRow<'_, T> {
     #[inline(always)]
     unsafe fn put_back(row: StoredRow<'_, T>, new: T) {
         // SAFETY: the row holds `old`, and has no other user.
-        unsafe { scatter(&row.pointers, row.index, &row.old, &new) };
-        stamp_differences(&row.old, &new, &row.stamp);
+        unsafe { scatter(&row.pointers, row.index, &row.old, &new, &row.stamp) };
     }
 }
