@@ -20,7 +20,7 @@ pub struct Block<'w> {
 pub struct Blocks<'w> {
     pub(super) cell: WorldCell<'w>,
     pub(super) tables: &'w [TableId],
-    /// Where the next block starts in the first of `tables`.
+    /// Where the next block starts in the first of `tables`. It is 0 or a row in use.
     row: usize,
     /// The next block's place among all of the query's, and the place to stop at.
     place: usize,
@@ -60,8 +60,8 @@ impl<'w> Blocks<'w> {
     /// Takes off the first block, and says which table it is of.
     #[inline]
     pub fn split_first(&mut self) -> Option<(TableId, Self)> {
-        let Block { id, start: row, .. } = self.next()?;
-        Some((id, Self { row, place: self.place - 1, end: self.place, ..*self }))
+        let first = Self { end: self.place + 1, ..*self };
+        Some((self.next()?.id, first))
     }
 
     /// Splits after `count` blocks.
@@ -84,11 +84,21 @@ impl<'w> Blocks<'w> {
         self.split_at(self.places().len() / 2)
     }
 
+    #[inline]
     fn left_in_table(&self) -> usize {
         self.cell.tables()[self.tables[0]].len().saturating_sub(self.row).div_ceil(BLOCK_ROWS)
     }
 
-    pub(super) fn skip_table(&mut self) {
+    /// Skips whatever is left of the table of the last block.
+    #[inline]
+    pub(super) fn finish_table(&mut self) {
+        if self.row > 0 {
+            self.skip_table();
+        }
+    }
+
+    #[inline]
+    fn skip_table(&mut self) {
         self.place += self.left_in_table();
         (self.tables, self.row) = (&self.tables[1..], 0);
     }
@@ -102,12 +112,16 @@ impl<'w> Iterator for Blocks<'w> {
         while self.place < self.end {
             let (&id, rest) = self.tables.split_first()?;
             let (table, start) = (&self.cell.tables()[id], self.row);
-            if start < table.len() {
+            let left = table.len() - start;
+            if left > BLOCK_ROWS {
                 self.row += BLOCK_ROWS;
-                self.place += 1;
-                return Some(Block { id, table, start, len: BLOCK_ROWS.min(table.len() - start) });
+            } else {
+                (self.tables, self.row) = (rest, 0);
             }
-            (self.tables, self.row) = (rest, 0);
+            if left > 0 {
+                self.place += 1;
+                return Some(Block { id, table, start, len: BLOCK_ROWS.min(left) });
+            }
         }
         None
     }

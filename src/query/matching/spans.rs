@@ -95,17 +95,17 @@ impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
         self.blocks.fetches_for_others
     }
 
-    /// Those after the table of the last span. There must be so many.
+    /// The next tables that have blocks left, or are empty. There must be so many.
     #[inline(always)]
     pub fn tables_ahead<const N: usize>(&self) -> [&'w Table; N] {
-        std::array::from_fn(|ahead| &self.blocks.cell.tables()[self.blocks.tables[1 + ahead]])
+        std::array::from_fn(|ahead| &self.blocks.cell.tables()[self.blocks.tables[ahead]])
     }
 
     /// The columns of the first of [`tables_ahead`](Self::tables_ahead). In a fused loop it may not match.
     #[inline(always)]
     pub fn columns_ahead(&self) -> Option<&'w ColumnsOf<D::Ids>> {
         // SAFETY: the state is up to date with the world that this table is of.
-        unsafe { self.state.by_table(self.blocks.tables[1]) }.map(|resolved| &resolved.data)
+        unsafe { self.state.by_table(self.blocks.tables[0]) }.map(|resolved| &resolved.data)
     }
 
     #[inline(always)]
@@ -158,7 +158,7 @@ impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
                 return Some((block, groups & u64::MAX >> (64 - block.len.div_ceil(GROUP_ROWS))));
             }
             if block.start == 0 && !test.may_pass_any() {
-                self.blocks.skip_table();
+                self.blocks.finish_table();
             }
         }
     }

@@ -154,7 +154,8 @@ impl<D: QueryData, F: QueryFilter, S, B: LoopBody<D, S>> Kernel for SpanLoop<'_,
         let Self { mut spans, now, shared, mut body } = self;
         let visit = after_inlining(visit_unaliased::<D, S, B> as VisitFn<D, S, B>);
         let mut lane = [MaybeUninit::uninit(); BLOCK_ROWS];
-        let mut dummy = (D::FOOTPRINT.scatters && level == SimdLevel::Avx2).then(|| std::hint::black_box(&mut lane));
+        let mut dummy = (D::FOOTPRINT.scatters && level == SimdLevel::Avx2 && !cfg!(debug_assertions))
+            .then(|| std::hint::black_box(&mut lane));
         let mut lookahead = Lookahead::new(B::FUSABLE && spans.fetches_for_others());
         while let Some(span) = lookahead.next(&mut spans) {
             // SAFETY: the fetch covers the span, which has no other user, so its part of each written lane may be
@@ -171,7 +172,7 @@ impl<D: QueryData, F: QueryFilter, S, B: LoopBody<D, S>> Kernel for SpanLoop<'_,
                 let [a, b, c, d, e, f, g, h, i, j, k, l] = &mut lanes;
                 #[rustfmt::skip]
                 let changes = visit(
-                    &mut body, shared, fetch, span.len, dummy.as_deref_mut(),
+                    &mut body, shared, &fetch, span.len, dummy.as_deref_mut(),
                     a.as_mut(), b.as_mut(), c.as_mut(), d.as_mut(), e.as_mut(), f.as_mut(),
                     g.as_mut(), h.as_mut(), i.as_mut(), j.as_mut(), k.as_mut(), l.as_mut(),
                 );
@@ -188,7 +189,7 @@ type Array<'a> = &'a mut [MaybeUninit<u8>];
 
 #[rustfmt::skip]
 type VisitFn<D, S, B> = unsafe fn(
-    &mut B, &S, <D as QueryData>::Fetch<'_>, usize, DummyLane<'_>,
+    &mut B, &S, &<D as QueryData>::Fetch<'_>, usize, DummyLane<'_>,
     Array<'_>, Array<'_>, Array<'_>, Array<'_>, Array<'_>, Array<'_>,
     Array<'_>, Array<'_>, Array<'_>, Array<'_>, Array<'_>, Array<'_>,
 ) -> Option<<D as QueryData>::Changes>;
@@ -204,10 +205,12 @@ type VisitFn<D, S, B> = unsafe fn(
 #[expect(clippy::too_many_arguments, reason = "each must be a parameter of its own")]
 #[rustfmt::skip]
 unsafe fn visit_unaliased<D: QueryData, S, B: LoopBody<D, S>>(
-    body: &mut B, shared: &S, mut fetch: D::Fetch<'_>, len: usize, dummy: DummyLane<'_>,
+    body: &mut B, shared: &S, fetch: &D::Fetch<'_>, len: usize, dummy: DummyLane<'_>,
     a: Array<'_>, b: Array<'_>, c: Array<'_>, d: Array<'_>, e: Array<'_>, f: Array<'_>,
     g: Array<'_>, h: Array<'_>, i: Array<'_>, j: Array<'_>, k: Array<'_>, l: Array<'_>,
 ) -> Option<D::Changes> {
+    // A copy, since an address that is stored outside this function would count as having escaped.
+    let mut fetch = *fetch;
     let mut lanes = [a, b, c, d, e, f, g, h, i, j, k, l];
     let mut next = lanes.iter_mut();
     D::visit_written(&mut fetch, &mut |start, _| {

@@ -46,7 +46,7 @@ impl<'w, D: QueryData, F: QueryFilter> Lookahead<'w, D, F> {
             None => spans.next()?,
         };
         if span.table.len() < LONG_TABLE {
-            if !F::PER_ROW && spans.tables_left() > MANY_TABLES && span.start == 0 {
+            if !F::PER_ROW && spans.tables_left() > MANY_TABLES {
                 // SAFETY: the spans' state is up to date, and these are its columns in the first of these tables.
                 unsafe { prefetch_tables::<D>(spans.tables_ahead(), spans.columns_ahead()) };
             }
@@ -89,14 +89,13 @@ impl<'w, D: QueryData, F: QueryFilter> Lookahead<'w, D, F> {
     }
 }
 
-/// Prefetches in three steps, since each needs what the last has brought in: a table, its list of lanes, its rows.
+/// Prefetches the first rows of the next table, and the table after it.
 ///
 /// # Safety
 /// `columns` must have been resolved from `next`, whose lanes must not have moved since.
 #[inline(never)]
-unsafe fn prefetch_tables<D: QueryData>([next, second, third]: [&Table; 3], columns: Option<&ColumnsOf<D::Ids>>) {
-    prefetch_bytes(std::ptr::from_ref(third).cast(), size_of::<Table>());
-    second.prefetch_lanes();
+unsafe fn prefetch_tables<D: QueryData>([next, second]: [&Table; 2], columns: Option<&ColumnsOf<D::Ids>>) {
+    prefetch_bytes(std::ptr::from_ref(second).cast(), size_of::<Table>());
     if let Some(columns) = columns {
         // SAFETY: the columns are current ones of `next`. Data that only reads may start at row 0, at any time.
         let fetch = unsafe { D::ReadOnly::fetch(columns, next, 0, Now::default()) };

@@ -19,7 +19,7 @@ pub use moves::{MAX_RUN, Route};
 use side::SideColumn;
 
 use super::epoch::Epoch;
-use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, Realm, TableId, prefetch_bytes};
+use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, Realm, TableId};
 
 /// Where a component is within one table.
 ///
@@ -182,12 +182,6 @@ impl Table {
         let first = usize::from(index.first_lane);
         // SAFETY: the column's `count` lanes start at `first`.
         unsafe { self.lanes.get_unchecked(first..first + count) }
-    }
-
-    /// Prefetches what a query reads here to stamp its writes.
-    #[inline]
-    pub fn prefetch_lanes(&self) {
-        prefetch_bytes(self.lanes.as_ptr().cast(), size_of_val(&*self.lanes).min(512));
     }
 
     /// The memory held for rows, used or not.

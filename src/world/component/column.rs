@@ -54,41 +54,33 @@ impl<T: Component> ResolvedColumn<T> {
         Self { first_row, versions, index }
     }
 
+    /// Whether to [`check`](Self::check) at this row. Every loop passes row 0, and to check each lookup would take
+    /// longer than the lookup itself.
+    #[inline(always)]
+    fn is_checked_at(row: usize) -> bool {
+        cfg!(debug_assertions) && (row == 0 || cfg!(test))
+    }
+
     /// # Safety
     /// This must have been resolved from `table`.
-    unsafe fn is_current(&self, table: &Table) -> bool {
+    unsafe fn check(&self, table: &Table) {
         // SAFETY: a table never loses a column.
         let fresh = unsafe { Self::new_unchecked(table, self.index) };
-        self.first_row.items() == fresh.first_row.items() && self.versions.items() == fresh.versions.items()
+        let is_current =
+            self.first_row.items() == fresh.first_row.items() && self.versions.items() == fresh.versions.items();
+        assert!(is_current, "a lane has moved within one epoch");
     }
 
     /// # Safety
     /// This must be a current column of `table`, and `row` no more than the capacity.
     #[inline(always)]
     pub unsafe fn reader(&self, table: &Table, row: usize) -> ColumnReader<T> {
-        // Every loop passes row 0, and to check each lookup would take longer than the lookup itself.
-        if cfg!(debug_assertions) && (row == 0 || cfg!(test)) {
+        if Self::is_checked_at(row) {
             // SAFETY: a current column was resolved from `table`.
-            assert!(unsafe { self.is_current(table) }, "a lane has moved within one epoch");
+            unsafe { self.check(table) };
         }
         // SAFETY: the lanes have not moved, and `row` is within their capacity.
-        unsafe { self.reader_unchecked(row) }
-    }
-
-    /// # Safety
-    /// This must be current, and `row` no more than the capacity.
-    #[inline(always)]
-    unsafe fn reader_unchecked(&self, row: usize) -> ColumnReader<T> {
-        let mut pointers = self.first_row;
-        T::Layout::visit_lanes(
-            &mut pointers,
-            #[inline(always)]
-            |start, item_size| {
-                // SAFETY: the lanes have not moved, and `row` is within them or at their end.
-                *start = unsafe { start.add(row * item_size) };
-            },
-        );
-        ColumnReader(pointers)
+        ColumnReader(unsafe { advanced::<T>(self.first_row, row) })
     }
 
     /// # Safety
@@ -96,9 +88,28 @@ impl<T: Component> ResolvedColumn<T> {
     /// - The caller must have the right to write the column, and no tick in it may be later than `now`.
     #[inline(always)]
     pub unsafe fn writer<'w>(&self, table: &'w Table, row: usize, now: Now) -> ColumnWriter<'w, T> {
+        if Self::is_checked_at(row) {
+            // SAFETY: a current column was resolved from `table`.
+            unsafe { self.check(table) };
+        }
         // SAFETY: this is a current column of `table`, which may be written at `now`, and the row is in use.
-        unsafe { ColumnWriter::from_reader(self.reader(table, row), self, table, row, now) }
+        unsafe { ColumnWriter::of_resolved(self, table, row, now) }
     }
+}
+
+/// # Safety
+/// The row that is `rows` places after `pointers` must be within their lanes, or at their end.
+#[inline(always)]
+unsafe fn advanced<T: Component>(mut pointers: Pointers<T>, rows: usize) -> Pointers<T> {
+    T::Layout::visit_lanes(
+        &mut pointers,
+        #[inline(always)]
+        |start, item_size| {
+            // SAFETY: the result is within the lane, or at its end.
+            *start = unsafe { start.add(rows * item_size) };
+        },
+    );
+    pointers
 }
 
 /// The address of one row in each lane of a column. It may be used only until the table's lanes move.
@@ -110,7 +121,7 @@ impl<T: Component> ColumnReader<T> {
     #[inline(always)]
     pub unsafe fn new(table: &Table, column: ColumnIndex, row: usize) -> Self {
         // SAFETY: the column is of `T`, has just been resolved, and has room for `row`.
-        unsafe { ResolvedColumn::new_unchecked(table, column).reader_unchecked(row) }
+        Self(unsafe { advanced::<T>(ResolvedColumn::<T>::new_unchecked(table, column).first_row, row) })
     }
 
     /// # Safety
@@ -168,6 +179,8 @@ impl<T: Component> ColumnReader<T> {
 /// The rows of that range that are in use are the ones that it *covers*.
 pub struct ColumnWriter<'w, T: Component> {
     pointers: Pointers<T>,
+    /// How many rows `pointers` are short of `row`. A lookup would gain nothing by moving each of them there.
+    skipped: usize,
     row: usize,
     stamp: Stamp<'w, T, T::Layout>,
     /// `None` unless `T` is tracked, which the compiler can see.
@@ -202,23 +215,14 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
     #[inline(always)]
     pub unsafe fn new(table: &'w Table, column: ColumnIndex, row: usize, now: Now) -> Self {
         // SAFETY: the column is of `T` and may be written at `now`, and a row that is in use is within the capacity.
-        unsafe {
-            let column = ResolvedColumn::new_unchecked(table, column);
-            Self::from_reader(column.reader_unchecked(row), &column, table, row, now)
-        }
+        unsafe { Self::of_resolved(&ResolvedColumn::new_unchecked(table, column), table, row, now) }
     }
 
     /// # Safety
-    /// - `column` must be a current column of `table`, and `reader` must start at its `row`, which must be in use.
+    /// - `column` must be a current column of `table`, and `row` must be in use.
     /// - The caller must have the right to write the column, and no tick in it may be later than `now`.
     #[inline(always)]
-    unsafe fn from_reader(
-        reader: ColumnReader<T>,
-        column: &ResolvedColumn<T>,
-        table: &'w Table,
-        row: usize,
-        now: Now,
-    ) -> Self {
+    unsafe fn of_resolved(column: &ResolvedColumn<T>, table: &'w Table, row: usize, now: Now) -> Self {
         const { assert!(T::HOOKS.index.is_none(), "a relation or a key cannot be changed in place: insert a new one") };
         // SAFETY: the versions are current ones of a column that has this row, and the table is shared during `'w`.
         let stamp = unsafe { Stamp::new(column.versions, row, now.version) };
@@ -232,7 +236,7 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
         } else {
             (None, const { NonNull::dangling() })
         };
-        Self { pointers: reader.0, row, stamp, ticks, first_tick, now: now.tick }
+        Self { pointers: column.first_row, skipped: row, row, stamp, ticks, first_tick, now: now.tick }
     }
 
     /// Spares the items that are made from now on the work of stamping lanes that have been stamped so far.
@@ -246,6 +250,9 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
     /// Shows `each` the address and item size of every array that this may write, and lets it replace the address.
     #[inline(always)]
     pub fn visit_lanes(&mut self, each: &mut impl FnMut(&mut NonNull<u8>, usize)) {
+        let skipped = std::mem::take(&mut self.skipped);
+        // SAFETY: the lanes have not moved during `'w`, and `row` is within them.
+        self.pointers = unsafe { advanced::<T>(self.pointers, skipped) };
         T::Layout::visit_lanes(&mut self.pointers, &mut *each);
         if T::Tracking::ON {
             let mut ticks = self.first_tick.cast();
@@ -263,7 +270,7 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
         // A marker is asked for only if `T` is tracked.
         unsafe {
             Mut {
-                value: T::Layout::get_mut(&self.pointers, index, &self.stamp),
+                value: T::Layout::get_mut(&self.pointers, self.skipped + index, &self.stamp),
                 marker: T::Tracking::marker(|| self.marker(index, summaries())),
             }
         }
@@ -281,7 +288,7 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
             if T::Tracking::ON {
                 NonNull::slice_from_raw_parts(self.first_tick, len).as_mut().fill(self.now);
             }
-            T::Layout::lanes_mut(&self.pointers, len)
+            T::Layout::lanes_mut(&advanced::<T>(self.pointers, self.skipped), len)
         }
     }
 
@@ -290,7 +297,7 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
     #[inline(always)]
     pub unsafe fn load(&self, index: usize) -> WriterBuffer<T> {
         // SAFETY: a covered row holds a value, and this one has no writer.
-        WriterBuffer { value: unsafe { T::Layout::load(&self.pointers, index) }, marked: false }
+        WriterBuffer { value: unsafe { T::Layout::load(&self.pointers, self.skipped + index) }, marked: false }
     }
 
     /// # Safety
@@ -313,7 +320,7 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
     pub unsafe fn store(&self, index: usize, buffer: &WriterBuffer<T>, changes: &mut WriterChanges<T>) {
         changes.marked |= buffer.marked;
         // SAFETY: the buffer came from this row by way of the same pointers, and the row has no other user.
-        unsafe { T::Layout::store(&self.pointers, index, &buffer.value, &mut changes.lanes) };
+        unsafe { T::Layout::store(&self.pointers, self.skipped + index, &buffer.value, &mut changes.lanes) };
     }
 
     /// Records what a loop over the first `len` rows changed. `None` means that anything may have.

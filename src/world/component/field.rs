@@ -66,14 +66,15 @@ integers!(|bits| bits => bool, u8, u16, u32, i8, i16, i32);
 integers!(|bits| bits as u64 | bits as u64 >> 32 => u64, i64, usize, isize);
 integers!(|bits| bits | bits >> 32 | bits >> 64 | bits >> 96 => u128, i128);
 
-macro_rules! floats {
-    ($($ty:ty: $bits:ty),*) => {$(
+macro_rules! float {
+    (|$flipped:ident: $bits:ty| $narrowed:expr => $ty:ty) => {
         #[expect(unnecessary_transmutes, reason = "unoptimised, `to_bits` is a call for each field of each row")]
         impl Field for $ty {
             #[inline(always)]
             fn difference(self, other: Self) -> u32 {
                 // SAFETY: any bits are a valid integer.
-                unsafe { transmute::<Self, $bits>(self).difference(transmute::<Self, $bits>(other)) }
+                let $flipped = unsafe { transmute::<Self, $bits>(self) ^ transmute::<Self, $bits>(other) };
+                $narrowed
             }
 
             #[inline(always)]
@@ -85,9 +86,10 @@ macro_rules! floats {
                 }
             }
         }
-    )*};
+    };
 }
-floats!(f32: u32, f64: u64);
+float!(|bits: u32| bits => f32);
+float!(|bits: u64| (bits | bits >> 32) as u32 => f64);
 
 /// Implements `Field` by way of another field type that tells the same values apart.
 macro_rules! by_proxy {

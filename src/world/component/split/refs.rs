@@ -47,6 +47,8 @@ pub struct SplitMut<'a, T: Fields> {
     origin: Origin<'a, T>,
 }
 
+/// Its tag is a byte of its own. In the niche of a pointer, LLVM would find out late which variant it is.
+#[repr(u8)]
 enum Origin<'a, T: Fields> {
     /// The buffer of a loop, which scatters it afterwards.
     Loop(&'a mut T),
@@ -54,7 +56,7 @@ enum Origin<'a, T: Fields> {
     ///
     /// The function is always [`StoredRow::put_back`]. As a pointer it is inlined only where the origin is known, and
     /// not into the drop glue. Nothing can force that glue inline, and where it is a call no loop is on SIMD.
-    Row(StoredRow<'a, T>, unsafe fn(StoredRow<'_, T>, T)),
+    Row(StoredRow<'a, T>, unsafe fn(&StoredRow<'_, T>, &T)),
 }
 
 impl<'a, T: Fields> SplitMut<'a, T> {
@@ -69,8 +71,13 @@ impl<'a, T: Fields> SplitMut<'a, T> {
     pub(super) unsafe fn of_row(pointers: &SplitPointers<T>, index: usize, stamp: &Stamp<'a, T, Split>) -> Self {
         // SAFETY: the row holds a value, which has no writer.
         let value = unsafe { T::gather(pointers, index) };
-        let row = StoredRow { old: value, pointers: *pointers, index, stamp: *stamp };
-        Self { value, origin: Origin::Row(row, StoredRow::put_back) }
+        Self {
+            origin: Origin::Row(
+                StoredRow { old: value, pointers: *pointers, index, stamp: *stamp },
+                StoredRow::put_back,
+            ),
+            value,
+        }
     }
 
     /// The buffer that this was made of, without what has been written since.
@@ -117,7 +124,10 @@ impl<T: Fields> Drop for SplitMut<'_, T> {
         match self.origin {
             Origin::Loop(ref mut buffer) => **buffer = self.value,
             // SAFETY: `of_row` took a row that holds `old`, and that has no other user while `self` lives.
-            Origin::Row(row, put_back) => unsafe { put_back(row, self.value) },
+            Origin::Row(ref row, put_back) => unsafe {
+                // The copies that keep `self` in registers only cost time in a build that is not optimised.
+                if cfg!(debug_assertions) { put_back(row, &self.value) } else { put_back(&{ *row }, &{ self.value }) }
+            },
         }
     }
 }
@@ -134,8 +144,8 @@ impl<T: Fields> StoredRow<'_, T> {
     /// # Safety
     /// The row must still hold `old`, and nothing else may be using it.
     #[inline(always)]
-    unsafe fn put_back(row: StoredRow<'_, T>, new: T) {
+    unsafe fn put_back(row: &StoredRow<'_, T>, new: &T) {
         // SAFETY: the row holds `old`, and has no other user.
-        unsafe { scatter(&row.pointers, row.index, &row.old, &new, &row.stamp) };
+        unsafe { scatter(&row.pointers, row.index, &row.old, new, &row.stamp) };
     }
 }
