@@ -79,9 +79,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// Calls `f` for each entity, in a loop compiled for the best instruction set that the CPU has.
     ///
     /// This is the fastest way to iterate. Capture small values with `move`, so that the loop need
-    /// not read them through a pointer, and mark `#[inline]` any longer function that `f` calls.
-    /// If `f` panics, what it had done to a split component of that
-    /// one row is lost.
+    /// not read them through a pointer, and mark `#[inline]` a long function of another module that `f` calls.
+    /// If `f` panics, what it had done to a split component of that one row is lost.
     ///
     /// ```
     /// # use stoa::prelude::*;
@@ -116,7 +115,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline]
     pub fn for_each_lanes(&mut self, f: impl FnMut(D::Lanes<'_>)) {
         // SAFETY: these are the query's own blocks, and it is borrowed exclusively.
-        unsafe { self.run(self.blocks(), &(), EachRun(f)) };
+        unsafe { self.run::<false, _>(self.blocks(), &(), EachRun(f)) };
     }
 
     /// Iterates without writing.

@@ -5,7 +5,7 @@ use std::ptr::NonNull;
 
 use super::lookahead::Lookahead;
 use super::simd::{Kernel, SimdLevel, after_inlining, dispatch};
-use crate::query::matching::{Blocks, Span, Spans};
+use crate::query::matching::{Blocks, Span, Spans, StateOf};
 use crate::query::terms::Footprint;
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::{BLOCK_ROWS, Now};
@@ -13,17 +13,15 @@ use crate::storage::{BLOCK_ROWS, Now};
 /// A lane that nobody reads, for loops under AVX2 that scatter.
 ///
 /// LLVM turns the first store of a field that is changed only sometimes into a masked store, which is
-/// slower on AMD's CPUs than all the rest of the loop. A store to this comes first, and prevents that.
-type DummyLane<'a> = Option<&'a mut [MaybeUninit<u16>; BLOCK_ROWS]>;
+/// slower on AMD's CPUs than all the rest of the loop. A store to this comes first, and prevents that. At other
+/// levels LLVM is let see that nobody reads it, and drops the store.
+type DummyLane<'a> = &'a mut [MaybeUninit<u16>; BLOCK_ROWS];
 
 /// What to do with a span.
 ///
 /// `S` is what the threads of a parallel loop share: the user's closure. Were the body to hold a
 /// reference to it, LLVM would reload its captures for each row, with a gather.
 pub trait LoopBody<D: QueryData, S> {
-    /// Whether it may be fused with other loops. Loops that cannot are spared the code for that.
-    const FUSABLE: bool = false;
-
     /// Returns what changed, or `None` if it cannot tell.
     ///
     /// # Safety
@@ -37,18 +35,16 @@ pub trait LoopBody<D: QueryData, S> {
     ) -> Option<D::Changes>;
 }
 
-struct EachRow<G, const FUSABLE: bool>(G);
+struct EachRow<G>(G);
 
-impl<D: QueryData, S, G: FnMut(&S, D::Item<'_>), const FUSABLE: bool> LoopBody<D, S> for EachRow<G, FUSABLE> {
-    const FUSABLE: bool = FUSABLE;
-
+impl<D: QueryData, S, G: FnMut(&S, D::Item<'_>)> LoopBody<D, S> for EachRow<G> {
     #[inline(always)]
     unsafe fn visit(
         &mut self,
         shared: &S,
         fetch: &D::Fetch<'_>,
         len: usize,
-        mut dummy: DummyLane<'_>,
+        dummy: DummyLane<'_>,
     ) -> Option<D::Changes> {
         let mut changes = D::Changes::default();
         let mut index = 0;
@@ -59,7 +55,7 @@ impl<D: QueryData, S, G: FnMut(&S, D::Item<'_>), const FUSABLE: bool> LoopBody<D
             unsafe {
                 let mut buffer = D::load(fetch, index);
                 self.0(shared, D::loaded_item(fetch, index, &mut buffer));
-                if let Some(dummy) = &mut dummy {
+                if const { D::FOOTPRINT.scatters && !cfg!(debug_assertions) } {
                     dummy.get_unchecked_mut(index).write(1);
                 }
                 D::store(fetch, index, &buffer, &mut changes);
@@ -90,7 +86,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline]
     pub(in crate::query) unsafe fn run_rows<S>(&self, blocks: Blocks<'w>, shared: &S, f: impl FnMut(&S, D::Item<'_>)) {
         // SAFETY: the blocks are of this query's tables, and have no other user.
-        unsafe { self.run(blocks, shared, EachRow::<_, false>(f)) };
+        unsafe { self.run::<false, _>(blocks, shared, EachRow(f)) };
     }
 
     /// [`run_rows`](Self::run_rows), for a loop that may be fused with others.
@@ -101,62 +97,71 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline]
     pub(super) unsafe fn run_fusable<S>(&self, blocks: Blocks<'w>, shared: &S, f: impl FnMut(&S, D::Item<'_>)) {
         // SAFETY: the blocks are of this query's tables, and have no other user.
-        unsafe { self.run(blocks, shared, EachRow::<_, true>(f)) };
+        unsafe { self.run::<true, _>(blocks, shared, EachRow(f)) };
     }
 
-    /// Runs `body` over the rows of `blocks` that pass the filter.
+    /// Runs `body` over the rows of `blocks` that pass the filter. A loop that is not `FUSABLE` with others is spared the
+    /// code for that.
     ///
     /// # Safety
     /// `blocks` must be of this query's world and of tables that it matches. Nothing else may use the query's columns
     /// in them during the call.
     #[inline]
-    pub(in crate::query) unsafe fn run<S, B: LoopBody<D, S>>(&self, blocks: Blocks<'w>, shared: &S, body: B) {
-        let on_unwind = PublishOnUnwind { query: self, blocks };
-        // SAFETY: a query's state is up to date, and matches these blocks. Only the body writes them, a span at a time.
-        let spans = unsafe { Spans::<D, F>::new(blocks, self.state) };
-        dispatch(SpanLoop { spans, now: self.cell.now(), shared, body });
-        std::mem::forget(on_unwind);
+    pub(in crate::query) unsafe fn run<const FUSABLE: bool, S>(
+        &self,
+        blocks: Blocks<'w>,
+        shared: &S,
+        body: impl LoopBody<D, S>,
+    ) {
+        let rows = LentRows { state: self.state, blocks, now: self.cell.now() };
+        dispatch(SpanLoop::<D, F, S, _, FUSABLE> { rows: &rows, shared, body });
+        std::mem::forget(rows);
     }
 }
 
-/// If the closure panics, publishes that anything in the blocks may have changed.
-struct PublishOnUnwind<'a, 'w, D: QueryData, F: QueryFilter> {
-    query: &'a Query<'w, D, F>,
+/// The rows that one loop has to itself, and may write at `now`. The state is up to date, and matches the blocks.
+///
+/// It is dropped only if the closure panics, and then publishes that anything in the blocks may have changed.
+struct LentRows<'w, D: QueryData, F: QueryFilter> {
+    state: &'w StateOf<D, F>,
     blocks: Blocks<'w>,
+    now: Now,
 }
 
-impl<D: QueryData, F: QueryFilter> Drop for PublishOnUnwind<'_, '_, D, F> {
+impl<D: QueryData, F: QueryFilter> Drop for LentRows<'_, D, F> {
     #[cold]
     fn drop(&mut self) {
         for block in self.blocks {
-            // SAFETY: only `run` makes this, for blocks that the query matches and has to itself. The loop has ended.
+            // SAFETY: the state matches the block, which may be written at `now`. Its only user, the loop, has ended.
             unsafe {
-                let span = Span::<D, F>::of_block(block, self.query.state);
-                D::publish(&span.fetch(self.query.cell.now()), span.len, None);
+                let span = Span::<D, F>::of_block(block, self.state);
+                D::publish(&span.fetch(self.now), span.len, None);
             }
         }
     }
 }
 
-/// Only `Query::run` makes one, so its spans may be written at `now`, and nothing else is using them.
-struct SpanLoop<'w, D: QueryData, F: QueryFilter, S, B> {
-    spans: Spans<'w, D, F>,
-    now: Now,
-    shared: &'w S,
+struct SpanLoop<'a, D: QueryData, F: QueryFilter, S, B, const FUSABLE: bool> {
+    rows: &'a LentRows<'a, D, F>,
+    shared: &'a S,
     body: B,
 }
 
-impl<D: QueryData, F: QueryFilter, S, B: LoopBody<D, S>> Kernel for SpanLoop<'_, D, F, S, B> {
+impl<D: QueryData, F: QueryFilter, S, B: LoopBody<D, S>, const FUSABLE: bool> Kernel
+    for SpanLoop<'_, D, F, S, B, FUSABLE>
+{
     const FOOTPRINT: Footprint = D::FOOTPRINT;
 
     #[inline(always)]
     fn run(self, level: SimdLevel) {
-        let Self { mut spans, now, shared, mut body } = self;
+        let Self { rows: &LentRows { state, blocks, now }, shared, mut body } = self;
+        // SAFETY: the state is up to date, and matches these blocks. Only the body writes them, a span at a time.
+        let mut spans = unsafe { Spans::<D, F>::new(blocks, state) };
         let visit = after_inlining(visit_unaliased::<D, S, B> as VisitFn<D, S, B>);
         let mut lane = [MaybeUninit::uninit(); BLOCK_ROWS];
-        let mut dummy = (D::FOOTPRINT.scatters && level == SimdLevel::Avx2 && !cfg!(debug_assertions))
-            .then(|| std::hint::black_box(&mut lane));
-        let mut lookahead = Lookahead::new(B::FUSABLE && spans.fetches_for_others());
+        let hidden = D::FOOTPRINT.scatters && level == SimdLevel::Avx2;
+        let dummy = if hidden { std::hint::black_box(&mut lane) } else { &mut lane };
+        let mut lookahead = Lookahead::new(FUSABLE && spans.fetches_for_others());
         while let Some(span) = lookahead.next(&mut spans) {
             // SAFETY: the fetch covers the span, which has no other user, so its part of each written lane may be
             // borrowed mutably. `visit_written` shows those in the same order each time.
@@ -172,7 +177,7 @@ impl<D: QueryData, F: QueryFilter, S, B: LoopBody<D, S>> Kernel for SpanLoop<'_,
                 let [a, b, c, d, e, f, g, h, i, j, k, l] = &mut lanes;
                 #[rustfmt::skip]
                 let changes = visit(
-                    &mut body, shared, &fetch, span.len, dummy.as_deref_mut(),
+                    &mut body, shared, &fetch, span.len, dummy,
                     a.as_mut(), b.as_mut(), c.as_mut(), d.as_mut(), e.as_mut(), f.as_mut(),
                     g.as_mut(), h.as_mut(), i.as_mut(), j.as_mut(), k.as_mut(), l.as_mut(),
                 );
@@ -195,8 +200,7 @@ type VisitFn<D, S, B> = unsafe fn(
 ) -> Option<<D as QueryData>::Changes>;
 
 /// Runs `body` with the written lanes reached through `&mut` parameters, which is the only way to
-/// tell LLVM that they overlap nothing. It then needs no checks to vectorise, and drops the stores
-/// of fields that the closure left alone.
+/// tell LLVM that they overlap nothing. It then loads each field once, and needs few checks to vectorise.
 ///
 /// # Safety
 /// - `fetch` must cover the first `len` rows, which nothing but the slices may use during the call.

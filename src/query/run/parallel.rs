@@ -30,6 +30,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// world.query::<&mut Age>().par_for_each(|mut age| age.0 += 1);
     /// assert!(world.query::<&Age>().iter().all(|age| age.0 == 1));
     /// ```
+    #[inline]
     #[track_caller]
     pub fn par_for_each(&mut self, f: impl Fn(D::Item<'_>) + Sync) {
         // SAFETY: the blocks are the query's, which is borrowed exclusively, and no two tasks get the same one.
@@ -60,6 +61,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// app.add_systems(FixedUpdate, burn).tick();
     /// assert_eq!(app.world().len(), 1);
     /// ```
+    #[inline]
     #[track_caller]
     pub fn par_for_each_with<S: Sink>(
         &mut self,
@@ -91,6 +93,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// let total = world.query::<&Mass>().par_reduce(|| 0.0, |sum, mass| *sum += mass.0, |a, b| a + b);
     /// assert_eq!(total, 2500.0);
     /// ```
+    #[inline]
     #[track_caller]
     pub fn par_reduce<A: Send>(
         &mut self,

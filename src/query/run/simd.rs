@@ -81,6 +81,7 @@ pub trait Kernel {
     fn run(self, level: SimdLevel);
 }
 
+/// The levels are `#[inline]` so that they are compiled in the caller's codegen unit, where its helpers can be inlined.
 #[inline]
 pub fn dispatch<K: Kernel>(kernel: K) {
     #[cfg(target_arch = "x86_64")]
@@ -118,13 +119,14 @@ pub fn dispatch<K: Kernel>(kernel: K) {
 /// LLVM inlines a long closure only where it has a single caller. If the loop were inlined into
 /// each level first, the closure would have three, and would stay a scalar call. Hiding the loop's
 /// address keeps it in one piece until the closure is inside it. It also keeps rustc from inlining
-/// the loop, which would lose what its parameters say about aliasing. The `long_closure` benchmark
-/// guards both.
+/// the loop, which would lose what its parameters say about aliasing. `scripts/check-simd` guards
+/// both.
 #[inline]
 pub fn after_inlining<T: Copy>(function: T) -> T {
     // Only unrolling makes the indices constant. That comes after what is `#[inline(always)]` has been inlined, and
     // early enough for the inliner to come back to the call.
     let mut slots = [None; 2];
+    #[expect(clippy::manual_slice_fill, reason = "the loop is the point")]
     for slot in &mut slots {
         *slot = Some(function);
     }

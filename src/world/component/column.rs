@@ -179,8 +179,6 @@ impl<T: Component> ColumnReader<T> {
 /// The rows of that range that are in use are the ones that it *covers*.
 pub struct ColumnWriter<'w, T: Component> {
     pointers: Pointers<T>,
-    /// How many rows `pointers` are short of `row`. A lookup would gain nothing by moving each of them there.
-    skipped: usize,
     row: usize,
     stamp: Stamp<'w, T, T::Layout>,
     /// `None` unless `T` is tracked, which the compiler can see.
@@ -236,7 +234,9 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
         } else {
             (None, const { NonNull::dangling() })
         };
-        Self { pointers: column.first_row, skipped: row, row, stamp, ticks, first_tick, now: now.tick }
+        // SAFETY: the lanes are current, and a row that is in use is within them.
+        let pointers = unsafe { advanced::<T>(column.first_row, row) };
+        Self { pointers, row, stamp, ticks, first_tick, now: now.tick }
     }
 
     /// Spares the items that are made from now on the work of stamping lanes that have been stamped so far.
@@ -250,9 +250,6 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
     /// Shows `each` the address and item size of every array that this may write, and lets it replace the address.
     #[inline(always)]
     pub fn visit_lanes(&mut self, each: &mut impl FnMut(&mut NonNull<u8>, usize)) {
-        let skipped = std::mem::take(&mut self.skipped);
-        // SAFETY: the lanes have not moved during `'w`, and `row` is within them.
-        self.pointers = unsafe { advanced::<T>(self.pointers, skipped) };
         T::Layout::visit_lanes(&mut self.pointers, &mut *each);
         if T::Tracking::ON {
             let mut ticks = self.first_tick.cast();
@@ -270,7 +267,7 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
         // A marker is asked for only if `T` is tracked.
         unsafe {
             Mut {
-                value: T::Layout::get_mut(&self.pointers, self.skipped + index, &self.stamp),
+                value: T::Layout::get_mut(&self.pointers, index, &self.stamp),
                 marker: T::Tracking::marker(|| self.marker(index, summaries())),
             }
         }
@@ -288,7 +285,7 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
             if T::Tracking::ON {
                 NonNull::slice_from_raw_parts(self.first_tick, len).as_mut().fill(self.now);
             }
-            T::Layout::lanes_mut(&advanced::<T>(self.pointers, self.skipped), len)
+            T::Layout::lanes_mut(&self.pointers, len)
         }
     }
 
@@ -297,7 +294,7 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
     #[inline(always)]
     pub unsafe fn load(&self, index: usize) -> WriterBuffer<T> {
         // SAFETY: a covered row holds a value, and this one has no writer.
-        WriterBuffer { value: unsafe { T::Layout::load(&self.pointers, self.skipped + index) }, marked: false }
+        WriterBuffer { value: unsafe { T::Layout::load(&self.pointers, index) }, marked: false }
     }
 
     /// # Safety
@@ -320,7 +317,7 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
     pub unsafe fn store(&self, index: usize, buffer: &WriterBuffer<T>, changes: &mut WriterChanges<T>) {
         changes.marked |= buffer.marked;
         // SAFETY: the buffer came from this row by way of the same pointers, and the row has no other user.
-        unsafe { T::Layout::store(&self.pointers, self.skipped + index, &buffer.value, &mut changes.lanes) };
+        unsafe { T::Layout::store(&self.pointers, index, &buffer.value, &mut changes.lanes) };
     }
 
     /// Records what a loop over the first `len` rows changed. `None` means that anything may have.
