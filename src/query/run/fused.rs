@@ -46,7 +46,7 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
         let (state, cell) = (self.state, self.cell);
         let Some(fuse) = fuse else {
             // SAFETY: these are the query's own blocks, and it is borrowed exclusively.
-            return unsafe { self.run_fusable(self.blocks(), &f, call::<D, _>) };
+            return unsafe { self.run_rows(self.blocks(), &f, call::<D, _>) };
         };
         std::hint::cold_path();
         // SAFETY: the query is borrowed exclusively. A parallel loop gives each of its blocks to one task, and
