@@ -1,6 +1,7 @@
 //! Splitting a component changes where its fields are, and nothing else.
 
 use std::fmt::Debug;
+use std::time::Duration;
 
 use stoa::glam::*;
 use stoa::prelude::*;
@@ -129,6 +130,8 @@ fn every_type_of_field_works() {
     round_trip(0.0_f32, -0.0);
     round_trip(0.0_f64, -0.0);
     round_trip(false, true);
+    round_trip(Duration::new(1, 1), Duration::new(1, 2));
+    round_trip(Duration::new(1, 1), Duration::new(1 << 40 | 1, 1));
     round_trip('a', '𝄞');
     round_trip([[0_u16; 3]; 2], [[0; 3], [0, 0, 1]]);
     round_trip(Team::Red, Team::Blue);

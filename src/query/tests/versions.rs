@@ -113,6 +113,25 @@ fn a_split_write_stamps_only_the_lane_and_block_that_changed() {
 }
 
 #[test]
+fn a_for_loop_stamps_a_lane_wherever_its_first_change_comes() {
+    for changed in (0..40).chain([BLOCK_ROWS - 1]) {
+        let stamped = stamped_by(|world, _| {
+            for (row, mut point) in world.query::<(&Row, &mut Point)>() {
+                point.x += 1.0;
+                point.y += if row.0 == BLOCK_ROWS + changed { 1.0 } else { 0.0 };
+            }
+        });
+        assert_eq!(stamped, Stamped { x: vec![0, 1, 2], y: vec![1], ..nothing() }, "row {changed}");
+    }
+}
+
+#[test]
+fn items_that_outlive_their_iterator_stamp_their_own_block() {
+    let stamped = stamped_by(|world, _| Vec::from_iter(world.query::<&mut Point>())[IN_BLOCK_1 + 100].y = 1.0);
+    assert_eq!(stamped, Stamped { y: vec![1], ..nothing() });
+}
+
+#[test]
 fn an_unsplit_write_stamps_the_blocks_that_were_lent() {
     let rows = |blocks: &[usize]| Stamped { row: blocks.into(), ..nothing() };
     assert_eq!(stamped_by(|world, _| world.query::<&mut Row>().for_each(|mut row| row.0 += 1)), rows(&[0, 1, 2]));
