@@ -9,8 +9,7 @@ use std::collections::HashMap;
 use stoa::{BLOCK_ROWS, SystemStats};
 
 /// The systems that consist of one parallel loop.
-const PARALLEL_LOOPS: [&str; 5] =
-    ["hurricanes::wander", "hurricanes::blow", "bots::think", "players::walk", "bombs::place"];
+const PARALLEL_LOOPS: [&str; 4] = ["hurricanes::wander", "hurricanes::blow", "bots::think", "players::walk"];
 
 /// The systems, run conditions and flushes of a tick, in serial order.
 pub struct Graph(Vec<Node>);
