@@ -237,43 +237,16 @@ impl TickLane {
 /// A bit for each tick that is later than `since`. For the `USUAL` number of them, that is a few vector instructions.
 #[inline(always)]
 fn later<const USUAL: usize>(ticks: &[Tick], since: Tick) -> u64 {
-    const { assert!(USUAL.is_multiple_of(GROUP_ROWS)) };
-    match ticks.as_array::<USUAL>() {
-        Some(usual) => {
-            let mut mask = 0;
-            for (index, group) in usual.as_chunks().0.iter().enumerate() {
-                mask |= later_in_group(group, since) << (index * GROUP_ROWS);
-            }
-            mask
+    #[inline(always)]
+    fn bits(ticks: &[Tick], since: Tick) -> u64 {
+        let mut mask = 0;
+        for (bit, tick) in ticks.iter().enumerate() {
+            mask |= u64::from(tick.0 > since.0) << bit;
         }
-        None => later_one_by_one(ticks, since),
+        mask
+    }
+    match ticks.as_array::<USUAL>() {
+        Some(usual) => bits(usual, since),
+        None => bits(ticks, since),
     }
 }
-
-#[inline(always)]
-fn later_one_by_one(ticks: &[Tick], since: Tick) -> u64 {
-    let mut mask = 0;
-    for (bit, tick) in ticks.iter().enumerate() {
-        mask |= u64::from(tick.0 > since.0) << bit;
-    }
-    mask
-}
-
-/// LLVM finds no `movemask` by itself, and takes twice as long.
-#[cfg(target_arch = "x86_64")]
-#[inline(always)]
-fn later_in_group(ticks: &[Tick; GROUP_ROWS], since: Tick) -> u64 {
-    use std::arch::x86_64::{__m128i, _mm_movemask_epi8, _mm_packs_epi16, _mm_packs_epi32};
-
-    // No tick reaches 2^63, so a later one leaves a negative difference. Packing saturates, and so keeps the signs.
-    let mut differences = [0; GROUP_ROWS];
-    for (difference, tick) in differences.iter_mut().zip(ticks) {
-        *difference = (since.0.wrapping_sub(tick.0) >> 32) as u32;
-    }
-    let [a, b, c, d]: [__m128i; 4] = bytemuck::cast(differences);
-    // SAFETY: every x86-64 CPU has these instructions.
-    unsafe { _mm_movemask_epi8(_mm_packs_epi16(_mm_packs_epi32(a, b), _mm_packs_epi32(c, d))) as u64 }
-}
-
-#[cfg(not(target_arch = "x86_64"))]
-use later_one_by_one as later_in_group;
