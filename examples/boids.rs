@@ -68,7 +68,7 @@ fn run(options: Options) -> common::Outcome {
         .add_systems(Startup, hatch)
         .add_systems(FixedUpdate, (find_neighbours, fly).chain())
         .add_layer(Circles::at(field!(Boid, at)).hue(field!(Boid, hue)).fixed_radius(2.0));
-    options.common.run(&mut app, "Boids")
+    options.common.run(&mut app, "Boids", &common::Checkpoints::default())
 }
 
 fn find_neighbours(mut boids: Query<(Entity, &Boid)>, mut flock: ResMut<Flock>) {

@@ -266,7 +266,7 @@ pub mod save {
 
     pub use crate::file::{FileError, FileErrorKind};
     #[cfg(feature = "serde")]
-    pub use crate::save::{SavedGame, SavedTypes};
+    pub use crate::save::{Checkpoint, SavedGame, SavedTypes};
 }
 
 #[cfg(feature = "assets-core")]

@@ -32,12 +32,15 @@ struct Options {
     seconds: Seconds,
 
     /// Save a replay at exit
-    #[arg(long, value_name = "FILE", value_parser = common::parse_output)]
+    #[arg(long, value_name = "FILE", value_parser = common::parse_output, conflicts_with = "resume")]
     record: Option<PathBuf>,
 
     /// Play a replay. Headless, it runs to its end; in a window, you can play on from there
-    #[arg(long, value_name = "FILE", conflicts_with_all = ["bots", "seconds", "seed"])]
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["bots", "seconds", "seed", "resume"])]
     replay: Option<PathBuf>,
+
+    #[command(flatten)]
+    checkpoints: common::Checkpoints,
 
     #[command(flatten)]
     common: common::Options,
@@ -47,7 +50,7 @@ fn main() -> ExitCode {
     common::main(run)
 }
 
-fn run(Options { bots, seconds, record, replay, mut common }: Options) -> common::Outcome {
+fn run(Options { bots, seconds, record, replay, checkpoints, mut common }: Options) -> common::Outcome {
     let replay = replay.map(Replay::load).transpose()?;
     let launch = match &replay {
         Some(replay) => Launch::noted_in(replay)?,
@@ -70,7 +73,7 @@ fn run(Options { bots, seconds, record, replay, mut common }: Options) -> common
         app.record();
     }
 
-    let outcome = common.run(&mut app, view::TITLE);
+    let outcome = common.run(&mut app, view::TITLE, &checkpoints);
     // What was played is kept whatever went wrong, but a run that never began replaces no file.
     if let Some((path, recording)) = record.zip(app.world().recording())
         && (outcome.is_ok() || recording.ticks() > 0)

@@ -5,6 +5,7 @@
 use stoa::prelude::*;
 
 #[derive(Component, Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(soa)]
 pub struct Body {
     pub x: f32,
@@ -15,6 +16,7 @@ pub struct Body {
 
 /// In pixels a tick.
 #[derive(Component, Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(soa)]
 pub struct Move {
     pub vx: f32,
@@ -22,19 +24,23 @@ pub struct Move {
 }
 
 #[derive(Component, Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(soa)]
 pub struct Render {
     pub hue: f32,
 }
 
 #[derive(Component, Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Gravity;
 
 #[derive(Component, Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ColorChange;
 
 /// The box that the balls bounce in.
 #[derive(Component, Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Field {
     pub width: f32,
     pub height: f32,

@@ -10,6 +10,7 @@ const BLAST_RADIUS: f32 = 250.0;
 const BLAST_SPEED: f32 = 18.0;
 
 #[derive(Component, Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(soa)]
 pub struct Bomb {
     pub at: Vec2,

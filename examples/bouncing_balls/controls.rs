@@ -69,7 +69,7 @@ pub fn show_status(
     balls: Query<&Body>,
     time: Res<Time>,
     mut settings: ResMut<Settings>,
-    mut since: Local<(Duration, u64)>,
+    mut since: Scratch<(Duration, u64)>,
 ) {
     let (elapsed, frames) = (time.real().elapsed() - since.0, time.real().steps() - since.1);
     if elapsed >= Duration::from_millis(500) {

@@ -41,6 +41,9 @@ struct Options {
     dump: Option<PathBuf>,
 
     #[command(flatten)]
+    checkpoints: common::Checkpoints,
+
+    #[command(flatten)]
     common: common::Options,
 }
 
@@ -79,6 +82,16 @@ fn run(options: Options) -> common::Outcome {
     app.add_layer(balls.splat(options.splat));
     app.add_layer(Circles::at(field!(Bomb, at)).radius(field!(Bomb, radius)));
 
-    options.common.run(&mut app, controls::TITLE)?;
+    #[cfg(feature = "serde")]
+    name_types(app.saved_types());
+
+    options.common.run(&mut app, controls::TITLE, &options.checkpoints)?;
     options.dump.iter().try_for_each(|path| common::save(path, output::csv(app.world_mut())))
+}
+
+#[cfg(feature = "serde")]
+fn name_types(types: &mut stoa::SavedTypes) {
+    types.component::<Body>("Body").component::<balls::Move>("Move").component::<Render>("Render");
+    types.component::<balls::Gravity>("Gravity").component::<balls::ColorChange>("ColorChange");
+    types.component::<Field>("Field").component::<Bomb>("Bomb").resource::<Radius>("Radius");
 }

@@ -11,6 +11,7 @@ pub const MAX_BALLS: usize = 50_000_000;
 const MARGIN: f32 = 40.0;
 
 #[derive(Resource, Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Radius {
     Fixed(f32),
     Shrinking,

@@ -1,5 +1,6 @@
 //! The command line that the larger examples share, and the running of an app by it.
 
+mod checkpoints;
 mod report;
 #[cfg(target_family = "wasm")]
 mod web;
@@ -9,6 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Duration;
 
+pub use checkpoints::Checkpoints;
 use stoa::prelude::*;
 
 pub type Outcome = Result<(), Box<dyn Error>>;
@@ -59,7 +61,7 @@ impl Options {
     }
 
     /// Runs the app in a window or without one, and then saves what was asked for.
-    pub fn run(&self, app: &mut App, title: &str) -> Outcome {
+    pub fn run(&self, app: &mut App, title: &str, checkpoints: &Checkpoints) -> Outcome {
         app.add_plugin(InputPlugin).insert_resource(Random::new(self.seed));
         if let Some(threads) = self.threads {
             app.threads(threads.into());
@@ -79,7 +81,9 @@ impl Options {
             app.add_plugin(report::record_frames);
         }
 
+        checkpoints.resume(app, !self.is_headless())?;
         app.run()?;
+        checkpoints.write(app)?;
 
         if let Some(path) = &self.report {
             save(path, report::to_json(app.world()))?;

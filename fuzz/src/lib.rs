@@ -1,11 +1,13 @@
 //! What each loader must do with any bytes: refuse them and change nothing, or accept them and leave a game
 //! that runs, saves and loads again. `scripts/fuzz` runs the targets.
 
+#[path = "../../tests/saves/checkpoint_game.rs"]
+mod checkpoint_game;
 #[path = "../../tests/saves/game.rs"]
 mod game;
 
-use stoa::Replay;
 use stoa::prelude::*;
+use stoa::{Checkpoint, Replay};
 
 pub fn binary_save(data: &[u8]) {
     saved_game(mend_frame(data));
@@ -13,6 +15,20 @@ pub fn binary_save(data: &[u8]) {
 
 pub fn text_save(data: &[u8]) {
     saved_game(data.to_vec());
+}
+
+pub fn checkpoint(data: &[u8]) {
+    let mut app = checkpoint_game::in_progress();
+    let before = app.world().checksum();
+    if app.resume(&Checkpoint::from_bytes(mend_frame(data))).is_err() {
+        return assert_eq!(app.world().checksum(), before);
+    }
+    app.world_mut().check_invariants();
+    let mut copy = checkpoint_game::new();
+    copy.resume(&app.checkpoint().unwrap()).unwrap();
+    assert_eq!(copy.world().checksum(), app.world().checksum());
+    app.tick();
+    app.world_mut().check_invariants();
 }
 
 pub fn replay(data: &[u8]) {

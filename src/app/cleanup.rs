@@ -177,6 +177,33 @@ impl World {
     }
 }
 
+#[cfg(feature = "serde")]
+impl World {
+    /// The names of the scoped resources that snapshots hold.
+    ///
+    /// # Errors
+    /// If a clean-up is a callback. It says when that runs.
+    pub(crate) fn simulation_scopes(&self) -> Result<Vec<&'static str>, String> {
+        let mut names = Vec::new();
+        for cleanup in self.get_resource::<Cleanups>().into_iter().flat_map(|all| &all.0) {
+            let Some(resource) = cleanup.resource() else {
+                return Err(cleanup
+                    .scope
+                    .map_or("when the app is dropped".into(), |scope| format!("after {}", scope.name)));
+            };
+            names.extend(self.name_in_simulation(resource.id));
+        }
+        Ok(names)
+    }
+
+    /// Lets every resource that snapshots hold outlast its state.
+    pub(crate) fn clear_simulation_scopes(&mut self) {
+        let mut all = std::mem::take(&mut self.init_resource::<Cleanups>().0);
+        all.retain(|cleanup| cleanup.resource().is_none_or(|resource| self.name_in_simulation(resource.id).is_none()));
+        self.resource_mut::<Cleanups>().0 = all;
+    }
+}
+
 impl Commands<'_> {
     /// Queues [`World::insert_scoped_resource`].
     pub fn insert_scoped_resource<R: Resource>(&mut self, state: impl States, resource: R) {

@@ -1,6 +1,7 @@
-//! What loading a saved game needs of an app.
+//! What saved games and checkpoints need of an app.
 
 use super::{App, NextState, State, States, Time, unhandled};
+use crate::schedule::Schedule;
 use crate::world::World;
 
 impl App {
@@ -11,12 +12,34 @@ impl App {
             unhandled(&error);
         }
     }
+
+    pub(crate) fn ticks_without_frame(&self) -> u32 {
+        self.ticks_without_frame
+    }
+
+    /// The schedules that a snapshot covers, in its order. The fixed one is first.
+    pub(crate) fn world_and_schedules(&mut self) -> (&World, impl Iterator<Item = &mut Schedule>) {
+        self.prepare_schedules();
+        (&self.world, [&mut self.fixed, &mut self.frame].into_iter().chain(&mut self.transitions))
+    }
+}
+
+impl<S: States> State<S> {
+    pub(crate) fn entered(current: S, previous: Option<S>) -> Self {
+        Self { current, previous, entered: true }
+    }
+}
+
+impl<S: States> NextState<S> {
+    pub(crate) fn of(next: Option<S>) -> Self {
+        Self(next)
+    }
 }
 
 impl World {
     /// Sets a state as if it had been entered.
     pub(crate) fn force_state<S: States>(&mut self, current: S, previous: Option<S>, next: Option<S>) {
-        self.insert_resource_as_added(State { current, previous, entered: true });
+        self.insert_resource_as_added(State::entered(current, previous));
         self.insert_resource_as_added(NextState(next));
     }
 

@@ -41,6 +41,8 @@ pub use settings::{Backend, Settings};
 pub use snapshot::{Restored, Snapshot, SnapshotError};
 pub use stages::{Draw, FixedUpdate, Startup, Update, WarmUp};
 pub use states::{DespawnOnExit, NextState, OnEnter, OnExit, State, States, in_state};
+#[cfg(feature = "serde")]
+pub(crate) use time::SavedTime;
 pub use time::{Clock, Time, every};
 
 use crate::schedule::{IntoSystems, Schedule, Stage, StageLabel, SystemError};

@@ -28,7 +28,7 @@ use crate::world::{Difference, World, WorldSnapshot};
 /// ```
 #[derive(Default)]
 pub struct Snapshot {
-    world: WorldSnapshot,
+    pub(crate) world: WorldSnapshot,
     /// The lock only makes it `Sync`, which a `Local` need not be.
     schedules: Mutex<Vec<ScheduleSnapshot>>,
     tick: u64,
@@ -65,6 +65,21 @@ impl Snapshot {
     /// ```
     pub fn diff(&self, other: &Self) -> Option<Difference> {
         self.world.diff(&other.world)
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Snapshot {
+    /// One in which no system has run yet, for a checkpoint to fill in.
+    pub(crate) fn of_world(world: WorldSnapshot, ticks_without_frame: u32) -> Self {
+        Self { world, ticks_without_frame, ..Self::default() }
+    }
+
+    /// For the schedule at this position in [`App::world_and_schedules`].
+    pub(crate) fn schedule_mut(&mut self, position: usize) -> &mut ScheduleSnapshot {
+        let schedules = self.schedules.get_mut().unwrap_or_else(PoisonError::into_inner);
+        schedules.resize_with(schedules.len().max(position + 1), ScheduleSnapshot::default);
+        &mut schedules[position]
     }
 }
 
@@ -210,6 +225,12 @@ impl App {
         if !snapshot.world.is_of(&self.world) {
             return Err(SnapshotError::Foreign);
         }
+        self.restore_then(snapshot, |_| {});
+        Ok(())
+    }
+
+    /// Restores a snapshot of this app, and lets `finish` add to it before anything hears of that.
+    pub(crate) fn restore_then(&mut self, snapshot: &Snapshot, finish: impl FnOnce(&mut World)) {
         self.prepare_schedules();
         let time = *self.world.resource::<Time>();
         let memories = snapshot.schedules.lock().unwrap_or_else(PoisonError::into_inner);
@@ -218,10 +239,10 @@ impl App {
             schedules.enumerate().for_each(|(position, schedule)| schedule.restore(memories.get(position), panics));
             self.ticks_without_frame = snapshot.ticks_without_frame;
             world.resource_mut::<Time>().keep_real_time(&time);
-            world.send_event(Restored { tick: snapshot.tick });
+            finish(world);
+            world.send_event(Restored { tick: world.resource::<Time>().fixed().steps() });
             self.restore_hooks.iter().for_each(|hook| hook(world));
         });
-        Ok(())
     }
 
     #[cfg_attr(

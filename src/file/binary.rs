@@ -15,11 +15,13 @@ const CHECKSUM: usize = 4;
 pub struct BinaryWriter(Vec<u8>);
 
 impl BinaryWriter {
+    #[inline]
     pub fn bytes(&mut self, bytes: &[u8]) {
         self.0.extend_from_slice(bytes);
     }
 
     /// Seven bits to a byte, the lowest first. The top bit says that more follow.
+    #[inline]
     pub fn number(&mut self, number: impl Into<u128>) {
         let mut rest = number.into();
         while rest >= 0x80 {
@@ -39,6 +41,7 @@ impl BinaryWriter {
     }
 
     #[cfg(feature = "serde")]
+    #[inline]
     pub fn written(&self) -> &[u8] {
         &self.0
     }
@@ -48,25 +51,41 @@ impl BinaryWriter {
         self.0.clear();
     }
 
-    /// Puts a number in front of all that was written from `position` on.
+    /// Puts a number in place of the one byte at `position`.
     #[cfg(feature = "serde")]
-    pub fn insert_number(&mut self, position: usize, number: u128) {
-        let end = self.0.len();
-        self.number(number);
-        let length = self.0.len() - end;
-        self.0[position..].rotate_right(length);
+    #[inline]
+    pub fn replace_byte(&mut self, position: usize, number: u128) {
+        if number < 0x80 {
+            self.0[position] = number as u8;
+        } else {
+            let mut bytes = Self::default();
+            bytes.number(number);
+            self.0.splice(position..=position, bytes.0);
+        }
     }
 
     /// The whole file: the header, this body and the checksum.
     pub fn into_file(self, format: &FileFormat, signature: Signature) -> Result<Vec<u8>, FileError> {
-        let (size, body) = (HEADER + self.0.len() + CHECKSUM, self.0);
-        format.check_size(size)?;
-        let mut file = Vec::with_capacity(size);
-        file.extend(
-            signature.into_iter().chain([format.version, body.len() as u32].into_iter().flat_map(u32::to_le_bytes)),
-        );
-        file.extend(body);
+        let mut file = Self::after_header(self.0.len());
+        file.bytes(&self.0);
+        file.seal(format, signature)
+    }
+
+    /// A writer with room for the frame round its body, so that [`seal`](Self::seal) need not copy that.
+    pub fn after_header(expected_len: usize) -> Self {
+        let mut file = Vec::with_capacity(HEADER + expected_len + CHECKSUM);
+        file.resize(HEADER, 0);
+        Self(file)
+    }
+
+    /// The whole file. The writer must come from [`after_header`](Self::after_header).
+    pub fn seal(self, format: &FileFormat, signature: Signature) -> Result<Vec<u8>, FileError> {
+        let mut file = self.0;
+        format.check_size(file.len() + CHECKSUM)?;
+        let words = [format.version, (file.len() - HEADER) as u32].map(u32::to_le_bytes);
+        file[..HEADER].copy_from_slice(&[&signature, words.as_flattened()].concat());
         file.extend(crc32fast::hash(&file).to_le_bytes());
+        file.shrink_to_fit();
         Ok(file)
     }
 }
@@ -98,15 +117,37 @@ impl<'a> BinaryReader<'a> {
         Ok(Self(body))
     }
 
+    #[inline]
     pub fn bytes(&mut self, length: usize) -> Result<&'a [u8], FileError> {
         self.0.split_off(..length).ok_or_else(|| FileError::invalid("the data ends in the middle of a value"))
     }
 
+    #[inline]
     pub fn array<const N: usize>(&mut self) -> Result<[u8; N], FileError> {
         Ok(self.bytes(N)?.as_chunks().0[0])
     }
 
-    pub fn number<N: TryFrom<u128>>(&mut self) -> Result<N, FileError> {
+    /// Takes the last bytes, and leaves those before them.
+    #[cfg(feature = "serde")]
+    pub fn split_off_last(&mut self, length: usize) -> Result<Self, FileError> {
+        let first = self.0.len().checked_sub(length).ok_or_else(|| FileError::invalid("a length is out of range"))?;
+        Ok(Self(self.0.split_off(first..).expect("it is within the bytes")))
+    }
+
+    /// Reads on only if the next byte is one that `wanted` picks.
+    #[inline]
+    pub fn next_if(&mut self, wanted: impl FnOnce(u8) -> bool) -> Option<u8> {
+        let (&byte, rest) = self.0.split_first().filter(|(byte, _)| wanted(**byte))?;
+        self.0 = rest;
+        Some(byte)
+    }
+
+    #[inline]
+    pub fn number<N: TryFrom<u128> + From<u8>>(&mut self) -> Result<N, FileError> {
+        self.next_if(|byte| byte < 0x80).map_or_else(|| self.long_number(), |byte| Ok(byte.into()))
+    }
+
+    fn long_number<N: TryFrom<u128>>(&mut self) -> Result<N, FileError> {
         let out_of_range = || FileError::invalid("a number is out of range");
         let mut number = 0;
         for shift in (0..u128::BITS).step_by(7) {

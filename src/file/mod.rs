@@ -33,6 +33,10 @@ pub struct FileFormat {
 
 impl FileFormat {
     pub fn load<T>(&self, path: &Path, parse: impl FnOnce(&[u8]) -> Result<T, FileError>) -> Result<T, FileError> {
+        parse(&self.read(path)?).map_err(|error| error.in_file(path))
+    }
+
+    pub fn read(&self, path: &Path) -> Result<Vec<u8>, FileError> {
         let bytes = match disk::read(path, self.max_size) {
             Ok(bytes) => bytes.ok_or_else(|| self.too_large()),
             Err(error) => {
@@ -41,7 +45,7 @@ impl FileFormat {
                 Err(FileError::new(kind, format!("cannot read the {}: {error}", self.noun)))
             }
         };
-        bytes.and_then(|bytes| parse(&bytes)).map_err(|error| error.in_file(path))
+        bytes.map_err(|error| error.in_file(path))
     }
 
     /// Writes the file whole or not at all, and never one that is too large to load.

@@ -75,7 +75,7 @@ impl Contents {
     /// Finds dangling and cyclic relations, which would otherwise fail when the world is half loaded.
     pub fn check_relations(&self, types: &SavedTypes, numbers: &EntityNumbers) -> Result<(), FileError> {
         let mut positions = HashMap::default();
-        let mut targets = vec![HashMap::default(); self.columns.len()];
+        let mut targets = vec![Vec::new(); self.columns.len()];
         for &ComponentSlot { entity, column, row } in &self.cells {
             let Some((target, cascades)) = self.columns[column as usize].target(row) else { continue };
             if positions.is_empty() {
@@ -86,24 +86,30 @@ impl Contents {
                 return Err(FileError::invalid(format!("`{name}` of entity {number} points outside the saved game")));
             };
             if cascades {
-                targets[column as usize].insert(entity, target);
+                targets[column as usize].push((entity, target));
             }
         }
 
-        // Each walk removes the links that it follows, so all of them together take linear time.
-        let mut walk = Vec::new();
-        for &ComponentSlot { entity, column, .. } in &self.cells {
-            let mut end = entity;
-            while let Some(target) = targets[column as usize].remove(&end) {
-                walk.push(std::mem::replace(&mut end, target));
-            }
-            if walk.drain(..).any(|passed| passed == end) {
-                let (name, number) = (types.components.entries[column as usize].name, numbers.0[end as usize]);
+        for (links, kind) in targets.into_iter().zip(&types.components.entries) {
+            if let Some(entity) = find_cycle(links) {
+                let (name, number) = (kind.name, numbers.0[entity as usize]);
                 return Err(FileError::invalid(format!("`{name}` makes entity {number} its own ancestor")));
             }
         }
         Ok(())
     }
+}
+
+/// An entity that is its own ancestor, among these sources and their targets.
+pub fn find_cycle<E: Copy + Eq + std::hash::Hash>(links: Vec<(E, E)>) -> Option<E> {
+    let (mut targets, mut walk) = (links.iter().copied().collect::<HashMap<_, _>>(), Vec::new());
+    // Each walk removes the links that it follows, so all of them together take linear time.
+    links.into_iter().find_map(|(mut end, _)| {
+        while let Some(target) = targets.remove(&end) {
+            walk.push(std::mem::replace(&mut end, target));
+        }
+        walk.drain(..).any(|passed| passed == end).then_some(end)
+    })
 }
 
 /// Where one value of the game's types is read from.

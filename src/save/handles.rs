@@ -15,7 +15,15 @@ thread_local! {
 }
 
 pub fn with_assets_of<R>(world: &World, scope: impl FnOnce() -> R) -> R {
-    with_context(&ASSETS, world.get_resource().map(Assets::share), scope)
+    with_assets(assets_of(world), scope)
+}
+
+pub fn assets_of(world: &World) -> Option<Assets> {
+    world.get_resource().map(Assets::share)
+}
+
+pub fn with_assets<R>(assets: Option<Assets>, scope: impl FnOnce() -> R) -> R {
+    with_context(&ASSETS, assets, scope)
 }
 
 #[derive(Deserialize)]

@@ -11,6 +11,7 @@
 
 mod apply;
 mod binary;
+mod checkpoint;
 mod contents;
 #[cfg(feature = "assets-core")]
 mod handles;
@@ -25,6 +26,7 @@ mod write;
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+pub use checkpoint::Checkpoint;
 #[cfg(feature = "assets-core")]
 use handles::with_assets_of;
 pub use types::SavedTypes;

@@ -9,6 +9,8 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use stoa_derive::Resource;
 
+use super::binary::CodecError;
+use super::checkpoint::CheckpointTypes;
 use super::contents::{LoadedColumn, LoadedResource, TypedColumn, ValueInput};
 use super::states::{LoadedState, SavedState};
 use crate::app::{App, DespawnOnExit, States};
@@ -43,6 +45,7 @@ pub struct SavedTypes {
     pub(super) components: Registry<ComponentType>,
     pub(super) resources: Registry<SingletonType<dyn LoadedResource>>,
     pub(super) states: Registry<SingletonType<dyn LoadedState>>,
+    pub(super) checkpoint: CheckpointTypes,
     skipped: Vec<(TypeId, FindComponent)>,
 }
 
@@ -68,6 +71,7 @@ impl SavedTypes {
             index: T::HOOKS.index,
         };
         self.components.add::<T>(name, methods);
+        self.checkpoint.add_component::<T>(name);
         self
     }
 
@@ -96,6 +100,7 @@ impl SavedTypes {
             removable: (TypeId::of::<R>() != TypeId::of::<Random>()).then_some(World::register_resource::<R>),
         };
         self.resources.add::<R>(name, methods);
+        self.checkpoint.add_resource::<R>(name);
         self
     }
 
@@ -111,6 +116,7 @@ impl SavedTypes {
             removable: None,
         };
         self.states.add::<S>(unreserved(name), methods);
+        self.checkpoint.add_state::<S>(name);
         self.add_component::<DespawnOnExit<S>>(intern(format!("stoa::DespawnOnExit<{name}>")))
     }
 
@@ -131,7 +137,8 @@ impl Default for SavedTypes {
     fn default() -> Self {
         let (components, resources, states) =
             (Registry::new("component"), Registry::new("resource"), Registry::new("state"));
-        let mut types = Self { components, resources, states, skipped: Vec::new() };
+        let mut types =
+            Self { components, resources, states, checkpoint: CheckpointTypes::default(), skipped: Vec::new() };
         types.add_component::<Name>("stoa::Name").add_component::<ChildOf>("stoa::ChildOf");
         types.add_component::<Disabled>("stoa::Disabled").add_resource::<Random>("stoa::Random");
         types.add_component::<Transform>("stoa::Transform").add_component::<GlobalTransform>("stoa::GlobalTransform");
@@ -197,7 +204,7 @@ pub struct Registration<M> {
 }
 
 impl<M> Registry<M> {
-    fn new(kind: &'static str) -> Self {
+    pub fn new(kind: &'static str) -> Self {
         Self { kind, entries: Vec::new(), positions: HashMap::default() }
     }
 
@@ -211,8 +218,17 @@ impl<M> Registry<M> {
         self.position(name).ok_or_else(unknown)
     }
 
+    /// The entry for a name that a file uses.
+    pub fn get(&self, name: &str) -> Result<&Registration<M>, CodecError> {
+        self.look_up(name).map(|position| &self.entries[position])
+    }
+
+    pub fn of_type(&self, type_id: TypeId) -> Option<&Registration<M>> {
+        self.entries.iter().find(|entry| entry.type_id == type_id)
+    }
+
     #[track_caller]
-    fn add<T: 'static>(&mut self, name: &'static str, methods: M) {
+    pub fn add<T: 'static>(&mut self, name: &'static str, methods: M) {
         let (type_id, type_name) = (TypeId::of::<T>(), type_name::<T>());
         if let Some(old) = self.entries.iter().find(|old| old.name == name || old.type_id == type_id) {
             assert!(
@@ -230,13 +246,13 @@ impl<M> Registry<M> {
 }
 
 #[track_caller]
-fn unreserved(name: &str) -> &str {
+pub fn unreserved(name: &str) -> &str {
     assert!(!name.starts_with("stoa::"), "the name `{name}` is reserved for Stoa's own types: choose another");
     name
 }
 
 /// Serde wants the name of a field to last for ever. Each is leaked once, however many apps there are.
-fn intern(name: String) -> &'static str {
+pub fn intern(name: String) -> &'static str {
     static NAMES: Mutex<BTreeSet<&str>> = Mutex::new(BTreeSet::new());
 
     let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);

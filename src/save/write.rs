@@ -8,7 +8,7 @@ use super::types::{ComponentType, Registration, Registry, SingletonType};
 use super::{FORMAT, SavedGame, SavedTypes, binary, read, text, with_assets_of};
 use crate::app::Time;
 use crate::file::FileError;
-use crate::storage::{Entity, HashMap, Table};
+use crate::storage::{Entity, Table};
 use crate::world::World;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -170,15 +170,10 @@ impl SerializeEntities<'_> {
     fn order_of(&self, kind: &RegisteredComponent, numbering: &EntityNumbering) -> Vec<i64> {
         let Some(index) = kind.methods.index else { return Vec::new() };
         let tables = self.tables.iter().filter(|table| table.kinds.iter().any(|other| other.name == kind.name));
-        let members = || tables.clone().flat_map(|table| table.entities.iter().copied());
-        // Cosmetic members have no number.
-        let later = |member| index.later_members(self.world, member).filter(|member| !member.is_cosmetic());
-        let followers: HashMap<_, _> = members().filter_map(|member| Some((later(member).next()?, ()))).collect();
-
         let mut order = Vec::new();
-        for first in members().filter(|member| !followers.contains_key(member)) {
+        for group in index.groups(self.world, tables.flat_map(|table| table.entities.iter().copied())) {
             let start = order.len();
-            order.extend([first].into_iter().chain(later(first)).filter_map(|member| numbering.get(member)));
+            order.extend(group.filter_map(|member| numbering.get(member)));
             if order[start..].is_sorted() {
                 order.truncate(start);
             }

@@ -43,6 +43,11 @@ pub use system::{
 
 use graph::{Flattener, Node, NodeKind, OrderEntry};
 use plan::Plan;
+#[cfg(feature = "serde")]
+pub(crate) use {
+    param::{SavedValue, StatePart},
+    snapshot::SystemState,
+};
 
 use crate::world::{Pace, World, WorldId};
 

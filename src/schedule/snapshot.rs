@@ -30,3 +30,50 @@ impl Schedule {
         }
     }
 }
+
+/// One system or run condition, as a checkpoint sees it.
+#[cfg(feature = "serde")]
+pub(crate) struct SystemState<'a>(&'a mut super::graph::Node);
+
+#[cfg(feature = "serde")]
+impl SystemState<'_> {
+    pub fn name(&self) -> &'static str {
+        self.0.name
+    }
+
+    pub fn stage(&self) -> super::StageLabel {
+        self.0.stage
+    }
+
+    pub fn last_run(&mut self) -> Tick {
+        self.0.system_mut().last_run
+    }
+
+    /// One for each of its `Commands`.
+    pub fn leases(&self) -> &[crate::storage::LeaseId] {
+        &self.0.access().queues
+    }
+
+    /// Shows `each` the parts of its parameters' state, in the order of their saved values.
+    pub fn inspect(&mut self, mut each: impl FnMut(super::StatePart<'_>)) {
+        self.0.system_mut().visit_state(&mut StateVisitor::inspecting(&mut each));
+    }
+}
+
+#[cfg(feature = "serde")]
+impl Schedule {
+    /// Each with its position. The schedule must have been prepared.
+    pub fn system_states(&mut self) -> impl Iterator<Item = (usize, SystemState<'_>)> {
+        let nodes = self.nodes.iter_mut().enumerate().filter(|(_, node)| node.kind != super::graph::NodeKind::Dummy);
+        nodes.map(|(position, node)| (position, SystemState(node)))
+    }
+}
+
+#[cfg(feature = "serde")]
+impl ScheduleSnapshot {
+    /// Sets the state of the system at `position`. Each value must be of the type that the system shows in its place.
+    pub fn set(&mut self, position: usize, last_run: Tick, values: Vec<SavedValue>) {
+        self.0.resize_with(self.0.len().max(position + 1), Default::default);
+        self.0[position] = (last_run, values);
+    }
+}

@@ -69,7 +69,7 @@ impl Default for Transform {
 /// ```
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(soa)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]
+#[cfg_attr(feature = "serde", derive(serde::Deserialize), serde(default, deny_unknown_fields))]
 #[non_exhaustive]
 pub struct GlobalTransform {
     /// The position of the entity's origin.
@@ -79,7 +79,6 @@ pub struct GlobalTransform {
     /// The stretch along the entity's own axes.
     pub scale: Vec2,
     /// Where the x and y axes really go before the rotation, less where `scale` takes them.
-    #[cfg_attr(feature = "serde", serde(skip_serializing_if = "is_zero"))]
     shear: [Vec2; 2],
 }
 
@@ -88,6 +87,24 @@ const NO_SHEAR: [Vec2; 2] = [Vec2::ZERO; 2];
 #[inline]
 fn is_zero(shear: &[Vec2; 2]) -> bool {
     *shear == NO_SHEAR
+}
+
+/// A derive would report the shear as skipped, and the whole file would then be read back.
+#[cfg(feature = "serde")]
+impl serde::Serialize for GlobalTransform {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        use serde::ser::SerializeStruct;
+
+        let is_sheared = self.shear.iter().flat_map(Vec2::to_array).any(|number| number.to_bits() != 0);
+        let mut saved = serializer.serialize_struct("GlobalTransform", 3 + usize::from(is_sheared))?;
+        saved.serialize_field("translation", &self.translation)?;
+        saved.serialize_field("rotation", &self.rotation)?;
+        saved.serialize_field("scale", &self.scale)?;
+        if is_sheared {
+            saved.serialize_field("shear", &self.shear)?;
+        }
+        saved.end()
+    }
 }
 
 impl GlobalTransform {

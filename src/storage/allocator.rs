@@ -16,8 +16,8 @@ use super::{Entity, Location, Realm, ReassignedRows, TableId};
 /// A page that is not open, and the generation that its slots will start at.
 #[derive(Clone, Copy)]
 pub(super) struct ClosedPage {
-    page: usize,
-    generation: NonZeroU32,
+    pub page: usize,
+    pub generation: NonZeroU32,
 }
 
 pub(super) struct IdAllocator {
@@ -169,6 +169,12 @@ impl IdAllocator {
         saved.closed_pages.clone_from(&self.closed_pages);
         self.free.save(&mut saved.free);
         saved.alive = self.alive;
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn into_saved(self) -> SavedAllocator {
+        let Self { slots, closed_pages, free, alive, .. } = self;
+        SavedAllocator { slots: slots.into(), closed_pages, free: free.into_saved(), alive }
     }
 
     pub fn restore(&mut self, saved: &SavedAllocator, reassigned: &ReassignedRows) {

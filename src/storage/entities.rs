@@ -5,15 +5,15 @@ use super::{Alias, Entity, FlatSlots, LeaseId, Location, Realm, ReassignedRows, 
 
 /// Hands out entity ids, and knows where each living entity is.
 pub struct Entities {
-    allocators: [IdAllocator; 2],
-    leases: [Vec<Lease>; 2],
+    pub(super) allocators: [IdAllocator; 2],
+    pub(super) leases: [Vec<Lease>; 2],
 }
 
 /// Where the simulation's entities are, and what decides the ids that it will get.
 #[derive(Default)]
 pub struct SavedIds {
-    allocator: SavedAllocator,
-    lease_peaks: Vec<usize>,
+    pub(super) allocator: SavedAllocator,
+    pub(super) lease_peaks: Vec<usize>,
 }
 
 impl Entities {
@@ -157,14 +157,15 @@ impl Entities {
     /// Says how many reassigned rows [`save`](Self::save) will have a use for.
     pub fn begin_save(&self, saved: &SavedIds, reassigned: &mut ReassignedRows) {
         let simulation = &self.allocators[Realm::Simulation as usize];
-        let updates_copy = saved.allocator.slots.is_whole() && simulation.slots.are_worth_saving(simulation.len());
+        let updates_copy =
+            saved.allocator.slots.whole().is_some() && simulation.slots.are_worth_saving(simulation.len());
         reassigned.start(Some(if updates_copy { simulation.slots.rows_worth_following() } else { 0 }));
     }
 
     /// Says how many reassigned rows [`restore`](Self::restore) will have a use for.
     pub fn begin_restore(&self, saved: &SavedIds, reassigned: &mut ReassignedRows) {
         let slots = &self.allocators[Realm::Simulation as usize].slots;
-        reassigned.start(saved.allocator.slots.is_whole().then(|| slots.rows_worth_following()));
+        reassigned.start(saved.allocator.slots.whole().map(|_| slots.rows_worth_following()));
     }
 
     pub fn save(&mut self, saved: &mut SavedIds, reassigned: &ReassignedRows) {

@@ -15,6 +15,8 @@ mod entities;
 mod entity;
 mod epoch;
 mod hints;
+#[cfg(feature = "serde")]
+mod import;
 mod lane;
 mod lease;
 mod maps;
@@ -38,6 +40,8 @@ pub(crate) use entities::{Entities, SavedIds};
 pub use entity::Entity;
 pub(crate) use entity::Realm;
 pub(crate) use hints::{page_hints_help, prefetch, prefetch_bytes, prefetch_for_later, prefetch_page};
+#[cfg(feature = "serde")]
+pub(crate) use import::UnusedIds;
 pub(crate) use lane::Lane;
 pub(crate) use lease::LeaseId;
 pub(crate) use maps::{EdgeMap, HashMap, LocalMap, TypeMap, clear_sparse};

@@ -37,6 +37,15 @@ pub(super) struct TableOrder {
 #[derive(Default)]
 pub struct SavedOrder(SavedStack<TableId>);
 
+#[cfg(feature = "serde")]
+impl FromIterator<TableId> for SavedOrder {
+    fn from_iter<I: IntoIterator<Item = TableId>>(ids: I) -> Self {
+        let mut stack = SharedStack::default();
+        ids.into_iter().for_each(|id| stack.push(id));
+        Self(stack.into_saved())
+    }
+}
+
 impl TableOrder {
     pub fn add_table(&mut self) {
         self.places.push(None);
@@ -58,8 +67,8 @@ impl Tables {
     }
 
     /// Every table that has a place, listed or not, in order.
-    pub fn placed(&self) -> impl Iterator<Item = &Table> {
-        self.order.placed.iter().map(|&id| &self[id])
+    pub fn placed_ids(&self) -> &[TableId] {
+        &self.order.placed
     }
 
     #[inline]

@@ -105,6 +105,11 @@ impl<T: Copy + PartialEq> SharedStack<T> {
         saved.copy_from(&self.items, &mut self.spare);
     }
 
+    #[cfg(feature = "serde")]
+    pub fn into_saved(self) -> SavedStack<T> {
+        self.items
+    }
+
     pub fn restore(&mut self, saved: &SavedStack<T>) {
         self.items.copy_from(saved, &mut self.spare);
     }

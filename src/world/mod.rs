@@ -66,6 +66,13 @@ pub(crate) use stats::short_name;
 use structure::Edit;
 #[cfg(feature = "serde")]
 pub(crate) use structure::{ReservedIds, StagedEntity};
+#[cfg(feature = "serde")]
+pub(crate) use {
+    events::PendingEvents,
+    query_cache::LastRuns,
+    resource::ResourceAge,
+    snapshot::{Scalars, TableBuilder, TablesBuilder},
+};
 
 use crate::storage::{
     ColumnIndex, Entities, Entity, LocalMap, Location, Now, ReorderScratch, Table, TableId, Tables, Tick, Version,

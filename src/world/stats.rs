@@ -49,7 +49,7 @@ impl fmt::Display for TableStats {
 impl World {
     /// Describes every table, in the order that queries visit them.
     pub fn table_stats(&self) -> impl Iterator<Item = TableStats> {
-        self.tables.placed().map(|table| TableStats {
+        self.tables.placed_ids().iter().map(|&id| &self.tables[id]).map(|table| TableStats {
             components: table.columns().iter().map(|column| column.kind.name).collect(),
             len: table.len(),
             capacity: table.capacity(),

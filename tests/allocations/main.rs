@@ -1,5 +1,7 @@
 //! What the library asks of the heap: nothing in a steady frame, and nothing for good.
 
+#[cfg(feature = "serde")]
+mod checkpoints;
 mod meter;
 mod snapshots;
 mod soak;

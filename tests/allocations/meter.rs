@@ -9,6 +9,8 @@ use std::sync::atomic::{AtomicIsize, AtomicUsize, Ordering::Relaxed};
 pub struct Meter {
     pub allocations: AtomicUsize,
     pub bytes_in_use: AtomicIsize,
+    /// The most that `bytes_in_use` has been.
+    pub peak: AtomicIsize,
 }
 
 thread_local! {
@@ -36,7 +38,7 @@ impl Meter {
     fn record(allocations: usize, bytes: isize) {
         if let Some(meter) = METER.get() {
             meter.allocations.fetch_add(allocations, Relaxed);
-            meter.bytes_in_use.fetch_add(bytes, Relaxed);
+            meter.peak.fetch_max(meter.bytes_in_use.fetch_add(bytes, Relaxed) + bytes, Relaxed);
         }
     }
 }
@@ -50,13 +52,19 @@ static ALLOCATOR: Metered = Metered;
 unsafe impl GlobalAlloc for Metered {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         Meter::record(1, layout.size().cast_signed());
-        // SAFETY: the caller's promise.
+        // SAFETY: the system's allocator asks of the layout what this one does.
         unsafe { System.alloc(layout) }
     }
 
     unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
         Meter::record(0, -layout.size().cast_signed());
-        // SAFETY: the caller's promise.
+        // SAFETY: the block came from the system's allocator, with this layout.
         unsafe { System.dealloc(block, layout) }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, size: usize) -> *mut u8 {
+        Meter::record(1, size.cast_signed() - layout.size().cast_signed());
+        // SAFETY: the block came from the system's allocator with this layout, which asks of the size what this one does.
+        unsafe { System.realloc(block, layout, size) }
     }
 }

@@ -6,6 +6,7 @@ use stoa::prelude::*;
 pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 60);
 
 #[derive(States, Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Scene {
     Title,
     Match,

@@ -4,6 +4,7 @@
 
 mod arena;
 mod balls;
+mod checkpoints;
 mod example;
 #[cfg(target_os = "linux")]
 mod lifecycle;

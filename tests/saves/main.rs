@@ -3,6 +3,8 @@
 #[cfg(feature = "assets")]
 mod assets;
 mod bad_files;
+mod checkpoint_game;
+mod checkpoints;
 mod drafts;
 mod editing;
 mod evolution;

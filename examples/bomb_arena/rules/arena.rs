@@ -21,6 +21,7 @@ const MIN_SIDE: u32 = 64;
 
 /// The map is new, and so is everything on it.
 #[derive(Event, Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct ArenaBuilt;
 
 pub fn build(world: &mut World) {

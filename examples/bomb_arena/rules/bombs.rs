@@ -21,6 +21,7 @@ const THROW: f32 = 12.0 * CELL;
 
 /// This is what is drawn. The fuse is apart from it, so that burning uploads nothing.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(soa)]
 pub struct Bomb {
     pub at: Vec2,
@@ -31,15 +32,18 @@ pub struct Bomb {
 }
 
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Fuse(Timer);
 
 /// The cell that a bomb lies in, which has room for only one.
 #[derive(Component, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(key)]
-struct Site(IVec2);
+pub struct Site(IVec2);
 
 /// Word of a new bomb. As over a network, it may come more than once.
 #[derive(Event, Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Placed {
     pub cell: IVec2,
     pub radius: f32,
@@ -47,6 +51,7 @@ pub struct Placed {
 }
 
 #[derive(Event, Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Exploded {
     pub at: Vec2,
     pub radius: f32,
@@ -54,11 +59,13 @@ pub struct Exploded {
 }
 
 #[derive(Event, Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct KnockedOut {
     pub at: Vec2,
 }
 
 #[derive(Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Mine {
     bomb: Entity,
     pub radius: f32,

@@ -18,6 +18,7 @@ const ELBOW_ROOM: f32 = 1.5 * CELL;
 const SIGHT: f32 = 2.5 * CELL;
 
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Bot {
     /// The last that is queued comes first.
     targets: [Vec2; ROUTE_LENGTH],

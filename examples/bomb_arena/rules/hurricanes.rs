@@ -20,6 +20,7 @@ const FORCE: f32 = 90.0 * CELL;
 const EYE: f32 = 0.45;
 
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Hurricane {
     pub at: Vec2,
     pub radius: f32,

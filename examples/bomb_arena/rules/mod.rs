@@ -8,6 +8,8 @@ pub mod bombs;
 pub mod bots;
 pub mod controls;
 pub mod hurricanes;
+#[cfg(feature = "serde")]
+mod names;
 pub mod players;
 pub mod scene;
 pub mod team;
@@ -17,6 +19,7 @@ use stoa::prelude::*;
 
 /// What is chosen before the game starts. With the seed and the actions, it decides all that follows.
 #[derive(Resource, Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rules {
     pub bots: u32,
     pub match_seconds: u32,
@@ -41,6 +44,8 @@ impl Plugin for Rules {
             .insert_state(self.first_scene)
             .add_plugin(controls::bind)
             .add_plugin(scene::add_clocks);
+        #[cfg(feature = "serde")]
+        names::give(app.saved_types());
 
         app.add_systems(Startup, arena::build)
             .add_systems(OnEnter(Scene::Countdown), arena::build.run_if(scene::follows_another))

@@ -16,9 +16,11 @@ const RELOAD_SECONDS: f32 = 1.5;
 
 /// The player whom the camera follows.
 #[derive(Component, Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct You;
 
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(soa)]
 pub struct Body {
     pub at: Vec2,
@@ -27,6 +29,7 @@ pub struct Body {
 
 /// What a player wants to do. The controls write yours, and a bot writes its own.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(soa)]
 pub struct Intent {
     /// At most 1 long.
@@ -36,6 +39,7 @@ pub struct Intent {
 
 /// The seconds that are left of each.
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[component(soa)]
 pub struct Condition {
     pub knocked_out: f32,
@@ -69,12 +73,14 @@ impl Condition {
 
 /// A player has stepped into another cell.
 #[derive(Event, Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Moved {
     pub to: IVec2,
     pub team: Team,
 }
 
 #[derive(Event, Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Respawned {
     pub at: Vec2,
     pub team: Team,

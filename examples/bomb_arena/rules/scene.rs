@@ -10,6 +10,7 @@ use super::Rules;
 pub const COUNTDOWN_SECONDS: u32 = 5;
 
 #[derive(States, Checksum, Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Scene {
     Title,
     Countdown,
@@ -19,6 +20,7 @@ pub enum Scene {
 
 /// What is left of a countdown or a match. In the other scenes, the time until they can be left.
 #[derive(Resource, Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct SceneClock(pub Timer);
 
 impl SceneClock {

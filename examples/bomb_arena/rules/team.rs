@@ -4,6 +4,7 @@ use stoa::Field;
 use stoa::prelude::*;
 
 #[derive(Component, Field, Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Team {
     Foxes,
     Penguins,

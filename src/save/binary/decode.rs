@@ -8,16 +8,32 @@ use crate::save::{FORMAT, too_deep};
 
 /// A file whose frame is sound, and whose shapes have been read.
 pub struct BinaryDocument<'de> {
-    /// Those of all the shapes, end to end.
-    names: Vec<&'de str>,
-    /// Where each shape's names begin, and where the last one's end.
-    bounds: Vec<u32>,
+    shapes: Shapes<'de>,
     values: BinaryReader<'de>,
 }
 
 impl<'de> BinaryDocument<'de> {
     pub fn open(file: &'de [u8]) -> Result<Self, FileError> {
         let mut body = BinaryReader::open(file, &FORMAT, SIGNATURE)?;
+        Ok(Self { shapes: Shapes::read(&mut body)?, values: body })
+    }
+
+    pub fn read<S: DeserializeSeed<'de>>(&self, seed: S) -> Result<S::Value, FileError> {
+        let mut decoder = Decoder::new(&self.shapes, self.values.clone());
+        let value = seed.deserialize(&mut decoder).map_err(|fault| *fault.0)?;
+        decoder.rest.finish().map(|()| value)
+    }
+}
+
+pub struct Shapes<'de> {
+    /// Those of all the shapes, end to end.
+    names: Vec<&'de str>,
+    /// Where each shape's names begin, and where the last one's end.
+    bounds: Vec<u32>,
+}
+
+impl<'de> Shapes<'de> {
+    pub fn read(body: &mut BinaryReader<'de>) -> Result<Self, FileError> {
         let (mut names, mut bounds) = (Vec::new(), vec![0]);
         let shapes = body.count("shapes")?;
         for _ in 0..shapes {
@@ -30,15 +46,10 @@ impl<'de> BinaryDocument<'de> {
             }
             bounds.push(names.len() as u32);
         }
-        Ok(Self { names, bounds, values: body })
+        Ok(Self { names, bounds })
     }
 
-    pub fn read<S: DeserializeSeed<'de>>(&self, seed: S) -> Result<S::Value, FileError> {
-        let mut decoder = Decoder { body: self, rest: self.values.clone(), depth: 0 };
-        let value = seed.deserialize(&mut decoder).map_err(|fault| fault.0)?;
-        decoder.rest.finish().map(|()| value)
-    }
-
+    #[inline]
     fn shape(&self, position: u64) -> Result<&[&'de str]> {
         match usize::try_from(position).ok().and_then(|position| self.bounds.get(position..)) {
             Some(&[start, end, ..]) => Ok(&self.names[start as usize..end as usize]),
@@ -49,20 +60,33 @@ impl<'de> BinaryDocument<'de> {
 
 type Result<T, E = CodecError> = std::result::Result<T, E>;
 
-struct Decoder<'a, 'de> {
-    body: &'a BinaryDocument<'de>,
-    rest: BinaryReader<'de>,
+pub struct Decoder<'a, 'de> {
+    shapes: &'a Shapes<'de>,
+    pub rest: BinaryReader<'de>,
     depth: usize,
 }
 
 impl<'a, 'de> Decoder<'a, 'de> {
+    pub fn new(shapes: &'a Shapes<'de>, rest: BinaryReader<'de>) -> Self {
+        Self { shapes, rest, depth: 0 }
+    }
+
+    #[inline]
     fn head(&mut self) -> Result<(u8, u64)> {
+        match self.rest.next_if(|byte| byte < 0x80) {
+            Some(head) => Ok((head % (1 << kind::BITS), (head >> kind::BITS).into())),
+            None => self.long_head(),
+        }
+    }
+
+    fn long_head(&mut self) -> Result<(u8, u64)> {
         let head: u128 = self.rest.number()?;
         let argument = u64::try_from(head >> kind::BITS).map_err(|_| CodecError::custom("a number is out of range"))?;
         Ok((head as u8 % (1 << kind::BITS), argument))
     }
 
     /// Reads on only if the next value has this head.
+    #[inline]
     fn skip_simple(&mut self, argument: u64) -> Result<bool> {
         let before = self.rest.clone();
         let found = self.head()? == (kind::SIMPLE, argument);
@@ -72,6 +96,7 @@ impl<'a, 'de> Decoder<'a, 'de> {
         Ok(found)
     }
 
+    #[inline]
     fn nested<T>(&mut self, inside: impl FnOnce(&mut Self) -> Result<T>) -> Result<T> {
         if self.depth == MAX_DEPTH {
             return Err(too_deep().into());
@@ -82,6 +107,7 @@ impl<'a, 'de> Decoder<'a, 'de> {
         value
     }
 
+    #[inline]
     fn items<T>(
         &mut self,
         len: usize,
@@ -99,12 +125,19 @@ impl<'a, 'de> Decoder<'a, 'de> {
     }
 
     fn variant(&self, shape: u64) -> Result<BorrowedStrDeserializer<'de, CodecError>> {
-        match self.body.shape(shape)? {
+        match self.shapes.shape(shape)? {
             [name] => Ok(BorrowedStrDeserializer::new(name)),
             _ => Err(CodecError::custom("expected a variant of an enum, found a struct")),
         }
     }
 
+    #[inline]
+    fn record<V: Visitor<'de>>(&mut self, shape: u64, visitor: V) -> Result<V::Value> {
+        let names = self.shapes.shape(shape)?;
+        self.items(names.len(), Some(names), |fields| visitor.visit_map(fields))
+    }
+
+    #[inline(never)]
     fn value<V: Visitor<'de>>(&mut self, head: (u8, u64), visitor: V) -> Result<V::Value> {
         match head {
             (kind::UNSIGNED, value) => visitor.visit_u64(value),
@@ -116,10 +149,7 @@ impl<'a, 'de> Decoder<'a, 'de> {
             (kind::MAP, len) => {
                 self.items(self.rest.check_length(len.into(), "entries")?, None, |all| visitor.visit_map(all))
             }
-            (kind::RECORD, shape) => {
-                let names = self.body.shape(shape)?;
-                self.items(names.len(), Some(names), |fields| visitor.visit_map(fields))
-            }
+            (kind::RECORD, shape) => self.record(shape, visitor),
             (kind::VARIANT, shape) => self.variant(shape)?.deserialize_any(visitor),
             (_, simple::UNIT) => visitor.visit_unit(),
             (_, simple::FALSE) => visitor.visit_bool(false),
@@ -152,7 +182,7 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_, 'de> {
     type Error = CodecError;
 
     forward_to_deserialize_any! {
-        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f32 f64 char str string bytes byte_buf
+        bool i8 i16 i32 i64 i128 u8 u16 u32 u64 u128 f64 char str string bytes byte_buf
         option unit unit_struct seq tuple map identifier ignored_any
     }
 
@@ -161,6 +191,16 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_, 'de> {
         self.value(head, visitor)
     }
 
+    /// The commonest values are told apart from the rest at once.
+    #[inline]
+    fn deserialize_f32<V: Visitor<'de>>(self, visitor: V) -> Result<V::Value> {
+        match self.head()? {
+            (kind::SIMPLE, simple::F32) => visitor.visit_f32(f32::from_le_bytes(self.rest.array()?)),
+            head => self.value(head, visitor),
+        }
+    }
+
+    #[inline]
     fn deserialize_newtype_struct<V: Visitor<'de>>(self, _: &str, visitor: V) -> Result<V::Value> {
         if self.skip_simple(simple::NEWTYPE)? {
             self.nested(|inner| visitor.visit_newtype_struct(inner))
@@ -179,8 +219,10 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_, 'de> {
     }
 
     /// It may have been a tag when it was saved.
+    #[inline]
     fn deserialize_struct<V: Visitor<'de>>(self, _: &str, _: &[&str], visitor: V) -> Result<V::Value> {
         match self.head()? {
+            (kind::RECORD, shape) => self.record(shape, visitor),
             (kind::SIMPLE, simple::UNIT) => self.items(0, None, |fields| visitor.visit_map(fields)),
             head => self.value(head, visitor),
         }
@@ -191,7 +233,9 @@ impl<'de> Deserializer<'de> for &mut Decoder<'_, 'de> {
             (kind::VARIANT, shape) => visitor.visit_enum(self.variant(shape)?),
             (kind::RECORD, shape) => {
                 self.variant(shape)?;
-                self.items(1, Some(self.body.shape(shape)?), |one| visitor.visit_enum(MapAccessDeserializer::new(one)))
+                self.items(1, Some(self.shapes.shape(shape)?), |one| {
+                    visitor.visit_enum(MapAccessDeserializer::new(one))
+                })
             }
             head => self.value(head, visitor),
         }
@@ -209,6 +253,7 @@ struct Items<'d, 'a, 'de> {
 impl<'de> SeqAccess<'de> for Items<'_, '_, 'de> {
     type Error = CodecError;
 
+    #[inline]
     fn next_element_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some(left) = self.left.checked_sub(1) else { return Ok(None) };
         self.left = left;
@@ -223,6 +268,7 @@ impl<'de> SeqAccess<'de> for Items<'_, '_, 'de> {
 impl<'de> MapAccess<'de> for Items<'_, '_, 'de> {
     type Error = CodecError;
 
+    #[inline]
     fn next_key_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<Option<S::Value>> {
         let Some(names) = &mut self.names else { return self.next_element_seed(seed) };
         let Some(name) = names.split_off_first() else { return Ok(None) };
@@ -230,6 +276,7 @@ impl<'de> MapAccess<'de> for Items<'_, '_, 'de> {
         seed.deserialize(BorrowedStrDeserializer::new(name)).map(Some)
     }
 
+    #[inline]
     fn next_value_seed<S: DeserializeSeed<'de>>(&mut self, seed: S) -> Result<S::Value> {
         seed.deserialize(&mut *self.decoder)
     }

@@ -8,8 +8,8 @@ mod encode;
 
 use std::fmt::Display;
 
-pub use decode::BinaryDocument;
-pub use encode::{Fingerprinter, encode};
+pub use decode::{BinaryDocument, Decoder, Shapes};
+pub use encode::{Encoder, Fingerprinter, encode};
 
 use super::FORMAT;
 use crate::file::{FileError, Signature};
@@ -60,23 +60,37 @@ mod simple {
     pub const WIDE_NEGATIVE: u64 = 10;
 }
 
+#[inline]
 fn head(kind: u8, argument: u64) -> u128 {
     u128::from(argument) << kind::BITS | u128::from(kind)
 }
 
-/// Keeps serde's traits off the public error.
+/// Keeps serde's traits off the public error. It is boxed so that a result fits in registers.
 #[derive(Debug, thiserror::Error)]
 #[error(transparent)]
-struct CodecError(#[from] FileError);
+pub struct CodecError(pub Box<FileError>);
+
+impl From<FileError> for CodecError {
+    #[cold]
+    fn from(error: FileError) -> Self {
+        Self(Box::new(error))
+    }
+}
+
+impl From<String> for CodecError {
+    fn from(message: String) -> Self {
+        FileError::invalid(message).into()
+    }
+}
 
 impl serde::ser::Error for CodecError {
     fn custom<T: Display>(message: T) -> Self {
-        Self(FileError::invalid(message.to_string()))
+        message.to_string().into()
     }
 }
 
 impl serde::de::Error for CodecError {
     fn custom<T: Display>(message: T) -> Self {
-        Self(FileError::invalid(message.to_string()))
+        message.to_string().into()
     }
 }

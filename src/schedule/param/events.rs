@@ -8,7 +8,7 @@ use super::{Registrar, Res, ResMut, StateVisitor, SystemParam};
 use crate::query::{SealedSink, Sink, SinkParts};
 use crate::storage::Entity;
 use crate::tasks::Forks;
-use crate::world::{Component, Event, EventQueue, Pace, ResourceId, WorldCell};
+use crate::world::{Component, Event, EventQueue, Pace, ResourceId, World, WorldCell};
 
 /// Receives the [`Event`]s of one type.
 ///
@@ -57,7 +57,7 @@ unsafe impl<E: Event> SystemParam for EventReader<'_, E> {
 
     fn visit_state((_, seen): &mut Self::State, visitor: &mut StateVisitor<'_>) {
         if !E::SNAPSHOT_INFO.transient {
-            visitor.visit(seen);
+            visitor.visit_cursor(seen, World::events_seen::<E>);
         }
     }
 
@@ -208,7 +208,7 @@ unsafe impl<T: Component> SystemParam for RemovedComponents<'_, T> {
     }
 
     fn visit_state((_, seen): &mut Self::State, visitor: &mut StateVisitor<'_>) {
-        visitor.visit(seen);
+        visitor.visit_cursor(seen, World::removals_seen::<T>);
     }
 
     #[inline]

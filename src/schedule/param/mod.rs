@@ -20,6 +20,8 @@ pub use local::{Local, Scratch};
 pub use resource::{Res, ResMut};
 pub use set::ParamSet;
 pub use single::Single;
+#[cfg(feature = "serde")]
+pub use visitor::StatePart;
 pub use visitor::{SavedValue, StateVisitor};
 
 use crate::world::{Pace, World, WorldCell};

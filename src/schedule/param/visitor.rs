@@ -2,6 +2,8 @@
 
 use std::any::Any;
 
+use crate::world::World;
+
 /// A copy of one such part: a `Local`, or a reader's position among events.
 pub type SavedValue = Box<dyn Any + Send>;
 
@@ -9,8 +11,24 @@ pub type SavedValue = Box<dyn Any + Send>;
 pub struct StateVisitor<'a>(VisitMode<'a>);
 
 enum VisitMode<'a> {
-    Save { values: &'a mut Vec<SavedValue>, next: usize },
+    Save {
+        values: &'a mut Vec<SavedValue>,
+        next: usize,
+    },
     Restore(std::slice::Iter<'a, SavedValue>),
+    #[cfg(feature = "serde")]
+    Inspect(&'a mut dyn FnMut(StatePart<'_>)),
+}
+
+/// One such part, for a checkpoint.
+#[cfg(feature = "serde")]
+pub enum StatePart<'a> {
+    Local {
+        value: &'a dyn Any,
+        type_name: &'static str,
+    },
+    /// How many of the pending events a reader has seen. Its saved value is that number, as a `u64`.
+    Cursor(&'a dyn Fn(&World) -> usize),
 }
 
 impl<'a> StateVisitor<'a> {
@@ -22,6 +40,21 @@ impl<'a> StateVisitor<'a> {
     /// A value that is not among `values` goes back to its default.
     pub(in crate::schedule) fn restoring(values: &'a [SavedValue]) -> Self {
         Self(VisitMode::Restore(values.iter()))
+    }
+
+    #[cfg(feature = "serde")]
+    pub(in crate::schedule) fn inspecting(each: &'a mut dyn FnMut(StatePart<'_>)) -> Self {
+        Self(VisitMode::Inspect(each))
+    }
+
+    /// Visits a reader's cursor, which `seen` turns into a count of pending events.
+    #[cfg_attr(not(feature = "serde"), expect(unused_variables, reason = "only checkpoints count"))]
+    pub(super) fn visit_cursor(&mut self, cursor: &mut u64, seen: fn(&World, u64) -> usize) {
+        match &mut self.0 {
+            #[cfg(feature = "serde")]
+            VisitMode::Inspect(each) => each(StatePart::Cursor(&|world| seen(world, *cursor))),
+            _ => self.visit(cursor),
+        }
     }
 
     pub(super) fn visit<T: Default + Clone + Send + 'static>(&mut self, value: &mut T) {
@@ -38,6 +71,8 @@ impl<'a> StateVisitor<'a> {
                 Some(saved) => value.clone_from(saved.downcast_ref().expect(SAME)),
                 None => *value = T::default(),
             },
+            #[cfg(feature = "serde")]
+            VisitMode::Inspect(each) => each(StatePart::Local { value, type_name: std::any::type_name::<T>() }),
         }
     }
 }

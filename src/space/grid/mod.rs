@@ -5,6 +5,8 @@
 //! for each row of cells that it covers.
 
 mod hash;
+#[cfg(feature = "serde")]
+mod saved;
 mod search;
 mod sort;
 

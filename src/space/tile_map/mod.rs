@@ -1,7 +1,7 @@
 //! The cells of a tile map, which are simulation data and know nothing of the GPU.
 
 #[cfg(feature = "serde")]
-mod saved;
+pub(crate) mod saved;
 
 use std::fmt;
 use std::mem::take;
@@ -203,7 +203,7 @@ impl TileMap {
         let difference = hash(index, old) ^ hash(index, tile);
         self.fingerprints[index / BLOCK_CELLS] ^= difference;
         self.fingerprint ^= difference;
-        self.revision += u64::from(old != tile);
+        self.revision = self.revision.wrapping_add(u64::from(old != tile));
         old != tile
     }
 
@@ -245,7 +245,7 @@ impl TileMap {
     pub fn batch<T>(&mut self, paint: impl FnOnce(&mut Self) -> T) -> T {
         let before = self.revision;
         let result = paint(self);
-        self.revision = before + u64::from(self.revision != before);
+        self.revision = before.wrapping_add(u64::from(self.revision != before));
         result
     }
 

@@ -17,8 +17,14 @@ pub struct SavedSlots {
 }
 
 impl SavedSlots {
-    pub fn is_whole(&self) -> bool {
-        self.is_whole
+    pub(in crate::storage) fn whole(&self) -> Option<&Slots> {
+        self.is_whole.then_some(&self.copy)
+    }
+}
+
+impl From<Slots> for SavedSlots {
+    fn from(copy: Slots) -> Self {
+        Self { copy, is_whole: true, open_pages: Vec::new() }
     }
 }
 

@@ -28,6 +28,17 @@ impl Table {
         }
     }
 
+    /// Counts the spare rows of an empty table as those of `entities`.
+    ///
+    /// # Safety
+    /// It must have so many spare rows, and every column of them must have been written.
+    #[cfg(feature = "serde")]
+    pub unsafe fn adopt(&mut self, mut entities: Vec<Entity>) {
+        assert!(self.is_empty());
+        entities.reserve_exact(self.capacity - entities.len());
+        self.entities = entities;
+    }
+
     /// Moves every row to the end of `target`, and leaves in the spare rows what `target` has no column for.
     ///
     /// # Safety

@@ -102,6 +102,19 @@ impl IndexHooks {
         std::iter::successors(Some(member), move |&member| (self.next_after)(world, member)).skip(1)
     }
 
+    /// The groups that all these members of the simulation form, each in its order.
+    pub(crate) fn groups(
+        self,
+        world: &World,
+        members: impl Iterator<Item = Entity> + Clone,
+    ) -> impl Iterator<Item = impl Iterator<Item = Entity>> {
+        let later = move |member| self.later_members(world, member).filter(|member| !member.is_cosmetic());
+        let followers: crate::storage::HashMap<_, _> =
+            members.clone().filter_map(|member| Some((later(member).next()?, ()))).collect();
+        let firsts = members.filter(move |member| !followers.contains_key(member));
+        firsts.map(move |first| [first].into_iter().chain(later(first)))
+    }
+
     /// Sends an entity to the back of its group, if it is in one.
     pub(crate) fn move_last(self, world: &mut World, member: Entity) {
         (self.link)(world, member);

@@ -2,10 +2,14 @@
 //!
 //! Each type has an [`EventQueue`], which is stored as a resource so that systems claim it as they do any other.
 
+#[cfg(feature = "serde")]
+mod export;
 mod rollback;
 
 use std::collections::VecDeque;
 
+#[cfg(feature = "serde")]
+pub use export::{PendingEvents, UnsavedEvents};
 pub use rollback::SavedEvents;
 
 use super::{Component, Hook, Resource, SnapshotInfo, World};
@@ -120,6 +124,12 @@ impl<E> EventQueue<E> {
         self.windows[Pace::Fixed as usize] = ReadWindow { start: self.end(), next_start: self.end() };
     }
 
+    /// How many of the pending events that are `kept` come before the one with this number.
+    fn count_before(&self, number: u64, kept: impl Fn(&E) -> bool) -> usize {
+        let before = number.clamp(self.oldest, self.end()) - self.oldest;
+        self.events.iter().take(before as usize).filter(|event| kept(event)).count()
+    }
+
     fn begin_pass(&mut self, pace: Pace) {
         self.windows[pace as usize] =
             ReadWindow { start: self.windows[pace as usize].next_start, next_start: self.end() };
@@ -190,6 +200,17 @@ impl World {
         self.events.watch_removals(component, pace)
     }
 
+    /// How many of the pending events a reader has seen, if it has seen those numbered below `cursor`.
+    pub(crate) fn events_seen<E: Event>(&self, cursor: u64) -> usize {
+        self.resource::<EventQueue<E>>().count_before(cursor, |_| true)
+    }
+
+    /// The same for the pending removals from simulation entities.
+    pub(crate) fn removals_seen<T: Component>(&self, cursor: u64) -> usize {
+        let log = self.events.removals.iter().find(|(component, _)| Some(*component) == self.components.id::<T>());
+        log.map_or(0, |(_, log)| log.count_before(cursor, is_simulated))
+    }
+
     /// Starts a tick, or the per-frame part of a frame, and drops the events that nobody can read any more.
     pub(crate) fn begin_pass(&mut self, pace: Pace) {
         self.pace = pace;
@@ -206,4 +227,8 @@ impl Hook<'_> {
     pub fn send_event<E: Event>(&mut self, event: E) {
         self.world.send_event(event);
     }
+}
+
+fn is_simulated(entity: &Entity) -> bool {
+    !entity.is_cosmetic()
 }

@@ -11,6 +11,8 @@ type AnyQueue = Box<dyn Any + Send + Sync>;
 /// What a snapshot or a load needs to know of an event's type.
 #[derive(Clone, Copy)]
 pub struct QueueMethods {
+    #[cfg(feature = "serde")]
+    pub(super) describe: fn(&World) -> super::UnsavedEvents,
     find_uncloneable: fn(&World) -> Option<&'static str>,
     save: fn(&World, &mut Option<AnyQueue>),
     restore: fn(&mut World, Option<&AnyQueue>),
@@ -20,8 +22,8 @@ pub struct QueueMethods {
 
 #[derive(Default)]
 pub struct SavedEvents {
-    queues: Vec<Option<AnyQueue>>,
-    removals: Vec<EventQueue<Entity>>,
+    pub(super) queues: Vec<Option<AnyQueue>>,
+    pub(super) removals: Vec<EventQueue<Entity>>,
 }
 
 impl QueueMethods {
@@ -32,6 +34,8 @@ impl QueueMethods {
             (E::SNAPSHOT_INFO.cloner.expect("a pending event is `Clone`").clone)(event)
         }
         (!E::SNAPSHOT_INFO.transient).then_some(Self {
+            #[cfg(feature = "serde")]
+            describe: super::UnsavedEvents::of::<E>,
             find_uncloneable: |world| {
                 let pending = !world.resource::<EventQueue<E>>().events.is_empty();
                 (pending && E::SNAPSHOT_INFO.cloner.is_none()).then(type_name::<E>)

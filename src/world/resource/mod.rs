@@ -1,11 +1,15 @@
 //! Resources: the values of which a world has at most one of each type.
 
+#[cfg(feature = "serde")]
+mod export;
 mod snapshot;
 
 use std::any::{Any, TypeId, type_name};
 
 use crate::world::cell::SyncCell;
-pub(super) use snapshot::{ResourceMethods, SavedResource};
+#[cfg(feature = "serde")]
+pub(crate) use export::ResourceAge;
+pub(super) use snapshot::{ResourceMethods, SavedResources};
 
 use crate::storage::{BorrowFlag, FirstPanic, Tick, TypeMap};
 use crate::world::{Hook, SnapshotInfo, World};

@@ -13,15 +13,22 @@ type Value = dyn Any + Send + Sync;
 pub struct ResourceMethods {
     pub name: &'static str,
     pub coverage: &'static [(&'static str, bool)],
-    transient: bool,
+    pub transient: bool,
+    /// Whether two equal runs must agree on it. If not, it belongs to the process.
+    #[cfg(feature = "serde")]
+    pub is_checked: bool,
     /// Makes a place hold a clone of a resource, reusing its memory.
-    clone_to: Option<fn(&StoredResource, &mut Option<StoredResource>)>,
+    pub(super) clone_to: Option<fn(&StoredResource, &mut Option<StoredResource>)>,
     pub checksum: fn(&Value) -> Option<u64>,
 }
 
-pub struct SavedResource {
-    methods: ResourceMethods,
-    content: Option<StoredResource>,
+/// By id.
+#[derive(Default)]
+pub struct SavedResources(pub(super) Vec<SavedResource>);
+
+pub(super) struct SavedResource {
+    pub methods: ResourceMethods,
+    pub content: Option<StoredResource>,
 }
 
 impl ResourceMethods {
@@ -30,6 +37,8 @@ impl ResourceMethods {
             name: type_name::<R>(),
             coverage: R::SNAPSHOT_INFO.coverage,
             transient: R::SNAPSHOT_INFO.transient,
+            #[cfg(feature = "serde")]
+            is_checked: !R::SNAPSHOT_INFO.name.is_empty(),
             clone_to: R::SNAPSHOT_INFO.cloner.map(|_| clone_to::<R> as _),
             checksum: |value| {
                 let checksum = Digest::made_by(|digest| {
@@ -41,7 +50,7 @@ impl ResourceMethods {
         }
     }
 
-    fn copy(&self, from: Option<&StoredResource>, to: &mut Option<StoredResource>) {
+    pub(super) fn copy(&self, from: Option<&StoredResource>, to: &mut Option<StoredResource>) {
         match from {
             _ if self.transient => {}
             Some(from) => self.clone_to.expect("the resource is `Clone`")(from, to),
@@ -64,9 +73,9 @@ fn clone_to<R: Resource>(from: &StoredResource, to: &mut Option<StoredResource>)
     }
 }
 
-impl SavedResource {
-    pub fn get(&self) -> Option<(&ResourceMethods, &Value)> {
-        Some((&self.methods, &*self.content.as_ref()?.value))
+impl SavedResources {
+    pub(in crate::world) fn iter(&self) -> impl Iterator<Item = (&ResourceMethods, &Value)> {
+        self.0.iter().filter_map(|saved| Some((&saved.methods, &*saved.content.as_ref()?.value)))
     }
 }
 
@@ -82,7 +91,7 @@ impl World {
         self.simulation_resources().find(|(methods, _)| methods.clone_to.is_none()).map(|(methods, _)| methods.name)
     }
 
-    pub(in crate::world) fn save_resources(&mut self, saved: &mut Vec<SavedResource>) {
+    pub(in crate::world) fn save_resources(&mut self, SavedResources(saved): &mut SavedResources) {
         let slots = self.resources.slots_mut();
         saved.extend(slots[saved.len()..].iter().map(|slot| SavedResource { methods: slot.methods, content: None }));
         for (ResourceSlot { methods, content, .. }, saved) in slots.iter_mut().zip(saved) {
@@ -90,7 +99,11 @@ impl World {
         }
     }
 
-    pub(in crate::world) fn restore_resources(&mut self, saved: &[SavedResource], panics: &mut FirstPanic) {
+    pub(in crate::world) fn restore_resources(
+        &mut self,
+        SavedResources(saved): &SavedResources,
+        panics: &mut FirstPanic,
+    ) {
         for (position, ResourceSlot { methods, content, .. }) in self.resources.slots_mut().iter_mut().enumerate().rev()
         {
             let saved = saved.get(position).and_then(|saved| saved.content.as_ref());

@@ -54,7 +54,7 @@ impl WorldSnapshot {
     pub fn checksum(&self) -> u64 {
         // SAFETY: those are the methods of these tables, and a snapshot is written only through `&mut`.
         let tables = unsafe { of_tables(self.tables.occupied(), |component| self.methods(component)) };
-        let resources = self.resources.iter().filter_map(|saved| saved.get());
+        let resources = self.resources.iter();
         combine(tables, resources.filter_map(|(methods, value)| (methods.checksum)(value)), self.indexes.iter())
     }
 

@@ -76,7 +76,7 @@ impl WorldSnapshot {
     }
 
     fn resource_checksums(&self) -> impl Iterator<Item = (&'static str, u64)> {
-        let resources = self.resources.iter().filter_map(|saved| saved.get());
+        let resources = self.resources.iter();
         resources.filter_map(|(methods, value)| Some((methods.name, (methods.checksum)(value)?)))
     }
 

@@ -8,6 +8,8 @@
 //!
 //! Whatever a row needs is cloned before anything changes, and what it replaces is dropped last.
 
+#[cfg(feature = "serde")]
+mod build;
 mod checksum;
 mod diff;
 mod staged;
@@ -15,14 +17,17 @@ mod tables;
 
 use std::sync::{Mutex, PoisonError};
 
+#[cfg(feature = "serde")]
+pub use build::{TableBuilder, TablesBuilder};
 pub use diff::Difference;
 
 use super::component::ColumnMethods;
 use super::events::SavedEvents;
 use super::index::IndexCopies;
-use super::resource::SavedResource;
+use super::query_cache::LastRuns;
+use super::resource::SavedResources;
 use super::{Pace, SkippedCommands, World, WorldId};
-use crate::storage::{FirstPanic, Now, ReassignedRows, SavedIds, Table, Tick, Transfer, Version};
+use crate::storage::{FirstPanic, Now, ReassignedRows, SavedIds, Table, Transfer, Version};
 
 #[derive(Default)]
 pub struct WorldSnapshot {
@@ -35,18 +40,18 @@ pub struct WorldSnapshot {
     /// By component id.
     columns: Vec<ColumnMethods>,
     indexes: IndexCopies,
-    resources: Vec<SavedResource>,
-    events: SavedEvents,
-    query_last_runs: Vec<Tick>,
+    pub resources: SavedResources,
+    pub events: SavedEvents,
+    pub queries: LastRuns,
     scalars: Option<Scalars>,
 }
 
 /// The rest of what a simulation can observe.
 #[derive(Clone, Copy)]
-struct Scalars {
-    pace: Pace,
-    entity_limit: usize,
-    skipped: SkippedCommands,
+pub struct Scalars {
+    pub pace: Pace,
+    pub entity_limit: usize,
+    pub skipped: SkippedCommands,
 }
 
 /// The memory that a world keeps between snapshots and restores.
@@ -96,9 +101,8 @@ impl World {
         })
         .resume();
 
-        saved.query_last_runs.clone_from(&self.queries.last_runs);
-        saved.scalars =
-            Some(Scalars { pace: self.pace, entity_limit: self.entity_limit, skipped: self.deferred.skipped });
+        self.queries.save(&mut saved.queries);
+        saved.scalars = Some(self.scalars());
         self.mark_synced(saved);
         saved.world = Some(self.id);
     }
@@ -123,9 +127,7 @@ impl World {
             world.restore_resources(&saved.resources, panics);
             world.restore_events(&saved.events, panics);
 
-            for (position, last_run) in world.queries.last_runs.iter_mut().enumerate() {
-                *last_run = saved.query_last_runs.get(position).copied().unwrap_or(Tick::NEVER);
-            }
+            world.queries.restore(&saved.queries);
             Scalars { pace: world.pace, entity_limit: world.entity_limit, skipped: world.deferred.skipped } =
                 saved.scalars.expect("the snapshot is whole");
             world.mark_synced(saved);
@@ -133,6 +135,10 @@ impl World {
             world.release_orphans();
         });
         self.finish_operation(panics);
+    }
+
+    pub(crate) fn scalars(&self) -> Scalars {
+        Scalars { pace: self.pace, entity_limit: self.entity_limit, skipped: self.deferred.skipped }
     }
 
     /// Lends out the scratch memory, and then drops whatever has been left in it.

@@ -23,6 +23,18 @@ pub(super) struct SavedTables {
 }
 
 impl SavedTables {
+    /// `twins` must have rows, and be in `order`.
+    #[cfg(feature = "serde")]
+    pub fn new(twins: Vec<(TableId, Table)>, order: SavedOrder) -> Self {
+        let bytes = twins.iter().map(|(_, twin)| twin.capacity() * twin.row_bytes() + TABLE_BYTES).sum();
+        Self { occupied: twins.iter().map(|(id, _)| *id).collect(), twins: twins.into_iter().collect(), order, bytes }
+    }
+
+    #[cfg(feature = "serde")]
+    pub fn twin(&self, id: TableId) -> Option<&Table> {
+        self.twins.get(&id)
+    }
+
     pub fn occupied(&self) -> impl Iterator<Item = &Table> {
         self.occupied.iter().map(|id| &self.twins[id])
     }

@@ -28,6 +28,7 @@ pub struct Trace(pub Vec<String>);
 
 #[derive(Component, Clone, Copy, Debug)]
 #[component(soa)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Body {
     x: f32,
     speed: f32,
@@ -36,14 +37,17 @@ struct Body {
 
 #[derive(Component, Clone, Debug)]
 #[component(track, on_remove = mourn)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Bag(Vec<u32>);
 
 #[derive(Component, Clone, Debug, PartialEq, Eq, Hash)]
 #[component(key)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Team(u32);
 
 #[derive(Component, Clone, Copy)]
 #[component(relation)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Follows(Entity);
 
 #[derive(Component, Default)]
@@ -51,9 +55,11 @@ struct Follows(Entity);
 struct Glow(#[expect(dead_code, reason = "it is only there to be dropped")] Box<u8>);
 
 #[derive(Resource, Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Weather(String);
 
 #[derive(Event, Clone, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Died(Entity);
 
 pub fn new(threads: usize) -> App {
@@ -63,7 +69,17 @@ pub fn new(threads: usize) -> App {
     app.add_systems(FixedUpdate, (advance, wound, spawn(1), spawn(2), rearrange, score));
     app.add_systems(FixedUpdate, (watch, watch.run_if(every(Duration::from_millis(70))), watch_world));
     app.add_systems(Update, (watch, sparkle));
+    #[cfg(feature = "serde")]
+    name_types(app.saved_types());
     app
+}
+
+#[cfg(feature = "serde")]
+fn name_types(types: &mut stoa::SavedTypes) {
+    types.component::<Body>("Body").component::<Bag>("Bag").component::<Team>("Team").component::<Follows>("Follows");
+    types.component::<Tag<0>>("Tag0").component::<Tag<1>>("Tag1").component::<Tag<2>>("Tag2");
+    types.component::<Health>("Health").transient::<Glow>("Glow").event::<Died>("Died");
+    types.resource::<Score>("Score").resource::<Weather>("Weather").state::<Scene>("Scene");
 }
 
 impl Step {

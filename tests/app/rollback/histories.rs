@@ -15,6 +15,9 @@ enum Move {
     Play(Step),
     Save(usize),
     Load(usize),
+    /// Goes on from a checkpoint, in a new app on so many threads that has played these steps of its own.
+    #[cfg(feature = "serde")]
+    Resume(usize, [Option<Step>; 3]),
 }
 
 fn step() -> impl Strategy<Value = Step> {
@@ -60,6 +63,16 @@ fn check(moves: impl IntoIterator<Item = Move>, threads: usize) {
                 go_back(&mut app, snapshot);
                 (history, *trace(&mut app)) = (steps.clone(), lines.clone());
             }
+            #[cfg(feature = "serde")]
+            Move::Resume(threads, past) => {
+                let mut heir = game::new(threads);
+                past.iter().flatten().for_each(|step| step.apply(&mut heir));
+                heir.resume(&app.checkpoint().unwrap()).unwrap();
+                heir.world_mut().check_invariants();
+                assert_eq!(heir.world().checksum(), app.world().checksum());
+                std::mem::swap(trace(&mut heir), trace(&mut app));
+                (app, slots) = (heir, Default::default());
+            }
         }
     }
 
@@ -91,6 +104,16 @@ proptest! {
     ) {
         let play = |steps: Vec<Step>| steps.into_iter().map(Move::Play);
         check(play(before).chain([Move::Save(0)]).chain(play(wrong)).chain([Move::Load(0)]).chain(play(after)), threads);
+    }
+
+    #[cfg(feature = "serde")]
+    #[test]
+    fn a_game_goes_on_from_a_checkpoint_as_if_it_had_not_stopped(
+        stretches in vec((vec(any_move(), 0..16), 1..4_usize, proptest::array::uniform3(proptest::option::of(step()))), 1..4),
+        last in vec(any_move(), 0..16),
+    ) {
+        let stretches = stretches.into_iter().flat_map(|(moves, threads, past)| moves.into_iter().chain([Move::Resume(threads, past)]));
+        check(stretches.chain(last), 1);
     }
 
     #[test]

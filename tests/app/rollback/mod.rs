@@ -12,12 +12,15 @@ use stoa::prelude::*;
 
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(track)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Health(u32);
 
 #[derive(Component, Clone, Copy)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Tag<const N: u8>;
 
 #[derive(Resource, Clone, Debug, PartialEq)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 struct Score(u32);
 
 fn new_app() -> App {
