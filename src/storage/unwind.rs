@@ -4,8 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
 /// Panics without printing, where the scheduler will catch it and panic anew with the name of the system.
 #[cold]
 pub fn fail_system(message: String) -> ! {
-    assert!(cfg!(panic = "unwind"), "{message}");
-    resume_unwind(Box::new(message))
+    if cfg!(panic = "unwind") { resume_unwind(Box::new(message)) } else { panic!("{message}") }
 }
 
 /// Holds back a panic in the user's code until the operation that called it is complete.
