@@ -10,7 +10,7 @@ twins! {
         => "neither a component nor a bundle";
     a_system_is_send:
         "fn f(n: «Rc|Arc»<u8>) { add(move || assert!(*n > 0)) }"
-        => "captures must be `Send + 'static`";
+        => "cannot be sent between threads";
     a_local_is_send: "fn f() { add(|_: Local<«Rc|Arc»<u8>>| ()) }" => "is not a system";
     a_command_is_send:
         "fn f(mut c: Commands, n: «Rc|Arc»<u8>) { c.queue(move |_| drop(n)) }"
@@ -73,8 +73,16 @@ twins! {
         => "unless the only one is `&mut World`";
     a_row_system_writes_no_resource:
         "fn system(_: &Whole, _: «ResMut|Res»<Score>) {} fn f() { add(system) }"
-        => "is not a system";
-    a_system_returns_no_answer: "fn system() «-> bool { true }|{}» fn f() { add(system) }" => "is not a system";
+        => "ResMut<'_, Score>` cannot be an argument";
+    a_bad_argument_is_named_in_a_tuple_too:
+        "fn system(_: Res<Score>, _: «u32|Local<u32>») {} fn f() { add((|| (), system)) }"
+        => "`u32` cannot be an argument";
+    a_row_system_takes_no_component_by_value:
+        "fn system(_: «|&»Whole) {} fn f() { add(system) }"
+        => "`Whole` cannot be the first argument";
+    a_system_returns_no_answer:
+        "fn system() «-> bool { true }|{}» fn f() { add(system) }"
+        => "a system cannot return `bool`";
     a_condition_returns_an_answer:
         "fn condition() «{}|-> bool { true }» fn f() { add((|| ()).run_if(condition)) }"
         => "bool";

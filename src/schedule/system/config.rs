@@ -167,7 +167,6 @@ impl IntoSystems<()> for Systems {
 
 pub struct SystemMarker;
 
-#[diagnostic::do_not_recommend]
 impl<S: IntoSystem<Output, M>, Output: SystemOutput, M> IntoSystems<(SystemMarker, Output, M)> for S {
     fn into_systems(self) -> Systems {
         Systems::new(SystemTree::One(self.into_system(Output::into_outcome)))

@@ -16,7 +16,7 @@ pub type SystemOutcome = Result<bool, Box<dyn Error + Send + Sync>>;
 /// This trait cannot be implemented outside of Stoa.
 #[diagnostic::on_unimplemented(
     message = "a system cannot return `{Self}`",
-    note = "return `()` or `Result<(), E>`; a function that returns `bool` goes in `run_if`"
+    note = "return `()` or `Result<(), E>`; a function that returns `bool` is not a system but a condition, for `run_if`"
 )]
 pub trait SystemOutput: Sealed + 'static {
     #[doc(hidden)]
@@ -62,14 +62,20 @@ impl SystemOutput for <fn() -> ! as Returns>::Output {
 /// `&mut World` alone, or one of up to 12 [`RowParam`](crate::RowParam)s.
 ///
 /// `Marker` only tells the kinds apart, and is always inferred. This trait cannot be implemented outside of Stoa.
+#[diagnostic::on_unimplemented(message = "`{Self}` is not a system")]
+pub trait IntoSystem<Output, Marker>: Send + Sized + 'static {
+    #[doc(hidden)]
+    fn into_system(self, interpret: impl Fn(Output) -> SystemOutcome + Send + 'static) -> System;
+}
+
+/// A function of one of the three kinds that can be a system.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not a system",
     note = "every argument must be a system parameter, such as `Query<&T>` or `Res<R>`, unless the only one is `&mut World`",
     note = "a function of one row starts with `&T` or `&mut T`, may also take filters, `Res` and `Single<&T>`, and returns nothing"
 )]
-pub trait IntoSystem<Output, Marker>: Send + Sized + 'static {
-    #[doc(hidden)]
-    fn into_system(self, interpret: impl Fn(Output) -> SystemOutcome + Send + 'static) -> System;
+pub trait EraseFunction<Output, Marker> {
+    fn erase(self, interpret: impl Fn(Output) -> SystemOutcome + Send + 'static) -> System;
 }
 
 /// A system whose types are erased.
@@ -150,12 +156,12 @@ macro_rules! function_system {
     ($($param:ident $i:tt),*) => {
         // The first bound lets the parameter types be inferred; the second makes the function
         // accept any lifetime, so that it cannot keep what it is lent.
-        impl<Function: Send + 'static, Output, $($param: SystemParam + 'static),*> IntoSystem<Output, fn($($param),*)> for Function
+        impl<Function: Send + 'static, Output, $($param: SystemParam + 'static),*> EraseFunction<Output, fn($($param),*)> for Function
         where
             for<'a> &'a mut Function: FnMut($($param),*) -> Output + FnMut($($param::Item<'_>),*) -> Output,
         {
             #[allow(unused_variables, reason = "no parameters")]
-            fn into_system(mut self, interpret: impl Fn(Output) -> SystemOutcome + Send + 'static) -> System {
+            fn erase(mut self, interpret: impl Fn(Output) -> SystemOutcome + Send + 'static) -> System {
                 /// Picks the second of the two bounds.
                 #[inline(always)]
                 fn call<Output, $($param),*>(mut function: impl FnMut($($param),*) -> Output, params: ($($param,)*)) -> Output {
@@ -170,8 +176,10 @@ for_each_tuple!(function_system);
 
 pub struct ExclusiveMarker;
 
-impl<Function: FnMut(&mut World) -> Output + Send + 'static, Output> IntoSystem<Output, ExclusiveMarker> for Function {
-    fn into_system(mut self, interpret: impl Fn(Output) -> SystemOutcome + Send + 'static) -> System {
+impl<Function: FnMut(&mut World) -> Output + Send + 'static, Output> EraseFunction<Output, ExclusiveMarker>
+    for Function
+{
+    fn erase(mut self, interpret: impl Fn(Output) -> SystemOutcome + Send + 'static) -> System {
         System::new::<Self>(SystemFn::Exclusive(Box::new(move |world| interpret(self(world)))))
     }
 }

@@ -4,6 +4,7 @@
 //! erased. [`config`] groups systems and gives them ordering and run conditions. Once it is in a schedule, each is a
 //! [`SystemInstance`], which catches its errors and panics and remembers when it last ran.
 
+mod arguments;
 mod conditions;
 mod config;
 mod function;

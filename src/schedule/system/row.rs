@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 
-use super::function::{IntoSystem, System, SystemOutcome, shared};
+use super::function::{EraseFunction, System, SystemOutcome, shared};
 use super::inline_copy::InlineCopy;
 use crate::query::{Added, Changed, InView, Or, OutOfView, Query, QueryData, QueryFilter, With, Without};
 use crate::schedule::param::{Res, Single, SystemParam};
@@ -218,12 +218,12 @@ macro_rules! row_system {
     (@all $($param:ident $i:tt),*) => {
         // The first bound on the function lets the parameter types be inferred. The second makes it accept any
         // lifetime, so that it cannot keep what it is lent.
-        impl<Function: Send + Sync + 'static, $($param: RowParam),*> IntoSystem<(), RowMarker<fn($($param),*)>> for Function
+        impl<Function: Send + Sync + 'static, $($param: RowParam),*> EraseFunction<(), RowMarker<fn($($param),*)>> for Function
         where
             A: FirstRowParam,
             Function: Fn($($param),*) + for<'a, 'r> Fn($($param::Item<'a, 'r>),*),
         {
-            fn into_system(self, _: impl Fn(()) -> SystemOutcome + Send + 'static) -> System {
+            fn erase(self, _: impl Fn(()) -> SystemOutcome + Send + 'static) -> System {
                 /// Picks the second of the two bounds.
                 #[inline(always)]
                 fn call<$($param),*>(function: &impl Fn($($param),*), params: ($($param,)*)) {
