@@ -5,6 +5,7 @@ use std::time::Duration;
 use glam::{Vec2, Vec3, Vec4};
 
 use super::Timer;
+use crate::world::Field;
 
 /// A value that a [`Tween`] or a [`Follow`] can move.
 ///
@@ -51,14 +52,7 @@ macro_rules! lerp {
         }
     )*};
 }
-lerp!(f32: f32::abs, Vec2: Vec2::length, Vec3: Vec3::length, Vec4: portable_length);
-
-/// `Vec4::length` adds the squares in an order that depends on the platform. This is the order of x86.
-#[inline]
-fn portable_length(vector: Vec4) -> f32 {
-    let [x, y, z, w] = (vector * vector).to_array();
-    ((x + z) + (y + w)).sqrt()
-}
+lerp!(f32: f32::abs, Vec2: Vec2::length, Vec3: Vec3::length, Vec4: super::math::length4);
 
 /// How a [`Tween`]'s speed varies.
 ///
@@ -66,7 +60,7 @@ fn portable_length(vector: Vec4) -> f32 {
 /// # use stoa::prelude::*;
 /// assert_eq!([Ease::In, Ease::Linear, Ease::Out].map(|ease| ease.at(0.5)), [0.125, 0.5, 0.875]);
 /// ```
-#[derive(stoa_derive::Checksum, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(stoa_derive::Field, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Ease {
@@ -123,6 +117,15 @@ pub struct Tween<T> {
     timer: Timer,
 }
 
+/// Not derived, because a tween of any other type must keep its `Checksum`.
+impl<T: Field> Field for Tween<T> {
+    #[inline(always)]
+    fn difference(self, other: Self) -> u32 {
+        let ends = self.from.difference(other.from) | self.to.difference(other.to);
+        ends | self.ease.difference(other.ease) | self.timer.difference(other.timer)
+    }
+}
+
 impl<T: Lerp> Tween<T> {
     /// A tween at a steady speed.
     pub const fn new(from: T, to: T, duration: Duration) -> Self {
@@ -170,7 +173,7 @@ impl<T: Lerp> Tween<T> {
 /// # App::new().add_systems(Update, glide).tick();
 /// assert_eq!(GLIDE.step(0.0, 100.0, 1.0), 100.0);
 /// ```
-#[derive(stoa_derive::Checksum, Clone, Copy, Debug, PartialEq)]
+#[derive(stoa_derive::Field, Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Follow {
     rate: f32,

@@ -28,7 +28,7 @@ use crate::storage::Entity;
 /// assert_eq!(heading_with(42), heading_with(42));
 /// assert_ne!(heading_with(42), heading_with(43));
 /// ```
-#[derive(stoa_derive::Checksum, Resource, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(stoa_derive::Field, Resource, Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Random {
     key: u64,

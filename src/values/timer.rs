@@ -22,7 +22,7 @@ use std::time::Duration;
 /// assert!(app.world().is_empty());
 /// # Ok::<(), RunError>(())
 /// ```
-#[derive(stoa_derive::Checksum, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(stoa_derive::Field, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Timer {
     duration: Duration,

@@ -134,6 +134,10 @@ fn every_type_of_field_works() {
     round_trip(Duration::new(1, 1), Duration::new(1 << 40 | 1, 1));
     round_trip('a', '𝄞');
     round_trip([[0_u16; 3]; 2], [[0; 3], [0, 0, 1]]);
+    let [second, longer] = [0, 1].map(|nanos| std::time::Duration::new(1, nanos));
+    round_trip(Timer::once(second), Timer::once(longer));
+    round_trip(Tween::new(0.0, 1.0, second), Tween::new(0.0, 2.0, second));
+    round_trip(stoa::Follow::new(1.0), stoa::Follow::new(2.0));
     round_trip(Team::Red, Team::Blue);
     round_trip(Padded(1, 2), Padded(1, 3));
 }

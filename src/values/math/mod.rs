@@ -4,6 +4,9 @@
 //! next. That is enough to make two copies of a simulation diverge. Arithmetic, `sqrt` and rounding are
 //! exact everywhere, and the glam that Stoa exports already uses the code behind this module.
 //!
+//! The exceptions are sums over four lanes, which glam adds in an order that depends on the platform: the dot product and
+//! length of a `Vec4`, and most of `Quat`. Use [`dot4`], [`length4`], [`quat_product`] and [`quat_rotate`] for those.
+//!
 //! Angles are in radians. An argument outside a function's domain gives a NaN, whose bits may vary.
 //!
 //! Most of these take a loop off SIMD. Those in [`simd`] do not, and are slightly less precise.
@@ -15,7 +18,10 @@
 //! assert_eq!(math::atan2(1.0, 0.0), std::f32::consts::FRAC_PI_2);
 //! ```
 
+mod four_lanes;
 pub mod simd;
+
+pub use four_lanes::{dot4, length4, quat_product, quat_rotate};
 
 macro_rules! from_libm {
     ($($(#[$doc:meta])* $name:ident($($argument:ident),*) -> $output:ty = $source:ident;)*) => {$(

@@ -7,8 +7,9 @@ use crate::world::Checksum;
 
 /// A type that can be a field of a `#[component(soa)]` struct.
 ///
-/// Numbers, `bool`, `char`, glam vectors, `Duration`, [`Entity`], `Option<Entity>` and arrays of these are
-/// fields. Derive it for a fieldless enum, or for a `Copy` struct of fields that belong together.
+/// Numbers, `bool`, `char`, glam vectors, `Duration`, [`Entity`], `Option<Entity>`, Stoa's plain values such as
+/// `Timer`, `Tween` and `Color`, and arrays of these are fields.
+/// Derive it for a fieldless enum, or for a `Copy` struct of fields that belong together.
 /// That derives [`Checksum`] too.
 ///
 /// ```
