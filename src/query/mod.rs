@@ -19,7 +19,7 @@ mod tests;
 pub use entity_mut::EntityMut;
 #[cfg(feature = "render-core")]
 pub(crate) use matching::Selection;
-pub(crate) use matching::{StateOf, new_state};
+pub(crate) use matching::{StateOf, new_state, new_state_or};
 pub(crate) use run::{Fuse, FusedLoop, RowLoop, SealedSink, SinkParts};
 pub use run::{PerBlock, QueryError, QueryIter, SimdLevel, Sink, Stagger};
 pub(crate) use terms::{AccessMode, QueryAccess, TableFilter};

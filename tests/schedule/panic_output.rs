@@ -36,6 +36,7 @@ fn assert_printed_once<M>(system: impl IntoSystems<M>, phrase: &str) {
 #[test]
 fn each_mistake_is_printed_once() {
     assert_printed_once(|_: Query<&mut Player>, _: Query<&Player>| {}, "conflict");
+    assert_printed_once(|_: Query<(&mut Player, &Player)>| {}, "twice");
     assert_printed_once(|_: Single<&Player>| {}, "matches none");
     assert_printed_once(|_: Res<Score>| {}, "does not exist");
 }

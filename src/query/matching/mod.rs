@@ -16,4 +16,4 @@ pub(super) use matches::Matches;
 pub(crate) use selection::Selection;
 pub(super) use spans::{Span, Spans};
 pub(super) use state::ResolvedTable;
-pub(crate) use state::{StateOf, new_state};
+pub(crate) use state::{StateOf, new_state, new_state_or};

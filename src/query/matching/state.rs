@@ -36,9 +36,14 @@ pub type StateOf<D, F> = QueryState<<D as QueryData>::Ids, <F as QueryFilter>::I
 /// # Panics
 /// If `D` takes a component twice, once mutably.
 pub fn new_state<D: QueryData, F: QueryFilter>(world: &mut World) -> StateOf<D, F> {
+    new_state_or::<D, F>(world, |message| panic!("{message}"))
+}
+
+/// The same, with `fail` in place of the panic.
+pub fn new_state_or<D: QueryData, F: QueryFilter>(world: &mut World, fail: fn(String) -> !) -> StateOf<D, F> {
     let mut access = AccessBuilder::new(world);
     let (data, filter) = (D::register(&mut access), F::register(&mut access));
-    let matches = Matches::new(access.finish(type_name::<D>()));
+    let matches = Matches::new(access.finish(type_name::<D>(), fail));
     QueryState { data, filter, matches, resolved: Vec::new(), by_alias: Vec::new(), costs: LoopCosts::default() }
 }
 

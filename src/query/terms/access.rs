@@ -104,15 +104,13 @@ impl<'w> AccessBuilder<'w> {
 
     /// # Panics
     /// If the query would yield a component twice, once mutably.
-    pub fn finish(self, query: &str) -> QueryAccess {
+    pub fn finish(self, query: &str, fail: fn(String) -> !) -> QueryAccess {
         let yielded = || self.access.uses.iter().filter(|(_, mode)| *mode != AccessMode::ReadTicks);
         for &(written, _) in yielded().filter(|(_, mode)| *mode == AccessMode::Write) {
-            assert!(
-                yielded().filter(|(id, _)| *id == written).count() == 1,
-                "the query `{}` takes `{}` twice, once mutably: keep only the `&mut`",
-                short_name(query),
-                self.world.components()[written].column.name,
-            );
+            if yielded().filter(|(id, _)| *id == written).count() > 1 {
+                let (query, name) = (short_name(query), self.world.components()[written].column.name);
+                fail(format!("the query `{query}` takes `{name}` twice, once mutably: keep only the `&mut`"));
+            }
         }
         self.access
     }

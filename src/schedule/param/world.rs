@@ -1,13 +1,13 @@
 //! Parameters whose types belong to the world and its queries.
 
 use super::{Access, Registrar, SystemParam};
-use crate::query::{Query, QueryData, QueryFilter, StateOf, new_state};
+use crate::query::{Query, QueryData, QueryFilter, StateOf, new_state_or};
 use crate::storage::LeaseId;
 use crate::world::{Commands, Key, Lookup, Related, Relation, World, WorldCell};
 
 impl Registrar<'_> {
     pub(super) fn declare_query<Parameter, D: QueryData, F: QueryFilter>(&mut self) -> StateOf<D, F> {
-        let state = new_state::<D, F>(self.world);
+        let state = new_state_or::<D, F>(self.world, crate::storage::fail_system);
         self.declare::<Parameter>(Access::Query(state.access().clone()));
         state
     }
