@@ -119,7 +119,8 @@ impl Trial {
         let (world, mut index) = (self.app.world(), self.oracle.index(Kind::Id));
         for key in 0..KEYS {
             let holders = index.remove(&key).unwrap_or_default();
-            assert_eq!(world.find(&Id(key)), holders.first().copied());
+            let preferred = holders.iter().min_by_key(|holder| holder.is_cosmetic());
+            assert_eq!(world.find(&Id(key)), preferred.copied());
             assert_eq!(Vec::from_iter(world.lookup().find_all(&Id(key))), holders);
         }
     }
