@@ -38,9 +38,9 @@ impl Entities {
         self.search(entity, |slots, index| slots.locate(index, entity.generation()))
     }
 
-    /// Where the entity is, if it is alive, for a caller that knows the tables by their aliases.
+    /// The index of the alias of the entity's table, and its row, if it is alive.
     #[inline(never)]
-    pub fn alias_and_row(&self, entity: Entity) -> Option<(Alias, usize)> {
+    pub fn alias_and_row(&self, entity: Entity) -> Option<(usize, usize)> {
         self.search(entity, |slots, index| slots.alias_and_row(index, entity.generation()))
     }
 

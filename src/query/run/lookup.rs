@@ -217,8 +217,10 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
                 self.cell.entities().alias_and_row(entity).ok_or(QueryError::Dead(entity))?
             }
         };
-        let resolved = if alias.index() < self.by_alias.len() { &self.by_alias[alias.index()] } else { &None };
-        let Some(resolved) = resolved else { return Err(QueryError::Mismatch(entity)) };
+        if alias >= self.by_alias.len() {
+            return Err(QueryError::Mismatch(entity));
+        }
+        let Some(resolved) = &self.by_alias[alias] else { return Err(QueryError::Mismatch(entity)) };
         // SAFETY: the state resolved a table of this world, and no table is ever removed.
         let table = unsafe { self.cell.tables().get(resolved.id).unwrap_unchecked() };
         debug_assert!(row > 0 || table.entities()[0] == entity, "an alias has changed within one epoch");

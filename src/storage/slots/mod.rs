@@ -55,13 +55,13 @@ impl Slot {
 pub struct FlatSlots<'a>(&'a [Slot]);
 
 impl FlatSlots<'_> {
-    /// The alias of the entity's table, and its row. `None` means that it is dead, or that its slot is elsewhere.
+    /// The index of the alias of the entity's table, and its row. `None` if it is dead, or its slot is elsewhere.
     #[inline(always)]
-    pub fn alias_and_row(self, entity: Entity) -> Option<(Alias, usize)> {
+    pub fn alias_and_row(self, entity: Entity) -> Option<(usize, usize)> {
         let index = entity.slot() as usize;
         if index < self.0.len() && self.0[index].generation == entity.generation() {
             let Address { table, row } = self.0[index].address;
-            return Some((table, row as usize));
+            return Some((table.index(), row as usize));
         }
         None
     }
@@ -102,10 +102,10 @@ impl Slots {
         self.find(index, generation).map(|Address { table, row }| Location { table: self.aliases.table(table), row })
     }
 
-    /// What [`locate`](Self::locate) would give, with the table still under its alias.
+    /// What [`locate`](Self::locate) would give, with the table as the index of its alias.
     #[inline(always)]
-    pub fn alias_and_row(&self, index: usize, generation: u32) -> Option<(Alias, usize)> {
-        self.find(index, generation).map(|address| (address.table, address.row as usize))
+    pub fn alias_and_row(&self, index: usize, generation: u32) -> Option<(usize, usize)> {
+        self.find(index, generation).map(|address| (address.table.index(), address.row as usize))
     }
 
     #[inline]
