@@ -15,6 +15,9 @@ const MIN_FUSED_BYTES: usize = 96 << 20;
 /// Fewer are likely to be in a near cache, and prefetching them only costs.
 const MIN_PREFETCHED_BYTES: usize = 16 << 20;
 
+/// How many times the bytes of the widest loop the whole group must touch, for prefetching to pay.
+const MIN_REUSE: f32 = 1.75;
+
 /// A query with a function for each of its rows, ready to run on any of its blocks from any thread.
 pub struct RowLoop<'a> {
     cell: WorldCell<'a>,
@@ -116,11 +119,13 @@ impl FusedLoop {
         let (blocks, rows) = Blocks::new(cell, &self.tables).counted();
         let most_bytes_a_row = loops.clone().map(|row_loop| row_loop.bytes_a_row).max().unwrap_or(0);
         let bytes = rows.saturating_mul(most_bytes_a_row);
-        let rows_of = |row_loop: &RowLoop<'_>| Blocks::new(cell, row_loop.matches.tables()).counted().1;
-        // Taking turns costs as much for a short block as for a full one, and saves only on rows that are revisited.
-        let is_dense =
-            || 2 * rows >= blocks.places().len() * BLOCK_ROWS && 2 * loops.map(rows_of).sum::<usize>() >= 3 * rows;
-        let fetches_ahead = bytes >= MIN_PREFETCHED_BYTES && is_dense();
+        let bytes_of = |row_loop: &RowLoop<'_>| {
+            Blocks::new(cell, row_loop.matches.tables()).counted().1 as f32 * row_loop.bytes_a_row as f32
+        };
+        // Taking turns costs as much for a short block as for a full one, and saves only on bytes that are revisited.
+        let fetches_ahead = bytes >= MIN_PREFETCHED_BYTES
+            && 2 * rows >= blocks.places().len() * BLOCK_ROWS
+            && loops.map(bytes_of).sum::<f32>() >= MIN_REUSE * bytes as f32;
         let most_bytes_a_row = fetches_ahead.then_some(most_bytes_a_row);
         let task = |mut blocks: Blocks<'_>, _| {
             while let Some((table, block)) = blocks.split_first() {
