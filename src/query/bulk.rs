@@ -118,12 +118,10 @@ impl World {
     ) {
         self.with_table_list(|world, targets| {
             world.with_entity_list(|world, entities| {
-                let query = world.query_as::<Purpose, Entity, F>();
                 if F::PER_ROW {
-                    entities.extend(&query);
+                    entities.extend(&world.query_as::<Purpose, Entity, F>());
                 } else {
-                    let tables = query.state.matches.tables().iter().map(|&id| (id, query.cell.tables()[id].len()));
-                    targets.extend(tables.filter(|&(_, len)| len > 0));
+                    targets.extend(world.matching_tables::<F>().filter(|&(_, len)| len > 0));
                 }
                 world.holding_reactions(|world| {
                     let tables = targets.drain(..).map(|(table, len)| BulkTarget::Table(table, len));

@@ -1,6 +1,8 @@
 //! Queries that are made on a world directly, rather than taken by a system.
 
+use super::matching::Matches;
 use super::{Query, QueryData, QueryFilter, StateOf, new_state};
+use crate::storage::TableId;
 use crate::world::World;
 
 impl World {
@@ -41,6 +43,15 @@ impl World {
     #[inline]
     pub fn query_filtered<D: QueryData + 'static, F: QueryFilter + 'static>(&mut self) -> Query<'_, D, F> {
         self.query_as::<(), D, F>()
+    }
+
+    /// The tables that a filter matches, with their numbers of rows. It resolves no column, as a query would.
+    pub(super) fn matching_tables<F: QueryFilter + 'static>(&mut self) -> impl Iterator<Item = (TableId, usize)> {
+        let make = |world: &mut Self| new_state::<(), F>(world).matches;
+        let update = |matches: &mut Matches, tables: &_, _: &_| matches.update_list(tables);
+        // SAFETY: the key names `F` and no query, and the matches are made for that and updated from this world's tables.
+        let (matches, cell) = unsafe { self.cached_query::<(Matches, F), _>(make, update, false) };
+        matches.tables().iter().map(move |&id| (id, cell.tables()[id].len()))
     }
 
     /// A query that looks back to the last one with the same `Purpose`, and uses up no other's changes.

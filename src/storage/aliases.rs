@@ -49,16 +49,17 @@ impl Aliases {
 
     pub fn swap(&mut self, a: TableId, b: TableId) {
         self.raise_epoch([a, b]);
-        let unswapped = self.tables.len() as u32..=a.0.max(b.0);
-        self.by_table.extend(unswapped.clone().map(Alias));
-        self.tables.extend(unswapped.map(TableId));
+        for unswapped in self.tables.len() as u32..a.0.max(b.0) + 1 {
+            self.by_table.push(Alias(unswapped));
+            self.tables.push(TableId(unswapped));
+        }
         self.tables.swap(self.by_table[a.index()].0 as usize, self.by_table[b.index()].0 as usize);
         self.by_table.swap(a.index(), b.index());
     }
 
     fn raise_epoch(&self, renamed: impl IntoIterator<Item = TableId>) {
         if let Some(epoch) = &self.epoch {
-            renamed.into_iter().for_each(|table| epoch.raise(Some(table)));
+            epoch.raise_for_each(renamed.into_iter().map(Some));
         }
     }
 }

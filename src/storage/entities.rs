@@ -105,8 +105,9 @@ impl Entities {
     }
 
     /// Relocates every entity of either table to the same row of the other, however many there are.
-    pub fn swap_tables(&mut self, a: TableId, b: TableId) {
-        self.allocators.iter_mut().for_each(|allocator| allocator.slots.swap_tables(a, b));
+    /// It raises the epoch for both, which are of this realm.
+    pub fn swap_tables(&mut self, realm: Realm, a: TableId, b: TableId) {
+        self.allocator(realm).slots.swap_tables(a, b);
     }
 
     #[inline]

@@ -46,12 +46,19 @@ impl Epoch {
 
     /// Allocates nothing, once there is [room](Self::remember_at_least) for one rise.
     pub fn raise(&self, changed: Option<TableId>) {
+        self.raise_for_each([changed]);
+    }
+
+    /// Several rises under one lock.
+    pub fn raise_for_each(&self, changes: impl IntoIterator<Item = Option<TableId>>) {
         let mut latest = self.0.latest.write().unwrap_or_else(PoisonError::into_inner);
-        if latest.len() == latest.capacity() {
-            latest.clear();
+        for changed in changes {
+            if latest.len() == latest.capacity() {
+                latest.clear();
+            }
+            latest.push(changed);
+            self.0.current.store(self.current() + 1, Relaxed);
         }
-        latest.push(changed);
-        self.0.current.fetch_add(1, Relaxed);
     }
 
     /// Makes room, so that earlier rises are forgotten no more than once in `rises`.

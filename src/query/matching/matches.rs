@@ -58,17 +58,30 @@ impl Matches {
         entities: &Entities,
         changed: &mut dyn FnMut(TableId, Alias, Option<usize>),
     ) {
+        let since = self.epoch;
+        self.update_list(tables);
+        tables.for_each_changed_since(since, |id| {
+            let realm = if tables[id].has(Components::COSMETIC) { Realm::Cosmetic } else { Realm::Simulation };
+            let position = self.position_by_table[id.index()];
+            changed(id, entities.alias_of(id, realm), (position != NO_MATCH).then_some(position as usize));
+        });
+    }
+
+    /// Updates only these matches, and so is for a caller that keeps no columns.
+    #[inline]
+    pub(in crate::query) fn update_list(&mut self, tables: &Tables) {
+        if self.listing != tables.listing() || self.position_by_table.len() != tables.len() {
+            self.relist(tables);
+        }
+        self.epoch = tables.epoch();
+    }
+
+    fn relist(&mut self, tables: &Tables) {
         for (_, table) in tables.iter_from(self.position_by_table.len()) {
             let matches = self.access.matches(table);
             self.position_by_table.push(if matches { self.count } else { NO_MATCH });
             self.count += u32::from(matches);
         }
-
-        tables.for_each_changed_since(self.epoch, |id| {
-            let realm = if tables[id].has(Components::COSMETIC) { Realm::Cosmetic } else { Realm::Simulation };
-            let position = self.position_by_table[id.index()];
-            changed(id, entities.alias_of(id, realm), (position != NO_MATCH).then_some(position as usize));
-        });
 
         let mut seen = std::mem::replace(&mut self.listing, tables.listing());
         if seen.epoch != self.listing.epoch {
@@ -77,6 +90,5 @@ impl Matches {
         }
         let unseen = tables.list()[seen.len as usize..].iter();
         self.listed.extend(unseen.filter(|id| self.position_by_table[id.index()] != NO_MATCH));
-        self.epoch = tables.epoch();
     }
 }

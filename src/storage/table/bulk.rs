@@ -44,14 +44,11 @@ impl Table {
     /// # Safety
     /// - `target` must have a spare row for each row here.
     /// - The columns that only it has must be written in those before anything reads them or unwinds.
+    /// - If it was empty, the two may swap lanes, so the epoch must rise for both before any query runs.
     pub unsafe fn move_all(&mut self, target: &mut Self, version: Version) {
         let (count, first) = (self.len(), target.len());
         debug_assert!(first + count <= target.capacity);
         let swaps_memory = first == 0 && self.capacity == target.capacity;
-        if swaps_memory {
-            self.raise_epoch();
-            target.raise_epoch();
-        }
         for lane in &mut self.lanes {
             if let Some(matching) = target.matching_lane(lane)
                 && !(swaps_memory && lane.try_swap_memory(matching))

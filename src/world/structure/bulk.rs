@@ -109,10 +109,10 @@ impl World {
     /// - The columns that only it has must be written in those before anything reads them or unwinds.
     unsafe fn move_table(&mut self, source: TableId, target: TableId) {
         let [from, to] = self.tables.pair_mut(source, target);
-        let first = to.len();
-        // SAFETY: the target has the room, and the caller sees to its new columns.
+        let (first, realm) = (to.len(), to.realm());
+        // SAFETY: the target has the room, and the caller sees to its new columns. `swap_tables` raises the epoch.
         unsafe { from.move_all(to, self.now.version) };
-        if first == 0 { self.entities.swap_tables(source, target) } else { self.relocate_rows(target, first) }
+        if first == 0 { self.entities.swap_tables(realm, source, target) } else { self.relocate_rows(target, first) }
     }
 
     /// Sorts a table by a comparison of two of its rows. Equal rows keep their order.
