@@ -37,6 +37,7 @@ impl Hurricane {
 
 /// A hurricane has caught a player.
 #[derive(Event, Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Gust {
     player: Entity,
     /// What it adds to the velocity.
