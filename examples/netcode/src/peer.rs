@@ -196,8 +196,10 @@ mod tests {
     /// Both players' address. It is never used, since the messages stay in memory.
     const ADDRESS: SocketAddr = SocketAddr::V4(SocketAddrV4::new(std::net::Ipv4Addr::LOCALHOST, 1));
 
+    type Inbox = Vec<(SocketAddr, Message)>;
+
     struct Wire {
-        inboxes: Arc<Mutex<[Vec<(SocketAddr, Message)>; 2]>>,
+        inboxes: Arc<Mutex<[Inbox; 2]>>,
         player: usize,
     }
 
