@@ -104,6 +104,11 @@ impl CostModel {
         }
     }
 
+    /// How many units are worth a task of their own, once a run has been timed.
+    pub fn units_for_a_task(&self) -> Option<usize> {
+        self.unit_cost.work.is_finite().then(|| (nanos(MIN_TASK) / self.unit_cost.work) as usize)
+    }
+
     /// Takes the cost of a run over `size` units, which was done in `mode`.
     pub fn record(&mut self, mode: RunMode, size: usize, cost: Cost) {
         self.unit_cost = Cost { work: cost.work / size as f32, span: cost.span / size as f32 };

@@ -112,6 +112,62 @@ fn systems_that_turn_slow_go_back_to_the_pool() {
     assert!(app.world().resource::<Busy>().0.load(SeqCst));
 }
 
+#[test]
+fn slow_rows_of_one_block_are_shared_and_keep_their_order() {
+    #[derive(Component)]
+    #[component(track)]
+    struct Visits(u32);
+
+    #[derive(Event, Clone)]
+    struct Visited(Entity);
+
+    const ROWS: usize = BLOCK_ROWS - 24;
+
+    fn visit(
+        mut rows: Query<(Entity, &Count<0>, &mut Visits)>,
+        meeting: Res<Meeting>,
+        mut visited: EventWriter<Visited>,
+    ) {
+        rows.par_for_each_with(&mut visited, |visited, (entity, row, mut visits)| {
+            // The first run finds out that the rows are slow. After it, the first and the last wait for each other.
+            if visits.0 > 0 && [0, ROWS - 1].contains(&(row.0 as usize)) {
+                meeting.attend();
+            } else if row.0 % 16 == 0 {
+                dawdle();
+            }
+            visits.0 += 1;
+            visited.send(Visited(entity));
+        });
+    }
+    fn check(changed: Query<Entity, Changed<Visits>>, mut visited: EventReader<Visited>) {
+        assert_eq!(changed.count(), ROWS);
+        assert!(visited.read().map(|event| event.0).eq(changed.iter()));
+    }
+    let mut app = app(2);
+    app.world_mut().spawn_batch((0..ROWS as u32).map(|row| (Count::<0>(row), Visits(0))));
+    app.insert_resource(Meeting::default()).add_systems(FixedUpdate, (visit, check));
+    (0..4).for_each(|_| app.tick());
+    assert_eq!(app.world().resource::<Meeting>().times_held(), 3);
+    assert!(app.world_mut().query::<&Visits>().iter().all(|visits| visits.0 == 4));
+}
+
+#[test]
+fn slow_rows_still_fill_one_value_for_each_block() {
+    let mut app = app(2);
+    app.world_mut().spawn_batch((0..BLOCK_ROWS as u32 + 200).map(Count::<0>));
+    app.add_systems(FixedUpdate, |mut rows: Query<&Count<0>>| {
+        let mut sizes = stoa::PerBlock::<usize>::default();
+        rows.par_for_each_with(&mut sizes, |size, count| {
+            **size += 1;
+            if count.0 % 64 == 0 {
+                dawdle();
+            }
+        });
+        assert!(sizes.iter_mut().map(|size| *size).eq([BLOCK_ROWS, 200]));
+    });
+    (0..3).for_each(|_| app.tick());
+}
+
 /// Runs three systems with a parallel loop each, checks their work, and returns who did it.
 fn threads_used_by_nested_loops(threads: usize) -> HashSet<ThreadId> {
     fn count<const KIND: u8>(mut counts: Query<&mut Count<KIND>>, threads: Res<Threads>) {

@@ -6,7 +6,10 @@ use crate::storage::{BLOCK_ROWS, Table, TableId};
 use crate::tasks::Workers;
 use crate::world::WorldCell;
 
-/// The rows of one block that are in use. It is never empty.
+/// The least part of a block that a thread is given. Two such parts share no cache line of a lane, and no word of bits.
+pub const MIN_PIECE_ROWS: usize = 64;
+
+/// The rows of one block, or of a piece of one, that are in use. It is never empty.
 #[derive(Clone, Copy)]
 pub struct Block<'w> {
     pub id: TableId,
@@ -22,6 +25,8 @@ pub struct Blocks<'w> {
     pub(super) tables: &'w [TableId],
     /// Where the next block starts in the first of `tables`. It is 0 or a row in use.
     row: usize,
+    /// The most rows to give out at once: a block's, unless these are [`in_pieces`](Self::in_pieces).
+    step: usize,
     /// The next block's place among all of the query's, and the place to stop at.
     place: usize,
     end: usize,
@@ -32,15 +37,24 @@ pub struct Blocks<'w> {
 impl<'w> Blocks<'w> {
     #[inline]
     pub fn new(cell: WorldCell<'w>, tables: &'w [TableId]) -> Self {
-        Self { cell, tables, row: 0, place: 0, end: usize::MAX, fetches_for_others: false }
+        Self { cell, tables, row: 0, step: BLOCK_ROWS, place: 0, end: usize::MAX, fetches_for_others: false }
     }
 
     /// Counts the blocks, which `places` and `halves` need, and the rows.
     pub fn counted(mut self) -> (Self, usize) {
         let lens = self.tables.iter().map(|&id| self.cell.tables()[id].len());
-        let (blocks, rows) = lens.fold((0, 0), |(blocks, rows), len| (blocks + len.div_ceil(BLOCK_ROWS), rows + len));
+        let (blocks, rows) = lens.fold((0, 0), |(blocks, rows), len| (blocks + len.div_ceil(self.step), rows + len));
         self.end = blocks;
         (self, rows)
+    }
+
+    /// The same rows, none of which has been taken, in pieces of at least `rows`. Each then counts as a block.
+    ///
+    /// A filter that tests rows reads the summaries of a whole block, so it must not be run on pieces.
+    pub fn in_pieces(self, rows: usize) -> Self {
+        debug_assert_eq!(self.place, 0);
+        let step = rows.clamp(MIN_PIECE_ROWS, BLOCK_ROWS).next_power_of_two();
+        if step == self.step { self } else { Self { step, ..self }.counted().0 }
     }
 
     pub fn workers(&self) -> &'w Workers {
@@ -71,7 +85,7 @@ impl<'w> Blocks<'w> {
         while rest.place < middle {
             let left_in_table = rest.left_in_table();
             if left_in_table > middle - rest.place {
-                rest.row += (middle - rest.place) * BLOCK_ROWS;
+                rest.row += (middle - rest.place) * self.step;
                 rest.place = middle;
             } else {
                 rest.skip_table();
@@ -86,7 +100,7 @@ impl<'w> Blocks<'w> {
 
     #[inline]
     fn left_in_table(&self) -> usize {
-        self.cell.tables()[self.tables[0]].len().saturating_sub(self.row).div_ceil(BLOCK_ROWS)
+        self.cell.tables()[self.tables[0]].len().saturating_sub(self.row).div_ceil(self.step)
     }
 
     /// Skips whatever is left of the table of the last block.
@@ -113,14 +127,14 @@ impl<'w> Iterator for Blocks<'w> {
             let (&id, rest) = self.tables.split_first()?;
             let (table, start) = (&self.cell.tables()[id], self.row);
             let left = table.len() - start;
-            if left > BLOCK_ROWS {
-                self.row += BLOCK_ROWS;
+            if left > self.step {
+                self.row += self.step;
             } else {
                 (self.tables, self.row) = (rest, 0);
             }
             if left > 0 {
                 self.place += 1;
-                return Some(Block { id, table, start, len: BLOCK_ROWS.min(left) });
+                return Some(Block { id, table, start, len: self.step.min(left) });
             }
         }
         None

@@ -10,7 +10,7 @@ mod selection;
 mod spans;
 mod state;
 
-pub(super) use blocks::Blocks;
+pub(super) use blocks::{Blocks, MIN_PIECE_ROWS};
 pub(super) use matches::Matches;
 #[cfg(feature = "render-core")]
 pub(crate) use selection::Selection;

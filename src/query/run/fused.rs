@@ -2,7 +2,7 @@
 
 use std::panic::Location;
 
-use super::parallel::ParallelLoop;
+use super::parallel::{Grain, ParallelLoop};
 use crate::query::matching::{Blocks, Matches};
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::{BLOCK_ROWS, TableId};
@@ -23,6 +23,7 @@ pub struct RowLoop<'a> {
     cell: WorldCell<'a>,
     matches: &'a Matches,
     costs: &'a LoopCosts,
+    grain: Grain,
     bytes_a_row: usize,
     /// May be called only with blocks of matching tables that nothing else is using.
     visit: &'a (dyn Fn(Blocks<'_>) + Sync),
@@ -34,7 +35,7 @@ impl RowLoop<'_> {
     /// # Safety
     /// Nothing else may run this loop meanwhile.
     pub unsafe fn run_unfused(&self) {
-        ParallelLoop::new(Blocks::new(self.cell, self.matches.tables()), self.costs, Location::caller())
+        ParallelLoop::new(Blocks::new(self.cell, self.matches.tables()), self.grain, self.costs, Location::caller())
             .execute(&|blocks, _| (self.visit)(blocks), &|(), ()| ());
     }
 }
@@ -59,6 +60,7 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
             cell,
             matches: &state.matches,
             costs: &state.costs,
+            grain: Self::GRAIN,
             bytes_a_row: D::FOOTPRINT.bytes,
             visit: &visit,
         });
@@ -133,7 +135,7 @@ impl FusedLoop {
             }
         };
         let site = Location::caller();
-        let parallel_loop = ParallelLoop::new(blocks, &self.costs, site).always_timed(&self.costs, site);
+        let parallel_loop = ParallelLoop::new(blocks, Grain::Blocks, &self.costs, site).always_timed(&self.costs, site);
         parallel_loop.execute(&task, &|(), ()| ());
         parallel_loop.is_shared() || fetches_ahead && bytes >= MIN_FUSED_BYTES
     }

@@ -2,7 +2,7 @@
 //!
 //! The blocks are halved again and again. How many of those halvings use `rayon::join` depends on
 //! the thread count and on timing, but the tree itself does not, so nothing that follows the tree's
-//! order can tell.
+//! order can tell. Where rows are slow and no result goes by blocks, those are first cut into pieces.
 
 use std::panic::Location;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
@@ -11,16 +11,33 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::{Sink, SinkParts};
-use crate::query::matching::Blocks;
+use crate::query::matching::{Blocks, MIN_PIECE_ROWS};
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::tasks::{CallSite, Cost, CostModel, LoopCosts, RunMode};
 
 /// Enough that a thread which is held up leaves work for the others to take.
 const TASKS_PER_THREAD: usize = 16;
 
+/// The least that a loop may give to a thread.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Grain {
+    Blocks,
+    Pieces,
+}
+
+impl Grain {
+    /// What both allow.
+    pub const fn and(self, other: Self) -> Self {
+        if matches!(self, Self::Pieces) { other } else { self }
+    }
+}
+
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
+    pub(super) const GRAIN: Grain = if F::PER_ROW { Grain::Blocks } else { Grain::Pieces };
+
     /// [`for_each`](Self::for_each), with blocks of [`BLOCK_ROWS`](crate::BLOCK_ROWS) rows spread
-    /// over the app's threads. A loop that has proved too cheap to share runs on the calling thread.
+    /// over the app's threads. A loop that has proved too cheap to share runs on the calling thread,
+    /// and one whose rows have proved slow is shared in pieces of as few as 64.
     ///
     /// ```
     /// # use stoa::prelude::*;
@@ -34,7 +51,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[track_caller]
     pub fn par_for_each(&mut self, f: impl Fn(D::Item<'_>) + Sync) {
         // SAFETY: the blocks are the query's, which is borrowed exclusively, and no two tasks get the same one.
-        self.parallel_loop()
+        self.parallel_loop(Grain::Pieces)
             .execute(&|blocks, _| unsafe { self.run_rows(blocks, &f, |f, item| f(item)) }, &|(), ()| ());
     }
 
@@ -68,7 +85,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         mut sink: S,
         f: impl Fn(&mut <S::Parts as SinkParts>::Part<'_>, D::Item<'_>) + Sync,
     ) {
-        let plan = self.parallel_loop();
+        let plan = self.parallel_loop(S::Parts::GRAIN);
         let parts = sink.fork(plan.tasks, plan.blocks.places().len());
         let task = |mut blocks: Blocks<'w>, task| {
             while let Some((_, block)) = blocks.split_first() {
@@ -107,13 +124,13 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             unsafe { self.run_rows(block, &fold, |fold, item| fold(&mut folded, item)) };
             folded
         };
-        self.parallel_loop()
+        self.parallel_loop(Grain::Blocks)
             .execute(&|mut blocks, _| reduce(blocks.places().len(), &mut blocks, &fold_block, &combine), &combine)
     }
 
     #[track_caller]
-    pub(super) fn parallel_loop(&self) -> ParallelLoop<'w> {
-        ParallelLoop::new(self.blocks(), &self.state.costs, Location::caller())
+    fn parallel_loop(&self, grain: Grain) -> ParallelLoop<'w> {
+        ParallelLoop::new(self.blocks(), grain.and(Self::GRAIN), &self.state.costs, Location::caller())
     }
 }
 
@@ -144,15 +161,23 @@ type Task<'a, 'w, R> = &'a (dyn Fn(Blocks<'w>, usize) -> R + Sync);
 type Combine<'a, R> = &'a (dyn Fn(R, R) -> R + Sync);
 
 impl<'w> ParallelLoop<'w> {
-    pub fn new(blocks: Blocks<'w>, costs: &'w LoopCosts, site: CallSite) -> Self {
-        let (blocks, rows) = blocks.counted();
-        let threads = blocks.workers().count().min(blocks.places().len());
+    pub fn new(blocks: Blocks<'w>, grain: Grain, costs: &'w LoopCosts, site: CallSite) -> Self {
+        let (mut blocks, rows) = blocks.counted();
+        let pieces = if grain == Grain::Pieces { rows / MIN_PIECE_ROWS } else { 0 };
+        let threads = blocks.workers().count().min(blocks.places().len().max(pieces));
         if threads < 2 {
             return Self { blocks, rows, tasks: 1, record: None };
         }
         let next_run = if blocks.workers().is_entered() { CostModel::next_nested_run } else { CostModel::next_run };
-        let mode = costs.with(site, |model| next_run(model, rows, threads));
-        let tasks = if mode == RunMode::Parallel { (threads * TASKS_PER_THREAD).next_power_of_two() } else { 1 };
+        let (mode, model) = costs.with(site, |model| (next_run(model, rows, threads), *model));
+        if mode == RunMode::Parallel
+            && grain == Grain::Pieces
+            && let Some(rows) = model.units_for_a_task()
+        {
+            blocks = blocks.in_pieces(rows);
+        }
+        let is_shared = mode == RunMode::Parallel && blocks.places().len() > 1;
+        let tasks = if is_shared { (threads * TASKS_PER_THREAD).next_power_of_two() } else { 1 };
         Self { blocks, rows, tasks, record: (mode != RunMode::Untimed).then_some((costs, site, mode)) }
     }
 

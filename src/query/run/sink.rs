@@ -3,6 +3,7 @@
 use std::mem::take;
 use std::sync::MutexGuard;
 
+use super::parallel::Grain;
 use crate::tasks::Forks;
 use crate::world::{BlockCommands, CommandQueue, Commands};
 
@@ -34,6 +35,9 @@ impl<T> Sealed for &mut PerBlock<T> {}
 
 pub trait SinkParts: Sync + 'static {
     type Part<'a>;
+
+    /// Whole blocks, if there is one part for each.
+    const GRAIN: Grain = Grain::Pieces;
 
     fn part(&self, task: usize, block: usize) -> Self::Part<'_>;
 }
@@ -113,6 +117,8 @@ impl<T: Default + Send + 'static> Sink for &mut PerBlock<T> {
 impl<T: Send + 'static> SinkParts for PerBlock<T> {
     type Part<'a> = MutexGuard<'a, T>;
 
+    const GRAIN: Grain = Grain::Blocks;
+
     fn part(&self, _: usize, block: usize) -> MutexGuard<'_, T> {
         self.values.lock(block)
     }
@@ -138,6 +144,8 @@ macro_rules! tuple_sink {
         #[allow(unused, clippy::unused_unit, reason = "the empty tuple")]
         impl<$($member: SinkParts),*> SinkParts for ($($member,)*) {
             type Part<'a> = ($($member::Part<'a>,)*);
+
+            const GRAIN: Grain = Grain::Pieces $(.and($member::GRAIN))*;
 
             fn part(&self, task: usize, block: usize) -> Self::Part<'_> {
                 ($(self.$i.part(task, block),)*)
