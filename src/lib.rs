@@ -239,8 +239,8 @@ pub mod __private {
     pub use crate::schedule::{Registrar, StateVisitor};
     pub use crate::storage::FieldInfo;
     pub use crate::world::{
-        BundleVisitor, FieldVisitor, Fields, Hooks, IndexHooks, Lacking, LaneCutter, LaneCutterMut, Probe,
-        Requirements, SnapshotInfo, Split, TrackingOff, TrackingOn, Unaligned, Whole, WorldCell, read_field,
+        BundleVisitor, Cleanup, EdgeRules, FieldVisitor, Fields, Hooks, IndexHooks, Lacking, LaneCutter, LaneCutterMut,
+        Probe, Requirements, SnapshotInfo, Split, TrackingOff, TrackingOn, Unaligned, Whole, WorldCell, read_field,
     };
 }
 

@@ -60,7 +60,7 @@ pub mod relationship {
     //!
     //! A [`Relation`] is a component that points at another entity, as [`ChildOf`] does. A [`Key`] is a component that
     //! entities can be found by, as [`Name`] is. The world keeps an index of each, which systems read through
-    //! [`Related`] and [`Lookup`].
+    //! [`Related`] and [`Lookup`]. An [`Edge`](trait@Edge) joins any number of entities to any number, with a value.
     //!
     //! ```
     //! # use stoa::prelude::*;
@@ -73,6 +73,8 @@ pub mod relationship {
     //! ```
 
     pub use crate::world::{ChildOf, Key, Lookup, Members, Name, Related, Relation};
+    pub use crate::world::{Edge, Edges, EdgesMut};
+    pub use stoa_derive::Edge;
 }
 
 pub mod query {

@@ -8,6 +8,7 @@ mod action;
 mod bundle;
 mod checksum;
 mod component;
+mod edge;
 mod field;
 mod library_path;
 mod split;
@@ -56,6 +57,12 @@ pub fn derive_resource(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Event, attributes(event))]
 pub fn derive_event(input: TokenStream) -> TokenStream {
     expand(input, |input| with_snapshot_info(input, "event", quote!(Event)))
+}
+
+/// Implements `Edge`.
+#[proc_macro_derive(Edge, attributes(edge))]
+pub fn derive_edge(input: TokenStream) -> TokenStream {
+    expand(input, edge::derive)
 }
 
 /// Implements `Stage` for a unit struct or a fieldless enum.

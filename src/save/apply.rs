@@ -168,6 +168,7 @@ impl<'a> Load<'a> {
             world.holding_reactions(|world| {
                 // All start empty, so that a relation can point at one that has not been filled yet.
                 world.spawn_reserved(ids);
+                contents.put_edges(world);
                 let filled = contents.fill(world, &components);
                 contents.order_groups(world);
                 arrival.iter_mut().for_each(|arrival| arrival.record_structure(world, contents));
@@ -180,6 +181,7 @@ impl<'a> Load<'a> {
                 arrival.remove_additions(world, contents, &components);
                 ids.assert_world(world);
                 world.without_hooks(|world| arrival.undo_changes(world, game, contents));
+                contents.put_edges(world);
             }
             world.order_rows(&contents.entities);
         });

@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use super::SavedTypes;
+use super::edges::LoadedEdges;
 use super::references::EntityNumbers;
 use super::states::LoadedState;
 use crate::file::FileError;
@@ -31,6 +32,7 @@ pub struct Contents {
     pub without: Vec<(u32, u32)>,
     /// Entities that go to the back of their groups, one after another.
     pub orders: Vec<Option<(Option<IndexHooks>, Vec<Entity>)>>,
+    pub edges: Vec<Option<Box<dyn LoadedEdges>>>,
 }
 
 /// One component of one entity, by positions.
@@ -62,6 +64,7 @@ impl Contents {
             cells: Vec::new(),
             without: Vec::new(),
             orders: vec![None; types.components.entries.len()],
+            edges: types.edges.entries.iter().map(|_| None).collect(),
         }
     }
 

@@ -13,6 +13,7 @@ mod apply;
 mod binary;
 mod checkpoint;
 mod contents;
+mod edges;
 #[cfg(feature = "assets-core")]
 mod handles;
 mod hooks;

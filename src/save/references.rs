@@ -89,6 +89,11 @@ fn external_entity(index: i64) -> Option<Entity> {
     (index < (SavedGame::MAX_FILE_SIZE as i64)).then(|| Entity::new(slot(), NonZeroU32::MAX))
 }
 
+/// Whether an entity that has been read is one that the saved game has, rather than only mentions.
+pub fn is_in_save(entity: Entity) -> bool {
+    external_entity((Realm::Cosmetic.first_slot() - 1 - entity.slot()).into()) != Some(entity)
+}
+
 /// In a [`SavedGame`] as its number there, and anywhere else as its [bits](Entity::to_bits).
 impl Serialize for Entity {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {

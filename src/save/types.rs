@@ -12,6 +12,7 @@ use stoa_derive::Resource;
 use super::binary::CodecError;
 use super::checkpoint::CheckpointTypes;
 use super::contents::{LoadedColumn, LoadedResource, TypedColumn, ValueInput};
+use super::edges::LoadedEdges;
 use super::states::{LoadedState, SavedState};
 use crate::app::{App, DespawnOnExit, States};
 use crate::space::{GlobalTransform, Transform};
@@ -45,6 +46,7 @@ pub struct SavedTypes {
     pub(super) components: Registry<ComponentType>,
     pub(super) resources: Registry<SingletonType<dyn LoadedResource>>,
     pub(super) states: Registry<SingletonType<dyn LoadedState>>,
+    pub(super) edges: Registry<SingletonType<dyn LoadedEdges>>,
     pub(super) checkpoint: CheckpointTypes,
     skipped: Vec<(TypeId, FindComponent)>,
 }
@@ -137,8 +139,8 @@ impl Default for SavedTypes {
     fn default() -> Self {
         let (components, resources, states) =
             (Registry::new("component"), Registry::new("resource"), Registry::new("state"));
-        let mut types =
-            Self { components, resources, states, checkpoint: CheckpointTypes::default(), skipped: Vec::new() };
+        let (edges, checkpoint) = (Registry::new("edge"), CheckpointTypes::default());
+        let mut types = Self { components, resources, states, edges, checkpoint, skipped: Vec::new() };
         types.add_component::<Name>("stoa::Name").add_component::<ChildOf>("stoa::ChildOf");
         types.add_component::<Disabled>("stoa::Disabled").add_resource::<Random>("stoa::Random");
         types.add_component::<Transform>("stoa::Transform").add_component::<GlobalTransform>("stoa::GlobalTransform");
@@ -173,7 +175,7 @@ pub struct ComponentType {
     pub index: Option<IndexHooks>,
 }
 
-/// A resource or a state, which loads as an `L`.
+/// A resource, a state or all edges of one type, which loads as an `L`.
 pub struct SingletonType<L: ?Sized> {
     pub get: fn(&World) -> Option<Box<dyn erased_serde::Serialize + '_>>,
     pub read: fn(ValueInput<'_, '_>) -> Result<Box<L>, String>,

@@ -39,10 +39,13 @@ struct Document<'w> {
     without: OrderedMap<Vec<u32>>,
     #[serde(skip_serializing_if = "OrderedMap::is_empty")]
     order: OrderedMap<Vec<i64>>,
+    #[serde(skip_serializing_if = "OrderedMap::is_empty")]
+    edges: OrderedMap<NamedValue<'w>>,
 }
 
 pub fn document(world: &World, encoding: Encoding) -> Result<Vec<u8>, FileError> {
     let types = SavedTypes::of(world);
+    super::edges::check_named(world, &types.edges)?;
     let tables = world.simulation_tables().map(|table| SavedTable::new(world, &types, table));
     let entities = SerializeEntities { world, encoding, tables: tables.collect::<Result<_, _>>()? };
     FORMAT.check_count(entities.iter().count(), SavedGame::MAX_ENTITIES, "entities")?;
@@ -63,6 +66,7 @@ pub fn document(world: &World, encoding: Encoding) -> Result<Vec<u8>, FileError>
         components: kinds.iter().filter(|kind| !types.skips(kind)).map(|kind| kind.name).collect(),
         without: OrderedMap(without.filter(|(_, numbers)| !numbers.is_empty()).collect()),
         order: OrderedMap(orders.filter(|(_, order)| !order.is_empty()).collect()),
+        edges: present(world, &types.edges),
         entities,
     };
     let encode = || match encoding {
@@ -100,7 +104,7 @@ impl<T: Serialize> Serialize for OrderedMap<T> {
     }
 }
 
-/// A resource or a state, with its name.
+/// A resource, a state or the edges of one type, with its name.
 struct NamedValue<'w>(&'static str, Box<dyn erased_serde::Serialize + 'w>);
 
 impl Serialize for NamedValue<'_> {

@@ -1,7 +1,7 @@
 //! Hash maps, for look-ups only: their order must never reach anything that a system can observe.
 
 use std::any::TypeId;
-use std::hash::{BuildHasher, BuildHasherDefault, Hasher};
+use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher};
 
 use super::{Entity, TableId};
 
@@ -17,6 +17,15 @@ pub type LocalMap<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<Loc
 pub fn clear_sparse<V>(map: &mut LocalMap<Entity, V>, keys: impl Iterator<Item = Entity>) {
     let are_few = keys.size_hint().1.is_some_and(|count| count < map.capacity() / 64);
     if are_few { keys.for_each(|key| _ = map.remove(&key)) } else { map.clear() }
+}
+
+/// Removals leave tombstones. A map that is at most half full clears them in place, but a fuller
+/// one grows, in whichever steady frame they happen to use up its room.
+pub fn keep_half_empty<K: Hash + Eq, V>(map: &mut LocalMap<K, V>, room: &mut usize) {
+    if 2 * (map.len() + 1) > *room {
+        map.reserve(map.len() + 2);
+        *room = map.capacity();
+    }
 }
 
 /// Puts each short run of numbers in neighbouring buckets, so that walking a large map seldom misses the cache.

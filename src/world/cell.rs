@@ -4,6 +4,7 @@ use std::cell::UnsafeCell;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::busy::BusyFlag;
+use super::graph::Graphs;
 use super::resource::{ResourceId, StoredResource};
 use super::{Commands, EventQueue, Key, Lookup, Pace, Related, Relation, World};
 use crate::storage::{BorrowFlag, Entities, Entity, LeaseId, Now, Tables, Tick};
@@ -74,6 +75,11 @@ impl<'w> WorldCell<'w> {
 
     pub(crate) fn related<R: Relation>(self) -> Related<'w, R> {
         self.world.related()
+    }
+
+    #[inline]
+    pub(crate) fn graphs(self) -> &'w Graphs {
+        &self.world.graphs
     }
 
     pub(crate) fn lookup<K: Key>(self) -> Lookup<'w, K> {

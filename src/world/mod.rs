@@ -32,6 +32,8 @@ mod commands;
 
 mod index;
 
+mod graph;
+
 mod snapshot;
 
 use std::fmt;
@@ -56,6 +58,8 @@ pub use events::Event;
 pub(crate) use events::{EventQueue, Pace};
 #[cfg(feature = "render-core")]
 pub use field_ref::FieldRef;
+pub use graph::{Cleanup, Edge, EdgeRules, Edges, EdgesMut};
+pub(crate) use graph::{EdgeData, GraphId};
 pub use index::{ChildOf, Key, Lookup, Members, Name, Related, Relation};
 pub use resource::Resource;
 pub(crate) use resource::{ResourceId, absent_resource};
@@ -69,6 +73,7 @@ pub(crate) use structure::{ReservedIds, StagedEntity};
 #[cfg(feature = "serde")]
 pub(crate) use {
     events::PendingEvents,
+    graph::Graph,
     query_cache::LastRuns,
     resource::ResourceAge,
     snapshot::{Scalars, TableBuilder, TablesBuilder},
@@ -113,6 +118,7 @@ pub struct World {
     edges: structure::Edges,
     relations: index::Relations,
     keys: index::KeyIndexes,
+    graphs: graph::Graphs,
     entity_limit: usize,
     buffers: Buffers,
 }
@@ -162,6 +168,7 @@ impl World {
             edges: Default::default(),
             relations: Default::default(),
             keys: Default::default(),
+            graphs: Default::default(),
             entity_limit: usize::MAX,
             buffers: Buffers::default(),
         }
@@ -226,6 +233,7 @@ impl World {
         self.events.shrink_to_fit();
         self.relations.shrink_to_fit();
         self.keys.shrink_to_fit();
+        self.graphs.shrink_to_fit();
         self.buffers = Buffers::default();
     }
 
@@ -243,6 +251,7 @@ impl World {
         assert_eq!(self.tables.listed().map(|(_, table)| table.len()).sum::<usize>(), self.len());
         self.relations.check_invariants(self);
         self.keys.check_invariants(self);
+        self.check_edges();
     }
 
     #[inline]

@@ -6,6 +6,7 @@ mod bad_files;
 mod checkpoint_game;
 mod checkpoints;
 mod drafts;
+mod edges;
 mod editing;
 mod evolution;
 mod game;

@@ -4,6 +4,7 @@ mod aliasing;
 mod bundles;
 mod changes;
 mod commands;
+mod edges;
 mod hooks;
 mod layouts;
 mod lookups;

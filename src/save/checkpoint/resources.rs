@@ -9,9 +9,12 @@ use super::stream::{Input, Output};
 use super::types::CheckpointTypes;
 use super::{Result, tables, unnamed};
 use crate::app::{App, State, States, Time};
-use crate::storage::Entity;
+use crate::save::SavedTypes;
+use crate::storage::{Entity, Tick};
 use crate::values::Random;
-use crate::world::{Event, PendingEvents, Resource, ResourceAge, ResourceId, World, WorldSnapshot};
+use crate::world::{
+    Edge, EdgeData, Event, Graph, PendingEvents, Resource, ResourceAge, ResourceId, World, WorldSnapshot,
+};
 
 #[derive(Clone, Copy)]
 pub struct ResourceCodec {
@@ -35,6 +38,19 @@ impl ResourceCodec {
             register: World::register_resource::<R>,
             write: |resource, output| output.value(resource.downcast_ref::<R>().expect(FILED)),
             read: |world, snapshot, age, input| Ok(snapshot.resources.insert::<R>(world, input.value()?, age)?),
+        }
+    }
+
+    /// For the simulation's edges of one type. They have no age.
+    pub fn of_edges<E: Edge + Serialize + DeserializeOwned>() -> Self {
+        Self {
+            register: World::register_resource::<EdgeData<E>>,
+            write: |graph, output| output.value(&Vec::from_iter(graph.downcast_ref::<Graph<E>>().expect(FILED).iter())),
+            read: |world, snapshot, _, input| {
+                let graph = Graph::<E>::of_saved(input.value()?, |entity| snapshot.has(entity, None))?;
+                snapshot.graphs.insert(world, graph);
+                Ok(())
+            },
         }
     }
 
@@ -129,7 +145,10 @@ impl<S: States> ResumedState for ScopedResources<S> {
 }
 
 pub fn write(world: &World, types: &CheckpointTypes, output: &mut Output) -> Result {
-    output.list(world.exported_resources(), |output, (type_name, resource, age)| {
+    crate::save::edges::check_named(world, &SavedTypes::of(world).edges)?;
+    let ageless = ResourceAge { added: Tick::NEVER, changed: Tick::NEVER, insertion: 0 };
+    let edges = world.exported_edges().into_iter().map(|(name, _, graph)| (name, graph, ageless));
+    output.list(world.exported_resources().into_iter().chain(edges), |output, (type_name, resource, age)| {
         let method = if type_name.starts_with("stoa::app::states::") { "state" } else { "resource" };
         let entry =
             types.resources.of_type(resource.type_id()).ok_or_else(|| unnamed(type_name, "the resource", method))?;

@@ -15,7 +15,7 @@ use crate::save::SavedTypes;
 use crate::save::types::{Registry, intern, unreserved};
 use crate::storage::Entity;
 use crate::values::Timer;
-use crate::world::{Component, Event, Resource};
+use crate::world::{Component, Edge, Event, Graph, Resource};
 
 #[derive(Clone)]
 pub struct CheckpointTypes {
@@ -79,6 +79,12 @@ impl CheckpointTypes {
     pub fn add_resource<R: Resource + Serialize + DeserializeOwned>(&mut self, name: &'static str) {
         self.resources.add::<R>(name, ResourceCodec::of::<R>());
         self.transient_resources.extend(R::SNAPSHOT_INFO.transient.then_some(name));
+    }
+
+    /// They go as one resource.
+    #[track_caller]
+    pub fn add_edge<E: Edge + Serialize + DeserializeOwned>(&mut self, name: &'static str) {
+        self.resources.add::<Graph<E>>(intern(format!("stoa::Edges<{name}>")), ResourceCodec::of_edges::<E>());
     }
 
     #[track_caller]

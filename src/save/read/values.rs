@@ -58,6 +58,7 @@ enum Section {
     Entities,
     Without,
     Order,
+    Edges,
 }
 
 struct SectionEntries<'a, 'b> {
@@ -108,6 +109,11 @@ impl<'de> EntryVisitor<'de> for SectionEntries<'_, '_> {
                 map.next_value_seed(MapSeed(WithoutEntries { reader: self.reader, seen }))
             }
             Section::Order => map.next_value_seed(MapSeed(OrderEntries(self.reader))),
+            Section::Edges => map.next_value_seed(MapSeed(SingletonEntries {
+                source,
+                types: &types.edges,
+                values: &mut contents.edges,
+            })),
         }
     }
 }

@@ -4,6 +4,7 @@
 //! fetched from that state and a [`WorldCell`]. The executor relies on the declarations to keep conflicts apart.
 
 mod access;
+mod edges;
 mod events;
 mod local;
 mod resource;
@@ -37,6 +38,7 @@ use crate::world::{Pace, World, WorldCell};
 /// | [`Commands`](crate::Commands) | deferred changes |
 /// | [`EventReader`], [`EventWriter`], [`RemovedComponents`] | messages |
 /// | [`Related`](crate::Related), [`Lookup`](crate::Lookup) | entities by relation or by key |
+/// | [`Edges`](crate::Edges), [`EdgesMut`](crate::EdgesMut) | the edges of one type |
 /// | [`ParamSet`] | parameters that conflict, one at a time |
 /// | a tuple, or a struct with `#[derive(SystemParam)]` | each of its members |
 ///

@@ -1,6 +1,6 @@
 use std::hash::Hash;
 
-use crate::storage::{Entity, FirstPanic, LocalMap, Version};
+use crate::storage::{Entity, FirstPanic, LocalMap, Version, keep_half_empty};
 
 /// Entities grouped by a key, each group in order of arrival.
 ///
@@ -150,15 +150,6 @@ impl<K: Hash + Eq + Clone> Groups<K> {
 
     fn member(&mut self, entity: Option<Entity>) -> Option<&mut Member<K>> {
         self.members.get_mut(&entity?)
-    }
-}
-
-/// Removals leave tombstones. A map that is at most half full clears them in place, but a fuller
-/// one grows, in whichever steady frame they happen to use up its room.
-fn keep_half_empty<K: Hash + Eq, V>(map: &mut LocalMap<K, V>, room: &mut usize) {
-    if 2 * (map.len() + 1) > *room {
-        map.reserve(map.len() + 2);
-        *room = map.capacity();
     }
 }
 

@@ -1,9 +1,10 @@
 //! The checksum of a world or a snapshot.
 //!
-//! Columns, resources and indexes are summed, because their order follows from ids and type names.
+//! Columns, resources, indexes and types of edge are summed, because their order follows from ids and type names.
 
 use super::{ColumnMethods, WorldSnapshot};
-use crate::storage::{ComponentId, Table};
+use crate::storage::{ComponentId, Realm, Table};
+use crate::world::graph::AnyStore;
 use crate::world::index::AnyIndex;
 use crate::world::{Checksum, Digest, World};
 
@@ -11,7 +12,8 @@ impl World {
     /// A hash of the simulation's state, for telling whether two runs agree.
     ///
     /// It covers the ids and the order of the entities, their components, the order of siblings and
-    /// of entities that share a key, and the resources. It leaves out cosmetic entities, transient
+    /// of entities that share a key, the edges in their order, and the resources.
+    /// It leaves out cosmetic entities, transient
     /// types, [uncovered fields](Self::uncovered_by_checksum), `Local`s, events and change ticks.
     ///
     /// It is the same in every run and build, at any thread count and SIMD level, and whether or not
@@ -21,7 +23,7 @@ impl World {
         // SAFETY: those are the methods of these tables, and columns are only written through `&mut World`.
         let tables = unsafe { of_tables(self.simulation_tables(), methods) };
         let resources = self.simulation_resources().filter_map(|(methods, value)| (methods.checksum)(value));
-        combine(tables, resources, self.indexes())
+        combine(tables, resources.chain(self.edge_stores().filter_map(AnyStore::checksum)), self.indexes())
     }
 
     /// The fields that are in the simulation now but not in its [checksum](Self::checksum), sorted.
@@ -41,7 +43,9 @@ impl World {
         let columns = self.simulation_tables().flat_map(Table::columns);
         let components = columns.map(|column| (column.kind.name, self.components[column.component].methods.coverage));
         let resources = self.simulation_resources().map(|(methods, _)| (methods.name, methods.coverage));
-        let mut uncovered = Vec::from_iter(components.chain(resources).flat_map(|(name, coverage)| {
+        let edges = self.edge_stores().filter(|store| store.slab(Realm::Simulation).len() > 0);
+        let edges = edges.map(|store| (store.name(), store.coverage()));
+        let mut uncovered = Vec::from_iter(components.chain(resources).chain(edges).flat_map(|(name, coverage)| {
             coverage.iter().filter(|(_, covered)| !covered).map(move |(field, _)| format!("{name}{field}"))
         }));
         uncovered.sort();
@@ -54,8 +58,8 @@ impl WorldSnapshot {
     pub fn checksum(&self) -> u64 {
         // SAFETY: those are the methods of these tables, and a snapshot is written only through `&mut`.
         let tables = unsafe { of_tables(self.tables.occupied(), |component| self.methods(component)) };
-        let resources = self.resources.iter();
-        combine(tables, resources.filter_map(|(methods, value)| (methods.checksum)(value)), self.indexes.iter())
+        let resources = self.resources.iter().filter_map(|(methods, value)| (methods.checksum)(value));
+        combine(tables, resources.chain(self.graphs.iter().filter_map(AnyStore::checksum)), self.indexes.iter())
     }
 
     pub(super) fn methods(&self, component: ComponentId) -> &ColumnMethods {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
 
 use super::WorldSnapshot;
-use crate::storage::{Entity, HashMap, Table};
+use crate::storage::{Entity, HashMap, Realm, Table};
 
 /// The first thing that two snapshots disagree on. [`Snapshot::diff`](crate::Snapshot::diff) finds it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -18,6 +18,8 @@ pub enum Difference {
     Order(Entity),
     /// The named resource is in only one, or its values differ.
     Resource(&'static str),
+    /// The edge of the named type from the first entity to the second is in only one, or its values or places differ.
+    Edge(Entity, Entity, &'static str),
 }
 
 impl fmt::Display for Difference {
@@ -27,6 +29,7 @@ impl fmt::Display for Difference {
             Self::Component(entity, name) => write!(f, "`{name}` of entity {entity} differs"),
             Self::Order(entity) => write!(f, "entity {entity} has another place in the order"),
             Self::Resource(name) => write!(f, "the resource `{name}` differs"),
+            Self::Edge(source, target, name) => write!(f, "the edge `{name}` from {source} to {target} differs"),
         }
     }
 }
@@ -38,6 +41,7 @@ impl WorldSnapshot {
         (self.diff_entities(other))
             .or_else(|| self.diff_order(other).map(Difference::Order))
             .or_else(|| first_unshared(self.resource_checksums(), other.resource_checksums()).map(Difference::Resource))
+            .or_else(|| self.diff_edges(other))
     }
 
     fn diff_entities(&self, other: &Self) -> Option<Difference> {
@@ -59,6 +63,21 @@ impl WorldSnapshot {
         let mut places = self.rows().zip(other.rows());
         let misplaced = places.find(|((mine, (_, row)), (theirs, (_, their_row)))| (mine, row) != (theirs, their_row));
         misplaced.map(|((entity, _), _)| entity).or_else(|| first_unshared(self.neighbours(), other.neighbours()))
+    }
+
+    /// An edge that is missing shifts all later ones, so places are compared last.
+    fn diff_edges(&self, other: &Self) -> Option<Difference> {
+        let [mine, theirs] = [self, other].map(|snapshot| {
+            let mut edges = Vec::new();
+            for store in snapshot.graphs.iter() {
+                store.for_each(Realm::Simulation, &mut |from, to, value| edges.push(((store.name(), from, to), value)));
+            }
+            edges.sort_by_key(|&((name, ..), _)| name);
+            edges
+        });
+        let misplaced = || mine.iter().zip(&theirs).find(|(mine, theirs)| mine != theirs).map(|(mine, _)| mine.0);
+        let (name, source, target) = first_unshared(mine.iter().copied(), theirs.iter().copied()).or_else(misplaced)?;
+        Some(Difference::Edge(source, target, name))
     }
 
     fn rows(&self) -> impl Iterator<Item = (Entity, Row<'_>)> {

@@ -23,6 +23,7 @@ pub use diff::Difference;
 
 use super::component::ColumnMethods;
 use super::events::SavedEvents;
+use super::graph::GraphCopies;
 use super::index::IndexCopies;
 use super::query_cache::LastRuns;
 use super::resource::SavedResources;
@@ -40,6 +41,7 @@ pub struct WorldSnapshot {
     /// By component id.
     columns: Vec<ColumnMethods>,
     indexes: IndexCopies,
+    pub graphs: GraphCopies,
     pub resources: SavedResources,
     pub events: SavedEvents,
     pub queries: LastRuns,
@@ -59,6 +61,7 @@ pub struct Scalars {
 pub struct SnapshotScratch {
     tables: tables::TableScratch,
     indexes: IndexCopies,
+    graphs: GraphCopies,
     reassigned: ReassignedRows,
 }
 
@@ -94,6 +97,7 @@ impl World {
             panics.catch(|| {
                 world.save_tables(saved, scratch);
                 world.save_indexes(&mut saved.indexes);
+                world.save_edges(&mut saved.graphs);
                 world.save_resources(&mut saved.resources);
                 world.save_events(&mut saved.events);
                 also();
@@ -117,6 +121,7 @@ impl World {
             let outcome = panics.attempt(|| {
                 world.stage_tables(saved, &mut scratch.tables);
                 world.stage_indexes(&saved.indexes, &mut scratch.indexes);
+                world.stage_edges(&saved.graphs, &mut scratch.graphs);
             });
             if outcome.is_none() {
                 return;
@@ -124,6 +129,7 @@ impl World {
             world.discard_commands(panics);
             world.restore_tables(saved, scratch);
             world.adopt_indexes(&mut scratch.indexes);
+            world.adopt_edges(&mut scratch.graphs, panics);
             world.restore_resources(&saved.resources, panics);
             world.restore_events(&saved.events, panics);
 
@@ -151,6 +157,7 @@ impl World {
         work(self, &mut scratch, &mut panics);
         scratch.tables.clear(&mut panics);
         scratch.indexes.clear(&mut panics);
+        scratch.graphs.clear(&mut panics);
         if self.id == id {
             self.buffers.snapshot = scratch;
         }

@@ -4,7 +4,7 @@ use crate::storage::{Entity, FirstPanic, LocalMap, Realm, clear_sparse};
 use crate::world::{Components, Cosmetic, EntityError, World};
 
 impl World {
-    /// Spawns a copy of one entity, without its children. The copy is never [`Disabled`](crate::Disabled).
+    /// Spawns a copy of one entity, without its children but with the edges that it is the source of. The copy is never [`Disabled`](crate::Disabled).
     ///
     /// # Errors
     /// If the entity is not alive, a component is not `Clone`, or the world is at its limit.
@@ -14,7 +14,7 @@ impl World {
 
     /// Spawns a copy of an entity and its descendants, and returns the copy of `root`.
     ///
-    /// Relations within the subtree point at the copies; other `Entity` fields are copied as they
+    /// Relations and edges within the subtree point at the copies; other `Entity` fields are copied as they
     /// are. No copy is [`Disabled`](crate::Disabled), so a disabled subtree serves as a prefab.
     ///
     /// ```
@@ -91,9 +91,12 @@ impl World {
         }
 
         let mut panics = FirstPanic::default();
-        let filled = panics.attempt(|| originals.iter().try_for_each(|&original| self.fill_copy(original, copies)));
+        let filled = panics.attempt(|| {
+            self.clone_edges(originals, copies);
+            originals.iter().try_for_each(|&original| self.fill_copy(original, copies))
+        });
         if filled != Some(Ok(())) {
-            originals.iter().for_each(|original| panics.catch(|| _ = self.despawn(copies[original])));
+            originals.iter().for_each(|original| self.discard_copy(copies[original], &mut panics));
         }
         panics.resume();
         filled.transpose().map(|_| copies[&originals[0]])

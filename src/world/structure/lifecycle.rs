@@ -79,13 +79,14 @@ impl World {
         self.events.log_removals(entity, |component| departure.removals(component, self.tables.get(table)));
         if let Departure::Despawn = departure {
             self.release_sources_of(entity);
+            self.detach_edges(entity, panics);
         }
     }
 
-    /// Whether the despawn of an entity of this table must be reported. Any entity may be the target of a relation.
+    /// Whether the despawn of an entity of this table must be reported. Any entity may have a relation or an edge.
     #[inline]
     pub(super) fn despawns_are_watched(&self, table: TableId) -> bool {
-        self.tables[table].is_watched() || !self.relations.is_empty()
+        self.tables[table].is_watched() || !self.relations.is_empty() || !self.graphs.is_empty()
     }
 
     fn run_remove_hooks(&mut self, entity: Entity, table: TableId, departure: Departure<'_>, panics: &mut FirstPanic) {
