@@ -11,6 +11,7 @@ use crate::{bounded, checksum, implement, shareable, split, stoa, struct_fields}
 struct Options {
     soa: bool,
     track: bool,
+    sparse: bool,
     clone: bool,
     transient: bool,
     index: Option<Index>,
@@ -66,6 +67,7 @@ impl Options {
         match option.path.get_ident().map(ToString::to_string).unwrap_or_default().as_str() {
             "soa" => self.soa = true,
             "track" => self.track = true,
+            "sparse" => self.sparse = true,
             "clone" => self.clone = true,
             "transient" => self.transient = true,
             "on_add" => set_hook(&mut self.on_add, option)?,
@@ -85,7 +87,7 @@ impl Options {
             }
             _ => {
                 return Err(option.error(
-                    "expected `soa`, `track`, `clone`, `transient`, `key`, `relation`, `on_add` or `on_remove`",
+                    "expected `soa`, `track`, `sparse`, `clone`, `transient`, `key`, `relation`, `on_add` or `on_remove`",
                 ));
             }
         }
@@ -156,9 +158,11 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     });
     let fresh = options.transient.then(|| quote!(<Self as ::core::default::Default>::default));
     let snapshot_info = checksum::snapshot_info(input, options.transient, optional(fresh));
+    let sparse = options.sparse.then(|| quote! { const SPARSE: ::core::primitive::bool = true; });
     let items = quote! {
         type Layout = #private::#layout;
         type Tracking = #private::#tracking;
+        #sparse
 
         const HOOKS: #private::Hooks = #private::Hooks { on_add: #on_add, on_remove: #on_remove, index: #index };
 

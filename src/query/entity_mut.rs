@@ -60,8 +60,10 @@ impl EntityMut<'_> {
         let location = world.entities().locate(entity).ok_or(QueryError::Dead(entity))?;
         // The state has not resolved the tables of disabled entities.
         let table = &world.tables()[location.table];
-        let columns = query.state.data.resolve(table).ok_or(QueryError::Mismatch(entity))?;
-        // SAFETY: the columns have just been resolved, the row is in use, and the world stays borrowed exclusively.
+        let columns = query.state.data.resolve(table).filter(|columns| D::Ids::has_row(columns, table, location.row()));
+        let columns = columns.ok_or(QueryError::Mismatch(entity))?;
+        // SAFETY: the columns have just been resolved, the row has their values, and the world stays borrowed
+        // exclusively.
         Ok(unsafe { D::item(&D::fetch(&columns, table, location.row(), world.now()), 0) })
     }
 

@@ -149,7 +149,8 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         unsafe { QueryIter::new(self.spans(), self.cell.now()) }
     }
 
-    /// The number of entities. It visits no row, unless the filter looks for changes.
+    /// The number of entities. It visits no row, unless the filter looks for changes. Of a sparse component it
+    /// counts the bits.
     ///
     /// ```
     /// # use stoa::prelude::*;
@@ -160,7 +161,11 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// ```
     pub fn count(&self) -> usize {
         // SAFETY: no mutable item is out while the query is shared.
-        unsafe { self.spans::<D>() }.map(|span| span.len).sum()
+        let mut spans = unsafe { self.spans::<D>() };
+        if const { Spans::<D, F>::SPARSE } {
+            return std::iter::from_fn(|| spans.next_scattered()).map(|rows| rows.count_left()).sum();
+        }
+        spans.map(|span| span.len).sum()
     }
 
     /// Whether there is no entity.

@@ -8,7 +8,7 @@ use super::binary::Fingerprinter;
 use super::contents::{ComponentSlot, Contents};
 use super::types::ComponentType;
 use super::{SavedGame, SavedTypes, read, with_assets_of};
-use crate::storage::{ComponentId, Entity, TableId};
+use crate::storage::{ComponentId, Entity, HashMap, TableId};
 use crate::world::{IndexHooks, World};
 
 /// The entities of a save as they arrived, before any hook had changed them.
@@ -18,6 +18,8 @@ pub struct Arrival<'a> {
     /// Each cell with the fingerprint of its value. A retired component is not here, since a hook may replace it.
     cells: Vec<(ComponentSlot, Option<u64>)>,
     tables: Vec<(Entity, TableId)>,
+    /// The sparse components that each had, which its table does not tell.
+    sparse: HashMap<(Entity, ComponentId), ()>,
     /// Each sibling, or entity with a key, and the one after it in its group.
     neighbours: Vec<(IndexHooks, Entity, Entity)>,
 }
@@ -33,13 +35,24 @@ impl<'a> Arrival<'a> {
         let cells = contents.cells.iter().filter(|cell| !retired[cell.column as usize]);
         let cells = cells.map(|&cell| (cell, fingerprinter.of(contents.columns[cell.column as usize].get(cell.row))));
         let cells = with_assets_of(world, || cells.collect());
-        Some(Self { types, fingerprinter, cells, tables: Vec::new(), neighbours: Vec::new() })
+        Some(Self {
+            types,
+            fingerprinter,
+            cells,
+            tables: Vec::new(),
+            sparse: HashMap::default(),
+            neighbours: Vec::new(),
+        })
     }
 
     /// Records what only a hook's commands can change. They must still be waiting.
     pub fn record_structure(&mut self, world: &World, contents: &Contents) {
         let table_of = |&entity| Some((entity, world.locate(entity).ok()?.table));
         self.tables = contents.entities.iter().filter_map(table_of).collect();
+        for (entity, location) in contents.entities.iter().filter_map(|&id| Some((id, world.locate(id).ok()?))) {
+            let sparse = world.tables()[location.table].columns_at(location.row()).filter(|column| column.kind.sparse);
+            self.sparse.extend(sparse.map(|column| ((entity, column.component), ())));
+        }
         let with_next = |(index, member): (IndexHooks, _)| Some((index, member, next_after(index, world, member)?));
         self.neighbours = self.members(contents).filter_map(with_next).collect();
     }
@@ -51,10 +64,13 @@ impl<'a> Arrival<'a> {
         let complete = Vec::from_iter(complete.map(|(_, &id)| id));
         world.holding_reactions(|world| {
             for &(entity, before) in &self.tables {
-                let Some(now) = world.locate(entity).ok().filter(|now| now.table != before) else { continue };
-                let (before, now) = (&world.tables()[before], &world.tables()[now.table]);
-                let added = Vec::from_iter(complete.iter().copied().filter(|&id| now.has(id) && !before.has(id)));
-                world.fill(entity, |staged| added.into_iter().for_each(|id| staged.remove(id)));
+                let Ok(now) = world.locate(entity) else { continue };
+                let had = |id| world.tables()[before].has(id) || self.sparse.contains_key(&(entity, id));
+                let has = |id| world.tables()[now.table].has_at(id, now.row());
+                let added = Vec::from_iter(complete.iter().copied().filter(|&id| has(id) && !had(id)));
+                if !added.is_empty() {
+                    world.fill(entity, |staged| added.into_iter().for_each(|id| staged.remove(id)));
+                }
             }
         });
     }

@@ -1,5 +1,7 @@
 //! Writes a world as a document, binary or RON.
 
+use std::ops::Range;
+
 use serde::ser::{Error as _, SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
 
@@ -46,7 +48,8 @@ struct Document<'w> {
 pub fn document(world: &World, encoding: Encoding) -> Result<Vec<u8>, FileError> {
     let types = SavedTypes::of(world);
     super::edges::check_named(world, &types.edges)?;
-    let tables = world.simulation_tables().map(|table| SavedTable::new(world, &types, table));
+    let tables = world.simulation_tables().flat_map(|table| alike_rows(table).map(move |rows| (table, rows)));
+    let tables = tables.map(|(table, rows)| SavedTable::new(world, &types, table, rows));
     let entities = SerializeEntities { world, encoding, tables: tables.collect::<Result<_, _>>()? };
     FORMAT.check_count(entities.iter().count(), SavedGame::MAX_ENTITIES, "entities")?;
     let numbering = EntityNumbering::new(entities.iter().map(|(entity, _)| entity));
@@ -115,6 +118,15 @@ impl Serialize for NamedValue<'_> {
 
 type RegisteredComponent = Registration<ComponentType>;
 
+/// Cuts a table into runs of rows that have the same sparse components.
+fn alike_rows(table: &Table) -> impl Iterator<Item = Range<usize>> {
+    let (has_sparse, mut start) = (table.occupied_columns().count() > table.columns().len(), 0);
+    let is_first = move |&row: &usize| !table.components_at(row).eq(table.components_at(row - 1));
+    let ends = (1..if has_sparse { table.len() } else { 0 }).filter(is_first).chain([table.len()]);
+    ends.map(move |end| std::mem::replace(&mut start, end)..end)
+}
+
+/// Neighbouring rows that have the same components.
 struct SavedTable<'w> {
     entities: &'w [Entity],
     /// In the order of registration, since that of the columns differs from run to run.
@@ -124,23 +136,25 @@ struct SavedTable<'w> {
 }
 
 impl<'w> SavedTable<'w> {
-    fn new(world: &World, types: &'w SavedTypes, table: &'w Table) -> Result<Self, FileError> {
+    fn new(world: &World, types: &'w SavedTypes, table: &'w Table, rows: Range<usize>) -> Result<Self, FileError> {
+        let (row, entities) = (rows.start, &table.entities()[rows]);
         let skipped = types.skipped_in(world);
         let kinds = types.components.entries.iter().filter_map(|kind| Some(((kind.methods.find)(world)?, kind)));
-        let mut required = Vec::from_iter(table.components());
+        let mut required = Vec::from_iter(table.components_at(row));
         world.components().add_required(&mut required);
-        let lacking = kinds.clone().filter(|(id, _)| required.contains(id) && !table.has(*id));
+        let lacking = kinds.clone().filter(|(id, _)| required.contains(id) && !table.has_at(*id, row));
         let without = lacking.map(|(_, kind)| kind.name).collect();
-        let (saved, kinds): (Vec<_>, _) = kinds.filter(|(id, _)| table.has(*id) && !skipped.contains(id)).unzip();
+        let (saved, kinds): (Vec<_>, _) =
+            kinds.filter(|(id, _)| table.has_at(*id, row) && !skipped.contains(id)).unzip();
 
-        let others = table.components().filter(|id| !saved.contains(id) && !skipped.contains(id));
+        let others = table.components_at(row).filter(|id| !saved.contains(id) && !skipped.contains(id));
         let lost = others.map(|id| &world.components()[id]).filter(|info| !info.methods.is_transient());
         match lost.map(|info| info.column.name).min() {
-            None => Ok(Self { entities: table.entities(), kinds, without }),
+            None => Ok(Self { entities, kinds, without }),
             Some(name) => Err(FileError::invalid(format!(
                 "cannot save `{name}` of entity {}: give it a name with `SavedTypes::component`, or leave it out with \
                  `SavedTypes::skip`",
-                table.entities()[0]
+                entities[0]
             ))),
         }
     }

@@ -51,6 +51,8 @@ pub struct ColumnType {
     pub fields: &'static [FieldInfo],
     pub drop: Option<DropSlice>,
     pub tracked: bool,
+    /// Whether rows have it one by one, rather than by their table.
+    pub sparse: bool,
     /// Whether something must be told when a value leaves: a hook, an index or a log of removals.
     pub watched: bool,
 }

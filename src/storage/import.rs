@@ -80,9 +80,8 @@ impl SavedIds {
         self.lease_peaks[lease.0] = peak.min(Realm::SLOTS);
     }
 
-    /// The table of an entity that is alive. The ids must come from [`new`](Self::new).
-    pub fn table_of(&self, entity: Entity) -> Option<TableId> {
-        let location = self.allocator.slots.whole()?.locate(entity.slot() as usize, entity.generation())?;
-        Some(location.table)
+    /// Where an entity is, if it is alive. The ids must come from [`new`](Self::new).
+    pub fn locate(&self, entity: Entity) -> Option<Location> {
+        self.allocator.slots.whole()?.locate(entity.slot() as usize, entity.generation())
     }
 }

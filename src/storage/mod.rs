@@ -2,7 +2,8 @@
 //!
 //! Every entity lives in one [`Table`], which holds all entities with the same set of components.
 //! A table has a column per component, and a column is zero or more [`Lane`]s: plain arrays with an
-//! item per row. Rows are dense, and group into blocks of [`BLOCK_ROWS`].
+//! item per row. Rows are dense, and group into blocks of [`BLOCK_ROWS`]. Sparse components are apart from
+//! that set: a table has a column for one if any of its rows has had it, with a bit for each row.
 //!
 //! Nothing here knows a component's type. Values are allocated, moved and dropped here, and only here.
 
@@ -22,6 +23,7 @@ mod lease;
 mod maps;
 mod order;
 mod payloads;
+mod presence;
 mod reassigned;
 mod row_bits;
 mod shared_stack;
@@ -47,6 +49,7 @@ pub(crate) use lease::LeaseId;
 pub(crate) use maps::{EdgeMap, HashMap, LocalMap, TypeMap, clear_sparse, keep_half_empty};
 pub(crate) use order::{Listing, SavedOrder};
 pub(crate) use payloads::{DropPayload, Payloads, drop_payload};
+pub(crate) use presence::WORD_ROWS;
 pub(crate) use reassigned::ReassignedRows;
 pub(crate) use slots::{FlatSlots, Location};
 #[cfg(feature = "render-core")]

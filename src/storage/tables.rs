@@ -61,6 +61,7 @@ impl Tables {
         }
         assert!(set.is_sorted_by(|a, b| a < b), "a table has each component once");
         let id = TableId(self.tables.len() as u32);
+        debug_assert!(set.iter().all(|&id| !kind(id).sparse), "a sparse component is no part of a table's set");
         let mut table = Table::new(set.iter().map(|&id| (id, kind(id))).collect());
         table.epoch = Some((self.epoch.clone(), id));
         self.tables.push(table);

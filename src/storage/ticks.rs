@@ -224,8 +224,8 @@ impl TickLane {
         (self.rows.len() + self.groups.len() + self.blocks.len()) * size_of::<Tick>()
     }
 
-    pub(super) fn check_invariants(&mut self, len: usize) {
-        for row in 0..len {
+    pub(super) fn check_invariants(&mut self, rows: impl Iterator<Item = usize>) {
+        for row in rows {
             let tick = self.get(row);
             let summaries = [&self.groups[row / GROUP_ROWS], &self.blocks[row / BLOCK_ROWS], &self.column];
             assert!(tick > Tick::NEVER, "row {row} has no tick");

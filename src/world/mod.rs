@@ -258,7 +258,9 @@ impl World {
     fn find_column<T: Component>(&self, entity: Entity) -> Option<(&Table, ColumnIndex, usize)> {
         let location = self.entities.locate(entity)?;
         let table = &self.tables[location.table];
-        Some((table, table.find(self.components.id::<T>()?)?, location.row()))
+        let (component, row) = (self.components.id::<T>()?, location.row());
+        let (table, column) = if T::SPARSE { table.find_at(component, row)? } else { (table, table.find(component)?) };
+        Some((table, column, row))
     }
 }
 

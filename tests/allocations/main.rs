@@ -6,6 +6,7 @@ mod meter;
 mod relations;
 mod snapshots;
 mod soak;
+mod sparse;
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 use std::time::Duration;

@@ -15,6 +15,7 @@ mod random_games;
 #[cfg(feature = "render")]
 mod render;
 mod round_trips;
+mod sparse;
 mod states;
 mod swapping;
 mod used_apps;

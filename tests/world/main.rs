@@ -12,6 +12,7 @@ mod model;
 mod panics;
 mod relations;
 mod requirements;
+mod sparse;
 mod split;
 mod support;
 mod swapping;

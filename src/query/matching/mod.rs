@@ -14,6 +14,6 @@ pub(super) use blocks::{Blocks, MIN_PIECE_ROWS};
 pub(super) use matches::Matches;
 #[cfg(feature = "render-core")]
 pub(crate) use selection::Selection;
-pub(super) use spans::{Span, Spans};
+pub(super) use spans::{Scattered, Span, Spans};
 pub(super) use state::ResolvedTable;
 pub(crate) use state::{StateOf, new_state, new_state_or};

@@ -2,10 +2,12 @@
 
 use super::blocks::{Block, Blocks};
 use super::state::{ResolvedTable, StateOf};
-use crate::query::terms::{ColumnsOf, QueryData, QueryFilter, RowTest};
-use crate::storage::{BLOCK_ROWS, GROUP_ROWS, Now, Table, Tick};
+use crate::query::terms::{ColumnsOf, QueryData, QueryFilter, Resolve, RowTest};
+use crate::storage::{BLOCK_ROWS, GROUP_ROWS, Now, Table, Tick, WORD_ROWS};
 
 /// Neighbouring rows within one block of a table that a query matches. They are in use, and there is at least one.
+///
+/// They have the sparse components that the data needs, and agree on those that it can do without.
 pub struct Span<'w, D: QueryData, F: QueryFilter> {
     pub table: &'w Table,
     /// Of `table`, whose lanes cannot move during `'w`.
@@ -20,7 +22,8 @@ impl<'w, D: QueryData, F: QueryFilter> Span<'w, D, F> {
     /// All the rows of a block.
     ///
     /// # Safety
-    /// `state` must be up to date with the block's world, and match its table.
+    /// - `state` must be up to date with the block's world, and match its table.
+    /// - If `D` names a sparse component, the result is no true span, and must not be fetched.
     #[inline(always)]
     pub unsafe fn of_block(Block { id, table, start, len }: Block<'w>, state: &'w StateOf<D, F>) -> Self {
         // SAFETY: a table that the state matches existed at its last update, and was resolved.
@@ -60,6 +63,41 @@ impl<'w, D: QueryData, F: QueryFilter> Span<'w, D, F> {
     pub fn test(self, since: Tick) -> RowTest<'w, F> {
         RowTest { columns: &self.resolved.filter, table: self.table, since }
     }
+
+    /// A bit for each of the 64 rows from `row` on that passes a query which does not look for changes.
+    #[inline(always)]
+    fn passing(self, row: usize) -> u64 {
+        D::Ids::rows_with(&self.resolved.data, self.table, row) & self.test(Tick::NEVER).word(row)
+    }
+}
+
+/// Some rows that pass, among 64 neighbours. It yields each as a span of its own.
+pub struct Scattered<'w, D: QueryData, F: QueryFilter> {
+    table: &'w Table,
+    resolved: &'w ResolvedTable<D::Ids, F::Ids>,
+    first_row: usize,
+    rows: u64,
+}
+
+impl<D: QueryData, F: QueryFilter> Scattered<'_, D, F> {
+    #[inline(always)]
+    pub fn count_left(&self) -> usize {
+        self.rows.count_ones() as usize
+    }
+}
+
+impl<'w, D: QueryData, F: QueryFilter> Iterator for Scattered<'w, D, F> {
+    type Item = Span<'w, D, F>;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Self::Item> {
+        if self.rows == 0 {
+            return None;
+        }
+        let start = self.first_row + self.rows.trailing_zeros() as usize;
+        self.rows &= self.rows - 1;
+        Some(Span { table: self.table, resolved: self.resolved, start, len: 1 })
+    }
 }
 
 /// The runs of rows that pass a filter. No row comes twice.
@@ -77,6 +115,17 @@ pub struct Spans<'w, D: QueryData, F: QueryFilter> {
 }
 
 impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
+    /// Whether the query names a sparse component. Another in its system may then be using the rows that do not pass.
+    pub const SPARSE: bool = D::FOOTPRINT.sparse || F::SPARSE;
+
+    /// Whether a span can be less than a block.
+    pub const PER_ROW: bool = F::PER_ROW || Self::SPARSE;
+
+    /// Whether there are only bits to test, so that a group is a word of them.
+    pub const BY_WORD: bool = Self::SPARSE && !F::WATCHES;
+
+    const GROUP_ROWS: usize = if Self::BY_WORD { WORD_ROWS } else { GROUP_ROWS };
+
     /// # Safety
     /// - `state` must be up to date with the world of `blocks`, and match the table of each block.
     /// - Nothing may write a component whose ticks `F` reads, in a row that has not yet come out of this iterator.
@@ -114,23 +163,57 @@ impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
         Some(unsafe { Span::of_block(self.blocks.next()?, self.state) })
     }
 
+    /// The next group that has rows which pass. It is for a query that is [`PER_ROW`](Self::PER_ROW).
     #[inline(always)]
-    fn next_run(&mut self) -> Option<Span<'w, D, F>> {
+    pub fn next_scattered(&mut self) -> Option<Scattered<'w, D, F>> {
+        self.find_rows()?;
+        let (Span { table, resolved, .. }, rows) = (self.block?, std::mem::take(&mut self.rows));
+        self.blocks.cell.count_rows(rows.count_ones() as usize);
+        Some(Scattered { table, resolved, first_row: self.first_row, rows })
+    }
+
+    /// Whether the next rows lie in runs so short that it is faster to take them [one by one](Self::next_scattered).
+    /// `None` if there are none.
+    #[inline(always)]
+    pub fn next_are_scattered(&mut self) -> Option<bool> {
+        const SHORTEST_RUN: u32 = 8;
+        self.find_rows()?;
+        let block = self.block?;
+        let starts =
+            self.rows & (!(self.rows << 1) | D::Ids::breaks(&block.resolved.data, block.table, self.first_row));
+        Some(starts.count_ones() * SHORTEST_RUN > self.rows.count_ones())
+    }
+
+    #[inline(always)]
+    fn find_rows(&mut self) -> Option<()> {
         while self.rows == 0 {
             while self.groups == 0 {
                 self.enter_next_block()?;
             }
             self.test_next_group(self.block?);
         }
+        Some(())
+    }
+
+    #[inline(always)]
+    fn next_run(&mut self) -> Option<Span<'w, D, F>> {
+        self.find_rows()?;
         let block = self.block?;
         let mut run = Span { start: self.first_row + self.rows.trailing_zeros() as usize, len: 0, ..block };
         // A run goes on into the next group, so that a changed cluster is one long loop.
         while self.first_row + self.rows.trailing_zeros() as usize == run.start + run.len && self.rows != 0 {
             let lowest = self.rows.trailing_zeros();
-            let len = (self.rows >> lowest).trailing_ones();
+            let mut len = (self.rows >> lowest).trailing_ones();
+            if const { D::FOOTPRINT.sparse } {
+                let breaks = D::Ids::breaks(&block.resolved.data, block.table, self.first_row) >> lowest;
+                if run.len > 0 && breaks & 1 != 0 {
+                    break;
+                }
+                len = len.min((breaks >> 1).trailing_zeros() + 1);
+            }
             run.len += len as usize;
-            self.rows &= u64::MAX << (lowest + len);
-            if (lowest + len) as usize == GROUP_ROWS && self.groups != 0 {
+            self.rows &= if Self::BY_WORD { u64::MAX.unbounded_shl(lowest + len) } else { u64::MAX << (lowest + len) };
+            if (lowest + len) as usize == Self::GROUP_ROWS && self.groups != 0 {
                 self.test_next_group(block);
             }
         }
@@ -139,6 +222,11 @@ impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
 
     #[inline(always)]
     fn enter_next_block(&mut self) -> Option<()> {
+        if Self::BY_WORD {
+            let (block, words) = self.find_words()?;
+            (self.block, self.groups) = (Some(block), words);
+            return Some(());
+        }
         let found = self.find_block();
         match std::mem::replace(&mut self.upcoming, found) {
             Some((block, groups)) => (self.block, self.groups) = (Some(block), groups),
@@ -163,13 +251,46 @@ impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
         }
     }
 
+    /// The next block that may have rows which pass, and its words that may. Those count from the start of the whole
+    /// block, though a parallel loop may have only a part of it.
+    #[inline(always)]
+    fn find_words(&mut self) -> Option<(Span<'w, D, F>, u64)> {
+        loop {
+            let block = self.next_block()?;
+            if !D::Ids::may_have_rows(&block.resolved.data) || !block.test(Tick::NEVER).may_pass_any() {
+                self.blocks.finish_table();
+                continue;
+            }
+            let (first_row, mut words) = (block.start / BLOCK_ROWS * BLOCK_ROWS, 0);
+            for word in 0..BLOCK_ROWS / WORD_ROWS {
+                words |= u64::from(block.passing(first_row + word * WORD_ROWS) != 0) << word;
+            }
+            let skipped = block.start - first_row;
+            words &= (1 << (skipped + block.len).div_ceil(WORD_ROWS)) - (1 << (skipped / WORD_ROWS));
+            if words != 0 {
+                return Some((block, words));
+            }
+        }
+    }
+
     #[inline(always)]
     fn test_next_group(&mut self, block: Span<'w, D, F>) {
+        if Self::BY_WORD {
+            let word = self.groups.trailing_zeros() as usize % (BLOCK_ROWS / WORD_ROWS);
+            self.first_row = block.start / BLOCK_ROWS * BLOCK_ROWS + word * WORD_ROWS;
+            self.groups &= self.groups - 1;
+            let past_end = (self.first_row + WORD_ROWS).saturating_sub(block.start + block.len);
+            self.rows = block.passing(self.first_row) & u64::MAX >> past_end;
+            return;
+        }
         self.first_row = block.start + self.groups.trailing_zeros() as usize * GROUP_ROWS;
         self.groups &= self.groups - 1;
         let rows = self.first_row..(self.first_row + GROUP_ROWS).min(block.start + block.len);
         // SAFETY: these rows have not come out yet, so their ticks have no writer.
         self.rows = unsafe { block.test(self.blocks.cell.since()).rows(rows) };
+        if const { D::FOOTPRINT.sparse } {
+            self.rows &= D::Ids::rows_with(&block.resolved.data, block.table, self.first_row);
+        }
     }
 }
 
@@ -178,7 +299,7 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for Spans<'w, D, F> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Self::Item> {
-        let span = if F::PER_ROW { self.next_run() } else { self.next_block() }?;
+        let span = if Self::PER_ROW { self.next_run() } else { self.next_block() }?;
         self.blocks.cell.count_rows(span.len);
         Some(span)
     }

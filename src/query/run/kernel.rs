@@ -22,6 +22,9 @@ type DummyLane<'a> = &'a mut [MaybeUninit<u16>; BLOCK_ROWS];
 /// `S` is what the threads of a parallel loop share: the user's closure. Were the body to hold a
 /// reference to it, LLVM would reload its captures for each row, with a gather.
 pub trait LoopBody<D: QueryData, S> {
+    /// Whether the user can tell how the rows are cut into spans, and would rather have long ones.
+    const SEES_SPANS: bool = false;
+
     /// Returns what changed, or `None` if it cannot tell.
     ///
     /// # Safety
@@ -69,6 +72,8 @@ impl<D: QueryData, S, G: FnMut(&S, D::Item<'_>)> LoopBody<D, S> for EachRow<G> {
 pub struct EachRun<G>(pub G);
 
 impl<D: QueryData, G: FnMut(D::Lanes<'_>)> LoopBody<D, ()> for EachRun<G> {
+    const SEES_SPANS: bool = true;
+
     #[inline(always)]
     unsafe fn visit(&mut self, (): &(), fetch: &D::Fetch<'_>, len: usize, _: DummyLane<'_>) -> Option<D::Changes> {
         // SAFETY: the rows are covered and free, and the closure cannot keep the slices.
@@ -131,6 +136,13 @@ struct LentRows<'w, D: QueryData, F: QueryFilter> {
 impl<D: QueryData, F: QueryFilter> Drop for LentRows<'_, D, F> {
     #[cold]
     fn drop(&mut self) {
+        if const { Spans::<D, F>::SPARSE } {
+            // SAFETY: the state matches the blocks, and the loop has ended. The rows that passed then still do, and
+            // they may be written at `now`. The others may be in use, and are left alone.
+            return unsafe {
+                Spans::<D, F>::new(self.blocks, self.state).for_each(|it| D::publish(&it.fetch(self.now), it.len, None))
+            };
+        }
         for block in self.blocks {
             // SAFETY: the state matches the block, which may be written at `now`. Its only user, the loop, has ended.
             unsafe {
@@ -162,26 +174,45 @@ impl<D: QueryData, F: QueryFilter, S, B: LoopBody<D, S>, const FUSABLE: bool> Ke
         let hidden = D::FOOTPRINT.scatters && level == SimdLevel::Avx2;
         let dummy = if hidden { std::hint::black_box(&mut lane) } else { &mut lane };
         let mut lookahead = Lookahead::new(FUSABLE && spans.fetches_for_others());
-        while let Some(span) = lookahead.next(&mut spans) {
-            // SAFETY: the fetch covers the span, which has no other user, so its part of each written lane may be
-            // borrowed mutably. `visit_written` shows those in the same order each time.
-            unsafe {
-                let mut fetch = span.fetch(now);
-                let mut lanes = [NonNull::slice_from_raw_parts(NonNull::dangling(), 0); UNALIASED_LANES];
-                let mut next = lanes.iter_mut();
-                D::visit_written(&mut fetch, &mut |start, item_size| {
-                    if let Some(lane) = next.next() {
-                        *lane = NonNull::slice_from_raw_parts(start.cast(), span.len * item_size);
+        // The closure has one caller however often this is used, so it is still inlined.
+        macro_rules! visit_span {
+            ($span:expr) => {{
+                let span: Span<'_, D, F> = $span;
+                // SAFETY: the fetch covers the span, which has no other user, so its part of each written lane may be
+                // borrowed mutably. `visit_written` shows those in the same order each time.
+                unsafe {
+                    let mut fetch = span.fetch(now);
+                    let mut lanes = [NonNull::slice_from_raw_parts(NonNull::dangling(), 0); UNALIASED_LANES];
+                    let mut next = lanes.iter_mut();
+                    D::visit_written(&mut fetch, &mut |start, item_size| {
+                        if let Some(lane) = next.next() {
+                            *lane = NonNull::slice_from_raw_parts(start.cast(), span.len * item_size);
+                        }
+                    });
+                    let [a, b, c, d, e, f, g, h, i, j, k, l] = &mut lanes;
+                    #[rustfmt::skip]
+                    let changes = visit(
+                        &mut body, shared, &fetch, span.len, dummy,
+                        a.as_mut(), b.as_mut(), c.as_mut(), d.as_mut(), e.as_mut(), f.as_mut(),
+                        g.as_mut(), h.as_mut(), i.as_mut(), j.as_mut(), k.as_mut(), l.as_mut(),
+                    );
+                    D::publish(&fetch, span.len, changes);
+                }
+            }};
+        }
+        if const { Spans::<D, F>::BY_WORD && !B::SEES_SPANS } {
+            while let Some(are_scattered) = spans.next_are_scattered() {
+                if !are_scattered && let Some(span) = spans.next() {
+                    visit_span!(span);
+                } else if let Some(rows) = spans.next_scattered() {
+                    for row in rows {
+                        visit_span!(row);
                     }
-                });
-                let [a, b, c, d, e, f, g, h, i, j, k, l] = &mut lanes;
-                #[rustfmt::skip]
-                let changes = visit(
-                    &mut body, shared, &fetch, span.len, dummy,
-                    a.as_mut(), b.as_mut(), c.as_mut(), d.as_mut(), e.as_mut(), f.as_mut(),
-                    g.as_mut(), h.as_mut(), i.as_mut(), j.as_mut(), k.as_mut(), l.as_mut(),
-                );
-                D::publish(&fetch, span.len, changes);
+                }
+            }
+        } else {
+            while let Some(span) = lookahead.next(&mut spans) {
+                visit_span!(span);
             }
         }
     }

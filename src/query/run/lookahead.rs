@@ -46,11 +46,12 @@ impl<'w, D: QueryData, F: QueryFilter> Lookahead<'w, D, F> {
             None => spans.next()?,
         };
         if span.table.len() < LONG_TABLE {
-            if !F::PER_ROW && spans.tables_left() > MANY_TABLES {
-                // SAFETY: the spans' state is up to date, and these are its columns in the first of these tables.
+            if !Spans::<D, F>::PER_ROW && spans.tables_left() > MANY_TABLES {
+                // SAFETY: the spans' state is up to date, and these are its columns in the first of these tables. None
+                // is sparse.
                 unsafe { prefetch_tables::<D>(spans.tables_ahead(), spans.columns_ahead()) };
             }
-        } else if !F::PER_ROW {
+        } else if !Spans::<D, F>::PER_ROW {
             if self.fetches_for_others && span.len > PIECE_ROWS {
                 self.rest = Some(span.split_off(PIECE_ROWS));
             }
@@ -92,7 +93,7 @@ impl<'w, D: QueryData, F: QueryFilter> Lookahead<'w, D, F> {
 /// Prefetches the first rows of the next table, and the table after it.
 ///
 /// # Safety
-/// `columns` must have been resolved from `next`, whose lanes must not have moved since.
+/// `columns` must have been resolved from `next`, whose lanes must not have moved since. None may be sparse.
 #[inline(never)]
 unsafe fn prefetch_tables<D: QueryData>([next, second]: [&Table; 2], columns: Option<&ColumnsOf<D::Ids>>) {
     prefetch_bytes(std::ptr::from_ref(second).cast(), size_of::<Table>());

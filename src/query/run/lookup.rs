@@ -3,6 +3,7 @@
 use std::any::type_name;
 
 use crate::query::matching::Span;
+use crate::query::terms::Resolve;
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::Entity;
 
@@ -207,7 +208,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         found
     }
 
-    /// The entity's row if its table matches, whether or not the row passes the filter.
+    /// The entity's row if its table matches and it has the data, whether or not it passes the filter.
     #[inline(always)]
     pub(super) fn locate(&self, entity: Entity) -> Result<Span<'w, D, F>, QueryError> {
         let (alias, row) = match self.slots.alias_and_row(entity) {
@@ -224,6 +225,9 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         // SAFETY: the state resolved a table of this world, and no table is ever removed.
         let table = unsafe { self.cell.tables().get(resolved.id).unwrap_unchecked() };
         debug_assert!(row > 0 || table.entities()[0] == entity, "an alias has changed within one epoch");
+        if const { D::FOOTPRINT.sparse } && !D::Ids::has_row(&resolved.data, table, row) {
+            return Err(QueryError::Mismatch(entity));
+        }
         Ok(Span { table, resolved, start: row, len: 1 })
     }
 }

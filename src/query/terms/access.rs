@@ -45,6 +45,24 @@ impl QueryAccess {
         let (component, _) = self.uses.iter().find(clashes)?;
         self.table_filter.may_overlap(&other.table_filter).then_some(*component)
     }
+
+    /// Whether no row passes both, which sparse components can see to within one table.
+    ///
+    /// Such queries may be used together in one system, unless they [share ticks](Self::shares_ticks_with), because
+    /// each touches only the rows that pass. In two systems they still conflict: those write at different ticks, and
+    /// the summaries of a block take only one at a time.
+    pub fn has_other_rows_than(&self, other: &Self) -> bool {
+        !self.table_filter.may_share_rows(&other.table_filter)
+    }
+
+    /// Whether one filters on the ticks of what the other writes. It reads them a group at a time, whoever's they are.
+    pub fn shares_ticks_with(&self, other: &Self) -> bool {
+        let reads_written = |reader: &Self, writer: &Self| {
+            let mut ticks = reader.uses.iter().filter(|(_, mode)| *mode == AccessMode::ReadTicks);
+            ticks.any(|&(id, _)| writer.mode_of(id) == Some(AccessMode::Write))
+        };
+        reads_written(self, other) || reads_written(other, self)
+    }
 }
 
 /// Collects a [`QueryAccess`] from the parts of a query's type.
@@ -70,13 +88,21 @@ impl<'w> AccessBuilder<'w> {
 
     pub fn with<T: Component>(&mut self) -> ComponentId {
         let id = self.mention::<T>();
-        self.access.table_filter.require(id);
+        if T::SPARSE {
+            self.access.table_filter.require_sparse(id)
+        } else {
+            self.access.table_filter.require(id)
+        }
         id
     }
 
     pub fn without<T: Component>(&mut self) -> ComponentId {
         let id = self.mention::<T>();
-        self.access.table_filter.exclude(id);
+        if T::SPARSE {
+            self.access.table_filter.exclude_sparse(id)
+        } else {
+            self.access.table_filter.exclude(id)
+        }
         id
     }
 

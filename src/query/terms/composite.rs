@@ -8,7 +8,7 @@ use std::ptr::NonNull;
 use super::QueryData;
 use super::access::AccessBuilder;
 use super::footprint::Footprint;
-use super::resolve::{ColumnsOf, Optional};
+use super::resolve::{ColumnsOf, Optional, Resolve};
 use crate::storage::{Now, Table};
 
 // SAFETY: it declares and does what `D` does. Its lanes are not shown to `visit_written`, since the
@@ -30,8 +30,13 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
 
     #[inline(always)]
     unsafe fn fetch<'w>(columns: &ColumnsOf<Self::Ids>, table: &'w Table, row: usize, now: Now) -> Self::Fetch<'w> {
-        // SAFETY: `D`'s columns were resolved with the option's, and it declared the same writes.
-        Some(unsafe { D::fetch(columns.as_ref()?, table, row, now) })
+        let columns = columns.as_ref()?;
+        if const { D::FOOTPRINT.sparse } && !D::Ids::has_row(columns, table, row) {
+            return None;
+        }
+        // SAFETY: `D`'s columns were resolved with the option's, it declared the same writes, and the row has its sparse
+        // components. The option covers no row past the next that lacks them.
+        Some(unsafe { D::fetch(columns, table, row, now) })
     }
 
     #[inline(always)]

@@ -69,12 +69,14 @@ pub unsafe trait QueryData {
 
     /// Access to the rows from `row` on, from which the indices of the other methods count.
     ///
-    /// It *covers* those that are in use, up to the end of `row`'s block. A row is *free* if nothing else writes what
-    /// this data reads of it, or uses what this data writes.
+    /// It *covers* those that are in use, up to the end of `row`'s block, or else the first that differs from `row` in
+    /// which of this data's sparse components it has. A row is *free* if nothing else writes what this data reads of
+    /// it, or uses what this data writes.
     ///
     /// # Safety
     /// - `columns` must have been resolved from `table`, whose lanes must not have moved since.
     /// - `row` must be in use. For data that only reads it may also be 0 in an empty table.
+    /// - It must have the sparse components that this data needs: see `Resolve::has_row`.
     /// - The caller must have the right to write what `register` declared as written, and no tick of that may be
     ///   later than `now`.
     #[doc(hidden)]
@@ -321,7 +323,7 @@ unsafe impl<T: Component> QueryData for Has<T> {
     type Ids = ComponentId;
     type Fetch<'w> = bool;
 
-    const FOOTPRINT: Footprint = Footprint::NOTHING;
+    const FOOTPRINT: Footprint = Footprint::naming::<T>();
 
     read_only!();
 
@@ -330,8 +332,8 @@ unsafe impl<T: Component> QueryData for Has<T> {
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(column: &Option<ColumnIndex>, _: &'w Table, _: usize, _: Now) -> Self::Fetch<'w> {
-        column.is_some()
+    unsafe fn fetch<'w>(column: &Option<ColumnIndex>, table: &'w Table, row: usize, _: Now) -> Self::Fetch<'w> {
+        if const { T::SPARSE } { column.is_some_and(|it| table.presence(it, row) & 1 != 0) } else { column.is_some() }
     }
 
     #[inline(always)]

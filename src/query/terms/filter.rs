@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::access::{AccessBuilder, AccessMode};
 use super::resolve::{ColumnsOf, Resolve};
-use crate::storage::{ColumnIndex, ComponentId, Table, Tick, TickLane};
+use crate::storage::{ColumnIndex, ComponentId, Table, Tick, TickLane, WORD_ROWS};
 use crate::world::{Component, Tracked};
 
 /// Narrows a [`Query`](crate::Query): [`With`], [`Without`], [`Added`], [`Changed`], [`InView`],
@@ -38,6 +38,10 @@ pub unsafe trait QueryFilter {
     /// Whether it looks for changes.
     #[doc(hidden)]
     const WATCHES: bool = false;
+
+    /// Whether it names a sparse component.
+    #[doc(hidden)]
+    const SPARSE: bool = false;
 
     #[doc(hidden)]
     fn register(access: &mut AccessBuilder<'_>) -> Self::Ids;
@@ -78,6 +82,16 @@ impl<F: QueryFilter> RowTest<'_, F> {
         self.mask(MaskScope::Rows { start, end }) & ((1 << (end - start)) - 1)
     }
 
+    /// A bit for each of the 64 rows from `start` on that passes. Those past the table's end mean nothing.
+    ///
+    /// # Panics
+    /// If the filter looks for changes.
+    #[inline(always)]
+    pub fn word(&self, start: usize) -> u64 {
+        assert!(!F::WATCHES);
+        self.mask(MaskScope::Rows { start, end: start + WORD_ROWS })
+    }
+
     #[inline(always)]
     fn mask(&self, scope: MaskScope) -> u64 {
         F::mask(self.columns, self.table, MaskRequest { since: self.since, scope })
@@ -100,6 +114,21 @@ enum MaskScope {
 }
 
 impl MaskRequest {
+    /// Which of the things in scope may have a value in a sparse column.
+    #[inline(always)]
+    fn having(self, column: Option<ColumnIndex>, table: &Table) -> u64 {
+        match self.scope {
+            MaskScope::Rows { start, .. } => table.presence(column.unwrap_or(ColumnIndex::ABSENT), start),
+            _ => all_if(column.is_some()),
+        }
+    }
+
+    /// Which of the things in scope may lack a value in a sparse column.
+    #[inline(always)]
+    fn lacking(self, column: Option<ColumnIndex>, table: &Table) -> u64 {
+        if let MaskScope::Rows { .. } = self.scope { !self.having(column, table) } else { u64::MAX }
+    }
+
     #[inline(always)]
     fn later_ticks(self, ticks: &TickLane) -> u64 {
         match self.scope {
@@ -135,15 +164,16 @@ pub struct With<T>(pub(crate) PhantomData<T>);
 unsafe impl<T: Component> QueryFilter for With<T> {
     type Ids = ComponentId;
 
-    const PER_ROW: bool = false;
+    const PER_ROW: bool = T::SPARSE;
+    const SPARSE: bool = T::SPARSE;
 
     fn register(access: &mut AccessBuilder<'_>) -> ComponentId {
         access.with::<T>()
     }
 
     #[inline(always)]
-    fn mask(column: &Option<ColumnIndex>, _: &Table, _: MaskRequest) -> u64 {
-        all_if(column.is_some())
+    fn mask(column: &Option<ColumnIndex>, table: &Table, request: MaskRequest) -> u64 {
+        if const { T::SPARSE } { request.having(*column, table) } else { all_if(column.is_some()) }
     }
 }
 
@@ -165,15 +195,16 @@ pub struct Without<T>(pub(crate) PhantomData<T>);
 unsafe impl<T: Component> QueryFilter for Without<T> {
     type Ids = ComponentId;
 
-    const PER_ROW: bool = false;
+    const PER_ROW: bool = T::SPARSE;
+    const SPARSE: bool = T::SPARSE;
 
     fn register(access: &mut AccessBuilder<'_>) -> ComponentId {
         access.without::<T>()
     }
 
     #[inline(always)]
-    fn mask(column: &Option<ColumnIndex>, _: &Table, _: MaskRequest) -> u64 {
-        all_if(column.is_none())
+    fn mask(column: &Option<ColumnIndex>, table: &Table, request: MaskRequest) -> u64 {
+        if const { T::SPARSE } { request.lacking(*column, table) } else { all_if(column.is_none()) }
     }
 }
 
@@ -226,6 +257,7 @@ macro_rules! tick_filter {
 
             const PER_ROW: bool = true;
             const WATCHES: bool = true;
+            const SPARSE: bool = T::SPARSE;
 
             fn register(access: &mut AccessBuilder<'_>) -> ComponentId {
                 access.using::<T>(AccessMode::ReadTicks)
@@ -234,6 +266,11 @@ macro_rules! tick_filter {
             #[inline(always)]
             fn mask(column: &Option<ColumnIndex>, table: &Table, request: MaskRequest) -> u64 {
                 let Some(column) = *column else { return 0 };
+                if const { T::SPARSE } {
+                    // A row that has lost the component keeps its ticks.
+                    return request.having(Some(column), table)
+                        & request.later_ticks(&table.holder(column).ticks(column).$lane);
+                }
                 request.later_ticks(&table.ticks(column).$lane)
             }
         }
@@ -305,6 +342,7 @@ macro_rules! tuple_filter {
 
             const PER_ROW: bool = false $(|| $member::PER_ROW)*;
             const WATCHES: bool = false $(|| $member::WATCHES)*;
+            const SPARSE: bool = false $(|| $member::SPARSE)*;
 
             fn register(access: &mut AccessBuilder<'_>) -> Self::Ids {
                 ($($member::register(access),)*)
@@ -323,6 +361,7 @@ macro_rules! tuple_filter {
 
             const PER_ROW: bool = false $(|| $member::PER_ROW)*;
             const WATCHES: bool = false $(|| $member::WATCHES)*;
+            const SPARSE: bool = false $(|| $member::SPARSE)*;
 
             fn register(access: &mut AccessBuilder<'_>) -> Self::Ids {
                 access.any_of(|alternatives| ($(alternatives.add($member::register),)*))

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use crate::storage::{ColumnIndex, ComponentId, Table};
+use crate::storage::{ColumnIndex, ComponentId, Table, WORD_ROWS};
 use crate::world::{Component, ResolvedColumn};
 
 /// The ids of the components that a term names.
@@ -12,8 +12,41 @@ pub trait Resolve: Copy + Send + Sync + 'static {
     /// What the term needs to know of one table.
     type Columns: Copy + Send + Sync + 'static;
 
-    /// `None` if the table lacks something that the term needs.
+    /// `None` if the table lacks something that the term needs, other than a sparse component.
     fn resolve(self, table: &Table) -> Option<Self::Columns>;
+
+    /// False if the table lacks a sparse column that the term needs.
+    #[inline(always)]
+    fn may_have_rows(_columns: &Self::Columns) -> bool {
+        true
+    }
+
+    /// A bit for each row from `row` to the next multiple of 64, which is set if it has the sparse components that the
+    /// term needs.
+    #[inline(always)]
+    fn rows_with(_columns: &Self::Columns, _table: &Table, _row: usize) -> u64 {
+        u64::MAX
+    }
+
+    #[inline(always)]
+    fn has_row(columns: &Self::Columns, table: &Table, row: usize) -> bool {
+        Self::rows_with(columns, table, row) & 1 != 0
+    }
+
+    /// A bit for each row from `row` to the next multiple of 64, which is set if it differs from the one before it in a
+    /// sparse component that the term can do without. A fetch covers no such row, but for its first.
+    #[inline(always)]
+    fn breaks(_columns: &Self::Columns, _table: &Table, _row: usize) -> u64 {
+        0
+    }
+}
+
+/// Where the bits that `bits_from` gives for each row differ from those of the row before.
+#[inline(always)]
+fn flips(bits_from: impl Fn(usize) -> u64, row: usize) -> u64 {
+    let first = row - row % WORD_ROWS;
+    let word = bits_from(first);
+    (word ^ (word << 1 | bits_from(first.saturating_sub(1)) & 1)) >> (row % WORD_ROWS)
 }
 
 pub type ColumnsOf<Ids> = <Ids as Resolve>::Columns;
@@ -23,7 +56,12 @@ impl Resolve for ComponentId {
     type Columns = Option<ColumnIndex>;
 
     fn resolve(self, table: &Table) -> Option<Self::Columns> {
-        Some(table.find(self))
+        Some(table.find_any(self))
+    }
+
+    #[inline(always)]
+    fn breaks(column: &Self::Columns, table: &Table, row: usize) -> u64 {
+        column.map_or(0, |column| flips(|row| table.presence(column, row), row))
     }
 }
 
@@ -42,7 +80,20 @@ impl<T: Component> Resolve for ValuesOf<T> {
     type Columns = ResolvedColumn<T>;
 
     fn resolve(self, table: &Table) -> Option<ResolvedColumn<T>> {
-        Some(ResolvedColumn::new(table, table.find(self.0)?))
+        match table.find_any(self.0) {
+            Some(column) => Some(ResolvedColumn::new(table, column)),
+            None => T::SPARSE.then(ResolvedColumn::absent),
+        }
+    }
+
+    #[inline(always)]
+    fn may_have_rows(column: &ResolvedColumn<T>) -> bool {
+        !T::SPARSE || column.index() != ColumnIndex::ABSENT
+    }
+
+    #[inline(always)]
+    fn rows_with(column: &ResolvedColumn<T>, table: &Table, row: usize) -> u64 {
+        if const { T::SPARSE } { table.presence(column.index(), row) } else { u64::MAX }
     }
 }
 
@@ -56,6 +107,12 @@ impl<Ids: Resolve> Resolve for Optional<Ids> {
     fn resolve(self, table: &Table) -> Option<Self::Columns> {
         Some(self.0.resolve(table))
     }
+
+    #[inline(always)]
+    fn breaks(columns: &Self::Columns, table: &Table, row: usize) -> u64 {
+        let Some(columns) = columns else { return 0 };
+        flips(|row| Ids::rows_with(columns, table, row), row) | Ids::breaks(columns, table, row)
+    }
 }
 
 macro_rules! resolve_tuple {
@@ -66,6 +123,21 @@ macro_rules! resolve_tuple {
 
             fn resolve(self, table: &Table) -> Option<Self::Columns> {
                 Some(($(self.$i.resolve(table)?,)*))
+            }
+
+            #[inline(always)]
+            fn may_have_rows(columns: &Self::Columns) -> bool {
+                true $(&& $member::may_have_rows(&columns.$i))*
+            }
+
+            #[inline(always)]
+            fn rows_with(columns: &Self::Columns, table: &Table, row: usize) -> u64 {
+                u64::MAX $(& $member::rows_with(&columns.$i, table, row))*
+            }
+
+            #[inline(always)]
+            fn breaks(columns: &Self::Columns, table: &Table, row: usize) -> u64 {
+                0 $(| $member::breaks(&columns.$i, table, row))*
             }
         }
     };

@@ -10,11 +10,22 @@ pub struct TableFilter(Vec<Clause>);
 struct Clause {
     with: Vec<ComponentId>,
     without: Vec<ComponentId>,
+    /// Sparse components rule out rows, and never a table.
+    with_sparse: Vec<ComponentId>,
+    without_sparse: Vec<ComponentId>,
 }
 
 impl Clause {
     fn rules_out(&self, other: &Self) -> bool {
         self.without.iter().any(|id| other.with.contains(id))
+    }
+
+    fn rules_out_rows(&self, other: &Self) -> bool {
+        self.rules_out(other) || self.without_sparse.iter().any(|id| other.with_sparse.contains(id))
+    }
+
+    fn matches(&self, table: &Table) -> bool {
+        self.with.iter().all(|&id| table.has(id)) && !self.without.iter().any(|&id| table.has(id))
     }
 }
 
@@ -35,13 +46,35 @@ impl TableFilter {
         self.0.iter_mut().for_each(|clause| clause.without.push(component));
     }
 
+    pub(super) fn require_sparse(&mut self, component: ComponentId) {
+        self.0.iter_mut().for_each(|clause| clause.with_sparse.push(component));
+    }
+
+    pub(super) fn exclude_sparse(&mut self, component: ComponentId) {
+        self.0.iter_mut().for_each(|clause| clause.without_sparse.push(component));
+    }
+
     pub(super) fn extend(&mut self, other: &Self) {
         self.0.extend_from_slice(&other.0);
     }
 
     pub(super) fn matches(&self, table: &Table) -> bool {
-        let has = |&id: &ComponentId| table.has(id);
-        self.0.iter().any(|clause| clause.with.iter().all(has) && !clause.without.iter().any(has))
+        self.0.iter().any(|clause| clause.matches(table))
+    }
+
+    pub fn requires_sparse(&self) -> bool {
+        self.0.iter().any(|clause| !clause.with_sparse.is_empty())
+    }
+
+    /// Whether the table matches, and has the sparse columns that a row would need too.
+    pub fn has_columns_for(&self, table: &Table) -> bool {
+        let has = |&id: &ComponentId| table.find_sparse(id).is_some();
+        self.0.iter().any(|clause| clause.matches(table) && clause.with_sparse.iter().all(has))
+    }
+
+    /// False only if no row can pass both.
+    pub(super) fn may_share_rows(&self, other: &Self) -> bool {
+        !self.0.iter().all(|a| other.0.iter().all(|b| a.rules_out_rows(b) || b.rules_out_rows(a)))
     }
 
     /// False only if no table can match both.
@@ -60,6 +93,7 @@ impl TableFilter {
     /// The wider filter that looks only at the components that `kept` picks.
     pub fn restricted_to(&self, kept: impl Fn(&ComponentId) -> bool) -> Self {
         let keep = |ids: &[ComponentId]| ids.iter().copied().filter(&kept).collect();
-        Self(self.0.iter().map(|clause| Clause { with: keep(&clause.with), without: keep(&clause.without) }).collect())
+        let restrict = |it: &Clause| Clause { with: keep(&it.with), without: keep(&it.without), ..Clause::default() };
+        Self(self.0.iter().map(restrict).collect())
     }
 }

@@ -19,8 +19,7 @@ impl Members {
 pub fn write(world: &World, types: &CheckpointTypes, output: &mut Output) -> Result {
     let indexed = types.components.entries.iter().filter_map(|entry| {
         let (index, component) = (entry.methods.index?, (entry.methods.find)(world)?);
-        let tables = world.simulation_tables().filter(|table| table.has(component));
-        let members = Vec::from_iter(tables.flat_map(|table| table.entities()).copied());
+        let members = Vec::from_iter(world.simulation_tables().flat_map(|table| table.entities_with(component)));
         (!members.is_empty()).then_some((entry.name, index, members))
     });
     output.list(indexed, |output, (name, index, members)| {

@@ -1,4 +1,6 @@
 //! The tables, in the order that queries visit them: each with its components, its ids, and then column by column.
+//!
+//! A sparse component is listed only if some row has it, after the others and a mark. Its column starts with those rows.
 
 use std::any::Any;
 
@@ -13,6 +15,9 @@ use crate::storage::{ComponentId, Entity, HashMap, TableId, Tick};
 use crate::world::{Component, IndexHooks, TableBuilder, TablesBuilder, World};
 
 const MAX_TABLES: usize = 1 << 20;
+
+/// In a list of components, those after this are sparse.
+const SPARSE_MARK: &str = "stoa::sparse";
 
 /// What a checkpoint needs to know of a component's type.
 #[derive(Clone, Copy)]
@@ -74,13 +79,20 @@ pub fn write(world: &World, types: &CheckpointTypes, output: &mut Output) -> Res
         let entry = |component| {
             named.get(&component).map(|&entry| (component, entry)).ok_or_else(|| unnamed_component(world, component))
         };
-        let mut columns = table.components().map(entry).collect::<Result<Vec<_>>>()?;
-        columns.sort_unstable_by_key(|(_, entry)| entry.name);
-        output.count(columns.len());
-        columns.iter().for_each(|(_, entry)| output.string(entry.name));
+        let mut columns = table.occupied_columns().map(|column| entry(column.component)).collect::<Result<Vec<_>>>()?;
+        columns.sort_unstable_by_key(|&(component, entry)| (!table.has(component), entry.name));
+        let mut names = Vec::from_iter(columns.iter().map(|(_, entry)| entry.name));
+        if names.len() > table.columns().len() {
+            names.insert(table.columns().len(), SPARSE_MARK);
+        }
+        output.count(names.len());
+        names.into_iter().for_each(|name| output.string(name));
         ids::write(table.entities(), output);
 
         for (component, Registration { name, methods, .. }) in columns.into_iter().filter(|_| !table.is_empty()) {
+            if let Some(column) = table.find_sparse(component) {
+                write_rows(table.rows_with(column, 0..table.len()), output);
+            }
             output.value(&methods.values.is_some())?;
             if let Some((write, _)) = methods.values {
                 write(world, id, output).map_err(|error| format!("`{name}`: {error}"))?;
@@ -101,13 +113,20 @@ pub fn read(
     let (count, mut relations) = (input.count("tables")?, HashMap::<_, Targets>::default());
     FORMAT.check_count(count, MAX_TABLES, "tables")?;
     for _ in 0..count {
-        let entries = input.list("components", |input| types.components.get(input.string()?))?;
+        let mut names = input.list("components", |input| input.string())?;
+        let mark = names.iter().position(|&name| name == SPARSE_MARK);
+        let first_sparse = mark.inspect(|&mark| _ = names.remove(mark)).unwrap_or(names.len());
+        let entries = names.into_iter().map(|name| types.components.get(name)).collect::<Result<Vec<_>>>()?;
         let set = Vec::from_iter(entries.iter().map(|entry| builder.register(entry.methods.register)));
         let entities = ids::read(input)?;
         let has_index = entries.iter().any(|entry| entry.methods.index.is_some());
         let sources = if has_index { entities.clone() } else { Vec::new() };
-        builder.add(set.clone(), entities, |table| {
-            for (Registration { name, methods, .. }, &component) in entries.iter().zip(&set) {
+        builder.add(set[..first_sparse].to_vec(), entities, |table| {
+            for (position, (Registration { name, methods, .. }, &component)) in entries.iter().zip(&set).enumerate() {
+                let sparse_rows = (position >= first_sparse).then(|| read_rows(input)).transpose()?;
+                if let Some(rows) = &sparse_rows {
+                    table.add_sparse(component, rows.clone())?;
+                }
                 let mut targets = Vec::new();
                 match (input.value()?, methods.values) {
                     (true, Some((_, read))) => {
@@ -121,7 +140,11 @@ pub fn read(
                     }
                 }
                 if !targets.is_empty() {
-                    relations.entry(component).or_default().extend(sources.iter().copied().zip(targets));
+                    let rows = sparse_rows.unwrap_or_else(|| Vec::from_iter(0..sources.len()));
+                    relations
+                        .entry(component)
+                        .or_default()
+                        .extend(rows.into_iter().map(|row| sources[row]).zip(targets));
                 }
                 read_ticks(table, component, input)?;
             }
@@ -129,6 +152,24 @@ pub fn read(
         })?;
     }
     Ok(relations)
+}
+
+/// As how many rows are passed over before each.
+fn write_rows(rows: impl Iterator<Item = usize> + Clone, output: &mut Output) {
+    output.count(rows.clone().count());
+    let mut next = 0;
+    rows.for_each(|row| output.count(row - std::mem::replace(&mut next, row + 1)));
+}
+
+/// They rise, but may be past the table's end.
+fn read_rows(input: &mut Input<'_, '_>) -> Result<Vec<usize>> {
+    let mut next = 0_usize;
+    input.list("rows", |input| {
+        let passed = usize::try_from(input.number()?).ok();
+        let after = passed.and_then(|passed| next.checked_add(passed)?.checked_add(1));
+        next = after.ok_or_else(|| String::from("the number of a row is too large"))?;
+        Ok(next - 1)
+    })
 }
 
 /// As runs of rows that have the same two, and then a 0.

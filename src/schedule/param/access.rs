@@ -69,11 +69,17 @@ impl SystemAccess {
     pub fn declare(&mut self, name: &'static str, access: Access, world: &World) {
         for earlier in &self.params {
             let Some(data) = earlier.access.conflict_with(&access, world) else { continue };
-            let cure = match access {
-                Access::Query(_) => {
+            let cure = match (&earlier.access, &access) {
+                (Access::Query(first), Access::Query(second)) if first.has_other_rows_than(second) => {
+                    if !first.shares_ticks_with(second) {
+                        continue;
+                    }
+                    "a sparse component cannot keep `Added` or `Changed` apart from a writer, so take turns in a `ParamSet`"
+                }
+                (_, Access::Query(_)) => {
                     "make them disjoint with `With` and `Without` filters, or take turns in a `ParamSet`"
                 }
-                Access::Resource { .. } => "keep only the one that writes, or take turns in a `ParamSet`",
+                _ => "keep only the one that writes, or take turns in a `ParamSet`",
             };
             let [first, second] = [earlier.name, name].map(short_name);
             fail_system(format!(
@@ -112,7 +118,7 @@ impl SystemAccess {
     /// whether it can write there.
     pub fn for_each_flag(&self, cell: WorldCell<'_>, mut each: impl FnMut(&BorrowFlag, bool)) {
         for (_, table) in cell.tables().iter_from(0) {
-            for column in table.columns() {
+            for column in table.columns().iter().chain(table.sparse_columns()) {
                 let mode = |access: &Access| match access {
                     Access::Query(query) if query.matches(table) => query.mode_of(column.component),
                     _ => None,

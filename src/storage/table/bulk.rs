@@ -5,6 +5,7 @@ use std::ptr;
 
 use super::Table;
 use super::side::SideScratch;
+use crate::storage::presence::Presence;
 use crate::storage::{Entities, Entity, Realm, TableId, Version};
 
 /// Memory that [`Table::reorder`] keeps between calls.
@@ -13,6 +14,7 @@ pub struct ReorderScratch {
     items: Vec<MaybeUninit<u8>>,
     entities: Vec<Entity>,
     side: SideScratch,
+    pub(super) presence: Presence,
 }
 
 impl Table {
@@ -65,6 +67,10 @@ impl Table {
             }
             column.truncate(0);
         }
+        for column in &mut self.sparse {
+            // SAFETY: the target has room for these rows, and counts them below.
+            unsafe { column.send_all(count, target, first, version) };
+        }
         if swaps_memory {
             std::mem::swap(&mut self.entities, &mut target.entities);
         } else {
@@ -94,6 +100,23 @@ impl Table {
         if first == order.len() {
             return first;
         }
+        // SAFETY: `order` names every row exactly once.
+        unsafe {
+            self.reorder_columns(order, first, scratch);
+            self.sparse.iter_mut().for_each(|column| column.reorder(order, first, scratch));
+        }
+        scratch.entities.clear();
+        scratch.entities.extend(order[first..].iter().map(|&from| self.entities[from as usize]));
+        self.entities[first..].copy_from_slice(&scratch.entities);
+        self.moves.stamp_rows(first..self.len(), version);
+        first
+    }
+
+    /// Rearranges the lanes and side columns, from row `first` on.
+    ///
+    /// # Safety
+    /// `order` must name each of its own indices exactly once, those before `first` in place, and fit the capacity.
+    pub(super) unsafe fn reorder_columns(&mut self, order: &[u32], first: usize, scratch: &mut ReorderScratch) {
         self.side.iter_mut().for_each(|column| column.reorder(order, first, &mut scratch.side));
         let order = &order[first..];
 
@@ -102,8 +125,8 @@ impl Table {
         let items = scratch.items.as_mut_ptr().cast::<u8>();
         for lane in &mut self.lanes {
             let size = lane.item_size();
-            // SAFETY: `order` names only rows in use, and each once, so no value is lost or doubled. `items` has room
-            // for an item of each.
+            // SAFETY: `order` names only rows within the lane, and each once, so no value is lost or doubled. `items`
+            // has room for an item of each.
             unsafe {
                 for (to, &from) in order.iter().enumerate() {
                     lane.copy_item(lane.item(from as usize), items.add(to * size));
@@ -111,17 +134,12 @@ impl Table {
                 ptr::copy_nonoverlapping(items, lane.item(first), order.len() * size);
             }
         }
-
-        scratch.entities.clear();
-        scratch.entities.extend(order.iter().map(|&from| self.entities[from as usize]));
-        self.entities[first..].copy_from_slice(&scratch.entities);
-        self.moves.stamp_rows(first..self.len(), version);
-        first
     }
 
     /// Removes the rows from `len` on, and leaves their components in the spare rows.
     pub fn truncate(&mut self, len: usize) {
         self.removes += (self.len() - len) as u64;
+        self.sparse.iter_mut().for_each(|column| column.truncate(len..self.entities.len()));
         self.entities.truncate(len);
         self.count_if_emptied();
         self.side.iter_mut().for_each(|column| column.truncate(len));

@@ -60,6 +60,7 @@ impl Table {
     /// - `staged` must have no rows, and the capacity for those of either table. In each of its columns that has lanes
     ///   here, its spare rows must hold a value for each row of `source`.
     /// - The other columns must be of `Copy` types.
+    /// - The sparse columns must be as [`copy_sparse_from`](Self::copy_sparse_from) needs them.
     pub unsafe fn copy_from(
         &mut self,
         source: &Self,
@@ -70,6 +71,11 @@ impl Table {
     ) {
         let Transfer { restores, synced, now } = transfer;
         let (had, len) = (self.len(), source.len());
+        if !self.sparse.is_empty() {
+            // SAFETY: the two are twins with the columns and room that it needs, `source` has no writer, and the rows
+            // are counted below.
+            unsafe { self.copy_sparse_from(source, staged, transfer) };
+        }
         let moves = if restores { &self.moves } else { &source.moves };
         // Rows that leave a table's end stamp nothing.
         let moved = |row: usize| len.min(row + BLOCK_ROWS) > had || moves.of_row(row) > synced.version;

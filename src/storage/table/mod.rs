@@ -1,7 +1,8 @@
 //! A table holds the entities that have one set of components, a row for each.
 //!
 //! It has a list of their ids, a lane for each component or split field, and a list of [`side`] columns for what else
-//! is known of each row. Every lane has room for `capacity` items, of which the first `len` are initialised.
+//! is known of each row. Every lane has room for `capacity` items, of which the first `len` are initialised. It may
+//! also have [`sparse`] columns, which only some rows have a value in.
 //!
 //! The rows past `len` are *spare*. A new row is written there before it is counted, and the components of a removed
 //! row are moved there and dropped last. So the user's destructors run, and panic, only while the table is whole.
@@ -11,19 +12,21 @@ mod copy;
 mod moves;
 mod rows;
 mod side;
+mod sparse;
 
 pub use bulk::ReorderScratch;
 pub use copy::Transfer;
 pub use moves::{MAX_RUN, Route};
 
 use side::SideColumn;
+use sparse::SparseColumn;
 
 use super::epoch::Epoch;
 use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, Realm, TableId};
 
 /// Where a component is within one table.
 ///
-/// It is padded to eight bytes, so that indexing a list of these takes no multiplication.
+/// It takes eight bytes, so that indexing a list of these takes no multiplication.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[repr(align(4))]
 pub struct ColumnIndex {
@@ -31,12 +34,15 @@ pub struct ColumnIndex {
     first_lane: u16,
     /// The position of its ticks among the side columns, or [`NONE`] if it is not tracked.
     ticks: u16,
+    /// Its position among the sparse columns, or [`NONE`]. If it is one, the rest is about its [holder](Table::holder).
+    sparse: u16,
 }
 
 const NONE: u16 = u16::MAX;
 
 impl ColumnIndex {
-    const ABSENT: Self = Self { column: NONE, first_lane: 0, ticks: NONE };
+    /// Stands for a column that the table lacks, which no row has a value in.
+    pub const ABSENT: Self = Self { column: NONE, first_lane: 0, ticks: NONE, sparse: NONE };
 }
 
 pub struct Table {
@@ -48,6 +54,7 @@ pub struct Table {
     /// When rows last arrived or were replaced by others, which changes every lane at once.
     moves: BlockVersions,
     side: Vec<SideColumn>,
+    sparse: Vec<SparseColumn>,
     any_drop: bool,
     watched: bool,
     /// Whether queries visit it. That is so whenever it has rows.
@@ -78,7 +85,7 @@ impl Table {
             let ticks = if kind.tracked { narrow(side.len()) } else { NONE };
             side.extend(kind.tracked.then(|| SideColumn::Ticks(component, Box::default())));
             by_component[component.0 as usize] =
-                ColumnIndex { column: narrow(columns.len()), first_lane: narrow(first), ticks };
+                ColumnIndex { column: narrow(columns.len()), first_lane: narrow(first), ticks, sparse: NONE };
             columns.push(Column { component, kind, lanes: first..lanes.len(), borrow: Default::default() });
         }
         Self {
@@ -91,6 +98,7 @@ impl Table {
             by_component: by_component.into(),
             moves: BlockVersions::default(),
             side,
+            sparse: Vec::new(),
             is_listed: false,
             removes: 0,
             swap_removes: 0,
@@ -153,7 +161,7 @@ impl Table {
     }
 
     pub(super) fn watch(&mut self, component: ComponentId) {
-        self.watched |= self.has(component);
+        self.watched |= self.has(component) || self.sparse.iter_mut().any(|column| column.watch(component));
     }
 
     #[inline]
@@ -187,7 +195,8 @@ impl Table {
     /// The memory held for rows, used or not.
     pub fn bytes(&self) -> usize {
         let row = size_of::<Entity>() + self.lanes.iter().map(Lane::item_size).sum::<usize>();
-        row * self.capacity + self.side.iter().map(SideColumn::bytes).sum::<usize>()
+        let others = self.side.iter().map(SideColumn::bytes).chain(self.sparse.iter().map(SparseColumn::bytes));
+        row * self.capacity + others.sum::<usize>()
     }
 
     /// About how much memory each row takes.
@@ -195,6 +204,7 @@ impl Table {
         size_of::<Entity>()
             + self.lanes.iter().map(Lane::item_size).sum::<usize>()
             + self.side.iter().map(SideColumn::row_bytes).sum::<usize>()
+            + self.sparse.iter().map(SparseColumn::row_bytes).sum::<usize>()
     }
 
     /// Makes sure that there are `additional` spare rows. Whatever was in them may be lost.
@@ -206,6 +216,7 @@ impl Table {
     }
 
     pub fn shrink_to_fit(&mut self) {
+        self.free_empty_sparse();
         if self.capacity > self.len() {
             self.set_capacity(self.len());
         }
@@ -224,6 +235,7 @@ impl Table {
             }
         }
         self.side.iter_mut().for_each(|column| column.check_invariants(len));
+        self.sparse.iter_mut().for_each(|column| column.check_invariants(len, self.capacity));
     }
 
     #[cold]
@@ -253,10 +265,12 @@ impl Table {
         let len = self.len();
         // What may be too large and panic comes first. A restore counts on every lane having the table's capacity.
         self.lanes.iter().for_each(|lane| _ = lane.allocation(capacity));
+        self.sparse.iter().for_each(|column| column.check_capacity(capacity));
         self.entities.reserve_exact(capacity - len);
         self.side.iter_mut().for_each(|column| column.set_capacity(capacity));
         self.raise_epoch();
         self.lanes.iter_mut().for_each(|lane| lane.set_capacity(capacity, len));
+        self.sparse.iter_mut().for_each(|column| column.set_capacity(capacity, len));
         self.entities.shrink_to(capacity);
         self.moves.set_capacity(capacity);
         self.capacity = capacity;
@@ -265,7 +279,7 @@ impl Table {
     /// Drops the first `count` spare rows of the columns that `picks` is true of.
     ///
     /// # Safety
-    /// Those rows of those columns must hold values, which nothing else may use or drop afterwards.
+    /// Those rows of those columns must hold values unless they are sparse, which nothing else may use or drop afterwards.
     #[inline]
     pub unsafe fn drop_spare(&mut self, count: usize, picks: impl Fn(ComponentId) -> bool, panics: &mut FirstPanic) {
         if !self.any_drop {
@@ -279,6 +293,9 @@ impl Table {
                 unsafe { drop(first, count, panics) };
             }
         }
+        if !self.sparse.is_empty() {
+            self.drop_spare_sparse(count, &picks, panics);
+        }
     }
 }
 
@@ -289,6 +306,8 @@ impl Drop for Table {
         self.entities.clear();
         // SAFETY: what were the rows are now the first spare ones, and the table is not used again.
         unsafe { self.drop_spare(len, |_| true, &mut panics) };
+        // A table that is being built, or that stages values, has sparse ones in spare rows.
+        self.drop_spare_sparse(usize::MAX, &|_| true, &mut panics);
         panics.resume_unless_unwinding();
     }
 }
@@ -304,7 +323,8 @@ mod tests {
     #[test]
     fn a_lane_that_is_too_large_keeps_the_others_from_growing() {
         const FIELDS: &[FieldInfo] = &[FieldInfo::new::<u8>(0), FieldInfo::new::<[u8; usize::MAX >> 8]>(1)];
-        let kind = ColumnType { name: "Vast", fields: FIELDS, drop: None, tracked: false, watched: false };
+        let kind =
+            ColumnType { name: "Vast", fields: FIELDS, drop: None, tracked: false, sparse: false, watched: false };
         let [mut table, mut fresh] = [(); 2].map(|()| Table::new(vec![(ComponentId(0), kind)]));
         assert!(catch_unwind(AssertUnwindSafe(|| table.reserve(1000))).is_err());
         assert!(table.lanes[0].try_swap_memory(&mut fresh.lanes[0]));

@@ -84,8 +84,9 @@ impl Table {
         self.swap_removes += swaps;
         self.removes += rows.len() as u64;
         self.count_if_emptied();
-        if !self.side.is_empty() {
-            self.send_side(rows, len, target, first);
+        if self.has_side_data() {
+            // SAFETY: the target has just counted a row for each of `rows`, from `first` on.
+            unsafe { self.send_side(rows, len, target, first, version) };
         }
 
         // Both tables have their lanes in one order, so walking them together takes no look-up.
@@ -106,8 +107,17 @@ impl Table {
         }
     }
 
+    /// # Safety
+    /// `target` must have a row in use for each of `rows`, from `first` on.
     #[inline(never)]
-    fn send_side(&mut self, rows: &[u32], len: usize, target: &mut Self, first: usize) {
+    unsafe fn send_side(&mut self, rows: &[u32], len: usize, target: &mut Self, first: usize, version: Version) {
+        for column in &mut self.sparse {
+            for (new_row, (row, last)) in (first..).zip(gaps(rows, len)) {
+                // SAFETY: the new row is in use.
+                unsafe { column.send(row, target, new_row, version) };
+                column.swap_remove(row, last);
+            }
+        }
         for column in &mut self.side {
             let mut matching = target.matching_side(column);
             for (new_row, (row, last)) in (first..).zip(gaps(rows, len)) {

@@ -60,7 +60,7 @@ impl Table {
         }
         self.entities.swap_remove(row);
         self.removes += 1;
-        if !self.side.is_empty() {
+        if self.has_side_data() {
             self.swap_remove_side(row, last);
         }
         let Some(&moved) = self.entities.get(row) else {
@@ -82,5 +82,12 @@ impl Table {
     #[inline(never)]
     fn swap_remove_side(&mut self, row: usize, last: usize) {
         self.side.iter_mut().for_each(|column| column.swap_remove(row, last));
+        self.sparse.iter_mut().for_each(|column| column.swap_remove(row, last));
+    }
+
+    /// Whether a row has more to it than its id and lanes.
+    #[inline(always)]
+    pub(super) fn has_side_data(&self) -> bool {
+        self.side.len() | self.sparse.len() != 0
     }
 }

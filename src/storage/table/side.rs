@@ -104,7 +104,7 @@ impl SideColumn {
 
     pub fn check_invariants(&mut self, len: usize) {
         match self {
-            Self::Ticks(_, ticks) => ticks.lanes_mut().into_iter().for_each(|lane| lane.check_invariants(len)),
+            Self::Ticks(_, ticks) => ticks.lanes_mut().into_iter().for_each(|lane| lane.check_invariants(0..len)),
             Self::InView(bits) => assert_eq!(bits.starting_at(len), 0, "a row past the last is in view"),
         }
     }

@@ -141,11 +141,19 @@ pub(super) fn is_tracked<B: Bundle>() -> bool {
     Traits::of::<B>().tracked
 }
 
+#[inline(always)]
+pub(super) fn is_one_sparse<B: Bundle>() -> bool {
+    let traits = Traits::of::<B>();
+    traits.sparse && traits.count == 1
+}
+
 /// What holds for at least one component of a bundle.
 #[derive(Default)]
 struct Traits {
     hooked: bool,
     tracked: bool,
+    sparse: bool,
+    count: usize,
 }
 
 impl Traits {
@@ -162,6 +170,8 @@ impl TypeVisitor for Traits {
     fn visit<T: Component>(&mut self) {
         self.hooked |= T::HOOKS.any();
         self.tracked |= T::Tracking::ON;
+        self.sparse |= T::SPARSE;
+        self.count += 1;
     }
 }
 

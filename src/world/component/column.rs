@@ -2,6 +2,8 @@
 //!
 //! A [`ColumnReader`] or a [`ColumnWriter`] starts at some row, from which the indices of its methods count. A
 //! [`ResolvedColumn`] makes either without searching the table.
+//!
+//! In a sparse column, only the rows that have a value count as being in use.
 
 use std::ptr::NonNull;
 
@@ -32,9 +34,24 @@ impl<T: Component> ResolvedColumn<T> {
     /// If the column holds another type.
     pub fn new(table: &Table, index: ColumnIndex) -> Self {
         let types = |fields: &'static [FieldInfo]| fields.iter().map(|field| field.type_id);
-        assert!(types(table.column(index).kind.fields).eq(types(T::Layout::FIELDS)), "a column of another type");
+        let kind = &table.holder(index).column(index).kind;
+        assert!(
+            kind.sparse == T::SPARSE && types(kind.fields).eq(types(T::Layout::FIELDS)),
+            "a column of another type"
+        );
         // SAFETY: the column has the lanes of a `T`.
         unsafe { Self::new_unchecked(table, index) }
+    }
+
+    /// Stands for a sparse column that a table lacks. It is never current, and no row has a value in it.
+    pub fn absent() -> Self {
+        let first_row = Pointers::<T>::repeat(NonNull::<T>::dangling().cast());
+        Self { first_row, versions: Versions::<T>::repeat(RawVersions::DANGLING), index: ColumnIndex::ABSENT }
+    }
+
+    #[inline(always)]
+    pub fn index(&self) -> ColumnIndex {
+        self.index
     }
 
     /// # Safety
@@ -44,7 +61,7 @@ impl<T: Component> ResolvedColumn<T> {
         let mut first_row = Pointers::<T>::repeat(NonNull::<T>::dangling().cast());
         let mut versions = Versions::<T>::repeat(RawVersions::DANGLING);
         // SAFETY: a column of `T` has a lane for each of its fields.
-        let lanes = unsafe { table.lanes_unchecked(index, T::Layout::FIELDS.len()) };
+        let lanes = unsafe { holder::<T>(table, index).lanes_unchecked(index, T::Layout::FIELDS.len()) };
         // Unlike a loop, this is straight-line code before LLVM decides what to keep in registers.
         let mut lane = 0;
         T::Layout::visit_lanes(&mut first_row, |start, _| {
@@ -64,7 +81,7 @@ impl<T: Component> ResolvedColumn<T> {
     /// # Safety
     /// This must have been resolved from `table`.
     unsafe fn check(&self, table: &Table) {
-        // SAFETY: a table never loses a column.
+        // SAFETY: a table loses or shifts only sparse columns, and then raises the epoch.
         let fresh = unsafe { Self::new_unchecked(table, self.index) };
         let is_current =
             self.first_row.items() == fresh.first_row.items() && self.versions.items() == fresh.versions.items();
@@ -95,6 +112,12 @@ impl<T: Component> ResolvedColumn<T> {
         // SAFETY: this is a current column of `table`, which may be written at `now`, and the row is in use.
         unsafe { ColumnWriter::of_resolved(self, table, row, now) }
     }
+}
+
+/// The table that has the lanes and ticks of a column of `T`.
+#[inline(always)]
+fn holder<T: Component>(table: &Table, index: ColumnIndex) -> &Table {
+    if const { T::SPARSE } { table.holder(index) } else { table }
 }
 
 /// # Safety
@@ -229,7 +252,7 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
             stamp.lane(0);
         }
         let (ticks, first_tick) = if T::Tracking::ON {
-            let ticks = &table.ticks(column.index).changed;
+            let ticks = &holder::<T>(table, column.index).ticks(column.index).changed;
             (Some(ticks), ticks.rows_from(row))
         } else {
             (None, const { NonNull::dangling() })

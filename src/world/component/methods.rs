@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::{ColumnReader, Component};
-use crate::storage::{Column, ComponentId, Table};
+use crate::storage::{Column, ComponentId, Table, Version};
 use crate::world::{Checksum, Digest};
 
 #[derive(Clone, Copy)]
@@ -61,22 +61,30 @@ impl ColumnMethods {
 /// # Safety
 /// `component` must be `T`, the rows must be in use, and nothing may be writing the table.
 unsafe fn feed<T: Component>(table: &Table, component: ComponentId, rows: Range<usize>, digest: &mut Digest) {
+    let column = table.find_any(component).expect("the table has it");
     // SAFETY: the column is `T`'s.
-    let reader = unsafe { ColumnReader::<T>::new(table, table.find(component).expect("the table has it"), 0) };
-    for row in rows {
-        // Each row is hashed by itself, so that the processor can work on several at once.
-        // SAFETY: the row is in use, and has no writer.
-        Digest::made_by(|digest| (T::SNAPSHOT_INFO.feed)(&*unsafe { reader.get(row) }, digest)).feed(digest);
+    let reader = unsafe { ColumnReader::<T>::new(table, column, 0) };
+    // Each row is hashed by itself, so that the processor can work on several at once.
+    // SAFETY: it is given only rows that have a value, which has no writer.
+    let hash = |row| Digest::made_by(|digest| (T::SNAPSHOT_INFO.feed)(&*unsafe { reader.get(row) }, digest));
+    if const { T::SPARSE } {
+        table.rows_with(column, rows.clone()).for_each(|row| ((row - rows.start) as u64, hash(row)).feed(digest));
+    } else {
+        rows.for_each(|row| hash(row).feed(digest));
     }
 }
 
 /// Puts in the spare rows of `staged` a value for each row of `source`, and keeps count of them in `filled`.
+/// If `T` is sparse, that is for each row that has one.
 ///
 /// # Safety
 /// `component` must be `T`. `staged` must have that column and room for the rows. Nothing may be writing `source`.
 unsafe fn fill<T: Component>(source: &Table, staged: &mut Table, component: ComponentId, filled: &mut usize) {
-    let [from, to] = [source, staged].map(|table| table.find(component).expect("twins have the same columns"));
-    for row in 0..source.len() {
+    let (Some(from), Some(to)) = (source.find_any(component), staged.find_any(component)) else {
+        return assert!(T::SPARSE, "twins have the same columns");
+    };
+    let (every, some) = if const { T::SPARSE } { (0..0, 0..source.len()) } else { (0..source.len(), 0..0) };
+    for row in every.chain(source.rows_with(from, some)) {
         let value = match (T::SNAPSHOT_INFO.fresh, T::SNAPSHOT_INFO.cloner) {
             (Some(fresh), _) => fresh(),
             // SAFETY: the column is `T`'s, and has its lanes, since only a transient one lacks them in a twin. The
@@ -86,6 +94,10 @@ unsafe fn fill<T: Component>(source: &Table, staged: &mut Table, component: Comp
         };
         // SAFETY: the column is `T`'s and has room for the row, and `staged` is borrowed exclusively.
         unsafe { ColumnReader::<T>::new(staged, to, row).put(0, value) };
+        if const { T::SPARSE } {
+            // SAFETY: the row has just been written, and what is staged is dropped before `staged` is given more room.
+            unsafe { staged.occupy(to, row, Version::default()) };
+        }
         *filled = row + 1;
     }
 }

@@ -37,6 +37,7 @@ pub use tracking::{Tracked, TrackingOff, TrackingOn};
 /// | Attribute | Effect |
 /// |---|---|
 /// | `#[component(soa)]` | Stores each [`Field`] in an array of its own, so that loops run on SIMD |
+/// | `#[component(sparse)]` | Lets it come and go without moving its entity to another table |
 /// | `#[component(track)]` | Allows the [`Added`](crate::Added) and [`Changed`](crate::Changed) filters |
 /// | `#[component(on_add = f, on_remove = g)]` | Calls a function with a [`Hook`](crate::Hook) |
 /// | `#[component(key)]` | Lets [`World::find`](crate::World::find) look entities up by this value |
@@ -76,6 +77,9 @@ pub trait Component: Send + Sync + Sized + 'static {
 
     #[doc(hidden)]
     type Tracking: Tracking;
+
+    #[doc(hidden)]
+    const SPARSE: bool = false;
 
     #[doc(hidden)]
     const HOOKS: Hooks = Hooks::NONE;

@@ -112,6 +112,7 @@ impl Components {
                 fields: T::Layout::FIELDS,
                 drop: std::mem::needs_drop::<T>().then_some(drop_slice::<T>),
                 tracked: T::Tracking::ON,
+                sparse: T::SPARSE,
                 watched: T::HOOKS.any(),
             },
             hooks: T::HOOKS,

@@ -4,11 +4,11 @@
 
 use std::any::type_name;
 
-use super::staged::twin_for_snapshot;
+use super::staged::{kind_in_snapshot, twin_for_snapshot};
 use super::tables::SavedTables;
 use super::{Scalars, WorldSnapshot};
 use crate::storage::{
-    ComponentId, Entity, FirstPanic, HashMap, LeaseId, Realm, SavedIds, Table, TableId, Tick, UnusedIds,
+    ComponentId, Entity, FirstPanic, HashMap, LeaseId, Realm, SavedIds, Table, TableId, Tick, UnusedIds, Version,
 };
 use crate::world::{ColumnReader, Component, Components, Layout, World};
 
@@ -27,6 +27,8 @@ pub struct TableBuilder<'w> {
     len: usize,
     /// How many of the spare rows hold a value, for each component that has been begun.
     filled: Vec<(ComponentId, usize)>,
+    /// The rows that each sparse component is to be filled in.
+    sparse_rows: HashMap<ComponentId, Vec<usize>>,
 }
 
 impl<'w> TablesBuilder<'w> {
@@ -53,6 +55,9 @@ impl<'w> TablesBuilder<'w> {
         if !set.is_sorted_by(|a, b| a < b) || set.contains(&Components::COSMETIC) {
             return Err(E::from("a table has a component twice, or is cosmetic".into()));
         }
+        if let Some(&sparse) = set.iter().find(|&&id| components[id].column.sparse) {
+            return Err(E::from(sparse_in_only_one(components[sparse].column.name)));
+        }
         let id = tables.for_components(&mut set, |id| components[id].column);
         if self.seen.insert(id, ()).is_some() {
             return Err(E::from("two tables have the same components".into()));
@@ -63,7 +68,8 @@ impl<'w> TablesBuilder<'w> {
         }
 
         let twin = twin_for_snapshot(&tables[id], components);
-        let mut builder = TableBuilder { components, twin, len: entities.len(), filled: Vec::new() };
+        let mut builder =
+            TableBuilder { components, twin, len: entities.len(), filled: Vec::new(), sparse_rows: HashMap::default() };
         builder.twin.reserve(builder.len);
         fill(&mut builder)?;
         self.twins.push((id, builder.finish(entities)?));
@@ -92,7 +98,29 @@ impl TableBuilder<'_> {
         self.len
     }
 
-    /// Takes the `T` of each row from `next`.
+    /// Says which rows have a sparse component. They must rise. Unless it is transient, it is yet to be filled.
+    pub fn add_sparse(&mut self, component: ComponentId, rows: Vec<usize>) -> Result<(), String> {
+        let info = &self.components[component];
+        if !info.column.sparse {
+            return Err(sparse_in_only_one(info.column.name));
+        }
+        if self.twin.find_sparse(component).is_some() || rows.last().is_some_and(|&row| row >= self.len) {
+            return Err(format!("a table has `{}` twice, or in a row past its last", info.column.name));
+        }
+        assert!(rows.is_sorted_by(|a, b| a < b));
+        let kind = kind_in_snapshot(info.column, &info.methods);
+        let index = self.twin.sparse_or_insert(component, &kind, Version::default());
+        if info.methods.is_transient() {
+            // SAFETY: the column has no lanes to write. The rows are below `len`, and so within the capacity, which
+            // stays as it is until they are counted or dropped.
+            rows.into_iter().for_each(|row| _ = unsafe { self.twin.occupy(index, row, Version::default()) });
+        } else {
+            self.sparse_rows.insert(component, rows);
+        }
+        Ok(())
+    }
+
+    /// Takes the `T` of each row that has one from `next`.
     #[inline]
     pub fn fill<T: Component, E: From<String>>(&mut self, mut next: impl FnMut() -> Result<T, E>) -> Result<(), E> {
         let component = self.components.id::<T>().expect("the table has the component");
@@ -101,10 +129,22 @@ impl TableBuilder<'_> {
             return Err(E::from(format!("`{}` is not `Clone`", type_name::<T>())));
         }
         assert!(!methods.is_transient() && self.filled.iter().all(|&(other, _)| other != component));
-        let index = self.twin.find(component).expect("the table has the component");
-        debug_assert_eq!(self.twin.column(index).kind.fields.len(), T::Layout::FIELDS.len());
+        let index = self.twin.find_any(component).expect("the table has the component");
+        debug_assert_eq!(self.twin.holder(index).column(index).kind.fields.len(), T::Layout::FIELDS.len());
         // SAFETY: the column is `T`'s, and has its lanes since `T` is not transient.
         let column = unsafe { ColumnReader::<T>::new(&self.twin, index, 0) };
+        if const { T::SPARSE } {
+            for row in self.sparse_rows.remove(&component).expect("each column is filled once") {
+                let value = next()?;
+                // SAFETY: `add_sparse` took only rows below `len`, and the twin is this builder's alone. Its capacity
+                // stays as it is until they are counted or dropped.
+                unsafe {
+                    column.put(row, value);
+                    self.twin.occupy(index, row, Version::default());
+                }
+            }
+            return Ok(());
+        }
         let (_, filled) = self.filled.push_mut((component, 0));
         for row in 0..self.len {
             let value = next()?;
@@ -117,10 +157,11 @@ impl TableBuilder<'_> {
 
     /// Sets when a component of these rows was added and changed, if it is tracked.
     pub fn set_ticks(&mut self, component: ComponentId, rows: std::ops::Range<usize>, [added, changed]: [Tick; 2]) {
-        let index = self.twin.find(component).expect("the table has the component");
+        let index = self.twin.find_any(component).expect("the table has the component");
         assert!(rows.end <= self.len);
-        self.twin.set_ticks(index, rows.clone(), added, true);
-        self.twin.set_ticks(index, rows, changed, false);
+        let holder = self.twin.holder_mut(index);
+        holder.set_ticks(index, rows.clone(), added, true);
+        holder.set_ticks(index, rows, changed, false);
     }
 
     fn finish(mut self, entities: Vec<Entity>) -> Result<Table, String> {
@@ -136,6 +177,10 @@ impl TableBuilder<'_> {
         unsafe { twin.adopt(entities) };
         Ok(twin)
     }
+}
+
+fn sparse_in_only_one(name: &str) -> String {
+    format!("`{name}` is sparse in only one of the checkpoint and the program")
 }
 
 impl Drop for TableBuilder<'_> {
@@ -160,12 +205,13 @@ impl WorldSnapshot {
 
     /// Whether the entity is alive in a snapshot that has just been built, and has `component` if that is given.
     pub fn has(&self, entity: Entity, component: Option<ComponentId>) -> bool {
-        let table = self.ids.table_of(entity).and_then(|id| self.tables.twin(id));
-        table.is_some_and(|table| component.is_none_or(|component| table.has(component)))
+        let row =
+            self.ids.locate(entity).and_then(|location| Some((self.tables.twin(location.table)?, location.row())));
+        row.is_some_and(|(table, row)| component.is_none_or(|component| table.has_at(component, row)))
     }
 
     pub fn count_with(&self, component: ComponentId) -> usize {
-        self.tables.occupied().filter(|table| table.has(component)).map(Table::len).sum()
+        self.tables.occupied().map(|table| table.entities_with(component).count()).sum()
     }
 }
 
@@ -183,7 +229,7 @@ impl World {
         self.entities.lease_peak(lease)
     }
 
-    /// Shows `each` the `T` of every row of a table that has it.
+    /// Shows `each` the `T` of every row that has one, in a table that has the column.
     #[inline]
     pub(crate) fn try_for_each_in<T: Component, E>(
         &self,
@@ -191,18 +237,29 @@ impl World {
         mut each: impl FnMut(&T) -> Result<(), E>,
     ) -> Result<(), E> {
         let table = &self.tables[table];
-        let index = self.components.id::<T>().and_then(|id| table.find(id)).expect("the table has the component");
+        let index = self.components.id::<T>().and_then(|id| table.find_any(id)).expect("the table has the component");
         // SAFETY: the column is `T`'s.
         let column = unsafe { ColumnReader::<T>::new(table, index, 0) };
-        // SAFETY: the row is in use, and columns are written only through `&mut World`.
-        (0..table.len()).try_for_each(|row| each(&*unsafe { column.get(row) }))
+        // SAFETY: it is given only rows that have a value, and columns are written only through `&mut World`.
+        let show = |row| each(&*unsafe { column.get(row) });
+        if T::SPARSE {
+            table.rows_with(index, 0..table.len()).try_for_each(show)
+        } else {
+            (0..table.len()).try_for_each(show)
+        }
     }
 
-    /// When a tracked component of each row was added and changed.
+    /// When a tracked component of each row was added and changed. A row that lacks a sparse one repeats the row before.
     pub(crate) fn ticks_in(&self, table: TableId, component: ComponentId) -> impl Iterator<Item = [Tick; 2]> {
         let table = &self.tables[table];
-        let ticks = table.ticks(table.find(component).expect("the table has the component"));
-        // SAFETY: the row is in use, and ticks are written only through `&mut World`.
-        (0..table.len()).map(|row| [&ticks.added, &ticks.changed].map(|lane| unsafe { lane.rows_from(row).read() }))
+        let index = table.find_any(component).expect("the table has the component");
+        let (ticks, is_sparse, mut last) = (table.holder(index).ticks(index), !table.has(component), [Tick(1); 2]);
+        (0..table.len()).map(move |row| {
+            if !is_sparse || table.presence(index, row) & 1 != 0 {
+                // SAFETY: the row is in use, and ticks are written only through `&mut World`.
+                last = [&ticks.added, &ticks.changed].map(|lane| unsafe { lane.rows_from(row).read() });
+            }
+            last
+        })
     }
 }

@@ -40,7 +40,7 @@ impl World {
     /// assert!(world.uncovered_by_checksum()[0].ends_with("Trap.effect"));
     /// ```
     pub fn uncovered_by_checksum(&self) -> Vec<String> {
-        let columns = self.simulation_tables().flat_map(Table::columns);
+        let columns = self.simulation_tables().flat_map(Table::occupied_columns);
         let components = columns.map(|column| (column.kind.name, self.components[column.component].methods.coverage));
         let resources = self.simulation_resources().map(|(methods, _)| (methods.name, methods.coverage));
         let edges = self.edge_stores().filter(|store| store.slab(Realm::Simulation).len() > 0);
@@ -75,7 +75,7 @@ unsafe fn of_tables<'a>(
 ) -> u64 {
     Digest::made_by(|digest| {
         for table in tables {
-            let columns = table.columns().iter().map(|column| (column, methods(column.component)));
+            let columns = table.occupied_columns().map(|column| (column, methods(column.component)));
             let columns = columns.filter(|(_, methods)| !methods.is_transient()).map(|(column, methods)| {
                 // SAFETY: these are the column's methods, it is not transient, and the table has no writer.
                 Digest::of(&(methods.name, unsafe { methods.checksum(table, column, 0..table.len()) }))

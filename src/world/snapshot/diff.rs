@@ -87,7 +87,7 @@ impl WorldSnapshot {
     }
 
     fn component_checksums(&self, (table, row): Row<'_>) -> impl Iterator<Item = (&'static str, u64)> {
-        let columns = table.columns().iter().map(|column| (column, self.methods(column.component)));
+        let columns = table.columns_at(row).map(|column| (column, self.methods(column.component)));
         columns.filter(|(_, methods)| !methods.is_transient()).map(move |(column, methods)| {
             // SAFETY: the table is this snapshot's, which is written only through `&mut`.
             (column.kind.name, unsafe { methods.checksum(table, column, row..row + 1) })

@@ -12,6 +12,7 @@
 mod build;
 mod checksum;
 mod diff;
+mod sparse;
 mod staged;
 mod tables;
 
@@ -78,7 +79,7 @@ impl WorldSnapshot {
 impl World {
     /// The name of a type that makes a snapshot impossible.
     pub(crate) fn find_uncloneable(&self) -> Option<&'static str> {
-        let columns = self.simulation_tables().flat_map(Table::columns);
+        let columns = self.simulation_tables().flat_map(Table::occupied_columns);
         let mut components = columns.filter(|column| !self.components[column.component].methods.can_be_saved());
         (components.next().map(|column| column.kind.name))
             .or_else(|| self.find_uncloneable_resource())

@@ -1,15 +1,18 @@
 //! Clones that are made before a snapshot or a restore changes anything, so that a panic leaves both sides whole.
 
+use super::sparse;
 use crate::storage::{Column, ColumnType, Entities, FirstPanic, ReassignedRows, Table, TableId, Tables, Transfer};
 use crate::world::Components;
-use crate::world::component::CopyMethod;
+use crate::world::component::{ColumnMethods, CopyMethod};
 
 /// An empty table for a snapshot to keep the rows of `table` in.
 pub(super) fn twin_for_snapshot(table: &Table, components: &Components) -> Table {
-    table.twin(|column| match components[column.component].methods.copy {
-        CopyMethod::Transient(_) => Some(ColumnType { fields: &[], drop: None, ..column.kind }),
-        _ => Some(column.kind),
-    })
+    table.twin(|column| Some(kind_in_snapshot(column.kind, &components[column.component].methods)))
+}
+
+/// A snapshot has no lanes for a transient component.
+pub(super) fn kind_in_snapshot(kind: ColumnType, methods: &ColumnMethods) -> ColumnType {
+    if methods.is_transient() { ColumnType { fields: &[], drop: None, ..kind } } else { kind }
 }
 
 /// Where the values of one table that are not plain bytes wait: the new ones to go in, and then the old to be dropped.
@@ -33,18 +36,20 @@ impl StagedColumns {
     /// Makes the values that `target` needs to become a copy of `source`. This is all that runs the user's code.
     ///
     /// # Safety
-    /// - The table that this was made for must be `target` if it `restores`, and `source` if not. The other must be
-    ///   its twin.
+    /// - The table that this was made for must be `target` if it restores, and `source` if not. The other must be
+    ///   its twin, and `components` those of its world.
     /// - Nothing may be writing `source`.
-    pub unsafe fn stage(&mut self, source: &Table, target: &Table, restores: bool) {
+    pub unsafe fn stage(&mut self, source: &Table, target: &mut Table, components: &Components, transfer: Transfer) {
         assert!(source.len() <= target.capacity());
         if !self.columns.is_empty() {
             self.values.make_room(source.len().max(target.len()), target);
         }
+        // SAFETY: the two are twins, `source` has no writer, and `clear` has emptied `values` since the last transfer.
+        unsafe { sparse::stage(source, target, &mut self.values, components, transfer) };
         for (position, (copy, filled)) in self.columns.iter_mut().enumerate() {
             let component = self.values.columns()[position].component;
             match *copy {
-                CopyMethod::Transient(_) if !restores => {}
+                CopyMethod::Transient(_) if !transfer.restores => {}
                 // SAFETY: `fill` is for this component, `values` has room for the rows of `source`, and that has no
                 // writer.
                 CopyMethod::Cloned(fill) | CopyMethod::Transient(fill) => unsafe {
@@ -59,7 +64,15 @@ impl StagedColumns {
     ///
     /// # Safety
     /// A restore from `source` must have been staged and not yet committed, for the world of `entities` and `tables`.
-    pub unsafe fn keep_transients(&mut self, source: &Table, entities: &Entities, tables: &mut Tables) {
+    pub unsafe fn keep_transients(
+        &mut self,
+        source: &Table,
+        components: &Components,
+        entities: &Entities,
+        tables: &mut Tables,
+    ) {
+        // SAFETY: a restore from `source` has been staged for this world, and not yet committed.
+        unsafe { sparse::keep_transients(source, &mut self.values, components, entities, tables) };
         for (position, &(copy, filled)) in self.columns.iter().enumerate() {
             let (CopyMethod::Transient(_), component) = (copy, self.values.columns()[position].component) else {
                 continue;
@@ -104,5 +117,6 @@ impl StagedColumns {
             // SAFETY: the column holds so many values, which nothing else owns.
             unsafe { self.values.drop_spare(std::mem::take(filled), |id| id == component, panics) };
         }
+        self.values.drop_spare_sparse(usize::MAX, &|_| true, panics);
     }
 }

@@ -95,14 +95,17 @@ impl World {
                 *bytes += TABLE_BYTES;
                 twin_for_snapshot(table, &self.components)
             });
-            *bytes += twin.make_room_for(table) * twin.row_bytes();
+            let row_bytes = twin.row_bytes();
+            *bytes += twin.make_room_for(table) * row_bytes;
             let staged = scratch.staged.get_mut(&id).expect("it was made for staging");
             // SAFETY: `twin` and `staged` were made for `table`, staging comes just before the commit, and the world is
             // borrowed exclusively.
             unsafe {
-                staged.stage(table, twin, false);
+                staged.stage(table, twin, &self.components, transfer);
                 staged.commit(table, twin, transfer, id, reassigned);
             }
+            // It may have got sparse columns.
+            *bytes += twin.capacity() * (twin.row_bytes() - row_bytes);
         }
         self.entities.save(&mut saved.ids, reassigned);
     }
@@ -112,11 +115,12 @@ impl World {
         for &id in scratch.involved.iter().filter(|id| !saved.tables.twins.contains_key(id)) {
             scratch.empty_twins.entry(id).or_insert_with(|| twin_for_snapshot(&self.tables[id], &self.components));
         }
+        let transfer = saved.transfer(true, self.now);
         scratch.for_each_staged(&saved.tables, |id, twin, staged| {
             let table = &mut self.tables[id];
             table.reserve(twin.len().saturating_sub(table.len()));
             // SAFETY: `twin` and `staged` were made for `table`, and a snapshot is written only through `&mut`.
-            unsafe { staged.stage(twin, table, true) };
+            unsafe { staged.stage(twin, table, &self.components, transfer) };
         });
     }
 
@@ -125,7 +129,7 @@ impl World {
         let (transfer, SnapshotScratch { tables: scratch, reassigned, .. }) = (saved.transfer(true, self.now), scratch);
         scratch.for_each_staged(&saved.tables, |_, twin, staged| {
             // SAFETY: `stage_tables` staged this pair for this world, and the commit is below.
-            unsafe { staged.keep_transients(twin, &self.entities, &mut self.tables) };
+            unsafe { staged.keep_transients(twin, &self.components, &self.entities, &mut self.tables) };
         });
 
         self.entities.begin_restore(&saved.ids, reassigned);

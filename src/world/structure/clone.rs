@@ -65,7 +65,8 @@ impl World {
 
     fn check_cloneable(&self, originals: &[Entity]) -> Result<(), EntityError> {
         for &entity in originals {
-            let mut infos = self.tables[self.locate(entity)?.table].components().map(|id| &self.components[id]);
+            let location = self.locate(entity)?;
+            let mut infos = self.tables[location.table].components_at(location.row()).map(|id| &self.components[id]);
             if let Some(info) = infos.find(|info| info.stage_clone.is_none()) {
                 return Err(EntityError::NotClone(entity, info.column.name));
             }
@@ -103,9 +104,10 @@ impl World {
     }
 
     fn fill_copy(&mut self, original: Entity, copies: &LocalMap<Entity, Entity>) -> Result<(), EntityError> {
-        let (copy, table) = (copies[&original], self.locate(original)?.table);
+        let (copy, location) = (copies[&original], self.locate(original)?);
         self.edit(copy, self.locate(copy)?.table, |world, edit| {
-            for component in world.tables[table].components().filter(|&id| id != Components::DISABLED) {
+            let components = world.tables[location.table].components_at(location.row());
+            for component in components.filter(|&id| id != Components::DISABLED) {
                 let info = &world.components[component];
                 info.stage_clone.expect("every component was checked")(world, original, &mut edit.values);
                 if let Some(index) = info.hooks.index {

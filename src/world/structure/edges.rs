@@ -1,6 +1,6 @@
 //! Remembers which table an entity goes to when it gains a bundle or loses a component.
 
-use crate::storage::{ColumnIndex, ComponentId, EdgeMap, FirstPanic, Now, Table, TableId, Tables, Tick};
+use crate::storage::{ColumnIndex, ComponentId, EdgeMap, FirstPanic, Now, Table, TableId, Tables, Tick, Version};
 use crate::world::bundle::BundleWriter;
 use crate::world::{Bundle, Component, Components, bundle};
 
@@ -9,6 +9,17 @@ pub struct Edges {
     inserts: Vec<Option<InsertEdge>>,
     insert_indices: EdgeMap<usize>,
     removes: EdgeMap<Option<RemoveEdge>>,
+    sparse: EdgeMap<SparseEdge>,
+}
+
+/// What it takes to add or remove a sparse component, which is the same in every table.
+#[derive(Clone, Copy)]
+pub struct SparseEdge {
+    pub component: ComponentId,
+    /// Whether an insertion has nothing to do but write the value.
+    pub is_plain: bool,
+    /// Whether its departure must be reported.
+    pub watched: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -51,7 +62,17 @@ impl Edges {
         self.inserts[index].as_ref()
     }
 
-    /// How to take `T` from an entity of `source`, or `None` if it has none.
+    #[inline(always)]
+    pub fn sparse<T: Component>(&mut self, components: &mut Components) -> SparseEdge {
+        self.sparse.get_or_insert_with::<T>(TableId::NONE, || {
+            let component = components.register::<T>();
+            let info = &components[component];
+            let is_plain = !info.hooks.any() && info.required.is_empty();
+            SparseEdge { component, is_plain, watched: info.column.watched }
+        })
+    }
+
+    /// How to take `T` from an entity of `source`, or `None` if it has none or `T` is sparse.
     #[inline]
     pub fn remove<T: Component>(
         &mut self,
@@ -64,8 +85,8 @@ impl Edges {
     }
 }
 
-/// The table that an entity spawned from `B` lives in.
-pub fn table_for<B: Bundle>(components: &mut Components, tables: &mut Tables) -> TableId {
+/// The table that an entity spawned from `B` lives in, with the sparse columns that it needs.
+pub fn table_for<B: Bundle>(components: &mut Components, tables: &mut Tables, version: Version) -> TableId {
     let mut set = register::<B>(components);
     let mut next = 0;
     while let Some(&component) = set.get(next) {
@@ -76,7 +97,10 @@ pub fn table_for<B: Bundle>(components: &mut Components, tables: &mut Tables) ->
         }
         next += 1;
     }
-    tables.for_components(&mut set, |id| components[id].column)
+    let sparse = Vec::from_iter(set.extract_if(.., |id| components[*id].column.sparse));
+    let table = tables.for_components(&mut set, |id| components[id].column);
+    sparse.into_iter().for_each(|id| _ = tables[table].sparse_or_insert(id, &components[id].column, version));
+    table
 }
 
 fn register<B: Bundle>(components: &mut Components) -> Vec<ComponentId> {
@@ -105,7 +129,7 @@ impl InsertEdge {
             let drops_old = old.contains(id) && info.column.drop.is_some();
             let changes_realm = *id == Components::COSMETIC && source != TableId::NONE;
             let complete = info.required.iter().all(|required| set.contains(&required.component));
-            complete && !info.hooks.any() && !drops_old && !changes_realm
+            complete && !info.hooks.any() && !drops_old && !changes_realm && !info.column.sparse
         };
         if !bundle.iter().all(is_plain) {
             return None;

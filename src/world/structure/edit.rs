@@ -12,6 +12,8 @@ use crate::world::{Bundle, Component, Components, EntityError, World};
 pub struct Edit {
     /// The entity's table, or `NONE` if this edit spawns it.
     source: TableId,
+    /// Its row there.
+    row: usize,
     pub values: StagedValues,
     /// Every removal of something that the entity had at that point.
     removals: Vec<ComponentId>,
@@ -25,6 +27,7 @@ impl Default for Edit {
     fn default() -> Self {
         Self {
             source: TableId::NONE,
+            row: 0,
             values: StagedValues::default(),
             removals: Vec::new(),
             requires_hooked: false,
@@ -95,7 +98,7 @@ impl Edit {
     }
 
     fn had(&self, world: &World, component: ComponentId) -> bool {
-        world.tables.get(self.source).is_some_and(|table| table.has(component))
+        world.tables.get(self.source).is_some_and(|table| table.has_at(component, self.row))
     }
 
     fn clear(&mut self, panics: &mut FirstPanic) {
@@ -116,7 +119,7 @@ impl World {
         stage: impl FnOnce(&mut Self, &mut Edit),
     ) -> Result<(), EntityError> {
         let mut edit = self.buffers.edit.take().unwrap_or_default();
-        edit.source = source;
+        (edit.source, edit.row) = (source, self.entities.locate(entity).map_or(0, Location::row));
         let mut panics = FirstPanic::default();
         let outcome = panics.attempt(|| {
             stage(self, &mut edit);
@@ -148,7 +151,7 @@ impl World {
         let mut set = std::mem::take(&mut edit.set);
         set.clear();
         set.extend(old.filter(|&id| !edit.takes(id)));
-        set.extend(edit.values.components());
+        set.extend(edit.values.components().filter(|&id| !self.components[id].column.sparse));
         let target = self.tables.for_components(&mut set, |id| self.components[id].column);
         edit.set = set;
         if target != edit.source {
@@ -179,7 +182,13 @@ impl World {
         let write = |component, value| {
             let replaces = self.tables.get(source).is_some_and(|table| table.has(component));
             let table = &mut self.tables[target];
-            let column = table.find(component).expect("the table was made with it");
+            let Some(column) = table.find(component) else {
+                let kind = &self.components[component].column;
+                let column = table.sparse_or_insert(component, kind, now.version);
+                // SAFETY: `value` is of this component and lies outside the table, and the row is in use.
+                let replaces = unsafe { table.exchange_sparse(column, row, value, now, removals.contains(&component)) };
+                return replaces && kind.drop.is_some();
+            };
             // SAFETY: `value` is of this component and lies outside the table, and the row is in use.
             unsafe { table.exchange(column, row, value) };
             table.stamp(column, row, now.version);
@@ -194,6 +203,11 @@ impl World {
             let [source, target] = self.tables.pair_mut(source, target);
             // SAFETY: the move left exactly these in the first spare row.
             unsafe { source.drop_spare(1, |id| !target.has(id), panics) };
+        }
+        for &component in edit.removals.iter().filter(|id| !edit.set.contains(id)) {
+            if let Some(column) = self.tables[target].find_sparse(component) {
+                self.tables[target].drop_sparse(column, row, now.version, panics);
+            }
         }
         self.report_arrivals(entity, &edit.set, panics);
     }

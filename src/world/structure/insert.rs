@@ -33,6 +33,9 @@ impl World {
     #[inline]
     pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), EntityError> {
         let location = self.locate(entity)?;
+        if crate::world::bundle::is_one_sparse::<B>() {
+            return self.insert_sparse(entity, location, bundle);
+        }
         let Some(edge) = self.edges.insert::<B>(location.table, &mut self.components, &mut self.tables) else {
             return self.insert_by_edit(entity, location.table, bundle);
         };
@@ -56,6 +59,9 @@ impl World {
     #[inline]
     pub fn remove<T: Component>(&mut self, entity: Entity) -> Result<T, EntityError> {
         let location = self.locate(entity)?;
+        if const { T::SPARSE } {
+            return self.remove_sparse(entity, location);
+        }
         let source = location.table;
         if realm_of::<T>() == Realm::Cosmetic && entity.is_cosmetic() {
             return Err(EntityError::ChangesRealm(entity));

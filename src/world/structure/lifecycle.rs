@@ -32,9 +32,9 @@ impl Departure<'_> {
     }
 
     /// How many removals of a component this stands for. An edit may merge several commands that each removed it.
-    fn removals(self, component: ComponentId, table: Option<&Table>) -> usize {
+    fn removals(self, component: ComponentId, has: impl FnOnce() -> bool) -> usize {
         match self {
-            Self::Despawn => table.is_some_and(|table| table.has(component)).into(),
+            Self::Despawn => has().into(),
             Self::Removal(removed) => (removed == component).into(),
             Self::Edit(edit) => edit.removals_of(component),
         }
@@ -76,7 +76,9 @@ impl World {
         if self.tables.get(table).is_some_and(Table::is_watched) {
             self.run_remove_hooks(entity, table, departure, panics);
         }
-        self.events.log_removals(entity, |component| departure.removals(component, self.tables.get(table)));
+        let has =
+            |component| self.entities.locate(entity).is_some_and(|at| self.tables[table].has_at(component, at.row()));
+        self.events.log_removals(entity, |component| departure.removals(component, || has(component)));
         if let Departure::Despawn = departure {
             self.release_sources_of(entity);
             self.detach_edges(entity, panics);
@@ -95,10 +97,11 @@ impl World {
         {
             return;
         }
-        let columns = 0..self.tables[table].columns().len();
+        let row = self.entities.locate(entity).expect("an entity that has a table is alive").row();
+        let columns = 0..self.tables[table].column_count();
         let hooks_of = |world: &Self, position: usize| {
-            let component = world.tables[table].columns()[position].component;
-            if departure.takes(component) { world.components[component].hooks } else { Hooks::NONE }
+            let component = world.tables[table].component_at(position, row).filter(|&id| departure.takes(id));
+            component.map_or(Hooks::NONE, |component| world.components[component].hooks)
         };
         for position in columns.clone() {
             if let Some(on_remove) = hooks_of(self, position).on_remove {

@@ -12,6 +12,7 @@ mod edit;
 mod import;
 mod insert;
 mod lifecycle;
+mod sparse;
 mod spawn;
 
 pub(super) use edges::Edges;

@@ -99,7 +99,7 @@ impl World {
     /// # Panics
     /// If `B` holds a component twice, or the total would pass 2^31.
     pub fn reserve<B: Bundle>(&mut self, additional: usize) {
-        let table = super::edges::table_for::<B>(&mut self.components, &mut self.tables);
+        let table = super::edges::table_for::<B>(&mut self.components, &mut self.tables, self.now.version);
         self.tables.receiving(table).reserve(additional);
         self.entities.reserve(realm_of::<B>(), additional);
     }

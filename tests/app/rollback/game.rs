@@ -19,7 +19,7 @@ pub enum Step {
 
 #[derive(Resource, Default)]
 #[resource(transient)]
-struct Input(u64);
+pub struct Input(pub u64);
 
 /// One line for each observation.
 #[derive(Resource, Default)]
@@ -93,7 +93,7 @@ impl Step {
 }
 
 impl Trace {
-    fn note<T: Debug>(&mut self, what: &str, items: impl IntoIterator<Item = T>) {
+    pub fn note<T: Debug>(&mut self, what: &str, items: impl IntoIterator<Item = T>) {
         // The first few, and a hash of the rest.
         let items = Vec::from_iter(items);
         let (head, tail) = items.split_at(items.len().min(8));
@@ -101,7 +101,7 @@ impl Trace {
     }
 }
 
-fn pick(entities: &[Entity], rng: &mut Rng) -> Option<Entity> {
+pub fn pick(entities: &[Entity], rng: &mut Rng) -> Option<Entity> {
     (!entities.is_empty()).then(|| entities[rng.range(0..entities.len())])
 }
 
@@ -217,7 +217,7 @@ fn sparkle(hosts: Query<Entity, With<Bag>>, mut commands: Commands) {
     hosts.iter().take(1).for_each(|host| _ = commands.spawn((Cosmetic, ChildOf(host))));
 }
 
-fn everyone(world: &mut World) -> Vec<Entity> {
+pub fn everyone(world: &mut World) -> Vec<Entity> {
     let all = world.query_filtered::<(Entity, Has<Disabled>), Without<Cosmetic>>();
     all.iter().map(|(entity, _)| entity).collect()
 }

@@ -5,8 +5,9 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 use stoa::prelude::*;
 
-use super::game::{self, Step, Trace};
+use super::game::{Step, Trace};
 use super::go_back;
+use super::sparse::new_game;
 
 const SLOTS: usize = 3;
 
@@ -42,7 +43,7 @@ fn trace(app: &mut App) -> &mut Vec<String> {
 
 /// Makes the moves, and compares the outcome with a game that plays only the steps that led to it.
 fn check(moves: impl IntoIterator<Item = Move>, threads: usize) {
-    let (mut app, mut history) = (game::new(threads), vec![Step::Tick { input: 0 }]);
+    let (mut app, mut history) = (new_game(threads), vec![Step::Tick { input: 0 }]);
     history[0].apply(&mut app);
     let mut slots: [(Snapshot, Vec<Step>, Vec<String>); SLOTS] = Default::default();
     for next in moves {
@@ -65,7 +66,7 @@ fn check(moves: impl IntoIterator<Item = Move>, threads: usize) {
             }
             #[cfg(feature = "serde")]
             Move::Resume(threads, past) => {
-                let mut heir = game::new(threads);
+                let mut heir = new_game(threads);
                 past.iter().flatten().for_each(|step| step.apply(&mut heir));
                 heir.resume(&app.checkpoint().unwrap()).unwrap();
                 heir.world_mut().check_invariants();
@@ -76,7 +77,7 @@ fn check(moves: impl IntoIterator<Item = Move>, threads: usize) {
         }
     }
 
-    let mut straight = game::new(1);
+    let mut straight = new_game(1);
     history.iter().for_each(|step| step.apply(&mut straight));
     for app in [&mut app, &mut straight] {
         Step::Frame { input: 1, millis: 34 }.apply(app);

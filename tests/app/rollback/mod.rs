@@ -6,6 +6,7 @@ mod failures;
 mod game;
 mod histories;
 mod membership;
+mod sparse;
 mod state;
 
 use stoa::prelude::*;

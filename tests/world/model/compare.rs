@@ -31,7 +31,7 @@ impl Trial {
         self.compare_keys();
         self.compare_reports();
 
-        let counted = self.oracle.entities.values().filter(|record| record.has(Kind::Counted)).count();
+        let counted = self.count_with(Kind::Counted) + self.count_with(Kind::Fleeting);
         let other_shares = 2;
         assert_eq!(Arc::strong_count(&self.cast().token), counted + other_shares, "leaked or dropped twice");
 
@@ -51,6 +51,8 @@ impl Trial {
             added: later(Kind::Watched, |cell| cell.added).collect(),
             changed: changed(Kind::Watched).collect(),
             added_split: later(Kind::WatchedSplit, |cell| cell.added).collect(),
+            added_sparse: later(Kind::Fleeting, |cell| cell.added).collect(),
+            changed_sparse: changed(Kind::Fleeting).collect(),
             either_changed: either.into_iter().collect(),
             score_changed: self.score_written > since,
         }
@@ -88,15 +90,20 @@ impl Trial {
         self.cast().handles = dead;
     }
 
+    fn count_with(&self, kind: Kind) -> usize {
+        self.oracle.entities.values().filter(|record| record.has(kind)).count()
+    }
+
     fn compare_column<T: Sample>(&mut self) {
+        let count = self.count_with(T::KIND);
         let query = self.app.world_mut().query::<(Entity, &T, Has<Disabled>)>();
+        assert_eq!(query.count(), count, "{:?}", T::KIND);
         for (entity, held, _) in &query {
             let expected = self.oracle.entities[&entity].value(T::KIND);
             assert_eq!(Some(held.value()), expected, "{:?} of {entity}", T::KIND);
         }
     }
 
-    /// With the columns compared, equal counts mean that nothing is missing either.
     fn compare_tables(&mut self) {
         let mut expected = BTreeMap::new();
         self.oracle.entities.values().map(Record::archetype).for_each(|bits| *expected.entry(bits).or_default() += 1);

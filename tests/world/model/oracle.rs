@@ -31,9 +31,9 @@ impl Record {
         self.0[kind as usize].is_some()
     }
 
-    /// A bit for each kind that it has.
+    /// A bit for each kind that it has, and that decides its table.
     pub fn archetype(&self) -> u32 {
-        self.0.iter().rfold(0, |bits, cell| bits << 1 | u32::from(cell.is_some()))
+        Kind::ALL.iter().rfold(0, |bits, &kind| bits << 1 | u32::from(self.has(kind) && !kind.is_sparse()))
     }
 
     fn target(&self, relation: Kind) -> Option<Entity> {

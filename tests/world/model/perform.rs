@@ -24,6 +24,8 @@ impl Trial {
             Step::Write(Kind::Split, route) => self.write::<Split>(route),
             Step::Write(Kind::Counted, route) => self.write::<Counted>(route),
             Step::Write(Kind::Watched, route) => self.write::<Watched>(route),
+            Step::Write(Kind::Fleeting, route) => self.write::<Fleeting>(route),
+            Step::Write(Kind::FleetingSplit, route) => self.write::<FleetingSplit>(route),
             Step::Write(_, route) => self.write::<WatchedSplit>(route),
             Step::WriteLanes => self.write_lanes(),
             Step::WriteResource => {

@@ -8,7 +8,7 @@ use std::sync::Arc;
 use stoa::Hook;
 use stoa::prelude::*;
 
-/// Every [`Counted`] holds a share, so the share count is the number that have not been dropped.
+/// Every [`Counted`] and [`Fleeting`] holds a share, so the share count is the number that have not been dropped.
 pub type Token = Arc<()>;
 
 /// So few that entities often share one.
@@ -41,6 +41,17 @@ pub struct Watched(u64);
 pub struct WatchedSplit {
     pub low: u8,
     pub high: u64,
+}
+
+#[derive(Component, Clone)]
+#[component(sparse, track)]
+pub struct Fleeting(u64, Token);
+
+#[derive(Component, Clone, Copy)]
+#[component(sparse, soa)]
+pub struct FleetingSplit {
+    low: u8,
+    high: u64,
 }
 
 #[derive(Component, Clone, PartialEq, Eq, Hash)]
@@ -137,11 +148,17 @@ samples! {
     Cosmetic: |_, _| Cosmetic, |_| 0;
     Demanding: |_, _| Demanding, |_| 0;
     Hooked: |value, _| Hooked(value), |this| this.0;
+    Fleeting: |value, token| Fleeting(value, token.clone()), |this| this.0;
+    FleetingSplit: |value, _| FleetingSplit { low: value as u8, high: value >> 8 }, |this| this.high << 8 | u64::from(this.low);
 }
 
 impl Kind {
     pub fn is_relation(self) -> bool {
         matches!(self, Self::ChildOf | Self::Owner)
+    }
+
+    pub fn is_sparse(self) -> bool {
+        matches!(self, Self::Fleeting | Self::FleetingSplit)
     }
 
     /// What a component that was made from `value` gives back.
@@ -164,6 +181,7 @@ pub type Light = (Plain, (Split, Tag));
 pub type Heavy = ((Plain, Counted), (Watched, WatchedSplit));
 pub type Spark = (Cosmetic, (Tag, Watched));
 pub type Child = (ChildOf, Counted);
+pub type Mixed = ((Fleeting, FleetingSplit), (Plain, Tag));
 
 /// A bundle type.
 #[derive(Clone, Copy, Debug)]
@@ -173,6 +191,7 @@ pub enum Shape {
     Heavy,
     Spark,
     Child,
+    Mixed,
 }
 
 impl Shape {
@@ -183,6 +202,7 @@ impl Shape {
             Self::Heavy => &[Kind::Plain, Kind::Counted, Kind::Watched, Kind::WatchedSplit],
             Self::Spark => &[Kind::Cosmetic, Kind::Tag, Kind::Watched],
             Self::Child => &[Kind::ChildOf, Kind::Counted],
+            Self::Mixed => &[Kind::Fleeting, Kind::FleetingSplit, Kind::Plain, Kind::Tag],
         }
     }
 
@@ -194,7 +214,7 @@ impl Shape {
 /// Evaluates `$body` with `$type` naming the bundle of a [`Shape`].
 macro_rules! with_shape {
     ($shape:expr, |$type:ident| $body:expr) => {
-        with_shape!(@each $shape, $type, $body, Light, Heavy, Spark, Child)
+        with_shape!(@each $shape, $type, $body, Light, Heavy, Spark, Child, Mixed)
     };
     (@each $shape:expr, $type:ident, $body:expr, $($name:ident),*) => {
         match $shape {

@@ -133,7 +133,7 @@ fn kind() -> impl Strategy<Value = Kind> {
 }
 
 fn batch_shape() -> impl Strategy<Value = Shape> {
-    select(&[Shape::Light, Shape::Heavy, Shape::Heavy, Shape::Spark])
+    select(&[Shape::Light, Shape::Heavy, Shape::Heavy, Shape::Spark, Shape::Mixed])
 }
 
 fn shape() -> impl Strategy<Value = Shape> {
@@ -161,7 +161,8 @@ fn write() -> impl Strategy<Value = Step> {
         (1..40_u64).prop_map(Route::IterMut),
         (1..5_u32).prop_map(Route::Staggered),
     ];
-    let kind = select(&[Kind::Split, Kind::Counted, Kind::Watched, Kind::WatchedSplit]);
+    let kind =
+        select(&[Kind::Split, Kind::Counted, Kind::Watched, Kind::WatchedSplit, Kind::Fleeting, Kind::FleetingSplit]);
     prop_oneof![
         10 => (kind, route).prop_map(|(kind, route)| Step::Write(kind, route)),
         1 => Just(Step::WriteLanes),

@@ -31,6 +31,8 @@ pub struct News {
     pub added: Vec<Entity>,
     pub changed: Vec<Entity>,
     pub added_split: Vec<Entity>,
+    pub added_sparse: Vec<Entity>,
+    pub changed_sparse: Vec<Entity>,
     pub either_changed: Vec<Entity>,
     pub score_changed: bool,
 }
@@ -103,6 +105,7 @@ fn read_news<const N: usize>(
     added: Query<Entity, Added<Watched>>,
     changed: Query<Entity, Changed<Watched>>,
     added_split: Query<Entity, Added<WatchedSplit>>,
+    (added_sparse, changed_sparse): (Query<Entity, Added<Fleeting>>, Query<Entity, Changed<Fleeting>>),
     either_changed: Query<Entity, EitherChanged>,
     score: Res<Score>,
     mut reports: ResMut<Reports>,
@@ -111,6 +114,8 @@ fn read_news<const N: usize>(
         added: sorted(&added),
         changed: sorted(&changed),
         added_split: sorted(&added_split),
+        added_sparse: sorted(&added_sparse),
+        changed_sparse: sorted(&changed_sparse),
         either_changed: sorted(&either_changed),
         score_changed: score.is_changed(),
     });

@@ -1,0 +1,98 @@
+//! Adding and removing one sparse component, which moves no row. In any other company it goes by an `Edit`.
+
+use std::any::type_name;
+
+use super::edges::SparseEdge;
+use super::lifecycle::Departure;
+use crate::storage::{Entity, FirstPanic, Location, Now};
+use crate::world::bundle::{ValueVisitor, visit_values};
+use crate::world::component::{ColumnReader, Tracking};
+use crate::world::{Bundle, Component, EntityError, World};
+
+impl World {
+    /// [`insert`](Self::insert) for an entity at `location`, of a bundle that is one sparse component.
+    #[inline(always)]
+    pub(super) fn insert_sparse<B: Bundle>(
+        &mut self,
+        entity: Entity,
+        location: Location,
+        bundle: B,
+    ) -> Result<(), EntityError> {
+        struct Inserter<'w>(&'w mut World, Entity, Location, Result<(), EntityError>);
+        impl ValueVisitor for Inserter<'_> {
+            #[inline(always)]
+            fn visit<T: Component>(&mut self, value: T) {
+                if const { T::SPARSE } {
+                    self.3 = self.0.insert_sparse_value(self.1, self.2, value);
+                }
+            }
+        }
+        let mut inserter = Inserter(self, entity, location, Ok(()));
+        visit_values(bundle, &mut inserter);
+        inserter.3
+    }
+
+    #[inline(always)]
+    fn insert_sparse_value<T: Component>(
+        &mut self,
+        entity: Entity,
+        location: Location,
+        value: T,
+    ) -> Result<(), EntityError> {
+        let SparseEdge { component, is_plain, .. } = self.edges.sparse::<T>(&mut self.components);
+        let (table, row, Now { tick, version }) = (&mut self.tables[location.table], location.row(), self.now);
+        // The edit also makes the column, if this is the first in its table.
+        let Some(column) = table.find_sparse(component).filter(|_| is_plain) else {
+            std::hint::cold_path();
+            return self.insert_by_edit(entity, location.table, value);
+        };
+        // SAFETY: the row is in use, and is written below before anything can unwind.
+        let replaces = unsafe { table.occupy(column, row, version) };
+        if T::Tracking::ON {
+            table.holder_mut(column).set_ticks(column, row..row + 1, tick, !replaces);
+        }
+        // SAFETY: the column is `T`'s, the row is within it, and the world is borrowed exclusively. An old value is
+        // overwritten once it has been taken, so the copy is its only owner.
+        let old = unsafe {
+            let place = ColumnReader::<T>::new(table, column, row);
+            let old = (replaces && std::mem::needs_drop::<T>()).then(|| place.take());
+            place.put(0, value);
+            old
+        };
+        drop(old);
+        Ok(())
+    }
+
+    /// [`remove`](Self::remove) for an entity at `location`, of a sparse component.
+    #[inline(always)]
+    pub(super) fn remove_sparse<T: Component>(&mut self, entity: Entity, location: Location) -> Result<T, EntityError> {
+        let SparseEdge { component, watched, .. } = self.edges.sparse::<T>(&mut self.components);
+        if watched {
+            return self.remove_watched_sparse(entity, location);
+        }
+        self.take_sparse(component, location).ok_or(EntityError::Missing(entity, type_name::<T>()))
+    }
+
+    #[inline(never)]
+    fn remove_watched_sparse<T: Component>(&mut self, entity: Entity, location: Location) -> Result<T, EntityError> {
+        let SparseEdge { component, .. } = self.edges.sparse::<T>(&mut self.components);
+        if !self.tables[location.table].has_at(component, location.row()) {
+            return Err(EntityError::Missing(entity, type_name::<T>()));
+        }
+        let mut panics = FirstPanic::default();
+        self.report_departure(entity, location.table, Departure::Removal(component), &mut panics);
+        let value = self.take_sparse(component, location).expect("a hook can remove nothing");
+        self.finish_operation(panics);
+        Ok(value)
+    }
+
+    /// `component` must be the id of `T`.
+    #[inline(always)]
+    fn take_sparse<T: Component>(&mut self, component: crate::storage::ComponentId, location: Location) -> Option<T> {
+        let table = &mut self.tables[location.table];
+        let column = table.find_sparse(component)?;
+        // SAFETY: both callers take the id from `T`'s edge. The row had a value, which `vacate` has given up.
+        let take = |table: &_| unsafe { ColumnReader::<T>::new(table, column, location.row()).take() };
+        table.vacate(column, location.row(), self.now.version).then(|| take(table))
+    }
+}
