@@ -47,6 +47,7 @@ impl Timer {
     }
 
     /// Lets `delta` pass, and returns whether the timer finished in it.
+    #[inline]
     pub fn tick(&mut self, delta: Duration) -> bool {
         if self.is_finished() {
             return false;
@@ -55,13 +56,16 @@ impl Timer {
         self.slack = self.slack.saturating_add(u64::from(!delta.is_zero()));
 
         let before = self.times_finished;
-        let periods = (self.total.as_nanos() + u128::from(self.slack)).checked_div(self.duration.as_nanos());
+        let (nanos, period) = (self.total.as_nanos() + u128::from(self.slack), self.duration.as_nanos());
+        // Dividing 128 bits is a slow call.
+        let periods = if nanos < period { Some(0) } else { nanos.checked_div(period) };
         let limit = if self.repeats { u64::MAX } else { 1 };
         self.times_finished = periods.unwrap_or(u128::from(before) + 1).min(limit.into()) as u64;
         self.times_finished > before
     }
 
     /// Whether it has run out for good, which a repeating timer never does.
+    #[inline]
     pub fn is_finished(&self) -> bool {
         !self.repeats && self.times_finished > 0
     }
@@ -77,15 +81,19 @@ impl Timer {
     }
 
     /// The time since it last started, up to its duration.
+    #[inline]
     pub fn elapsed(&self) -> Duration {
         if self.is_finished() {
             return self.duration;
+        } else if self.times_finished == 0 {
+            return self.total.min(self.duration);
         }
         let periods = self.duration.as_nanos().saturating_mul(self.times_finished.into());
         Duration::from_nanos_u128(self.total.as_nanos().saturating_sub(periods)).min(self.duration)
     }
 
     /// The time until it next finishes.
+    #[inline]
     pub fn remaining(&self) -> Duration {
         self.duration - self.elapsed()
     }
