@@ -8,8 +8,23 @@ use std::collections::HashMap;
 
 use stoa::{BLOCK_ROWS, SystemStats};
 
-/// The systems that consist of one parallel loop.
-const PARALLEL_LOOPS: [&str; 4] = ["hurricanes::wander", "hurricanes::blow", "bots::think", "players::walk"];
+/// The least rows that a thread takes of a loop whose rows are slow.
+const PIECE_ROWS: usize = 64;
+
+/// The systems that consist of one parallel loop, with the least rows that a thread takes of it.
+///
+/// A grid of so many players is rebuilt by parallel loops if there are 16 threads or more.
+const PARALLEL_LOOPS: [(&str, usize); 6] = [
+    ("players::index", BLOCK_ROWS),
+    ("hurricanes::wander", PIECE_ROWS),
+    ("hurricanes::blow", PIECE_ROWS),
+    ("hurricanes::scour", PIECE_ROWS),
+    ("bots::think", PIECE_ROWS),
+    ("players::walk", PIECE_ROWS),
+];
+
+/// No piece is made shorter than this, in microseconds.
+const MIN_PIECE_TIME: f64 = 5.0;
 
 /// The systems, run conditions and flushes of a tick, in serial order.
 pub struct Graph(Vec<Node>);
@@ -58,14 +73,17 @@ pub fn whole(system: &SystemStats) -> f64 {
 
 /// The time that is left of a system if its parallel loop takes none.
 pub fn without_loops(system: &SystemStats) -> f64 {
-    if is_parallel_loop(system) { 0.0 } else { whole(system) }
+    if least_rows(system).is_some() { 0.0 } else { whole(system) }
 }
 
-/// The time that is left of a system if each block of its parallel loop has a thread.
-pub fn with_one_block(system: &SystemStats) -> f64 {
-    whole(system) * if is_parallel_loop(system) { (BLOCK_ROWS as f64 / system.rows as f64).min(1.0) } else { 1.0 }
+/// The time that is left of a system if each piece of its parallel loop has a thread.
+pub fn with_one_piece(system: &SystemStats) -> f64 {
+    let Some(least) = least_rows(system) else { return whole(system) };
+    let row = whole(system) / system.rows as f64;
+    let piece = ((MIN_PIECE_TIME / row) as usize).clamp(least, BLOCK_ROWS).next_power_of_two();
+    whole(system).min(row * piece as f64)
 }
 
-fn is_parallel_loop(system: &SystemStats) -> bool {
-    PARALLEL_LOOPS.iter().any(|name| system.name.ends_with(name))
+fn least_rows(system: &SystemStats) -> Option<usize> {
+    PARALLEL_LOOPS.iter().find(|(name, _)| system.name.ends_with(name)).map(|&(_, rows)| rows)
 }

@@ -10,7 +10,7 @@ mod rules;
 use std::error::Error;
 use std::time::Instant;
 
-use critical_path::{Graph, whole, with_one_block, without_loops};
+use critical_path::{Graph, whole, with_one_piece, without_loops};
 use rules::Rules;
 use rules::scene::Scene;
 use stoa::prelude::*;
@@ -70,7 +70,7 @@ fn print_serial_share(bots: u32) {
         println!("{:>8.1}  {}", median(&|_, systems| whole(&systems[index])), system.name);
     }
     println!("{:>8.1}  outside the systems\n{:>8.1}  the tick", median(&outside), median(&|tick, _| tick));
-    for (loops, cost) in [("nothing", without_loops as fn(&_) -> _), ("one block", with_one_block)] {
+    for (loops, cost) in [("nothing", without_loops as fn(&_) -> _), ("one piece", with_one_piece)] {
         let path = |tick, systems: &[SystemStats]| outside(tick, systems) + graph.longest_chain(systems, cost);
         let (micros, share) = (median(&path), median(&|tick, systems| 100.0 * path(tick, systems) / tick));
         println!("{micros:>8.1}  the critical path, if a parallel loop counts as {loops}: {share:.1}%");

@@ -7,7 +7,7 @@ use stoa::prelude::*;
 use super::Rules;
 use super::bombs::Exploded;
 use super::bots::Bot;
-use super::hurricanes::Hurricane;
+use super::hurricanes::{Hurricane, Stripped};
 use super::players::{self, Body, Moved, You};
 use super::team::Team;
 
@@ -67,6 +67,14 @@ pub fn cell_at(point: Vec2) -> IVec2 {
 
 fn somewhere_in(area: Rect, rng: &mut Rng) -> Vec2 {
     area.min + area.size() * Vec2::new(rng.fraction(), rng.fraction())
+}
+
+pub fn strip_paint(mut stripped: EventReader<Stripped>, mut map: ResMut<TileMap>) {
+    map.batch(|map| {
+        for &Stripped(cell) in stripped.read() {
+            map.set(cell, TileMap::UNPAINTED);
+        }
+    });
 }
 
 pub fn paint_trails(mut moves: EventReader<Moved>, mut map: ResMut<TileMap>) {

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use stoa::glam::IVec2;
 use stoa::prelude::*;
 use stoa::{Follow, Rng};
 
@@ -43,6 +44,11 @@ pub struct Gust {
     /// What it adds to the velocity.
     push: Vec2,
 }
+
+/// A hurricane's eye is over this painted cell.
+#[derive(Event, Clone, Copy, Debug)]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+pub struct Stripped(pub IVec2);
 
 /// Each hurricane's radius, by where it was as the tick began.
 pub type Weather = SpatialGrid<f32>;
@@ -90,8 +96,18 @@ pub fn whirl(mut gusts: EventReader<Gust>, mut bodies: Query<&mut Body>) -> Resu
     Ok(())
 }
 
-pub fn scour(hurricanes: Query<&Hurricane>, mut map: ResMut<TileMap>) {
-    for hurricane in &hurricanes {
-        map.fill_circle(hurricane.at, hurricane.radius * EYE, TileMap::UNPAINTED);
-    }
+/// Few cells under an eye still have paint. All threads look for those, and only what they find waits for the map.
+pub fn scour(mut hurricanes: Query<&Hurricane>, map: Res<TileMap>, mut stripped: EventWriter<Stripped>) {
+    hurricanes.par_for_each_with(&mut stripped, |stripped, &Hurricane { at, radius, .. }| {
+        let eye = radius * EYE;
+        let (first, last) = (map.cell_at(at - eye), map.cell_at(at + eye));
+        for y in first.y..last.y + 1 {
+            for cell in (first.x..last.x + 1).map(|x| IVec2::new(x, y)) {
+                let has_paint = map.get(cell).is_some_and(|tile| tile != TileMap::UNPAINTED);
+                if has_paint && map.center_of(cell).distance(at) <= eye {
+                    stripped.send(Stripped(cell));
+                }
+            }
+        }
+    });
 }

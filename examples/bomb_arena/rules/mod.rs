@@ -59,7 +59,10 @@ impl Plugin for Rules {
         app.add_fixed_stage(Tick::Simulation)
             .add_systems(Tick::Simulation, (players::index, bombs::index, hurricanes::index))
             .add_systems(Tick::Simulation, hurricanes::wander.run_if(in_match))
-            .add_systems(Tick::Simulation, (hurricanes::blow, hurricanes::scour).run_if(scene::is_undecided))
+            .add_systems(
+                Tick::Simulation,
+                (hurricanes::blow, hurricanes::scour, arena::strip_paint).run_if(scene::is_undecided),
+            )
             .add_systems(
                 Tick::Simulation,
                 (players::recover, bots::think, hurricanes::whirl, players::walk, arena::paint_trails)

@@ -7,7 +7,7 @@ use super::Rules;
 use super::arena::ArenaBuilt;
 use super::bombs::{Bomb, Exploded, Fuse, KnockedOut, Minefield, Placed, Site};
 use super::bots::Bot;
-use super::hurricanes::{Gust, Hurricane, Weather};
+use super::hurricanes::{Gust, Hurricane, Stripped, Weather};
 use super::players::{Body, Condition, Crowd, Intent, Moved, Respawned, You};
 use super::scene::{Scene, SceneClock};
 use super::team::Team;
@@ -24,5 +24,9 @@ pub fn give(types: &mut SavedTypes) {
     types.resource::<Minefield>("Minefield");
     types.event::<Placed>("Placed").event::<Exploded>("Exploded").event::<KnockedOut>("KnockedOut");
 
-    types.component::<Hurricane>("Hurricane").resource::<Weather>("Weather").event::<Gust>("Gust");
+    types
+        .component::<Hurricane>("Hurricane")
+        .resource::<Weather>("Weather")
+        .event::<Gust>("Gust")
+        .event::<Stripped>("Stripped");
 }
