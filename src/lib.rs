@@ -38,7 +38,7 @@
 //! | [`world`](topics::world) | Hold entities and resources | [`World`], [`Entity`], [`Resource`](trait@Resource) |
 //! | [`component`](topics::component) | Give entities data | [`Component`](trait@Component), [`Bundle`](trait@Bundle) |
 //! | [`relationship`](topics::relationship) | Link entities, or find them | [`ChildOf`], [`Relation`], [`Key`] |
-//! | [`query`](topics::query) | Visit entities | [`Query`], [`QueryData`], [`QueryFilter`] |
+//! | [`query`](topics::query) | Visit entities | [`Query`], [`QueryData`](trait@QueryData), [`QueryFilter`] |
 //! | [`system`](topics::system) | Write systems | [`Res`], [`Commands`], [`Event`](trait@Event), [`RowParam`] |
 //! | [`schedule`](topics::schedule) | Order systems | [`FixedUpdate`], [`Update`], [`IntoSystems`] |
 //! | [`app`](topics::app) | Run them | [`App`], [`Plugin`], [`States`](trait@States), [`Settings`] |
@@ -189,6 +189,9 @@ pub mod prelude {
         Single, SystemParam, every, in_state, on_event, resource_changed, resource_equals, resource_exists,
     };
 
+    #[doc(no_inline)]
+    pub use crate::{NonSend, NonSendMut, SystemCondition, SystemSet, not};
+
     // The app.
     #[doc(no_inline)]
     pub use crate::{
@@ -236,7 +239,10 @@ pub mod prelude {
 /// What the derives expand to. It may change in any release.
 #[doc(hidden)]
 pub mod __private {
+    pub use crate::__forward_query_data as forward_query_data;
+    pub use crate::query::named;
     pub use crate::schedule::{Registrar, StateVisitor};
+    pub use crate::schedule::{RowData, SetMarker};
     pub use crate::storage::FieldInfo;
     pub use crate::world::{
         BundleVisitor, Cleanup, EdgeRules, FieldVisitor, Fields, Hooks, IndexHooks, Lacking, LaneCutter, LaneCutterMut,

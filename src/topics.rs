@@ -80,7 +80,7 @@ pub mod relationship {
 pub mod query {
     //! Visiting the entities that have certain components.
     //!
-    //! A [`Query`] has two type arguments: the [`QueryData`] that it yields for each entity, and a [`QueryFilter`] that
+    //! A [`Query`] has two type arguments: the [`QueryData`](trait@QueryData) that it yields for each entity, and a [`QueryFilter`] that
     //! narrows the entities down. [`for_each`](Query::for_each) is the fastest loop on one thread, and
     //! [`par_for_each`](Query::par_for_each) gives the same result on many.
     //!
@@ -97,6 +97,7 @@ pub mod query {
     pub use crate::query::{Added, Changed, InView, Or, OutOfView, QueryFilter, With, Without};
     pub use crate::query::{EntityMut, Has, PerBlock, Query, QueryData, QueryError, QueryIter};
     pub use crate::query::{SimdLevel, Sink, Stagger};
+    pub use stoa_derive::QueryData;
 }
 
 pub mod system {
@@ -127,6 +128,7 @@ pub mod system {
     pub use crate::schedule::{BlockEvents, EventReader, EventWriter, RemovedComponents};
     pub use crate::schedule::{IntoSystem, SystemError, SystemOutput};
     pub use crate::schedule::{Local, ParamSet, Res, ResMut, RowParam, Scratch, Single, SystemParam};
+    pub use crate::schedule::{NonSend, NonSendMut};
     pub use crate::world::{BlockCommands, Commands, Event, SkippedCommands};
     pub use stoa_derive::{Event, SystemParam};
 }
@@ -137,7 +139,7 @@ pub mod schedule {
     //! Each system is in a [`Stage`](trait@Stage). [`Startup`] runs once, [`FixedUpdate`] once for each tick of the
     //! simulation, and [`Update`] once for each frame. Within a stage, the result is that of running the systems one by
     //! one in the order that they were added, whatever the number of threads. [`IntoSystems`] has the methods that
-    //! change the order or add a condition.
+    //! change the order or add a condition, and a [`SystemSet`](trait@SystemSet) names a group of systems.
     //!
     //! ```
     //! # use stoa::prelude::*;
@@ -152,8 +154,9 @@ pub mod schedule {
 
     pub use crate::app::{Draw, FixedUpdate, Profiler, Startup, Update, WarmUp, WarmUpStatus};
     pub use crate::schedule::{IntoSystems, Stage, SystemStats, Systems};
+    pub use crate::schedule::{SystemCondition, SystemSet, not};
     pub use crate::schedule::{on_event, resource_changed, resource_equals, resource_exists};
-    pub use stoa_derive::Stage;
+    pub use stoa_derive::{Stage, SystemSet};
 }
 
 pub mod app {

@@ -11,6 +11,7 @@ mod component;
 mod edge;
 mod field;
 mod library_path;
+mod query_data;
 mod split;
 mod stage;
 mod states;
@@ -69,6 +70,26 @@ pub fn derive_edge(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Stage)]
 pub fn derive_stage(input: TokenStream) -> TokenStream {
     expand(input, stage::derive)
+}
+
+/// Implements `SystemSet` for a unit struct or a fieldless enum.
+#[proc_macro_derive(SystemSet)]
+pub fn derive_system_set(input: TokenStream) -> TokenStream {
+    expand(input, stage::derive_set)
+}
+
+/// Implements `QueryData` for a struct whose fields are query data, with `&'static T` for a component.
+///
+/// For a struct `Foo` it declares `FooItem`, which has the same fields, and is what a query yields and a row system
+/// takes. The types of the fields must be as visible as the struct.
+///
+/// | Option of `#[query_data(..)]` | Effect |
+/// |---|---|
+/// | `mutable` | Lets fields write. It also declares `FooReadOnly` and `FooReadOnlyItem`, which `iter` and `get` yield |
+/// | `derive(..)` | Derives these traits for the items. It adds no bound for the item of a generic field |
+#[proc_macro_derive(QueryData, attributes(query_data))]
+pub fn derive_query_data(input: TokenStream) -> TokenStream {
+    expand(input, query_data::derive)
 }
 
 /// Implements `Action` for a fieldless enum.

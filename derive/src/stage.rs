@@ -1,25 +1,46 @@
+//! Stages and system sets, which are both names.
+
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DeriveInput, Error, Result};
 
-use crate::{bounded, implement};
+use crate::{bounded, implement, stoa};
 
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
+    implement_name(input, quote!(Stage))
+}
+
+pub fn derive_set(input: &DeriveInput) -> Result<TokenStream> {
+    let (stoa, set) = (stoa(), implement_name(input, quote!(SystemSet))?);
+    let marker = quote!(#stoa::__private::SetMarker);
+    let into_systems = implement(
+        input,
+        &bounded(input, input.generics.clone(), quote!('static)),
+        quote!(IntoSystems<#marker>),
+        quote!(fn into_systems(self) -> #stoa::Systems { #marker::systems_of(self) }),
+    );
+    Ok(quote!(#set #into_systems))
+}
+
+fn implement_name(input: &DeriveInput, trait_name: TokenStream) -> Result<TokenStream> {
     let name = match &input.data {
-        // A generic struct may need a `PhantomData`. Its values are all one stage.
+        // A generic struct may need a `PhantomData`. Its values are all one stage or set.
         Data::Struct(data) if data.fields.is_empty() || !input.generics.params.is_empty() => {
             let name = input.ident.to_string();
             quote!(#name)
         }
         _ => variant_name(input).ok_or_else(|| {
-            Error::new_spanned(&input.ident, "`#[derive(Stage)]` needs a unit struct or a fieldless enum")
+            Error::new_spanned(
+                &input.ident,
+                format!("`#[derive({trait_name})]` needs a unit struct or a fieldless enum"),
+            )
         })?,
     };
     let generics = bounded(input, input.generics.clone(), quote!('static));
     Ok(implement(
         input,
         &generics,
-        quote!(Stage),
+        trait_name,
         quote!(fn name_of(__value: &Self) -> &'static ::core::primitive::str { #name }),
     ))
 }

@@ -22,6 +22,7 @@ mod rollback;
 mod row_systems;
 #[cfg(feature = "serde")]
 mod saves;
+mod sets;
 mod spatial_grid;
 mod split_components;
 mod states;
@@ -49,6 +50,7 @@ programs! {
     split_components,
     resources,
     ordering,
+    sets,
     row_systems,
     commands,
     events,

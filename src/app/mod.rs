@@ -128,11 +128,56 @@ impl App {
     /// Adds a system, or a tuple of them, to a stage.
     ///
     /// # Panics
-    /// If the stage is the game's own and has not been added.
+    /// If the stage is the game's own and has not been added, or there is a set among `systems`.
     #[track_caller]
     pub fn add_systems<M>(&mut self, stage: impl Stage, systems: impl IntoSystems<M>) -> &mut Self {
-        let stage = StageLabel::of(stage);
-        self.schedule_of(stage).0.add_systems(stage, systems.into_systems());
+        let (stage, systems) = (StageLabel::of(stage), systems.into_systems());
+        if let Some(set) = systems.first_set() {
+            panic!("`{set}` is a set, not a system: give it to `configure_sets`, or to `in_set`, `before` or `after`");
+        }
+        self.schedule_of(stage).0.add_systems(stage, systems);
+        self
+    }
+
+    /// Gives ordering, conditions or enclosing sets to a [`SystemSet`](trait@crate::SystemSet), or to a tuple of them.
+    ///
+    /// That applies to the set's members in this stage, whether they are added before or after. Further calls add to it.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Resource)] struct Paused;
+    /// # #[derive(Resource)] struct Height(i32);
+    /// # fn fall(mut height: ResMut<Height>) { height.0 -= 1 }
+    /// #[derive(SystemSet)]
+    /// enum Step { Simulation, Physics, Rules }
+    ///
+    /// let mut app = App::new();
+    /// app.configure_sets(FixedUpdate, Step::Simulation.run_unless(resource_exists::<Paused>));
+    /// app.configure_sets(FixedUpdate, (Step::Physics, Step::Rules).chain().in_set(Step::Simulation));
+    /// app.insert_resource(Height(9)).add_systems(FixedUpdate, fall.in_set(Step::Physics)).tick();
+    /// app.insert_resource(Paused).tick();
+    /// assert_eq!(app.world().resource::<Height>().0, 8);
+    /// ```
+    ///
+    /// # Panics
+    /// If the stage is the game's own and has not been added, or there is a system among `sets`.
+    #[track_caller]
+    pub fn configure_sets<M>(&mut self, stage: impl Stage, sets: impl IntoSystems<M>) -> &mut Self {
+        let (stage, sets) = (StageLabel::of(stage), sets.into_systems());
+        if let Some(system) = sets.first_system() {
+            panic!("`{system}` is a system, not a set: give it to `add_systems`, and put it in a set with `in_set`");
+        }
+        self.schedule_of(stage).0.add_systems(stage, sets);
+        self
+    }
+
+    /// See [`World::insert_non_send`](crate::World::insert_non_send).
+    ///
+    /// # Panics
+    /// If there is such a value already, which belongs to another thread.
+    #[track_caller]
+    pub fn insert_non_send<T: 'static>(&mut self, value: T) -> &mut Self {
+        self.world.insert_non_send(value);
         self
     }
 

@@ -22,6 +22,7 @@ pub(crate) use matching::Selection;
 pub(crate) use matching::{StateOf, new_state, new_state_or};
 pub(crate) use run::{Fuse, FusedLoop, RowLoop, SealedSink, SinkParts};
 pub use run::{PerBlock, QueryError, QueryIter, SimdLevel, Sink, Stagger};
+pub use terms::named;
 pub(crate) use terms::{AccessMode, QueryAccess, TableFilter};
 pub use terms::{Added, Changed, Has, InView, Or, OutOfView, QueryData, QueryFilter, With, Without};
 

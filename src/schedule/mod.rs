@@ -34,14 +34,16 @@ pub use param::{
     BlockEvents, EventReader, EventWriter, Local, ParamSet, Registrar, RemovedComponents, Res, ResMut, Scratch, Single,
     StateVisitor, SystemParam,
 };
+pub use param::{NonSend, NonSendMut};
 pub(crate) use snapshot::ScheduleSnapshot;
 pub(crate) use system::panic_message;
 pub use system::{
     IntoSystem, IntoSystems, RowParam, SystemError, SystemOutput, SystemStats, Systems, on_event, resource_changed,
     resource_equals, resource_exists,
 };
+pub use system::{RowData, SetMarker, SystemCondition, SystemSet, not};
 
-use graph::{Flattener, Node, NodeKind, OrderEntry};
+use graph::{Flattener, Node, NodeKind, OrderEntry, SetJoints};
 use plan::Plan;
 #[cfg(feature = "serde")]
 pub(crate) use {
@@ -59,6 +61,7 @@ pub(crate) struct Schedule {
     nodes: Vec<Node>,
     /// The systems and dummy nodes among them, with their ordering.
     entries: Vec<OrderEntry>,
+    joints: SetJoints,
     plan: Option<Plan>,
     /// The world that the nodes' state is for.
     world: WorldId,
@@ -66,14 +69,14 @@ pub(crate) struct Schedule {
 
 impl Schedule {
     pub fn new(pace: Pace, stages: Vec<StageLabel>, world: WorldId) -> Self {
-        Self { pace, stages, nodes: Vec::new(), entries: Vec::new(), plan: None, world }
+        Self { pace, stages, nodes: Vec::new(), entries: Vec::new(), joints: SetJoints::default(), plan: None, world }
     }
 
     pub fn is_empty(&self) -> bool {
         self.nodes.is_empty()
     }
 
-    /// Moves the systems to a schedule of their own, and keeps the stages.
+    /// Moves the systems and sets to a schedule of their own, and keeps the stages.
     pub fn take_systems(&mut self) -> Self {
         std::mem::replace(self, Self::new(self.pace, self.stages.clone(), self.world))
     }
@@ -92,7 +95,7 @@ impl Schedule {
 
     pub fn add_systems(&mut self, stage: StageLabel, systems: Systems) {
         self.plan = None;
-        Flattener { stage, nodes: &mut self.nodes, entries: &mut self.entries }.add(systems);
+        Flattener { stage, nodes: &mut self.nodes, entries: &mut self.entries, joints: &mut self.joints }.add(systems);
     }
 
     /// Gets ready to run, unless that has been done since the last change.

@@ -1,3 +1,4 @@
+use std::ops::{Deref, DerefMut};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A buffer for each piece of a parallel job. They are kept from job to job.
@@ -29,5 +30,33 @@ impl<T> Forks<T> {
 
     pub fn iter_mut(&mut self) -> impl Iterator<Item = &mut T> {
         self.0.iter_mut().map(|fork| fork.0.get_mut().unwrap_or_else(PoisonError::into_inner))
+    }
+}
+
+/// The buffer of one piece, which can be lent on by value.
+pub enum ForkMut<'a, T> {
+    Locked(MutexGuard<'a, T>),
+    Lent(&'a mut T),
+}
+
+impl<T> Deref for ForkMut<'_, T> {
+    type Target = T;
+
+    #[inline]
+    fn deref(&self) -> &T {
+        match self {
+            Self::Locked(guard) => guard,
+            Self::Lent(buffer) => buffer,
+        }
+    }
+}
+
+impl<T> DerefMut for ForkMut<'_, T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut T {
+        match self {
+            Self::Locked(guard) => guard,
+            Self::Lent(buffer) => buffer,
+        }
     }
 }

@@ -11,6 +11,6 @@ mod loops;
 mod workers;
 
 pub(crate) use cost::{Cost, CostModel, PartCost, RunMode};
-pub(crate) use forks::Forks;
+pub(crate) use forks::{ForkMut, Forks};
 pub(crate) use loops::{CallSite, LoopCosts};
 pub(crate) use workers::Workers;

@@ -12,6 +12,7 @@ mod rustc;
 mod attributes;
 mod fence;
 mod lifetimes;
+mod named_data;
 mod reexports;
 mod traits;
 

@@ -2,5 +2,6 @@
 
 mod contract;
 mod folders;
+mod forwarding;
 mod source;
 mod topics;

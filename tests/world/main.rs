@@ -16,3 +16,4 @@ mod sparse;
 mod split;
 mod support;
 mod swapping;
+mod visiting_orders;

@@ -4,6 +4,7 @@
 //! the filter cuts each block into spans of rows that pass.
 
 mod blocks;
+mod buffers;
 mod matches;
 #[cfg(feature = "render-core")]
 mod selection;
@@ -11,6 +12,7 @@ mod spans;
 mod state;
 
 pub(super) use blocks::{Blocks, MIN_PIECE_ROWS};
+pub(super) use buffers::{Buffer, SpareBuffers};
 pub(super) use matches::Matches;
 #[cfg(feature = "render-core")]
 pub(crate) use selection::Selection;

@@ -1,6 +1,7 @@
 //! Cuts a query's blocks into the runs of rows that pass its filter, which every kind of iteration works on.
 
 use super::blocks::{Block, Blocks};
+use super::buffers::SpareBuffers;
 use super::state::{ResolvedTable, StateOf};
 use crate::query::terms::{ColumnsOf, QueryData, QueryFilter, Resolve, RowTest};
 use crate::storage::{BLOCK_ROWS, GROUP_ROWS, Now, Table, Tick, WORD_ROWS};
@@ -132,6 +133,10 @@ impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
     #[inline(always)]
     pub unsafe fn new(blocks: Blocks<'w>, state: &'w StateOf<D, F>) -> Self {
         Self { blocks, state, block: None, groups: 0, rows: 0, first_row: 0, upcoming: None }
+    }
+
+    pub fn spare_buffers(&self) -> &'w SpareBuffers {
+        &self.state.spare_buffers
     }
 
     #[inline(always)]

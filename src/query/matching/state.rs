@@ -2,7 +2,7 @@
 
 use std::any::type_name;
 
-use super::Matches;
+use super::{Matches, SpareBuffers};
 use crate::query::terms::{AccessBuilder, QueryAccess, QueryData, QueryFilter, Resolve};
 use crate::storage::{Entities, TableId, Tables};
 use crate::tasks::LoopCosts;
@@ -21,6 +21,7 @@ pub struct QueryState<DataIds: Resolve, FilterIds: Resolve> {
     /// The same again by alias, up to the last that matches, so that a lookup goes straight from a slot to the lanes.
     by_alias: Vec<Option<ResolvedTable<DataIds, FilterIds>>>,
     pub(in crate::query) costs: LoopCosts,
+    pub(in crate::query) spare_buffers: SpareBuffers,
 }
 
 /// What a query's terms resolved to in one table.
@@ -44,7 +45,15 @@ pub fn new_state_or<D: QueryData, F: QueryFilter>(world: &mut World, fail: fn(St
     let mut access = AccessBuilder::new(world);
     let (data, filter) = (D::register(&mut access), F::register(&mut access));
     let matches = Matches::new(access.finish(type_name::<D>(), fail));
-    QueryState { data, filter, matches, resolved: Vec::new(), by_alias: Vec::new(), costs: LoopCosts::default() }
+    QueryState {
+        data,
+        filter,
+        matches,
+        resolved: Vec::new(),
+        by_alias: Vec::new(),
+        costs: LoopCosts::default(),
+        spare_buffers: SpareBuffers::default(),
+    }
 }
 
 impl<DataIds: Resolve, FilterIds: Resolve> QueryState<DataIds, FilterIds> {

@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use crate::query::matching::{Scattered, Span, Spans};
+use crate::query::matching::{Scattered, Span, Spans, SpareBuffers};
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::Now;
 
@@ -52,6 +52,10 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
             }
             self.scattered = Some(self.spans.next_scattered()?);
         }
+    }
+
+    pub(super) fn spare_buffers(&self) -> &'w SpareBuffers {
+        self.spans.spare_buffers()
     }
 
     #[inline(always)]

@@ -191,11 +191,11 @@ impl<D: QueryData, F: QueryFilter, S, B: LoopBody<D, S>, const FUSABLE: bool> Ke
                     });
                     let [a, b, c, d, e, f, g, h, i, j, k, l] = &mut lanes;
                     #[rustfmt::skip]
-                    let changes = visit(
-                        &mut body, shared, &fetch, span.len, dummy,
-                        a.as_mut(), b.as_mut(), c.as_mut(), d.as_mut(), e.as_mut(), f.as_mut(),
-                        g.as_mut(), h.as_mut(), i.as_mut(), j.as_mut(), k.as_mut(), l.as_mut(),
-                    );
+                                let changes = visit(
+                                    &mut body, shared, &fetch, span.len, dummy,
+                                    a.as_mut(), b.as_mut(), c.as_mut(), d.as_mut(), e.as_mut(), f.as_mut(),
+                                    g.as_mut(), h.as_mut(), i.as_mut(), j.as_mut(), k.as_mut(), l.as_mut(),
+                                );
                     D::publish(&fetch, span.len, changes);
                 }
             }};

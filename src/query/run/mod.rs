@@ -1,6 +1,7 @@
 //! The ways to visit a query's rows: by id, by iterator, in a SIMD loop, on several threads, or fused with
 //! the loops of other queries.
 
+mod combinations;
 mod fused;
 mod iter;
 mod kernel;
@@ -10,6 +11,7 @@ mod many;
 mod parallel;
 mod simd;
 mod sink;
+mod sorted;
 mod stagger;
 
 pub(crate) use fused::{Fuse, FusedLoop, RowLoop};

@@ -4,7 +4,7 @@ use std::mem::take;
 use std::sync::MutexGuard;
 
 use super::parallel::Grain;
-use crate::tasks::Forks;
+use crate::tasks::{ForkMut, Forks};
 use crate::world::{BlockCommands, CommandQueue, Commands};
 
 /// What [`Query::par_for_each_with`](crate::Query::par_for_each_with) can write to.
@@ -58,7 +58,7 @@ impl SinkParts for Forks<CommandQueue> {
     type Part<'a> = BlockCommands<'a>;
 
     fn part(&self, task: usize, _: usize) -> BlockCommands<'_> {
-        BlockCommands { queue: self.lock(task) }
+        BlockCommands { queue: ForkMut::Locked(self.lock(task)) }
     }
 }
 

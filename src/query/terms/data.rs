@@ -21,6 +21,7 @@ use crate::world::{
 /// | `Option<D>` | `D`'s item, if the entity has what `D` needs | `Option` of `D`'s |
 /// | [`Has<T>`] | whether the entity has a `T` | `bool` |
 /// | a tuple of up to 12 | a tuple of items | a tuple |
+/// | a struct that [derives](derive@crate::QueryData) this | a struct of items | a struct |
 ///
 /// ```
 /// # use stoa::prelude::*;
@@ -36,8 +37,8 @@ use crate::world::{
 /// ```
 ///
 /// # Safety
-/// This trait cannot be implemented outside of Stoa. `register` must declare all that the other methods touch, and
-/// `ReadOnly` must write nothing and read no more.
+/// Derive this. `register` must declare all that the other methods touch, and `ReadOnly` must
+/// write nothing and read no more.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is not something that a query can yield",
     note = "write `&{Self}` or `&mut {Self}` for a component, and put filters in the second parameter"

@@ -8,6 +8,8 @@ mod composite;
 mod data;
 mod filter;
 mod footprint;
+#[doc(hidden)]
+pub mod named;
 mod resolve;
 mod table_filter;
 

@@ -11,6 +11,8 @@ pub struct SystemAccess {
     /// One for each `Commands` parameter. They conflict with nothing.
     pub queues: Vec<LeaseId>,
     pub exclusive: bool,
+    /// Whether it must run on the thread that runs the schedule.
+    pub non_send: bool,
 }
 
 #[derive(Clone)]
@@ -96,6 +98,7 @@ impl SystemAccess {
     /// Adds what `grown` has gained since it was cloned from `base`, without a check.
     pub fn add_new_since(&mut self, base: &Self, grown: Self) {
         self.params.extend(grown.params.into_iter().skip(base.params.len()));
+        self.non_send |= grown.non_send;
         self.queues.extend(&grown.queues[base.queues.len()..]);
     }
 

@@ -2,12 +2,11 @@
 
 use std::marker::PhantomData;
 use std::mem::{replace, take};
-use std::sync::MutexGuard;
 
 use super::{Registrar, Res, ResMut, StateVisitor, SystemParam};
 use crate::query::{SealedSink, Sink, SinkParts};
 use crate::storage::Entity;
-use crate::tasks::Forks;
+use crate::tasks::{ForkMut, Forks};
 use crate::world::{Component, Event, EventQueue, Pace, ResourceId, World, WorldCell};
 
 /// Receives the [`Event`]s of one type.
@@ -125,8 +124,9 @@ unsafe impl<E: Event> SystemParam for EventWriter<'_, E> {
     }
 }
 
-/// What [`EventWriter`] becomes inside [`Query::par_for_each_with`](crate::Query::par_for_each_with).
-pub struct BlockEvents<'w, E>(MutexGuard<'w, Vec<E>>);
+/// What [`EventWriter`] becomes inside [`Query::par_for_each_with`](crate::Query::par_for_each_with), and in a
+/// [row system](crate::RowParam).
+pub struct BlockEvents<'w, E>(pub(in crate::schedule) ForkMut<'w, Vec<E>>);
 
 opaque_debug!(BlockEvents<'_, E> where E);
 
@@ -157,7 +157,7 @@ impl<E: Event> SinkParts for Forks<Vec<E>> {
     type Part<'a> = BlockEvents<'a, E>;
 
     fn part(&self, task: usize, _: usize) -> BlockEvents<'_, E> {
-        BlockEvents(self.lock(task))
+        BlockEvents(ForkMut::Locked(self.lock(task)))
     }
 }
 

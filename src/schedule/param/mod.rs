@@ -7,6 +7,7 @@ mod access;
 mod edges;
 mod events;
 mod local;
+mod non_send;
 mod resource;
 mod set;
 mod single;
@@ -18,6 +19,7 @@ use std::any::type_name;
 pub use access::{Access, DataId, SystemAccess};
 pub use events::{BlockEvents, EventReader, EventWriter, RemovedComponents};
 pub use local::{Local, Scratch};
+pub use non_send::{NonSend, NonSendMut};
 pub use resource::{Res, ResMut};
 pub use set::ParamSet;
 pub use single::Single;
@@ -34,6 +36,7 @@ use crate::world::{Pace, World, WorldCell};
 /// | [`Query`](crate::Query) | entities and their components |
 /// | [`Single`], and an `Option` of it | the components of one entity |
 /// | [`Res`], [`ResMut`], and `Option`s of them | a resource |
+/// | [`NonSend`], [`NonSendMut`], and `Option`s of them | a value that is tied to the app's thread |
 /// | [`Local`], [`Scratch`] | a value of the system's own |
 /// | [`Commands`](crate::Commands) | deferred changes |
 /// | [`EventReader`], [`EventWriter`], [`RemovedComponents`] | messages |

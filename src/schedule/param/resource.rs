@@ -53,7 +53,7 @@ pub struct Res<'w, R: Resource> {
 /// assert_eq!(app.world().resource::<Alive>().0, 0);
 /// ```
 pub struct ResMut<'w, R: Resource> {
-    value: &'w mut R,
+    pub(super) value: &'w mut R,
     added: bool,
     changed: &'w mut Tick,
     since: Tick,

@@ -41,7 +41,7 @@ impl Segment {
             candidates.extend(position.checked_sub(1));
             for member in self.members(position) {
                 conflicts.candidates(nodes[member.node].access(), &mut candidates);
-                candidates.extend(member.after.iter().chain(&member.conditions).filter_map(|node| positions.get(node)));
+                candidates.extend(member.after.iter().chain(&member.operands).filter_map(|node| positions.get(node)));
             }
             candidates.sort_unstable();
             candidates.dedup();
@@ -90,7 +90,7 @@ impl Segment {
             let conflict =
                 || nodes[earlier].access().conflict_with(nodes[step.node].access(), world).map(WaitReason::Conflict);
             let ordered = || step.after.contains(&earlier).then_some(WaitReason::Order);
-            step.conditions.contains(&earlier).then_some(WaitReason::Condition).or_else(conflict).or_else(ordered)
+            step.operands.contains(&earlier).then_some(WaitReason::Condition).or_else(conflict).or_else(ordered)
         })
     }
 }

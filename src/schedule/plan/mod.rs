@@ -1,6 +1,6 @@
 //! Cuts the serial order into segments, and works out which steps of each may run together.
 //!
-//! A segment ends at a flush and around an exclusive system, not at a stage's border. Within it, neighbouring row
+//! A segment ends at a flush and around a system that is exclusive or tied to a thread, not at a stage's border. Within it, neighbouring row
 //! systems are grouped ([`fusion`], [`pause`]), and then each step is linked to those that it must wait for ([`dependencies`]).
 
 mod conflict_index;
@@ -13,7 +13,8 @@ use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 pub use fusion::{FusedGroup, FusionRole, MAX_MEMBERS};
 
-use super::graph::{Node, NodeKind, OrderEntry, SerialOrder};
+use super::graph::{Condition, Node, NodeKind, OrderEntry, SerialOrder};
+use super::system::Expression;
 use crate::storage::LeaseId;
 use crate::tasks::CostModel;
 use crate::world::World;
@@ -39,8 +40,10 @@ pub struct Segment {
 #[derive(Default)]
 pub struct Step {
     pub node: usize,
-    /// The nodes of the run conditions that must hold.
-    pub conditions: Vec<usize>,
+    /// The run conditions that must hold.
+    pub conditions: Vec<Condition>,
+    /// The nodes that those are made of.
+    operands: Vec<usize>,
     /// The nodes that it is ordered after.
     after: BTreeSet<usize>,
     pub role: FusionRole,
@@ -57,7 +60,8 @@ pub struct Step {
 impl Step {
     #[inline]
     pub fn conditions_hold(&self, nodes: &[Node]) -> bool {
-        self.conditions.is_empty() || self.conditions.iter().all(|&condition| nodes[condition].holds.load(Relaxed))
+        let answer = |&operand: &usize| nodes[operand].holds.load(Relaxed);
+        self.conditions.is_empty() || self.conditions.iter().all(|condition| condition.holds(&answer))
     }
 }
 
@@ -92,10 +96,10 @@ impl Plan {
                     _ => builder.flush(),
                 }
             }
-            for &condition in &entry.conditions {
-                builder.place(condition, &after, &[]);
+            for condition in &order.conditions[index] {
+                builder.place_operands(condition, &after, &[]);
             }
-            builder.place(entry.node, &after, &entry.conditions);
+            builder.place(entry.node, &after, &order.conditions[index]);
         }
         builder.flush();
         builder.segments.retain(|segment| !segment.steps.is_empty());
@@ -130,22 +134,40 @@ impl PlanBuilder<'_> {
         self.segments.push(Segment::default());
     }
 
+    /// Adds the nodes of a condition, each to run only if the answer still depends on it and all of `gates` hold.
+    fn place_operands(&mut self, condition: &Condition, after: &BTreeSet<usize>, gates: &[Condition]) {
+        let (sides, is_undecided) = match condition {
+            Expression::Operand(node) => return self.place(*node, after, gates),
+            Expression::Not(inner) => return self.place_operands(inner, after, gates),
+            Expression::And(sides) => (sides, sides[0].clone()),
+            Expression::Or(sides) => (sides, Expression::Not(Box::new(sides[0].clone()))),
+        };
+        self.place_operands(&sides[0], after, gates);
+        self.place_operands(&sides[1], after, &[gates, &[is_undecided]].concat());
+    }
+
     /// Adds a node, unless it is a condition that an earlier system of its group has placed.
-    fn place(&mut self, node: usize, after: &BTreeSet<usize>, conditions: &[usize]) {
+    fn place(&mut self, node: usize, after: &BTreeSet<usize>, conditions: &[Condition]) {
         if std::mem::replace(&mut self.placed[node], true) {
             return;
         }
         let access = self.nodes[node].access();
-        if access.exclusive {
+        // A segment of one step runs on the caller's thread.
+        let is_alone = access.exclusive || access.non_send;
+        if is_alone {
             self.start_segment();
         }
+        let mut operands = Vec::new();
+        conditions.iter().for_each(|condition| condition.for_each_operand(&mut |&operand| operands.push(operand)));
         let segment = self.segments.last_mut().expect("there is always a last segment");
         segment.is_exclusive = access.exclusive;
         segment.queues.extend(&access.queues);
-        segment.steps.push(Step { node, conditions: conditions.to_vec(), after: after.clone(), ..Step::default() });
-        if access.exclusive {
+        let conditions = conditions.to_vec();
+        segment.steps.push(Step { node, conditions, operands, after: after.clone(), ..Step::default() });
+        if is_alone {
             self.start_segment();
-        } else if !access.queues.is_empty() {
+        }
+        if !access.queues.is_empty() {
             self.unflushed.insert(node);
         }
     }

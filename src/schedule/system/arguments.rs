@@ -32,7 +32,8 @@ pub struct OfTheWorld;
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be the first argument of a system",
     note = "use a system parameter such as `Query<&T>` or `Res<R>`, or `&mut World`, or for a function of one row `&T` or `&mut T`",
-    note = "a component needs `#[derive(Component)]` and is never taken by value, and a resource needs `#[derive(Resource)]`"
+    note = "a component needs `#[derive(Component)]` and is never taken by value, and a resource needs `#[derive(Resource)]`",
+    note = "for a struct `Foo` that derives `QueryData`, a function of one row takes `FooItem`"
 )]
 pub trait FirstArgument<Kind> {}
 
@@ -42,7 +43,7 @@ impl FirstArgument<OfTheWorld> for &mut World {}
 
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an argument of this system",
-    note = "a function that starts with `&T` or `&mut T` is of one row, and may also take filters, `Res` and `Single<&T>`",
+    note = "a function that starts with `&T` or `&mut T` is of one row, and may also take filters, `Res`, `Single<&T>`, `BlockCommands` and `BlockEvents`",
     note = "any other takes only system parameters such as `Query<&T>` or `Res<R>`, or else `&mut World` alone"
 )]
 pub trait Argument<Kind> {}

@@ -1,8 +1,6 @@
 //! Systems with their ordering and conditions, as the user writes them.
 
-use std::any::TypeId;
-
-use super::{IntoSystem, System, SystemOutput};
+use super::{Expression, IntoSystem, Label, SetLabel, System, SystemCondition, SystemOutput, SystemSet, not};
 
 /// One system or a group of them, with ordering and run conditions. [`IntoSystems`] makes it.
 ///
@@ -25,19 +23,21 @@ use super::{IntoSystem, System, SystemOutput};
 pub struct Systems {
     pub(in crate::schedule) members: SystemTree,
     pub(in crate::schedule) chained: bool,
-    pub(in crate::schedule) before: Vec<TypeId>,
-    pub(in crate::schedule) after: Vec<TypeId>,
-    pub(in crate::schedule) conditions: Vec<System>,
+    pub(in crate::schedule) before: Vec<Label>,
+    pub(in crate::schedule) after: Vec<Label>,
+    pub(in crate::schedule) conditions: Vec<Expression<System>>,
+    pub(in crate::schedule) sets: Vec<SetLabel>,
 }
 
 opaque_debug!(Systems);
 
 pub(in crate::schedule) enum SystemTree {
     One(System),
+    Set(SetLabel),
     Group(Vec<Systems>),
 }
 
-/// A system, or a tuple of up to 12 of these or a `Vec` of them, nested at will.
+/// A system or a [`SystemSet`], or a tuple of up to 12 of these or a `Vec` of them, nested at will.
 ///
 /// Without any ordering, systems act as if they ran in the order that they were added. Ordering does
 /// two more things: it holds even between systems that share no data, and it puts a flush after a
@@ -87,7 +87,7 @@ pub trait IntoSystems<Marker>: Sized {
         Systems { chained: true, ..self.into_systems() }
     }
 
-    /// Runs these before every use of `others`, if there is one.
+    /// Runs these before every use of `others`, which are systems or sets, if there is one.
     ///
     /// ```
     /// # use stoa::prelude::*;
@@ -101,11 +101,11 @@ pub trait IntoSystems<Marker>: Sized {
     /// ```
     fn before<M>(self, others: impl IntoSystems<M>) -> Systems {
         let mut systems = self.into_systems();
-        others.into_systems().collect_labels(&mut systems.before);
+        others.into_systems().collect_labels(Label::SetStart, &mut systems.before);
         systems
     }
 
-    /// Runs these after every use of `others`, if there is one.
+    /// Runs these after every use of `others`, which are systems or sets, if there is one.
     ///
     /// ```
     /// # use stoa::prelude::*;
@@ -119,7 +119,28 @@ pub trait IntoSystems<Marker>: Sized {
     /// ```
     fn after<M>(self, others: impl IntoSystems<M>) -> Systems {
         let mut systems = self.into_systems();
-        others.into_systems().collect_labels(&mut systems.after);
+        others.into_systems().collect_labels(Label::SetEnd, &mut systems.after);
+        systems
+    }
+
+    /// Puts these in `set`, whose ordering and conditions in the same stage then apply to them.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Resource)] struct Number(u32);
+    /// fn add_one(mut number: ResMut<Number>) { number.0 += 1 }
+    /// fn double(mut number: ResMut<Number>) { number.0 *= 2 }
+    ///
+    /// #[derive(SystemSet)]
+    /// struct Sums;
+    ///
+    /// let mut app = App::new();
+    /// app.insert_resource(Number(5)).add_systems(FixedUpdate, (double.after(Sums), add_one.in_set(Sums))).tick();
+    /// assert_eq!(app.world().resource::<Number>().0, (5 + 1) * 2);
+    /// ```
+    fn in_set(self, set: impl SystemSet) -> Systems {
+        let mut systems = self.into_systems();
+        systems.sets.push(SetLabel::of(set));
         systems
     }
 
@@ -137,8 +158,10 @@ pub trait IntoSystems<Marker>: Sized {
     /// (0..20).for_each(|_| app.tick());
     /// assert_eq!(app.world().resource::<Number>().0, 16);
     /// ```
-    fn run_if<M>(self, condition: impl IntoSystem<bool, M>) -> Systems {
-        self.into_systems().with_condition(condition.into_system(Ok))
+    fn run_if<M>(self, condition: impl SystemCondition<M>) -> Systems {
+        let mut systems = self.into_systems();
+        systems.conditions.push(condition.into_expression());
+        systems
     }
 
     /// [`run_if`](Self::run_if), with the answer reversed.
@@ -154,8 +177,8 @@ pub trait IntoSystems<Marker>: Sized {
     /// (0..20).for_each(|_| app.tick());
     /// assert_eq!(app.world().resource::<Number>().0, 16);
     /// ```
-    fn run_unless<M>(self, condition: impl IntoSystem<bool, M>) -> Systems {
-        self.into_systems().with_condition(condition.into_system(|holds| Ok(!holds)))
+    fn run_unless<M>(self, condition: impl SystemCondition<M>) -> Systems {
+        self.run_if(not(condition))
     }
 }
 
@@ -196,19 +219,35 @@ impl<S: IntoSystems<M>, M> IntoSystems<(VecMarker, M)> for Vec<S> {
 }
 
 impl Systems {
-    fn new(members: SystemTree) -> Self {
-        Self { members, chained: false, before: Vec::new(), after: Vec::new(), conditions: Vec::new() }
+    pub(super) fn new(members: SystemTree) -> Self {
+        let (before, after, conditions, sets) = Default::default();
+        Self { members, chained: false, before, after, conditions, sets }
     }
 
-    fn with_condition(mut self, condition: System) -> Self {
-        self.conditions.push(condition);
-        self
-    }
-
-    fn collect_labels(&self, labels: &mut Vec<TypeId>) {
+    /// The name of the first member that is a system.
+    pub(crate) fn first_system(&self) -> Option<&'static str> {
         match &self.members {
-            SystemTree::One(system) => labels.push(system.label),
-            SystemTree::Group(group) => group.iter().for_each(|member| member.collect_labels(labels)),
+            SystemTree::One(system) => Some(system.name),
+            SystemTree::Set(_) => None,
+            SystemTree::Group(group) => group.iter().find_map(Self::first_system),
+        }
+    }
+
+    /// The name of the first member that is a set.
+    pub(crate) fn first_set(&self) -> Option<&'static str> {
+        match &self.members {
+            SystemTree::One(_) => None,
+            SystemTree::Set(set) => Some(set.name),
+            SystemTree::Group(group) => group.iter().find_map(Self::first_set),
+        }
+    }
+
+    /// `joint` says which side of a set is meant.
+    fn collect_labels(&self, joint: fn(SetLabel) -> Label, labels: &mut Vec<Label>) {
+        match &self.members {
+            SystemTree::One(system) => labels.push(Label::System(system.label)),
+            SystemTree::Set(set) => labels.push(joint(*set)),
+            SystemTree::Group(group) => group.iter().for_each(|member| member.collect_labels(joint, labels)),
         }
     }
 }

@@ -5,10 +5,12 @@ use std::mem::ManuallyDrop;
 
 use super::function::{EraseFunction, System, SystemOutcome, shared};
 use super::inline_copy::InlineCopy;
+use super::row_sink::{PartOf, RowSink};
 use crate::query::{Added, Changed, InView, Or, OutOfView, Query, QueryData, QueryFilter, With, Without};
-use crate::schedule::param::{Res, Single, SystemParam};
+use crate::schedule::param::{BlockEvents, EventWriter, Res, Single, SystemParam};
 use crate::storage::Entity;
-use crate::world::{Component, Layout, Mut, Ref, Resource};
+use crate::tasks::ForkMut;
+use crate::world::{BlockCommands, Commands, Component, Event, Layout, Mut, Ref, Resource};
 
 /// An argument of a **row system**: a function of one entity, which is called for each that matches.
 ///
@@ -17,12 +19,15 @@ use crate::world::{Component, Layout, Mut, Ref, Resource};
 /// | `&T`, `&mut T`, and `Option`s of them | a component. A tracked one that is lent as `&mut T` counts as changed |
 /// | [`Mut<T>`] | a component that counts as changed only if it is written |
 /// | [`Entity`] | the entity |
+/// | the item of a struct that derives [`QueryData`](trait@QueryData) | its fields |
 /// | [`With<T>`], [`Changed<T>`] or another [filter](QueryFilter) | nothing; it narrows the rows |
 /// | [`Res<R>`], [`Single<&T>`] | something that all rows share. It cannot come first |
+/// | [`BlockCommands`], [`BlockEvents<E>`] | somewhere to put commands or events, which are merged in row order. It cannot come first |
 ///
 /// With enough rows, the scheduler spreads a row system over its threads. It then also *fuses* row systems that are
 /// neighbours in the serial order: each block of rows goes through all of them while it is in the cache. The results
-/// are the same bits either way. Mark a long one `#[inline]`, so that its loop stays on SIMD.
+/// are the same bits either way. Mark a long one `#[inline]`, so that its loop stays on SIMD. One that takes commands
+/// or events is spread over the threads too, but not fused.
 ///
 /// ```
 /// # use stoa::prelude::*;
@@ -60,6 +65,9 @@ pub trait RowParam: Sealed {
     /// How the loop's closure captures what all rows share.
     #[doc(hidden)]
     type Captured<'w>: Sync;
+    /// Where the rows put what they produce.
+    #[doc(hidden)]
+    type Sink: RowSink;
 
     #[doc(hidden)]
     fn capture<'w>(shared: <Self::Shared as SystemParam>::Item<'w>) -> Self::Captured<'w>;
@@ -70,9 +78,29 @@ pub trait RowParam: Sealed {
     #[doc(hidden)]
     unsafe fn from_row<'r>(row: RowItem<'r, Self>) -> Self::Fetched<'r>;
 
-    /// Makes the argument. It is called once for each row.
+    /// Makes the argument. It is called once for each row, with the block's `part` of the sink if the system has any.
     #[doc(hidden)]
-    fn item<'a, 'r>(fetched: &'a mut Self::Fetched<'r>, captured: &'a Self::Captured<'_>) -> Self::Item<'a, 'r>;
+    fn item<'a, 'r>(
+        fetched: &'a mut Self::Fetched<'r>,
+        captured: &'a Self::Captured<'_>,
+        part: Option<&'a mut PartOf<'_, Self::Sink>>,
+    ) -> Self::Item<'a, 'r>;
+}
+
+/// A [`RowParam`] that is made of its own row alone. Anyone may implement this, since it reaches nothing but the item
+/// of a query.
+#[doc(hidden)]
+pub trait RowData {
+    type Item<'a, 'r>;
+    type Data: QueryData + 'static;
+    type Fetched<'r>;
+
+    /// # Safety
+    /// A `Mut` in `row` must have been lent by a loop such as `for_each`, not by a lookup or an iterator, and must not
+    /// have been written through.
+    unsafe fn from_row<'r>(row: <Self::Data as QueryData>::Item<'r>) -> Self::Fetched<'r>;
+
+    fn item<'a, 'r>(fetched: &'a mut Self::Fetched<'r>) -> Self::Item<'a, 'r>;
 }
 
 pub trait Sealed {}
@@ -101,26 +129,48 @@ macro_rules! has_no_data {
     };
 }
 
+impl<P: RowData> Sealed for P {}
+impl<P: RowData> FirstRowParam for P {}
+
+impl<P: RowData> RowParam for P {
+    type Item<'a, 'r> = <P as RowData>::Item<'a, 'r>;
+    type Data = <P as RowData>::Data;
+    type Filter = ();
+    type Fetched<'r> = <P as RowData>::Fetched<'r>;
+    type Sink = ();
+    shares_nothing!();
+
+    #[inline(always)]
+    unsafe fn from_row<'r>(row: RowItem<'r, Self>) -> <Self as RowParam>::Fetched<'r> {
+        // SAFETY: a loop has lent the row, and nothing has written through it.
+        unsafe { <P as RowData>::from_row(row) }
+    }
+
+    #[inline(always)]
+    fn item<'a, 'r>(
+        fetched: &'a mut <Self as RowParam>::Fetched<'r>,
+        (): &'a (),
+        _: Option<&'a mut ()>,
+    ) -> <Self as RowParam>::Item<'a, 'r> {
+        <P as RowData>::item(fetched)
+    }
+}
+
 /// No `Fetched` has drop glue, which would keep the loop off SIMD wherever it was not inlined.
 macro_rules! data_param {
     ([$($generics:tt)*] $param:ty => $item:ty, $data:ty, $fetched:ty, |$row:ident| $put:expr, $get:expr) => {
-        impl<$($generics)*> Sealed for $param {}
-        impl<$($generics)*> FirstRowParam for $param {}
-
-        impl<$($generics)*> RowParam for $param {
+        impl<$($generics)*> RowData for $param {
             type Item<'a, 'r> = $item;
             type Data = $data;
-            type Filter = ();
             type Fetched<'r> = $fetched;
-            shares_nothing!();
 
             #[inline(always)]
-            unsafe fn from_row<'r>($row: RowItem<'r, Self>) -> Self::Fetched<'r> {
+            unsafe fn from_row<'r>($row: <Self::Data as QueryData>::Item<'r>) -> Self::Fetched<'r> {
                 $put
             }
 
             #[inline(always)]
-            fn item<'a, 'r>($row: &'a mut Self::Fetched<'r>, (): &'a ()) -> Self::Item<'a, 'r> {
+            fn item<'a, 'r>($row: &'a mut Self::Fetched<'r>) -> Self::Item<'a, 'r> {
                 $get
             }
         }
@@ -158,11 +208,12 @@ macro_rules! filter_param {
         impl$(<$subject: 'static>)? RowParam for $filter$(<$subject>)? where Self: QueryFilter {
             type Item<'a, 'r> = Self;
             type Filter = Self;
+            type Sink = ();
             shares_nothing!();
             has_no_data!();
 
             #[inline(always)]
-            fn item<'a, 'r>(_: &'a mut Self::Fetched<'r>, (): &'a ()) -> Self::Item<'a, 'r> {
+            fn item<'a, 'r>(_: &'a mut Self::Fetched<'r>, (): &'a (), _: Option<&'a mut ()>) -> Self::Item<'a, 'r> {
                 Self$((PhantomData::<$subject>))?
             }
         }
@@ -177,6 +228,7 @@ impl<R: Resource> RowParam for Res<'_, R> {
     type Filter = ();
     type Shared = Res<'static, R>;
     type Captured<'w> = (Res<'w, R>, InlineCopy<R>);
+    type Sink = ();
     has_no_data!();
 
     fn capture<'w>(resource: <Self::Shared as SystemParam>::Item<'w>) -> Self::Captured<'w> {
@@ -185,7 +237,11 @@ impl<R: Resource> RowParam for Res<'_, R> {
     }
 
     #[inline(always)]
-    fn item<'a, 'r>(_: &'a mut Self::Fetched<'r>, (resource, copy): &'a Self::Captured<'_>) -> Self::Item<'a, 'r> {
+    fn item<'a, 'r>(
+        _: &'a mut Self::Fetched<'r>,
+        (resource, copy): &'a Self::Captured<'_>,
+        _: Option<&'a mut ()>,
+    ) -> Self::Item<'a, 'r> {
         Res::with_value(resource, copy.or(resource, R::SNAPSHOT_INFO.copy))
     }
 }
@@ -197,6 +253,7 @@ impl<T: Component, F: QueryFilter + 'static> RowParam for Single<'_, &T, F> {
     type Filter = ();
     type Shared = Single<'static, &'static T, F>;
     type Captured<'w> = (Single<'w, &'static T, F>, InlineCopy<T>);
+    type Sink = ();
     has_no_data!();
 
     fn capture<'w>(single: <Self::Shared as SystemParam>::Item<'w>) -> Self::Captured<'w> {
@@ -205,8 +262,52 @@ impl<T: Component, F: QueryFilter + 'static> RowParam for Single<'_, &T, F> {
     }
 
     #[inline(always)]
-    fn item<'a, 'r>(_: &'a mut Self::Fetched<'r>, (single, copy): &'a Self::Captured<'_>) -> Self::Item<'a, 'r> {
+    fn item<'a, 'r>(
+        _: &'a mut Self::Fetched<'r>,
+        (single, copy): &'a Self::Captured<'_>,
+        _: Option<&'a mut ()>,
+    ) -> Self::Item<'a, 'r> {
         Single::new(T::Layout::show(copy.or(single, T::SNAPSHOT_INFO.copy)))
+    }
+}
+
+const HAS_PART: &str = "a system with a sink gives each row its block's part";
+
+impl Sealed for BlockCommands<'_> {}
+
+impl RowParam for BlockCommands<'_> {
+    type Item<'a, 'r> = BlockCommands<'a>;
+    type Filter = ();
+    type Sink = Commands<'static>;
+    shares_nothing!();
+    has_no_data!();
+
+    #[inline(always)]
+    fn item<'a, 'r>(
+        _: &'a mut Self::Fetched<'r>,
+        (): &'a (),
+        part: Option<&'a mut BlockCommands<'_>>,
+    ) -> Self::Item<'a, 'r> {
+        BlockCommands { queue: ForkMut::Lent(&mut part.expect(HAS_PART).queue) }
+    }
+}
+
+impl<E: Event> Sealed for BlockEvents<'_, E> {}
+
+impl<E: Event> RowParam for BlockEvents<'_, E> {
+    type Item<'a, 'r> = BlockEvents<'a, E>;
+    type Filter = ();
+    type Sink = EventWriter<'static, E>;
+    shares_nothing!();
+    has_no_data!();
+
+    #[inline(always)]
+    fn item<'a, 'r>(
+        _: &'a mut Self::Fetched<'r>,
+        (): &'a (),
+        part: Option<&'a mut BlockEvents<'_, E>>,
+    ) -> Self::Item<'a, 'r> {
+        BlockEvents(ForkMut::Lent(&mut part.expect(HAS_PART).0))
     }
 }
 
@@ -229,13 +330,30 @@ macro_rules! row_system {
                 fn call<$($param),*>(function: &impl Fn($($param),*), params: ($($param,)*)) {
                     function($(params.$i),*);
                 }
-                let function = shared::<(Query<'static, ($($param::Data,)*), ($($param::Filter,)*)>, ($($param::Shared,)*))>(
+                type Rows<$($param),*> = Query<'static, ($(<$param as RowParam>::Data,)*), ($(<$param as RowParam>::Filter,)*)>;
+
+                // A fused loop visits the tables in the order of its group, and only when that pays. What these rows
+                // produce must come in one order, so the scheduler sees an ordinary system.
+                if const { $(<$param::Sink as RowSink>::IS_USED)||* } {
+                    return System::new::<Self>(shared::<(Rows<$($param),*>, ($($param::Shared,)*), ($($param::Sink,)*))>(
+                        move |(mut rows, shared, mut sinks), _| {
+                            let (function, captured) = (&self, ($($param::capture(shared.$i),)*));
+                            rows.par_for_each_with(($(<$param::Sink as RowSink>::lend(&mut sinks.$i),)*), move |parts, row| {
+                                // SAFETY: this closure is the body of a loop, which has just lent the row.
+                                let mut fetched = unsafe { ($($param::from_row(row.$i),)*) };
+                                call(function, ($($param::item(&mut fetched.$i, &captured.$i, Some(&mut parts.$i)),)*));
+                            });
+                            Ok(true)
+                        },
+                    ));
+                }
+                let function = shared::<(Rows<$($param),*>, ($($param::Shared,)*))>(
                     move |(mut rows, shared), fuse| {
                         let (function, captured) = (&self, ($($param::capture(shared.$i),)*));
                         rows.for_each_or_fuse(fuse, move |row| {
                             // SAFETY: this closure is the body of a loop, which has just lent the row.
                             let mut fetched = unsafe { ($($param::from_row(row.$i),)*) };
-                            call(function, ($($param::item(&mut fetched.$i, &captured.$i),)*));
+                            call(function, ($($param::item(&mut fetched.$i, &captured.$i, None),)*));
                         });
                         Ok(true)
                     },

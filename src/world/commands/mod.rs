@@ -17,7 +17,7 @@ use operations::{Call, Insert, Remove, Spawn};
 use super::bundle::{assert_no_repeats, realm_of};
 use super::{Bundle, Component, EntityError, Hook, Resource, World};
 use crate::storage::{Entities, Entity, LeaseId, Realm};
-use crate::tasks::Forks;
+use crate::tasks::{ForkMut, Forks};
 
 /// Queues changes that would move the rows which other systems are using.
 ///
@@ -134,11 +134,12 @@ impl Hook<'_> {
     }
 }
 
-/// What [`Commands`] becomes inside [`Query::par_for_each_with`](crate::Query::par_for_each_with).
+/// What [`Commands`] becomes inside [`Query::par_for_each_with`](crate::Query::par_for_each_with), and in a
+/// [row system](crate::RowParam).
 ///
 /// The commands of all blocks are merged in row order, whichever threads ran them.
 pub struct BlockCommands<'w> {
-    pub(crate) queue: std::sync::MutexGuard<'w, CommandQueue>,
+    pub(crate) queue: ForkMut<'w, CommandQueue>,
 }
 
 opaque_debug!(BlockCommands<'_>);

@@ -1,0 +1,105 @@
+//! Visiting rows in an order of the user's choosing, without moving them.
+
+use std::cmp::Ordering;
+
+use super::QueryIter;
+use crate::query::matching::Buffer;
+use crate::query::{QueryData, QueryFilter};
+
+impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
+    /// The same items, from the least key to the greatest. Those with equal keys keep their order.
+    ///
+    /// `key` is called once for each item. The query keeps the memory that this needs, so it allocates nothing once
+    /// warm. No row moves, as one would with [`World::sort_by_key`](crate::World::sort_by_key).
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Score(u32);
+    /// # #[derive(Component)] struct Rank(usize);
+    /// let mut world = World::new();
+    /// let [second, first] = [40, 90].map(|points| world.spawn((Score(points), Rank(0))));
+    /// let mut players = world.query::<(&Score, &mut Rank)>();
+    /// for (place, (_, mut rank)) in players.iter_mut().sort_by_key(|(score, _)| score.0).rev().enumerate() {
+    ///     rank.0 = place + 1;
+    /// }
+    /// assert_eq!([first, second].map(|player| world.get::<Rank>(player).unwrap().0), [1, 2]);
+    /// ```
+    pub fn sort_by_key<K: Ord>(
+        self,
+        mut key: impl FnMut(&D::Item<'w>) -> K,
+    ) -> impl DoubleEndedIterator<Item = D::Item<'w>> + ExactSizeIterator {
+        let mut sorted = self.keyed(&mut key);
+        sorted.order.items.sort_unstable();
+        sorted
+    }
+
+    /// [`sort_by_key`](Self::sort_by_key), for an order that is not that of a key, such as one of floats.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Depth(f32);
+    /// let mut world = World::new();
+    /// world.spawn_batch([2.5, -1.0, 0.5].map(Depth));
+    /// let depths = world.query::<&Depth>();
+    /// assert!(depths.iter().sort_by(|a, b| a.0.total_cmp(&b.0)).map(|depth| depth.0).eq([-1.0, 0.5, 2.5]));
+    /// ```
+    ///
+    /// # Panics
+    /// It may, if `compare` is not a total order.
+    pub fn sort_by(
+        self,
+        mut compare: impl FnMut(&D::Item<'w>, &D::Item<'w>) -> Ordering,
+    ) -> impl DoubleEndedIterator<Item = D::Item<'w>> + ExactSizeIterator {
+        let mut sorted = self.keyed(|_| ());
+        let item = |place: u32| sorted.items.items[place as usize].as_ref().expect(NOT_TAKEN);
+        sorted.order.items.sort_unstable_by(|&((), a), &((), b)| compare(item(a), item(b)).then(a.cmp(&b)));
+        sorted
+    }
+
+    /// Lists the items and their keys, as yet unsorted.
+    fn keyed<K>(self, mut key: impl FnMut(&D::Item<'w>) -> K) -> Sorted<'w, D::Item<'w>, K> {
+        let spare = self.spare_buffers();
+        let items = spare.collect(self.map(Some));
+        let order = spare.collect(items.items.iter().flatten().map(&mut key).zip(0..=u32::MAX));
+        Sorted { left: 0..items.items.len(), order, items }
+    }
+}
+
+const NOT_TAKEN: &str = "each item comes out once";
+
+struct Sorted<'w, T, K> {
+    /// The key and the place of each item. Places break ties, since the standard library's stable sort allocates.
+    order: Buffer<'w, (K, u32)>,
+    items: Buffer<'w, Option<T>>,
+    /// What is left of `order`.
+    left: std::ops::Range<usize>,
+}
+
+impl<T, K> Sorted<'_, T, K> {
+    #[inline]
+    fn take_item(&mut self, rank: usize) -> T {
+        self.items.items[self.order.items[rank].1 as usize].take().expect(NOT_TAKEN)
+    }
+}
+
+impl<T, K> Iterator for Sorted<'_, T, K> {
+    type Item = T;
+
+    #[inline]
+    fn next(&mut self) -> Option<T> {
+        self.left.next().map(|rank| self.take_item(rank))
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        self.left.size_hint()
+    }
+}
+
+impl<T, K> DoubleEndedIterator for Sorted<'_, T, K> {
+    #[inline]
+    fn next_back(&mut self) -> Option<T> {
+        self.left.next_back().map(|rank| self.take_item(rank))
+    }
+}
+
+impl<T, K> ExactSizeIterator for Sorted<'_, T, K> {}
