@@ -40,6 +40,7 @@
 //! | [`relationship`](topics::relationship) | Link entities, or find them | [`ChildOf`], [`Relation`], [`Key`] |
 //! | [`query`](topics::query) | Visit entities | [`Query`], [`QueryData`](trait@QueryData), [`QueryFilter`] |
 //! | [`system`](topics::system) | Write systems | [`Res`], [`Commands`], [`Event`](trait@Event), [`RowParam`] |
+//! | [`observer`](topics::observer) | React at once, or run a system on demand | [`On`], [`EntityEvent`](trait@EntityEvent), [`SystemId`] |
 //! | [`schedule`](topics::schedule) | Order systems | [`FixedUpdate`], [`Update`], [`IntoSystems`] |
 //! | [`app`](topics::app) | Run them | [`App`], [`Plugin`], [`States`](trait@States), [`Settings`] |
 //! | [`time`](topics::time) | Count time, and draw random numbers | [`Time`], [`Timer`], [`Tween`], [`Random`] |
@@ -145,8 +146,8 @@ pub use values::math;
 // `no_inline` leaves each item one page, which is in its topic.
 #[doc(no_inline)]
 pub use topics::{
-    app::*, component::*, input::*, query::*, relationship::*, rollback::*, save::*, schedule::*, space::*, system::*,
-    time::*, world::*,
+    app::*, component::*, input::*, observer::*, query::*, relationship::*, rollback::*, save::*, schedule::*,
+    space::*, system::*, time::*, world::*,
 };
 
 #[cfg(feature = "assets-core")]
@@ -191,6 +192,10 @@ pub mod prelude {
 
     #[doc(no_inline)]
     pub use crate::{NonSend, NonSendMut, SystemCondition, SystemSet, not};
+
+    // Observers and one-shot systems. `Add` and its like would clash with the traits of `std::ops`.
+    #[doc(no_inline)]
+    pub use crate::{EntityEvent, In, On};
 
     // The app.
     #[doc(no_inline)]
@@ -244,6 +249,7 @@ pub mod __private {
     pub use crate::schedule::{Registrar, StateVisitor};
     pub use crate::schedule::{RowData, SetMarker};
     pub use crate::storage::FieldInfo;
+    pub use crate::world::EventTargeting;
     pub use crate::world::{
         BundleVisitor, Cleanup, EdgeRules, FieldVisitor, Fields, Hooks, IndexHooks, Lacking, LaneCutter, LaneCutterMut,
         Probe, Requirements, SnapshotInfo, Split, TrackingOff, TrackingOn, Unaligned, Whole, WorldCell, read_field,

@@ -133,6 +133,31 @@ pub mod system {
     pub use stoa_derive::{Event, SystemParam};
 }
 
+pub mod observer {
+    //! Systems that run when something happens, or when they are asked to.
+    //!
+    //! An [observer](crate::World::add_observer) is a system whose first argument is an [`On`]. It runs as soon as an
+    //! event is [triggered](crate::World::trigger), or a component comes or goes. An [`EntityEvent`](trait@EntityEvent)
+    //! is aimed at an entity, and can bubble up from there. A [one-shot system](crate::World::register_system) runs
+    //! when it is asked to, and may take an [`In`] and return a value.
+    //!
+    //! ```
+    //! # use stoa::prelude::*;
+    //! # #[derive(Component)] struct Coin;
+    //! # #[derive(Resource)] struct Minted(u32);
+    //! let mut world = World::new();
+    //! world.insert_resource(Minted(0));
+    //! world.add_observer(|_: On<stoa::Add<Coin>>, mut minted: ResMut<Minted>| minted.0 += 1);
+    //! world.spawn_batch([Coin, Coin]);
+    //! assert_eq!(world.resource::<Minted>().0, 2);
+    //! ```
+
+    pub use crate::schedule::{Add, Despawn, Discard, EventPattern, Insert, IntoObserver, ObserverId, On, Remove};
+    pub use crate::schedule::{In, RunSystemError, SystemFunction, SystemId};
+    pub use crate::world::EntityEvent;
+    pub use stoa_derive::EntityEvent;
+}
+
 pub mod schedule {
     //! When systems run: stages, order and conditions.
     //!

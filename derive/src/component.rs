@@ -164,7 +164,7 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
         type Tracking = #private::#tracking;
         #sparse
 
-        const HOOKS: #private::Hooks = #private::Hooks { on_add: #on_add, on_remove: #on_remove, index: #index };
+        const HOOKS: #private::Hooks = #private::Hooks { on_add: #on_add, on_remove: #on_remove, index: #index, ..#private::Hooks::NONE };
 
         fn require(__requirements: &mut #private::Requirements<'_>) {
             #(#requirements)*

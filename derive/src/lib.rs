@@ -9,6 +9,7 @@ mod bundle;
 mod checksum;
 mod component;
 mod edge;
+mod entity_event;
 mod field;
 mod library_path;
 mod query_data;
@@ -64,6 +65,12 @@ pub fn derive_event(input: TokenStream) -> TokenStream {
 #[proc_macro_derive(Edge, attributes(edge))]
 pub fn derive_edge(input: TokenStream) -> TokenStream {
     expand(input, edge::derive)
+}
+
+/// Implements `Event` and `EntityEvent` for a struct with a field that is its target.
+#[proc_macro_derive(EntityEvent, attributes(event, entity_event, event_target))]
+pub fn derive_entity_event(input: TokenStream) -> TokenStream {
+    expand(input, entity_event::derive)
 }
 
 /// Implements `Stage` for a unit struct or a fieldless enum.

@@ -45,10 +45,10 @@ pub use states::{DespawnOnExit, NextState, OnEnter, OnExit, State, States, in_st
 pub(crate) use time::SavedTime;
 pub use time::{Clock, Time, every};
 
-use crate::schedule::{IntoSystems, Schedule, Stage, StageLabel, SystemError};
+use crate::schedule::{IntoObserver, IntoSystems, Schedule, Stage, StageLabel, SystemError};
 use crate::tasks::Workers;
 use crate::values::Random;
-use crate::world::{Event, Pace, Resource, World};
+use crate::world::{BusyGuard, Event, Pace, Resource, World};
 
 /// A world and the systems that run on it.
 ///
@@ -89,6 +89,8 @@ pub struct App {
     window_status: phase::WindowStatus,
     errors: Vec<SystemError>,
     on_error: Option<ErrorHandler>,
+    /// Tells the world that the errors of its observers will be collected.
+    _collects_errors: BusyGuard,
     runner: Option<runner::RunnerFn>,
     exits_seen: u64,
     /// Last, so that it is still open while the rest is dropped.
@@ -181,6 +183,12 @@ impl App {
         self
     }
 
+    /// See [`World::add_observer`].
+    pub fn add_observer<M>(&mut self, observer: impl IntoObserver<M>) -> &mut Self {
+        self.world.add_observer(observer);
+        self
+    }
+
     /// See [`World::insert_resource`].
     pub fn insert_resource<R: Resource>(&mut self, resource: R) -> &mut Self {
         self.world.insert_resource(resource);
@@ -199,7 +207,8 @@ impl App {
         self
     }
 
-    /// Gives `handler` the errors that systems return, in system order, after each tick or frame.
+    /// Gives `handler` the errors that systems return, in system order, after each tick or frame. Those of observers and
+    /// of queued one-shot systems follow.
     ///
     /// Without one, the first error ends [`run`](Self::run) and makes [`step`](Self::step) panic.
     ///
@@ -292,7 +301,9 @@ impl App {
             Pace::Frame => &mut self.frame,
         };
         let profiling = self.world.resource::<Profiler>().is_enabled();
+        let simulating = (pace == Pace::Fixed).then(|| self.world.start_simulating());
         schedule.run(&mut self.world, profiling, &mut self.errors);
+        drop(simulating);
         if profiling {
             self.publish_stats();
         }
@@ -304,6 +315,7 @@ impl App {
     }
 
     fn handle_errors(&mut self) -> Result<(), SystemError> {
+        self.world.take_stored_errors(&mut self.errors);
         for error in self.errors.drain(..) {
             match &mut self.on_error {
                 Some(handler) => {
@@ -327,6 +339,7 @@ impl From<World> for App {
             warm_up: stages::warm_up(id),
             fixed: stages::fixed(id),
             frame: stages::per_frame(id),
+            _collects_errors: world.join_app(),
             world,
             transitions: Vec::new(),
             transition_fns: Vec::new(),

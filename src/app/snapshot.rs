@@ -7,7 +7,7 @@ use stoa_derive::Event;
 
 use super::boot::Boot;
 use super::{App, RunError, Time};
-use crate::schedule::ScheduleSnapshot;
+use crate::schedule::{SavedSystems, ScheduleSnapshot};
 use crate::world::{Difference, World, WorldSnapshot};
 
 /// The state of an app's simulation at one moment. [`App::snapshot`] takes it.
@@ -31,6 +31,7 @@ pub struct Snapshot {
     pub(crate) world: WorldSnapshot,
     /// The lock only makes it `Sync`, which a `Local` need not be.
     schedules: Mutex<Vec<ScheduleSnapshot>>,
+    stored: Mutex<SavedSystems>,
     tick: u64,
     ticks_without_frame: u32,
 }
@@ -73,6 +74,10 @@ impl Snapshot {
     /// One in which no system has run yet, for a checkpoint to fill in.
     pub(crate) fn of_world(world: WorldSnapshot, ticks_without_frame: u32) -> Self {
         Self { world, ticks_without_frame, ..Self::default() }
+    }
+
+    pub(crate) fn stored_mut(&mut self) -> &mut SavedSystems {
+        self.stored.get_mut().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// For the schedule at this position in [`App::world_and_schedules`].
@@ -199,12 +204,16 @@ impl App {
         }
 
         let memories = snapshot.schedules.get_mut().unwrap_or_else(PoisonError::into_inner);
+        let stored = snapshot.stored.get_mut().unwrap_or_else(PoisonError::into_inner);
         if !snapshot.world.is_of(&self.world) {
             memories.clear();
         }
         memories.resize_with(2 + self.transitions.len(), ScheduleSnapshot::default);
         let schedules = [&mut self.fixed, &mut self.frame].into_iter().chain(&mut self.transitions);
-        self.world.save(&mut snapshot.world, || schedules.zip(memories).for_each(|(schedule, to)| schedule.save(to)));
+        self.world.save(&mut snapshot.world, |world| {
+            schedules.zip(memories).for_each(|(schedule, to)| schedule.save(to));
+            world.save_stored_systems(stored);
+        });
         snapshot.tick = self.world.resource::<Time>().fixed().steps();
         snapshot.ticks_without_frame = self.ticks_without_frame;
         Ok(())
@@ -212,7 +221,7 @@ impl App {
 
     /// Puts the simulation back as it was, so that the same inputs give the same future, bit for bit.
     ///
-    /// No hook and no state's stage runs for the simulation. A cosmetic entity whose parent is taken
+    /// No observer runs, and no hook or state's stage for the simulation. A cosmetic entity whose parent is taken
     /// away is despawned. A snapshot can be restored any number of times, in any order with others.
     ///
     /// # Errors
@@ -234,7 +243,10 @@ impl App {
         self.prepare_schedules();
         let time = *self.world.resource::<Time>();
         let memories = snapshot.schedules.lock().unwrap_or_else(PoisonError::into_inner);
+        let stored = snapshot.stored.lock().unwrap_or_else(PoisonError::into_inner);
+        let _muted = self.world.mute_observers();
         self.world.restore(&snapshot.world, |world, panics| {
+            world.restore_stored_systems(&stored, panics);
             let schedules = [&mut self.fixed, &mut self.frame].into_iter().chain(&mut self.transitions);
             schedules.enumerate().for_each(|(position, schedule)| schedule.restore(memories.get(position), panics));
             self.ticks_without_frame = snapshot.ticks_without_frame;

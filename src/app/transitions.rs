@@ -87,6 +87,7 @@ impl App {
         }
         let next = self.world.get_resource::<NextState<S>>()?.get()?;
         self.world.insert_resource(NextState::<S>(None));
+        let _simulating = (self.boot == super::boot::Boot::Done).then(|| self.world.start_simulating());
         self.change_state(next);
         Some(S::name_of(&next))
     }

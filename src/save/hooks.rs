@@ -25,9 +25,9 @@ pub struct Arrival<'a> {
 }
 
 impl<'a> Arrival<'a> {
-    /// `None` if no hook can run. The saved components must be registered with the world.
+    /// `None` if no hook or observer can run. The saved components must be registered with the world.
     pub fn record_values(world: &World, types: &'a SavedTypes, contents: &Contents) -> Option<Self> {
-        if world.components().infos().iter().all(|info| info.hooks.on_add.is_none()) {
+        if !world.has_edit_observers() && world.components().infos().iter().all(|info| info.hooks.on_add.is_none()) {
             return None;
         }
         let retired = Vec::from_iter(types.components.entries.iter().map(|kind| types.skips(kind)));

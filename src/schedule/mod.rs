@@ -7,6 +7,7 @@
 //! |---|---|
 //! | [`param`] | What a system can take as an argument, and what each argument reads and writes |
 //! | [`system`] | Makes systems of functions, and runs one |
+//! | [`stored`] | Observers and one-shot systems, which a world holds and runs outside any schedule |
 //! | [`graph`] | Lists a schedule's systems and conditions, and sorts them into the serial order |
 //! | [`plan`] | Cuts that order into segments, and works out which steps of each may run together |
 //! | [`executor`] | Runs a segment, on this thread or on the pool |
@@ -18,6 +19,8 @@
 mod param;
 
 mod system;
+
+mod stored;
 
 mod graph;
 
@@ -36,7 +39,11 @@ pub use param::{
 };
 pub use param::{NonSend, NonSendMut};
 pub(crate) use snapshot::ScheduleSnapshot;
+pub(crate) use stored::SavedSystems;
+pub use stored::{Add, Despawn, Discard, EventPattern, Insert, IntoObserver, ObserverId, On, Remove};
+pub use stored::{RunSystemError, SystemId};
 pub(crate) use system::panic_message;
+pub use system::{In, SystemFunction};
 pub use system::{
     IntoSystem, IntoSystems, RowParam, SystemError, SystemOutput, SystemStats, Systems, on_event, resource_changed,
     resource_equals, resource_exists,
@@ -49,6 +56,7 @@ use plan::Plan;
 pub(crate) use {
     param::{SavedValue, StatePart},
     snapshot::SystemState,
+    stored::{InheritedState, StoredKind, StoredState},
 };
 
 use crate::world::{Pace, World, WorldId};

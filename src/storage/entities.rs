@@ -155,6 +155,21 @@ impl Entities {
         }
     }
 
+    /// [`grant_leases`](Self::grant_leases) for leases that many systems use in turn, so that their past means nothing.
+    #[inline]
+    pub fn grant_shared_leases(&mut self, holders: &[LeaseId]) {
+        for (leases, allocator) in self.leases.iter_mut().zip(&self.allocators) {
+            lease::grant_evenly(leases, holders, allocator);
+        }
+    }
+
+    #[inline]
+    pub fn settle_shared_leases(&mut self, holders: &[LeaseId]) {
+        if self.leases.iter().any(|leases| lease::any_taken(leases, holders)) {
+            self.settle_leases(holders);
+        }
+    }
+
     /// Says how many reassigned rows [`save`](Self::save) will have a use for.
     pub fn begin_save(&self, saved: &SavedIds, reassigned: &mut ReassignedRows) {
         let simulation = &self.allocators[Realm::Simulation as usize];

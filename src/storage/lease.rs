@@ -66,6 +66,23 @@ pub(super) fn grant(leases: &mut [Lease], holders: &[LeaseId], allocator: &IdAll
     }
 }
 
+/// Divides the free list evenly among `holders`, whatever they have taken before.
+#[inline]
+pub(super) fn grant_evenly(leases: &mut [Lease], holders: &[LeaseId], allocator: &IdAllocator) {
+    let mut end = allocator.free.len();
+    let each = if holders.len() > 1 { end / holders.len() } else { end };
+    for (stripe, id) in holders.iter().enumerate() {
+        let lease = &mut leases[id.0];
+        (lease.share, lease.stripe, lease.stripes) = (end - each..end, stripe, holders.len());
+        end -= each;
+    }
+}
+
+#[inline]
+pub(super) fn any_taken(leases: &[Lease], holders: &[LeaseId]) -> bool {
+    holders.iter().any(|id| leases[id.0].taken.load(Relaxed) > 0)
+}
+
 /// Makes the ids that `holders` took reserved in the allocator.
 pub(super) fn settle(leases: &mut [Lease], holders: &[LeaseId], allocator: &mut IdAllocator) {
     // Positions fall throughout, so no removal disturbs one that is still to come.

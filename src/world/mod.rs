@@ -12,6 +12,7 @@ mod cell;
 mod error;
 #[cfg(feature = "render-core")]
 mod field_ref;
+mod observation;
 mod query_cache;
 mod stats;
 
@@ -41,6 +42,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub(crate) use bundle::assert_no_repeats;
 pub use bundle::{Bundle, BundleVisitor};
+pub(crate) use busy::BusyGuard;
 pub use cell::WorldCell;
 pub use checksum::{Checksum, Digest, Unaligned};
 pub(crate) use commands::CommandQueue;
@@ -54,13 +56,14 @@ pub use component::{
     TrackingOff, TrackingOn, Whole, read_field,
 };
 pub use error::EntityError;
-pub use events::Event;
+pub use events::{EntityEvent, Event, EventTargeting};
 pub(crate) use events::{EventQueue, Pace};
 #[cfg(feature = "render-core")]
 pub use field_ref::FieldRef;
 pub use graph::{Cleanup, Edge, EdgeRules, Edges, EdgesMut};
 pub(crate) use graph::{EdgeData, GraphId};
 pub use index::{ChildOf, Key, Lookup, Members, Name, Related, Relation};
+pub(crate) use observation::{AnyStoredSystems, Moment};
 pub use resource::Resource;
 pub(crate) use resource::{ResourceId, absent_resource};
 pub use snapshot::Difference;
@@ -109,6 +112,7 @@ pub struct World {
     resources: resource::Resources,
     events: events::Events,
     deferred: commands::Deferred,
+    observation: observation::Observation,
     /// What a write from outside a system is stamped with. Its tick is later than every system's last run.
     now: Now,
     pace: Pace,
@@ -160,6 +164,7 @@ impl World {
             resources: Default::default(),
             events: Default::default(),
             deferred: Default::default(),
+            observation: Default::default(),
             now: Now { tick: Tick::NEVER.plus(1), version: Version(1) },
             pace: Pace::Frame,
             exclusive: Default::default(),

@@ -7,6 +7,7 @@ mod header;
 mod ids;
 mod indexes;
 mod resources;
+mod stored;
 mod stream;
 mod systems;
 mod tables;
@@ -153,6 +154,7 @@ impl App {
                 Some(path) => error.in_file(path),
                 None => error,
             })?;
+        let _simulating = self.world().start_simulating();
         contents.states.iter().for_each(|state| state.leave(self));
         contents.restore(self);
         if !contents.states.is_empty() {
@@ -195,6 +197,7 @@ fn write(app: &mut App, types: &CheckpointTypes) -> Result<(Vec<u8>, bool)> {
     indexes::write(app.world(), types, &mut output)?;
     resources::write(app.world(), types, &mut output)?;
     systems::write(app, types, &mut output)?;
+    stored::write(app.world_mut(), types, &mut output)?;
     output.finish()
 }
 
@@ -207,6 +210,9 @@ fn read(app: &mut App, types: &CheckpointTypes, file: &[u8]) -> Result<Contents>
         let indexes = indexes::read(app.world(), &snapshot.world, &relations, types, input)?;
         let states = resources::read(app.world_mut(), &mut snapshot.world, types, input)?;
         systems::read(app, &mut snapshot, types, input)?;
+        if input.has_more() {
+            stored::read(app.world_mut(), snapshot.stored_mut(), types, input)?;
+        }
         Ok(Contents { snapshot, indexes, states })
     })
 }

@@ -94,6 +94,11 @@ impl<'de> Input<'_, 'de> {
         Ok(self.decoder.rest.string()?)
     }
 
+    /// Whether another part follows. The last parts are optional.
+    pub fn has_more(&self) -> bool {
+        self.decoder.rest.check_length(1, "parts").is_ok()
+    }
+
     pub fn tick(&mut self) -> Result<Tick> {
         self.number().and_then(|tick| self.check_tick(tick))
     }

@@ -14,7 +14,7 @@ use super::{Result, unnamed};
 use crate::app::{App, Snapshot};
 use crate::schedule::{SavedValue, StatePart, SystemState};
 use crate::storage::{HashMap, LeaseId};
-use crate::world::short_name;
+use crate::world::{World, short_name};
 
 #[derive(Clone, Copy)]
 pub struct LocalCodec {
@@ -59,17 +59,27 @@ pub fn write(app: &mut App, types: &CheckpointTypes, output: &mut Output) -> Res
         output.count(parts);
         let mut outcome = Ok(());
         system.inspect(|part| {
-            let written = match part {
-                StatePart::Cursor(seen) => output.value(&CURSOR).and_then(|()| output.value(&seen(world))),
-                StatePart::Local { value, type_name } => match types.locals.of_type(value.type_id()) {
-                    Some(entry) => output.value(entry.name).and_then(|()| (entry.methods.write)(value, output)),
-                    None => Err(unnamed(type_name, &format!("the `Local` of `{name}` of type"), "local")),
-                },
-            };
+            let written = write_part(part, &name, world, types, output);
             outcome = std::mem::replace(&mut outcome, Ok(())).and(written);
         });
         outcome
     })
+}
+
+pub fn write_part(
+    part: StatePart<'_>,
+    system: &str,
+    world: &World,
+    types: &CheckpointTypes,
+    output: &mut Output,
+) -> Result {
+    match part {
+        StatePart::Cursor(seen) => output.value(&CURSOR).and_then(|()| output.value(&seen(world))),
+        StatePart::Local { value, type_name } => match types.locals.of_type(value.type_id()) {
+            Some(entry) => output.value(entry.name).and_then(|()| (entry.methods.write)(value, output)),
+            None => Err(unnamed(type_name, &format!("the `Local` of `{system}` of type"), "local")),
+        },
+    }
 }
 
 /// Where a system of this app is, and what it keeps.
@@ -111,7 +121,7 @@ pub fn read(app: &mut App, snapshot: &mut Snapshot, types: &CheckpointTypes, inp
     Ok(())
 }
 
-fn read_part(types: &CheckpointTypes, input: &mut Input<'_, '_>) -> Result<(Option<TypeId>, SavedValue)> {
+pub fn read_part(types: &CheckpointTypes, input: &mut Input<'_, '_>) -> Result<(Option<TypeId>, SavedValue)> {
     match input.value()? {
         CURSOR => Ok((None, Box::new(input.value::<u64>()?))),
         name => types.locals.get(name).and_then(|entry| Ok((Some(entry.type_id), (entry.methods.read)(input)?))),

@@ -2,7 +2,8 @@
 //!
 //! A [`function`] of parameters or of `&mut World`, or one of a single [`row`], becomes a [`System`], whose types are
 //! erased. [`config`] groups systems and gives them ordering and run conditions. Once it is in a schedule, each is a
-//! [`SystemInstance`], which catches its errors and panics and remembers when it last ran.
+//! [`SystemInstance`], which catches its errors and panics and remembers when it last ran. A [`typed`] system
+//! keeps the types of its input and output instead.
 
 mod arguments;
 mod conditions;
@@ -15,6 +16,7 @@ mod report;
 mod row;
 mod row_sink;
 mod system_set;
+mod typed;
 
 pub use conditions::{on_event, resource_changed, resource_equals, resource_exists};
 pub(super) use config::SystemTree;
@@ -25,3 +27,5 @@ pub use logic::{Expression, SystemCondition, not};
 pub use report::{SystemError, SystemStats};
 pub use row::{RowData, RowParam};
 pub use system_set::{Label, SetLabel, SetMarker, SystemSet};
+pub(super) use typed::{ExclusiveFn, SharedFn, TypedFn};
+pub use typed::{In, SystemFunction, TypedSystem};

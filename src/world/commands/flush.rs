@@ -1,11 +1,12 @@
 //! Where queued commands wait, and when they are applied.
 //!
-//! Systems' commands wait for a flush. *Reactions*, which hooks and relations queue, wait only for
+//! Systems' commands wait for a flush. *Reactions*, which hooks, observers and relations queue, wait only for
 //! the end of the outermost operation.
 
 use std::mem::take;
 
 use super::linker::Linker;
+use super::shared::SharedQueues;
 use super::{CommandQueue, Commands, IdSource};
 use crate::storage::{FirstPanic, LeaseId};
 use crate::world::busy::BusyFlag;
@@ -53,9 +54,13 @@ pub struct SystemQueue(pub SyncCell<CommandQueue>);
 pub struct Deferred {
     /// One for each lease.
     pub systems: Vec<SystemQueue>,
+    pub(super) shared: SharedQueues,
     pending: CommandQueue,
-    reactions: CommandQueue,
+    pub(super) reactions: CommandQueue,
     reacting: CommandQueue,
+    /// How many operations have had reactions, and which round of those is being applied, or 0.
+    reacted: u64,
+    round: usize,
     /// Held while an operation further out will see to the reactions.
     outer: BusyFlag,
     /// Held while an operation further out has reserved ids that it is yet to spawn. A restore would free them.
@@ -70,6 +75,7 @@ impl Deferred {
         let queues = systems.chain([&mut self.pending, &mut self.reactions, &mut self.reacting]);
         queues.filter(|queue| queue.is_empty()).for_each(|queue| *queue = CommandQueue::default());
         self.linker = Linker::default();
+        self.shared.spares = Vec::new();
     }
 }
 
@@ -79,8 +85,15 @@ impl World {
         self.deferred.skipped
     }
 
-    /// Makes a queue for a system, with a lease on entity ids.
+    /// A queue for the system that is being registered, with a lease on entity ids.
     pub(crate) fn add_command_queue(&mut self) -> LeaseId {
+        match self.deferred.shared.asked {
+            Some(position) => self.shared_queue(position),
+            None => self.add_own_queue(),
+        }
+    }
+
+    pub(super) fn add_own_queue(&mut self) -> LeaseId {
         self.deferred.systems.push(SystemQueue::default());
         self.entities.add_lease()
     }
@@ -121,7 +134,7 @@ impl World {
 
     /// Ends an operation: applies the reactions to it, and lets a panic that it caught go on.
     #[inline]
-    pub(in crate::world) fn finish_operation(&mut self, mut panics: FirstPanic) {
+    pub(crate) fn finish_operation(&mut self, mut panics: FirstPanic) {
         if !self.deferred.reactions.is_empty() && !self.is_inside_operation() {
             self.react(&mut panics);
         }
@@ -138,13 +151,20 @@ impl World {
         result.expect("a panic has been resumed")
     }
 
+    /// While reactions are being applied, a number for the operation that caused them, and their round, from 1.
+    pub(crate) fn reaction_round(&self) -> Option<(u64, usize)> {
+        (self.deferred.round > 0 && self.is_inside_operation()).then_some((self.deferred.reacted, self.deferred.round))
+    }
+
     fn react(&mut self, panics: &mut FirstPanic) {
         let mut round = take(&mut self.deferred.reacting);
         let (id, _hold) = (self.id, self.deferred.outer.hold());
+        (self.deferred.reacted, self.deferred.round) = (self.deferred.reacted + 1, 0);
         while self.id == id && !self.deferred.reactions.is_empty() {
+            self.deferred.round += 1;
             round.append(&mut self.deferred.reactions);
             round.apply(self, panics);
         }
-        self.deferred.reacting = round;
+        (self.deferred.reacting, self.deferred.round) = (round, 0);
     }
 }

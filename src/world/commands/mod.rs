@@ -7,6 +7,7 @@ mod flush;
 mod linker;
 mod operations;
 mod queue;
+mod shared;
 
 pub(crate) use flush::Deferred;
 pub use flush::SkippedCommands;
@@ -27,8 +28,8 @@ use crate::tasks::{ForkMut, Forks};
 /// [skipped and counted](World::skipped_commands).
 ///
 /// An entity's spawn, inserts and removes are gathered into one move. Only a command that may look
-/// at the world in between keeps them apart: any other kind, or one on a component with hooks.
-/// Hooks that come only by way of a requirement keep apart the commands of that entity alone.
+/// at the world in between keeps them apart: any other kind, or one on a component with hooks or observers.
+/// Those that come only by way of a requirement keep apart the commands of that entity alone.
 ///
 /// ```
 /// # use stoa::prelude::*;

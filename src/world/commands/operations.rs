@@ -3,8 +3,9 @@
 use std::marker::PhantomData;
 
 use crate::storage::{Entity, Realm, TableId};
-use crate::world::bundle::{has_hooks, realm_of};
-use crate::world::{Bundle, Component, Edit, EntityError, World};
+use crate::world::bundle::{TypeVisitor, has_hooks, realm_of, visit_types};
+use crate::world::component::Observed;
+use crate::world::{Bundle, Component, Components, Edit, EntityError, World};
 
 /// Whether a command can share a move with others.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -25,7 +26,13 @@ impl Merging {
 }
 
 pub trait Operation: Send + Sized + 'static {
+    /// What its type allows. Observers come and go, so the queue asks about those when it applies the command.
     fn merging(&self) -> Merging;
+
+    /// Whether a global observer hears of it. That makes it a barrier.
+    fn is_observed(_components: &Components) -> bool {
+        false
+    }
 
     fn apply(self, world: &mut World) -> Result<(), EntityError>;
 
@@ -50,6 +57,10 @@ impl<B: Bundle> Operation for Spawn<B> {
         self.0.filter(|_| !has_hooks::<B>()).map_or(Merging::Barrier, Merging::Spawn)
     }
 
+    fn is_observed(components: &Components) -> bool {
+        bundle_is_observed::<B>(components)
+    }
+
     #[inline]
     fn apply(self, world: &mut World) -> Result<(), EntityError> {
         match self.0 {
@@ -69,6 +80,10 @@ impl<B: Bundle> Operation for Insert<B> {
     #[inline]
     fn merging(&self) -> Merging {
         edit_merging::<B>(self.0)
+    }
+
+    fn is_observed(components: &Components) -> bool {
+        bundle_is_observed::<B>(components)
     }
 
     #[inline]
@@ -93,6 +108,10 @@ impl<T: Component> Operation for Remove<T> {
     #[inline]
     fn merging(&self) -> Merging {
         edit_merging::<T>(self.0)
+    }
+
+    fn is_observed(components: &Components) -> bool {
+        bundle_is_observed::<T>(components)
     }
 
     #[inline]
@@ -137,6 +156,18 @@ impl<F: FnOnce(&mut World) -> Result<(), EntityError> + Send + 'static> Operatio
 #[inline]
 fn edit_merging<B: Bundle>(entity: Entity) -> Merging {
     if has_hooks::<B>() || realm_of::<B>() == Realm::Cosmetic { Merging::Barrier } else { Merging::Edit(entity) }
+}
+
+pub fn bundle_is_observed<B: Bundle>(components: &Components) -> bool {
+    struct AnyObserved<'a>(&'a Components, bool);
+    impl TypeVisitor for AnyObserved<'_> {
+        fn visit<T: Component>(&mut self) {
+            self.1 |= self.0.id::<T>().is_some_and(|id| self.0[id].hooks.observed == Observed::Everywhere);
+        }
+    }
+    let mut any = AnyObserved(components, false);
+    visit_types::<B>(&mut any);
+    any.1
 }
 
 pub fn spawn_batch<B: Bundle>(world: &mut World, bundles: impl IntoIterator<Item = B>) {

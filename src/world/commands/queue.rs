@@ -5,7 +5,7 @@ use smallvec::SmallVec;
 use super::operations::{Merging, Operation};
 use crate::storage::{DropPayload, Entity, FirstPanic, MAX_RUN, Payloads, TableId, drop_payload};
 use crate::tasks::Forks;
-use crate::world::{Edit, EntityError, World};
+use crate::world::{Components, Edit, EntityError, World};
 
 #[derive(Default)]
 pub struct CommandQueue {
@@ -40,6 +40,7 @@ struct Methods {
     apply_run: unsafe fn(*mut u8, &mut World, &[Entity]) -> usize,
     stage: unsafe fn(*mut u8, &mut World, &mut Edit),
     drop: DropPayload,
+    is_observed: fn(&Components) -> bool,
 }
 
 impl Methods {
@@ -54,6 +55,7 @@ impl Methods {
             // SAFETY: the caller hands over an `O`.
             stage: |payload, world, edit| unsafe { payload.cast::<O>().read_unaligned() }.stage(world, edit),
             drop: drop_payload::<O>,
+            is_observed: O::is_observed,
         }
     }
 }
@@ -62,6 +64,11 @@ impl CommandQueue {
     #[inline]
     pub fn is_empty(&self) -> bool {
         self.commands.is_empty()
+    }
+
+    #[inline]
+    pub(super) fn len(&self) -> usize {
+        self.commands.len()
     }
 
     #[inline]
@@ -82,13 +89,16 @@ impl CommandQueue {
     pub(super) fn apply(&mut self, world: &mut World, panics: &mut FirstPanic) {
         world.deferred.linker.link(&mut self.commands);
         let id = world.id;
-        let (mut next, mut next_run) = (0, 0);
+        let (mut next, mut next_run, mut unchecked) = (0, 0, 0);
         // A command may replace the world, and then the rest are not meant for it.
         while next < self.commands.len() && world.id == id {
             panics.catch(|| {
                 while next < self.commands.len() && world.id == id {
                     let first = next;
                     next += 1;
+                    if world.observation.hears_edits() && first >= unchecked {
+                        unchecked = self.stop_at_observed(first, world) + 1;
+                    }
                     match self.apply_run(first, &mut next_run, world) {
                         0 => {
                             let outcome = self.apply_one(first, world);
@@ -100,6 +110,28 @@ impl CommandQueue {
             });
         }
         self.clear(panics);
+    }
+
+    /// Finds the next barrier from `first` on, where a command that an observer hears of counts as one. Cuts the chains
+    /// that reach it or beyond, and returns its position.
+    ///
+    /// It looks no further, since a barrier may add or remove observers.
+    #[inline(never)]
+    fn stop_at_observed(&mut self, first: usize, world: &mut World) -> usize {
+        let is_barrier = |command: &Command| match command.merging.entity() {
+            Some(entity) => {
+                command.methods.is_some_and(|methods| (methods.is_observed)(&world.components))
+                    || world.observation.observes_edits_of(entity)
+            }
+            None => true,
+        };
+        let Some(offset) = self.commands[first..].iter().position(is_barrier) else { return self.commands.len() };
+        let barrier = first + offset;
+        self.commands[first..=barrier]
+            .iter_mut()
+            .filter(|command| command.next >= barrier)
+            .for_each(|cut| cut.next = 0);
+        barrier
     }
 
     /// Applies the edits from `first` on that are alike and can move together, and returns how many that was.

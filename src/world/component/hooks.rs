@@ -68,14 +68,31 @@ pub struct Hooks {
     pub on_add: Option<fn(Hook<'_>)>,
     pub on_remove: Option<fn(Hook<'_>)>,
     pub index: Option<IndexHooks>,
+    /// Changes at run time, in a world's copy.
+    pub observed: Observed,
+}
+
+/// Where observers hear of a component being added, replaced or removed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Observed {
+    Nowhere,
+    OnSomeEntities,
+    Everywhere,
 }
 
 #[doc(hidden)]
 impl Hooks {
-    pub const NONE: Self = Self { on_add: None, on_remove: None, index: None };
+    pub const NONE: Self = Self { on_add: None, on_remove: None, index: None, observed: Observed::Nowhere };
 
     pub(crate) const fn any(self) -> bool {
-        self.on_add.is_some() || self.on_remove.is_some() || self.index.is_some()
+        self.any_for_all() || matches!(self.observed, Observed::OnSomeEntities)
+    }
+
+    /// The same without the observers of single entities. Those may be cosmetic, and so must not decide anything that
+    /// shows in the order of tables or rows.
+    pub(crate) const fn any_for_all(self) -> bool {
+        let is_observed = matches!(self.observed, Observed::Everywhere);
+        self.on_add.is_some() || self.on_remove.is_some() || self.index.is_some() || is_observed
     }
 }
 

@@ -17,6 +17,7 @@ mod tracking;
 
 pub(crate) use column::{ColumnReader, ColumnWriter, ResolvedColumn, WriterBuffer, WriterChanges};
 pub use field::Field;
+pub(crate) use hooks::Observed;
 pub use hooks::{Hook, Hooks, IndexHooks};
 pub(crate) use layout::Layout;
 use layout::PerLane;

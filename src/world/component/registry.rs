@@ -55,6 +55,10 @@ impl Components {
         !std::mem::replace(&mut self.infos[id.0 as usize].column.watched, true)
     }
 
+    pub(in crate::world) fn observed_mut(&mut self, id: ComponentId) -> &mut super::Observed {
+        &mut self.infos[id.0 as usize].hooks.observed
+    }
+
     /// The requirement that gives `wanted` its default on behalf of `component`: its own if it has one, or else the
     /// first that a depth-first search finds. Components in `searched` are passed over, and others are added to it.
     pub(in crate::world) fn find_requirement(

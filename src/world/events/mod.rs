@@ -5,12 +5,14 @@
 #[cfg(feature = "serde")]
 mod export;
 mod rollback;
+mod target;
 
 use std::collections::VecDeque;
 
 #[cfg(feature = "serde")]
 pub use export::{PendingEvents, UnsavedEvents};
 pub use rollback::SavedEvents;
+pub use target::{EntityEvent, EventTargeting};
 
 use super::{Component, Hook, Resource, SnapshotInfo, World};
 use crate::storage::{ComponentId, Entity};
@@ -23,6 +25,8 @@ use crate::tasks::Forks;
 /// can see an event until the end of the first tick that starts after it was sent, however many
 /// frames that takes. Any other reader has until the end of the first frame whose per-frame stages
 /// start after it. So only a reader that a run condition holds back can miss events.
+///
+/// An event can also be [triggered](World::trigger), which runs its observers at once and reaches no reader.
 ///
 /// Pending events are part of a snapshot, unless the type has `#[event(transient)]`.
 ///
@@ -52,6 +56,9 @@ use crate::tasks::Forks;
 pub trait Event: Send + Sync + Sized + 'static {
     #[doc(hidden)]
     const SNAPSHOT_INFO: SnapshotInfo<Self>;
+
+    #[doc(hidden)]
+    const EVENT_TARGETING: Option<EventTargeting<Self>> = None;
 }
 
 /// How often a system runs.

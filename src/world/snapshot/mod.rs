@@ -88,7 +88,7 @@ impl World {
 
     /// Makes `saved` a copy of the simulation, in which nothing must be [uncloneable](Self::find_uncloneable).
     /// `also` copies whatever else belongs to it. After a panic, `saved` is of no world.
-    pub(crate) fn save(&mut self, saved: &mut WorldSnapshot, also: impl FnOnce()) {
+    pub(crate) fn save(&mut self, saved: &mut WorldSnapshot, also: impl FnOnce(&mut Self)) {
         self.tables.unlist_empty();
         if saved.world.take() != Some(self.id) || saved.tables.are_oversized_for(self) {
             *saved = WorldSnapshot::default();
@@ -101,7 +101,7 @@ impl World {
                 world.save_edges(&mut saved.graphs);
                 world.save_resources(&mut saved.resources);
                 world.save_events(&mut saved.events);
-                also();
+                also(world);
             });
         })
         .resume();

@@ -129,7 +129,9 @@ impl InsertEdge {
             let drops_old = old.contains(id) && info.column.drop.is_some();
             let changes_realm = *id == Components::COSMETIC && source != TableId::NONE;
             let complete = info.required.iter().all(|required| set.contains(&required.component));
-            complete && !info.hooks.any() && !drops_old && !changes_realm && !info.column.sparse
+            // An entity that is being spawned has no observer of its own yet.
+            let is_hooked = if source == TableId::NONE { info.hooks.any_for_all() } else { info.hooks.any() };
+            complete && !is_hooked && !drops_old && !changes_realm && !info.column.sparse
         };
         if !bundle.iter().all(is_plain) {
             return None;

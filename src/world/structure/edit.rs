@@ -86,7 +86,7 @@ impl Edit {
                         .find_map(|root| world.components.find_requirement(root, required.component, &mut self.set))
                         .expect("a given value led to this requirement");
                     (supplier.stage_default)(&world.components, &mut self.values);
-                    self.requires_hooked |= world.components[required.component].hooks.any();
+                    self.requires_hooked |= world.components[required.component].hooks.any_for_all();
                 }
             }
             next += 1;

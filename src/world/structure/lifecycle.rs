@@ -1,4 +1,5 @@
-//! The one place that reports the arrivals and departures of components: to hooks, indexes and the logs of removals.
+//! The one place that reports the arrivals and departures of components: to hooks, observers, indexes and the logs
+//! of removals.
 //!
 //! An operation asks whether anything listens by a flag, which the component's type, its tables and the edges from
 //! them each hold, and takes a shorter path if not. [`World::watch`] raises them all.
@@ -63,6 +64,9 @@ impl World {
                 panics.catch(|| on_add(Hook::new(self, entity)));
             }
         }
+        if self.observation.hears_edits() {
+            self.observe_arrivals(entity, added, panics);
+        }
     }
 
     /// Reports what is about to leave an entity of `table`, which is `NONE` if an edit is spawning it.
@@ -73,6 +77,17 @@ impl World {
         departure: Departure<'_>,
         panics: &mut FirstPanic,
     ) {
+        let despawns = matches!(departure, Departure::Despawn);
+        if self.observation.hears_edits() || despawns && self.observation.hears_despawns() {
+            let list = |world: &Self, leaving: &mut Vec<_>| match (departure, world.entities.locate(entity)) {
+                (Departure::Removal(component), _) => leaving.push(component),
+                (_, Some(at)) => {
+                    leaving.extend(world.tables[table].components_at(at.row()).filter(|&id| departure.takes(id)))
+                }
+                (_, None) => {}
+            };
+            self.observe_departure(entity, despawns, list, |id| departure.removals(id, || true) > 0, panics);
+        }
         if self.tables.get(table).is_some_and(Table::is_watched) {
             self.run_remove_hooks(entity, table, departure, panics);
         }
@@ -85,10 +100,13 @@ impl World {
         }
     }
 
-    /// Whether the despawn of an entity of this table must be reported. Any entity may have a relation or an edge.
+    /// Whether the despawn of an entity of this table must be reported. Any entity may have a relation, an edge or an observer.
     #[inline]
     pub(super) fn despawns_are_watched(&self, table: TableId) -> bool {
-        self.tables[table].is_watched() || !self.relations.is_empty() || !self.graphs.is_empty()
+        self.tables[table].is_watched()
+            || !self.relations.is_empty()
+            || !self.graphs.is_empty()
+            || self.observation.hears_despawns()
     }
 
     fn run_remove_hooks(&mut self, entity: Entity, table: TableId, departure: Departure<'_>, panics: &mut FirstPanic) {

@@ -1,0 +1,165 @@
+//! Runs the observers of an event, or of a moment in the life of a component.
+
+use std::any::{Any, TypeId};
+use std::mem::take;
+
+use super::failures::Failures;
+use super::listeners::Listener;
+use super::on::{Subject, Trigger};
+use super::{ObserverId, StoredFn, StoredId, StoredSystem, StoredSystems, occupant};
+use crate::storage::{ComponentId, Entity, FirstPanic};
+use crate::world::{Event, Moment, World};
+
+impl World {
+    /// Runs the [observers](Self::add_observer) of an event now, and then applies their commands.
+    ///
+    /// No [`EventReader`](crate::EventReader) sees it: [`send_event`](Self::send_event) is for those. An
+    /// [`EntityEvent`](crate::EntityEvent) whose target is dead reaches only the global observers.
+    ///
+    /// # Panics
+    /// If an observer does, once the others have run. Outside of an app, also if one returns an error.
+    #[inline]
+    pub fn trigger<E: Event>(&mut self, mut event: E) {
+        self.trigger_ref(&mut event);
+    }
+
+    /// [`trigger`](Self::trigger), for a caller that wants to see what the observers make of the event.
+    ///
+    /// # Panics
+    /// As `trigger` does.
+    #[inline]
+    pub fn trigger_ref<E: Event>(&mut self, event: &mut E) {
+        let mut panics = FirstPanic::default();
+        // SAFETY: they are this world's own.
+        StoredSystems::with(self, &mut panics, |systems, world, panics| unsafe {
+            systems.trigger(world, event, panics)
+        });
+        self.finish_operation(panics);
+    }
+}
+
+/// One triggering, with all that it takes to run an observer.
+struct Dispatch<'a> {
+    world: &'a mut World,
+    slots: &'a mut [Option<StoredSystem>],
+    failures: &'a mut Failures,
+    panics: &'a mut FirstPanic,
+    trigger: Trigger,
+}
+
+impl Trigger {
+    #[inline]
+    fn new() -> Self {
+        Self { observer: ObserverId(StoredId(0)), original_target: None, propagates: false }
+    }
+}
+
+impl StoredSystems {
+    /// # Safety
+    /// `world` must be the one that these systems were taken from.
+    #[inline(always)]
+    unsafe fn trigger<E: Event>(&mut self, world: &mut World, event: &mut E, panics: &mut FirstPanic) {
+        let Self { slots, listeners, failures, .. } = self;
+        let global = listeners.of_event(TypeId::of::<E>());
+        let mut dispatch = Dispatch { world, slots, failures, panics, trigger: Trigger::new() };
+        let Some(targeting) = E::EVENT_TARGETING else {
+            // SAFETY: the slots are the world's own.
+            return global.iter().for_each(|&listener| unsafe { dispatch.run(listener, event) });
+        };
+
+        let mut target = *(targeting.target)(event);
+        dispatch.trigger.original_target = Some(target);
+        dispatch.trigger.propagates = targeting.auto_propagates;
+        let mut hops_left = None;
+        loop {
+            let mut later = global.iter().peekable();
+            // SAFETY: the slots are the world's own.
+            let mut run = |dispatch: &mut Dispatch<'_>, listener| unsafe { dispatch.run(listener, event) };
+            for &own in listeners.of_entity(target) {
+                if matches!(own.observer(dispatch.slots).subject, Subject::Event(id) if id == TypeId::of::<E>()) {
+                    while let Some(&earlier) = later.next_if(|global| global.order < own.order) {
+                        run(&mut dispatch, earlier);
+                    }
+                    run(&mut dispatch, own);
+                }
+            }
+            later.for_each(|&listener| run(&mut dispatch, listener));
+
+            // Observers cannot change a relation, so the way ahead is fixed.
+            let Some(next) = targeting.next.filter(|_| dispatch.trigger.propagates) else { return };
+            let next = |entity| next(dispatch.world, entity);
+            let hops_left = hops_left.get_or_insert_with(|| hops_to_last(target, next));
+            let Some(next) = next(target).filter(|_| *hops_left > 0) else { return };
+            (*hops_left, target) = (*hops_left - 1, next);
+            *(targeting.target)(event) = target;
+        }
+    }
+
+    /// # Safety
+    /// `world` must be the one that these systems were taken from.
+    pub(super) unsafe fn report(
+        &mut self,
+        world: &mut World,
+        moment: Moment,
+        mut entity: Entity,
+        components: &[ComponentId],
+        panics: &mut FirstPanic,
+    ) {
+        let Self { slots, listeners, failures, .. } = self;
+        let mut due = take(&mut listeners.scratch);
+        due.extend(listeners.of_moment(moment, components));
+        due.extend(
+            listeners.of_entity(entity).iter().filter(|own| own.observer(slots).subject.covers(moment, components)),
+        );
+        due.sort_unstable();
+        due.dedup();
+        let mut dispatch = Dispatch { world, slots, failures, panics, trigger: Trigger::new() };
+        // SAFETY: the slots are the world's own.
+        due.drain(..).for_each(|listener| unsafe { dispatch.run(listener, &mut entity) });
+        listeners.scratch = due;
+    }
+}
+
+impl Dispatch<'_> {
+    /// Runs one observer, and makes reactions of its commands. This does not unwind.
+    ///
+    /// # Safety
+    /// The systems in `slots` must have been registered with `world`.
+    #[inline]
+    unsafe fn run(&mut self, listener: Listener, payload: &mut dyn Any) {
+        let StoredSystem { id, name, function, runs, .. } = occupant(self.slots, listener.slot);
+        let StoredFn::Observer(observer) = function else { unreachable!("only observers listen") };
+        if self.failures.has_stopped_observers(self.world) {
+            return;
+        }
+        self.trigger.observer = ObserverId(*id);
+        // SAFETY: the cell is from an exclusive borrow of the observer's own world, and its queues are open meanwhile.
+        let outcome = runs.run(self.world, |cell| unsafe { observer.function.run(payload, &mut self.trigger, &cell) });
+        if !matches!(outcome, Ok(Ok(()))) {
+            self.failures.observer_failed(self.world, name, outcome, self.panics);
+        }
+        if runs.queues > 0 {
+            let commands = self.world.react_with_shared_queues(runs.queues);
+            if commands > 0 {
+                self.failures.observer_queued(self.world, [name, observer.event], commands, self.panics);
+            }
+        }
+    }
+}
+
+/// How many steps from `start` lead to an entity that has not been visited. The way may end in a cycle.
+fn hops_to_last(start: Entity, next: impl Fn(Entity) -> Option<Entity>) -> usize {
+    let way = || std::iter::successors(Some(start), |&entity| next(entity));
+    // Brent's method: a mark is moved up at each power of two, until the way ends or comes back to the mark.
+    let mut mark = (0, start);
+    for (hops, entity) in way().enumerate().skip(1) {
+        if entity == mark.1 {
+            let cycle = hops - mark.0;
+            return way().zip(way().skip(cycle)).take_while(|(behind, ahead)| behind != ahead).count() + cycle - 1;
+        }
+        if hops.is_power_of_two() {
+            mark = (hops, entity);
+        }
+    }
+    usize::MAX
+}
