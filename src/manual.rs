@@ -14,6 +14,7 @@ pages! {
     checkpoints: "../docs/checkpoints.md" needs "serde",
     coming_from: "../docs/coming-from-bevy-or-hecs.md",
     input: "../docs/input.md" needs "render",
+    observers: "../docs/observers.md",
     rendering: "../docs/rendering.md" needs "window",
     rollback: "../docs/rollback.md",
     saves: "../docs/saves.md" needs "serde",

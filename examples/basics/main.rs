@@ -13,6 +13,7 @@ mod events;
 mod hierarchy;
 mod hooks;
 mod keys;
+mod observers;
 mod ordering;
 mod plugins;
 mod queries;
@@ -56,6 +57,7 @@ programs! {
     events,
     change_detection,
     hooks,
+    observers,
     hierarchy,
     relations,
     keys,

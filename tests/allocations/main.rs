@@ -3,6 +3,7 @@
 #[cfg(feature = "serde")]
 mod checkpoints;
 mod meter;
+mod observers;
 mod relations;
 mod snapshots;
 mod soak;
