@@ -62,6 +62,9 @@ pub mod relationship {
     //! entities can be found by, as [`Name`] is. The world keeps an index of each, which systems read through
     //! [`Related`] and [`Lookup`]. An [`Edge`](trait@Edge) joins any number of entities to any number, with a value.
     //!
+    //! A query reads the component of an ancestor with [`Up`]. A [`Prefab`] is a template, whose instances can share its
+    //! components through [`Inherited`].
+    //!
     //! ```
     //! # use stoa::prelude::*;
     //! let mut world = World::new();
@@ -72,8 +75,9 @@ pub mod relationship {
     //! # Ok::<(), EntityError>(())
     //! ```
 
+    pub use crate::query::{Inherited, Up};
     pub use crate::world::{ChildOf, Key, Lookup, Members, Name, Related, Relation};
-    pub use crate::world::{Edge, Edges, EdgesMut};
+    pub use crate::world::{Edge, Edges, EdgesMut, IsA, Prefab};
     pub use stoa_derive::Edge;
 }
 

@@ -14,6 +14,7 @@ struct Options {
     sparse: bool,
     clone: bool,
     transient: bool,
+    shared: bool,
     index: Option<Index>,
     on_add: Option<Expr>,
     on_remove: Option<Expr>,
@@ -22,7 +23,7 @@ struct Options {
 
 enum Index {
     Key,
-    Relation { cascade: bool },
+    Relation { cascade: bool, acyclic: bool },
 }
 
 /// `Type` or `Type = value`.
@@ -70,6 +71,7 @@ impl Options {
             "sparse" => self.sparse = true,
             "clone" => self.clone = true,
             "transient" => self.transient = true,
+            "shared" => self.shared = true,
             "on_add" => set_hook(&mut self.on_add, option)?,
             "on_remove" => set_hook(&mut self.on_remove, option)?,
             "key" | "relation" if self.index.is_some() => {
@@ -77,17 +79,19 @@ impl Options {
             }
             "key" => self.index = Some(Index::Key),
             "relation" => {
-                let cascade = option.input.peek(syn::token::Paren);
-                if cascade {
+                let (mut cascade, acyclic) = (false, option.input.peek(syn::token::Paren));
+                if acyclic {
                     option.parse_nested_meta(|inner| {
-                        if inner.path.is_ident("cascade") { Ok(()) } else { Err(inner.error("expected `cascade`")) }
+                        cascade |= inner.path.is_ident("cascade");
+                        let is_known = inner.path.is_ident("cascade") || inner.path.is_ident("acyclic");
+                        if is_known { Ok(()) } else { Err(inner.error("expected `cascade` or `acyclic`")) }
                     })?;
                 }
-                self.index = Some(Index::Relation { cascade });
+                self.index = Some(Index::Relation { cascade, acyclic });
             }
             _ => {
                 return Err(option.error(
-                    "expected `soa`, `track`, `sparse`, `clone`, `transient`, `key`, `relation`, `on_add` or `on_remove`",
+                    "expected `soa`, `track`, `sparse`, `clone`, `transient`, `shared`, `key`, `relation`, `on_add` or `on_remove`",
                 ));
             }
         }
@@ -143,8 +147,8 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
             output.extend(implement(input, &generics, quote!(Key), quote! { const DERIVED: () = (); }));
             Some(quote!(#private::IndexHooks::key::<Self>()))
         }
-        Some(Index::Relation { cascade }) => {
-            output.extend(relation(input, &generics, cascade)?);
+        Some(Index::Relation { cascade, acyclic }) => {
+            output.extend(relation(input, &generics, cascade, acyclic)?);
             Some(quote!(#private::IndexHooks::relation::<Self>()))
         }
     };
@@ -159,12 +163,15 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let fresh = options.transient.then(|| quote!(<Self as ::core::default::Default>::default));
     let snapshot_info = checksum::snapshot_info(input, options.transient, optional(fresh));
     let sparse = options.sparse.then(|| quote! { const SPARSE: ::core::primitive::bool = true; });
+    let shared = options.shared.then(|| quote! { const SHARED: ::core::primitive::bool = true; });
     let items = quote! {
         type Layout = #private::#layout;
         type Tracking = #private::#tracking;
         #sparse
 
         const HOOKS: #private::Hooks = #private::Hooks { on_add: #on_add, on_remove: #on_remove, index: #index, ..#private::Hooks::NONE };
+
+        #shared
 
         fn require(__requirements: &mut #private::Requirements<'_>) {
             #(#requirements)*
@@ -176,13 +183,14 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     Ok(output)
 }
 
-fn relation(input: &DeriveInput, generics: &Generics, cascade: bool) -> Result<TokenStream> {
+fn relation(input: &DeriveInput, generics: &Generics, cascade: bool, acyclic: bool) -> Result<TokenStream> {
     let stoa = stoa();
     if !matches!(struct_fields(input, "a relation")?, Fields::Unnamed(fields) if fields.unnamed.len() == 1) {
         return Err(Error::new_spanned(&input.ident, "a relation is a tuple struct of one `Entity`"));
     }
     let items = quote! {
         const CASCADES: ::core::primitive::bool = #cascade;
+        const ACYCLIC: ::core::primitive::bool = #acyclic;
 
         fn pointing_at(__target: #stoa::Entity) -> Self { Self(__target) }
 

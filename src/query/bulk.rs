@@ -88,7 +88,7 @@ impl World {
     /// Sorts the rows of each table that matches `D`. Rows with equal keys keep their order.
     ///
     /// Queries then visit each table in that order, until a row is added or removed. Rows that lack a sparse component
-    /// which `D` needs go last.
+    /// or an ancestor which `D` needs go last.
     pub fn sort_by_key<D: QueryData + 'static, K: Ord>(
         &mut self,
         mut key: impl FnMut(<D::ReadOnly as QueryData>::Item<'_>) -> K,
@@ -99,7 +99,9 @@ impl World {
             let Some(&id) = query.state.matches.tables().get(position) else { return };
             let columns = query.state.data.resolve(&query.cell.tables()[id]).expect("the table matches");
             self.sort_table(id, |world, a, b| {
-                let lacks = [a, b].map(|row| !D::Ids::has_row(&columns, &world.tables()[id], row));
+                let (table, ancestry) = (&world.tables()[id], world.cell().ancestry());
+                // SAFETY: no lane moves until all rows have been compared, and nothing can write a shared world.
+                let lacks = [a, b].map(|row| !unsafe { D::Ids::yields_row(&columns, table, row, ancestry) });
                 if lacks.contains(&true) {
                     return lacks[0].cmp(&lacks[1]);
                 }
@@ -107,7 +109,7 @@ impl World {
                     // SAFETY: no lane moves until all rows have been compared. This one has the data and is only read,
                     // and nothing can write a shared world.
                     key(unsafe {
-                        D::ReadOnly::item(&D::ReadOnly::fetch(&columns, &world.tables()[id], row, world.now()), 0)
+                        D::ReadOnly::item(&D::ReadOnly::fetch(&columns, table, row, world.now(), ancestry), 0)
                     })
                 });
                 a.cmp(&b)

@@ -60,11 +60,14 @@ impl EntityMut<'_> {
         let location = world.entities().locate(entity).ok_or(QueryError::Dead(entity))?;
         // The state has not resolved the tables of disabled entities.
         let table = &world.tables()[location.table];
-        let columns = query.state.data.resolve(table).filter(|columns| D::Ids::has_row(columns, table, location.row()));
+        let columns = query.state.data.resolve(table).filter(|columns| {
+            // SAFETY: the columns have just been resolved, the row is in use, and the world is borrowed exclusively.
+            unsafe { D::Ids::yields_row(columns, table, location.row(), world.ancestry()) }
+        });
         let columns = columns.ok_or(QueryError::Mismatch(entity))?;
         // SAFETY: the columns have just been resolved, the row has their values, and the world stays borrowed
         // exclusively.
-        Ok(unsafe { D::item(&D::fetch(&columns, table, location.row(), world.now()), 0) })
+        Ok(unsafe { D::item(&D::fetch(&columns, table, location.row(), world.now(), world.ancestry()), 0) })
     }
 
     /// See [`World::insert`].

@@ -25,6 +25,7 @@ pub use run::{PerBlock, QueryError, QueryIter, SimdLevel, Sink, Stagger};
 pub use terms::named;
 pub(crate) use terms::{AccessMode, QueryAccess, TableFilter};
 pub use terms::{Added, Changed, Has, InView, Or, OutOfView, QueryData, QueryFilter, With, Without};
+pub use terms::{Inherited, Up};
 
 use matching::{Blocks, ResolvedTable, Spans};
 use run::EachRun;

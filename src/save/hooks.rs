@@ -9,7 +9,7 @@ use super::contents::{ComponentSlot, Contents};
 use super::types::ComponentType;
 use super::{SavedGame, SavedTypes, read, with_assets_of};
 use crate::storage::{ComponentId, Entity, HashMap, TableId};
-use crate::world::{IndexHooks, World};
+use crate::world::{Components, IndexHooks, World};
 
 /// The entities of a save as they arrived, before any hook had changed them.
 pub struct Arrival<'a> {
@@ -27,7 +27,9 @@ pub struct Arrival<'a> {
 impl<'a> Arrival<'a> {
     /// `None` if no hook or observer can run. The saved components must be registered with the world.
     pub fn record_values(world: &World, types: &'a SavedTypes, contents: &Contents) -> Option<Self> {
-        if !world.has_edit_observers() && world.components().infos().iter().all(|info| info.hooks.on_add.is_none()) {
+        // That of `Prefab` has nothing to do, since the descendants were saved with the mark.
+        let mut infos = world.components().infos().iter().zip(0..).filter(|&(_, id)| id != Components::PREFAB.0);
+        if !world.has_edit_observers() && infos.all(|(info, _)| info.hooks.on_add.is_none()) {
             return None;
         }
         let retired = Vec::from_iter(types.components.entries.iter().map(|kind| types.skips(kind)));

@@ -18,13 +18,13 @@ use crate::app::{App, DespawnOnExit, States};
 use crate::space::{GlobalTransform, Transform};
 use crate::storage::{ComponentId, Entity, HashMap};
 use crate::values::Random;
-use crate::world::{ChildOf, Component, Disabled, IndexHooks, Name, Resource, ResourceId, World};
+use crate::world::{ChildOf, Component, Disabled, IndexHooks, IsA, Name, Prefab, Resource, ResourceId, World};
 
 /// The types that go into a [`SavedGame`](crate::SavedGame), each under a name that stays when the type is
 /// renamed or moved. [`App::saved_types`] has it.
 ///
-/// [`Name`], [`ChildOf`], [`Disabled`], [`Transform`], [`GlobalTransform`] and [`Random`] are there from
-/// the start. Names that begin with `stoa::` are reserved for such types.
+/// [`Name`], [`ChildOf`], [`Disabled`], [`Prefab`], [`IsA`], [`Transform`], [`GlobalTransform`] and [`Random`] are
+/// there from the start. Names that begin with `stoa::` are reserved for such types.
 ///
 /// ```
 /// # use stoa::prelude::*;
@@ -143,6 +143,7 @@ impl Default for SavedTypes {
         let mut types = Self { components, resources, states, edges, checkpoint, skipped: Vec::new() };
         types.add_component::<Name>("stoa::Name").add_component::<ChildOf>("stoa::ChildOf");
         types.add_component::<Disabled>("stoa::Disabled").add_resource::<Random>("stoa::Random");
+        types.add_component::<Prefab>("stoa::Prefab").add_component::<IsA>("stoa::IsA");
         types.add_component::<Transform>("stoa::Transform").add_component::<GlobalTransform>("stoa::GlobalTransform");
         types
     }

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use super::busy::BusyFlag;
 use super::graph::Graphs;
 use super::resource::{ResourceId, StoredResource};
-use super::{Commands, EventQueue, Key, Lookup, Pace, Related, Relation, World};
+use super::{Ancestry, Commands, EventQueue, Key, Lookup, Pace, Related, Relation, World};
 use crate::storage::{BorrowFlag, Entities, Entity, LeaseId, Now, Tables, Tick};
 use crate::tasks::Workers;
 
@@ -80,6 +80,11 @@ impl<'w> WorldCell<'w> {
     #[inline]
     pub(crate) fn graphs(self) -> &'w Graphs {
         &self.world.graphs
+    }
+
+    #[inline(always)]
+    pub(crate) fn ancestry(self) -> Ancestry<'w> {
+        Ancestry(self.world)
     }
 
     pub(crate) fn lookup<K: Key>(self) -> Lookup<'w, K> {

@@ -35,6 +35,8 @@ mod index;
 
 mod graph;
 
+mod prefab;
+
 mod snapshot;
 
 use std::fmt;
@@ -52,7 +54,7 @@ pub(crate) use component::{
 };
 pub use component::{
     Component, CopyProof, Cosmetic, Disabled, Field, FieldVisitor, Fields, Gathered, Hook, Hooks, IndexHooks, Lacking,
-    LaneCutter, LaneCutterMut, Lanes, LanesMut, Mut, Probe, Ref, Requirements, SnapshotInfo, Split, Tracked,
+    LaneCutter, LaneCutterMut, Lanes, LanesMut, Mut, Prefab, Probe, Ref, Requirements, SnapshotInfo, Split, Tracked,
     TrackingOff, TrackingOn, Whole, read_field,
 };
 pub use error::EntityError;
@@ -64,6 +66,7 @@ pub use graph::{Cleanup, Edge, EdgeRules, Edges, EdgesMut};
 pub(crate) use graph::{EdgeData, GraphId};
 pub use index::{ChildOf, Key, Lookup, Members, Name, Related, Relation};
 pub(crate) use observation::{AnyStoredSystems, Moment};
+pub use prefab::{Ancestry, IsA};
 pub use resource::Resource;
 pub(crate) use resource::{ResourceId, absent_resource};
 pub use snapshot::Difference;
@@ -149,6 +152,7 @@ struct Buffers {
     copies: LocalMap<Entity, Entity>,
     order: Vec<u32>,
     reorder: ReorderScratch,
+    prefab: prefab::Plan,
     snapshot: snapshot::SnapshotScratch,
 }
 

@@ -1,6 +1,7 @@
 //! The world and its queries, through the public API.
 
 mod aliasing;
+mod ancestors;
 mod bundles;
 mod changes;
 mod commands;
@@ -10,6 +11,7 @@ mod layouts;
 mod lookups;
 mod model;
 mod panics;
+mod prefabs;
 mod relations;
 mod requirements;
 mod sparse;

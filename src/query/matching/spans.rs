@@ -5,16 +5,19 @@ use super::buffers::SpareBuffers;
 use super::state::{ResolvedTable, StateOf};
 use crate::query::terms::{ColumnsOf, QueryData, QueryFilter, Resolve, RowTest};
 use crate::storage::{BLOCK_ROWS, GROUP_ROWS, Now, Table, Tick, WORD_ROWS};
+use crate::world::Ancestry;
 
 /// Neighbouring rows within one block of a table that a query matches. They are in use, and there is at least one.
 ///
-/// They have the sparse components that the data needs, and agree on those that it can do without.
+/// They have the sparse components and ancestors that the data needs, and agree on those that it can do without.
 pub struct Span<'w, D: QueryData, F: QueryFilter> {
     pub table: &'w Table,
     /// Of `table`, whose lanes cannot move during `'w`.
     pub resolved: &'w ResolvedTable<D::Ids, F::Ids>,
     pub start: usize,
     pub len: usize,
+    /// Of the table's world. Nothing writes what `D` reads anywhere during `'w`.
+    pub ancestry: Ancestry<'w>,
 }
 
 copy_without_bounds!(Span<'_, D, F> where D: QueryData, F: QueryFilter);
@@ -24,11 +27,16 @@ impl<'w, D: QueryData, F: QueryFilter> Span<'w, D, F> {
     ///
     /// # Safety
     /// - `state` must be up to date with the block's world, and match its table.
+    /// - `ancestry` must be of that world, and nothing may write during `'w` what `D` reads anywhere.
     /// - If `D` names a sparse component, the result is no true span, and must not be fetched.
     #[inline(always)]
-    pub unsafe fn of_block(Block { id, table, start, len }: Block<'w>, state: &'w StateOf<D, F>) -> Self {
+    pub unsafe fn of_block(
+        Block { id, table, start, len }: Block<'w>,
+        state: &'w StateOf<D, F>,
+        ancestry: Ancestry<'w>,
+    ) -> Self {
         // SAFETY: a table that the state matches existed at its last update, and was resolved.
-        Self { table, resolved: unsafe { state.by_table(id).unwrap_unchecked() }, start, len }
+        Self { table, resolved: unsafe { state.by_table(id).unwrap_unchecked() }, start, len, ancestry }
     }
 
     /// Keeps the first `len` rows, and returns the others.
@@ -50,14 +58,14 @@ impl<'w, D: QueryData, F: QueryFilter> Span<'w, D, F> {
     #[inline(always)]
     pub unsafe fn fetch(self, now: Now) -> D::Fetch<'w> {
         // SAFETY: a span's columns are current and its first row is in use. They may be written at `now`.
-        unsafe { D::fetch(&self.resolved.data, self.table, self.start, now) }
+        unsafe { D::fetch(&self.resolved.data, self.table, self.start, now, self.ancestry) }
     }
 
     /// A fetch that covers the span, and writes nothing.
     #[inline(always)]
     pub fn fetch_read_only(self) -> <D::ReadOnly as QueryData>::Fetch<'w> {
         // SAFETY: a span's columns are current and its first row is in use. Nothing is written, so any time will do.
-        unsafe { D::ReadOnly::fetch(&self.resolved.data, self.table, self.start, Now::default()) }
+        unsafe { D::ReadOnly::fetch(&self.resolved.data, self.table, self.start, Now::default(), self.ancestry) }
     }
 
     #[inline(always)]
@@ -78,6 +86,7 @@ pub struct Scattered<'w, D: QueryData, F: QueryFilter> {
     resolved: &'w ResolvedTable<D::Ids, F::Ids>,
     first_row: usize,
     rows: u64,
+    ancestry: Ancestry<'w>,
 }
 
 impl<D: QueryData, F: QueryFilter> Scattered<'_, D, F> {
@@ -97,7 +106,7 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for Scattered<'w, D, F> {
         }
         let start = self.first_row + self.rows.trailing_zeros() as usize;
         self.rows &= self.rows - 1;
-        Some(Span { table: self.table, resolved: self.resolved, start, len: 1 })
+        Some(Span { table: self.table, resolved: self.resolved, start, len: 1, ancestry: self.ancestry })
     }
 }
 
@@ -120,7 +129,7 @@ impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
     pub const SPARSE: bool = D::FOOTPRINT.sparse || F::SPARSE;
 
     /// Whether a span can be less than a block.
-    pub const PER_ROW: bool = F::PER_ROW || Self::SPARSE;
+    pub const PER_ROW: bool = F::PER_ROW || Self::SPARSE || D::Ids::REACHES;
 
     /// Whether there are only bits to test, so that a group is a word of them.
     pub const BY_WORD: bool = Self::SPARSE && !F::WATCHES;
@@ -130,6 +139,7 @@ impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
     /// # Safety
     /// - `state` must be up to date with the world of `blocks`, and match the table of each block.
     /// - Nothing may write a component whose ticks `F` reads, in a row that has not yet come out of this iterator.
+    /// - Nothing may write during `'w` what `D` reads anywhere.
     #[inline(always)]
     pub unsafe fn new(blocks: Blocks<'w>, state: &'w StateOf<D, F>) -> Self {
         Self { blocks, state, block: None, groups: 0, rows: 0, first_row: 0, upcoming: None }
@@ -165,16 +175,16 @@ impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
     #[inline(always)]
     fn next_block(&mut self) -> Option<Span<'w, D, F>> {
         // SAFETY: `new` takes only blocks that the state is up to date with and matches.
-        Some(unsafe { Span::of_block(self.blocks.next()?, self.state) })
+        Some(unsafe { Span::of_block(self.blocks.next()?, self.state, self.blocks.cell.ancestry()) })
     }
 
     /// The next group that has rows which pass. It is for a query that is [`PER_ROW`](Self::PER_ROW).
     #[inline(always)]
     pub fn next_scattered(&mut self) -> Option<Scattered<'w, D, F>> {
         self.find_rows()?;
-        let (Span { table, resolved, .. }, rows) = (self.block?, std::mem::take(&mut self.rows));
+        let (Span { table, resolved, ancestry, .. }, rows) = (self.block?, std::mem::take(&mut self.rows));
         self.blocks.cell.count_rows(rows.count_ones() as usize);
-        Some(Scattered { table, resolved, first_row: self.first_row, rows })
+        Some(Scattered { table, resolved, first_row: self.first_row, rows, ancestry })
     }
 
     /// Whether the next rows lie in runs so short that it is faster to take them [one by one](Self::next_scattered).
@@ -286,7 +296,7 @@ impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
             self.groups &= self.groups - 1;
             let past_end = (self.first_row + WORD_ROWS).saturating_sub(block.start + block.len);
             self.rows = block.passing(self.first_row) & u64::MAX >> past_end;
-            return;
+            return self.drop_unreached(block);
         }
         self.first_row = block.start + self.groups.trailing_zeros() as usize * GROUP_ROWS;
         self.groups &= self.groups - 1;
@@ -295,6 +305,17 @@ impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
         self.rows = unsafe { block.test(self.blocks.cell.since()).rows(rows) };
         if const { D::FOOTPRINT.sparse } {
             self.rows &= D::Ids::rows_with(&block.resolved.data, block.table, self.first_row);
+        }
+        self.drop_unreached(block);
+    }
+
+    /// Of the rows that have passed, keeps those that have the ancestors which the data needs.
+    #[inline(always)]
+    fn drop_unreached(&mut self, block: Span<'w, D, F>) {
+        if const { D::Ids::REACHES } {
+            let (columns, first) = (&block.resolved.data, self.first_row);
+            // SAFETY: a span's columns are current, and what it reads anywhere has no writer. The rows are among its own.
+            self.rows = unsafe { D::Ids::reached(columns, block.table, first, self.rows, block.ancestry) };
         }
     }
 }

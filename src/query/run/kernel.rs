@@ -9,6 +9,7 @@ use crate::query::matching::{Blocks, Span, Spans, StateOf};
 use crate::query::terms::Footprint;
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::{BLOCK_ROWS, Now};
+use crate::world::Ancestry;
 
 /// A lane that nobody reads, for loops under AVX2 that scatter.
 ///
@@ -118,7 +119,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         shared: &S,
         body: impl LoopBody<D, S>,
     ) {
-        let rows = LentRows { state: self.state, blocks, now: self.cell.now() };
+        let rows = LentRows { state: self.state, blocks, now: self.cell.now(), ancestry: self.cell.ancestry() };
         dispatch(SpanLoop::<D, F, S, _, FUSABLE> { rows: &rows, shared, body });
         std::mem::forget(rows);
     }
@@ -131,6 +132,7 @@ struct LentRows<'w, D: QueryData, F: QueryFilter> {
     state: &'w StateOf<D, F>,
     blocks: Blocks<'w>,
     now: Now,
+    ancestry: Ancestry<'w>,
 }
 
 impl<D: QueryData, F: QueryFilter> Drop for LentRows<'_, D, F> {
@@ -146,7 +148,7 @@ impl<D: QueryData, F: QueryFilter> Drop for LentRows<'_, D, F> {
         for block in self.blocks {
             // SAFETY: the state matches the block, which may be written at `now`. Its only user, the loop, has ended.
             unsafe {
-                let span = Span::<D, F>::of_block(block, self.state);
+                let span = Span::<D, F>::of_block(block, self.state, self.ancestry);
                 D::publish(&span.fetch(self.now), span.len, None);
             }
         }
@@ -166,7 +168,7 @@ impl<D: QueryData, F: QueryFilter, S, B: LoopBody<D, S>, const FUSABLE: bool> Ke
 
     #[inline(always)]
     fn run(self, level: SimdLevel) {
-        let Self { rows: &LentRows { state, blocks, now }, shared, mut body } = self;
+        let Self { rows: &LentRows { state, blocks, now, .. }, shared, mut body } = self;
         // SAFETY: the state is up to date, and matches these blocks. Only the body writes them, a span at a time.
         let mut spans = unsafe { Spans::<D, F>::new(blocks, state) };
         let visit = after_inlining(visit_unaliased::<D, S, B> as VisitFn<D, S, B>);
@@ -191,11 +193,11 @@ impl<D: QueryData, F: QueryFilter, S, B: LoopBody<D, S>, const FUSABLE: bool> Ke
                     });
                     let [a, b, c, d, e, f, g, h, i, j, k, l] = &mut lanes;
                     #[rustfmt::skip]
-                                let changes = visit(
-                                    &mut body, shared, &fetch, span.len, dummy,
-                                    a.as_mut(), b.as_mut(), c.as_mut(), d.as_mut(), e.as_mut(), f.as_mut(),
-                                    g.as_mut(), h.as_mut(), i.as_mut(), j.as_mut(), k.as_mut(), l.as_mut(),
-                                );
+                                            let changes = visit(
+                                                &mut body, shared, &fetch, span.len, dummy,
+                                                a.as_mut(), b.as_mut(), c.as_mut(), d.as_mut(), e.as_mut(), f.as_mut(),
+                                                g.as_mut(), h.as_mut(), i.as_mut(), j.as_mut(), k.as_mut(), l.as_mut(),
+                                            );
                     D::publish(&fetch, span.len, changes);
                 }
             }};

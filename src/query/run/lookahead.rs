@@ -6,6 +6,7 @@ use crate::query::{QueryData, QueryFilter};
 use crate::storage::{
     BLOCK_ROWS, Now, Table, page_hints_help, prefetch, prefetch_bytes, prefetch_for_later, prefetch_page,
 };
+use crate::world::Ancestry;
 
 /// Tables shorter than this are likely to be in the cache.
 const LONG_TABLE: usize = 16 * BLOCK_ROWS;
@@ -48,8 +49,8 @@ impl<'w, D: QueryData, F: QueryFilter> Lookahead<'w, D, F> {
         if span.table.len() < LONG_TABLE {
             if !Spans::<D, F>::PER_ROW && spans.tables_left() > MANY_TABLES {
                 // SAFETY: the spans' state is up to date, and these are its columns in the first of these tables. None
-                // is sparse.
-                unsafe { prefetch_tables::<D>(spans.tables_ahead(), spans.columns_ahead()) };
+                // is sparse or reads an ancestor.
+                unsafe { prefetch_tables::<D>(spans.tables_ahead(), spans.columns_ahead(), span.ancestry) };
             }
         } else if !Spans::<D, F>::PER_ROW {
             if self.fetches_for_others && span.len > PIECE_ROWS {
@@ -93,13 +94,18 @@ impl<'w, D: QueryData, F: QueryFilter> Lookahead<'w, D, F> {
 /// Prefetches the first rows of the next table, and the table after it.
 ///
 /// # Safety
-/// `columns` must have been resolved from `next`, whose lanes must not have moved since. None may be sparse.
+/// `columns` must have been resolved from `next`, whose lanes must not have moved since. None may be sparse
+/// or read an ancestor.
 #[inline(never)]
-unsafe fn prefetch_tables<D: QueryData>([next, second]: [&Table; 2], columns: Option<&ColumnsOf<D::Ids>>) {
+unsafe fn prefetch_tables<D: QueryData>(
+    [next, second]: [&Table; 2],
+    columns: Option<&ColumnsOf<D::Ids>>,
+    ancestry: Ancestry<'_>,
+) {
     prefetch_bytes(std::ptr::from_ref(second).cast(), size_of::<Table>());
     if let Some(columns) = columns {
         // SAFETY: the columns are current ones of `next`. Data that only reads may start at row 0, at any time.
-        let fetch = unsafe { D::ReadOnly::fetch(columns, next, 0, Now::default()) };
+        let fetch = unsafe { D::ReadOnly::fetch(columns, next, 0, Now::default(), ancestry) };
         D::ReadOnly::visit_read(&fetch, &mut |start, _| prefetch_bytes(start.as_ptr(), 256));
     }
 }

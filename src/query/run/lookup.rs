@@ -225,9 +225,13 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         // SAFETY: the state resolved a table of this world, and no table is ever removed.
         let table = unsafe { self.cell.tables().get(resolved.id).unwrap_unchecked() };
         debug_assert!(row > 0 || table.entities()[0] == entity, "an alias has changed within one epoch");
-        if const { D::FOOTPRINT.sparse } && !D::Ids::has_row(&resolved.data, table, row) {
+        let ancestry = self.cell.ancestry();
+        if const { D::FOOTPRINT.sparse || D::Ids::REACHES }
+            // SAFETY: the state is up to date, the row is in use, and nothing else may write what the query reads.
+            && !unsafe { D::Ids::yields_row(&resolved.data, table, row, ancestry) }
+        {
             return Err(QueryError::Mismatch(entity));
         }
-        Ok(Span { table, resolved, start: row, len: 1 })
+        Ok(Span { table, resolved, start: row, len: 1, ancestry })
     }
 }

@@ -9,6 +9,7 @@ mod lookahead;
 mod lookup;
 mod many;
 mod parallel;
+mod parents_first;
 mod simd;
 mod sink;
 mod sorted;

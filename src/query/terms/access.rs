@@ -17,11 +17,27 @@ pub struct QueryAccess {
     uses: Vec<(ComponentId, AccessMode)>,
     table_filter: TableFilter,
     names_disabled: bool,
+    names_prefab: bool,
+    /// What it reads of other entities than those that it visits.
+    read_anywhere: Vec<ComponentId>,
 }
 
 impl QueryAccess {
+    fn new(uses: Vec<(ComponentId, AccessMode)>, sees_hidden: bool) -> Self {
+        let (table_filter, read_anywhere) = (TableFilter::all(), Vec::new());
+        Self { uses, table_filter, names_disabled: sees_hidden, names_prefab: sees_hidden, read_anywhere }
+    }
+
+    /// The second claim of a query that reads beyond its rows. Whoever declares the query must declare this too.
+    pub fn beyond_rows(&self) -> Option<Self> {
+        let uses = Vec::from_iter(self.read_anywhere.iter().map(|&id| (id, AccessMode::Read)));
+        (!uses.is_empty()).then(|| Self::new(uses, true))
+    }
+
     pub fn matches(&self, table: &Table) -> bool {
-        (self.names_disabled || !table.has(Components::DISABLED)) && self.table_filter.matches(table)
+        (self.names_disabled || !table.has(Components::DISABLED))
+            && (self.names_prefab || !table.has(Components::PREFAB))
+            && self.table_filter.matches(table)
     }
 
     pub fn table_filter(&self) -> &TableFilter {
@@ -73,16 +89,14 @@ pub struct AccessBuilder<'w> {
 
 impl<'w> AccessBuilder<'w> {
     pub fn new(world: &'w mut World) -> Self {
-        Self {
-            world,
-            access: QueryAccess { uses: Vec::new(), table_filter: TableFilter::all(), names_disabled: false },
-        }
+        Self { world, access: QueryAccess::new(Vec::new(), false) }
     }
 
     /// Names a component without touching it or asking for it.
     pub fn mention<T: Component>(&mut self) -> ComponentId {
         let id = self.world.register_component::<T>();
         self.access.names_disabled |= id == Components::DISABLED;
+        self.access.names_prefab |= id == Components::PREFAB;
         id
     }
 
@@ -112,6 +126,13 @@ impl<'w> AccessBuilder<'w> {
         id
     }
 
+    /// Reads a component of any entity, whether or not that matches.
+    pub fn reading_anywhere<T: Component>(&mut self) -> ComponentId {
+        let id = self.world.register_component::<T>();
+        self.access.read_anywhere.push(id);
+        id
+    }
+
     /// Adds what `part` uses, but not what it asks of a table.
     pub fn optional<R>(&mut self, part: impl FnOnce(&mut Self) -> R) -> R {
         let table_filter = self.access.table_filter.clone();
@@ -136,6 +157,13 @@ impl<'w> AccessBuilder<'w> {
             if yielded().filter(|(id, _)| *id == written).count() > 1 {
                 let (query, name) = (short_name(query), self.world.components()[written].column.name);
                 fail(format!("the query `{query}` takes `{name}` twice, once mutably: keep only the `&mut`"));
+            }
+            if self.access.read_anywhere.contains(&written) {
+                let (query, name) = (short_name(query), self.world.components()[written].column.name);
+                fail(format!(
+                    "the query `{query}` writes `{name}` and reads that of an ancestor: use `for_each_parents_first`, \
+                     or two queries in a `ParamSet`"
+                ));
             }
         }
         self.access

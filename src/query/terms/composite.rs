@@ -10,6 +10,7 @@ use super::access::AccessBuilder;
 use super::footprint::Footprint;
 use super::resolve::{ColumnsOf, Optional, Resolve};
 use crate::storage::{Now, Table};
+use crate::world::Ancestry;
 
 // SAFETY: it declares and does what `D` does. Its lanes are not shown to `visit_written`, since the
 // loop needs their number at compile time.
@@ -22,21 +23,29 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
     type Buffer = Option<D::Buffer>;
     type Changes = D::Changes;
 
-    const FOOTPRINT: Footprint = D::FOOTPRINT;
+    // Whether there is an ancestor differs from row to row, as whether there is a sparse component does.
+    const FOOTPRINT: Footprint = Footprint { sparse: D::FOOTPRINT.sparse || D::Ids::REACHES, ..D::FOOTPRINT };
 
     fn register(access: &mut AccessBuilder<'_>) -> Self::Ids {
         Optional(access.optional(D::register))
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(columns: &ColumnsOf<Self::Ids>, table: &'w Table, row: usize, now: Now) -> Self::Fetch<'w> {
+    unsafe fn fetch<'w>(
+        columns: &ColumnsOf<Self::Ids>,
+        table: &'w Table,
+        row: usize,
+        now: Now,
+        ancestry: Ancestry<'w>,
+    ) -> Self::Fetch<'w> {
         let columns = columns.as_ref()?;
-        if const { D::FOOTPRINT.sparse } && !D::Ids::has_row(columns, table, row) {
+        // SAFETY: `D`'s columns were resolved with the option's, which declared the same reads. A row of sparse data is in use.
+        if const { Self::FOOTPRINT.sparse } && !unsafe { D::Ids::yields_row(columns, table, row, ancestry) } {
             return None;
         }
         // SAFETY: `D`'s columns were resolved with the option's, it declared the same writes, and the row has its sparse
         // components. The option covers no row past the next that lacks them.
-        Some(unsafe { D::fetch(columns, table, row, now) })
+        Some(unsafe { D::fetch(columns, table, row, now, ancestry) })
     }
 
     #[inline(always)]
@@ -116,9 +125,10 @@ macro_rules! tuple_data {
                 table: &'w Table,
                 row: usize,
                 now: Now,
+                ancestry: Ancestry<'w>,
             ) -> Self::Fetch<'w> {
                 // SAFETY: each member's columns were resolved with the tuple's, which declared its writes.
-                unsafe { ($($member::fetch(&columns.$i, table, row, now),)*) }
+                unsafe { ($($member::fetch(&columns.$i, table, row, now, ancestry),)*) }
             }
 
             #[inline(always)]

@@ -8,7 +8,8 @@ use super::footprint::Footprint;
 use super::resolve::{ColumnsOf, Resolve, ValuesOf};
 use crate::storage::{ColumnIndex, ComponentId, Entity, Now, Table};
 use crate::world::{
-    ColumnReader, ColumnWriter, Component, Lanes, LanesMut, Mut, Ref, ResolvedColumn, WriterBuffer, WriterChanges,
+    Ancestry, ColumnReader, ColumnWriter, Component, Lanes, LanesMut, Mut, Ref, ResolvedColumn, WriterBuffer,
+    WriterChanges,
 };
 
 /// What a [`Query`](crate::Query) yields for each entity.
@@ -20,6 +21,7 @@ use crate::world::{
 /// | `&mut T` | [`Mut<T>`] | [`LanesMut<T>`] |
 /// | `Option<D>` | `D`'s item, if the entity has what `D` needs | `Option` of `D`'s |
 /// | [`Has<T>`] | whether the entity has a `T` | `bool` |
+/// | [`Up<T>`](crate::Up), [`Inherited<T>`](crate::Inherited) | itself, which derefs to an ancestor's `T` | an iterator of those |
 /// | a tuple of up to 12 | a tuple of items | a tuple |
 /// | a struct that [derives](derive@crate::QueryData) this | a struct of items | a struct |
 ///
@@ -78,10 +80,17 @@ pub unsafe trait QueryData {
     /// - `columns` must have been resolved from `table`, whose lanes must not have moved since.
     /// - `row` must be in use. For data that only reads it may also be 0 in an empty table.
     /// - It must have the sparse components that this data needs: see `Resolve::has_row`.
+    /// - `ancestry` must be of the table's world, and nothing may write during `'w` what this data reads anywhere.
     /// - The caller must have the right to write what `register` declared as written, and no tick of that may be
     ///   later than `now`.
     #[doc(hidden)]
-    unsafe fn fetch<'w>(columns: &ColumnsOf<Self::Ids>, table: &'w Table, row: usize, now: Now) -> Self::Fetch<'w>;
+    unsafe fn fetch<'w>(
+        columns: &ColumnsOf<Self::Ids>,
+        table: &'w Table,
+        row: usize,
+        now: Now,
+        ancestry: Ancestry<'w>,
+    ) -> Self::Fetch<'w>;
 
     /// # Safety
     /// `fetch` must cover the row, which must be free while the item lives.
@@ -156,6 +165,8 @@ macro_rules! read_only {
     };
 }
 
+pub(super) use read_only;
+
 // SAFETY: it touches no component.
 unsafe impl QueryData for Entity {
     type Item<'a> = Self;
@@ -170,7 +181,7 @@ unsafe impl QueryData for Entity {
     fn register(_: &mut AccessBuilder<'_>) {}
 
     #[inline(always)]
-    unsafe fn fetch<'w>((): &(), table: &'w Table, row: usize, _: Now) -> Self::Fetch<'w> {
+    unsafe fn fetch<'w>((): &(), table: &'w Table, row: usize, _: Now, _: Ancestry<'w>) -> Self::Fetch<'w> {
         // SAFETY: `row` is in use or 0, so it is not past the end.
         unsafe { table.entities().get_unchecked(row..) }
     }
@@ -203,7 +214,13 @@ unsafe impl<T: Component> QueryData for &T {
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(column: &ResolvedColumn<T>, table: &'w Table, row: usize, _: Now) -> Self::Fetch<'w> {
+    unsafe fn fetch<'w>(
+        column: &ResolvedColumn<T>,
+        table: &'w Table,
+        row: usize,
+        _: Now,
+        _: Ancestry<'w>,
+    ) -> Self::Fetch<'w> {
         // SAFETY: the column is a current one of `table`, and a row that is in use or 0 is within the capacity.
         unsafe { column.reader(table, row) }
     }
@@ -243,7 +260,13 @@ unsafe impl<'q, T: Component> QueryData for &'q mut T {
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(column: &ResolvedColumn<T>, table: &'w Table, row: usize, now: Now) -> Self::Fetch<'w> {
+    unsafe fn fetch<'w>(
+        column: &ResolvedColumn<T>,
+        table: &'w Table,
+        row: usize,
+        now: Now,
+        _: Ancestry<'w>,
+    ) -> Self::Fetch<'w> {
         // SAFETY: the column is a current one of `table`, the row is in use, and `T` may be written at `now`.
         unsafe { column.writer(table, row, now) }
     }
@@ -333,7 +356,13 @@ unsafe impl<T: Component> QueryData for Has<T> {
     }
 
     #[inline(always)]
-    unsafe fn fetch<'w>(column: &Option<ColumnIndex>, table: &'w Table, row: usize, _: Now) -> Self::Fetch<'w> {
+    unsafe fn fetch<'w>(
+        column: &Option<ColumnIndex>,
+        table: &'w Table,
+        row: usize,
+        _: Now,
+        _: Ancestry<'w>,
+    ) -> Self::Fetch<'w> {
         if const { T::SPARSE } { column.is_some_and(|it| table.presence(it, row) & 1 != 0) } else { column.is_some() }
     }
 

@@ -4,6 +4,7 @@
 //! tables it can match. For each of those it is resolved to the columns that it uses.
 
 mod access;
+mod ancestor;
 mod composite;
 mod data;
 mod filter;
@@ -15,6 +16,7 @@ mod table_filter;
 
 pub(super) use access::AccessBuilder;
 pub(crate) use access::{AccessMode, QueryAccess};
+pub use ancestor::{Inherited, Up};
 pub use data::{Has, QueryData};
 pub(super) use filter::RowTest;
 pub use filter::{Added, Changed, InView, Or, OutOfView, QueryFilter, With, Without};

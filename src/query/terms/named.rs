@@ -22,6 +22,7 @@ pub trait NamedData {
 // The types in the macro's signatures. They are aliases, so that the types themselves are not exported.
 pub type TupleOf<D> = <D as NamedData>::Tuple;
 pub type AccessBuilder<'w> = super::AccessBuilder<'w>;
+pub type Ancestry<'w> = crate::world::Ancestry<'w>;
 pub type ColumnsOf<Ids> = super::ColumnsOf<Ids>;
 pub type Footprint = super::Footprint;
 pub type Now = crate::storage::Now;
@@ -64,9 +65,10 @@ macro_rules! __forward_query_data {
             __table: &'__w $crate::__private::named::Table,
             __row: $usize,
             __now: $crate::__private::named::Now,
+            __ancestry: $crate::__private::named::Ancestry<'__w>,
         ) -> Self::Fetch<'__w> {
             // SAFETY: the columns were resolved from the tuple's ids, and it declared the same writes.
-            unsafe { <$tuple as $data>::fetch(__columns, __table, __row, __now) }
+            unsafe { <$tuple as $data>::fetch(__columns, __table, __row, __now, __ancestry) }
         }
 
         #[inline(always)]

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::storage::{ColumnIndex, ComponentId, Table, WORD_ROWS};
-use crate::world::{Component, ResolvedColumn};
+use crate::world::{Ancestry, Component, ResolvedColumn};
 
 /// The ids of the components that a term names.
 ///
@@ -11,6 +11,9 @@ use crate::world::{Component, ResolvedColumn};
 pub trait Resolve: Copy + Send + Sync + 'static {
     /// What the term needs to know of one table.
     type Columns: Copy + Send + Sync + 'static;
+
+    /// Whether a row matches only if it has some ancestor. See [`reached`](Self::reached).
+    const REACHES: bool = false;
 
     /// `None` if the table lacks something that the term needs, other than a sparse component.
     fn resolve(self, table: &Table) -> Option<Self::Columns>;
@@ -31,6 +34,27 @@ pub trait Resolve: Copy + Send + Sync + 'static {
     #[inline(always)]
     fn has_row(columns: &Self::Columns, table: &Table, row: usize) -> bool {
         Self::rows_with(columns, table, row) & 1 != 0
+    }
+
+    /// Those of `rows`, which count from `row`, that have the ancestors which the term needs.
+    ///
+    /// # Safety
+    /// - The columns must be current ones of `table`, `ancestry` must be of its world, and the rows must be in use.
+    /// - Nothing may be writing what the term reads anywhere.
+    #[inline(always)]
+    unsafe fn reached(_: &Self::Columns, _: &Table, _row: usize, rows: u64, _: Ancestry<'_>) -> u64 {
+        rows
+    }
+
+    /// Whether one row has the sparse components and the ancestors that the term needs.
+    ///
+    /// # Safety
+    /// - The columns must be current ones of `table`, `ancestry` must be of its world, and the row must be in use.
+    /// - Nothing may be writing what the term reads anywhere.
+    #[inline(always)]
+    unsafe fn yields_row(columns: &Self::Columns, table: &Table, row: usize, ancestry: Ancestry<'_>) -> bool {
+        // SAFETY: the columns are current, the one row is in use, and what is read anywhere has no writer.
+        Self::has_row(columns, table, row) && unsafe { Self::reached(columns, table, row, 1, ancestry) } != 0
     }
 
     /// A bit for each row from `row` to the next multiple of 64, which is set if it differs from the one before it in a
@@ -111,6 +135,9 @@ impl<Ids: Resolve> Resolve for Optional<Ids> {
     #[inline(always)]
     fn breaks(columns: &Self::Columns, table: &Table, row: usize) -> u64 {
         let Some(columns) = columns else { return 0 };
+        if Ids::REACHES {
+            return u64::MAX;
+        }
         flips(|row| Ids::rows_with(columns, table, row), row) | Ids::breaks(columns, table, row)
     }
 }
@@ -120,6 +147,8 @@ macro_rules! resolve_tuple {
         #[allow(unused, reason = "the empty tuple")]
         impl<$($member: Resolve),*> Resolve for ($($member,)*) {
             type Columns = ($($member::Columns,)*);
+
+            const REACHES: bool = false $(|| $member::REACHES)*;
 
             fn resolve(self, table: &Table) -> Option<Self::Columns> {
                 Some(($(self.$i.resolve(table)?,)*))
@@ -133,6 +162,13 @@ macro_rules! resolve_tuple {
             #[inline(always)]
             fn rows_with(columns: &Self::Columns, table: &Table, row: usize) -> u64 {
                 u64::MAX $(& $member::rows_with(&columns.$i, table, row))*
+            }
+
+            #[inline(always)]
+            unsafe fn reached(columns: &Self::Columns, table: &Table, row: usize, mut rows: u64, ancestry: Ancestry<'_>) -> u64 {
+                // SAFETY: each member's columns are as current as the tuple's, and it gets no row that the tuple did not.
+                $(rows = unsafe { $member::reached(&columns.$i, table, row, rows, ancestry) };)*
+                rows
             }
 
             #[inline(always)]

@@ -9,6 +9,9 @@ impl Registrar<'_> {
     pub(super) fn declare_query<Parameter, D: QueryData, F: QueryFilter>(&mut self) -> StateOf<D, F> {
         let state = new_state_or::<D, F>(self.world, crate::storage::fail_system);
         self.declare::<Parameter>(Access::Query(state.access().clone()));
+        if let Some(beyond_rows) = state.access().beyond_rows() {
+            self.declare::<Parameter>(Access::Query(beyond_rows));
+        }
         state
     }
 }

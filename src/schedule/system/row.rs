@@ -6,11 +6,13 @@ use std::mem::ManuallyDrop;
 use super::function::{EraseFunction, System, SystemOutcome, shared};
 use super::inline_copy::InlineCopy;
 use super::row_sink::{PartOf, RowSink};
-use crate::query::{Added, Changed, InView, Or, OutOfView, Query, QueryData, QueryFilter, With, Without};
+use crate::query::{
+    Added, Changed, InView, Inherited, Or, OutOfView, Query, QueryData, QueryFilter, Up, With, Without,
+};
 use crate::schedule::param::{BlockEvents, EventWriter, Res, Single, SystemParam};
 use crate::storage::Entity;
 use crate::tasks::ForkMut;
-use crate::world::{BlockCommands, Commands, Component, Event, Layout, Mut, Ref, Resource};
+use crate::world::{BlockCommands, Commands, Component, Event, Layout, Mut, Ref, Relation, Resource};
 
 /// An argument of a **row system**: a function of one entity, which is called for each that matches.
 ///
@@ -18,6 +20,7 @@ use crate::world::{BlockCommands, Commands, Component, Event, Layout, Mut, Ref, 
 /// |---|---|
 /// | `&T`, `&mut T`, and `Option`s of them | a component. A tracked one that is lent as `&mut T` counts as changed |
 /// | [`Mut<T>`] | a component that counts as changed only if it is written |
+/// | [`Up<T>`], [`Inherited<T>`], and `Option`s of them | the component of an ancestor or a prefab |
 /// | [`Entity`] | the entity |
 /// | the item of a struct that derives [`QueryData`](trait@QueryData) | its fields |
 /// | [`With<T>`], [`Changed<T>`] or another [filter](QueryFilter) | nothing; it narrows the rows |
@@ -199,6 +202,20 @@ data_param!(
     [T: Component] Mut<'_, T> => Mut<'r, T>, &'static mut T, ManuallyDrop<Option<Mut<'r, T>>>,
     |row| ManuallyDrop::new(Some(row)), row.take().expect("`item` is called once for each row")
 );
+
+macro_rules! ancestor_param {
+    ($($term:ident),*) => {$(
+        data_param!(
+            [T: Component, R: Relation] $term<'_, T, R> => $term<'r, T, R>, $term<'static, T, R>, Option<$term<'r, T, R>>,
+            |row| Some(row), row.take().expect("`item` is called once for each row")
+        );
+        data_param!(
+            [T: Component, R: Relation] Option<$term<'_, T, R>> => Option<$term<'r, T, R>>, Option<$term<'static, T, R>>,
+            Option<$term<'r, T, R>>, |row| row, row.take()
+        );
+    )*};
+}
+ancestor_param!(Up, Inherited);
 
 macro_rules! filter_param {
     ($($filter:ident $(<$subject:ident>)?),*) => {$(

@@ -119,7 +119,7 @@ impl<'w> Commands<'w> {
     }
 
     #[inline]
-    fn reserve_id(&mut self, realm: Realm) -> Entity {
+    pub(in crate::world) fn reserve_id(&mut self, realm: Realm) -> Entity {
         match &mut self.ids {
             // SAFETY: `leased` requires a granted lease that nothing else uses, and that will be settled.
             IdSource::Leased(entities, lease) => unsafe { entities.take_leased(*lease, realm) },

@@ -7,6 +7,7 @@ mod field;
 mod hooks;
 mod layout;
 mod methods;
+mod prefab;
 mod refs;
 mod registry;
 mod snapshot_info;
@@ -23,6 +24,7 @@ pub(crate) use layout::Layout;
 use layout::PerLane;
 pub use layout::Whole;
 pub(super) use methods::{ColumnMethods, CopyMethod};
+pub use prefab::Prefab;
 pub(crate) use refs::set_if_neq;
 pub use refs::{Lanes, LanesMut, Mut, Ref};
 pub(crate) use registry::Components;
@@ -42,7 +44,8 @@ pub use tracking::{Tracked, TrackingOff, TrackingOn};
 /// | `#[component(track)]` | Allows the [`Added`](crate::Added) and [`Changed`](crate::Changed) filters |
 /// | `#[component(on_add = f, on_remove = g)]` | Calls a function with a [`Hook`](crate::Hook) |
 /// | `#[component(key)]` | Lets [`World::find`](crate::World::find) look entities up by this value |
-/// | `#[component(relation)]`, `#[component(relation(cascade))]` | Makes it a [`Relation`](crate::Relation) |
+/// | `#[component(relation)]`, `relation(cascade)`, `relation(acyclic)` | Makes it a [`Relation`](crate::Relation) |
+/// | `#[component(shared)]` | The instances of a [`Prefab`] get no copy, and read the prefab's through [`Inherited`](crate::Inherited) |
 /// | `#[component(clone)]` | Makes a generic type a component only where it is `Clone`, so that it can be cloned |
 /// | `#[component(transient)]` | Leaves its values out of snapshots and checksums. An entity keeps its own through a restore, or else gets the `Default` |
 /// | `#[require(A, B = value)]` | Adds `A::default()` and `value` with it, unless the entity has them |
@@ -84,6 +87,9 @@ pub trait Component: Send + Sync + Sized + 'static {
 
     #[doc(hidden)]
     const HOOKS: Hooks = Hooks::NONE;
+
+    #[doc(hidden)]
+    const SHARED: bool = false;
 
     #[doc(hidden)]
     fn require(_requirements: &mut Requirements<'_>) {}

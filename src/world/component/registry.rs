@@ -1,7 +1,7 @@
 use std::any::{TypeId, type_name};
 use std::ops::Index;
 
-use super::{ColumnMethods, Component, Cosmetic, Disabled, Hooks, Layout, StagedValues, Tracking};
+use super::{ColumnMethods, Component, Cosmetic, Disabled, Hooks, Layout, Prefab, StagedValues, Tracking};
 use crate::storage::{ColumnType, ComponentId, Entity, TypeMap, drop_slice};
 use crate::world::World;
 
@@ -14,6 +14,8 @@ pub struct Components {
 pub struct ComponentInfo {
     pub column: ColumnType,
     pub hooks: Hooks,
+    /// Whether instances leave it with their prefab.
+    pub shared: bool,
     pub(in crate::world) required: Vec<Requirement>,
     /// Stages a clone of an entity's component, if the type is `Clone`.
     pub(in crate::world) stage_clone: Option<fn(&World, Entity, &mut StagedValues)>,
@@ -30,12 +32,13 @@ type StageDefault = dyn Fn(&Components, &mut StagedValues) + Send + Sync;
 impl Components {
     pub const COSMETIC: ComponentId = ComponentId::COSMETIC;
     pub const DISABLED: ComponentId = ComponentId(1);
+    pub const PREFAB: ComponentId = ComponentId(2);
 
     pub fn new() -> Self {
         let mut components = Self { infos: Vec::new(), ids: TypeMap::default() };
         assert_eq!(
-            [components.register::<Cosmetic>(), components.register::<Disabled>()],
-            [Self::COSMETIC, Self::DISABLED]
+            [components.register::<Cosmetic>(), components.register::<Disabled>(), components.register::<Prefab>()],
+            [Self::COSMETIC, Self::DISABLED, Self::PREFAB]
         );
         components
     }
@@ -120,6 +123,7 @@ impl Components {
                 watched: T::HOOKS.any(),
             },
             hooks: T::HOOKS,
+            shared: T::SHARED,
             required: Vec::new(),
             stage_clone: T::SNAPSHOT_INFO.cloner.map(|_| stage_clone::<T> as _),
             methods: ColumnMethods::of::<T>(),

@@ -17,7 +17,7 @@ mod view;
 
 pub(crate) use registry::{EdgeData, GraphId, Graphs};
 pub(super) use rollback::GraphCopies;
-pub(super) use store::AnyStore;
+pub(super) use store::{AnyStore, CopiedSource};
 #[cfg(feature = "serde")]
 pub(crate) use typed::Graph;
 pub use view::{Edges, EdgesMut};

@@ -13,6 +13,7 @@ use crate::world::{Component, EntityError, IndexHooks, World};
 /// Put `#[component(relation)]` on a `Copy` tuple struct of one [`Entity`]. When the target is
 /// despawned its sources lose the component, so a relation never dangles. With `relation(cascade)`
 /// they are despawned instead, and cycles are refused. [`ChildOf`](crate::ChildOf) is of that kind.
+/// `relation(acyclic)` only refuses cycles.
 ///
 /// A relation cannot be changed in place; insert a new one. [`Related`] follows it backwards.
 ///
@@ -38,6 +39,9 @@ use crate::world::{Component, EntityError, IndexHooks, World};
 pub trait Relation: Component + Copy {
     #[doc(hidden)]
     const CASCADES: bool;
+
+    #[doc(hidden)]
+    const ACYCLIC: bool = Self::CASCADES;
 
     #[doc(hidden)]
     fn pointing_at(target: Entity) -> Self;
@@ -78,7 +82,7 @@ impl<'w, R: Relation> Related<'w, R> {
 
     /// The target of `source`, then that one's target, and so on.
     ///
-    /// A relation without `cascade` may form a cycle, and then this goes round for ever.
+    /// A relation without `cascade` or `acyclic` may form a cycle, and then this goes round for ever.
     pub fn ancestors(&self, source: Entity) -> impl Iterator<Item = Entity> + use<'w, R> {
         let this = Self(self.0, PhantomData);
         successors(self.target(source), move |&entity| this.target(entity))
@@ -221,7 +225,7 @@ fn validate<R: Relation>(world: &World, source: Entity, values: &StagedValues) -
     let related = world.related::<R>();
     if target.is_cosmetic() && !source.is_cosmetic() {
         Err(EntityError::CosmeticTarget(target))
-    } else if R::CASCADES && related.target(source) != Some(target) && related.subtree_contains(source, target) {
+    } else if R::ACYCLIC && related.target(source) != Some(target) && related.subtree_contains(source, target) {
         Err(EntityError::Cycle(source, target))
     } else {
         Ok(())
@@ -247,7 +251,7 @@ impl IndexHooks {
             #[cfg(feature = "serde")]
             next_after: |world, source| world.related::<R>().0?.next_after(source),
             #[cfg(feature = "serde")]
-            target: |value| Some((value.downcast_ref::<R>()?.pointee(), R::CASCADES)),
+            target: |value| Some((value.downcast_ref::<R>()?.pointee(), R::ACYCLIC)),
         }
     }
 }

@@ -1,6 +1,7 @@
-//! Copying entities, which is also how prefabs are made.
+//! Copying entities.
 
-use crate::storage::{Entity, FirstPanic, LocalMap, Realm, clear_sparse};
+use crate::storage::{ComponentId, Entity, FirstPanic, LocalMap, Realm, clear_sparse};
+use crate::world::component::StagedValues;
 use crate::world::{Components, Cosmetic, EntityError, World};
 
 impl World {
@@ -108,12 +109,23 @@ impl World {
         self.edit(copy, self.locate(copy)?.table, |world, edit| {
             let components = world.tables[location.table].components_at(location.row());
             for component in components.filter(|&id| id != Components::DISABLED) {
-                let info = &world.components[component];
-                info.stage_clone.expect("every component was checked")(world, original, &mut edit.values);
-                if let Some(index) = info.hooks.index {
-                    (index.retarget)(world, &mut edit.values, &|target| copies.get(&target).copied());
-                }
+                world.stage_copy(component, original, &mut edit.values, &|target| copies.get(&target).copied());
             }
         })
+    }
+
+    /// Stages a clone of a component that is `Clone`, pointing at whatever copy `copy_of` gives for its target.
+    pub(in crate::world) fn stage_copy(
+        &self,
+        component: ComponentId,
+        original: Entity,
+        values: &mut StagedValues,
+        copy_of: &dyn Fn(Entity) -> Option<Entity>,
+    ) {
+        let info = &self.components[component];
+        info.stage_clone.expect("every component was checked")(self, original, values);
+        if let Some(index) = info.hooks.index {
+            (index.retarget)(self, values, copy_of);
+        }
     }
 }

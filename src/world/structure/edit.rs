@@ -7,7 +7,7 @@ use super::lifecycle::Departure;
 use crate::storage::{ComponentId, Entity, FirstPanic, Location, Route, Table, TableId};
 use crate::world::bundle::{self, ValueVisitor};
 use crate::world::component::StagedValues;
-use crate::world::{Bundle, Component, Components, EntityError, World};
+use crate::world::{Bundle, Component, Components, EntityError, Prefab, World};
 
 pub struct Edit {
     /// The entity's table, or `NONE` if this edit spawns it.
@@ -123,6 +123,9 @@ impl World {
         let mut panics = FirstPanic::default();
         let outcome = panics.attempt(|| {
             stage(self, &mut edit);
+            if self.attaches_to_prefab(&edit.values) && !edit.has(self, Components::PREFAB) {
+                edit.values.stage(&self.components, Prefab);
+            }
             self.validate(entity, &edit)
         });
         if outcome == Some(Ok(())) {
