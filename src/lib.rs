@@ -191,7 +191,7 @@ pub mod prelude {
     };
 
     #[doc(no_inline)]
-    pub use crate::{NonSend, NonSendMut, SystemCondition, SystemSet, not};
+    pub use crate::{IntoSystem, NonSend, NonSendMut, SystemCondition, SystemSet, not};
 
     // Observers and one-shot systems. `Add` and its like would clash with the traits of `std::ops`.
     #[doc(no_inline)]

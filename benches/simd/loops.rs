@@ -3,9 +3,9 @@
 
 use std::hint::black_box;
 
-use stoa::Field;
 use stoa::math::simd;
 use stoa::prelude::*;
+use stoa::{Field, QueryData};
 
 use crate::Loop;
 
@@ -59,6 +59,18 @@ struct Heat(f32);
 #[derive(Component)]
 struct Flying;
 
+#[derive(QueryData)]
+#[query_data(mutable)]
+struct Named {
+    ten: &'static mut Ten,
+    inner: Inner,
+}
+
+#[derive(QueryData)]
+struct Inner {
+    body: &'static Body,
+}
+
 pub fn app() -> App {
     let mut app = App::new();
     let entity = <(Body, Move, Ten, Mixed, Health, Heat)>::default();
@@ -93,6 +105,9 @@ pub const LOOPS: &[Loop] = &[
     system!("two fields of ten", 1.4, |mut rows: Query<&mut Ten>| rows.for_each(|mut ten| ten.2 += ten.7)),
     system!("par_for_each", 1.4, |mut rows: Query<&mut Ten>| rows.par_for_each(|mut ten| ten.2 += ten.7)),
     system!("row system", 1.4, |ten: &mut Ten| ten.2 += ten.7),
+    system!("tuple", 1.4, |mut rows: Query<(&mut Ten, &Body)>| rows.for_each(|(mut ten, body)| ten.2 += body.x)),
+    system!("named data", 1.4, |mut rows: Query<Named>| rows.for_each(|mut row| row.ten.2 += row.inner.body.x)),
+    system!("named data in a row system", 1.4, |mut row: NamedItem| row.ten.2 += row.inner.body.x),
     system!("branches", 2.8, |mut rows: Query<(&mut Body, &mut Move)>| {
         rows.for_each(|(mut body, mut motion)| {
             if body.y > 720.0 {

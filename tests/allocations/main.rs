@@ -5,6 +5,7 @@ mod checkpoints;
 mod meter;
 mod observers;
 mod relations;
+mod scheduling;
 mod snapshots;
 mod soak;
 mod sparse;

@@ -15,6 +15,7 @@ mod ordering;
 mod panic_output;
 mod parallelism;
 mod parameters;
+mod pipes;
 mod random;
 mod row_sinks;
 mod rows;

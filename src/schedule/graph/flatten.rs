@@ -119,8 +119,9 @@ impl Flattener<'_> {
         self.entries.len() - 1
     }
 
-    fn add_node(&mut self, system: System, kind: NodeKind) -> usize {
-        self.nodes.push(Node::new(system, self.stage, kind));
+    fn add_node(&mut self, mut system: System, kind: NodeKind) -> usize {
+        let source = system.source.take().map(|source| self.add_node(*source, kind));
+        self.nodes.push(Node::new(system, self.stage, kind, source));
         self.nodes.len() - 1
     }
 }

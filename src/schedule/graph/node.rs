@@ -22,6 +22,8 @@ pub struct Node {
     pub stage: StageLabel,
     pub kind: NodeKind,
     pub is_row_system: bool,
+    /// The node that is piped into it.
+    pub source: Option<usize>,
     access: Option<SystemAccess>,
     /// What a run condition last returned.
     pub holds: AtomicBool,
@@ -30,10 +32,10 @@ pub struct Node {
 }
 
 impl Node {
-    pub fn new(system: System, stage: StageLabel, kind: NodeKind) -> Self {
+    pub fn new(system: System, stage: StageLabel, kind: NodeKind, source: Option<usize>) -> Self {
         let System { name, is_row_system, .. } = system;
         let system = Mutex::new(SystemInstance::new(system));
-        Self { name, stage, kind, is_row_system, access: None, holds: AtomicBool::new(false), system }
+        Self { name, stage, kind, is_row_system, source, access: None, holds: AtomicBool::new(false), system }
     }
 
     /// Ties the node to `world`, unless that has been done.

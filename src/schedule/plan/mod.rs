@@ -116,7 +116,7 @@ struct PlanBuilder<'a> {
     /// The last is being filled.
     segments: Vec<Segment>,
     placed: Vec<bool>,
-    /// The nodes with `Commands` since the last flush, and the dummy nodes after them.
+    /// The nodes with `Commands` since the last flush, and the dummy nodes and parts of pipes after them.
     unflushed: BTreeSet<usize>,
 }
 
@@ -146,12 +146,16 @@ impl PlanBuilder<'_> {
         self.place_operands(&sides[1], after, &[gates, &[is_undecided]].concat());
     }
 
-    /// Adds a node, unless it is a condition that an earlier system of its group has placed.
+    /// Adds a node after those that are piped into it, unless it is a condition that an earlier system of its group has placed.
     fn place(&mut self, node: usize, after: &BTreeSet<usize>, conditions: &[Condition]) {
         if std::mem::replace(&mut self.placed[node], true) {
             return;
         }
-        let access = self.nodes[node].access();
+        let (access, source) = (self.nodes[node].access(), self.nodes[node].source);
+        if let Some(source) = source {
+            self.place(source, after, conditions);
+        }
+        let after = after.iter().copied().chain(source).collect();
         // A segment of one step runs on the caller's thread.
         let is_alone = access.exclusive || access.non_send;
         if is_alone {
@@ -163,11 +167,11 @@ impl PlanBuilder<'_> {
         segment.is_exclusive = access.exclusive;
         segment.queues.extend(&access.queues);
         let conditions = conditions.to_vec();
-        segment.steps.push(Step { node, conditions, operands, after: after.clone(), ..Step::default() });
+        segment.steps.push(Step { node, conditions, operands, after, ..Step::default() });
         if is_alone {
             self.start_segment();
         }
-        if !access.queues.is_empty() {
+        if !access.queues.is_empty() || source.is_some_and(|source| self.unflushed.contains(&source)) {
             self.unflushed.insert(node);
         }
     }

@@ -3,6 +3,8 @@
 use std::any::{TypeId, type_name};
 use std::error::Error;
 
+use super::pipe::Pipe;
+use super::typed::{In, SystemFunction};
 use crate::query::Fuse;
 use crate::schedule::param::{Registrar, StateVisitor, SystemParam};
 use crate::storage::Tick;
@@ -66,6 +68,35 @@ impl SystemOutput for <fn() -> ! as Returns>::Output {
 pub trait IntoSystem<Output, Marker>: Send + Sized + 'static {
     #[doc(hidden)]
     fn into_system(self, interpret: impl Fn(Output) -> SystemOutcome + Send + 'static) -> System;
+
+    /// Runs `next` just after this, with what this returned as its [`In`].
+    ///
+    /// The result is a system, or a run condition if `next` returns a `bool`, and can be piped again. There is no flush
+    /// between the two. `before` and `after` know the whole pipe by its first system.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// # #[derive(Resource)] struct Target(Option<Entity>);
+    /// fn find_weakest(everyone: Query<(Entity, &Health)>) -> Option<Entity> {
+    ///     everyone.iter().min_by_key(|(_, health)| health.0).map(|(entity, _)| entity)
+    /// }
+    ///
+    /// fn aim(In(prey): In<Option<Entity>>, mut target: ResMut<Target>) {
+    ///     target.0 = prey;
+    /// }
+    ///
+    /// let mut app = App::new();
+    /// let [_, lamb] = [9, 2].map(|points| app.world_mut().spawn(Health(points)));
+    /// app.insert_resource(Target(None)).add_systems(FixedUpdate, find_weakest.pipe(aim)).tick();
+    /// assert_eq!(app.world().resource::<Target>().0, Some(lamb));
+    /// ```
+    fn pipe<Next: 'static, M>(self, next: impl SystemFunction<In<Output>, Next, M>) -> impl IntoSystem<Next, ()>
+    where
+        Output: Send + 'static,
+    {
+        Pipe::new(self, next.into_typed())
+    }
 }
 
 /// A function of one of the three kinds that can be a system.
@@ -86,6 +117,8 @@ pub struct System {
     pub(in crate::schedule) function: SystemFn,
     /// Whether it is a row system. Its first parameter is then the query of its rows.
     pub(in crate::schedule) is_row_system: bool,
+    /// The system that is piped into it.
+    pub(in crate::schedule) source: Option<Box<Self>>,
 }
 
 pub(in crate::schedule) enum SystemFn {
@@ -114,7 +147,13 @@ pub(in crate::schedule) trait SharedSystem: Send {
 
 impl System {
     pub(super) fn new<Function: 'static>(function: SystemFn) -> Self {
-        Self { name: type_name::<Function>(), label: TypeId::of::<Function>(), function, is_row_system: false }
+        Self {
+            name: type_name::<Function>(),
+            label: TypeId::of::<Function>(),
+            function,
+            is_row_system: false,
+            source: None,
+        }
     }
 }
 

@@ -12,6 +12,7 @@ mod function;
 mod inline_copy;
 mod instance;
 mod logic;
+mod pipe;
 mod report;
 mod row;
 mod row_sink;

@@ -341,7 +341,7 @@ macro_rules! row_system {
             A: FirstRowParam,
             Function: Fn($($param),*) + for<'a, 'r> Fn($($param::Item<'a, 'r>),*),
         {
-            fn erase(self, _: impl Fn(()) -> SystemOutcome + Send + 'static) -> System {
+            fn erase(self, interpret: impl Fn(()) -> SystemOutcome + Send + 'static) -> System {
                 /// Picks the second of the two bounds.
                 #[inline(always)]
                 fn call<$($param),*>(function: &impl Fn($($param),*), params: ($($param,)*)) {
@@ -360,7 +360,7 @@ macro_rules! row_system {
                                 let mut fetched = unsafe { ($($param::from_row(row.$i),)*) };
                                 call(function, ($($param::item(&mut fetched.$i, &captured.$i, Some(&mut parts.$i)),)*));
                             });
-                            Ok(true)
+                            interpret(())
                         },
                     ));
                 }
@@ -372,7 +372,7 @@ macro_rules! row_system {
                             let mut fetched = unsafe { ($($param::from_row(row.$i),)*) };
                             call(function, ($($param::item(&mut fetched.$i, &captured.$i, None),)*));
                         });
-                        Ok(true)
+                        interpret(())
                     },
                 );
                 System { is_row_system: true, ..System::new::<Self>(function) }

@@ -66,12 +66,14 @@ pub(in crate::schedule) type ExclusiveFn<I, O> = dyn FnMut(I, &mut World) -> O +
 pub(in crate::schedule) trait SharedFn<I, O>: Send {
     fn register(&mut self, registrar: &mut Registrar<'_>);
 
+    fn warm_up(&mut self, world: &World);
+
     fn visit_state(&mut self, visitor: &mut StateVisitor<'_>);
 
     /// Runs at the ticks that `cell` has.
     ///
     /// # Safety
-    /// - `cell` must come from an exclusive borrow of the world that the system was registered with.
+    /// - `cell` must come from an exclusive borrow of the world that the system was registered and warmed up with.
     /// - Meanwhile, nothing else may use what `register` declared in a way that conflicts.
     /// - The command queues that `register` added must be open, and be closed before the world next changes.
     unsafe fn run(&mut self, input: I, cell: WorldCell<'_>) -> O;
@@ -85,6 +87,10 @@ struct WithState<P: SystemParam, Call> {
 impl<I, O, P: SystemParam, Call: FnMut(I, P::Item<'_>) -> O + Send> SharedFn<I, O> for WithState<P, Call> {
     fn register(&mut self, registrar: &mut Registrar<'_>) {
         self.state = Some(P::register(registrar));
+    }
+
+    fn warm_up(&mut self, world: &World) {
+        self.state.iter_mut().for_each(|state| P::warm_up(state, world));
     }
 
     fn visit_state(&mut self, visitor: &mut StateVisitor<'_>) {

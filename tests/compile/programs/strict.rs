@@ -4,13 +4,13 @@
 #![deny(warnings, unused_qualifications, unreachable_pub, trivial_casts)]
 
 use odd::*;
-use stoa::{App, Changed, Entity, FixedUpdate, Name, Query, World};
+use stoa::{App, Changed, Entity, FixedUpdate, IntoSystems, Name, Query, World};
 
 /// A module with no prelude, in which the usual names mean something else.
 #[no_implicit_prelude]
 pub mod odd {
     use ::std::marker::PhantomData;
-    use ::stoa::{Bundle, Component, Entity, Event, Field, Resource, Stage, SystemParam};
+    use ::stoa::{Bundle, Component, Entity, Event, Field, QueryData, Resource, Stage, SystemParam, SystemSet};
 
     macro_rules! impostors {
         ($($name:ident)*) => {$(
@@ -94,6 +94,26 @@ pub mod odd {
     #[derive(Stage)]
     pub struct Phase<const N: u8>;
 
+    /// A generic set.
+    #[derive(SystemSet)]
+    pub struct Group<const N: u8>;
+
+    /// Generic query data, with a field that nothing reads.
+    #[derive(QueryData)]
+    #[query_data(mutable)]
+    pub struct Sampler<T: Component, const N: ::core::primitive::usize = 2>
+    where
+        T: ::core::clone::Clone,
+    {
+        /// Public.
+        pub samples: &'static mut Samples<f32, N>,
+        r#type: Tagged<T>,
+    }
+
+    /// Query data that only read.
+    #[derive(QueryData)]
+    pub struct Tagged<T: Component>(Entity, ::stoa::Has<T>);
+
     #[derive(SystemParam)]
     struct Inbox<'a, E: Event>(::stoa::EventReader<'a, E>);
 
@@ -117,6 +137,10 @@ fn double(mut samples: Query<&mut Samples, Changed<Samples>>) {
     samples.for_each_lanes(|lanes| lanes.values.as_flattened_mut().iter_mut().for_each(|value| *value *= 2.0));
 }
 
+fn negate(mut sampler: SamplerItem<'_, Name>) {
+    sampler.samples.values[1] *= -1.0;
+}
+
 fn populate(world: &mut World) -> Entity {
     let kit = world.spawn(Kit(Id(7), (Samples::new(1.5), Name::new(String::from("kit"))), Empty));
     world.spawn(Owner(kit));
@@ -129,10 +153,11 @@ fn main() {
     let mut app = App::new();
     let kit = populate(app.world_mut());
     app.add_fixed_stage(Phase::<0>).add_fixed_stage(Phase::<1>);
+    app.configure_sets(FixedUpdate, Group::<0>.after(Group::<1>)).add_systems(FixedUpdate, negate.in_set(Group::<0>));
     app.add_systems(FixedUpdate, double).add_systems(Phase::<1>, tally).tick();
 
     let world = app.world_mut();
-    assert_eq!(world.get::<Samples>(kit).unwrap().values, [3.0; 2]);
+    assert_eq!(world.get::<Samples>(kit).unwrap().values, [3.0, -3.0]);
     assert_eq!(world.get::<Bytes>(kit).unwrap().0, [1; 3]);
     assert_eq!([world.find(&Id(7_u8)), world.find(&Name::new("kit"))], [Some(kit); 2]);
     assert_eq!(world.resource::<Total<usize>>().0, 1);
