@@ -45,6 +45,7 @@
 //! | [`app`](topics::app) | Run them | [`App`], [`Plugin`], [`States`](trait@States), [`Settings`] |
 //! | [`time`](topics::time) | Count time, and draw random numbers | [`Time`], [`Timer`], [`Tween`], [`Random`] |
 //! | [`rollback`](topics::rollback) | Go back to an earlier tick | [`Snapshot`], [`World::checksum`] |
+//! | [`reflection`](topics::reflection) | Read, write and define types at run time | [`Reflected`], [`ComponentType`], [`DynamicQuery`] |
 //! | [`space`](topics::space) | Place things, and find neighbours | [`Transform`], [`SpatialGrid`], [`TileMap`] |
 //! | [`input`](topics::input) | Read input | [`Action`](trait@Action), [`Keyboard`], [`Mouse`], [`Replay`] |
 #![cfg_attr(feature = "serde", doc = "| [`save`](topics::save) | Save a game | [`SavedGame`], [`SavedTypes`] |")]
@@ -146,8 +147,8 @@ pub use values::math;
 // `no_inline` leaves each item one page, which is in its topic.
 #[doc(no_inline)]
 pub use topics::{
-    app::*, component::*, input::*, observer::*, query::*, relationship::*, rollback::*, save::*, schedule::*,
-    space::*, system::*, time::*, world::*,
+    app::*, component::*, input::*, observer::*, query::*, reflection::*, relationship::*, rollback::*, save::*,
+    schedule::*, space::*, system::*, time::*, world::*,
 };
 
 #[cfg(feature = "assets-core")]
@@ -253,6 +254,9 @@ pub mod __private {
     pub use crate::world::{
         BundleVisitor, Cleanup, EdgeRules, FieldVisitor, Fields, Hooks, IndexHooks, Lacking, LaneCutter, LaneCutterMut,
         Probe, Requirements, SnapshotInfo, Split, TrackingOff, TrackingOn, Unaligned, Whole, WorldCell, read_field,
+    };
+    pub use crate::world::{
+        CopyProof, FieldShape, Form, Parts, Shape, ShapeProbe, TypeName, Unreflected, VariantShape, assign,
     };
 }
 

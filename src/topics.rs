@@ -52,7 +52,8 @@ pub mod component {
 
     pub use crate::storage::BLOCK_ROWS;
     pub use crate::world::{Bundle, Component, Field, Gathered, Hook, Lanes, LanesMut, Mut, Ref, Tracked};
-    pub use stoa_derive::{Bundle, Component, Field};
+    pub use crate::world::{EntityBuilder, MapEntities};
+    pub use stoa_derive::{Bundle, Component, Field, MapEntities};
 }
 
 pub mod relationship {
@@ -76,7 +77,7 @@ pub mod relationship {
     //! ```
 
     pub use crate::query::{Inherited, Up};
-    pub use crate::world::{ChildOf, Key, Lookup, Members, Name, Related, Relation};
+    pub use crate::world::{ChildOf, Key, Lookup, Members, Name, OrderedKey, Related, Relation};
     pub use crate::world::{Edge, Edges, EdgesMut, IsA, Prefab};
     pub use stoa_derive::Edge;
 }
@@ -250,6 +251,28 @@ pub mod rollback {
     pub use crate::app::{Restored, Snapshot, SnapshotError, companions};
     pub use crate::world::{Checksum, Difference, Digest};
     pub use stoa_derive::Checksum;
+}
+
+pub mod reflection {
+    //! Components and resources for code that learns their types at run time: inspectors, editors and scripts.
+    //!
+    //! A [`ComponentType`] stands for a type, and a [`Reflected`] reads a value field by field. Every component and
+    //! resource can be read, and those that derive [`Reflect`](trait@Reflect) can be written with a [`Value`]. A
+    //! [`ComponentDescriptor`] defines a new component, and a [`DynamicQuery`] finds entities by any of these.
+    //!
+    //! ```
+    //! # use stoa::prelude::*;
+    //! let mut world = World::new();
+    //! let door = world.spawn(Transform::default());
+    //! let transform = world.component_type("Transform")?;
+    //! world.set_field(door, transform, "translation.x", 3)?;
+    //! assert_eq!(world.reflect(door, transform)?.get("translation.x")?.to_value(), stoa::Value::F32(3.0));
+    //! # Ok::<(), stoa::ReflectError>(())
+    //! ```
+
+    pub use crate::world::{ComponentDescriptor, ComponentType, DynamicQuery};
+    pub use crate::world::{Reflect, ReflectError, ReflectKind, Reflected, Value};
+    pub use stoa_derive::Reflect;
 }
 
 pub mod space {

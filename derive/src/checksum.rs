@@ -130,7 +130,7 @@ fn fed_type(input: &DeriveInput, syn::Field { ty, .. }: &syn::Field) -> Type {
     if is_packed(input) { parse_quote!(#stoa::__private::Unaligned<#ty>) } else { ty.clone() }
 }
 
-fn is_packed(input: &DeriveInput) -> bool {
+pub fn is_packed(input: &DeriveInput) -> bool {
     let reprs = input.attrs.iter().filter(|attribute| attribute.path().is_ident("repr"));
     reprs.filter_map(|repr| repr.meta.require_list().ok()).any(|list| list.tokens.to_string().contains("packed"))
 }

@@ -5,7 +5,7 @@ use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Data, DeriveInput, Error, Expr, Fields, Generics, Result, Token, Type};
 
-use crate::{bounded, checksum, implement, shareable, split, stoa, struct_fields};
+use crate::{bounded, checksum, implement, map_entities, reflect, shareable, split, stoa, struct_fields};
 
 #[derive(Default)]
 struct Options {
@@ -22,7 +22,7 @@ struct Options {
 }
 
 enum Index {
-    Key,
+    Key { ordered: bool },
     Relation { cascade: bool, acyclic: bool },
 }
 
@@ -77,7 +77,15 @@ impl Options {
             "key" | "relation" if self.index.is_some() => {
                 return Err(option.error("a component can be one key or one relation"));
             }
-            "key" => self.index = Some(Index::Key),
+            "key" => {
+                let ordered = option.input.peek(syn::token::Paren);
+                if ordered {
+                    option.parse_nested_meta(|inner| {
+                        if inner.path.is_ident("ordered") { Ok(()) } else { Err(inner.error("expected `ordered`")) }
+                    })?;
+                }
+                self.index = Some(Index::Key { ordered });
+            }
             "relation" => {
                 let (mut cascade, acyclic) = (false, option.input.peek(syn::token::Paren));
                 if acyclic {
@@ -129,9 +137,19 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     if options.transient {
         generics = bounded(input, generics, quote!(::core::default::Default));
     }
-    if let Some(Index::Key) = options.index {
+    if let Some(Index::Key { ordered }) = options.index {
         generics = bounded(input, generics, quote!(::core::hash::Hash + ::core::cmp::Eq + ::core::clone::Clone));
+        if ordered {
+            generics = bounded(input, generics, quote!(::core::cmp::Ord));
+        }
     }
+    let map_entities = map_entities::map_marked_fields(input, &mut generics)?.map(|body| {
+        quote! {
+            fn map_cloned_entities(__value: &mut Self, __map: &mut dyn ::core::ops::FnMut(#stoa::Entity) -> #stoa::Entity) {
+                #body
+            }
+        }
+    });
     let mut output = TokenStream::new();
     if options.soa {
         let fields;
@@ -143,9 +161,19 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     }
     let index = match options.index {
         None => None,
-        Some(Index::Key) => {
+        Some(Index::Key { ordered }) => {
             output.extend(implement(input, &generics, quote!(Key), quote! { const DERIVED: () = (); }));
-            Some(quote!(#private::IndexHooks::key::<Self>()))
+            if ordered {
+                output.extend(implement(
+                    input,
+                    &generics,
+                    quote!(OrderedKey),
+                    quote! { const DERIVED_ORDER: () = (); },
+                ));
+                Some(quote!(#private::IndexHooks::ordered_key::<Self>()))
+            } else {
+                Some(quote!(#private::IndexHooks::key::<Self>()))
+            }
         }
         Some(Index::Relation { cascade, acyclic }) => {
             output.extend(relation(input, &generics, cascade, acyclic)?);
@@ -164,6 +192,7 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let snapshot_info = checksum::snapshot_info(input, options.transient, optional(fresh));
     let sparse = options.sparse.then(|| quote! { const SPARSE: ::core::primitive::bool = true; });
     let shared = options.shared.then(|| quote! { const SHARED: ::core::primitive::bool = true; });
+    let shape = reflect::reflected_shape(input)?;
     let items = quote! {
         type Layout = #private::#layout;
         type Tracking = #private::#tracking;
@@ -178,6 +207,8 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
         }
 
         #snapshot_info
+        #shape
+        #map_entities
     };
     output.extend(implement(input, &generics, quote!(Component), items));
     Ok(output)

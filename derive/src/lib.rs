@@ -12,7 +12,9 @@ mod edge;
 mod entity_event;
 mod field;
 mod library_path;
+mod map_entities;
 mod query_data;
+mod reflect;
 mod split;
 mod stage;
 mod states;
@@ -26,7 +28,7 @@ use syn::{Data, DeriveInput, Error, Fields, Generics, Result, parse_quote};
 use crate::library_path::library_path;
 
 /// Implements `Component`.
-#[proc_macro_derive(Component, attributes(component, require))]
+#[proc_macro_derive(Component, attributes(component, entities, require))]
 pub fn derive_component(input: TokenStream) -> TokenStream {
     expand(input, component::derive)
 }
@@ -49,16 +51,28 @@ pub fn derive_checksum(input: TokenStream) -> TokenStream {
     expand(input, checksum::derive)
 }
 
+/// Implements `Reflect` for a struct or an enum.
+#[proc_macro_derive(Reflect, attributes(reflect))]
+pub fn derive_reflect(input: TokenStream) -> TokenStream {
+    expand(input, reflect::derive)
+}
+
+/// Implements `MapEntities` for a struct or an enum, by the fields that are marked `#[entities]`.
+#[proc_macro_derive(MapEntities, attributes(entities))]
+pub fn derive_map_entities(input: TokenStream) -> TokenStream {
+    expand(input, map_entities::derive)
+}
+
 /// Implements `Resource`.
 #[proc_macro_derive(Resource, attributes(resource))]
 pub fn derive_resource(input: TokenStream) -> TokenStream {
-    expand(input, |input| with_snapshot_info(input, "resource", quote!(Resource)))
+    expand(input, |input| with_snapshot_info(input, "resource", quote!(Resource), reflect::reflected_shape(input)?))
 }
 
 /// Implements `Event`.
 #[proc_macro_derive(Event, attributes(event))]
 pub fn derive_event(input: TokenStream) -> TokenStream {
-    expand(input, |input| with_snapshot_info(input, "event", quote!(Event)))
+    expand(input, |input| with_snapshot_info(input, "event", quote!(Event), quote!()))
 }
 
 /// Implements `Edge`.
@@ -140,11 +154,11 @@ fn implement(input: &DeriveInput, generics: &Generics, trait_name: Tokens, items
     }
 }
 
-/// An impl of a trait that says only how snapshots treat the type.
-fn with_snapshot_info(input: &DeriveInput, attribute: &str, trait_name: Tokens) -> Result<Tokens> {
+/// An impl of a trait that says how snapshots treat the type, and has `items`.
+fn with_snapshot_info(input: &DeriveInput, attribute: &str, trait_name: Tokens, items: Tokens) -> Result<Tokens> {
     let snapshot_info =
         checksum::snapshot_info(input, checksum::is_transient(input, attribute)?, quote!(::core::option::Option::None));
-    Ok(implement(input, &shareable(input), trait_name, snapshot_info))
+    Ok(implement(input, &shareable(input), trait_name, quote!(#snapshot_info #items)))
 }
 
 /// The type's generics, with the bounds that anything in a world needs.

@@ -6,7 +6,7 @@ use std::fmt::Debug;
 use stoa_derive::Component;
 
 use crate::schedule::{Res, Stage};
-use crate::world::{Checksum, Digest, Resource, SnapshotInfo};
+use crate::world::{Checksum, Digest, Form, Resource, Shape, SnapshotInfo, Value};
 
 /// The scenes or modes of a game, of which it is in exactly one. Derive it for a fieldless enum.
 ///
@@ -72,6 +72,14 @@ impl<S: States> Resource for State<S> {
     const SNAPSHOT_INFO: SnapshotInfo<Self> = SnapshotInfo::cloned("State", S::TRANSIENT, |state, digest| {
         (S::name_of(&state.current), state.previous.as_ref().map(S::name_of)).feed(digest);
     });
+
+    /// It reads as the name of the current state.
+    const REFLECTED_SHAPE: &'static Shape = &Shape {
+        form: Form::Scalar(|state| {
+            state.downcast_ref::<Self>().map_or(Value::Opaque, |it| S::name_of(&it.current).into())
+        }),
+        ..Shape::opaque::<Self>()
+    };
 }
 
 impl<S: States> State<S> {

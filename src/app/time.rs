@@ -20,7 +20,8 @@ use crate::world::{Checksum, Digest, Pace, World};
 /// assert_eq!((time.real().delta().as_millis(), time.scaled().delta().as_millis()), (100, 50));
 /// assert_eq!(time.fixed().steps(), 3);
 /// ```
-#[derive(stoa_derive::Checksum, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(stoa_derive::Checksum, stoa_derive::Reflect, Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[reflect(read_only)]
 pub struct Clock {
     delta: Duration,
     elapsed: Duration,

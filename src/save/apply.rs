@@ -161,7 +161,8 @@ impl<'a> Load<'a> {
 
     fn spawn(&mut self, world: &mut World) {
         let Self { game, contents, ids, types } = self;
-        let components = Vec::from_iter(types.components.entries.iter().map(|kind| (kind.methods.register)(world)));
+        let components =
+            Vec::from_iter(types.components.entries.iter().map(|kind| world.register_component_type(kind.methods.ty)));
         let mut arrival = Arrival::record_values(world, types, contents);
         let mut panics = FirstPanic::default();
         panics.catch(|| {

@@ -59,7 +59,7 @@ impl Contents {
             resources: types.resources.entries.iter().map(|_| None).collect(),
             absent: vec![false; types.resources.entries.len()],
             entities,
-            columns: types.components.entries.iter().map(|kind| (kind.methods.new_column)()).collect(),
+            columns: types.components.entries.iter().map(|kind| (kind.methods.new_column)(kind.methods.ty)).collect(),
             complete: vec![false; types.components.entries.len()],
             cells: Vec::new(),
             without: Vec::new(),

@@ -6,7 +6,7 @@
 
 use super::binary::Fingerprinter;
 use super::contents::{ComponentSlot, Contents};
-use super::types::ComponentType;
+use super::types::ComponentCodec;
 use super::{SavedGame, SavedTypes, read, with_assets_of};
 use crate::storage::{ComponentId, Entity, HashMap, TableId};
 use crate::world::{Components, IndexHooks, World};
@@ -97,9 +97,9 @@ impl<'a> Arrival<'a> {
 
     fn changed_cells(&mut self, world: &World, contents: &Contents) -> Vec<ComponentSlot> {
         let changed = self.cells.iter().filter(|&&(cell, before)| {
-            let ComponentType { with_value, .. } = self.types.components.entries[cell.column as usize].methods;
+            let ComponentCodec { ty, with_value, .. } = self.types.components.entries[cell.column as usize].methods;
             let (entity, mut now) = (contents.entities[cell.entity as usize], None);
-            with_value(world, entity, &mut |value| now = Some(self.fingerprinter.of(value)));
+            with_value(world, entity, ty, &mut |value| now = Some(self.fingerprinter.of(value)));
             now != Some(before) && world.contains(entity)
         });
         changed.map(|&(cell, _)| cell).collect()

@@ -13,12 +13,14 @@ mod apply;
 mod binary;
 mod checkpoint;
 mod contents;
+mod defined;
 mod edges;
 #[cfg(feature = "assets-core")]
 mod handles;
 mod hooks;
 mod read;
 mod references;
+mod reflected;
 mod states;
 mod text;
 mod types;

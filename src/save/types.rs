@@ -18,7 +18,9 @@ use crate::app::{App, DespawnOnExit, States};
 use crate::space::{GlobalTransform, Transform};
 use crate::storage::{ComponentId, Entity, HashMap};
 use crate::values::Random;
-use crate::world::{ChildOf, Component, Disabled, IndexHooks, IsA, Name, Prefab, Resource, ResourceId, World};
+use crate::world::{
+    ChildOf, Component, ComponentType, Disabled, IndexHooks, IsA, Name, Prefab, Resource, ResourceId, World,
+};
 
 /// The types that go into a [`SavedGame`](crate::SavedGame), each under a name that stays when the type is
 /// renamed or moved. [`App::saved_types`] has it.
@@ -43,7 +45,7 @@ use crate::world::{ChildOf, Component, Disabled, IndexHooks, IsA, Name, Prefab, 
 #[derive(Resource, Clone)]
 #[resource(transient)]
 pub struct SavedTypes {
-    pub(super) components: Registry<ComponentType>,
+    pub(super) components: Registry<ComponentCodec>,
     pub(super) resources: Registry<SingletonType<dyn LoadedResource>>,
     pub(super) states: Registry<SingletonType<dyn LoadedState>>,
     pub(super) edges: Registry<SingletonType<dyn LoadedEdges>>,
@@ -65,11 +67,10 @@ impl SavedTypes {
 
     #[track_caller]
     fn add_component<T: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
-        let methods = ComponentType {
-            find: |world| world.components().id::<T>(),
-            register: World::register_component::<T>,
-            with_value: |world, entity, callback| world.get::<T>(entity).iter().for_each(|value| callback(&**value)),
-            new_column: || Box::new(TypedColumn::<T>::default()),
+        let methods = ComponentCodec {
+            ty: ComponentType::of::<T>(),
+            with_value: |world, entity, _, callback| world.get::<T>(entity).iter().for_each(|value| callback(&**value)),
+            new_column: |_| Box::new(TypedColumn::<T>::default()),
             index: T::HOOKS.index,
         };
         self.components.add::<T>(name, methods);
@@ -126,12 +127,14 @@ impl SavedTypes {
         self.skipped.iter().filter_map(|(_, find)| find(world)).collect()
     }
 
-    pub(super) fn skips(&self, kind: &Registration<ComponentType>) -> bool {
+    pub(super) fn skips(&self, kind: &Registration<ComponentCodec>) -> bool {
         self.skipped.iter().any(|(type_id, _)| *type_id == kind.type_id)
     }
 
     pub(super) fn of(world: &World) -> Cow<'_, Self> {
-        world.get_resource().map_or_else(|| Cow::Owned(Self::default()), Cow::Borrowed)
+        let mut types = world.get_resource().map_or_else(|| Cow::Owned(Self::default()), Cow::Borrowed);
+        Self::add_defined(&mut types, world);
+        types
     }
 }
 
@@ -167,12 +170,11 @@ type FindComponent = fn(&World) -> Option<ComponentId>;
 type ValueCallback<'a> = &'a mut dyn FnMut(&dyn erased_serde::Serialize);
 
 #[derive(Clone)]
-pub struct ComponentType {
-    pub find: FindComponent,
-    pub register: fn(&mut World) -> ComponentId,
+pub struct ComponentCodec {
+    pub ty: ComponentType,
     /// By callback, because a split component is gathered into a local.
-    pub with_value: fn(&World, Entity, ValueCallback<'_>),
-    pub new_column: fn() -> Box<dyn LoadedColumn>,
+    pub with_value: fn(&World, Entity, ComponentType, ValueCallback<'_>),
+    pub new_column: fn(ComponentType) -> Box<dyn LoadedColumn>,
     pub index: Option<IndexHooks>,
 }
 
@@ -228,6 +230,12 @@ impl<M> Registry<M> {
 
     pub fn of_type(&self, type_id: TypeId) -> Option<&Registration<M>> {
         self.entries.iter().find(|entry| entry.type_id == type_id)
+    }
+
+    /// Adds a component that has no Rust type, under a name that nothing else can have.
+    pub fn add_defined(&mut self, name: &'static str, methods: M) {
+        self.positions.insert(name, self.entries.len());
+        self.entries.push(Registration { name, methods, type_id: TypeId::of::<ComponentType>(), type_name: name });
     }
 
     #[track_caller]

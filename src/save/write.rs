@@ -6,7 +6,7 @@ use serde::ser::{Error as _, SerializeMap, SerializeStruct};
 use serde::{Serialize, Serializer};
 
 use super::references::{EntityNumbering, SAVING, with_context};
-use super::types::{ComponentType, Registration, Registry, SingletonType};
+use super::types::{ComponentCodec, Registration, Registry, SingletonType};
 use super::{FORMAT, SavedGame, SavedTypes, binary, read, text, with_assets_of};
 use crate::app::Time;
 use crate::file::FileError;
@@ -116,7 +116,7 @@ impl Serialize for NamedValue<'_> {
     }
 }
 
-type RegisteredComponent = Registration<ComponentType>;
+type RegisteredComponent = Registration<ComponentCodec>;
 
 /// Cuts a table into runs of rows that have the same sparse components.
 fn alike_rows(table: &Table) -> impl Iterator<Item = Range<usize>> {
@@ -139,7 +139,8 @@ impl<'w> SavedTable<'w> {
     fn new(world: &World, types: &'w SavedTypes, table: &'w Table, rows: Range<usize>) -> Result<Self, FileError> {
         let (row, entities) = (rows.start, &table.entities()[rows]);
         let skipped = types.skipped_in(world);
-        let kinds = types.components.entries.iter().filter_map(|kind| Some(((kind.methods.find)(world)?, kind)));
+        let kinds =
+            types.components.entries.iter().filter_map(|kind| Some((world.components().find(kind.methods.ty)?, kind)));
         let mut required = Vec::from_iter(table.components_at(row));
         world.components().add_required(&mut required);
         let lacking = kinds.clone().filter(|(id, _)| required.contains(id) && !table.has_at(*id, row));
@@ -244,7 +245,7 @@ impl Serialize for SerializeComponent<'_> {
         let (&SerializeEntity { entities, entity, .. }, RegisteredComponent { name, methods, .. }) =
             (self.row, self.kind);
         let (mut serializer, mut outcome) = (Some(serializer), None);
-        (methods.with_value)(entities.world, entity, &mut |value| {
+        (methods.with_value)(entities.world, entity, methods.ty, &mut |value| {
             outcome = serializer.take().map(|to| value.serialize(to))
         });
         let outcome = outcome.expect("the entity's table has the component");

@@ -19,7 +19,7 @@ use crate::world::{Checksum, Digest};
 /// app.add_systems(FixedUpdate, spin).tick();
 /// assert_eq!(app.world().get::<Transform>(wheel).unwrap().rotation, 0.1);
 /// ```
-#[derive(stoa_derive::Checksum, Component, Clone, Copy, Debug, PartialEq)]
+#[derive(stoa_derive::Checksum, Component, stoa_derive::Reflect, Clone, Copy, Debug, PartialEq)]
 #[component(soa)]
 #[require(GlobalTransform)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(default, deny_unknown_fields))]

@@ -1,5 +1,5 @@
 use std::alloc::Layout;
-use std::any::TypeId;
+use std::any::{Any, TypeId};
 use std::ops::Range;
 
 use super::{BorrowFlag, FirstPanic};
@@ -20,12 +20,14 @@ pub struct FieldInfo {
     pub(crate) offset: usize,
     pub(crate) layout: Layout,
     pub(crate) type_id: TypeId,
+    /// Gives the address of an item its type.
+    pub(crate) as_any: fn(*mut u8) -> *mut dyn Any,
 }
 
 impl FieldInfo {
     /// An `F` that starts `offset` bytes into its component.
     pub const fn new<F: 'static>(offset: usize) -> Self {
-        Self { offset, layout: Layout::new::<F>(), type_id: TypeId::of::<F>() }
+        Self { offset, layout: Layout::new::<F>(), type_id: TypeId::of::<F>(), as_any: |item| item as *mut F }
     }
 }
 

@@ -9,7 +9,7 @@ use stoa_derive::Field;
 /// let faded = Color { alpha: 128, ..orange };
 /// assert_eq!(faded, Color::rgba(255, 165, 0, 128));
 /// ```
-#[derive(Field, Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
+#[derive(Field, stoa_derive::Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash, Pod, Zeroable)]
 #[repr(C)]
 #[expect(missing_docs, reason = "the names say it all")]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]

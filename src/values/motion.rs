@@ -60,7 +60,7 @@ lerp!(f32: f32::abs, Vec2: Vec2::length, Vec3: Vec3::length, Vec4: super::math::
 /// # use stoa::prelude::*;
 /// assert_eq!([Ease::In, Ease::Linear, Ease::Out].map(|ease| ease.at(0.5)), [0.125, 0.5, 0.875]);
 /// ```
-#[derive(stoa_derive::Field, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+#[derive(stoa_derive::Field, stoa_derive::Reflect, Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Ease {
@@ -108,8 +108,9 @@ impl Ease {
 /// assert_eq!(radius.tick(Duration::from_secs(5)), 90.0);
 /// assert!(radius.is_finished());
 /// ```
-#[derive(stoa_derive::Checksum, Clone, Copy, Debug, PartialEq)]
+#[derive(stoa_derive::Checksum, stoa_derive::Reflect, Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(read_only)]
 pub struct Tween<T> {
     from: T,
     to: T,
@@ -173,8 +174,9 @@ impl<T: Lerp> Tween<T> {
 /// # App::new().add_systems(Update, glide).tick();
 /// assert_eq!(GLIDE.step(0.0, 100.0, 1.0), 100.0);
 /// ```
-#[derive(stoa_derive::Field, Clone, Copy, Debug, PartialEq)]
+#[derive(stoa_derive::Field, stoa_derive::Reflect, Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(read_only)]
 pub struct Follow {
     rate: f32,
     snap_distance: f32,

@@ -28,8 +28,9 @@ use crate::storage::Entity;
 /// assert_eq!(heading_with(42), heading_with(42));
 /// assert_ne!(heading_with(42), heading_with(43));
 /// ```
-#[derive(stoa_derive::Field, Resource, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(stoa_derive::Field, Resource, stoa_derive::Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(read_only)]
 pub struct Random {
     key: u64,
     #[cfg_attr(feature = "serde", serde(default))]
@@ -83,8 +84,9 @@ impl Random {
 /// assert!((1..=6).contains(&roll) && heading.is_normalized());
 /// assert_eq!(Random::new(7).rng().range(1..7), roll);
 /// ```
-#[derive(stoa_derive::Checksum, Clone, Debug, PartialEq, Eq)]
+#[derive(stoa_derive::Checksum, stoa_derive::Reflect, Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+#[reflect(read_only)]
 pub struct Rng(u64);
 
 impl Rng {

@@ -8,7 +8,7 @@ use glam::Vec2;
 /// assert!(pitch.contains([100.0, 30.0]) && !pitch.grown(-5.0).contains([100.0, 30.0]));
 /// assert_eq!(pitch.clamp([120.0, 30.0]), Vec2::new(100.0, 30.0));
 /// ```
-#[derive(stoa_derive::Field, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(stoa_derive::Field, stoa_derive::Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Rect {
     /// The top left corner.

@@ -22,8 +22,9 @@ use std::time::Duration;
 /// assert!(app.world().is_empty());
 /// # Ok::<(), RunError>(())
 /// ```
-#[derive(stoa_derive::Field, Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(stoa_derive::Field, stoa_derive::Reflect, Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[reflect(read_only)]
 pub struct Timer {
     duration: Duration,
     repeats: bool,

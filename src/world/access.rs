@@ -39,6 +39,12 @@ impl World {
         self.components.register::<T>()
     }
 
+    /// # Panics
+    /// If it was defined in another world, and this one has a different component of that name.
+    pub(crate) fn register_component_type(&mut self, ty: super::ComponentType) -> ComponentId {
+        self.components.register_type(ty).unwrap_or_else(|error| panic!("{error}"))
+    }
+
     #[inline]
     pub(crate) fn now(&self) -> Now {
         self.now

@@ -9,6 +9,7 @@
 mod access;
 mod busy;
 mod cell;
+mod copy_proof;
 mod error;
 #[cfg(feature = "render-core")]
 mod field_ref;
@@ -18,6 +19,8 @@ mod stats;
 
 // Each of these imports only from those before it.
 mod checksum;
+
+mod reflect;
 
 mod component;
 
@@ -39,6 +42,8 @@ mod prefab;
 
 mod snapshot;
 
+mod dynamic;
+
 use std::fmt;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
@@ -53,10 +58,13 @@ pub(crate) use component::{
     ColumnReader, ColumnWriter, Components, Layout, ResolvedColumn, Tracking, WriterBuffer, WriterChanges, set_if_neq,
 };
 pub use component::{
-    Component, CopyProof, Cosmetic, Disabled, Field, FieldVisitor, Fields, Gathered, Hook, Hooks, IndexHooks, Lacking,
-    LaneCutter, LaneCutterMut, Lanes, LanesMut, Mut, Prefab, Probe, Ref, Requirements, SnapshotInfo, Split, Tracked,
-    TrackingOff, TrackingOn, Whole, read_field,
+    Component, Cosmetic, Disabled, Field, FieldVisitor, Fields, Gathered, Hook, Hooks, IndexHooks, Lacking, LaneCutter,
+    LaneCutterMut, Lanes, LanesMut, Mut, Prefab, Probe, Ref, Requirements, SnapshotInfo, Split, Tracked, TrackingOff,
+    TrackingOn, Whole, read_field,
 };
+pub use component::{ComponentDescriptor, ComponentType};
+pub use copy_proof::CopyProof;
+pub use dynamic::DynamicQuery;
 pub use error::EntityError;
 pub use events::{EntityEvent, Event, EventTargeting};
 pub(crate) use events::{EventQueue, Pace};
@@ -64,9 +72,13 @@ pub(crate) use events::{EventQueue, Pace};
 pub use field_ref::FieldRef;
 pub use graph::{Cleanup, Edge, EdgeRules, Edges, EdgesMut};
 pub(crate) use graph::{EdgeData, GraphId};
-pub use index::{ChildOf, Key, Lookup, Members, Name, Related, Relation};
+pub use index::{ChildOf, Key, Lookup, Members, Name, OrderedKey, Related, Relation};
 pub(crate) use observation::{AnyStoredSystems, Moment};
 pub use prefab::{Ancestry, IsA};
+pub use reflect::{
+    FieldShape, Form, MapEntities, Parts, Reflect, ReflectError, ReflectKind, Reflected, Shape, ShapeProbe, TypeName,
+    Unreflected, Value, VariantShape, assign,
+};
 pub use resource::Resource;
 pub(crate) use resource::{ResourceId, absent_resource};
 pub use snapshot::Difference;
@@ -74,6 +86,7 @@ pub(crate) use snapshot::WorldSnapshot;
 pub use stats::TableStats;
 pub(crate) use stats::short_name;
 use structure::Edit;
+pub use structure::EntityBuilder;
 #[cfg(feature = "serde")]
 pub(crate) use structure::{ReservedIds, StagedEntity};
 #[cfg(feature = "serde")]

@@ -4,6 +4,7 @@
 mod checkpoints;
 mod meter;
 mod observers;
+mod reflection;
 mod relations;
 mod scheduling;
 mod snapshots;

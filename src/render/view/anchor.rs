@@ -6,7 +6,7 @@ use glam::Vec2;
 /// # use stoa::prelude::*;
 /// assert_eq!(Anchor::BOTTOM.of([800.0, 600.0]), Vec2::new(400.0, 600.0));
 /// ```
-#[derive(stoa_derive::Checksum, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(stoa_derive::Checksum, stoa_derive::Reflect, Clone, Copy, Debug, Default, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Anchor(pub Vec2);
 

@@ -18,7 +18,7 @@ impl Members {
 
 pub fn write(world: &World, types: &CheckpointTypes, output: &mut Output) -> Result {
     let indexed = types.components.entries.iter().filter_map(|entry| {
-        let (index, component) = (entry.methods.index?, (entry.methods.find)(world)?);
+        let (index, component) = (entry.methods.index?, world.components().find(entry.methods.ty)?);
         let members = Vec::from_iter(world.simulation_tables().flat_map(|table| table.entities_with(component)));
         (!members.is_empty()).then_some((entry.name, index, members))
     });
@@ -41,7 +41,9 @@ pub fn read(
         input.list("indexes", |input| Ok((input.string()?, ids::read(input)?)))?.into_iter().collect();
     let mut indexes = Vec::new();
     for entry in &types.components.entries {
-        let Some((index, component)) = entry.methods.index.zip((entry.methods.find)(world)) else { continue };
+        let Some((index, component)) = entry.methods.index.zip(world.components().find(entry.methods.ty)) else {
+            continue;
+        };
         let members = listed.remove(entry.name).unwrap_or_default();
         let distinct: HashMap<_, _> = members.iter().map(|&member| (member, ())).collect();
         let are_all_there = [members.len(), distinct.len()] == [snapshot.count_with(component); 2];

@@ -213,7 +213,7 @@ pub fn read(
         Ok((entry.methods.read)(world, snapshot, input).map_err(|error| format!("`{}`: {error}", entry.name))?)
     })?;
     input.list("logs of removals", |input| {
-        let component = (types.components.get(input.string()?)?.methods.register)(world);
+        let component = world.register_component_type(types.components.get(input.string()?)?.methods.ty);
         input.value::<PendingEvents<Entity>>().map(|pending| snapshot.events.insert_removals(world, component, pending))
     })?;
     Ok(states)

@@ -10,9 +10,10 @@ use serde::de::DeserializeOwned;
 use super::stream::{Input, Output};
 use super::types::CheckpointTypes;
 use super::{FORMAT, Result, ids, unnamed};
+use crate::save::defined::SavedFields;
 use crate::save::types::Registration;
 use crate::storage::{ComponentId, Entity, HashMap, TableId, Tick};
-use crate::world::{Component, IndexHooks, TableBuilder, TablesBuilder, World};
+use crate::world::{Component, ComponentType, IndexHooks, TableBuilder, TablesBuilder, World};
 
 const MAX_TABLES: usize = 1 << 20;
 
@@ -22,25 +23,25 @@ const SPARSE_MARK: &str = "stoa::sparse";
 /// What a checkpoint needs to know of a component's type.
 #[derive(Clone, Copy)]
 pub struct ColumnCodec {
-    pub find: fn(&World) -> Option<ComponentId>,
-    pub register: fn(&mut World) -> ComponentId,
+    pub ty: ComponentType,
     pub index: Option<IndexHooks>,
     /// `None` if it is transient, and so has no values here.
     values: Option<(WriteColumn, ReadColumn)>,
 }
 
-type WriteColumn = fn(&World, TableId, &mut Output) -> Result;
+type WriteColumn = fn(&World, TableId, ComponentType, &mut Output) -> Result;
 
 /// If the component is a relation, it adds the target of each row to the list.
-type ReadColumn = fn(&mut TableBuilder<'_>, &mut Input<'_, '_>, &mut Vec<(Entity, bool)>) -> Result;
+type ReadColumn = fn(&mut TableBuilder<'_>, ComponentType, &mut Input<'_, '_>, &mut Vec<(Entity, bool)>) -> Result;
 
 /// For each source of one relation, its target and whether it cascades.
 pub type Targets = HashMap<Entity, (Entity, bool)>;
 
 impl ColumnCodec {
     pub fn of<T: Component + Serialize + DeserializeOwned>() -> Self {
-        let write: WriteColumn = |world, table, output| world.try_for_each_in(table, |value: &T| output.value(value));
-        let read: ReadColumn = |table, input, targets| {
+        let write: WriteColumn =
+            |world, table, _, output| world.try_for_each_in(table, |value: &T| output.value(value));
+        let read: ReadColumn = |table, _, input, targets| {
             table.fill(|| {
                 let value: T = input.value()?;
                 targets.extend(T::HOOKS.index.and_then(|index| (index.target)(&value as &dyn Any)));
@@ -51,8 +52,18 @@ impl ColumnCodec {
     }
 
     pub fn without_values<T: Component>() -> Self {
-        let find = |world: &World| world.components().id::<T>();
-        Self { find, register: World::register_component::<T>, index: T::HOOKS.index, values: None }
+        Self { ty: ComponentType::of::<T>(), index: T::HOOKS.index, values: None }
+    }
+
+    pub fn of_defined(ty: ComponentType) -> Self {
+        let write: WriteColumn = |world, table, ty, output| {
+            let mut values =
+                world.tables()[table].entities().iter().filter_map(|&entity| world.reflect(entity, ty).ok());
+            values.try_for_each(|value| output.value(&SavedFields::of(value)))
+        };
+        let read: ReadColumn =
+            |table, ty, input, _| table.fill_defined(ty, || input.value().map(SavedFields::into_value));
+        Self { ty, index: None, values: Some((write, read)) }
     }
 }
 
@@ -63,7 +74,12 @@ pub fn expected_len(world: &World) -> usize {
 
 /// The named components that the world knows, by id.
 pub fn named<'t>(world: &World, types: &'t CheckpointTypes) -> HashMap<ComponentId, &'t Registration<ColumnCodec>> {
-    types.components.entries.iter().filter_map(|entry| Some(((entry.methods.find)(world)?, entry))).collect()
+    types
+        .components
+        .entries
+        .iter()
+        .filter_map(|entry| Some((world.components().find(entry.methods.ty)?, entry)))
+        .collect()
 }
 
 pub fn unnamed_component(world: &World, component: ComponentId) -> crate::save::binary::CodecError {
@@ -95,7 +111,7 @@ pub fn write(world: &World, types: &CheckpointTypes, output: &mut Output) -> Res
             }
             output.value(&methods.values.is_some())?;
             if let Some((write, _)) = methods.values {
-                write(world, id, output).map_err(|error| format!("`{name}`: {error}"))?;
+                write(world, id, methods.ty, output).map_err(|error| format!("`{name}`: {error}"))?;
             }
             let is_tracked = world.components()[component].column.tracked;
             write_ticks(is_tracked.then(|| world.ticks_in(id, component)).into_iter().flatten(), output);
@@ -117,7 +133,7 @@ pub fn read(
         let mark = names.iter().position(|&name| name == SPARSE_MARK);
         let first_sparse = mark.inspect(|&mark| _ = names.remove(mark)).unwrap_or(names.len());
         let entries = names.into_iter().map(|name| types.components.get(name)).collect::<Result<Vec<_>>>()?;
-        let set = Vec::from_iter(entries.iter().map(|entry| builder.register(entry.methods.register)));
+        let set = Vec::from_iter(entries.iter().map(|entry| builder.register(entry.methods.ty)));
         let entities = ids::read(input)?;
         let has_index = entries.iter().any(|entry| entry.methods.index.is_some());
         let sources = if has_index { entities.clone() } else { Vec::new() };
@@ -130,7 +146,7 @@ pub fn read(
                 let mut targets = Vec::new();
                 match (input.value()?, methods.values) {
                     (true, Some((_, read))) => {
-                        read(table, input, &mut targets).map_err(|error| format!("`{name}`: {error}"))?
+                        read(table, methods.ty, input, &mut targets).map_err(|error| format!("`{name}`: {error}"))?
                     }
                     (false, None) => {}
                     _ => {

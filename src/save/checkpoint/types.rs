@@ -15,7 +15,7 @@ use crate::save::SavedTypes;
 use crate::save::types::{Registry, intern, unreserved};
 use crate::storage::Entity;
 use crate::values::Timer;
-use crate::world::{Component, Edge, Event, Graph, Resource};
+use crate::world::{Component, ComponentType, Edge, Event, Graph, Resource};
 
 #[derive(Clone)]
 pub struct CheckpointTypes {
@@ -73,6 +73,10 @@ impl CheckpointTypes {
     #[track_caller]
     pub fn add_component<T: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) {
         self.components.add::<T>(name, ColumnCodec::of::<T>());
+    }
+
+    pub fn add_defined(&mut self, name: &'static str, ty: ComponentType) {
+        self.components.add_defined(name, ColumnCodec::of_defined(ty));
     }
 
     #[track_caller]

@@ -9,6 +9,7 @@
 
 mod bulk;
 mod copy;
+mod fields;
 mod moves;
 mod rows;
 mod side;

@@ -28,7 +28,7 @@ use crate::storage::{ComponentId, Realm};
 ///
 /// # Safety
 /// Derive this. `visit` must list the same components every time, each with the offset at which a
-/// value owns it, none overlapping.
+/// value owns it, none overlapping. They must be all that a value has, so that one can be made of them.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` is neither a component nor a bundle",
     note = "add `#[derive(Component)]` or `#[derive(Bundle)]` to `{Self}`"

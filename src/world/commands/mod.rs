@@ -3,6 +3,7 @@
 //! A [`CommandQueue`] holds [operations] of any type. Before it applies them, the [linker] chains those that can share
 //! one move.
 
+mod built;
 mod flush;
 mod linker;
 mod operations;
@@ -181,6 +182,11 @@ macro_rules! shared_commands {
             #[inline]
             pub fn remove<T: Component>(&mut self, entity: Entity) {
                 self.queue.push(Remove::<T>(entity, std::marker::PhantomData));
+            }
+
+            /// Queues [`World::remove_bundle`].
+            pub fn remove_bundle<B: Bundle>(&mut self, entity: Entity) {
+                self.queue.attempt(move |world| world.remove_bundle::<B>(entity));
             }
 
             /// Queues anything else, such as a change to all that match a query.

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use super::{ColumnReader, Component};
+use super::{ColumnReader, Component, Definition};
 use crate::storage::{Column, ComponentId, Table, Version};
 use crate::world::{Checksum, Digest};
 
@@ -11,7 +11,14 @@ pub struct ColumnMethods {
     pub copy: CopyMethod,
     pub name: &'static str,
     pub coverage: &'static [(&'static str, bool)],
-    feed: unsafe fn(&Table, ComponentId, Range<usize>, &mut Digest),
+    feed: FeedColumn,
+}
+
+#[derive(Clone, Copy)]
+enum FeedColumn {
+    /// [`feed`], for some type.
+    Rust(unsafe fn(&Table, ComponentId, Range<usize>, &mut Digest)),
+    Defined(&'static Definition),
 }
 
 /// How values get into a snapshot and out of it.
@@ -36,7 +43,12 @@ impl ColumnMethods {
             (None, None, Some(_)) => CopyMethod::Cloned(fill::<T>),
             (None, None, None) => CopyMethod::Impossible,
         };
-        Self { copy, name: snapshot_info.name, coverage: snapshot_info.coverage, feed: feed::<T> }
+        Self { copy, name: snapshot_info.name, coverage: snapshot_info.coverage, feed: FeedColumn::Rust(feed::<T>) }
+    }
+
+    pub(super) fn of_defined(definition: &'static Definition) -> Self {
+        let (copy, name) = (definition.copy_method(), definition.column.name);
+        Self { copy, name, coverage: &[], feed: FeedColumn::Defined(definition) }
     }
 
     pub fn can_be_saved(&self) -> bool {
@@ -54,7 +66,12 @@ impl ColumnMethods {
     pub unsafe fn checksum(&self, table: &Table, column: &Column, rows: Range<usize>) -> u64 {
         assert!(rows.end <= table.len());
         // SAFETY: `feed` is for the column's type, the table has no writer, and the rows are in use.
-        Digest::made_by(|digest| unsafe { (self.feed)(table, column.component, rows, digest) })
+        Digest::made_by(|digest| unsafe {
+            match self.feed {
+                FeedColumn::Rust(feed) => feed(table, column.component, rows, digest),
+                FeedColumn::Defined(definition) => definition.feed(table, column.component, rows, digest),
+            }
+        })
     }
 }
 

@@ -3,6 +3,9 @@
 //! A component's [`Layout`] says how its values are spread over lanes: whole, or split by field.
 
 mod column;
+mod component_type;
+mod definition;
+mod descriptor;
 mod field;
 mod hooks;
 mod layout;
@@ -17,6 +20,10 @@ mod stamp;
 mod tracking;
 
 pub(crate) use column::{ColumnReader, ColumnWriter, ResolvedColumn, WriterBuffer, WriterChanges};
+pub use component_type::ComponentType;
+pub(super) use component_type::Origin;
+use definition::Definition;
+pub use descriptor::ComponentDescriptor;
 pub use field::Field;
 pub(crate) use hooks::Observed;
 pub use hooks::{Hook, Hooks, IndexHooks};
@@ -29,11 +36,14 @@ pub(crate) use refs::set_if_neq;
 pub use refs::{Lanes, LanesMut, Mut, Ref};
 pub(crate) use registry::Components;
 pub use registry::Requirements;
-pub use snapshot_info::{CopyProof, Lacking, Probe, SnapshotInfo};
+pub use snapshot_info::{Lacking, Probe, SnapshotInfo};
 pub use split::{FieldVisitor, Fields, Gathered, LaneCutter, LaneCutterMut, Split, read_field};
 pub(super) use staged::StagedValues;
 pub(crate) use tracking::Tracking;
 pub use tracking::{Tracked, TrackingOff, TrackingOn};
+
+use super::Shape;
+use crate::storage::Entity;
 
 /// Data that an entity can have. Derive it.
 ///
@@ -44,11 +54,13 @@ pub use tracking::{Tracked, TrackingOff, TrackingOn};
 /// | `#[component(track)]` | Allows the [`Added`](crate::Added) and [`Changed`](crate::Changed) filters |
 /// | `#[component(on_add = f, on_remove = g)]` | Calls a function with a [`Hook`](crate::Hook) |
 /// | `#[component(key)]` | Lets [`World::find`](crate::World::find) look entities up by this value |
+/// | `#[component(key(ordered))]` | Makes it an [`OrderedKey`](crate::OrderedKey), which can also be searched by range |
 /// | `#[component(relation)]`, `relation(cascade)`, `relation(acyclic)` | Makes it a [`Relation`](crate::Relation) |
 /// | `#[component(shared)]` | The instances of a [`Prefab`] get no copy, and read the prefab's through [`Inherited`](crate::Inherited) |
 /// | `#[component(clone)]` | Makes a generic type a component only where it is `Clone`, so that it can be cloned |
 /// | `#[component(transient)]` | Leaves its values out of snapshots and checksums. An entity keeps its own through a restore, or else gets the `Default` |
 /// | `#[require(A, B = value)]` | Adds `A::default()` and `value` with it, unless the entity has them |
+/// | `#[entities]`, on a field | Points the ids in it at the copies when a tree is cloned: see [`MapEntities`](trait@crate::MapEntities) |
 ///
 /// A type with no fields is a tag, and takes no memory.
 ///
@@ -96,6 +108,12 @@ pub trait Component: Send + Sync + Sized + 'static {
 
     #[doc(hidden)]
     const SNAPSHOT_INFO: SnapshotInfo<Self>;
+
+    #[doc(hidden)]
+    const REFLECTED_SHAPE: &'static Shape = &Shape::opaque::<Self>();
+
+    #[doc(hidden)]
+    fn map_cloned_entities(_value: &mut Self, _map: &mut dyn FnMut(Entity) -> Entity) {}
 }
 
 /// Marks an entity that is only for show: a particle, a damage number, part of the HUD.
@@ -110,7 +128,7 @@ pub trait Component: Send + Sync + Sized + 'static {
 /// let mut world = World::new();
 /// assert!(world.spawn((Cosmetic, Spark)).is_cosmetic());
 /// ```
-#[derive(stoa_derive::Component, Clone, Copy, Debug, Default)]
+#[derive(stoa_derive::Component, stoa_derive::Reflect, Clone, Copy, Debug, Default)]
 pub struct Cosmetic;
 
 /// Hides an entity from every query that does not name this component.
@@ -126,6 +144,6 @@ pub struct Cosmetic;
 /// assert_eq!(world.query::<&Enemy>().count(), 0);
 /// assert_eq!(world.query::<(&Enemy, Has<Disabled>)>().count(), 1);
 /// ```
-#[derive(stoa_derive::Component, Clone, Copy, Debug, Default)]
+#[derive(stoa_derive::Component, stoa_derive::Reflect, Clone, Copy, Debug, Default)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub struct Disabled;

@@ -1,24 +1,30 @@
 use std::any::{TypeId, type_name};
 use std::ops::Index;
 
-use super::{ColumnMethods, Component, Cosmetic, Disabled, Hooks, Layout, Prefab, StagedValues, Tracking};
-use crate::storage::{ColumnType, ComponentId, Entity, TypeMap, drop_slice};
-use crate::world::World;
+use super::{
+    ColumnMethods, Component, ComponentType, Cosmetic, Definition, Disabled, Hooks, Layout, Origin, Prefab,
+    StagedValues, Tracking,
+};
+use crate::storage::{ColumnType, ComponentId, Entity, LocalMap, TypeMap, drop_slice};
+use crate::world::{ReflectError, World};
 
 /// The component types that a world has met.
 pub struct Components {
     infos: Vec<ComponentInfo>,
     ids: TypeMap<TypeId, ComponentId>,
+    /// By the address of each definition.
+    defined: LocalMap<usize, ComponentId>,
 }
 
 pub struct ComponentInfo {
+    pub ty: ComponentType,
     pub column: ColumnType,
     pub hooks: Hooks,
     /// Whether instances leave it with their prefab.
     pub shared: bool,
     pub(in crate::world) required: Vec<Requirement>,
     /// Stages a clone of an entity's component, if the type is `Clone`.
-    pub(in crate::world) stage_clone: Option<fn(&World, Entity, &mut StagedValues)>,
+    pub(in crate::world) stage_clone: Option<StageClone>,
     pub methods: ColumnMethods,
 }
 
@@ -26,6 +32,9 @@ pub struct Requirement {
     pub component: ComponentId,
     pub stage_default: Box<StageDefault>,
 }
+
+/// The function maps the entities of the fields that opt in.
+type StageClone = fn(&World, Entity, ComponentType, &mut dyn FnMut(Entity) -> Entity, &mut StagedValues);
 
 type StageDefault = dyn Fn(&Components, &mut StagedValues) + Send + Sync;
 
@@ -35,7 +44,7 @@ impl Components {
     pub const PREFAB: ComponentId = ComponentId(2);
 
     pub fn new() -> Self {
-        let mut components = Self { infos: Vec::new(), ids: TypeMap::default() };
+        let mut components = Self { infos: Vec::new(), ids: TypeMap::default(), defined: LocalMap::default() };
         assert_eq!(
             [components.register::<Cosmetic>(), components.register::<Disabled>(), components.register::<Prefab>()],
             [Self::COSMETIC, Self::DISABLED, Self::PREFAB]
@@ -51,6 +60,21 @@ impl Components {
     #[inline]
     pub fn register<T: Component>(&mut self) -> ComponentId {
         self.id::<T>().unwrap_or_else(|| self.add::<T>())
+    }
+
+    #[inline]
+    pub fn find(&self, ty: ComponentType) -> Option<ComponentId> {
+        match ty.0 {
+            Origin::Rust(rust) => self.ids.get(&rust.type_id).copied(),
+            Origin::Defined(definition) => self.defined.get(&std::ptr::from_ref(definition).addr()).copied(),
+        }
+    }
+
+    pub(in crate::world) fn register_type(&mut self, ty: ComponentType) -> Result<ComponentId, ReflectError> {
+        match ty.0 {
+            Origin::Rust(rust) => Ok((rust.register)(self)),
+            Origin::Defined(definition) => self.find(ty).map_or_else(|| self.add_defined(definition), Ok),
+        }
     }
 
     /// Marks a component as watched, and returns whether it was not.
@@ -104,16 +128,48 @@ impl Components {
         &self.infos
     }
 
+    fn add_defined(&mut self, definition: &'static Definition) -> Result<ComponentId, ReflectError> {
+        let (id, column) = (ComponentId(self.infos.len() as u32), definition.column);
+        if self.infos.iter().any(|info| info.column.name == column.name) {
+            let reason = "the world has another of that name, with other fields, defaults or options";
+            return Err(ReflectError::Definition(column.name.into(), reason.into()));
+        }
+        self.infos.push(ComponentInfo {
+            ty: definition.ty(),
+            column,
+            hooks: Hooks::NONE,
+            shared: false,
+            required: Vec::new(),
+            stage_clone: Some(|world, original, ty, map, values| {
+                if let (Origin::Defined(definition), Ok(value)) = (ty.0, world.reflect(original, ty)) {
+                    definition.stage_clone(value, map, &world.components, values);
+                }
+            }),
+            methods: ColumnMethods::of_defined(definition),
+        });
+        self.defined.insert(std::ptr::from_ref(definition).addr(), id);
+        Ok(id)
+    }
+
     #[cold]
     fn add<T: Component>(&mut self) -> ComponentId {
-        fn stage_clone<T: Component>(world: &World, original: Entity, values: &mut StagedValues) {
+        fn stage_clone<T: Component>(
+            world: &World,
+            original: Entity,
+            _: ComponentType,
+            map: &mut dyn FnMut(Entity) -> Entity,
+            values: &mut StagedValues,
+        ) {
             if let Some((cloner, value)) = T::SNAPSHOT_INFO.cloner.zip(world.get::<T>(original)) {
-                values.stage(&world.components, (cloner.clone)(&value));
+                let mut copy = (cloner.clone)(&value);
+                T::map_cloned_entities(&mut copy, map);
+                values.stage(&world.components, copy);
             }
         }
 
         let id = ComponentId(self.infos.len() as u32);
         self.infos.push(ComponentInfo {
+            ty: ComponentType::of::<T>(),
             column: ColumnType {
                 name: type_name::<T>(),
                 fields: T::Layout::FIELDS,

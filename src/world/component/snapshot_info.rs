@@ -5,7 +5,7 @@
 
 use std::marker::PhantomData;
 
-use crate::world::{Checksum, Digest};
+use crate::world::{Checksum, CopyProof, Digest};
 
 /// How snapshots and checksums treat a component, a resource or an event.
 #[doc(hidden)]
@@ -43,10 +43,6 @@ pub struct Cloner<T> {
     pub(crate) clone_from: fn(&mut T, &T),
 }
 
-/// Exists only if `T` is `Copy`, so that no impl can claim that falsely.
-#[doc(hidden)]
-pub struct CopyProof<T>(PhantomData<fn(T) -> T>);
-
 #[doc(hidden)]
 pub struct Probe<T>(PhantomData<T>);
 
@@ -57,7 +53,7 @@ impl<T: Clone> Probe<T> {
 
 #[doc(hidden)]
 impl<T: Copy> Probe<T> {
-    pub const COPY: Option<CopyProof<T>> = Some(CopyProof(PhantomData));
+    pub const COPY: Option<CopyProof<T>> = Some(CopyProof::new());
 }
 
 #[doc(hidden)]

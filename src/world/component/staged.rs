@@ -17,7 +17,8 @@ pub struct StagedValues {
 /// Owns the value at `offset` in the payloads.
 struct StagedValue {
     component: ComponentId,
-    type_id: TypeId,
+    /// `None` if it was defined at run time.
+    type_id: Option<TypeId>,
     offset: usize,
     drop: DropPayload,
 }
@@ -43,13 +44,30 @@ impl StagedValues {
     pub fn stage<T: Component>(&mut self, components: &Components, value: T) {
         let component = components.id::<T>().expect("the component is registered");
         self.discard(component);
-        let (type_id, offset) = (TypeId::of::<T>(), self.payloads.push(value));
+        let (type_id, offset) = (Some(TypeId::of::<T>()), self.payloads.push(value));
         self.current.push(StagedValue { component, type_id, offset, drop: drop_payload::<T> });
+    }
+
+    /// The same for a component that was defined at run time.
+    ///
+    /// # Safety
+    /// Unless it unwinds, `push` must push one value of the component, as its column lays that out, and `drop` must be for
+    /// that. Nothing may be cleared meanwhile.
+    pub(super) unsafe fn stage_untyped(
+        &mut self,
+        component: ComponentId,
+        drop: DropPayload,
+        push: impl FnOnce(&mut Payloads),
+    ) {
+        let offset = self.payloads.push(());
+        push(&mut self.payloads);
+        self.discard(component);
+        self.current.push(StagedValue { component, type_id: None, offset, drop });
     }
 
     /// A copy of the staged `T`, if there is one.
     pub fn peek<T: Component + Copy>(&self) -> Option<T> {
-        let offset = self.current.iter().find(|value| value.type_id == TypeId::of::<T>())?.offset;
+        let offset = self.current.iter().find(|value| value.type_id == Some(TypeId::of::<T>()))?.offset;
         // SAFETY: `stage` put a `T` there, and `T` is `Copy`.
         Some(unsafe { self.payloads.get(offset).cast::<T>().read_unaligned() })
     }

@@ -1,5 +1,6 @@
 use std::hash::Hash;
 
+use super::sorted::SortedKeys;
 use crate::storage::{Entity, FirstPanic, LocalMap, Version, keep_half_empty};
 
 /// Entities grouped by a key, each group in order of arrival.
@@ -8,6 +9,8 @@ use crate::storage::{Entity, FirstPanic, LocalMap, Version, keep_half_empty};
 pub struct Groups<K> {
     groups: LocalMap<K, GroupEnds>,
     members: LocalMap<Entity, Member<K>>,
+    /// The key of each group, if the index is ordered.
+    pub(super) sorted: Option<SortedKeys<K>>,
     /// The capacity that [`keep_half_empty`] gave each map, or `None` until a member has left.
     room: Option<[usize; 2]>,
     /// When a snapshot first saw the simulation's members as they are. Copies with one version have the same.
@@ -31,11 +34,16 @@ struct Member<K> {
 
 impl<K> Default for Groups<K> {
     fn default() -> Self {
-        Self { groups: LocalMap::default(), members: LocalMap::default(), room: None, version: None }
+        Self { groups: LocalMap::default(), members: LocalMap::default(), sorted: None, room: None, version: None }
     }
 }
 
 impl<K: Hash + Eq + Clone> Groups<K> {
+    /// An empty one, which is ordered if this is.
+    pub fn empty(&self) -> Self {
+        Self { sorted: self.sorted.as_ref().map(SortedKeys::empty), ..Self::default() }
+    }
+
     pub fn key_of(&self, entity: Entity) -> Option<&K> {
         Some(&self.members.get(&entity)?.key)
     }
@@ -59,6 +67,9 @@ impl<K: Hash + Eq + Clone> Groups<K> {
         if let Some([for_groups, for_members]) = &mut self.room {
             keep_half_empty(&mut self.groups, for_groups);
             keep_half_empty(&mut self.members, for_members);
+        }
+        if let Some(sorted) = self.sorted.as_mut().filter(|_| !self.groups.contains_key(&key)) {
+            (sorted.insert)(sorted, &key);
         }
         let group = self.groups.entry(key.clone()).or_insert(GroupEnds {
             first: entity,
@@ -92,7 +103,10 @@ impl<K: Hash + Eq + Clone> Groups<K> {
             group.first_simulated = later.find(|member| !member.is_cosmetic());
         }
         match (previous, next) {
-            (None, None) => drop(self.groups.remove(&key)),
+            (None, None) => {
+                self.groups.remove(&key);
+                self.sorted.iter_mut().for_each(|sorted| (sorted.remove)(sorted, &key));
+            }
             (None, Some(next)) => group.first = next,
             (Some(previous), None) => group.last = previous,
             (Some(_), Some(_)) => {}
@@ -108,15 +122,17 @@ impl<K: Hash + Eq + Clone> Groups<K> {
     pub fn copy_from(&mut self, source: &Self) {
         self.groups.clone_from(&source.groups);
         self.members.clone_from(&source.members);
+        self.sorted.iter_mut().zip(&source.sorted).for_each(|(sorted, source)| sorted.copy_from(source));
         (self.room, self.version) = (source.room, source.version);
     }
 
     pub fn clear(&mut self) {
         self.version = None;
-        // Even if a key's destructor panics, both must end up empty.
+        // Even if a key's destructor panics, all must end up empty.
         let mut panics = FirstPanic::default();
         panics.catch(|| self.groups.clear());
         panics.catch(|| self.members.clear());
+        panics.catch(|| self.sorted.iter_mut().for_each(SortedKeys::clear));
         panics.resume();
     }
 
@@ -130,6 +146,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
     pub fn shrink_to_fit(&mut self) {
         self.groups.shrink_to_fit();
         self.members.shrink_to_fit();
+        self.sorted.iter_mut().for_each(SortedKeys::shrink_to_fit);
         self.room = None;
     }
 
@@ -144,6 +161,9 @@ impl<K: Hash + Eq + Clone> Groups<K> {
             assert_eq!(group.first_simulated, Members::of(Some(self), key).without_cosmetic().next());
             assert_eq!((previous, self.next_after(group.last)), (Some(group.last), None));
         }
+        if let Some(sorted) = &self.sorted {
+            assert!(self.groups.len() <= sorted.iter().filter(|key| self.groups.contains_key(key)).count());
+        }
         assert_eq!(self.groups.values().map(|group| group.len).sum::<usize>(), self.members.len());
         self.members.iter().map(|(&entity, member)| (entity, &member.key))
     }
@@ -157,6 +177,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
 pub struct Members<'w, K = Entity> {
     groups: Option<&'w Groups<K>>,
     next: Option<Entity>,
+    last: Option<Entity>,
     len: usize,
 }
 
@@ -165,7 +186,12 @@ opaque_debug!(Members<'_, K> where K);
 impl<'w, K: Hash + Eq> Members<'w, K> {
     pub(super) fn of(groups: Option<&'w Groups<K>>, key: &K) -> Self {
         let group = groups.and_then(|groups| groups.groups.get(key));
-        Self { groups, next: group.map(|group| group.first), len: group.map_or(0, |group| group.len) }
+        Self {
+            groups,
+            next: group.map(|group| group.first),
+            last: group.map(|group| group.last),
+            len: group.map_or(0, |group| group.len),
+        }
     }
 }
 
@@ -197,6 +223,15 @@ impl<K> Iterator for Members<'_, K> {
 
     fn size_hint(&self) -> (usize, Option<usize>) {
         (self.len, Some(self.len))
+    }
+}
+
+impl<K> DoubleEndedIterator for Members<'_, K> {
+    fn next_back(&mut self) -> Option<Entity> {
+        self.len = self.len.checked_sub(1)?;
+        let entity = self.last?;
+        self.last = self.groups?.members.get(&entity)?.previous;
+        Some(entity)
     }
 }
 

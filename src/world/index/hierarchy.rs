@@ -18,7 +18,7 @@ use crate::world::{Commands, Disabled, EntityError, World};
 /// assert!(!world.contains(turret));
 /// # Ok::<(), EntityError>(())
 /// ```
-#[derive(stoa_derive::Component, Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(stoa_derive::Component, stoa_derive::Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[component(relation(cascade))]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct ChildOf(pub Entity);

@@ -10,7 +10,7 @@ use crate::world::{Component, IndexHooks, World};
 
 /// A component that entities can be looked up by. `#[component(key)]` implements it.
 ///
-/// A key cannot be changed in place; insert a new one.
+/// A key cannot be changed in place; insert a new one. An [`OrderedKey`](crate::OrderedKey) can also be searched by range.
 ///
 /// ```
 /// # use stoa::prelude::*;
@@ -39,7 +39,7 @@ pub trait Key: Component + Hash + Eq + Clone {
 /// assert_eq!(world.find(&Name::new("door")), Some(door));
 /// assert_eq!(world.get::<Name>(door).unwrap().as_str(), "door");
 /// ```
-#[derive(stoa_derive::Checksum, stoa_derive::Component, Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(stoa_derive::Checksum, stoa_derive::Component, stoa_derive::Reflect, Clone, Debug, PartialEq, Eq, Hash)]
 #[component(key)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 pub struct Name(Cow<'static, str>);
@@ -78,7 +78,7 @@ impl fmt::Display for Name {
 /// app.add_systems(FixedUpdate, open_door).tick();
 /// assert!(app.world().is_empty());
 /// ```
-pub struct Lookup<'w, K>(Option<&'w Groups<K>>);
+pub struct Lookup<'w, K>(pub(super) Option<&'w Groups<K>>);
 
 opaque_debug!(Lookup<'_, K> where K);
 
@@ -126,7 +126,7 @@ impl KeyIndexes {
         self.0.iter_mut().map(|(&type_id, index)| (type_id, &mut **index as _))
     }
 
-    fn of<K: Key>(&mut self) -> &mut Groups<K> {
+    pub(super) fn of<K: Key>(&mut self) -> &mut Groups<K> {
         let index = self.0.entry(TypeId::of::<K>()).or_insert_with(|| Box::new(Groups::<K>::default()));
         (&mut **index as &mut dyn Any).downcast_mut().expect("an index is filed under its key type")
     }

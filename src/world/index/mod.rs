@@ -7,13 +7,16 @@
 mod groups;
 mod hierarchy;
 mod key;
+mod ordered;
 mod relation;
 mod rollback;
+mod sorted;
 
 pub use groups::Members;
 pub use hierarchy::ChildOf;
 pub(crate) use key::KeyIndexes;
 pub use key::{Key, Lookup, Name};
+pub use ordered::OrderedKey;
 pub(crate) use relation::Relations;
 pub use relation::{Related, Relation};
 pub(crate) use rollback::{AnyIndex, IndexCopies};

@@ -30,7 +30,7 @@ pub trait AnyIndex: Any + Send + Sync {
 
 impl<K: Hash + Eq + Clone + Send + Sync + 'static> AnyIndex for Groups<K> {
     fn empty(&self) -> Box<dyn AnyIndex> {
-        Box::new(Self::default())
+        Box::new(Self::empty(self))
     }
 
     fn save(&mut self, copy: &mut dyn AnyIndex, now: Version, scratch: &mut Vec<Entity>) {

@@ -12,7 +12,7 @@ pub(crate) use export::ResourceAge;
 pub(super) use snapshot::{ResourceMethods, SavedResources};
 
 use crate::storage::{BorrowFlag, FirstPanic, Tick, TypeMap};
-use crate::world::{Hook, SnapshotInfo, World};
+use crate::world::{Hook, Shape, SnapshotInfo, World};
 
 /// A value of which a world has at most one. Derive it.
 ///
@@ -35,6 +35,9 @@ use crate::world::{Hook, SnapshotInfo, World};
 pub trait Resource: Send + Sync + Sized + 'static {
     #[doc(hidden)]
     const SNAPSHOT_INFO: SnapshotInfo<Self>;
+
+    #[doc(hidden)]
+    const REFLECTED_SHAPE: &'static Shape = &Shape::opaque::<Self>();
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -50,6 +53,7 @@ pub struct Resources {
 /// The place for one type of resource, which may be empty.
 pub struct ResourceSlot {
     pub name: &'static str,
+    pub shape: &'static Shape,
     pub content: SyncCell<Option<StoredResource>>,
     pub borrow: BorrowFlag,
     pub methods: ResourceMethods,
@@ -68,6 +72,7 @@ impl Resources {
             let (name, content) = (type_name::<R>(), SyncCell::new(None));
             self.slots.push(ResourceSlot {
                 name,
+                shape: R::REFLECTED_SHAPE,
                 content,
                 borrow: BorrowFlag::default(),
                 methods: ResourceMethods::of::<R>(),
@@ -209,6 +214,13 @@ impl World {
 
     pub(crate) fn register_resource<R: Resource>(&mut self) -> ResourceId {
         self.resources.register::<R>()
+    }
+
+    /// It counts as changed.
+    pub(in crate::world) fn resource_mut_by_id(&mut self, id: ResourceId) -> Option<&mut dyn Any> {
+        let stored = self.resources.slots[id.0].content.get_mut().as_mut()?;
+        stored.changed = self.now.tick;
+        Some(&mut *stored.value)
     }
 
     pub(crate) fn remove_resource_by_id(&mut self, id: ResourceId) {

@@ -10,7 +10,8 @@ use super::{Scalars, WorldSnapshot};
 use crate::storage::{
     ComponentId, Entity, FirstPanic, HashMap, LeaseId, Realm, SavedIds, Table, TableId, Tick, UnusedIds, Version,
 };
-use crate::world::{ColumnReader, Component, Components, Layout, World};
+use crate::world::component::StagedValues;
+use crate::world::{ColumnReader, Component, ComponentType, Components, Layout, Value, World};
 
 /// The tables of a snapshot, in the order that queries are to visit them.
 pub struct TablesBuilder<'w> {
@@ -36,11 +37,8 @@ impl<'w> TablesBuilder<'w> {
         Self { world, twins: Vec::new(), seen: HashMap::default(), order: Vec::new() }
     }
 
-    pub fn register(&mut self, register: fn(&mut World) -> ComponentId) -> ComponentId {
-        let id = self.world.id;
-        let component = register(self.world);
-        assert!(self.world.id == id);
-        component
+    pub fn register(&mut self, ty: ComponentType) -> ComponentId {
+        self.world.register_component_type(ty)
     }
 
     /// Adds the next table. `fill` must fill each of its columns that is not transient, if it has rows.
@@ -151,6 +149,47 @@ impl TableBuilder<'_> {
             // SAFETY: there is room for `len` rows, and the twin is this builder's alone.
             unsafe { column.put(row, value) };
             *filled = row + 1;
+        }
+        Ok(())
+    }
+
+    /// [`fill`](Self::fill), for a component that was defined at run time.
+    pub fn fill_defined<E: From<String>>(
+        &mut self,
+        ty: ComponentType,
+        mut next: impl FnMut() -> Result<Value, E>,
+    ) -> Result<(), E> {
+        let component = self.components.find(ty).expect("the table has the component");
+        assert!(ty.is_defined() && self.filled.iter().all(|&(other, _)| other != component));
+        let (index, is_sparse) =
+            (self.twin.find_any(component).expect("the table has the component"), !self.twin.has(component));
+        let rows = if is_sparse {
+            self.sparse_rows.remove(&component).expect("each column is filled once")
+        } else {
+            self.filled.push((component, 0));
+            Vec::from_iter(0..self.len)
+        };
+        let mut staged = StagedValues::default();
+        for row in rows {
+            let value = next()?;
+            ty.check(&value).map_err(|error| error.to_string())?;
+            ty.stage(&value, self.components, &mut staged);
+            // SAFETY: the one staged value is of the column's type, which has its lanes since it is not transient. The row
+            // is below `len`, and so within the capacity, which stays as it is until the rows are counted or dropped. It
+            // held no value, so none is left in return.
+            unsafe {
+                staged.move_out(|_, value| {
+                    self.twin.holder_mut(index).exchange(index, row, value);
+                    false
+                });
+                match self.filled.last_mut().filter(|_| !is_sparse) {
+                    Some((_, filled)) => *filled = row + 1,
+                    None => _ = self.twin.occupy(index, row, Version::default()),
+                }
+            }
+            let mut panics = FirstPanic::default();
+            staged.clear(&mut panics);
+            panics.resume();
         }
         Ok(())
     }

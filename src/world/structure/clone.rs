@@ -15,8 +15,9 @@ impl World {
 
     /// Spawns a copy of an entity and its descendants, and returns the copy of `root`.
     ///
-    /// Relations and edges within the subtree point at the copies; other `Entity` fields are copied as they
-    /// are. No copy is [`Disabled`](crate::Disabled), so a disabled subtree serves as a prefab.
+    /// Relations and edges within the subtree point at the copies, and so do fields that are marked
+    /// [`#[entities]`](trait@crate::MapEntities). Other `Entity` fields are copied as they are.
+    /// No copy is [`Disabled`](crate::Disabled), so a disabled subtree serves as a prefab.
     ///
     /// ```
     /// # use stoa::prelude::*;
@@ -114,7 +115,7 @@ impl World {
         })
     }
 
-    /// Stages a clone of a component that is `Clone`, pointing at whatever copy `copy_of` gives for its target.
+    /// Stages a clone of a component that is `Clone`, pointing at whatever copy `copy_of` gives for its target or its `#[entities]`.
     pub(in crate::world) fn stage_copy(
         &self,
         component: ComponentId,
@@ -122,8 +123,8 @@ impl World {
         values: &mut StagedValues,
         copy_of: &dyn Fn(Entity) -> Option<Entity>,
     ) {
-        let info = &self.components[component];
-        info.stage_clone.expect("every component was checked")(self, original, values);
+        let (info, map) = (&self.components[component], &mut |entity| copy_of(entity).unwrap_or(entity));
+        info.stage_clone.expect("every component was checked")(self, original, info.ty, map, values);
         if let Some(index) = info.hooks.index {
             (index.retarget)(self, values, copy_of);
         }

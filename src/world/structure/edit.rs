@@ -118,6 +118,22 @@ impl World {
         source: TableId,
         stage: impl FnOnce(&mut Self, &mut Edit),
     ) -> Result<(), EntityError> {
+        // SAFETY: nothing is taken.
+        unsafe { self.edit_taking(entity, source, stage, |_| false) }
+    }
+
+    /// [`edit`](Self::edit), in which `take` runs just before the move, and returns whether it took what is removed.
+    ///
+    /// # Safety
+    /// `take` must not unwind or move a row. Unless it does nothing, it must return true, having become the owner of each
+    /// value that the edit removes.
+    pub(super) unsafe fn edit_taking(
+        &mut self,
+        entity: Entity,
+        source: TableId,
+        stage: impl FnOnce(&mut Self, &mut Edit),
+        take: impl FnOnce(&mut Self) -> bool,
+    ) -> Result<(), EntityError> {
         let mut edit = self.buffers.edit.take().unwrap_or_default();
         (edit.source, edit.row) = (source, self.entities.locate(entity).map_or(0, Location::row));
         let mut panics = FirstPanic::default();
@@ -131,7 +147,8 @@ impl World {
         if outcome == Some(Ok(())) {
             let target = self.target_of(&mut edit);
             self.report_departure(entity, source, Departure::Edit(&edit), &mut panics);
-            self.move_in(entity, &mut edit, target, &mut panics);
+            let is_taken = take(self);
+            self.move_in(entity, &mut edit, target, is_taken, &mut panics);
         } else if source == TableId::NONE {
             self.entities.release(entity);
         }
@@ -163,7 +180,7 @@ impl World {
         target
     }
 
-    fn move_in(&mut self, entity: Entity, edit: &mut Edit, target: TableId, panics: &mut FirstPanic) {
+    fn move_in(&mut self, entity: Entity, edit: &mut Edit, target: TableId, is_taken: bool, panics: &mut FirstPanic) {
         let (source, now) = (edit.source, self.now);
         // SAFETY: `target_of` reserved a row. Each column that only `target` has has a staged value, and
         // is written below before anything can unwind.
@@ -202,7 +219,7 @@ impl World {
         // destructor. Nothing in `write` unwinds.
         unsafe { values.move_out(write) };
 
-        if source != TableId::NONE && source != target {
+        if source != TableId::NONE && source != target && !is_taken {
             let [source, target] = self.tables.pair_mut(source, target);
             // SAFETY: the move left exactly these in the first spare row.
             unsafe { source.drop_spare(1, |id| !target.has(id), panics) };

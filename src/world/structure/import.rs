@@ -5,7 +5,7 @@ use std::mem::replace;
 
 use crate::storage::{ComponentId, Entity, FirstPanic, LocalMap, Realm, TableId};
 use crate::world::busy::BusyGuard;
-use crate::world::{Component, Edit, EntityError, Hooks, Resource, World, WorldId};
+use crate::world::{Component, ComponentType, Edit, EntityError, Hooks, Resource, Value, World, WorldId};
 
 /// The components that an entity is about to get or lose, in one move.
 pub(crate) struct StagedEntity<'a>(&'a mut World, &'a mut Edit);
@@ -13,6 +13,11 @@ pub(crate) struct StagedEntity<'a>(&'a mut World, &'a mut Edit);
 impl StagedEntity<'_> {
     pub fn add<T: Component>(&mut self, value: T) {
         self.1.values.stage(&self.0.components, value);
+    }
+
+    /// The value must have been checked.
+    pub fn add_value(&mut self, ty: ComponentType, value: &Value) {
+        ty.stage(value, &self.0.components, &mut self.1.values);
     }
 
     /// Adds whatever the components so far require.

@@ -4,6 +4,7 @@
 //! requirements and merged commands, is staged in an [`Edit`] and committed as one move. Either way, [`lifecycle`]
 //! reports what comes and goes.
 
+mod builder;
 mod bulk;
 mod clone;
 mod edges;
@@ -14,7 +15,9 @@ mod insert;
 mod lifecycle;
 mod sparse;
 mod spawn;
+mod take;
 
+pub use builder::EntityBuilder;
 pub(super) use edges::Edges;
 pub(super) use edit::Edit;
 #[cfg(feature = "serde")]
