@@ -38,6 +38,7 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
             #option::Some(#stoa::__private::EventTargeting {
                 target: |__event| &mut __event.#target,
                 next: #next,
+                is_acyclic: <#relation as #stoa::Relation>::ACYCLIC,
                 auto_propagates: #auto_propagates,
             });
     };

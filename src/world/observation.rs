@@ -47,8 +47,9 @@ pub struct Observation {
     systems: Option<Box<dyn AnyStoredSystems>>,
     /// By component id, how many global observers and how many of single entities hear of its edits.
     counts: Vec<[usize; 2]>,
-    /// The sum of those.
+    /// The sum of those, and its share for each moment.
     of_edits: usize,
+    of_moments: [usize; 4],
     /// How many observers hear of despawns, or end with one.
     of_despawns: usize,
     /// The observed components that the edit under way replaces.
@@ -82,10 +83,12 @@ impl World {
     }
 
     /// # Safety
-    /// Each of the systems must have been registered with this world.
+    /// - It must be of the one type that `schedule` has for this.
+    /// - Each of the systems must have been registered with this world.
     #[inline]
     pub(crate) unsafe fn put_stored_systems(&mut self, systems: Box<dyn AnyStoredSystems>) {
-        self.observation.systems = Some(systems);
+        // There is none to drop, and the compiler need not look.
+        std::mem::forget(self.observation.systems.replace(systems));
     }
 
     /// Registers the components of `B`, and returns their ids without repeats.
@@ -99,10 +102,16 @@ impl World {
     ///
     /// The flag follows the observers exactly. It decides which commands are merged, and so the order of rows, which
     /// must be the same when a tick is played again.
-    pub(crate) fn count_edit_observer(&mut self, component: ComponentId, of_one_entity: bool, change: isize) {
-        let (Observation { counts, of_edits, .. }, index) = (&mut self.observation, component.0 as usize);
+    pub(crate) fn count_edit_observer(
+        &mut self,
+        moment: Moment,
+        component: ComponentId,
+        of_one_entity: bool,
+        change: isize,
+    ) {
+        let (Observation { counts, of_edits, of_moments, .. }, index) = (&mut self.observation, component.0 as usize);
         counts.resize(counts.len().max(index + 1), [0; 2]);
-        for count in [&mut counts[index][usize::from(of_one_entity)], of_edits] {
+        for count in [&mut counts[index][usize::from(of_one_entity)], of_edits, &mut of_moments[moment as usize]] {
             *count = count.strict_add_signed(change);
         }
         let observed = match counts[index] {
@@ -211,8 +220,13 @@ impl World {
         self.components[component].hooks.observed != Observed::Nowhere
     }
 
+    #[inline]
     fn report_to_observers(&mut self, moment: Moment, entity: Entity, ids: &[ComponentId], panics: &mut FirstPanic) {
-        if (moment == Moment::Despawn || !ids.is_empty())
+        let is_heard = match moment {
+            Moment::Despawn => self.observation.hears_despawns(),
+            _ => !ids.is_empty() && self.observation.of_moments[moment as usize] > 0,
+        };
+        if is_heard
             && !self.observation.muted.is_held()
             && let Some(mut systems) = self.observation.systems.take()
         {

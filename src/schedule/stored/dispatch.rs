@@ -1,10 +1,11 @@
 //! Runs the observers of an event, or of a moment in the life of a component.
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 use std::mem::take;
 
 use super::failures::Failures;
 use super::listeners::Listener;
+use super::observer::ObserverFailure;
 use super::on::{Subject, Trigger};
 use super::{ObserverId, StoredFn, StoredId, StoredSystem, StoredSystems, occupant};
 use crate::storage::{ComponentId, Entity, FirstPanic};
@@ -63,17 +64,17 @@ impl StoredSystems {
         let global = listeners.of_event(TypeId::of::<E>());
         let mut dispatch = Dispatch { world, slots, failures, panics, trigger: Trigger::new() };
         let Some(targeting) = E::EVENT_TARGETING else {
-            // SAFETY: the slots are the world's own.
+            // SAFETY: the slots are the world's own, and these listeners hear of `E`.
             return global.iter().for_each(|&listener| unsafe { dispatch.run(listener, event) });
         };
 
         let mut target = *(targeting.target)(event);
         dispatch.trigger.original_target = Some(target);
         dispatch.trigger.propagates = targeting.auto_propagates;
-        let mut hops_left = None;
+        let mut hops_left = targeting.is_acyclic.then_some(usize::MAX);
         loop {
             let mut later = global.iter().peekable();
-            // SAFETY: the slots are the world's own.
+            // SAFETY: the slots are the world's own. The global listeners hear of `E`, and the others are checked below.
             let mut run = |dispatch: &mut Dispatch<'_>, listener| unsafe { dispatch.run(listener, event) };
             for &own in listeners.of_entity(target) {
                 if matches!(own.observer(dispatch.slots).subject, Subject::Event(id) if id == TypeId::of::<E>()) {
@@ -107,15 +108,20 @@ impl StoredSystems {
     ) {
         let Self { slots, listeners, failures, .. } = self;
         let mut due = take(&mut listeners.scratch);
-        due.extend(listeners.of_moment(moment, components));
-        due.extend(
-            listeners.of_entity(entity).iter().filter(|own| own.observer(slots).subject.covers(moment, components)),
-        );
-        due.sort_unstable();
-        due.dedup();
+        listeners.of_moment(moment, components, &mut due);
+        for &own in listeners.of_entity(entity) {
+            if own.observer(slots).subject.covers(moment, components) {
+                due.push(own);
+            }
+        }
+        if due.len() > 1 {
+            due.sort_unstable();
+            due.dedup();
+        }
         let mut dispatch = Dispatch { world, slots, failures, panics, trigger: Trigger::new() };
-        // SAFETY: the slots are the world's own.
-        due.drain(..).for_each(|listener| unsafe { dispatch.run(listener, &mut entity) });
+        // SAFETY: the slots are the world's own, and an observer of a moment is handed the entity.
+        due.iter().for_each(|&listener| unsafe { dispatch.run(listener, &mut entity) });
+        due.clear();
         listeners.scratch = due;
     }
 }
@@ -124,26 +130,40 @@ impl Dispatch<'_> {
     /// Runs one observer, and makes reactions of its commands. This does not unwind.
     ///
     /// # Safety
-    /// The systems in `slots` must have been registered with `world`.
-    #[inline]
-    unsafe fn run(&mut self, listener: Listener, payload: &mut dyn Any) {
+    /// - The systems in `slots` must have been registered with `world`.
+    /// - `Payload` must be that of the listener's pattern.
+    #[inline(always)]
+    unsafe fn run<Payload>(&mut self, listener: Listener, payload: &mut Payload) {
         let StoredSystem { id, name, function, runs, .. } = occupant(self.slots, listener.slot);
         let StoredFn::Observer(observer) = function else { unreachable!("only observers listen") };
         if self.failures.has_stopped_observers(self.world) {
             return;
         }
         self.trigger.observer = ObserverId(*id);
-        // SAFETY: the cell is from an exclusive borrow of the observer's own world, and its queues are open meanwhile.
-        let outcome = runs.run(self.world, |cell| unsafe { observer.function.run(payload, &mut self.trigger, &cell) });
-        if !matches!(outcome, Ok(Ok(()))) {
-            self.failures.observer_failed(self.world, name, outcome, self.panics);
+        // SAFETY: the observer and its `runs` are this world's, and the payload is of its type.
+        let failure = unsafe { observer.function.run((&raw mut *payload).cast(), &mut self.trigger, self.world, runs) };
+        if failure.is_some() || runs.queues > 0 {
+            follow_up(self.world, self.failures, self.panics, [name, observer.event], runs.queues, failure);
         }
-        if runs.queues > 0 {
-            let commands = self.world.react_with_shared_queues(runs.queues);
-            if commands > 0 {
-                self.failures.observer_queued(self.world, [name, observer.event], commands, self.panics);
-            }
-        }
+    }
+}
+
+/// Sees to the failure and the commands of an observer that has just run. `link` names it and its event.
+#[inline(never)]
+fn follow_up(
+    world: &mut World,
+    failures: &mut Failures,
+    panics: &mut FirstPanic,
+    link: [&'static str; 2],
+    queues: usize,
+    failure: Option<Box<ObserverFailure>>,
+) {
+    if let Some(failure) = failure {
+        failures.observer_failed(world, link[0], *failure, panics);
+    }
+    let commands = world.react_with_shared_queues(queues);
+    if commands > 0 {
+        failures.observer_queued(world, link, commands, panics);
     }
 }
 

@@ -4,7 +4,7 @@ use std::error::Error;
 use std::sync::Arc;
 
 use super::StoredSystems;
-use super::observer::Outcome;
+use super::observer::ObserverFailure;
 use crate::schedule::system::{SystemError, panic_message};
 use crate::storage::FirstPanic;
 use crate::world::{World, short_name};
@@ -78,12 +78,12 @@ impl Failures {
         &mut self,
         world: &World,
         name: &'static str,
-        outcome: std::thread::Result<Outcome>,
+        failure: ObserverFailure,
         panics: &mut FirstPanic,
     ) {
-        panics.catch(|| match outcome {
-            Ok(outcome) => outcome.unwrap_or_else(|error| self.report(world, name, error)),
-            Err(payload) => panic!("in observer `{name}`: {}", panic_message(&*payload)),
+        panics.catch(|| match failure {
+            ObserverFailure::Error(error) => self.report(world, name, error),
+            ObserverFailure::Panic(payload) => panic!("in observer `{name}`: {}", panic_message(&*payload)),
         });
     }
 

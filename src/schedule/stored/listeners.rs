@@ -50,15 +50,15 @@ impl Listeners {
         self.of_entities.get(&entity).map_or(&[], |list| list)
     }
 
-    /// The global observers of any of these components, in no order and with repeats.
-    pub fn of_moment<'a>(
-        &'a self,
-        moment: Moment,
-        components: &'a [ComponentId],
-    ) -> impl Iterator<Item = &'a Listener> {
-        let lists = components.iter().filter_map(|component| self.of_components.get(component.0 as usize));
-        let of_any = (moment == Moment::Despawn).then_some(&self.of_any_despawn);
-        lists.map(move |lists| &lists[moment as usize]).chain(of_any).flatten()
+    /// Adds to `due` the global observers of any of these components, in no order and with repeats.
+    #[inline]
+    pub fn of_moment(&self, moment: Moment, components: &[ComponentId], due: &mut Vec<Listener>) {
+        for lists in components.iter().filter_map(|component| self.of_components.get(component.0 as usize)) {
+            lists[moment as usize].iter().for_each(|&listener| due.push(listener));
+        }
+        if moment == Moment::Despawn {
+            due.extend_from_slice(&self.of_any_despawn);
+        }
     }
 
     /// Lists an observer or strikes it off, and tells the world.
@@ -89,10 +89,12 @@ impl Listeners {
         if of_one_entity || matches!(observer.subject, Subject::Lifecycle(Moment::Despawn, _)) {
             world.count_despawn_observer(change);
         }
-        if let Subject::Lifecycle(_, components) = &observer.subject
+        if let Subject::Lifecycle(moment, components) = &observer.subject
             && observer.subject.is_an_edit()
         {
-            components.iter().for_each(|&component| world.count_edit_observer(component, of_one_entity, change));
+            components
+                .iter()
+                .for_each(|&component| world.count_edit_observer(*moment, component, of_one_entity, change));
         }
     }
 }

@@ -127,7 +127,9 @@ impl StoredSystems {
         work: impl FnOnce(&mut Self, &mut World, &mut FirstPanic) -> R,
     ) -> Option<R> {
         let mut erased = world.take_stored_systems()?;
-        let this = (&mut *erased as &mut dyn Any).downcast_mut().map(unlocked).expect("there is only one such type");
+        debug_assert!((&*erased as &dyn Any).is::<Mutex<Self>>());
+        // SAFETY: a world is given no other type to hold. A checked cast would add an indirect call to each trigger.
+        let this = unlocked(unsafe { &mut *(&raw mut *erased).cast::<Mutex<Self>>() });
         let result = catch(|| work(this, world, panics));
         // SAFETY: they came from this world. No caller replaces it, or lends it to the user's code, and `add` requires
         // that a new system was registered with it.

@@ -10,7 +10,7 @@ use super::{StoredFn, StoredId, StoredSystems};
 use crate::schedule::param::{Registrar, StateVisitor, SystemParam};
 use crate::schedule::system::SystemOutput;
 use crate::storage::Entity;
-use crate::world::{EntityError, World, WorldCell};
+use crate::world::{EntityError, World};
 
 /// Names an observer, so that it can be [removed](World::remove_observer). It means nothing to another process.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,7 +51,12 @@ pub struct Observer {
     pub target: Option<Entity>,
 }
 
-pub type Outcome = Result<(), Box<dyn Error + Send + Sync>>;
+type Outcome = Result<(), Box<dyn Error + Send + Sync>>;
+
+pub enum ObserverFailure {
+    Error(Box<dyn Error + Send + Sync>),
+    Panic(Box<dyn Any + Send>),
+}
 
 /// A function together with the state of its parameters.
 pub trait ObserverFn: Send {
@@ -59,11 +64,20 @@ pub trait ObserverFn: Send {
 
     fn visit_state(&mut self, visitor: &mut StateVisitor<'_>);
 
+    /// Leaves its commands in the shared queues, and does not unwind.
+    ///
+    /// The arguments and the result all fit in registers, and the rest is inlined, so a trigger makes just this one call.
+    ///
     /// # Safety
-    /// - `cell` must come from an exclusive borrow of the world that the observer was registered with.
-    /// - Nothing else may use that world meanwhile.
-    /// - The command queues that `register` added must be open, and be closed before the world next changes.
-    unsafe fn run(&mut self, payload: &mut dyn Any, trigger: &mut Trigger, cell: &WorldCell<'_>) -> Outcome;
+    /// - `runs` must have come from registering the observer with `world`.
+    /// - `payload` must be an exclusive borrow of its pattern's [`Payload`](EventPattern::Payload).
+    unsafe fn run(
+        &mut self,
+        payload: *mut (),
+        trigger: &mut Trigger,
+        world: &mut World,
+        runs: &mut DirectRuns,
+    ) -> Option<Box<ObserverFailure>>;
 }
 
 struct ObserverFunction<E, P: SystemParam, Call> {
@@ -84,12 +98,27 @@ where
         self.state.iter_mut().for_each(|state| P::visit_state(state, visitor));
     }
 
-    unsafe fn run(&mut self, payload: &mut dyn Any, trigger: &mut Trigger, cell: &WorldCell<'_>) -> Outcome {
-        let state = self.state.as_mut().expect("an observer is registered before it runs");
-        // SAFETY: `register` made the state for the cell's world, which has no other user, and the queues are those of
-        // `P`. `call` accepts any lifetime, so it cannot keep the item beyond this run.
-        let params = unsafe { P::fetch(state, *cell) };
-        E::lend(payload, |event| (self.call)(On { event, trigger }, params))
+    unsafe fn run(
+        &mut self,
+        payload: *mut (),
+        trigger: &mut Trigger,
+        world: &mut World,
+        runs: &mut DirectRuns,
+    ) -> Option<Box<ObserverFailure>> {
+        // SAFETY: it is an exclusive borrow of this type.
+        let payload = unsafe { &mut *payload.cast::<E::Payload>() };
+        let outcome = runs.run(world, |cell| {
+            let state = self.state.as_mut().expect("an observer is registered before it runs");
+            // SAFETY: `register` made the state for this world, which is borrowed exclusively, and `runs` has opened the
+            // queues of `P`. `call` accepts any lifetime, so it cannot keep the item beyond this run.
+            let params = unsafe { P::fetch(state, cell) };
+            E::lend(payload, |event| (self.call)(On { event, trigger }, params))
+        });
+        match outcome {
+            Ok(Ok(())) => None,
+            Ok(Err(error)) => Some(Box::new(ObserverFailure::Error(error))),
+            Err(payload) => Some(Box::new(ObserverFailure::Panic(payload))),
+        }
     }
 }
 

@@ -1,6 +1,6 @@
 //! What an observer is told: [`On`], and the five moments in the life of a component.
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
@@ -134,9 +134,12 @@ pub trait EventPattern: Sealed + Sized + 'static {
     #[doc(hidden)]
     fn subject(world: &mut World) -> Subject;
 
-    /// Lends out the event, which `payload` is or stands for.
+    /// What the observer is handed: the event for a [`Subject::Event`], and otherwise the entity.
     #[doc(hidden)]
-    fn lend<R>(payload: &mut dyn Any, observer: impl FnOnce(&mut Self) -> R) -> R;
+    type Payload;
+
+    #[doc(hidden)]
+    fn lend<R>(payload: &mut Self::Payload, observer: impl FnOnce(&mut Self) -> R) -> R;
 }
 
 pub trait Sealed {}
@@ -160,12 +163,12 @@ impl Subject {
     }
 }
 
-const FILED: &str = "an observer is listed under what it hears of";
-
 impl<E: Event> Sealed for E {}
 
 #[diagnostic::do_not_recommend]
 impl<E: Event> EventPattern for E {
+    type Payload = E;
+
     const HAS_TARGET: bool = E::EVENT_TARGETING.is_some();
 
     fn subject(_: &mut World) -> Subject {
@@ -173,8 +176,8 @@ impl<E: Event> EventPattern for E {
     }
 
     #[inline(always)]
-    fn lend<R>(payload: &mut dyn Any, observer: impl FnOnce(&mut Self) -> R) -> R {
-        observer(payload.downcast_mut().expect(FILED))
+    fn lend<R>(event: &mut E, observer: impl FnOnce(&mut Self) -> R) -> R {
+        observer(event)
     }
 }
 
@@ -196,6 +199,8 @@ macro_rules! moments {
         impl<B: Bundle> Sealed for $moment<B> {}
 
         impl<B: Bundle> EventPattern for $moment<B> {
+            type Payload = Entity;
+
             const HAS_TARGET: bool = true;
 
             fn subject(world: &mut World) -> Subject {
@@ -203,8 +208,8 @@ macro_rules! moments {
             }
 
             #[inline(always)]
-            fn lend<R>(payload: &mut dyn Any, observer: impl FnOnce(&mut Self) -> R) -> R {
-                observer(&mut Self { entity: *payload.downcast_ref().expect(FILED), components: PhantomData })
+            fn lend<R>(entity: &mut Entity, observer: impl FnOnce(&mut Self) -> R) -> R {
+                observer(&mut Self { entity: *entity, components: PhantomData })
             }
         }
     )*};

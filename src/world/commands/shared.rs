@@ -33,12 +33,10 @@ impl World {
     }
 
     /// Gets so many ready for a system. They must be closed before anything else changes.
-    #[inline]
     pub(crate) fn open_shared_queues(&mut self, count: usize) {
         self.entities.grant_shared_leases(&self.deferred.shared.ids[..count]);
     }
 
-    #[inline]
     pub(crate) fn close_shared_queues(&mut self, count: usize) {
         self.entities.settle_shared_leases(&self.deferred.shared.ids[..count]);
     }

@@ -43,5 +43,6 @@ pub trait EntityEvent: Event {
 pub struct EventTargeting<E> {
     pub target: fn(&mut E) -> &mut Entity,
     pub next: Option<fn(&World, Entity) -> Option<Entity>>,
+    pub is_acyclic: bool,
     pub auto_propagates: bool,
 }
