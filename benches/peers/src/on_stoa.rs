@@ -1,11 +1,16 @@
-use race::{Contender, Library, Phases, Task, checksum, each_counter};
+use race::{Contender, EdgeApi, Library, Phases, Task, checksum, each_counter};
 use stoa::prelude::{
-    App, Changed, Commands, Component, Entity, FixedUpdate, Has, IntoSystems, Local, Query, Single, With, World,
+    App, Changed, Commands, Component, Entity, EntityEvent, Event, FixedUpdate, Has, IntoSystems, Local, On, Query,
+    ResMut, Resource, Single, With, World,
 };
 
 race::components!(all: #[derive(Component)], balls: [#[component(soa)]], tracked: [#[component(track)]]);
 
 pub struct Stoa;
+
+#[derive(Component, Clone, Copy)]
+#[component(sparse)]
+struct SparseHealth(f32);
 
 impl Library for Stoa {
     const NAME: &str = "stoa";
@@ -30,6 +35,16 @@ impl Library for Stoa {
             )
             .by("insert, remove"),
             Task::AddRemoveDeferred(count) => add_remove_deferred(count),
+            Task::AddRemoveSparse(count) => race::add_remove::<Self>(
+                populated(count),
+                |world, ids| ids.iter().for_each(|&id| world.insert(id, SparseHealth(HEALTH.0)).unwrap()),
+                |world, ids| ids.iter().for_each(|&id| _ = world.remove::<SparseHealth>(id).unwrap()),
+            )
+            .by("insert, remove"),
+            Task::QuerySparse { count, percent } => query_sparse(count, percent),
+            Task::Trigger { count, aimed: false } => trigger_global(count),
+            Task::Trigger { count, aimed: true } => trigger_aimed(count),
+            Task::AddRemoveEdges { count, .. } | Task::WalkEdges { count, .. } => return edges(task, count),
             Task::TagByQuery(count) => race::on::<Self>(populated(count))
                 .timed(|world| world.insert_all::<With<Position>>(Tag).unwrap())
                 .timed(|world| world.remove_all::<Tag, ()>())
@@ -70,8 +85,10 @@ impl Library for Stoa {
     }
 
     fn checksum(world: &mut World) -> u64 {
-        let rows = world.query::<(&Position, Option<&Health>, Has<Tag>)>().into_iter();
-        checksum(rows.map(|(position, health, tagged)| entity_values(position, health.map(|health| health.0), tagged)))
+        let rows = world.query::<(&Position, Option<&Health>, Option<&SparseHealth>, Has<Tag>)>().into_iter();
+        checksum(rows.map(|(position, health, sparse_health, tagged)| {
+            entity_values(position, health.map(|it| it.0).or(sparse_health.map(|it| it.0)), tagged)
+        }))
     }
 }
 
@@ -164,6 +181,64 @@ fn add_remove_deferred(count: usize) -> Contender {
         *added = !*added;
     });
     Phases::new(app, |app| Stoa::checksum(app.world_mut())).timed(App::tick).timed(App::tick).by("Commands")
+}
+
+fn query_sparse(count: usize, percent: usize) -> Contender {
+    let give = |world: &mut World, id| world.insert(id, SparseHealth(HEALTH.0)).unwrap();
+    race::on::<Stoa>(race::sprinkled::<Stoa>(race::populated::<Stoa>(count), percent, give))
+        .timed(|world| {
+            world.query::<(&mut Position, &SparseHealth)>().for_each(|(mut position, health)| position.0.x += health.0);
+        })
+        .by("for_each")
+}
+
+fn trigger_global(count: usize) -> Contender {
+    #[derive(Event, Clone)]
+    struct Hit(u32);
+
+    #[derive(Resource)]
+    struct Sum(u64);
+
+    let mut world = race::populated::<Stoa>(count);
+    world.insert_resource(Sum(0));
+    world.add_observer(|hit: On<Hit>, mut sum: ResMut<Sum>| sum.0 += u64::from(hit.0));
+    race::trigger::<Stoa>(world, |world, _, damage| world.trigger(Hit(damage)), |world| world.resource::<Sum>().0)
+        .by("trigger")
+}
+
+fn trigger_aimed(count: usize) -> Contender {
+    #[derive(EntityEvent, Clone)]
+    struct Hit {
+        entity: Entity,
+        damage: u32,
+    }
+
+    let mut world = race::populated::<Stoa>(count);
+    world.add_observer(|hit: On<Hit>, mut positions: Query<&mut Position>| {
+        positions.get_mut(hit.entity).unwrap().0.x += hit.damage as f32;
+    });
+    race::trigger::<Stoa>(world, |world, entity, damage| world.trigger(Hit { entity, damage }), Stoa::checksum)
+        .by("trigger")
+}
+
+fn edges(task: Task, count: usize) -> Vec<Contender> {
+    #[derive(stoa::Edge, Clone)]
+    struct Weight(u32);
+
+    let walked_by = |walk: fn(&mut World, &[Entity]) -> u64| {
+        let api = EdgeApi {
+            add: |world: &mut World, from, to, weight| world.insert_edge(from, to, Weight(weight)).unwrap(),
+            remove: |world: &mut World, from, to| _ = world.remove_edge::<Weight>(from, to).unwrap(),
+            walk,
+        };
+        race::edges::<Stoa>(task, race::populated::<Stoa>(count), api)
+    };
+    let all = walked_by(|world, _| world.edges::<Weight>().iter().map(|(.., weight)| u64::from(weight.0)).sum());
+    let by_source = walked_by(|world, ids| {
+        let edges = world.edges::<Weight>();
+        ids.iter().flat_map(|&id| edges.targets(id)).map(|(_, weight)| u64::from(weight.0)).sum()
+    });
+    vec![all.by("edges, iter"), by_source.by("edges, targets")]
 }
 
 fn changed(count: usize, scattered: bool) -> Contender {

@@ -4,6 +4,7 @@ use std::any::Any;
 
 use glam::Vec3;
 
+use crate::workloads::EDGES;
 use crate::{COUNTERS, Contender, Phases, Task};
 
 pub trait Library: 'static {
@@ -106,6 +107,61 @@ pub fn add_remove<L: Library>(
     Phases::new((world, ids), |(world, _)| L::checksum(world))
         .timed(move |(world, ids)| add(world, ids))
         .timed(move |(world, ids)| remove(world, ids))
+}
+
+/// A world in which `give` has been called for a random `percent` of the entities, oldest first.
+pub fn sprinkled<L: Library>(mut world: L::World, percent: usize, give: impl Fn(&mut L::World, L::Id)) -> L::World {
+    let mut rng = fastrand::Rng::with_seed(4);
+    L::ids(&mut world).into_iter().filter(|_| rng.usize(..100) < percent).for_each(|id| give(&mut world, id));
+    world
+}
+
+/// `trigger` is called with each entity, and the damage of its hit.
+pub fn trigger<L: Library>(
+    mut world: L::World,
+    mut trigger: impl FnMut(&mut L::World, L::Id, u32) + 'static,
+    mut checksum: impl FnMut(&mut L::World) -> u64 + 'static,
+) -> Phases<Listed<L>> {
+    let ids = L::ids(&mut world);
+    Phases::new((world, ids), move |(world, _)| checksum(world))
+        .timed(move |(world, ids)| (0..).zip(&*ids).for_each(|(index, &id)| trigger(world, id, index % 8)))
+}
+
+/// How a library does each part of the workloads on edges.
+pub struct EdgeApi<Add, Remove, Walk> {
+    /// Takes the source, the target and the weight.
+    pub add: Add,
+    pub remove: Remove,
+    /// Returns the sum of the weights of the edges from these entities.
+    pub walk: Walk,
+}
+
+/// `task` is one of the two on edges.
+pub fn edges<L: Library>(
+    task: Task,
+    mut world: L::World,
+    api: EdgeApi<
+        impl Fn(&mut L::World, L::Id, L::Id, u32) + 'static,
+        impl Fn(&mut L::World, L::Id, L::Id) + 'static,
+        impl Fn(&mut L::World, &[L::Id]) -> u64 + 'static,
+    >,
+) -> Phases<(L::World, u64)> {
+    let (Task::AddRemoveEdges { hubs, .. } | Task::WalkEdges { hubs, .. }) = task else { panic!("no task on edges") };
+    let (EdgeApi { add, remove, walk }, ids, mut rng) = (api, L::ids(&mut world), fastrand::Rng::with_seed(5));
+    let mut edges = Vec::new();
+    for &source in &ids {
+        let targets = rng.choose_multiple(&ids[..hubs], EDGES);
+        edges.extend(targets.into_iter().map(|&target| (source, target, rng.u32(1..100))));
+    }
+    let added = edges.clone();
+    let add_all = move |world: &mut _| added.iter().for_each(|&(from, to, weight)| add(world, from, to, weight));
+    if matches!(task, Task::WalkEdges { .. }) {
+        add_all(&mut world);
+        return Phases::new((world, 0), |(_, sum)| *sum).timed(move |(world, sum)| *sum = walk(world, &ids));
+    }
+    Phases::new((world, 0), move |(world, _)| walk(world, &ids))
+        .timed(move |(world, _)| add_all(world))
+        .timed(move |(world, _)| edges.iter().for_each(|&(from, to, _)| remove(world, from, to)))
 }
 
 /// `read` returns the sum of the bits of each position's x.

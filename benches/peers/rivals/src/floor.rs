@@ -117,6 +117,8 @@ impl Library for Floor {
             Task::AddRemoveDeferred(count) => {
                 race::add_remove::<Self>(populated(count), deferred(Some(HEALTH)), deferred(None)).by("a list of edits")
             }
+            Task::AddRemoveSparse(_) | Task::QuerySparse { .. } => return vec![],
+            Task::Trigger { .. } | Task::AddRemoveEdges { .. } | Task::WalkEdges { .. } => return vec![],
             Task::TagByQuery(count) => race::on::<Self>(populated(count))
                 .timed(|world| world.tagged = true)
                 .timed(|world| world.tagged = false)

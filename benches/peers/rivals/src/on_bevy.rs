@@ -1,4 +1,7 @@
-use bevy_ecs::prelude::{Changed, Commands, Component, Entity, Has, Query, Ref, Schedule, With, World};
+use bevy_ecs::prelude::{
+    Changed, Commands, Component, DetectChangesMut, Entity, EntityEvent, Event, Has, On, Query, Ref, ResMut, Resource,
+    Schedule, With, World,
+};
 use bevy_ecs::schedule::{MultiThreadedExecutor, SingleThreadedExecutor, SystemExecutor};
 use bevy_ecs::world::CommandQueue;
 use race::glam::Vec3;
@@ -31,7 +34,7 @@ impl Library for Bevy {
             }
             Task::SpawnSingle(count) => vec![race::spawn_single::<Self>(count).by("spawn")],
             Task::Despawn(count) => vec![race::despawn_single::<Self>(count).by("despawn")],
-            Task::AddRemove(count) => {
+            Task::AddRemove(count) | Task::AddRemoveSparse(count) => {
                 let sparse = add_remove(count, SparseHealth(HEALTH.0)).map(Contender::sparse);
                 add_remove(count, HEALTH).into_iter().chain(sparse).collect()
             }
@@ -39,6 +42,12 @@ impl Library for Bevy {
                 let sparse = add_remove_deferred(count, SparseHealth(HEALTH.0)).map(Contender::sparse);
                 add_remove_deferred(count, HEALTH).into_iter().chain(sparse).collect()
             }
+            Task::QuerySparse { count, percent } => vec![
+                query_some(count, percent, HEALTH, |health| health.0),
+                query_some(count, percent, SparseHealth(HEALTH.0), |health| health.0).sparse(),
+            ],
+            Task::Trigger { count, aimed } => vec![if aimed { trigger_aimed(count) } else { trigger_global(count) }],
+            Task::AddRemoveEdges { .. } | Task::WalkEdges { .. } => vec![],
             Task::TagByQuery(count) => vec![tag(count, Tag), tag(count, SparseTag).sparse()],
             Task::RandomGet(count) => vec![random_get(count)],
             Task::Changed { count, scattered } => vec![changed(count, scattered), changed_slices(count, scattered)],
@@ -163,6 +172,51 @@ fn add_remove_deferred<T: Component + Copy>(count: usize, value: T) -> [Contende
         race::add_remove::<Bevy>(world(), insert, remove()).by("Commands"),
         race::add_remove::<Bevy>(world(), insert_batch, remove()).by("Commands, insert_batch"),
     ]
+}
+
+fn query_some<T: Component + Copy>(
+    count: usize,
+    percent: usize,
+    value: T,
+    health: impl Fn(&T) -> f32 + 'static,
+) -> Contender {
+    let give = |world: &mut World, id: Entity| _ = world.entity_mut(id).insert(value);
+    let mut world = race::sprinkled::<Bevy>(race::populated::<Bevy>(count), percent, give);
+    let mut query = world.query::<(&mut Position, &T)>();
+    race::on::<Bevy>(world)
+        .timed(move |world| {
+            query.iter_mut(world).for_each(|(mut position, it)| position.bypass_change_detection().0.x += health(it));
+        })
+        .by("for_each")
+}
+
+fn trigger_global(count: usize) -> Contender {
+    #[derive(Event)]
+    struct Hit(u32);
+
+    #[derive(Resource)]
+    struct Sum(u64);
+
+    let mut world = race::populated::<Bevy>(count);
+    world.insert_resource(Sum(0));
+    world.add_observer(|hit: On<Hit>, mut sum: ResMut<Sum>| sum.0 += u64::from(hit.0));
+    race::trigger::<Bevy>(world, |world, _, damage| world.trigger(Hit(damage)), |world| world.resource::<Sum>().0)
+        .by("trigger")
+}
+
+fn trigger_aimed(count: usize) -> Contender {
+    #[derive(EntityEvent)]
+    struct Hit {
+        entity: Entity,
+        damage: u32,
+    }
+
+    let mut world = race::populated::<Bevy>(count);
+    world.add_observer(|hit: On<Hit>, mut positions: Query<&mut Position>| {
+        positions.get_mut(hit.entity).unwrap().0.x += hit.damage as f32;
+    });
+    race::trigger::<Bevy>(world, |world, entity, damage| world.trigger(Hit { entity, damage }), Bevy::checksum)
+        .by("trigger")
 }
 
 /// From the last row down, so that no row has to fill a gap.

@@ -2,12 +2,18 @@
 
 use flecs_ecs::prelude::*;
 use race::glam::Vec3;
-use race::{Contender, Library, Phases, Task, checksum, each_counter};
+use race::{Contender, EdgeApi, Library, Phases, Task, checksum, each_counter};
 
 // The prelude has a `Field` too.
 use crate::components::{Field, *};
 
 pub struct Flecs;
+
+#[derive(Component)]
+struct Hit(u32);
+
+#[derive(Component)]
+struct Weight(u32);
 
 impl Library for Flecs {
     const NAME: &str = "flecs_ecs";
@@ -27,7 +33,9 @@ impl Library for Flecs {
             }
             Task::SpawnSingle(count) => vec![race::spawn_single::<Self>(count).by("entity, set")],
             Task::Despawn(count) => vec![race::despawn_single::<Self>(count).by("destruct")],
-            Task::AddRemove(count) => vec![add_remove(populated(count)), add_remove(sparse::<Health>(count)).sparse()],
+            Task::AddRemove(count) | Task::AddRemoveSparse(count) => {
+                vec![add_remove(populated(count)), add_remove(sparse::<Health>(count)).sparse()]
+            }
             Task::AddRemoveDeferred(count) => vec![
                 race::add_remove::<Self>(
                     populated(count),
@@ -35,6 +43,15 @@ impl Library for Flecs {
                     |world, ids| world.defer(|| remove_health(world, ids)),
                 )
                 .by("defer"),
+            ],
+            Task::QuerySparse { count, percent } => {
+                vec![query_some(populated(count), percent), query_some(sparse::<Health>(count), percent).sparse()]
+            }
+            Task::Trigger { count, aimed } => vec![if aimed { trigger_aimed(count) } else { trigger_global(count) }],
+            Task::AddRemoveEdges { count, .. } | Task::WalkEdges { count, .. } => vec![
+                edges_by_query(task, populated(count)),
+                edges_by_source(task, populated(count)),
+                edges_by_query(task, sparse::<Weight>(count)).sparse(),
             ],
             Task::TagByQuery(count) => vec![
                 tagging(populated(count)).timed(|world| world.remove_all(Tag::id())).by("add, remove_all"),
@@ -159,6 +176,65 @@ fn remove_health(world: &World, ids: &[Entity]) {
 fn add_remove(world: World) -> Contender {
     race::add_remove::<Flecs>(world, |world, ids| add_health(world, ids), |world, ids| remove_health(world, ids))
         .by("set, remove")
+}
+
+fn query_some(world: World, percent: usize) -> Contender {
+    let world = race::sprinkled::<Flecs>(world, percent, |world, id| _ = world.entity_from_id(id).set(HEALTH));
+    let query = world.query::<(&mut Position, &Health)>().set_cache_kind(QueryCacheKind::Auto).build();
+    race::on::<Flecs>(world).timed(move |_| query.each(|(position, health)| position.0.x += health.0)).by("query, each")
+}
+
+/// Every event of flecs has an entity, so these all go to one, which holds the sum.
+fn trigger_global(count: usize) -> Contender {
+    #[derive(Component, Clone)]
+    struct Sum(u64);
+
+    let world = race::populated::<Flecs>(count);
+    let holder = world.entity().set(Sum(0)).id();
+    world.observer::<Hit, &mut Sum>().each_iter(|event, _, sum| sum.0 += u64::from(event.param().0));
+    let trigger = move |world: &mut World, _, damage| world.event().add(Sum::id()).entity(holder).emit(&Hit(damage));
+    race::trigger::<Flecs>(world, trigger, move |world| world.entity_from_id(holder).cloned::<&Sum>().0).by("emit")
+}
+
+fn trigger_aimed(count: usize) -> Contender {
+    let world = race::populated::<Flecs>(count);
+    world.observer::<Hit, &mut Position>().each_iter(|event, _, position| position.0.x += event.param().0 as f32);
+    let trigger = |world: &mut World, id, damage| world.event().add(Position::id()).entity(id).emit(&Hit(damage));
+    race::trigger::<Flecs>(world, trigger, Flecs::checksum).by("emit")
+}
+
+fn edges(task: Task, world: World, walk: impl Fn(&mut World, &[Entity]) -> u64 + 'static) -> Phases<(World, u64)> {
+    let api = EdgeApi {
+        add: |world: &mut World, from, to: Entity, weight| _ = world.entity_from_id(from).set_first(Weight(weight), to),
+        remove: |world: &mut World, from, to: Entity| _ = world.entity_from_id(from).remove((Weight::id(), to)),
+        walk,
+    };
+    race::edges::<Flecs>(task, world, api)
+}
+
+fn edges_by_query(task: Task, world: World) -> Contender {
+    let query = world.query::<&(Weight, flecs::Wildcard)>().set_cache_kind(QueryCacheKind::Auto).build();
+    let walk = move |_: &mut World, _: &[Entity]| {
+        let mut sum = 0;
+        query.each(|weight| sum += u64::from(weight.0));
+        sum
+    };
+    edges(task, world, walk).by("pairs, wildcard query")
+}
+
+/// With no cached query, which each new table would have to be matched against.
+fn edges_by_source(task: Task, world: World) -> Contender {
+    let walk = |world: &mut World, ids: &[Entity]| {
+        let mut sum = 0;
+        for source in ids.iter().map(|&id| world.entity_from_id(id)) {
+            source.each_target(Weight::id(), |target| {
+                // SAFETY: the entity has this pair, whose data is a `Weight`, and nothing is writing it.
+                sum += u64::from(unsafe { &*source.get_first_untyped::<Weight>(target).cast::<Weight>() }.0);
+            });
+        }
+        sum
+    };
+    edges(task, world, walk).by("pairs, each_target")
 }
 
 /// From the last row down, so that no row has to fill a gap.

@@ -26,7 +26,7 @@ impl Library for Hecs {
             ],
             Task::SpawnSingle(count) => vec![race::spawn_single::<Self>(count).by("spawn")],
             Task::Despawn(count) => vec![race::despawn_single::<Self>(count).by("despawn")],
-            Task::AddRemove(count) => vec![
+            Task::AddRemove(count) | Task::AddRemoveSparse(count) => vec![
                 race::add_remove::<Self>(
                     populated(count),
                     |world, ids| ids.iter().for_each(|&id| world.insert_one(id, HEALTH).unwrap()),
@@ -67,7 +67,19 @@ impl Library for Hecs {
                     .by("into_iter_batched, rayon"),
             ],
             Task::Changed { count, scattered } => vec![changed(count, scattered)],
-            Task::Schedule => vec![],
+            Task::QuerySparse { count, percent } => {
+                let give = |world: &mut World, id| world.insert_one(id, HEALTH).unwrap();
+                let step = |world: &mut World| {
+                    let rows = world.query_mut::<(&mut Position, &Health)>().into_iter();
+                    rows.for_each(|(position, health)| position.0.x += health.0);
+                };
+                vec![
+                    race::on::<Self>(race::sprinkled::<Self>(populated(count), percent, give))
+                        .timed(step)
+                        .by("for_each"),
+                ]
+            }
+            Task::Schedule | Task::Trigger { .. } | Task::AddRemoveEdges { .. } | Task::WalkEdges { .. } => vec![],
         }
     }
 

@@ -24,7 +24,7 @@ impl Library for Legion {
             ],
             Task::SpawnSingle(count) => vec![race::spawn_single::<Self>(count).by("push")],
             Task::Despawn(count) => vec![race::despawn_single::<Self>(count).by("remove")],
-            Task::AddRemove(count) => vec![
+            Task::AddRemove(count) | Task::AddRemoveSparse(count) => vec![
                 race::add_remove::<Self>(
                     populated(count),
                     |world, ids| ids.iter().for_each(|&id| world.entry(id).unwrap().add_component(HEALTH)),
@@ -57,6 +57,18 @@ impl Library for Legion {
                 };
                 vec![race::random_get::<Self>(populated(count), read).by("Query::get")]
             }
+            Task::QuerySparse { count, percent } => {
+                let give = |world: &mut World, id| world.entry(id).unwrap().add_component(HEALTH);
+                let mut query = <(&mut Position, &Health)>::query();
+                let step =
+                    move |world: &mut World| query.for_each_mut(world, |(position, health)| position.0.x += health.0);
+                vec![
+                    race::on::<Self>(race::sprinkled::<Self>(populated(count), percent, give))
+                        .timed(step)
+                        .by("for_each_mut"),
+                ]
+            }
+            Task::Trigger { .. } | Task::AddRemoveEdges { .. } | Task::WalkEdges { .. } => vec![],
             Task::Changed { count, scattered } => vec![changed(count, scattered)],
             Task::Schedule => vec![schedule(false).by("Schedule, serial"), schedule(true).by("Schedule, threads on")],
             Task::ParallelHeavy(count) => {

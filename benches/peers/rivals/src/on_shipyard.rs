@@ -41,7 +41,7 @@ impl Library for Shipyard {
             })
             .by("views, add_entity"),
             Task::Despawn(count) => race::despawn_single::<Self>(count).by("delete_entity"),
-            Task::AddRemove(count) => race::add_remove::<Self>(
+            Task::AddRemove(count) | Task::AddRemoveSparse(count) => race::add_remove::<Self>(
                 populated(count),
                 |world, ids| {
                     world.run(|entities: EntitiesView, mut healths: ViewMut<Health>| {
@@ -54,7 +54,23 @@ impl Library for Shipyard {
             )
             .by("views, add_component, remove")
             .sparse(),
-            Task::AddRemoveDeferred(_) => return vec![],
+            Task::QuerySparse { count, percent } => {
+                let give = |world: &mut World, id| world.add_component(id, HEALTH);
+                race::on::<Self>(race::sprinkled::<Self>(populated(count), percent, give))
+                    .timed(|world| {
+                        world.run(|mut positions: ViewMut<Position>, healths: View<Health>| {
+                            (&mut positions, &healths).iter().for_each(|(position, health)| position.0.x += health.0);
+                        });
+                    })
+                    .by("views, for_each")
+                    .sparse()
+            }
+            Task::AddRemoveDeferred(_)
+            | Task::Trigger { .. }
+            | Task::AddRemoveEdges { .. }
+            | Task::WalkEdges { .. } => {
+                return vec![];
+            }
             Task::TagByQuery(count) => race::on::<Self>(populated(count))
                 .timed(|world| {
                     world.run(|positions: View<Position>, mut tags: ViewMut<Tag>| {
