@@ -15,6 +15,7 @@ pages! {
     coming_from: "../docs/coming-from-bevy-or-hecs.md",
     input: "../docs/input.md" needs "render",
     observers: "../docs/observers.md",
+    relations: "../docs/relations.md",
     rendering: "../docs/rendering.md" needs "window",
     rollback: "../docs/rollback.md",
     saves: "../docs/saves.md" needs "serde",

@@ -8,6 +8,7 @@ mod actions;
 mod change_detection;
 mod commands;
 mod determinism;
+mod edges;
 mod entities;
 mod events;
 mod hierarchy;
@@ -16,6 +17,7 @@ mod keys;
 mod observers;
 mod ordering;
 mod plugins;
+mod prefabs;
 mod queries;
 mod relations;
 mod resources;
@@ -60,6 +62,8 @@ programs! {
     observers,
     hierarchy,
     relations,
+    edges,
+    prefabs,
     keys,
     states,
     time,

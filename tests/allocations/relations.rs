@@ -1,7 +1,7 @@
 //! Edges, ancestors and prefabs in steady frames.
 
 use stoa::prelude::*;
-use stoa::{Edge, EdgesMut};
+use stoa::{Edge, EdgesMut, IsA, Prefab, Up};
 
 use crate::meter::Meter;
 use crate::{Age, Tag, assert_steady, expire};
@@ -46,4 +46,26 @@ fn edges_that_are_rolled_back() {
     };
     frames(crate::WARM_UP);
     assert_eq!(meter.allocations_in(|| frames(crate::FRAMES)), 0);
+}
+
+#[test]
+fn instances_that_read_their_ancestors() {
+    #[derive(Component, Clone)]
+    struct Depth(u32);
+
+    fn measure(mut all: Query<&mut Depth>) {
+        all.for_each_parents_first::<ChildOf>(|mut depth, above| depth.0 = above.map_or(0, |above| above.0 + 1));
+    }
+
+    assert_steady(|app| {
+        let world = app.world_mut();
+        let [cart, wheel] = [world.spawn((Prefab, Age(0), Depth(0))), world.spawn((Prefab, Depth(0)))];
+        let tyre = world.spawn((ChildOf(wheel), Depth(0)));
+        world.insert_edge(wheel, tyre, Likes(0)).unwrap();
+        world.spawn_batch([(ChildOf(cart), IsA(wheel)); 4]);
+
+        let build = move |mut commands: Commands| (0..5).for_each(|_| _ = commands.instantiate(cart, Tag));
+        let check = |depth: &Depth, age: Option<Up<Age>>| assert_eq!(depth.0 > 0, age.is_some());
+        app.add_systems(FixedUpdate, (build, measure, check, expire));
+    });
 }

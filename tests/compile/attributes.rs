@@ -35,6 +35,17 @@ twins! {
         "#[derive(Component)] #[require(Whole«|= Whole(0.0)»)] struct C;"
         => "Default";
 
+    an_edge_is_clone: "#[derive(stoa::Edge, «|Clone»)] struct E;" => "Clone";
+    a_symmetric_edge_treats_its_ends_alike:
+        "#[derive(stoa::Edge, Clone)] #[edge(«symmetric|exclusive», on_target_despawn = despawn)] struct E;"
+        => "has no direction";
+    an_edge_knows_its_clean_up:
+        "#[derive(stoa::Edge, Clone)] #[edge(on_source_despawn = «cascade|despawn»)] struct E;"
+        => "expected `keep`, `despawn` or `despawn_if_last`";
+    only_a_relation_without_cycles_has_ancestors:
+        "#[derive(Component, Clone, Copy)] #[component(relation«|(acyclic)»)] struct R(Entity);
+        pub fn f(w: &mut World) { w.query::<stoa::Up<Whole, R>>(); }"
+        => "`cascade` or `acyclic`";
     a_relation_is_one_entity:
         "#[derive(Component, Clone, Copy)] #[component(relation)] struct C(Entity, «u8|»);"
         => "a tuple struct of one `Entity`";

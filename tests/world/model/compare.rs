@@ -29,6 +29,7 @@ impl Trial {
         self.compare_relation::<ChildOf>();
         self.compare_relation::<Owner>();
         self.compare_keys();
+        self.compare_edges();
         self.compare_reports();
 
         let counted = self.count_with(Kind::Counted) + self.count_with(Kind::Fleeting);
@@ -120,6 +121,13 @@ impl Trial {
             assert_eq!(Vec::from_iter(related.sources(entity_of(target))), sources);
             assert!(sources.iter().all(|&source| related.target(source) == Some(entity_of(target))));
         }
+    }
+
+    fn compare_edges(&mut self) {
+        self.oracle.edges.sort_by_key(|(source, ..)| source.is_cosmetic());
+        let edges =
+            self.app.world().edges::<Weight>().iter().map(|(source, target, weight)| (source, target, weight.0));
+        assert_eq!(Vec::from_iter(edges), self.oracle.edges);
     }
 
     fn compare_keys(&self) {

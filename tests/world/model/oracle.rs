@@ -49,6 +49,7 @@ pub struct Oracle {
     /// Those that have lost a `Counted` since this was last emptied.
     pub removals: Vec<Entity>,
     pub skipped: u64,
+    pub edges: Vec<(Entity, Entity, u64)>,
     clock: u64,
 }
 
@@ -97,6 +98,7 @@ impl Oracle {
             Action::Remove(entity, kind) => self.remove(entity, kind),
             Action::Despawn(entity) => self.record(entity).map(drop).map(|()| _ = self.despawn(vec![entity])),
             Action::SetEnabled(root, enabled) => self.set_enabled(root, enabled),
+            Action::Edge(source, target, value) => self.set_edge(source, target, value),
         }
     }
 
@@ -158,6 +160,7 @@ impl Oracle {
         for record in self.entities.values_mut() {
             record.0[Kind::Owner as usize].take_if(|owner| doomed.contains(&entity_of(owner.value)));
         }
+        self.edges.retain(|(source, target, _)| !doomed.contains(source) && !doomed.contains(target));
         doomed.len()
     }
 
@@ -173,6 +176,22 @@ impl Oracle {
             }
             self.entities.insert(copy, record);
         }
+        let copy_of = |entity: Entity| copy_of.get(&entity.to_bits()).map(|&bits| entity_of(bits));
+        let copy = |&(source, target, value): &_| Some((copy_of(source)?, copy_of(target).unwrap_or(target), value));
+        self.edges.extend(Vec::from_iter(self.edges.iter().filter_map(copy)));
+    }
+
+    fn set_edge(&mut self, source: Entity, target: Entity, value: Option<u64>) -> Result<(), EntityError> {
+        match (self.edges.iter().position(|edge| (edge.0, edge.1) == (source, target)), value) {
+            (Some(place), Some(value)) => self.edges[place].2 = value,
+            (Some(place), None) => _ = self.edges.remove(place),
+            (None, Some(value)) => {
+                self.admit_target(self.record(source)?.has(Kind::Cosmetic), target)?;
+                self.edges.push((source, target, value));
+            }
+            (None, None) => {}
+        }
+        Ok(())
     }
 
     fn set_enabled(&mut self, root: Entity, enabled: bool) -> Result<(), EntityError> {

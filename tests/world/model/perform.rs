@@ -283,6 +283,8 @@ fn act(world: &mut World, action: Action, token: &Token) -> Outcome {
         }),
         Action::Despawn(entity) => world.despawn(entity),
         Action::SetEnabled(entity, enabled) => world.set_enabled(entity, enabled),
+        Action::Edge(source, target, Some(value)) => world.insert_edge(source, target, Weight(value)),
+        Action::Edge(source, target, None) => Ok(_ = world.remove_edge::<Weight>(source, target)),
     }
     .map(|()| None)
 }
@@ -294,7 +296,7 @@ fn act_through_handle(world: &mut World, action: Action, token: &Token) -> Outco
         }
         Action::Remove(entity, kind) => with_kind!(kind, |T| _ = world.entity_mut(entity)?.remove::<T>()?),
         Action::Despawn(entity) => world.entity_mut(entity)?.despawn(),
-        Action::Spawn(..) | Action::SetEnabled(..) => return act(world, action, token),
+        Action::Spawn(..) | Action::SetEnabled(..) | Action::Edge(..) => return act(world, action, token),
     }
     Ok(None)
 }

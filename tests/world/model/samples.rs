@@ -223,3 +223,6 @@ macro_rules! with_shape {
         }
     };
 }
+
+#[derive(stoa::Edge, Clone)]
+pub struct Weight(pub u64);

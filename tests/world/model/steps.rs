@@ -23,6 +23,8 @@ pub enum Change {
     Remove(Pick, Kind),
     Despawn(Pick),
     SetEnabled(Pick, bool),
+    /// Inserts an edge, or with `false` removes it.
+    Edge(Pick, Pick, bool),
 }
 
 /// A [`Change`] whose entities and value have been settled.
@@ -33,6 +35,7 @@ pub enum Action {
     Remove(Entity, Kind),
     Despawn(Entity),
     SetEnabled(Entity, bool),
+    Edge(Entity, Entity, Option<u64>),
 }
 
 /// A way to write components in place. A number `n` picks the values that are multiples of `n`.
@@ -120,6 +123,9 @@ impl Cast {
             Change::Remove(pick, kind) => Action::Remove(self.entity(pick), kind),
             Change::Despawn(pick) => Action::Despawn(self.entity(pick)),
             Change::SetEnabled(pick, enabled) => Action::SetEnabled(self.entity(pick), enabled),
+            Change::Edge(source, target, inserts) => {
+                Action::Edge(self.entity(source), self.entity(target), inserts.then(|| self.fresh_values(1)))
+            }
         }
     }
 }
@@ -148,6 +154,8 @@ fn change() -> impl Strategy<Value = Change> {
         7 => (pick(), kind()).prop_map(|(pick, kind)| Change::Remove(pick, kind)),
         2 => pick().prop_map(Change::Despawn),
         1 => (pick(), any::<bool>()).prop_map(|(pick, enabled)| Change::SetEnabled(pick, enabled)),
+        4 => (pick(), pick(), prop::bool::weighted(0.75))
+            .prop_map(|(source, target, inserts)| Change::Edge(source, target, inserts)),
     ]
 }
 

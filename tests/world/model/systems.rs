@@ -61,6 +61,8 @@ pub fn queue(commands: &mut Commands, action: Action, token: &Token) -> Option<E
         Action::Remove(entity, kind) => with_kind!(kind, |T| commands.remove::<T>(entity)),
         Action::Despawn(entity) => commands.despawn(entity),
         Action::SetEnabled(entity, enabled) => commands.set_enabled(entity, enabled),
+        Action::Edge(source, target, Some(value)) => commands.insert_edge(source, target, Weight(value)),
+        Action::Edge(source, target, None) => commands.remove_edge::<Weight>(source, target),
     }
     None
 }
