@@ -2,6 +2,7 @@
 
 mod changes;
 mod queries;
+mod relations;
 mod schedule;
 mod structure;
 
@@ -23,6 +24,7 @@ fn main() {
     queries::all(&mut criterion);
     changes::all(&mut criterion);
     structure::all(&mut criterion);
+    relations::all(&mut criterion);
     schedule::all(&mut criterion);
     criterion.final_summary();
 }

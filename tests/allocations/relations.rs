@@ -65,7 +65,9 @@ fn instances_that_read_their_ancestors() {
         world.spawn_batch([(ChildOf(cart), IsA(wheel)); 4]);
 
         let build = move |mut commands: Commands| (0..5).for_each(|_| _ = commands.instantiate(cart, Tag));
-        let check = |depth: &Depth, age: Option<Up<Age>>| assert_eq!(depth.0 > 0, age.is_some());
+        let check = |mut all: Query<(&Depth, Option<Up<Age>>)>| {
+            all.for_each(|(depth, age)| assert_eq!(depth.0 > 0, age.is_some()))
+        };
         app.add_systems(FixedUpdate, (build, measure, check, expire));
     });
 }

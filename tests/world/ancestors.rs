@@ -164,8 +164,8 @@ fn a_row_system_sees_its_ancestor_as_the_serial_order_leaves_it() {
         number.0 += 1;
     }
 
-    fn copy(split: &mut Split, number: Up<Number>) {
-        split.0 = number.0;
+    fn copy(split: &mut Split, number: Option<Up<Number>>) {
+        split.0 = number.map_or(0, |number| number.0);
     }
 
     let mut app = App::new();
@@ -179,6 +179,22 @@ fn a_row_system_sees_its_ancestor_as_the_serial_order_leaves_it() {
         app.tick();
         assert!(children.iter().all(|&child| app.world().get::<Split>(child).unwrap().0 == expected));
     }
+}
+
+#[test]
+fn a_row_system_is_not_fused_with_a_writer_of_what_it_reads_above() {
+    #[derive(QueryData)]
+    struct Crew {
+        _captain: Up<'static, Number>,
+    }
+
+    let is_fused = |reader: stoa::Systems| {
+        let mut app = App::new();
+        app.add_systems(FixedUpdate, (|number: &mut Number| number.0 += 1, reader));
+        app.schedule_graph().contains("fused")
+    };
+    assert!(is_fused((|_: &Number| {}).into_systems()) && is_fused((|_: Up<Split>| {}).into_systems()));
+    assert!(!is_fused((|_: Inherited<Number>| {}).into_systems()) && !is_fused((|_: CrewItem| {}).into_systems()));
 }
 
 #[test]

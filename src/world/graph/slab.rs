@@ -9,7 +9,7 @@ use super::nodes::{List, NONE, Nodes};
 use crate::storage::{Entity, LocalMap, keep_half_empty};
 
 /// Up to so many edges of a source are searched, which is faster than keeping them in a map.
-const MAX_SEARCHED: u32 = 8;
+const MAX_SEARCHED: u32 = 16;
 
 /// In `previous` of the first end of an edge that has been removed.
 const REMOVED: u32 = NONE - 1;

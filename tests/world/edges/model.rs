@@ -404,7 +404,7 @@ proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn edges_agree_with_the_model(entities in 2..20_usize, steps in vec(step(), 0..80)) {
+    fn edges_agree_with_the_model(entities in 2..30_usize, steps in vec(step(), 0..80)) {
         let mut app = new_app();
         // Its slot is used again, by the first of the living.
         let dead = app.world_mut().spawn(());
