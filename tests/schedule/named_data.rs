@@ -125,3 +125,54 @@ fn it_may_have_more_fields_than_a_tuple() {
     let row = rows.single().unwrap();
     assert_eq!((row.11, row.12, (row.13).0), (entity, true, 3));
 }
+
+#[test]
+fn a_field_may_be_sparse_and_the_rows_may_be_sorted_or_paired() {
+    #[derive(Component)]
+    #[component(sparse)]
+    struct Rare(u32);
+
+    #[derive(QueryData)]
+    #[query_data(mutable)]
+    struct Both {
+        rare: &'static mut Rare,
+        whole: &'static Whole,
+    }
+
+    let mut app = app(2);
+    let world = app.world_mut();
+    for number in 0..3000 {
+        let entity = world.spawn(Whole(number));
+        if [5, 6, 70, 2900].contains(&number) {
+            world.insert(entity, Rare(0)).unwrap();
+        }
+    }
+    app.add_systems(FixedUpdate, |mut both: BothItem| both.rare.0 = 10_000 - both.whole.0).tick();
+    let mut rows = app.world_mut().query::<Both>();
+    rows.for_each_combination(|[mut first, _]| first.rare.0 += 1);
+    let sorted = rows.iter().sort_by_key(|both| both.rare.0).map(|both| (both.whole.0, both.rare.0));
+    assert_eq!(Vec::from_iter(sorted), [(2900, 7100), (70, 9931), (6, 9996), (5, 9998)]);
+}
+
+#[test]
+fn a_row_system_whose_field_reads_an_ancestor_is_not_fused_with_its_writer() {
+    #[derive(QueryData)]
+    #[query_data(mutable)]
+    struct Heir {
+        parent: stoa::Up<'static, Whole>,
+        changes: &'static mut Changes,
+    }
+
+    let mut app = app(1);
+    let world = app.world_mut();
+    let child = world.spawn(Changes(0));
+    let parent = world.spawn(Whole(1));
+    world.insert(child, ChildOf(parent)).unwrap();
+    app.add_systems(
+        FixedUpdate,
+        (|mut heir: HeirItem| heir.changes.0 = heir.parent.0, |whole: &mut Whole| whole.0 += 1),
+    );
+    app.tick();
+    assert_eq!(app.world().get::<Changes>(child).unwrap().0, 1);
+    assert!(!app.schedule_graph().contains("|fused|"));
+}
