@@ -255,9 +255,7 @@ pub mod __private {
         BundleVisitor, Cleanup, EdgeRules, FieldVisitor, Fields, Hooks, IndexHooks, Lacking, LaneCutter, LaneCutterMut,
         Probe, Requirements, SnapshotInfo, Split, TrackingOff, TrackingOn, Unaligned, Whole, WorldCell, read_field,
     };
-    pub use crate::world::{
-        CopyProof, FieldShape, Form, Parts, Shape, ShapeProbe, TypeName, Unreflected, VariantShape, assign,
-    };
+    pub use crate::world::{CopyProof, FieldShape, Parts, Shape, ShapeProbe, Unreflected, VariantShape, assign};
 }
 
 #[cfg(doctest)]

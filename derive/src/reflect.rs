@@ -137,13 +137,7 @@ fn shape(
         (none.clone(), none)
     };
     Ok(quote! {
-        const {
-            &#private::Shape {
-                name: #private::TypeName::Rust(::core::any::type_name::<Self>),
-                form: #private::Form::Record { variants: &[#(#shapes),*], pick: #pick, pick_mut: #pick_mut },
-                assign: #assign,
-            }
-        }
+        const { &#private::Shape::record(::core::any::type_name::<Self>, &[#(#shapes),*], #pick, #pick_mut, #assign) }
     })
 }
 

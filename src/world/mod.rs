@@ -76,7 +76,7 @@ pub use index::{ChildOf, Key, Lookup, Members, Name, OrderedKey, Related, Relati
 pub(crate) use observation::{AnyStoredSystems, Moment};
 pub use prefab::{Ancestry, IsA};
 pub use reflect::{
-    FieldShape, Form, MapEntities, Parts, Reflect, ReflectError, ReflectKind, Reflected, Shape, ShapeProbe, TypeName,
+    FieldShape, Form, MapEntities, Parts, Reflect, ReflectError, ReflectKind, Reflected, Shape, ShapeProbe,
     Unreflected, Value, VariantShape, assign,
 };
 pub use resource::Resource;

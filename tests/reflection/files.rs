@@ -37,6 +37,18 @@ fn a_save_follows_entities_and_gives_new_fields_their_defaults() {
 }
 
 #[test]
+fn the_text_form_stays_readable() {
+    let text = r#"(version: 2, entities: {
+        0: { "stoa::Name": "owner" },
+        1: { "stoa::Name": "dog", "stoa::Defined<Pet>": { "owner": Variant("Some", [("0", Entity(0))]), "tricks": Int(5) } },
+    })"#;
+    let mut app = app_with(Some(pet()));
+    app.load(&SavedGame::from_bytes(text)).unwrap();
+    let [owner, dog] = ["owner", "dog"].map(|name| app.world().find(&Name::new(name)).unwrap());
+    assert_eq!(printed(app.world(), dog)[0], format!("Pet {{ owner: Some({owner}), tricks: 5 }}"));
+}
+
+#[test]
 fn a_file_that_does_not_fit_the_definitions_is_refused() {
     let mut saved = kennel();
     let (game, checkpoint) = (SavedGame::text(saved.world()).unwrap(), saved.checkpoint().unwrap());

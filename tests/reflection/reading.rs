@@ -112,7 +112,7 @@ fn types_that_cannot_be_seen_into_still_derive() {
     assert_eq!(mixed.get("seen").unwrap().to_value(), 7.into());
     assert!(mixed.fields().skip(1).all(|(_, field)| field.to_value() == Value::Opaque));
     assert_eq!(format!("{:?}", mixed.get("_list").unwrap()), "<Vec<Foreign>>");
-    assert!(mixed.get("_lock").unwrap().downcast_ref::<Mutex<u8>>().is_some());
+    assert!(mixed.get("_lock").unwrap().downcast_ref::<Mutex<u8>>().is_none(), "it has not opted in to writing");
     let all = printed(&world, entity);
     assert_eq!([&all[0], &all[2], &all[3]], ["<Either>", "<Packed>", "Tag(PhantomData<Never>)"]);
     assert_eq!(world.reflect(entity, ty::<Never>()).unwrap_err(), EntityError::Missing(entity, ty::<Never>().name()));

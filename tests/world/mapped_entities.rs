@@ -59,3 +59,13 @@ fn marked_fields_point_at_the_copies() {
     assert_eq!(world.get::<Squad>(lone), Some(&squad(lone, child)));
     world.check_invariants();
 }
+
+#[test]
+fn an_instance_of_a_prefab_points_at_its_own_parts() {
+    let mut world = World::new();
+    let prefab = world.spawn(stoa::Prefab);
+    let part = world.spawn(ChildOf(prefab));
+    world.insert(prefab, Aim(part, part)).unwrap();
+    let instance = world.instantiate(prefab, ()).unwrap();
+    assert_eq!(*world.get::<Aim>(instance).unwrap(), Aim(world.children(instance).next().unwrap(), part));
+}

@@ -18,22 +18,21 @@ pub type PickMut = fn(&mut dyn Any, usize) -> Option<&mut dyn Any>;
 /// [`assign`](super::assign), for some type.
 pub type Assign = fn(&Value, &mut dyn Any) -> Result<(), ReflectError>;
 
+/// Other crates can make one but not look into it, since its functions reach private fields.
 #[doc(hidden)]
 pub struct Shape {
-    pub name: TypeName,
-    pub form: Form,
+    pub(crate) name: TypeName,
+    pub(crate) form: Form,
     /// `None` if the type has not opted in to writing.
-    pub assign: Option<Assign>,
+    pub(crate) assign: Option<Assign>,
 }
 
-#[doc(hidden)]
 pub enum TypeName {
     /// `type_name`, which cannot be called in a constant.
     Rust(fn() -> &'static str),
     Defined(&'static str),
 }
 
-#[doc(hidden)]
 pub enum Form {
     Opaque,
     Scalar(fn(&dyn Any) -> Value),
@@ -69,6 +68,16 @@ pub struct FieldShape {
 impl Shape {
     pub const fn opaque<T>() -> Self {
         Self { name: TypeName::Rust(type_name::<T>), form: Form::Opaque, assign: None }
+    }
+
+    pub const fn record(
+        name: fn() -> &'static str,
+        variants: &'static [VariantShape],
+        pick: Pick,
+        pick_mut: Option<PickMut>,
+        assign: Option<Assign>,
+    ) -> Self {
+        Self { name: TypeName::Rust(name), form: Form::Record { variants, pick, pick_mut }, assign }
     }
 
     /// The [`Pick`] of every tag.

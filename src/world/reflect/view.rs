@@ -146,8 +146,11 @@ impl<'a> Reflected<'a> {
     }
 
     /// The value as a `T`, if it is one. A split or defined component is never one, though its fields are.
+    ///
+    /// A field is lent only if it is a scalar, or if it and all that it is in have opted in to writing. A private one
+    /// could otherwise be changed through a lock or a cell.
     pub fn downcast_ref<T: Any>(self) -> Option<&'a T> {
-        self.whole()?.downcast_ref()
+        self.whole().filter(|_| self.is_unlocked || matches!(self.shape.form, Form::Scalar(_)))?.downcast_ref()
     }
 
     /// A copy, however deep. Only text and what has parts allocate.
@@ -223,7 +226,7 @@ impl<'a> Reflected<'a> {
     }
 
     fn dynamic(self) -> Option<&'a Value> {
-        if let Form::Dynamic = self.shape.form { self.downcast_ref() } else { None }
+        if let Form::Dynamic = self.shape.form { self.whole()?.downcast_ref() } else { None }
     }
 
     pub(in crate::world) fn whole(self) -> Option<&'a dyn Any> {

@@ -10,6 +10,7 @@ use stoa::{App, Changed, Entity, FixedUpdate, IntoSystems, Name, Query, World};
 #[no_implicit_prelude]
 pub mod odd {
     use ::std::marker::PhantomData;
+    use ::stoa::{MapEntities, Reflect};
     use ::stoa::{Bundle, Component, Entity, Event, Field, QueryData, Resource, Stage, SystemParam, SystemSet};
 
     macro_rules! impostors {
@@ -68,9 +69,27 @@ pub mod odd {
     pub struct Empty;
 
     /// A generic key.
-    #[derive(Component, Clone, PartialEq, Eq, Hash)]
-    #[component(key, track, clone)]
+    #[derive(Component, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
+    #[component(key(ordered), track, clone)]
     pub struct Id<T>(pub T);
+
+    /// Generic, reflected and with entities to map.
+    #[derive(Component, Reflect, MapEntities)]
+    pub enum Aim<T: Reflect> {
+        /// No fields.
+        Nowhere,
+        /// One of each sort.
+        At(#[entities] T, #[reflect(read_only)] u8, PhantomData<Self>),
+    }
+
+    /// Reflected, with no values.
+    #[derive(Component, Reflect, Clone, Copy)]
+    pub enum Never {}
+
+    /// Reflected, and not to be written.
+    #[derive(Resource, Reflect, Clone, Copy)]
+    #[reflect(read_only)]
+    pub struct Sealed(Hidden);
 
     /// A relation.
     #[derive(Component, Clone, Copy)]
