@@ -40,6 +40,31 @@ fn global_observers_and_an_entitys_own_run_in_order_of_registration() {
 }
 
 #[test]
+fn each_of_many_events_reaches_only_its_own_observers() {
+    #[derive(Event)]
+    struct Numbered<const TENS: u32, const UNITS: u32>;
+
+    let mut world = world();
+    macro_rules! for_each_event {
+        ($each:ident) => { for_each_event!($each: 0 1 2 3) };
+        ($each:ident: $($tens:literal)*) => { $(for_each_event!($each $tens: 0 1 2 3 4 5 6 7 8 9);)* };
+        ($each:ident $tens:literal: $($units:literal)*) => { $($each::<$tens, $units>(&mut world);)* };
+    }
+    fn observe<const TENS: u32, const UNITS: u32>(world: &mut World) {
+        trigger::<TENS, UNITS>(world);
+        world.add_observer(|_: On<Numbered<TENS, UNITS>>, mut log: ResMut<Log>| {
+            log.0.push((10 * TENS + UNITS).to_string())
+        });
+    }
+    fn trigger<const TENS: u32, const UNITS: u32>(world: &mut World) {
+        world.trigger(Numbered::<TENS, UNITS>);
+    }
+    for_each_event!(observe);
+    for_each_event!(trigger);
+    assert_eq!(world.resource::<Log>().0, Vec::from_iter((0..40).map(|number| number.to_string())));
+}
+
+#[test]
 fn an_entitys_observers_end_with_it() {
     let (mut world, ledger) = (world(), Ledger::default());
     let entities = [(); 2].map(|()| world.spawn(()));

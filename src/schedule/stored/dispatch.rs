@@ -15,7 +15,7 @@ impl World {
     /// Runs the [observers](Self::add_observer) of an event now, and then applies their commands.
     ///
     /// No [`EventReader`](crate::EventReader) sees it: [`send_event`](Self::send_event) is for those. An
-    /// [`EntityEvent`](crate::EntityEvent) whose target is dead reaches only the global observers.
+    /// [`EntityEvent`](trait@crate::EntityEvent) whose target is dead reaches only the global observers.
     ///
     /// # Panics
     /// If an observer does, once the others have run. Outside of an app, also if one returns an error.
@@ -64,8 +64,11 @@ impl StoredSystems {
         let global = listeners.of_event(TypeId::of::<E>());
         let mut dispatch = Dispatch { world, slots, failures, panics, trigger: Trigger::new() };
         let Some(targeting) = E::EVENT_TARGETING else {
-            // SAFETY: the slots are the world's own, and these listeners hear of `E`.
-            return global.iter().for_each(|&listener| unsafe { dispatch.run(listener, event) });
+            for &listener in global {
+                // SAFETY: the slots are the world's own, and the listener hears of `E`.
+                unsafe { dispatch.run(listener, event) };
+            }
+            return;
         };
 
         let mut target = *(targeting.target)(event);
@@ -73,18 +76,11 @@ impl StoredSystems {
         dispatch.trigger.propagates = targeting.auto_propagates;
         let mut hops_left = targeting.is_acyclic.then_some(usize::MAX);
         loop {
-            let mut later = global.iter().peekable();
-            // SAFETY: the slots are the world's own. The global listeners hear of `E`, and the others are checked below.
-            let mut run = |dispatch: &mut Dispatch<'_>, listener| unsafe { dispatch.run(listener, event) };
-            for &own in listeners.of_entity(target) {
-                if matches!(own.observer(dispatch.slots).subject, Subject::Event(id) if id == TypeId::of::<E>()) {
-                    while let Some(&earlier) = later.next_if(|global| global.order < own.order) {
-                        run(&mut dispatch, earlier);
-                    }
-                    run(&mut dispatch, own);
-                }
+            let mut lists = [global, listeners.of_entity(target)];
+            while let Some(listener) = dispatch.next_of(&mut lists, TypeId::of::<E>()) {
+                // SAFETY: the slots are the world's own, and `next_of` gives only listeners that hear of `E`.
+                unsafe { dispatch.run(listener, event) };
             }
-            later.for_each(|&listener| run(&mut dispatch, listener));
 
             // Observers cannot change a relation, so the way ahead is fixed.
             let Some(next) = targeting.next.filter(|_| dispatch.trigger.propagates) else { return };
@@ -127,6 +123,21 @@ impl StoredSystems {
 }
 
 impl Dispatch<'_> {
+    /// Takes whichever was registered first: the next of an event's global listeners, or the next of an entity's own
+    /// that hears of that event.
+    #[inline(always)]
+    fn next_of(&mut self, [global, own]: &mut [&[Listener]; 2], event: TypeId) -> Option<Listener> {
+        while let Some(&listener) =
+            own.first().filter(|own| global.first().is_none_or(|global| own.order < global.order))
+        {
+            *own = &own[1..];
+            if matches!(listener.observer(self.slots).subject, Subject::Event(id) if id == event) {
+                return Some(listener);
+            }
+        }
+        global.split_off_first().copied()
+    }
+
     /// Runs one observer, and makes reactions of its commands. This does not unwind.
     ///
     /// # Safety

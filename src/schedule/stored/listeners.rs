@@ -1,6 +1,7 @@
 //! The live observers, listed by what they hear of. Each list is in order of registration.
 
 use std::any::TypeId;
+use std::hash::BuildHasher;
 
 use smallvec::SmallVec;
 
@@ -30,7 +31,9 @@ type List = SmallVec<[Listener; 1]>;
 
 #[derive(Default)]
 pub struct Listeners {
-    of_events: TypeMap<TypeId, List>,
+    /// The first event of each hash. That is known to the compiler, so a trigger finds these without a search.
+    of_first_events: [Option<(TypeId, List)>; 32],
+    of_other_events: TypeMap<TypeId, List>,
     /// By component id, and then by moment.
     of_components: Vec<[List; 5]>,
     of_any_despawn: List,
@@ -40,9 +43,18 @@ pub struct Listeners {
 }
 
 impl Listeners {
-    #[inline]
+    #[inline(always)]
     pub fn of_event(&self, event: TypeId) -> &[Listener] {
-        self.of_events.get(&event).map_or(&[], |list| list)
+        match &self.of_first_events[self.place_of(event)] {
+            Some((first, list)) if *first == event => list,
+            Some(_) => self.of_other_events.get(&event).map_or(&[], |list| list),
+            None => &[],
+        }
+    }
+
+    #[inline(always)]
+    fn place_of(&self, event: TypeId) -> usize {
+        self.of_other_events.hasher().hash_one(event) as usize % self.of_first_events.len()
     }
 
     #[inline]
@@ -75,7 +87,10 @@ impl Listeners {
                     self.of_entities.remove(&entity);
                 }
             }
-            (None, Subject::Event(event)) => update(self.of_events.entry(*event).or_default()),
+            (None, &Subject::Event(event)) => {
+                let (first, list) = self.of_first_events[self.place_of(event)].get_or_insert((event, List::new()));
+                update(if *first == event { list } else { self.of_other_events.entry(event).or_default() });
+            }
             (None, Subject::Lifecycle(_, components)) if components.is_empty() => update(&mut self.of_any_despawn),
             (None, Subject::Lifecycle(moment, components)) => {
                 for index in components.iter().map(|component| component.0 as usize) {

@@ -238,7 +238,7 @@ impl World {
     /// If the entity is not alive.
     ///
     /// # Panics
-    /// As [`add_observer`](Self::add_observer) does, and if the event is not an [`EntityEvent`](crate::EntityEvent).
+    /// As [`add_observer`](Self::add_observer) does, and if the event is not an [`EntityEvent`](trait@crate::EntityEvent).
     pub fn observe<M>(&mut self, entity: Entity, observer: impl IntoObserver<M>) -> Result<ObserverId, EntityError> {
         let id = ObserverId(StoredId::unique());
         observer.into_observer().add_to_entity(self, id, entity).map(|()| id)
