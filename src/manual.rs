@@ -16,6 +16,7 @@ pages! {
     input: "../docs/input.md" needs "render",
     observers: "../docs/observers.md",
     relations: "../docs/relations.md",
+    reflection: "../docs/reflection.md",
     rendering: "../docs/rendering.md" needs "window",
     rollback: "../docs/rollback.md",
     saves: "../docs/saves.md" needs "serde",

@@ -19,6 +19,7 @@ mod ordering;
 mod plugins;
 mod prefabs;
 mod queries;
+mod reflection;
 mod relations;
 mod resources;
 mod rollback;
@@ -65,6 +66,7 @@ programs! {
     edges,
     prefabs,
     keys,
+    reflection,
     states,
     time,
     determinism,

@@ -62,6 +62,24 @@ twins! {
         "pub fn f(w: &mut World, e: Entity) { w.«get_mut|get»::<Name>(e); }"
         => "cannot be changed in place: insert a new one";
 
+    only_an_ordered_key_has_a_range:
+        "#[derive(Component, Clone, PartialEq, Eq, PartialOrd, Ord, Hash)] #[component(key«|(ordered)»)] struct K(u8);
+         pub fn f(w: &World) { w.lookup::<K>().least(); }"
+        => "OrderedKey";
+    an_entities_field_holds_entities:
+        "#[derive(Component)] struct C(#[entities] Vec<«u8|Entity»>);"
+        => "cannot be an `#[entities]` field";
+    entities_goes_on_a_field: "#[derive(Component)] «#[entities]|» struct C(Entity);" => "goes on a field";
+    a_map_of_entities_marks_a_field:
+        "#[derive(stoa::MapEntities)] struct M(«|#[entities]» Entity);"
+        => "mark the fields that hold entities";
+    a_reflected_field_can_only_be_read_only:
+        "#[derive(stoa::Reflect)] struct R(#[reflect(«hidden|read_only»)] u8);"
+        => "expected `read_only`";
+    a_shape_does_not_lend_its_accessors:
+        "fn f() { let _ = &<Whole as Component>::REFLECTED_SHAPE«.form|»; }"
+        => "is private";
+
     a_bundle_is_a_struct: "#[derive(Bundle)] «enum B { A(Whole) }|struct B(Whole);»" => "needs a struct";
     a_bundle_holds_bundles: "#[derive(Bundle)] struct B(«f32|Whole»);" => "`f32` is neither a component nor a bundle";
     a_bundle_has_no_destructor_to_skip:

@@ -6,6 +6,7 @@
 mod samples;
 
 mod compare;
+mod dynamic;
 mod oracle;
 mod perform;
 mod steps;

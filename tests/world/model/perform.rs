@@ -15,6 +15,9 @@ impl Trial {
         match step {
             Step::Direct(change) => self.change(change, act),
             Step::ThroughHandle(change) => self.change(change, act_through_handle),
+            Step::Dynamic(change) => self.change(change, super::dynamic::act_dynamically),
+            Step::RemoveBundle { entity, shape, takes } => self.remove_bundle(entity, shape, takes),
+            Step::SetField(pick, low) => self.set_field(pick, low),
             Step::Commands(changes) => self.tick(changes.map(|changes| Some(job_of(changes))), Vec::new()),
             Step::Sweep(divisor) => self.sweep(divisor),
             Step::Batch { shape, count, deferred } => self.batch(shape, count, deferred),
@@ -271,9 +274,9 @@ impl Trial {
 }
 
 /// The id of a spawn, or why an action was refused.
-type Outcome = Result<Option<Entity>, EntityError>;
+pub type Outcome = Result<Option<Entity>, EntityError>;
 
-fn act(world: &mut World, action: Action, token: &Token) -> Outcome {
+pub fn act(world: &mut World, action: Action, token: &Token) -> Outcome {
     match action {
         Action::Spawn(shape, value) => return with_shape!(shape, |B| world.try_spawn(B::make(value, token))).map(Some),
         Action::Insert(entity, shape, value) => with_shape!(shape, |B| world.insert(entity, B::make(value, token))),

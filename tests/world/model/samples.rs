@@ -36,7 +36,7 @@ pub struct Counted(u64, Token);
 #[component(track)]
 pub struct Watched(u64);
 
-#[derive(Component, Clone, Copy)]
+#[derive(Component, stoa::Reflect, Clone, Copy)]
 #[component(soa, track)]
 pub struct WatchedSplit {
     pub low: u8,

@@ -54,6 +54,15 @@ pub enum Route {
 pub enum Step {
     Direct(Change),
     ThroughHandle(Change),
+    /// Through a builder, or by a `ComponentType`.
+    Dynamic(Change),
+    RemoveBundle {
+        entity: Pick,
+        shape: Shape,
+        takes: bool,
+    },
+    /// Writes the low byte of a `WatchedSplit` by reflection.
+    SetField(Pick, u8),
     /// The commands of two systems.
     Commands([Vec<Change>; 2]),
     /// Commands and events from a parallel loop, for the `Plain` values that are multiples of this.
@@ -201,6 +210,9 @@ pub fn step() -> impl Strategy<Value = Step> {
     prop_oneof![
         10 => change().prop_map(Step::Direct),
         2 => change().prop_map(Step::ThroughHandle),
+        3 => change().prop_map(Step::Dynamic),
+        3 => (pick(), shape(), any::<bool>()).prop_map(|(entity, shape, takes)| Step::RemoveBundle { entity, shape, takes }),
+        1 => (pick(), any::<u8>()).prop_map(|(pick, low)| Step::SetField(pick, low)),
         6 => [vec(change(), 0..8), vec(change(), 0..8)].prop_map(Step::Commands),
         1 => (5..30_u64).prop_map(Step::Sweep),
         2 => batch(0..40),
