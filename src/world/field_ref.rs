@@ -40,7 +40,7 @@ impl<T: Component, V: Copy + 'static> FieldRef<T, V> {
         let own_lane = T::Layout::FIELDS
             .iter()
             .position(|field| (field.offset, field.type_id) == (self.offset, TypeId::of::<V>()));
-        Some(FieldColumn { table, column: table.find(world.components.id::<T>()?)?, own_lane, read: self.read })
+        Some(FieldColumn { table, column: table.find_any(world.components.id::<T>()?)?, own_lane, read: self.read })
     }
 }
 
@@ -56,13 +56,23 @@ pub(crate) struct FieldColumn<'w, T, V> {
 impl<'w, T: Component, V> FieldColumn<'w, T, V> {
     /// The last version at which the field may have changed in the block of `row`.
     pub fn version(&self, row: usize) -> Version {
-        let mut lanes = self.table.written_at(self.column, row);
+        let holder = self.table.holder(self.column);
+        let mut lanes = holder.written_at(self.column, row);
         let written = if let Some(lane) = self.own_lane { lanes.nth(lane) } else { lanes.max() };
-        self.table.moved_at(row).max(written.unwrap_or_default())
+        self.table.moved_at(row).max(holder.moved_at(row)).max(written.unwrap_or_default())
+    }
+
+    /// Whether a row that is in use has the field, which it may not if the component is sparse.
+    #[inline]
+    pub fn is_at(&self, row: usize) -> bool {
+        !T::SPARSE || self.table.presence(self.column, row) & 1 != 0
     }
 
     /// The field of every row, if it is stored as an array.
     pub fn as_slice(&self) -> Option<&'w [V]> {
+        if T::SPARSE {
+            return None;
+        }
         // SAFETY: the column is this table's and of `T`, so it has a lane for each of `T`'s fields.
         let lane = unsafe { &self.table.lanes_unchecked(self.column, T::Layout::FIELDS.len())[self.own_lane?] };
         // SAFETY: the lane's items are `V`s by their type id, and the first `len` are initialised.
@@ -70,13 +80,16 @@ impl<'w, T: Component, V> FieldColumn<'w, T, V> {
     }
 
     /// The field of each of `rows`, however it is stored.
+    ///
+    /// # Panics
+    /// If one lacks it.
     pub fn values<R: Iterator<Item = usize>>(&self, rows: R) -> impl Iterator<Item = V> + use<'w, T, V, R> {
         let Self { table, column, read, .. } = *self;
         // SAFETY: the column is of `T`.
         let reader = unsafe { ColumnReader::<T>::new(table, column, 0) };
         rows.map(move |row| {
-            assert!(row < table.len());
-            // SAFETY: the row is in use, and nothing is writing it.
+            assert!(row < table.len() && (!T::SPARSE || table.presence(column, row) & 1 != 0));
+            // SAFETY: the row has a value, and nothing is writing it.
             read(&*unsafe { reader.get(row) })
         })
     }

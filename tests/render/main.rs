@@ -18,6 +18,7 @@ mod rollback;
 mod scene;
 mod scene_changes;
 mod sorting;
+mod sparse;
 mod splat;
 mod sprites;
 #[path = "../assets/stderr.rs"]

@@ -24,10 +24,16 @@ impl FieldBinding {
 pub trait FieldSource: Send + Sync {
     fn is_in(&self, world: &World, table: TableId) -> bool;
 
+    /// Whether its component is sparse. It may then come to be in any table, and only some rows there have it.
+    fn is_sparse(&self) -> bool;
+
+    /// Whether a row has it. It need not be in the table.
+    fn is_at(&self, world: &World, table: TableId, row: usize) -> bool;
+
     /// Calls `each` for the runs of blocks that may have changed after `since`.
     fn changes(&self, world: &World, table: TableId, since: Version, each: &mut dyn FnMut(Range<usize>));
 
-    /// The values of `rows`: borrowed from the table if possible, or else copied to `scratch`.
+    /// The values of `rows`: borrowed from the table if possible, or else copied to `scratch`. Zeroes stand for none.
     fn bytes<'a>(&'a self, world: &'a World, table: TableId, rows: Range<usize>, scratch: &'a mut Vec<u8>) -> &'a [u8];
 
     /// Writes the value of each of `rows` to `out`, one every `stride` bytes.
@@ -57,6 +63,14 @@ impl<T: Component, V: Attribute> FieldSource for FieldRef<T, V> {
         self.in_table(world, table).is_some()
     }
 
+    fn is_sparse(&self) -> bool {
+        T::SPARSE
+    }
+
+    fn is_at(&self, world: &World, table: TableId, row: usize) -> bool {
+        self.in_table(world, table).is_some_and(|column| column.is_at(row))
+    }
+
     fn changes(&self, world: &World, table: TableId, since: Version, each: &mut dyn FnMut(Range<usize>)) {
         let column = self.in_table(world, table).expect(IS_IN);
         runs_of_blocks(world.tables()[table].len(), |row| column.version(row) > since).for_each(each);
@@ -68,7 +82,15 @@ impl<T: Component, V: Attribute> FieldSource for FieldRef<T, V> {
             return bytemuck::cast_slice(&lane[rows]);
         }
         scratch.resize(rows.len() * size_of::<V::OnGpu>(), 0);
-        scatter(column.values(rows), scratch, size_of::<V::OnGpu>());
+        let width = size_of::<V::OnGpu>();
+        if T::SPARSE {
+            scratch.fill(0);
+            for (slot, row) in scratch.chunks_mut(width).zip(rows).filter(|&(_, row)| column.is_at(row)) {
+                scatter(column.values(row..row + 1), slot, width);
+            }
+        } else {
+            scatter(column.values(rows), scratch, width);
+        }
         scratch
     }
 

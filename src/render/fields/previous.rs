@@ -2,13 +2,14 @@
 //!
 //! The blocks that have changed are copied before each tick, along with their entities. A block
 //! whose rows have not moved is then uploaded as it is. In any other, each entity is looked up.
+//! So is each that has a sparse component, whose values are all copied before each tick.
 
 use std::ops::Range;
 
 use super::attribute::Attribute;
 use super::binding::FieldSource;
 use crate::gpu::pieces;
-use crate::storage::{BLOCK_ROWS, Entity, Location, PAGE_SLOTS, TableId, Version, page_of, runs_of_blocks};
+use crate::storage::{BLOCK_ROWS, Entity, LocalMap, Location, PAGE_SLOTS, TableId, Version, page_of, runs_of_blocks};
 use crate::world::{Component, FieldRef, World};
 
 pub struct Previous<T, V: Attribute> {
@@ -16,6 +17,8 @@ pub struct Previous<T, V: Attribute> {
     /// By the table's index.
     tables: Vec<TableCopy<V::OnGpu>>,
     last_locations: LastLocations,
+    /// In place of those two if `T` is sparse, with when it was taken.
+    sparse: (LocalMap<Entity, V::OnGpu>, Version),
 }
 
 /// Where the entity of each slot was last seen. It is in pages for each realm, because ids may be sparse.
@@ -47,7 +50,7 @@ struct TableCopy<V> {
 
 impl<T: Component, V: Attribute> Previous<T, V> {
     pub fn new(field: FieldRef<T, V>) -> Self {
-        Self { field, tables: Vec::new(), last_locations: Default::default() }
+        Self { field, tables: Vec::new(), last_locations: Default::default(), sparse: Default::default() }
     }
 
     /// The copy of a table, if the block of `row` still has the rows that it had.
@@ -56,9 +59,24 @@ impl<T: Component, V: Attribute> Previous<T, V> {
     }
 
     fn look_up(&self, entity: Entity) -> Option<V::OnGpu> {
+        if T::SPARSE {
+            return self.sparse.0.get(&entity).copied();
+        }
         let location = self.last_locations.get(entity)?;
         let copy = &self.tables[location.table.index()];
         (copy.entities.get(location.row()) == Some(&entity)).then(|| copy.values[location.row()])
+    }
+
+    /// A new `version` starts a tick.
+    fn copy_sparse(&mut self, world: &World, table: TableId, version: Version) {
+        let (values, taken) = &mut self.sparse;
+        if std::mem::replace(taken, version) != version {
+            values.clear();
+        }
+        let Some(column) = self.field.in_table(world, table) else { return };
+        let entities = world.tables()[table].entities();
+        let rows = || (0..entities.len()).filter(|&row| column.is_at(row));
+        values.extend(rows().zip(column.values(rows())).map(|(row, value)| (entities[row], V::OnGpu::from(value))));
     }
 
     /// An entity that is new to the layer has no previous value, and gets its current one.
@@ -86,9 +104,17 @@ impl<T: Component, V: Attribute> FieldSource for Previous<T, V> {
         self.field.is_in(world, table)
     }
 
+    fn is_sparse(&self) -> bool {
+        T::SPARSE
+    }
+
+    fn is_at(&self, world: &World, table: TableId, row: usize) -> bool {
+        self.field.is_at(world, table, row)
+    }
+
     fn changes(&self, world: &World, table: TableId, since: Version, each: &mut dyn FnMut(Range<usize>)) {
         let column = self.field.in_table(world, table).expect("the field is in the table");
-        let taken = self.tables.get(table.index()).map_or(Version::default(), |copy| copy.taken);
+        let taken = self.tables.get(table.index()).map_or(self.sparse.1, |copy| copy.taken);
         let version = |row| match self.unmoved(world, table, row) {
             Some(copy) => copy.blocks[row / BLOCK_ROWS],
             None => column.version(row).max(taken),
@@ -115,6 +141,9 @@ impl<T: Component, V: Attribute> FieldSource for Previous<T, V> {
     }
 
     fn before_tick(&mut self, world: &World, id: TableId, version: Version) {
+        if T::SPARSE {
+            return self.copy_sparse(world, id, version);
+        }
         while self.tables.len() <= id.index() {
             let (entities, values, blocks) = Default::default();
             self.tables.push(TableCopy { taken: Version::default(), entities, values, blocks });

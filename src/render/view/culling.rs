@@ -78,6 +78,8 @@ struct CullingBuffers {
     tables: Vec<TableId>,
     fields: [Vec<u8>; 3],
     visible: Vec<u64>,
+    /// A bit for each row that is culled, where not all are.
+    picked: Vec<u64>,
     arrivals: Vec<Entity>,
 }
 
@@ -109,7 +111,7 @@ impl Culling {
 
     /// Culls only the entities that pass `F`, which is made of `With`, `Without` and `Or`.
     pub fn filter<F: QueryFilter + 'static>(self) -> Self {
-        const { assert!(!F::PER_ROW, "culling can filter only on `With` and `Without`") };
+        const { assert!(!F::PER_ROW || F::SPARSE && !F::WATCHES, "culling can filter only on `With` and `Without`") };
         Self { select: Selection::new::<F>, ..self }
     }
 
@@ -126,6 +128,9 @@ impl Culling {
             let view = world.get_resource::<Camera>().map_or(Rect::default(), Camera::view).grown(self.margin);
             for &table in &tables {
                 self.test_rows(world, table, view, &mut buffers);
+                if selection.is_per_row() || self.sources().any(|source| source.is_sparse()) {
+                    self.leave_unpicked_rows(world, table, selection, &mut buffers);
+                }
                 store_visibility(world, table, &mut buffers);
             }
             buffers.tables = tables;
@@ -138,12 +143,31 @@ impl Culling {
         Self { center, radius: None, fixed_radius: 0.0, margin: 0.0, select: Selection::new::<()> }
     }
 
-    fn has_fields(&self, world: &World, table: TableId) -> bool {
+    fn sources(&self) -> impl Iterator<Item = &dyn FieldSource> {
         let center = match &self.center {
             Center::Joined(both) => std::slice::from_ref(both),
             Center::Apart(each) => each,
         };
-        center.iter().chain(&self.radius).all(|source| source.is_in(world, table))
+        center.iter().chain(&self.radius).map(|source| &**source)
+    }
+
+    fn has_fields(&self, world: &World, table: TableId) -> bool {
+        self.sources().all(|source| source.is_in(world, table))
+    }
+
+    /// Gives their old bits back to the rows that a sparse component rules out. Another system may be culling them.
+    fn leave_unpicked_rows(&self, world: &World, table: TableId, selection: &Selection, buffers: &mut CullingBuffers) {
+        let CullingBuffers { visible, picked, .. } = buffers;
+        picked.clear();
+        picked.resize(visible.len(), 0);
+        selection.for_each_run(world, table, |run| {
+            for row in run.filter(|&row| self.sources().all(|it| !it.is_sparse() || it.is_at(world, table, row))) {
+                picked[row / 64] |= 1 << (row % 64);
+            }
+        });
+        for (word, (visible, &picked)) in visible.iter_mut().zip(&*picked).enumerate() {
+            *visible = *visible & picked | world.tables()[table].in_view(word * 64) & !picked;
+        }
     }
 
     /// Fills `buffers.visible` with a bit for each row.

@@ -43,7 +43,7 @@ impl Packed {
         streams: &mut Streams,
         context: &mut PrepareContext<'_>,
     ) -> Range<usize> {
-        self.picks.choose(world, tables, selection);
+        self.picks.choose(layer, world, tables, selection);
         let (len, stride) = (self.picks.rows.len(), layer.bindings.iter().map(FieldBinding::width).sum());
         let since = std::mem::replace(&mut self.uploaded, context.version);
         if self.picks == self.sent_picks && !layer.sources().any(|source| self.picks.changed(source, world, since)) {
@@ -76,12 +76,15 @@ impl Packed {
 }
 
 impl PickedRows {
-    fn choose(&mut self, world: &World, tables: &[TableId], selection: &Selection) {
+    fn choose(&mut self, layer: &Layer, world: &World, tables: &[TableId], selection: &Selection) {
         self.rows.clear();
         self.tables.clear();
-        for &table in tables {
+        for &table in tables.iter().filter(|&&table| layer.sources().all(|source| source.is_in(world, table))) {
             let first = self.rows.len();
             selection.for_each_run(world, table, |run| self.rows.extend(run.start as u32..run.end as u32));
+            for source in layer.sources().filter(|source| source.is_sparse()) {
+                self.rows.extract_if(first.., |row| !source.is_at(world, table, *row as usize)).for_each(drop);
+            }
             self.tables.extend((first < self.rows.len()).then_some((table, first..self.rows.len())));
         }
     }

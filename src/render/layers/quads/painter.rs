@@ -22,7 +22,7 @@ struct QuadPainter {
     pipeline: wgpu::RenderPipeline,
     atlas: Option<AtlasBinding>,
     selection: Selection,
-    /// The selection's tables that have every field, and how many have been looked at.
+    /// The selection's tables that have every field or may get it, and how many have been looked at.
     tables: Vec<TableId>,
     tables_seen: usize,
     epoch: u64,
@@ -63,8 +63,8 @@ impl LayerKind for Layer {
         }
         let selection = (self.select)(world);
         // Mirroring takes one stream more than there are fields, for the gaps.
-        let packed =
-            self.sort_key.is_some() || selection.is_per_row() || count >= most.min(limits.max_vertex_buffers as usize);
+        let picks_rows = selection.is_per_row() || self.sources().any(|source| source.is_sparse());
+        let packed = self.sort_key.is_some() || picks_rows || count >= most.min(limits.max_vertex_buffers as usize);
 
         let attributes = self.attributes(packed);
         let buffers = Vec::from_iter(attributes.chunks(if packed { count } else { 1 }).map(|attributes| {
@@ -142,7 +142,8 @@ impl QuadPainter {
         }
         let matched = self.selection.tables(world);
         let new = &matched[std::mem::replace(&mut self.tables_seen, matched.len())..];
-        self.tables.extend(new.iter().filter(|&&table| self.layer.sources().all(|source| source.is_in(world, table))));
+        let may_have = |&&table: &&TableId| self.layer.sources().all(|it| it.is_sparse() || it.is_in(world, table));
+        self.tables.extend(new.iter().filter(may_have));
     }
 }
 
