@@ -165,7 +165,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         // SAFETY: no mutable item is out while the query is shared.
         let mut spans = unsafe { self.spans::<D>() };
         if const { Spans::<D, F>::SPARSE } {
-            return std::iter::from_fn(|| spans.next_scattered()).map(|rows| rows.count_left()).sum();
+            return std::iter::from_fn(|| spans.next_word()).map(|rows| rows.count_left()).sum();
         }
         spans.map(|span| span.len).sum()
     }

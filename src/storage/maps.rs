@@ -112,12 +112,13 @@ impl<V: Copy> EdgeMap<V> {
         let place = self.all.hasher().hash_one(key.0) as usize % self.recent.len();
         match self.recent[place] {
             Some((recent, value)) if recent == key => value,
-            _ => self.search(key, place, make),
+            _ => self.search::<T>(table, place, make),
         }
     }
 
     #[inline(never)]
-    fn search(&mut self, key: EdgeKey, place: usize, make: impl FnOnce() -> V) -> V {
+    fn search<T: 'static>(&mut self, table: TableId, place: usize, make: impl FnOnce() -> V) -> V {
+        let key = (TypeId::of::<T>(), table);
         let value = *self.all.entry(key).or_insert_with(make);
         self.recent[place] = Some((key, value));
         value

@@ -49,7 +49,7 @@ pub(crate) use lease::LeaseId;
 pub(crate) use maps::{EdgeMap, HashMap, LocalMap, TypeMap, clear_sparse, keep_half_empty};
 pub(crate) use order::{Listing, SavedOrder};
 pub(crate) use payloads::{DropPayload, Payloads, drop_payload};
-pub(crate) use presence::WORD_ROWS;
+pub(crate) use presence::{BLOCK_WORDS, BlockBits, WORD_ROWS};
 pub(crate) use reassigned::ReassignedRows;
 pub(crate) use slots::{FlatSlots, Location};
 #[cfg(feature = "render-core")]

@@ -7,7 +7,10 @@ use super::BLOCK_ROWS;
 /// Rows in a word of bits.
 pub const WORD_ROWS: usize = 64;
 
-type BlockBits = [u64; BLOCK_ROWS / WORD_ROWS];
+pub const BLOCK_WORDS: usize = BLOCK_ROWS / WORD_ROWS;
+
+/// A bit for each row of a block.
+pub type BlockBits = [u64; BLOCK_WORDS];
 
 /// A bit for each row of a table's capacity. They come in whole blocks, so that a query tests a block with one check.
 #[derive(Default)]
@@ -27,6 +30,11 @@ impl Presence {
     pub fn starting_at(&self, row: usize) -> u64 {
         let block = self.0.get(row / BLOCK_ROWS).unwrap_or(&[0; _]);
         block[row % BLOCK_ROWS / WORD_ROWS] >> (row % WORD_ROWS)
+    }
+
+    #[inline(always)]
+    pub fn block(&self, block: usize) -> Option<&BlockBits> {
+        self.0.get(block)
     }
 
     #[inline(always)]

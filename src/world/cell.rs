@@ -103,8 +103,13 @@ impl<'w> WorldCell<'w> {
 
     #[inline(always)]
     pub(crate) fn count_rows(self, count: usize) {
+        self.count_rows_with(|| count);
+    }
+
+    #[inline(always)]
+    pub(crate) fn count_rows_with(self, count: impl FnOnce() -> usize) {
         if let Some(rows) = self.rows {
-            rows.fetch_add(count as u64, Relaxed);
+            rows.fetch_add(count() as u64, Relaxed);
         }
     }
 

@@ -3,7 +3,7 @@
 use stoa::prelude::*;
 
 use crate::meter::Meter;
-use crate::{Age, Tag, assert_steady, expire, spawn_with};
+use crate::{Age, FRAME, Tag, assert_steady, expire, spawn_with};
 
 #[derive(Component, Clone, Copy)]
 #[component(sparse, track)]
@@ -33,11 +33,11 @@ fn snapshots_and_restores() {
     let mut round = || {
         app.tick();
         app.snapshot_into(&mut snapshot).unwrap();
-        app.tick();
+        app.step(FRAME);
         app.restore(&snapshot).unwrap();
     };
     let meter = Meter::start();
-    (0..6).for_each(|_| round());
-    assert_eq!(meter.allocations_in(|| (0..6).for_each(|_| round())), 0);
+    (0..20).for_each(|_| round());
+    assert_eq!(meter.allocations_in(|| (0..60).for_each(|_| round())), 0);
     assert!(app.world_mut().query::<&Stun>().iter().all(|stun| stun.0 == 0));
 }

@@ -6,6 +6,7 @@
 mod blocks;
 mod buffers;
 mod matches;
+mod picked;
 #[cfg(feature = "render-core")]
 mod selection;
 mod spans;
@@ -14,8 +15,9 @@ mod state;
 pub(super) use blocks::{Blocks, MIN_PIECE_ROWS};
 pub(super) use buffers::{Buffer, SpareBuffers};
 pub(super) use matches::Matches;
+pub(super) use picked::PickedWord;
 #[cfg(feature = "render-core")]
 pub(crate) use selection::Selection;
-pub(super) use spans::{Scattered, Span, Spans};
+pub(super) use spans::{Span, Spans};
 pub(super) use state::ResolvedTable;
 pub(crate) use state::{StateOf, new_state, new_state_or};

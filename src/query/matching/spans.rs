@@ -2,9 +2,10 @@
 
 use super::blocks::{Block, Blocks};
 use super::buffers::SpareBuffers;
+use super::picked::{PickedBlock, PickedWord};
 use super::state::{ResolvedTable, StateOf};
 use crate::query::terms::{ColumnsOf, QueryData, QueryFilter, Resolve, RowTest};
-use crate::storage::{BLOCK_ROWS, GROUP_ROWS, Now, Table, Tick, WORD_ROWS};
+use crate::storage::{BLOCK_ROWS, BLOCK_WORDS, BlockBits, GROUP_ROWS, Now, Table, Tick, WORD_ROWS};
 use crate::world::Ancestry;
 
 /// Neighbouring rows within one block of a table that a query matches. They are in use, and there is at least one.
@@ -71,42 +72,6 @@ impl<'w, D: QueryData, F: QueryFilter> Span<'w, D, F> {
     #[inline(always)]
     pub fn test(self, since: Tick) -> RowTest<'w, F> {
         RowTest { columns: &self.resolved.filter, table: self.table, since }
-    }
-
-    /// A bit for each of the 64 rows from `row` on that passes a query which does not look for changes.
-    #[inline(always)]
-    fn passing(self, row: usize) -> u64 {
-        D::Ids::rows_with(&self.resolved.data, self.table, row) & self.test(Tick::NEVER).word(row)
-    }
-}
-
-/// Some rows that pass, among 64 neighbours. It yields each as a span of its own.
-pub struct Scattered<'w, D: QueryData, F: QueryFilter> {
-    table: &'w Table,
-    resolved: &'w ResolvedTable<D::Ids, F::Ids>,
-    first_row: usize,
-    rows: u64,
-    ancestry: Ancestry<'w>,
-}
-
-impl<D: QueryData, F: QueryFilter> Scattered<'_, D, F> {
-    #[inline(always)]
-    pub fn count_left(&self) -> usize {
-        self.rows.count_ones() as usize
-    }
-}
-
-impl<'w, D: QueryData, F: QueryFilter> Iterator for Scattered<'w, D, F> {
-    type Item = Span<'w, D, F>;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Self::Item> {
-        if self.rows == 0 {
-            return None;
-        }
-        let start = self.first_row + self.rows.trailing_zeros() as usize;
-        self.rows &= self.rows - 1;
-        Some(Span { table: self.table, resolved: self.resolved, start, len: 1, ancestry: self.ancestry })
     }
 }
 
@@ -180,23 +145,50 @@ impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
 
     /// The next group that has rows which pass. It is for a query that is [`PER_ROW`](Self::PER_ROW).
     #[inline(always)]
-    pub fn next_scattered(&mut self) -> Option<Scattered<'w, D, F>> {
+    pub fn next_word(&mut self) -> Option<PickedWord<'w, D, F>> {
         self.find_rows()?;
-        let (Span { table, resolved, ancestry, .. }, rows) = (self.block?, std::mem::take(&mut self.rows));
+        let rows = std::mem::take(&mut self.rows);
         self.blocks.cell.count_rows(rows.count_ones() as usize);
-        Some(Scattered { table, resolved, first_row: self.first_row, rows, ancestry })
+        Some(PickedWord { first: Span { start: self.first_row, ..self.block? }, rows })
     }
 
-    /// Whether the next rows lie in runs so short that it is faster to take them [one by one](Self::next_scattered).
-    /// `None` if there are none.
+    /// The next block that may have rows which pass, for a query that goes [`BY_WORD`](Self::BY_WORD).
     #[inline(always)]
-    pub fn next_are_scattered(&mut self) -> Option<bool> {
-        const SHORTEST_RUN: u32 = 8;
-        self.find_rows()?;
-        let block = self.block?;
-        let starts =
-            self.rows & (!(self.rows << 1) | D::Ids::breaks(&block.resolved.data, block.table, self.first_row));
-        Some(starts.count_ones() * SHORTEST_RUN > self.rows.count_ones())
+    pub fn next_picked<'a>(&mut self, words: &'a mut BlockBits) -> Option<PickedBlock<'a, 'w, D, F>> {
+        loop {
+            let block = self.next_block()?;
+            if !D::Ids::may_have_rows(&block.resolved.data) || !block.test(Tick::NEVER).may_pass_any() {
+                self.blocks.finish_table();
+            } else if block.pick(words) {
+                return Some(PickedBlock { block, words });
+            }
+        }
+    }
+
+    /// Counts the rows of a block that are taken from it directly.
+    #[inline(always)]
+    pub fn count_rows(&self, picked: &PickedBlock<'_, 'w, D, F>) {
+        self.blocks.cell.count_rows_with(|| picked.words.iter().map(|bits| bits.count_ones() as usize).sum());
+    }
+
+    /// Takes back the block that [`next_picked`](Self::next_picked) has just given, to cut it into runs.
+    #[inline(always)]
+    pub fn enter(&mut self, picked: PickedBlock<'_, 'w, D, F>) {
+        (self.block, self.groups) = (Some(picked.block), picked.occupied());
+    }
+
+    /// The next run, unless it is in another block.
+    #[inline(always)]
+    pub fn next_in_block(&mut self) -> Option<Span<'w, D, F>> {
+        while self.rows == 0 {
+            if self.groups == 0 {
+                return None;
+            }
+            self.test_next_group(self.block?);
+        }
+        let run = self.take_run()?;
+        self.blocks.cell.count_rows(run.len);
+        Some(run)
     }
 
     #[inline(always)]
@@ -213,6 +205,12 @@ impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
     #[inline(always)]
     fn next_run(&mut self) -> Option<Span<'w, D, F>> {
         self.find_rows()?;
+        self.take_run()
+    }
+
+    /// Some rows must have passed.
+    #[inline(always)]
+    fn take_run(&mut self) -> Option<Span<'w, D, F>> {
         let block = self.block?;
         let mut run = Span { start: self.first_row + self.rows.trailing_zeros() as usize, len: 0, ..block };
         // A run goes on into the next group, so that a changed cluster is one long loop.
@@ -238,8 +236,9 @@ impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
     #[inline(always)]
     fn enter_next_block(&mut self) -> Option<()> {
         if Self::BY_WORD {
-            let (block, words) = self.find_words()?;
-            (self.block, self.groups) = (Some(block), words);
+            let mut words = BlockBits::default();
+            let picked = self.next_picked(&mut words)?;
+            self.enter(picked);
             return Some(());
         }
         let found = self.find_block();
@@ -266,33 +265,11 @@ impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
         }
     }
 
-    /// The next block that may have rows which pass, and its words that may. Those count from the start of the whole
-    /// block, though a parallel loop may have only a part of it.
-    #[inline(always)]
-    fn find_words(&mut self) -> Option<(Span<'w, D, F>, u64)> {
-        loop {
-            let block = self.next_block()?;
-            if !D::Ids::may_have_rows(&block.resolved.data) || !block.test(Tick::NEVER).may_pass_any() {
-                self.blocks.finish_table();
-                continue;
-            }
-            let (first_row, mut words) = (block.start / BLOCK_ROWS * BLOCK_ROWS, 0);
-            for word in 0..BLOCK_ROWS / WORD_ROWS {
-                words |= u64::from(block.passing(first_row + word * WORD_ROWS) != 0) << word;
-            }
-            let skipped = block.start - first_row;
-            words &= (1 << (skipped + block.len).div_ceil(WORD_ROWS)) - (1 << (skipped / WORD_ROWS));
-            if words != 0 {
-                return Some((block, words));
-            }
-        }
-    }
-
     #[inline(always)]
     fn test_next_group(&mut self, block: Span<'w, D, F>) {
         if Self::BY_WORD {
-            let word = self.groups.trailing_zeros() as usize % (BLOCK_ROWS / WORD_ROWS);
-            self.first_row = block.start / BLOCK_ROWS * BLOCK_ROWS + word * WORD_ROWS;
+            let word = self.groups.trailing_zeros() as usize % BLOCK_WORDS;
+            self.first_row = block.block_start() + word * WORD_ROWS;
             self.groups &= self.groups - 1;
             let past_end = (self.first_row + WORD_ROWS).saturating_sub(block.start + block.len);
             self.rows = block.passing(self.first_row) & u64::MAX >> past_end;

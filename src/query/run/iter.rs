@@ -2,7 +2,7 @@
 
 use std::mem::MaybeUninit;
 
-use crate::query::matching::{Scattered, Span, Spans, SpareBuffers};
+use crate::query::matching::{PickedWord, Span, Spans, SpareBuffers};
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::Now;
 
@@ -24,7 +24,7 @@ pub struct QueryIter<'w, D: QueryData, F: QueryFilter> {
     /// What is left of a span after its [`TRIAL_ROWS`].
     rest: Option<Span<'w, D, F>>,
     /// A query that names a sparse component takes its rows from here, and fetches each by itself.
-    scattered: Option<Scattered<'w, D, F>>,
+    picked: Option<PickedWord<'w, D, F>>,
     now: Now,
     /// Set unless `len` is 0.
     fetch: MaybeUninit<D::Fetch<'w>>,
@@ -40,17 +40,17 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     /// later than `now`.
     #[inline]
     pub(in crate::query) unsafe fn new(spans: Spans<'w, D, F>, now: Now) -> Self {
-        Self { spans, rest: None, scattered: None, now, fetch: MaybeUninit::uninit(), index: 0, len: 0 }
+        Self { spans, rest: None, picked: None, now, fetch: MaybeUninit::uninit(), index: 0, len: 0 }
     }
 
     #[inline(always)]
-    fn next_scattered(&mut self) -> Option<D::Item<'w>> {
+    fn next_picked(&mut self) -> Option<D::Item<'w>> {
         loop {
-            if let Some(row) = self.scattered.as_mut().and_then(Iterator::next) {
+            if let Some(row) = self.picked.as_mut().and_then(Iterator::next) {
                 // SAFETY: each row comes once, and `new` took the right to write them all at `now`.
                 return Some(unsafe { D::item(&row.fetch(self.now), 0) });
             }
-            self.scattered = Some(self.spans.next_scattered()?);
+            self.picked = Some(self.spans.next_word()?);
         }
     }
 
@@ -85,7 +85,7 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
     #[inline(always)]
     fn next(&mut self) -> Option<D::Item<'w>> {
         if const { Spans::<D, F>::SPARSE } {
-            return self.next_scattered();
+            return self.next_picked();
         }
         if self.index == self.len {
             self.enter_next_span()?;
@@ -97,14 +97,14 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
     }
 
     fn size_hint(&self) -> (usize, Option<usize>) {
-        let scattered = self.scattered.as_ref().map_or(0, Scattered::count_left);
-        (self.len - self.index + self.rest.map_or(0, |rest| rest.len) + scattered, None)
+        let picked = self.picked.as_ref().map_or(0, PickedWord::count_left);
+        (self.len - self.index + self.rest.map_or(0, |rest| rest.len) + picked, None)
     }
 
     #[inline]
     fn fold<A, G: FnMut(A, Self::Item) -> A>(mut self, mut folded: A, mut fold: G) -> A {
         if const { Spans::<D, F>::SPARSE } {
-            while let Some(item) = self.next_scattered() {
+            while let Some(item) = self.next_picked() {
                 folded = fold(folded, item);
             }
             return folded;

@@ -8,7 +8,7 @@ use super::simd::{Kernel, SimdLevel, after_inlining, dispatch};
 use crate::query::matching::{Blocks, Span, Spans, StateOf};
 use crate::query::terms::Footprint;
 use crate::query::{Query, QueryData, QueryFilter};
-use crate::storage::{BLOCK_ROWS, Now};
+use crate::storage::{BLOCK_ROWS, BLOCK_WORDS, BlockBits, Now};
 use crate::world::Ancestry;
 
 /// A lane that nobody reads, for loops under AVX2 that scatter.
@@ -177,6 +177,7 @@ impl<D: QueryData, F: QueryFilter, S, B: LoopBody<D, S>, const FUSABLE: bool> Ke
         let dummy = if hidden { std::hint::black_box(&mut lane) } else { &mut lane };
         let mut lookahead = Lookahead::new(FUSABLE && spans.fetches_for_others());
         // The closure has one caller however often this is used, so it is still inlined.
+        #[rustfmt::skip]
         macro_rules! visit_span {
             ($span:expr) => {{
                 let span: Span<'_, D, F> = $span;
@@ -192,22 +193,30 @@ impl<D: QueryData, F: QueryFilter, S, B: LoopBody<D, S>, const FUSABLE: bool> Ke
                         }
                     });
                     let [a, b, c, d, e, f, g, h, i, j, k, l] = &mut lanes;
-                    #[rustfmt::skip]
-                                            let changes = visit(
-                                                &mut body, shared, &fetch, span.len, dummy,
-                                                a.as_mut(), b.as_mut(), c.as_mut(), d.as_mut(), e.as_mut(), f.as_mut(),
-                                                g.as_mut(), h.as_mut(), i.as_mut(), j.as_mut(), k.as_mut(), l.as_mut(),
-                                            );
+                    let changes = visit(
+                        &mut body, shared, &fetch, span.len, dummy,
+                        a.as_mut(), b.as_mut(), c.as_mut(), d.as_mut(), e.as_mut(), f.as_mut(),
+                        g.as_mut(), h.as_mut(), i.as_mut(), j.as_mut(), k.as_mut(), l.as_mut(),
+                    );
                     D::publish(&fetch, span.len, changes);
                 }
             }};
         }
         if const { Spans::<D, F>::BY_WORD && !B::SEES_SPANS } {
-            while let Some(are_scattered) = spans.next_are_scattered() {
-                if !are_scattered && let Some(span) = spans.next() {
-                    visit_span!(span);
-                } else if let Some(rows) = spans.next_scattered() {
-                    for row in rows {
+            let mut words = BlockBits::default();
+            while let Some(picked) = spans.next_picked(&mut words) {
+                if picked.has_long_runs() {
+                    spans.enter(picked);
+                    while let Some(span) = spans.next_in_block() {
+                        visit_span!(span);
+                    }
+                    continue;
+                }
+                spans.count_rows(&picked);
+                let resolved = picked.resolved();
+                for word in 0..BLOCK_WORDS {
+                    // SAFETY: the copy is this block's, and data that needs an ancestor counts as having long runs.
+                    for row in unsafe { picked.word(word, &resolved) } {
                         visit_span!(row);
                     }
                 }

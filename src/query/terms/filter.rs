@@ -5,7 +5,7 @@ use std::ops::Range;
 
 use super::access::{AccessBuilder, AccessMode};
 use super::resolve::{ColumnsOf, Resolve};
-use crate::storage::{ColumnIndex, ComponentId, Table, Tick, TickLane, WORD_ROWS};
+use crate::storage::{BLOCK_ROWS, BlockBits, ColumnIndex, ComponentId, Table, Tick, TickLane, WORD_ROWS};
 use crate::world::{Component, Tracked};
 
 /// Narrows a [`Query`](crate::Query): [`With`], [`Without`], [`Added`], [`Changed`], [`InView`],
@@ -49,6 +49,21 @@ pub unsafe trait QueryFilter {
     /// A bit for each thing in the request's scope that may pass. A table-wide answer is all ones or zero.
     #[doc(hidden)]
     fn mask(columns: &ColumnsOf<Self::Ids>, table: &Table, request: MaskRequest) -> u64;
+
+    /// A bit for each row of a block that passes. Those past the table's end mean nothing.
+    ///
+    /// # Panics
+    /// If the filter looks for changes.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn block_mask(columns: &ColumnsOf<Self::Ids>, table: &Table, block: usize) -> BlockBits {
+        assert!(!Self::WATCHES);
+        std::array::from_fn(|word| {
+            let start = block * BLOCK_ROWS + word * WORD_ROWS;
+            let scope = MaskScope::Rows { start, end: start + WORD_ROWS };
+            Self::mask(columns, table, MaskRequest { since: Tick::NEVER, scope })
+        })
+    }
 }
 
 /// A filter that has been resolved for one table, and the moment that it compares ticks with.
@@ -175,6 +190,15 @@ unsafe impl<T: Component> QueryFilter for With<T> {
     fn mask(column: &Option<ColumnIndex>, table: &Table, request: MaskRequest) -> u64 {
         if const { T::SPARSE } { request.having(*column, table) } else { all_if(column.is_some()) }
     }
+
+    #[inline(always)]
+    fn block_mask(column: &Option<ColumnIndex>, table: &Table, block: usize) -> BlockBits {
+        if const { T::SPARSE } {
+            *table.presence_in(column.unwrap_or(ColumnIndex::ABSENT), block)
+        } else {
+            [all_if(column.is_some()); _]
+        }
+    }
 }
 
 /// Passes entities that have no `T`.
@@ -205,6 +229,13 @@ unsafe impl<T: Component> QueryFilter for Without<T> {
     #[inline(always)]
     fn mask(column: &Option<ColumnIndex>, table: &Table, request: MaskRequest) -> u64 {
         if const { T::SPARSE } { request.lacking(*column, table) } else { all_if(column.is_none()) }
+    }
+
+    #[inline(always)]
+    fn block_mask(column: &Option<ColumnIndex>, table: &Table, block: usize) -> BlockBits {
+        let mut words = With::<T>::block_mask(column, table, block);
+        words.iter_mut().for_each(|word| *word = !*word);
+        words
     }
 }
 
@@ -332,46 +363,3 @@ view_filter!(OutOfView, true);
 /// ```
 #[derive(Debug)]
 pub struct Or<T>(pub(crate) PhantomData<T>);
-
-macro_rules! tuple_filter {
-    ($($member:ident $i:tt),*) => {
-        // SAFETY: it declares and does what its members do.
-        #[allow(unused, clippy::unused_unit, reason = "the empty tuple")]
-        unsafe impl<$($member: QueryFilter),*> QueryFilter for ($($member,)*) {
-            type Ids = ($($member::Ids,)*);
-
-            const PER_ROW: bool = false $(|| $member::PER_ROW)*;
-            const WATCHES: bool = false $(|| $member::WATCHES)*;
-            const SPARSE: bool = false $(|| $member::SPARSE)*;
-
-            fn register(access: &mut AccessBuilder<'_>) -> Self::Ids {
-                ($($member::register(access),)*)
-            }
-
-            #[inline(always)]
-            fn mask(columns: &ColumnsOf<Self::Ids>, table: &Table, request: MaskRequest) -> u64 {
-                u64::MAX $(& $member::mask(&columns.$i, table, request))*
-            }
-        }
-
-        // SAFETY: it declares and does what its members do.
-        #[allow(unused, clippy::unused_unit, reason = "the empty tuple")]
-        unsafe impl<$($member: QueryFilter),*> QueryFilter for Or<($($member,)*)> {
-            type Ids = ($($member::Ids,)*);
-
-            const PER_ROW: bool = false $(|| $member::PER_ROW)*;
-            const WATCHES: bool = false $(|| $member::WATCHES)*;
-            const SPARSE: bool = false $(|| $member::SPARSE)*;
-
-            fn register(access: &mut AccessBuilder<'_>) -> Self::Ids {
-                access.any_of(|alternatives| ($(alternatives.add($member::register),)*))
-            }
-
-            #[inline(always)]
-            fn mask(columns: &ColumnsOf<Self::Ids>, table: &Table, request: MaskRequest) -> u64 {
-                0 $(| $member::mask(&columns.$i, table, request))*
-            }
-        }
-    };
-}
-for_each_tuple!(tuple_filter);

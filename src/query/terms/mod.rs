@@ -8,6 +8,7 @@ mod ancestor;
 mod composite;
 mod data;
 mod filter;
+mod filter_tuples;
 mod footprint;
 #[doc(hidden)]
 pub mod named;

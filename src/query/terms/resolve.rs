@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use crate::storage::{ColumnIndex, ComponentId, Table, WORD_ROWS};
+use crate::storage::{BlockBits, ColumnIndex, ComponentId, Table, WORD_ROWS};
 use crate::world::{Ancestry, Component, ResolvedColumn};
 
 /// The ids of the components that a term names.
@@ -30,6 +30,10 @@ pub trait Resolve: Copy + Send + Sync + 'static {
     fn rows_with(_columns: &Self::Columns, _table: &Table, _row: usize) -> u64 {
         u64::MAX
     }
+
+    /// Clears the bits of the rows of a block that lack a sparse component which the term needs.
+    #[inline(always)]
+    fn narrow(_columns: &Self::Columns, _table: &Table, _block: usize, _words: &mut BlockBits) {}
 
     #[inline(always)]
     fn has_row(columns: &Self::Columns, table: &Table, row: usize) -> bool {
@@ -119,6 +123,13 @@ impl<T: Component> Resolve for ValuesOf<T> {
     fn rows_with(column: &ResolvedColumn<T>, table: &Table, row: usize) -> u64 {
         if const { T::SPARSE } { table.presence(column.index(), row) } else { u64::MAX }
     }
+
+    #[inline(always)]
+    fn narrow(column: &ResolvedColumn<T>, table: &Table, block: usize, words: &mut BlockBits) {
+        if const { T::SPARSE } {
+            words.iter_mut().zip(table.presence_in(column.index(), block)).for_each(|(word, bits)| *word &= bits);
+        }
+    }
 }
 
 /// The ids of a term that a table may lack.
@@ -162,6 +173,11 @@ macro_rules! resolve_tuple {
             #[inline(always)]
             fn rows_with(columns: &Self::Columns, table: &Table, row: usize) -> u64 {
                 u64::MAX $(& $member::rows_with(&columns.$i, table, row))*
+            }
+
+            #[inline(always)]
+            fn narrow(columns: &Self::Columns, table: &Table, block: usize, words: &mut BlockBits) {
+                $($member::narrow(&columns.$i, table, block, words);)*
             }
 
             #[inline(always)]

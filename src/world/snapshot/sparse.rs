@@ -3,7 +3,7 @@
 //! They wait in the sparse columns of the same table, whose bits say which rows hold one.
 
 use super::staged::kind_in_snapshot;
-use crate::storage::{Entities, Table, Tables, Transfer};
+use crate::storage::{ColumnType, Entities, Table, Tables, Transfer};
 use crate::world::Components;
 use crate::world::component::CopyMethod;
 
@@ -33,7 +33,7 @@ pub(super) unsafe fn stage(
     }
     for component in columns() {
         let info = &components[component];
-        staged.sparse_or_insert(component, &crate::storage::ColumnType { tracked: false, ..info.column }, now.version);
+        staged.sparse_or_insert(component, &ColumnType { tracked: false, ..info.column }, now.version);
         match info.methods.copy {
             CopyMethod::Transient(_) if !restores => {}
             // SAFETY: `fill` is for this component, `staged` has its column and room for the rows of `source`, and that

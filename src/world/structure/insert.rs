@@ -5,7 +5,7 @@ use std::any::type_name;
 use super::edges::RemoveEdge;
 use super::lifecycle::Departure;
 use crate::storage::{Entity, FirstPanic, Realm, Route, TableId};
-use crate::world::bundle::realm_of;
+use crate::world::bundle::{is_one_sparse, realm_of};
 use crate::world::component::ColumnReader;
 use crate::world::{Bundle, Component, EntityError, World};
 
@@ -30,12 +30,14 @@ impl World {
     ///
     /// # Panics
     /// If the bundle holds a component twice.
-    #[inline]
+    #[inline(always)]
     pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), EntityError> {
+        if is_one_sparse::<B>() { self.insert_sparse(entity, bundle) } else { self.insert_and_move(entity, bundle) }
+    }
+
+    #[inline]
+    fn insert_and_move<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), EntityError> {
         let location = self.locate(entity)?;
-        if crate::world::bundle::is_one_sparse::<B>() {
-            return self.insert_sparse(entity, location, bundle);
-        }
         let Some(edge) = self.edges.insert::<B>(location.table, &mut self.components, &mut self.tables) else {
             return self.insert_by_edit(entity, location.table, bundle);
         };
@@ -56,12 +58,14 @@ impl World {
     ///
     /// # Errors
     /// If the entity is not alive or has no `T`, or `T` is [`Cosmetic`](crate::Cosmetic).
-    #[inline]
+    #[inline(always)]
     pub fn remove<T: Component>(&mut self, entity: Entity) -> Result<T, EntityError> {
+        if const { T::SPARSE } { self.remove_sparse(entity) } else { self.remove_and_move(entity) }
+    }
+
+    #[inline]
+    fn remove_and_move<T: Component>(&mut self, entity: Entity) -> Result<T, EntityError> {
         let location = self.locate(entity)?;
-        if const { T::SPARSE } {
-            return self.remove_sparse(entity, location);
-        }
         let source = location.table;
         if realm_of::<T>() == Realm::Cosmetic && entity.is_cosmetic() {
             return Err(EntityError::ChangesRealm(entity));

@@ -4,20 +4,15 @@ use std::any::type_name;
 
 use super::edges::SparseEdge;
 use super::lifecycle::Departure;
-use crate::storage::{Entity, FirstPanic, Location, Now};
+use crate::storage::{ComponentId, Entity, FirstPanic, Location, Now};
 use crate::world::bundle::{ValueVisitor, visit_values};
 use crate::world::component::{ColumnReader, Tracking};
 use crate::world::{Bundle, Component, EntityError, World};
 
 impl World {
-    /// [`insert`](Self::insert) for an entity at `location`, of a bundle that is one sparse component.
+    /// [`insert`](Self::insert) for a bundle that is one sparse component.
     #[inline(always)]
-    pub(super) fn insert_sparse<B: Bundle>(
-        &mut self,
-        entity: Entity,
-        location: Location,
-        bundle: B,
-    ) -> Result<(), EntityError> {
+    pub(super) fn insert_sparse<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), EntityError> {
         struct Inserter<'w>(&'w mut World, Entity, Location, Result<(), EntityError>);
         impl ValueVisitor for Inserter<'_> {
             #[inline(always)]
@@ -27,6 +22,7 @@ impl World {
                 }
             }
         }
+        let location = self.locate(entity)?;
         let mut inserter = Inserter(self, entity, location, Ok(()));
         visit_values(bundle, &mut inserter);
         inserter.3
@@ -42,14 +38,15 @@ impl World {
         let SparseEdge { component, is_plain, .. } = self.edges.sparse::<T>(&mut self.components);
         let (table, row, Now { tick, version }) = (&mut self.tables[location.table], location.row(), self.now);
         // The edit also makes the column, if this is the first in its table.
-        let Some(column) = table.find_sparse(component).filter(|_| is_plain) else {
+        let Some(column) = table.sparse_mut(component).filter(|_| is_plain) else {
             std::hint::cold_path();
             return self.insert_by_edit(entity, location.table, value);
         };
         // SAFETY: the row is in use, and is written below before anything can unwind.
-        let replaces = unsafe { table.occupy(column, row, version) };
+        let replaces = unsafe { column.occupy(row, version) };
+        let (table, column) = column.holder_mut();
         if T::Tracking::ON {
-            table.holder_mut(column).set_ticks(column, row..row + 1, tick, !replaces);
+            table.set_ticks(column, row..row + 1, tick, !replaces);
         }
         // SAFETY: the column is `T`'s, the row is within it, and the world is borrowed exclusively. An old value is
         // overwritten once it has been taken, so the copy is its only owner.
@@ -63,11 +60,13 @@ impl World {
         Ok(())
     }
 
-    /// [`remove`](Self::remove) for an entity at `location`, of a sparse component.
+    /// [`remove`](Self::remove) for a sparse component.
     #[inline(always)]
-    pub(super) fn remove_sparse<T: Component>(&mut self, entity: Entity, location: Location) -> Result<T, EntityError> {
+    pub(super) fn remove_sparse<T: Component>(&mut self, entity: Entity) -> Result<T, EntityError> {
+        let location = self.locate(entity)?;
         let SparseEdge { component, watched, .. } = self.edges.sparse::<T>(&mut self.components);
         if watched {
+            std::hint::cold_path();
             return self.remove_watched_sparse(entity, location);
         }
         self.take_sparse(component, location).ok_or(EntityError::Missing(entity, type_name::<T>()))
@@ -88,11 +87,11 @@ impl World {
 
     /// `component` must be the id of `T`.
     #[inline(always)]
-    fn take_sparse<T: Component>(&mut self, component: crate::storage::ComponentId, location: Location) -> Option<T> {
-        let table = &mut self.tables[location.table];
-        let column = table.find_sparse(component)?;
+    fn take_sparse<T: Component>(&mut self, component: ComponentId, location: Location) -> Option<T> {
+        let column = self.tables[location.table].sparse_mut(component)?;
+        let had = column.vacate(location.row(), self.now.version);
+        let (table, column) = column.holder_mut();
         // SAFETY: both callers take the id from `T`'s edge. The row had a value, which `vacate` has given up.
-        let take = |table: &_| unsafe { ColumnReader::<T>::new(table, column, location.row()).take() };
-        table.vacate(column, location.row(), self.now.version).then(|| take(table))
+        had.then(|| unsafe { ColumnReader::<T>::new(table, column, location.row()).take() })
     }
 }

@@ -89,14 +89,15 @@ impl World {
             unsafe fn component<T: Component>(&mut self, offset: usize) {
                 let Self(World { tables, components, now, .. }, location, bundle) = self;
                 let (table, row) = (&mut tables[location.table], location.row());
-                let column = components.id::<T>().and_then(|id| table.find_any(id)).expect("the row has it");
+                let (component, column) =
+                    components.id::<T>().and_then(|id| Some((id, table.find_any(id)?))).expect("the row has it");
                 // SAFETY: the column is `T`'s and has a value in this row, which the caller of `read_out` gives up. The
                 // bundle has room for a `T` at `offset`, though it may be packed.
                 unsafe {
                     bundle.add(offset).cast::<T>().write_unaligned(ColumnReader::<T>::new(table, column, row).take())
                 };
-                if T::SPARSE {
-                    table.vacate(column, row, now.version);
+                if let Some(column) = table.sparse_mut(component) {
+                    column.vacate(row, now.version);
                 }
             }
         }

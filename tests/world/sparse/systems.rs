@@ -92,3 +92,20 @@ fn removals_are_logged_for_those_that_had_it() {
     app.tick();
     assert_eq!(app.world().resource::<Lost>().0, [entities[0], entities[3]]);
 }
+
+/// Rows this slow are shared out in pieces of a block.
+#[test]
+fn a_parallel_loop_over_slow_rows_visits_each_once() {
+    let (mut app, entities) = flagged(BLOCK_ROWS + 300, 4);
+    let has_it = |&(row, _): &(usize, &Entity)| if row < BLOCK_ROWS { row % 9 == 0 } else { row != 1200 };
+    let stunned = Vec::from_iter(entities.iter().enumerate().filter(has_it).map(|(_, &entity)| entity));
+    stunned.iter().for_each(|&entity| app.world_mut().insert(entity, Stun(0)).unwrap());
+    app.add_systems(FixedUpdate, |mut stuns: Query<&mut Stun>| {
+        stuns.par_for_each(|mut stun| {
+            std::thread::sleep(std::time::Duration::from_micros(100));
+            stun.0 += 1;
+        });
+    });
+    (0..4).for_each(|_| app.tick());
+    assert!(app.world_mut().query::<&Stun>().iter().eq(stunned.iter().map(|_| &Stun(4))));
+}

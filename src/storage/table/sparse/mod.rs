@@ -15,7 +15,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use super::side::SideColumn;
 use super::{ColumnIndex, NONE, Table};
 use crate::storage::presence::Presence;
-use crate::storage::{Column, ColumnType, ComponentId, Entity, FirstPanic, Now, Version};
+use crate::storage::{BlockBits, Column, ColumnType, ComponentId, Entity, FirstPanic, Now, Version};
 
 /// One sparse component of one table: room for a value in each row, and a bit that says whether it holds one.
 ///
@@ -29,6 +29,34 @@ pub struct SparseColumn {
 }
 
 impl SparseColumn {
+    /// The table that holds the lanes and ticks, and where they are in it.
+    #[inline(always)]
+    pub fn holder_mut(&mut self) -> (&mut Table, ColumnIndex) {
+        let index = self.index(NONE.into());
+        (&mut self.holder, index)
+    }
+
+    /// Records that a row has a value, and returns whether it had one already.
+    ///
+    /// # Safety
+    /// - The row must be within the capacity, and a value must be written there before anything reads it or unwinds.
+    /// - If the row is spare, it must come into use or be [dropped](Table::drop_spare) before the capacity changes.
+    #[inline(always)]
+    pub unsafe fn occupy(&mut self, row: usize, version: Version) -> bool {
+        self.holder.moves.stamp_row(row, version);
+        self.present.replace(row, true)
+    }
+
+    /// Records that a row has no value, and returns whether it had. The caller then owns that one.
+    #[inline(always)]
+    pub fn vacate(&mut self, row: usize, version: Version) -> bool {
+        let had = self.present.replace(row, false);
+        if had {
+            self.holder.moves.stamp_row(row, version);
+        }
+        had
+    }
+
     /// Whether a row that has been removed keeps its value until that is dropped.
     fn needs_drop(&self) -> bool {
         self.holder.any_drop
@@ -110,6 +138,11 @@ impl Table {
         Some(column.index(position))
     }
 
+    #[inline(always)]
+    pub fn sparse_mut(&mut self, component: ComponentId) -> Option<&mut SparseColumn> {
+        self.sparse.iter_mut().find(|column| column.component == component)
+    }
+
     /// The column of a component, sparse or not. Its lanes and ticks are in the [holder](Self::holder).
     #[inline]
     pub fn find_any(&self, component: ComponentId) -> Option<ColumnIndex> {
@@ -134,7 +167,11 @@ impl Table {
     /// The table that holds a column's lanes and ticks, with the same rows. Unless the column is sparse, it is this one.
     #[inline(always)]
     pub fn holder(&self, index: ColumnIndex) -> &Self {
-        self.sparse.get(usize::from(index.sparse)).map_or(self, |column| &column.holder)
+        if index.sparse == NONE {
+            self
+        } else {
+            self.sparse.get(usize::from(index.sparse)).map_or(self, |it| &it.holder)
+        }
     }
 
     #[inline(always)]
@@ -147,6 +184,14 @@ impl Table {
     #[inline(always)]
     pub fn presence(&self, index: ColumnIndex, row: usize) -> u64 {
         self.bits(index).starting_at(row)
+    }
+
+    /// The same for a whole block.
+    #[inline(always)]
+    pub fn presence_in(&self, index: ColumnIndex, block: usize) -> &BlockBits {
+        let column = self.sparse.get(usize::from(index.sparse));
+        // If LLVM could see the zeroes, it would choose between them and the bits word by word, and lose the vectors.
+        column.and_then(|column| column.present.block(block)).unwrap_or_else(|| std::hint::black_box(&[0; _]))
     }
 
     /// Those of `rows` that have a value in this sparse column.
@@ -228,27 +273,15 @@ impl Table {
         self.sparse[position].index(position)
     }
 
-    /// Records that a row has a value in a sparse column, and returns whether it had one already.
+    /// [`SparseColumn::occupy`], by index.
     ///
     /// # Safety
     /// - The row must be within the capacity, and a value must be written there before anything reads it or unwinds.
     /// - If the row is spare, it must come into use or be [dropped](Self::drop_spare) before the capacity changes.
     #[inline(always)]
     pub unsafe fn occupy(&mut self, index: ColumnIndex, row: usize, version: Version) -> bool {
-        let column = &mut self.sparse[usize::from(index.sparse)];
-        column.holder.moves.stamp_row(row, version);
-        column.present.replace(row, true)
-    }
-
-    /// Records that a row has no value in a sparse column, and returns whether it had. The caller then owns that one.
-    #[inline(always)]
-    pub fn vacate(&mut self, index: ColumnIndex, row: usize, version: Version) -> bool {
-        let column = &mut self.sparse[usize::from(index.sparse)];
-        let had = column.present.replace(row, false);
-        if had {
-            column.holder.moves.stamp_row(row, version);
-        }
-        had
+        // SAFETY: the row is within the capacity, gets its value in time, and is counted or dropped in time.
+        unsafe { self.sparse[usize::from(index.sparse)].occupy(row, version) }
     }
 
     /// Moves a sparse component into a row, and returns whether it replaced one, which is then left as by
