@@ -4,6 +4,7 @@
 #![forbid(unsafe_code)]
 
 mod color;
+mod draws;
 pub mod math;
 mod motion;
 mod random;

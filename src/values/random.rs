@@ -137,7 +137,10 @@ impl Rng {
 }
 
 /// A type that [`Rng::range`] can give.
-#[diagnostic::on_unimplemented(message = "`{Self}` cannot be drawn from a range", note = "use `f32` or an integer")]
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be drawn from a range",
+    note = "use `f32` or an integer, or `range_f64`"
+)]
 pub trait SampleUniform: Sized {
     fn sample(range: Range<Self>, rng: &mut Rng) -> Self;
 }

@@ -56,6 +56,12 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
         sorted
     }
 
+    /// Lists the items, for the caller to rearrange.
+    #[inline]
+    pub(crate) fn into_stack(self) -> Stack<'w, D::Item<'w>> {
+        Stack(self.spare_buffers().collect(self))
+    }
+
     /// Lists the items and their keys, as yet unsorted.
     fn keyed<K>(self, mut key: impl FnMut(&D::Item<'w>) -> K) -> Sorted<'w, D::Item<'w>, K> {
         let spare = self.spare_buffers();
@@ -103,3 +109,27 @@ impl<T, K> DoubleEndedIterator for Sorted<'_, T, K> {
 }
 
 impl<T, K> ExactSizeIterator for Sorted<'_, T, K> {}
+
+/// Items that come out last first.
+pub(crate) struct Stack<'w, T>(Buffer<'w, T>);
+
+impl<T> Stack<'_, T> {
+    pub fn items(&mut self) -> &mut [T] {
+        &mut self.0.items
+    }
+}
+
+impl<T> Iterator for Stack<'_, T> {
+    type Item = T;
+
+    #[inline]
+    fn next(&mut self) -> Option<T> {
+        self.0.items.pop()
+    }
+
+    fn size_hint(&self) -> (usize, Option<usize>) {
+        (self.0.items.len(), Some(self.0.items.len()))
+    }
+}
+
+impl<T> ExactSizeIterator for Stack<'_, T> {}
