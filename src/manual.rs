@@ -15,6 +15,7 @@ pages! {
     coming_from: "../docs/coming-from-bevy-or-hecs.md",
     input: "../docs/input.md" needs "render",
     observers: "../docs/observers.md",
+    recipes: "../docs/recipes.md",
     relations: "../docs/relations.md",
     reflection: "../docs/reflection.md",
     rendering: "../docs/rendering.md" needs "window",
