@@ -10,7 +10,7 @@ const SLACK: usize = 32;
 
 pub struct Graph<E: Edge> {
     pub(super) slab: Slab,
-    /// By the number of the edge. `None` is a gap.
+    /// By the number of the edge. `None` is a gap. Unless the slab is empty, as many are `Some` as it has edges.
     pub(super) values: Vec<Option<E>>,
     /// When a snapshot first saw it as it is. Copies with one version are equal.
     pub(super) version: Option<Version>,
@@ -33,10 +33,7 @@ impl<E: Edge> Graph<E> {
 
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (Entity, Entity, &E)> + Clone {
-        self.slab
-            .pairs()
-            .zip(&self.values)
-            .filter_map(|((source, target), value)| Some((source, target, value.as_ref()?)))
+        AllEdges { places: self.slab.pairs().zip(&self.values), has_gaps: self.values.len() != self.slab.len() }
     }
 
     /// What it replaces or ends is dropped last.
@@ -103,12 +100,13 @@ impl<E: Edge> Graph<E> {
         self.slab.reserve(self.values.capacity());
     }
 
-    /// After a panic it must be cleared.
+    /// After a panic it has no edges, and must be cleared before it gets any.
     pub(super) fn copy_from(&mut self, source: &Self) {
         self.version = None;
-        self.slab.copy_from(&source.slab);
+        self.slab.clear();
         self.values.reserve_exact(source.values.capacity().saturating_sub(self.values.len()));
         self.values.clone_from(&source.values);
+        self.slab.copy_from(&source.slab);
         self.version = source.version;
     }
 
@@ -151,6 +149,34 @@ impl<E: Edge> Graph<E> {
             }
         }
         Ok(graph)
+    }
+}
+
+/// Passes over the gaps. Where there are none, a fold tests nothing and can run on SIMD.
+#[derive(Clone)]
+struct AllEdges<I> {
+    places: I,
+    has_gaps: bool,
+}
+
+impl<'a, E: 'a, I: Iterator<Item = ((Entity, Entity), &'a Option<E>)>> Iterator for AllEdges<I> {
+    type Item = (Entity, Entity, &'a E);
+
+    #[inline]
+    fn next(&mut self) -> Option<Self::Item> {
+        self.places.find_map(|((source, target), value)| Some((source, target, value.as_ref()?)))
+    }
+
+    #[inline]
+    fn fold<A, F: FnMut(A, Self::Item) -> A>(self, first: A, mut f: F) -> A {
+        if self.has_gaps {
+            let edges = self.places.filter_map(|((source, target), value)| Some((source, target, value.as_ref()?)));
+            return edges.fold(first, f);
+        }
+        self.places.fold(first, |folded, ((source, target), value)| {
+            // SAFETY: the graph has as many values as edges, and a `Some` for each edge, so none of them is `None`.
+            f(folded, (source, target, unsafe { value.as_ref().unwrap_unchecked() }))
+        })
     }
 }
 
