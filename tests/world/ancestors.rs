@@ -191,7 +191,7 @@ fn a_row_system_is_not_fused_with_a_writer_of_what_it_reads_above() {
     let is_fused = |reader: stoa::Systems| {
         let mut app = App::new();
         app.add_systems(FixedUpdate, (|number: &mut Number| number.0 += 1, reader));
-        app.schedule_graph().contains("fused")
+        app.schedule_graph().contains("|fused|")
     };
     assert!(is_fused((|_: &Number| {}).into_systems()) && is_fused((|_: Up<Split>| {}).into_systems()));
     assert!(!is_fused((|_: Inherited<Number>| {}).into_systems()) && !is_fused((|_: CrewItem| {}).into_systems()));
