@@ -119,6 +119,17 @@ fn types_that_cannot_be_seen_into_still_derive() {
 }
 
 #[test]
+fn lifetimes_and_unsized_parameters_still_derive() {
+    #[derive(Component, Resource)]
+    struct Label<'a, T: ?Sized>(&'a str, std::borrow::Cow<'a, str>, for<'b> fn(&'b u8) -> &'b u8, Box<T>);
+
+    let mut world = World::new();
+    let entity = world.spawn(Label::<str>("a", "b".into(), |byte| byte, "c".into()));
+    let Value::Struct(fields) = read(&world, entity, ty::<Label<str>>(), "") else { panic!("it is a struct") };
+    assert!(fields.into_iter().map(|(_, field)| field).eq(["a".into(), "b".into(), Value::Opaque, Value::Opaque]));
+}
+
+#[test]
 fn sparse_components_are_listed_among_the_others() {
     #[derive(Component)]
     #[component(sparse)]
@@ -179,7 +190,7 @@ fn the_resources_of_an_app_can_all_be_read() {
     struct Score(u32);
 
     let mut app = App::new();
-    app.insert_resource(Score(3)).insert_state(Scene::Title).add_plugin(InputPlugin::default()).tick();
+    app.insert_resource(Score(3)).insert_state(Scene::Title).add_plugin(InputPlugin).tick();
     let all = Vec::from_iter(app.world().inspect_resources().map(|resource| format!("{resource:?}")));
     assert!(all.contains(&"Score(3)".into()), "{all:?}");
     let time = app.world().reflect_resource("Time").unwrap();

@@ -77,7 +77,8 @@ scalars! {
     f64 => |&number| number.into(), float, Some(CopyProof::new());
     bool => |&flag| flag.into(), |value| if let Value::Bool(flag) = *value { Some(flag) } else { None }, Some(CopyProof::new());
     char => |&letter| letter.into(), |value| text(value)?.parse().ok(), Some(CopyProof::new());
-    String, Box<str>, Cow<'static, str> => |text| Value::Text(text.to_string()), |value| Some(text(value)?.to_owned().into()), None;
+    String, Box<str> => |text| Value::Text(text.to_string()), |value| text(value).map(Self::from), None;
+    Cow<'static, str> => |text| Value::Text(text.to_string()), |value| Some(text(value)?.to_owned().into()), None;
     Entity => |&entity| entity.into(), |value| if let Value::Entity(entity) = *value { Some(entity) } else { None }, Some(CopyProof::new());
     Duration => |time| time.as_secs_f64().into(), |value| Duration::try_from_secs_f64(float(value)?).ok(), Some(CopyProof::new());
 }

@@ -52,7 +52,7 @@ struct Follows(Entity);
 
 #[derive(Component, Default)]
 #[component(transient)]
-struct Glow(#[expect(dead_code, reason = "it is only there to be dropped")] Box<u8>);
+struct Glow(Box<u8>);
 
 #[derive(Resource, Clone, Debug)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
