@@ -168,7 +168,7 @@ impl Traits {
 impl TypeVisitor for Traits {
     #[inline(always)]
     fn visit<T: Component>(&mut self) {
-        self.hooked |= T::HOOKS.any();
+        self.hooked |= const { T::HOOKS.any() };
         self.tracked |= T::Tracking::ON;
         self.sparse |= T::SPARSE;
         self.count += 1;
