@@ -282,6 +282,7 @@ pub mod space {
     //! [`GlobalTransform`] from those. Both are optional: a [`SpatialGrid`] takes positions from any component, as the
     //! renderer does. `y` points down. For trigonometry that is the same on every platform, see [`math`](crate::math).
 
+    pub use crate::space::{Cells, Neighborhood};
     pub use crate::space::{GlobalTransform, SpatialGrid, TileMap, Transform, propagate_transforms};
     pub use crate::values::{Color, Rect};
 }

@@ -1,16 +1,18 @@
-//! Where things are: transforms, the grid that finds neighbours, and tile maps.
+//! Where things are: transforms, the grid that finds neighbours, cells with occupants, and tile maps.
 //!
-//! The three are independent of each other, and an app has none of them until a game adds it. All are simulation
+//! They are independent of each other, and an app has none of them until a game adds it. All are simulation
 //! data, which snapshots and the checksum cover. Nothing here draws.
 
 #![forbid(unsafe_code)]
 
 mod cell;
+mod cells;
 mod grid;
 mod propagate;
 pub(crate) mod tile_map;
 mod transform;
 
+pub use cells::{Cells, Neighborhood};
 pub use grid::SpatialGrid;
 pub use propagate::propagate_transforms;
 pub use tile_map::TileMap;

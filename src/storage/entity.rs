@@ -22,6 +22,9 @@ use std::num::{NonZeroU32, NonZeroU64};
 pub struct Entity(NonZeroU64);
 
 impl Entity {
+    /// The last generation of the last cosmetic slot.
+    pub(crate) const LAST: Self = Self(NonZeroU64::MAX);
+
     #[inline]
     pub(crate) fn new(slot: u32, generation: NonZeroU32) -> Self {
         let bits = u64::from(generation.get()) << 32 | u64::from(slot);

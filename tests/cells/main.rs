@@ -3,7 +3,11 @@
 mod draws;
 #[path = "../allocations/meter.rs"]
 mod meter;
+mod model;
 mod order;
+#[cfg(feature = "serde")]
+mod saves;
+mod space;
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 

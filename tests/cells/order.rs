@@ -48,7 +48,7 @@ fn the_order_is_new_in_each_tick_and_the_same_on_any_threads_and_after_a_restore
     let mut app = crowd(1);
     let start = app.snapshot().unwrap();
     let [first, second] = [turns(&mut app), turns(&mut app)];
-    assert!(first != second && first.iter().sum::<u32>() == (0..2200).sum());
+    assert!(first != second && first.iter().sum::<u32>() == 2199 * 1100);
     app.restore(&start).unwrap();
     for mut app in [app, crowd(2), crowd(8)] {
         assert!(turns(&mut app) == first && turns(&mut app) == second);

@@ -190,6 +190,6 @@ impl World {
     /// Checks that there is room for a reserved entity, and gives its id back if there is not.
     #[inline]
     pub(super) fn check_room_for(&mut self, reserved: Entity) -> Result<(), EntityError> {
-        self.check_limit(reserved.realm(), 1).inspect_err(|_| self.entities.release(reserved))
+        self.check_limit(reserved.realm(), 1).inspect_err(|_| self.release_id(reserved))
     }
 }

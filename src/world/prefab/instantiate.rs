@@ -53,7 +53,7 @@ impl World {
         let mut plan = std::mem::take(&mut self.buffers.prefab);
         let planned = self.plan_instance(&mut plan, prefab, instance_realm::<B>(prefab));
         let root = planned
-            .inspect_err(|_| reserved.into_iter().for_each(|id| self.entities.release(id)))
+            .inspect_err(|_| reserved.into_iter().for_each(|id| self.release_id(id)))
             .and_then(|()| self.holding_reactions(|world| world.spawn_parts(&mut plan, reserved, overrides)));
         self.buffers.prefab = plan;
         root

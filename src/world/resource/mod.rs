@@ -1,5 +1,6 @@
 //! Resources: the values of which a world has at most one of each type.
 
+mod despawns;
 #[cfg(feature = "serde")]
 mod export;
 mod snapshot;
@@ -7,11 +8,12 @@ mod snapshot;
 use std::any::{Any, TypeId, type_name};
 
 use crate::world::cell::SyncCell;
+use despawns::DespawnListener;
 #[cfg(feature = "serde")]
 pub(crate) use export::ResourceAge;
 pub(super) use snapshot::{ResourceMethods, SavedResources};
 
-use crate::storage::{BorrowFlag, FirstPanic, Tick, TypeMap};
+use crate::storage::{BorrowFlag, Entity, FirstPanic, Tick, TypeMap};
 use crate::world::{Hook, Shape, SnapshotInfo, World};
 
 /// A value of which a world has at most one. Derive it.
@@ -38,6 +40,10 @@ pub trait Resource: Send + Sync + Sized + 'static {
 
     #[doc(hidden)]
     const REFLECTED_SHAPE: &'static Shape = &Shape::opaque::<Self>();
+
+    /// Is told of each entity that ends, and returns whether that changed the resource.
+    #[doc(hidden)]
+    const ON_DESPAWN: Option<fn(&mut Self, Entity) -> bool> = None;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -48,6 +54,7 @@ pub struct Resources {
     slots: Vec<ResourceSlot>,
     ids: TypeMap<TypeId, ResourceId>,
     insertions: u64,
+    listeners: Vec<DespawnListener>,
 }
 
 /// The place for one type of resource, which may be empty.
@@ -77,7 +84,9 @@ impl Resources {
                 borrow: BorrowFlag::default(),
                 methods: ResourceMethods::of::<R>(),
             });
-            ResourceId(self.slots.len() - 1)
+            let id = ResourceId(self.slots.len() - 1);
+            self.listeners.extend(DespawnListener::of::<R>(id));
+            id
         })
     }
 
@@ -206,7 +215,9 @@ impl World {
         let Some(mut stored) = self.resources.content::<R>().and_then(Option::take) else { absent(type_name::<R>()) };
         let resource = stored.value.downcast_mut().expect("a resource is filed under its type");
         let mut panics = FirstPanic::default();
+        self.resources.begin_loan::<R>();
         let result = panics.attempt(|| scope(self, resource));
+        panics.catch(|| self.resources.end_loan(resource));
         self.store::<R>(StoredResource { changed: self.now.tick, ..stored });
         panics.resume();
         result.expect("a panic has been resumed")

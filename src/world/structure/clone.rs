@@ -55,7 +55,7 @@ impl World {
             }
             world
                 .check_cloneable(originals)
-                .inspect_err(|_| reserved.into_iter().for_each(|id| world.entities.release(id)))?;
+                .inspect_err(|_| reserved.into_iter().for_each(|id| world.release_id(id)))?;
 
             let mut copies = std::mem::take(&mut world.buffers.copies);
             let copy = world.holding_reactions(|world| world.copy_all(reserved, originals, &mut copies));

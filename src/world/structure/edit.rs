@@ -150,7 +150,7 @@ impl World {
             let is_taken = take(self);
             self.move_in(entity, &mut edit, target, is_taken, &mut panics);
         } else if source == TableId::NONE {
-            self.entities.release(entity);
+            panics.catch(|| self.release_id(entity));
         }
         edit.clear(&mut panics);
         self.buffers.edit = Some(edit);

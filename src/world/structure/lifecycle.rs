@@ -97,15 +97,18 @@ impl World {
         if let Departure::Despawn = departure {
             self.release_sources_of(entity);
             self.detach_edges(entity, panics);
+            panics.catch(|| self.forget_in_resources(entity));
         }
     }
 
-    /// Whether the despawn of an entity of this table must be reported. Any entity may have a relation, an edge or an observer.
+    /// Whether the despawn of an entity of this table must be reported. Any entity may have a relation, an edge, a cell
+    /// or an observer.
     #[inline]
     pub(super) fn despawns_are_watched(&self, table: TableId) -> bool {
         self.tables[table].is_watched()
             || !self.relations.is_empty()
             || !self.graphs.is_empty()
+            || self.resources.hear_despawns()
             || self.observation.hears_despawns()
     }
 

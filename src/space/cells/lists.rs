@@ -1,0 +1,156 @@
+//! Who is in each cell: a linked list for each, whose nodes are found by the slot of their entity.
+
+use glam::IVec2;
+
+use super::empty::EmptyCells;
+use super::lattice::Lattice;
+use crate::storage::Entity;
+
+/// Nodes come in pages of so many, so that slots far from any occupant's cost next to nothing.
+const PAGE: usize = 128;
+
+/// A node that is never in use, and so ends each list. Writing its `previous` does no harm, which spares a branch.
+pub const END: u32 = 0;
+
+#[derive(Clone, Copy)]
+pub struct Node<P> {
+    pub entity: Entity,
+    /// `None` unless the node is in use.
+    pub payload: Option<P>,
+    cell: [u16; 2],
+    previous: u32,
+    pub next: u32,
+}
+
+impl<P> Node<P> {
+    /// Its entity is cosmetic, and so no occupant.
+    const UNUSED: Self = Self { entity: Entity::LAST, payload: None, cell: [0; 2], previous: END, next: END };
+
+    #[inline]
+    pub fn cell(&self) -> IVec2 {
+        IVec2::from(self.cell.map(i32::from))
+    }
+}
+
+pub struct Lists<P> {
+    pub lattice: Lattice,
+    /// The node of each cell's latest arrival.
+    pub heads: Vec<u32>,
+    /// The payloads of those, so that a search of cells that nobody shares reads no node.
+    pub payloads: Vec<Option<P>>,
+    /// The first page is never in use, and stands for all that are missing.
+    pub nodes: Vec<Node<P>>,
+    /// The first node for each page of slots.
+    pages: Vec<u32>,
+    pub empty: EmptyCells,
+    pub len: usize,
+    /// How many occupants are not the head of their list.
+    pub sharing: usize,
+}
+
+impl<P: Copy> Lists<P> {
+    pub fn new(lattice: Lattice) -> Self {
+        Self {
+            lattice,
+            heads: vec![END; lattice.count()],
+            payloads: vec![None; lattice.count()],
+            nodes: vec![Node::UNUSED; PAGE],
+            pages: Vec::new(),
+            empty: EmptyCells::default(),
+            len: 0,
+            sharing: 0,
+        }
+    }
+
+    pub fn copy_from(&mut self, source: &Self) {
+        self.heads.clone_from(&source.heads);
+        self.payloads.clone_from(&source.payloads);
+        self.nodes.clone_from(&source.nodes);
+        self.pages.clone_from(&source.pages);
+        self.empty.copy_from(&source.empty);
+        (self.lattice, self.len, self.sharing) = (source.lattice, source.len, source.sharing);
+    }
+
+    /// The node of an occupant.
+    #[inline]
+    pub fn find(&self, entity: Entity) -> Option<usize> {
+        let slot = entity.slot() as usize;
+        let node = *self.pages.get(slot / PAGE)? as usize + slot % PAGE;
+        (self.nodes[node].entity == entity).then_some(node)
+    }
+
+    /// The node for a simulation entity's slot, whether or not it is in use.
+    #[inline]
+    pub fn node_for(&mut self, entity: Entity) -> usize {
+        let slot = entity.slot() as usize;
+        let first = self.pages.get(slot / PAGE).copied().filter(|&first| first != END);
+        first.unwrap_or_else(|| self.add_page(slot / PAGE)) as usize + slot % PAGE
+    }
+
+    #[cold]
+    fn add_page(&mut self, page: usize) -> u32 {
+        self.pages.resize(self.pages.len().max(page + 1), END);
+        self.pages[page] = self.nodes.len() as u32;
+        self.nodes.resize(self.nodes.len() + PAGE, Node::UNUSED);
+        self.pages[page]
+    }
+
+    /// Puts a node that is not in use at the head of a cell's list.
+    #[inline(always)]
+    pub fn add(&mut self, node: usize, entity: Entity, cell: IVec2, payload: Option<P>) {
+        (self.nodes[node].entity, self.nodes[node].payload) = (entity, payload);
+        self.len += 1;
+        self.link(node, cell);
+    }
+
+    #[inline(always)]
+    pub fn remove(&mut self, node: usize) -> Option<P> {
+        self.unlink(node);
+        self.len -= 1;
+        self.nodes[node].entity = Entity::LAST;
+        self.nodes[node].payload.take()
+    }
+
+    #[inline(always)]
+    pub fn link(&mut self, node: usize, cell: IVec2) {
+        let index = self.lattice.index(cell);
+        let next = std::mem::replace(&mut self.heads[index], node as u32);
+        let linked = &mut self.nodes[node];
+        (linked.cell, linked.previous, linked.next) = ([cell.x as u16, cell.y as u16], END, next);
+        self.payloads[index] = linked.payload;
+        self.nodes[next as usize].previous = node as u32;
+        self.sharing += usize::from(next != END);
+        if self.empty.list().is_some() && next == END {
+            self.empty.remove(index);
+        }
+    }
+
+    #[inline(always)]
+    pub fn unlink(&mut self, node: usize) {
+        let unlinked @ Node { previous, next, .. } = self.nodes[node];
+        let index = self.lattice.index(unlinked.cell());
+        self.nodes[next as usize].previous = previous;
+        // Whether the node is the head is a toss-up in a crowd, so a branch would be mispredicted.
+        let (head, link) = (&mut self.heads[index], &mut self.nodes[previous as usize].next);
+        *std::hint::select_unpredictable(previous == END, head, link) = next;
+        self.payloads[index] = self.nodes[self.heads[index] as usize].payload;
+        self.sharing -= usize::from(previous | next != END);
+        if self.empty.list().is_some() && previous | next == END {
+            self.empty.add(index);
+        }
+    }
+
+    /// The occupants from a node to the end of its list.
+    #[inline]
+    pub fn from(&self, mut node: u32) -> impl Iterator<Item = (Entity, P)> + Clone + use<'_, P> {
+        std::iter::from_fn(move || self.take_step(&mut node))
+    }
+
+    /// The occupant of `node`, which then moves on to the next.
+    #[inline]
+    pub fn take_step(&self, node: &mut u32) -> Option<(Entity, P)> {
+        let Node { entity, payload, next, .. } = self.nodes[*node as usize];
+        *node = next;
+        Some((entity, payload?))
+    }
+}
