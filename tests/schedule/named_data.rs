@@ -41,7 +41,7 @@ struct Actor {
 type Tuple = (Entity, Has<Tag>, &'static mut Split, Option<&'static mut Whole>);
 
 fn act(mut actor: ActorItem) {
-    if actor.split.0 % 3 == 0 {
+    if actor.split.0.is_multiple_of(3) {
         actor.split.1 += actor.identity.entity.to_bits() as u32 + u32::from(actor.identity.is_tagged);
     } else if let Some(WritingItem(whole)) = &mut actor.whole {
         whole.0 += actor.split.0;

@@ -24,7 +24,7 @@ fn burn(bomb: Entity, fuse: &mut Fuse, random: Res<Random>, mut commands: BlockC
         commands.despawn(bomb);
         commands.spawn(Fuse(fuse.0 * 3));
         bangs.send(Bang(bomb));
-    } else if fuse.0 % 7 == 0 {
+    } else if fuse.0.is_multiple_of(7) {
         commands.insert(bomb, Damp);
     }
 }

@@ -3,7 +3,8 @@
 //! A [`function`] of parameters or of `&mut World`, or one of a single [`row`], becomes a [`System`], whose types are
 //! erased. [`config`] groups systems and gives them ordering and run conditions. Once it is in a schedule, each is a
 //! [`SystemInstance`], which catches its errors and panics and remembers when it last ran. A [`typed`] system
-//! keeps the types of its input and output instead.
+//! keeps the types of its input and output instead, which a [`pipe`] joins. [`system_set`] names groups, and [`logic`]
+//! combines conditions.
 
 mod arguments;
 mod conditions;
