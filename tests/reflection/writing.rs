@@ -1,5 +1,5 @@
 use stoa::prelude::*;
-use stoa::{Reflect, ReflectError, Value};
+use stoa::{Reflect, ReflectError, Reflected, Value};
 
 use crate::{assert_fails, printed, read, ty};
 
@@ -78,6 +78,25 @@ fn a_write_that_is_refused_says_why_and_changes_nothing() {
     let view = world.reflect(entity, ty::<Mind>()).unwrap();
     assert!(view.fields().map(|(_, field)| field.is_writable()).eq([true, true, true, false, false]));
     assert!(!view.get("birth.x").unwrap().is_writable());
+}
+
+#[test]
+fn an_editor_starts_from_blank_values() {
+    #[derive(Reflect, Debug, PartialEq)]
+    struct Item(String, char, bool, [f32; 2], Vec<u8>, Mood);
+
+    #[derive(Reflect)]
+    enum Endless {
+        More(Box<Endless>),
+        End,
+    }
+
+    let item = Reflected::of(&Vec::<Item>::new()).blank_item().unwrap();
+    assert_eq!(item.to(), Ok(Item(String::new(), ' ', false, [0.0; 2], Vec::new(), Mood::Calm)));
+    let angry = Value::from_variant("Angry", [("at", Value::Opaque), ("level", 0.into())]);
+    assert_eq!(Reflected::of(&Mood::Calm).blank_variant("Angry"), Some(angry));
+    assert_eq!([Reflected::of(&[1]).blank_item(), Reflected::of(&Vec2::X).blank_variant("")], [None, None]);
+    assert!(Reflected::of(&Endless::End).blank_variant("More").unwrap().to::<Endless>().is_err());
 }
 
 #[test]

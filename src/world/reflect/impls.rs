@@ -194,10 +194,11 @@ impl<T: Reflect> Reflect for Option<T> {
 
 /// A list of `T`s, which `$make` builds of a `Vec` unless that has the wrong length.
 macro_rules! lists {
-    ($([$($generics:tt)*] $ty:ty => $make:expr, $copy:expr;)*) => {$(
+    ($([$($generics:tt)*] $ty:ty => $fixed_len:expr, $make:expr, $copy:expr;)*) => {$(
         impl<T: Reflect, $($generics)*> Reflect for $ty {
             const OWN_SHAPE: &'static Shape = &shape_of::<Self>(Form::List {
                 item: ShapeProbe::<T>::shape,
+                fixed_len: $fixed_len,
                 pick: |value, index| {
                     let list = cast::<Self>(value);
                     (list.len(), list.get(index).map(|item| item as _))
@@ -220,10 +221,10 @@ macro_rules! lists {
 }
 
 lists! {
-    [] Vec<T> => Some, None;
-    [] VecDeque<T> => |items| Some(items.into()), None;
-    [] Box<[T]> => |items| Some(items.into()), None;
-    [const N: usize] SmallVec<[T; N]> => |items| Some(items.into()), None;
+    [] Vec<T> => None, Some, None;
+    [] VecDeque<T> => None, |items| Some(items.into()), None;
+    [] Box<[T]> => None, |items| Some(items.into()), None;
+    [const N: usize] SmallVec<[T; N]> => None, |items| Some(items.into()), None;
     // SAFETY: an array is `Copy` if its items are.
-    [const N: usize] [T; N] => |items| items.try_into().ok(), unsafe { CopyProof::only_if(T::COPY_PROOF.is_some()) };
+    [const N: usize] [T; N] => Some(N), |items| items.try_into().ok(), unsafe { CopyProof::only_if(T::COPY_PROOF.is_some()) };
 }

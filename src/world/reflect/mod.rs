@@ -4,6 +4,7 @@
 //! walks its fields. A [`Value`] is an owned copy, and what a write is given. Every accessor of a shape downcasts, so a
 //! wrong shape can give a wrong answer or a panic, but nothing worse.
 
+mod blank;
 mod build;
 mod error;
 mod impls;

@@ -44,6 +44,7 @@ pub enum Form {
     },
     List {
         item: ShapeFn,
+        fixed_len: Option<usize>,
         pick: Pick,
         pick_mut: PickMut,
     },

@@ -193,7 +193,7 @@ impl<'a> Reflected<'a> {
                     };
                     (name, shape(), value, pick_mut, read_only.then_some(name))
                 }
-                (&Form::List { item, pick, pick_mut }, Source::Whole(list), _) => {
+                (&Form::List { item, pick, pick_mut, .. }, Source::Whole(list), _) => {
                     ("", item(), pick(list, position).1, Some(pick_mut), None)
                 }
                 (.., Some(Value::List(items))) => ("", self.shape, Some(&items[position]), Some(Value::part_mut), None),
