@@ -120,9 +120,11 @@ fn warm_ticks_and_rollbacks_allocate_nothing() {
             app.restore(&snapshot).unwrap();
             app.tick();
             assert_eq!(Digest::of(app.world().resource::<Cells<u8>>()), checksum);
+            // A frame lets the `Restored` event go.
+            app.step(std::time::Duration::ZERO);
         }
     };
-    (0..3).for_each(|_| play());
+    play();
     assert_eq!(Meter::start().allocations_in(|| (0..5).for_each(|_| play())), 0);
 }
 
