@@ -131,7 +131,7 @@ impl Derived<'_> {
         let members = self.fields.members();
         let named = quote!({ #(#members: #values),* });
 
-        // The `unsafe impl` is sound because `read_only` is `name` itself, or else gets one like it. The struct's
+        // Each `unsafe impl` is sound because `read_only` is `name` itself, or else gets two like them. The struct's
         // own fields play no part, so it does not matter if an attribute macro rewrites them.
         quote! {
             #[doc = #doc]
@@ -142,7 +142,7 @@ impl Derived<'_> {
             #lanes_struct
 
             #[automatically_derived]
-            impl #impl_generics #stoa::__private::named::NamedData for #name #arguments #where_clause {
+            unsafe impl #impl_generics #stoa::__private::named::NamedData for #name #arguments #where_clause {
                 type Tuple = #tuple;
                 type ReadOnly = #read_only #arguments;
                 type Item<'__w> = #item #lent_arguments;

@@ -10,6 +10,12 @@ twins! {
     a_generic_field_must_prove_that_it_only_reads:
         "#[derive(stoa::QueryData)] struct D<T: stoa::QueryData«|<ReadOnly = T>»>(T);"
         => "E0271";
+    what_a_struct_stands_for_is_not_said_by_hand:
+        "struct D; «|#[cfg(false)]» impl stoa::__private::named::NamedData for D {
+            type Tuple = (); type ReadOnly = D; type Item<'a> = (); type Lanes<'a> = ();
+            fn name_item<'a>(_: ()) -> Self::Item<'a> {} fn name_lanes<'a>(_: ()) -> Self::Lanes<'a> {}
+        }"
+        => "E0200";
     a_named_item_stays_inside_for_each:
         "#[derive(stoa::QueryData)] struct D(&'static Whole);
         fn f(mut q: Query<D>) { let mut kept = None; q.for_each(|d| kept = Some(«d|d.0.0»)); }"

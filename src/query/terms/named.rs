@@ -6,7 +6,10 @@
 use super::QueryData;
 
 /// What the derive says of a struct. It names the tuple once, since the same tokens need not mean the same type twice.
-pub trait NamedData {
+///
+/// # Safety
+/// Only the derive may implement this. The `QueryData` impl of `ReadOnly` must forward to that type's own `Tuple`.
+pub unsafe trait NamedData {
     type Tuple: QueryData;
 
     /// The bound is what makes a struct without `mutable` prove that it only reads.
@@ -31,7 +34,7 @@ pub type Table = crate::storage::Table;
 /// The members of an `unsafe impl QueryData` that forwards to [`NamedData::Tuple`]. `tests/structure` checks that none
 /// is left out.
 ///
-/// The impl is sound if `NamedData::ReadOnly` has one like it: each method then has the conditions of the tuple's, and
+/// The impl is sound since `NamedData::ReadOnly` has one like it: each method then has the conditions of the tuple's, and
 /// passes on its arguments as they are.
 #[doc(hidden)]
 #[macro_export]
