@@ -61,7 +61,7 @@ impl World {
     ) -> Query<'_, D, F> {
         let update = |state: &mut StateOf<D, F>, tables: &_, entities: &_| state.update_from(tables, entities);
         // SAFETY: the key names `D` and `F`, and the state is made for those and updated from this world's tables.
-        let (state, cell) = unsafe { self.cached_query::<(Purpose, D, F), _>(new_state::<D, F>, update, F::PER_ROW) };
+        let (state, cell) = unsafe { self.cached_query::<(Purpose, D, F), _>(new_state::<D, F>, update, F::WATCHES) };
         // SAFETY: the state is this world's own and up to date, and the world stays borrowed exclusively.
         unsafe { Query::new(state, cell) }
     }

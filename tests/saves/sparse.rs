@@ -102,6 +102,13 @@ fn a_save_loads_into_the_other_kind_of_storage_but_a_checkpoint_does_not() {
 }
 
 #[test]
+fn looking_for_who_has_it_leaves_no_trace_in_a_checkpoint() {
+    let [mut watched, mut unwatched] = [in_progress(), in_progress()];
+    assert_eq!(watched.world_mut().query_filtered::<&Place, With<Curse>>().count(), 3);
+    assert!(watched.checkpoint().unwrap().as_bytes() == unwatched.checkpoint().unwrap().as_bytes());
+}
+
+#[test]
 fn no_change_to_one_byte_of_a_checkpoint_breaks_the_world() {
     let (mut app, mut accepted) = (in_progress(), 0);
     let whole = app.checkpoint().unwrap().as_bytes().to_vec();
