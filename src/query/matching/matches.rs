@@ -1,7 +1,7 @@
 //! The part of a query's state that does not depend on its type, and so is compiled once.
 
 use crate::query::terms::QueryAccess;
-use crate::storage::{Alias, Entities, Listing, Realm, Table, TableId, Tables};
+use crate::storage::{Alias, Entities, Listing, Realm, TableId, Tables};
 use crate::world::Components;
 
 /// The position of a table that does not match. It is past the end of any list.
@@ -12,9 +12,6 @@ pub struct Matches {
     pub access: QueryAccess,
     /// Those that are listed, in the order to visit them.
     listed: Vec<TableId>,
-    /// Whether that leaves out the cosmetic tables that lack a sparse column which it needs. Their blocks would
-    /// otherwise change how a parallel loop groups those of the simulation.
-    pub(super) prunes_cosmetic: bool,
     count: u32,
     position_by_table: Vec<u32>,
     /// What the world's tables had at the last update.
@@ -25,8 +22,7 @@ pub struct Matches {
 impl Matches {
     pub(super) fn new(access: QueryAccess) -> Self {
         let (position_by_table, listing) = Default::default();
-        let prunes_cosmetic = access.table_filter().requires_sparse();
-        Self { access, listed: Vec::new(), prunes_cosmetic, count: 0, position_by_table, epoch: 0, listing }
+        Self { access, listed: Vec::new(), count: 0, position_by_table, epoch: 0, listing }
     }
 
     #[inline]
@@ -64,17 +60,11 @@ impl Matches {
     ) {
         let since = self.epoch;
         self.update_list(tables);
-        let mut must_relist = false;
         tables.for_each_changed_since(since, |id| {
             let realm = if tables[id].has(Components::COSMETIC) { Realm::Cosmetic } else { Realm::Simulation };
             let position = self.position_by_table[id.index()];
             changed(id, entities.alias_of(id, realm), (position != NO_MATCH).then_some(position as usize));
-            must_relist |= self.prunes_cosmetic && realm == Realm::Cosmetic && position != NO_MATCH;
         });
-        if must_relist {
-            self.listed.clear();
-            self.list_from(0, tables);
-        }
     }
 
     /// Updates only these matches, and so is for a caller that keeps no columns.
@@ -98,13 +88,7 @@ impl Matches {
             self.listed.clear();
             seen.len = 0;
         }
-        self.list_from(seen.len as usize, tables);
-    }
-
-    fn list_from(&mut self, first: usize, tables: &Tables) {
-        let is_pruned =
-            |table: &Table| table.realm() == Realm::Cosmetic && !self.access.table_filter().has_columns_for(table);
-        let matching = tables.list()[first..].iter().filter(|id| self.position_by_table[id.index()] != NO_MATCH);
-        self.listed.extend(matching.filter(|&&id| !(self.prunes_cosmetic && is_pruned(&tables[id]))));
+        let unseen = tables.list()[seen.len as usize..].iter();
+        self.listed.extend(unseen.filter(|id| self.position_by_table[id.index()] != NO_MATCH));
     }
 }

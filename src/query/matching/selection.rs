@@ -12,10 +12,7 @@ pub struct Selection(Box<dyn AnySelection>);
 
 impl Selection {
     pub fn new<F: QueryFilter + 'static>(world: &mut World) -> Self {
-        let mut state = new_state::<(), F>(world);
-        // The list may only grow at its end.
-        state.matches.prunes_cosmetic = false;
-        Self(Box::new(TypedSelection::<F> { state, world: world.id() }))
+        Self(Box::new(TypedSelection::<F> { state: new_state::<(), F>(world), world: world.id() }))
     }
 
     pub fn is_for(&self, world: &World) -> bool {

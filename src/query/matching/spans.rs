@@ -29,7 +29,7 @@ impl<'w, D: QueryData, F: QueryFilter> Span<'w, D, F> {
     /// # Safety
     /// - `state` must be up to date with the block's world, and match its table.
     /// - `ancestry` must be of that world, and nothing may write during `'w` what `D` reads anywhere.
-    /// - If `D` names a sparse component, the result is no true span, and must not be fetched.
+    /// - If `D` names a sparse component or reads an ancestor, the result is no true span, and must not be fetched.
     #[inline(always)]
     pub unsafe fn of_block(
         Block { id, table, start, len }: Block<'w>,
@@ -90,11 +90,15 @@ pub struct Spans<'w, D: QueryData, F: QueryFilter> {
 }
 
 impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
-    /// Whether the query names a sparse component. Another in its system may then be using the rows that do not pass.
+    /// Whether the query names a sparse component.
     pub const SPARSE: bool = D::FOOTPRINT.sparse || F::SPARSE;
 
+    /// Whether a row of a matching table may lack something that the query needs: a sparse component, or an ancestor
+    /// along a relation that may be sparse. Another query of its system may then be using that row.
+    pub const MATCHES_BY_ROW: bool = Self::SPARSE || D::Ids::REACHES;
+
     /// Whether a span can be less than a block.
-    pub const PER_ROW: bool = F::PER_ROW || Self::SPARSE || D::Ids::REACHES;
+    pub const PER_ROW: bool = F::PER_ROW || Self::MATCHES_BY_ROW;
 
     /// Whether there are only bits to test, so that a group is a word of them.
     pub const BY_WORD: bool = Self::SPARSE && !F::WATCHES;

@@ -138,7 +138,7 @@ struct LentRows<'w, D: QueryData, F: QueryFilter> {
 impl<D: QueryData, F: QueryFilter> Drop for LentRows<'_, D, F> {
     #[cold]
     fn drop(&mut self) {
-        if const { Spans::<D, F>::SPARSE } {
+        if const { Spans::<D, F>::MATCHES_BY_ROW } {
             // SAFETY: the state matches the blocks, and the loop has ended. The rows that passed then still do, and
             // they may be written at `now`. The others may be in use, and are left alone.
             return unsafe {
@@ -146,7 +146,8 @@ impl<D: QueryData, F: QueryFilter> Drop for LentRows<'_, D, F> {
             };
         }
         for block in self.blocks {
-            // SAFETY: the state matches the block, which may be written at `now`. Its only user, the loop, has ended.
+            // SAFETY: the state matches the block, which may be written at `now`. No other query can share a table with
+            // this one by rows, so its only user was the loop, which has ended.
             unsafe {
                 let span = Span::<D, F>::of_block(block, self.state, self.ancestry);
                 D::publish(&span.fetch(self.now), span.len, None);

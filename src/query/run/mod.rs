@@ -7,6 +7,7 @@ mod iter;
 mod kernel;
 mod lookahead;
 mod lookup;
+mod loop_tables;
 mod many;
 mod parallel;
 mod parents_first;

@@ -13,6 +13,7 @@ use web_time::Instant;
 use super::{Sink, SinkParts};
 use crate::query::matching::{Blocks, MIN_PIECE_ROWS};
 use crate::query::{Query, QueryData, QueryFilter};
+use crate::storage::TableId;
 use crate::tasks::{CallSite, Cost, CostModel, LoopCosts, RunMode};
 
 /// Enough that a thread which is held up leaves work for the others to take.
@@ -51,7 +52,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[track_caller]
     pub fn par_for_each(&mut self, f: impl Fn(D::Item<'_>) + Sync) {
         // SAFETY: the blocks are the query's, which is borrowed exclusively, and no two tasks get the same one.
-        self.parallel_loop(Grain::Pieces)
+        self.parallel_loop(self.state.matches.tables(), Grain::Pieces)
             .execute(&|blocks, _| unsafe { self.run_rows(blocks, &f, |f, item| f(item)) }, &|(), ()| ());
     }
 
@@ -85,9 +86,10 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         mut sink: S,
         f: impl Fn(&mut <S::Parts as SinkParts>::Part<'_>, D::Item<'_>) + Sync,
     ) {
-        let plan = self.parallel_loop(S::Parts::GRAIN);
+        let tables = self.loop_tables(S::Parts::GRAIN);
+        let plan = self.parallel_loop(&tables, S::Parts::GRAIN);
         let parts = sink.fork(plan.tasks, plan.blocks.places().len());
-        let task = |mut blocks: Blocks<'w>, task| {
+        let task = |mut blocks: Blocks<'_>, task| {
             while let Some((_, block)) = blocks.split_first() {
                 let mut part = parts.part(task, block.places().start);
                 // SAFETY: the blocks are the query's, which is borrowed exclusively, and no two tasks get the same one.
@@ -118,19 +120,20 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         fold: impl Fn(&mut A, D::Item<'_>) + Sync,
         combine: impl Fn(A, A) -> A + Sync,
     ) -> A {
+        let tables = self.loop_tables(Grain::Blocks);
         let fold_block = |block| {
             let mut folded = identity();
             // SAFETY: the block is the query's, which is borrowed exclusively, and `reduce` folds each block once.
             unsafe { self.run_rows(block, &fold, |fold, item| fold(&mut folded, item)) };
             folded
         };
-        self.parallel_loop(Grain::Blocks)
+        self.parallel_loop(&tables, Grain::Blocks)
             .execute(&|mut blocks, _| reduce(blocks.places().len(), &mut blocks, &fold_block, &combine), &combine)
     }
 
     #[track_caller]
-    fn parallel_loop(&self, grain: Grain) -> ParallelLoop<'w> {
-        ParallelLoop::new(self.blocks(), grain.and(Self::GRAIN), &self.state.costs, Location::caller())
+    fn parallel_loop<'a>(&'a self, tables: &'a [TableId], grain: Grain) -> ParallelLoop<'a> {
+        ParallelLoop::new(Blocks::new(self.cell, tables), grain.and(Self::GRAIN), &self.state.costs, Location::caller())
     }
 }
 

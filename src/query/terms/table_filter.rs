@@ -62,16 +62,6 @@ impl TableFilter {
         self.0.iter().any(|clause| clause.matches(table))
     }
 
-    pub fn requires_sparse(&self) -> bool {
-        self.0.iter().any(|clause| !clause.with_sparse.is_empty())
-    }
-
-    /// Whether the table matches, and has the sparse columns that a row would need too.
-    pub fn has_columns_for(&self, table: &Table) -> bool {
-        let has = |&id: &ComponentId| table.find_sparse(id).is_some();
-        self.0.iter().any(|clause| clause.matches(table) && clause.with_sparse.iter().all(has))
-    }
-
     /// False only if no row can pass both.
     pub(super) fn may_share_rows(&self, other: &Self) -> bool {
         !self.0.iter().all(|a| other.0.iter().all(|b| a.rules_out_rows(b) || b.rules_out_rows(a)))

@@ -1,5 +1,6 @@
 //! Sparse components. The property test has some too, and so do the games that are rolled back.
 
+mod mixed;
 mod queries;
 mod systems;
 
