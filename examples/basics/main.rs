@@ -27,6 +27,7 @@ mod row_systems;
 #[cfg(feature = "serde")]
 mod saves;
 mod sets;
+mod sparse_components;
 mod spatial_grid;
 mod split_components;
 mod states;
@@ -52,6 +53,7 @@ programs! {
     entities,
     queries,
     split_components,
+    sparse_components,
     resources,
     ordering,
     sets,
