@@ -67,7 +67,7 @@ pub use copy_proof::CopyProof;
 pub use dynamic::DynamicQuery;
 pub use error::EntityError;
 pub use events::{EntityEvent, Event, EventTargeting};
-pub(crate) use events::{EventQueue, Pace};
+pub(crate) use events::{EventQueue, Pace, QueueName};
 #[cfg(feature = "render-core")]
 pub use field_ref::FieldRef;
 pub use graph::{Cleanup, Edge, EdgeRules, Edges, EdgesMut};

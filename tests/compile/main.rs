@@ -13,10 +13,16 @@ mod attributes;
 mod fence;
 mod lifetimes;
 mod named_data;
+mod observers;
 mod reexports;
 mod traits;
 
 #[test]
 fn the_derives_work_in_a_crate_that_is_strict_and_odd() {
     rustc::run(include_str!("programs/strict.rs"));
+}
+
+#[test]
+fn new_names_clash_with_nothing_that_an_older_program_has() {
+    rustc::run(include_str!("programs/released.rs"));
 }

@@ -169,3 +169,23 @@ fn neither_a_cosmetic_entitys_observer_nor_an_ended_one_changes_the_order_of_row
     assert_eq!(play(ended), plain);
     assert_ne!(play(|world, _| _ = world.add_observer(|_: On<Add<Marker>>| {})), plain);
 }
+
+#[test]
+fn a_command_that_a_cosmetic_entitys_observer_hears_of_parts_no_others() {
+    let play = |is_observed: bool| {
+        let mut world = world();
+        let spark = world.spawn(Cosmetic);
+        if is_observed {
+            world.observe(spark, says::<Add<Marker>>("lit")).unwrap();
+        }
+        with_commands(&mut world, move |commands| {
+            let [first, second] = [0, 1].map(|number| commands.spawn(Number(number)));
+            commands.insert(spark, Marker);
+            commands.remove::<Marker>(spark);
+            commands.insert(second, Marker);
+            commands.insert(first, Marker);
+        });
+        (crate::support::numbers(&mut world), heard(&mut world))
+    };
+    assert_eq!([false, true].map(play), [(vec![0, 1], String::new()), (vec![0, 1], "lit".into())]);
+}

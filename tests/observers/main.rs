@@ -11,6 +11,7 @@ mod saves;
 #[path = "../world/support.rs"]
 #[expect(dead_code, reason = "it serves the tests of the world too")]
 mod support;
+mod together;
 
 use stoa::prelude::*;
 

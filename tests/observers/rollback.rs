@@ -127,3 +127,85 @@ fn an_ended_observer_is_dropped_once_no_snapshot_has_it() {
     }
     assert_eq!(ledger.alive(), 0);
 }
+
+#[test]
+fn a_tick_cannot_start_a_log_of_removals_that_its_replay_would_find_filled() {
+    fn lost(mut markers: RemovedComponents<crate::support::Marker>) -> usize {
+        markers.read().len()
+    }
+    let game = || {
+        let mut app = App::from(world());
+        app.add_systems(FixedUpdate, |world: &mut World| {
+            let entity = world.spawn(crate::support::Marker);
+            world.despawn(entity).unwrap();
+            let lost = world.run_system_cached(lost).unwrap();
+            world.resource_mut::<Log>().0.push(lost.to_string());
+        });
+        app
+    };
+    crate::support::assert_panics("are not being logged", || game().tick());
+
+    let mut app = game();
+    app.world_mut().register_system(lost);
+    let start = app.snapshot().unwrap();
+    for _ in 0..2 {
+        app.tick();
+        assert_eq!(heard(app.world_mut()), "1");
+        app.restore(&start).unwrap();
+    }
+}
+
+#[test]
+fn an_edge_that_is_changed_through_a_shared_borrow_is_saved_and_restored() {
+    use std::sync::atomic::{AtomicU32, Ordering::Relaxed};
+
+    #[derive(stoa::Edge)]
+    struct Traffic(AtomicU32);
+
+    impl Clone for Traffic {
+        fn clone(&self) -> Self {
+            Self(self.0.load(Relaxed).into())
+        }
+    }
+
+    let mut app = App::new();
+    let [town, port] = [(); 2].map(|()| app.world_mut().spawn(()));
+    app.world_mut().insert_edge(town, port, Traffic(0.into())).unwrap();
+    let drive = |app: &App| app.world().edges::<Traffic>().get(town, port).unwrap().0.fetch_add(1, Relaxed);
+    let mut snapshot = app.snapshot().unwrap();
+    drive(&app);
+    app.snapshot_into(&mut snapshot).unwrap();
+    drive(&app);
+    app.restore(&snapshot).unwrap();
+    assert_eq!(drive(&app), 1);
+}
+
+#[test]
+fn fields_of_no_size_or_a_great_alignment_survive_moves_and_restores() {
+    use stoa::{ComponentDescriptor, Value};
+
+    #[derive(stoa::Reflect, Checksum, Clone, Copy)]
+    #[repr(align(512))]
+    struct Wide(u8);
+
+    for is_sparse in [false, true] {
+        let mut app = App::new();
+        let odd = ComponentDescriptor::new("Odd").field("none", [0_u64; 0]).field("byte", 1_u8).field("wide", Wide(2));
+        let odd = app.world_mut().define_component(if is_sparse { odd.sparse() } else { odd }.track()).unwrap();
+        let entities = app.world_mut().spawn_batch((0..300).map(crate::support::Number)).to_vec();
+        for (&entity, number) in entities.iter().zip(0_u32..) {
+            app.world_mut().insert_value(entity, odd, &Value::Struct(Vec::new())).unwrap();
+            app.world_mut().set_field(entity, odd, "wide.0", number % 256).unwrap();
+        }
+        let start = app.snapshot().unwrap();
+        let world = app.world_mut();
+        world.sort_by_key::<&crate::support::Number, _>(|number| number.0 % 7);
+        world.insert_all::<()>(crate::support::Marker).unwrap();
+        world.despawn_batch(entities[..100].iter().copied());
+        let show = |app: &App| format!("{:?}", app.world().reflect(entities[200], odd).unwrap());
+        assert_eq!(show(&app), "Odd { none: [], byte: 1, wide: Wide(200) }");
+        app.restore(&start).unwrap();
+        assert_eq!(app.world().checksum(), start.checksum());
+        app.world_mut().check_invariants();
+    }
+}

@@ -105,3 +105,59 @@ fn what_another_process_could_not_have_is_refused_by_name() {
     let error = app.checkpoint().unwrap_err().to_string();
     assert!(error.contains("the observer `count<Poke>` was added by a tick"), "{error}");
 }
+
+#[derive(Event, Clone, Serialize, Deserialize)]
+struct Knock(u32);
+
+fn knocks(mut knocks: EventReader<Knock>) -> Vec<u32> {
+    knocks.read().map(|knock| knock.0).collect()
+}
+
+fn knocking_game() -> App {
+    let mut app = game();
+    app.saved_types().event::<Knock>("Knock");
+    app.add_event::<Knock>();
+    app
+}
+
+#[test]
+fn a_cached_system_reads_no_event_twice_however_many_checkpoints_it_sleeps_through() {
+    fn lost(mut doors: RemovedComponents<Door>) -> usize {
+        doors.read().len()
+    }
+    let [mut first, mut second, mut third] = [(); 3].map(|()| {
+        let mut app = knocking_game();
+        app.add_systems(FixedUpdate, |_: RemovedComponents<Door>| {}).tick();
+        app
+    });
+    let happen = |world: &mut World, number| {
+        world.send_event(Knock(number));
+        let door = world.spawn(Door(number));
+        world.despawn(door).unwrap();
+    };
+    let read = |world: &mut World| (world.run_system_cached(knocks).unwrap(), world.run_system_cached(lost).unwrap());
+    happen(first.world_mut(), 1);
+    assert_eq!(read(first.world_mut()), (vec![1], 1));
+    happen(first.world_mut(), 2);
+    second.resume(&first.checkpoint().unwrap()).unwrap();
+    happen(second.world_mut(), 3);
+    third.resume(&second.checkpoint().unwrap()).unwrap();
+    assert_eq!(read(third.world_mut()), (vec![2, 3], 2));
+}
+
+#[test]
+fn events_wait_for_a_cached_system_that_has_not_run_since_a_resume() {
+    let [mut first, mut second] = [(); 2].map(|()| knocking_game());
+    first.world_mut().run_system_cached(knocks).unwrap();
+    second.resume(&first.checkpoint().unwrap()).unwrap();
+    for mut app in [first, second] {
+        app.add_systems(FixedUpdate, |world: &mut World| {
+            let knocks = world.run_system_cached(knocks).unwrap();
+            world.resource_mut::<Log>().0.push(format!("{knocks:?}"));
+        });
+        app.world_mut().send_event(Knock(1));
+        (0..3).for_each(|_| app.step(std::time::Duration::ZERO));
+        app.tick();
+        assert_eq!(heard(app.world_mut()), "[1]");
+    }
+}

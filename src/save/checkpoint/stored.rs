@@ -51,18 +51,23 @@ pub fn write(world: &mut World, types: &CheckpointTypes, output: &mut Output) ->
             let mut outcome = Ok(());
             system.inspect(|part| outcome = std::mem::replace(&mut outcome, Ok(())).and(write_part(part, &name, world, types, output)));
             outcome?;
+            if kind == CACHED {
+                output.value(&system.queues())?;
+            }
         }
 
-        for InheritedState { name, last_run, part_types, values } in unclaimed {
+        for InheritedState { name, last_run, part_types, values, queues } in unclaimed {
+            let mut names = queues.iter().map(|(of_removals, name)| (*of_removals, name.as_str()));
             output.value(&(CACHED, None::<Entity>, name, last_run.0))?;
             output.list(part_types.iter().zip(values), |output, (is_local, value)| {
-                // Which events a reader reads is not known before it has run. Those that it had seen soon expire.
-                let part = match is_local {
-                    Some(_) => StatePart::Local { value: &**value, type_name: "" },
-                    None => StatePart::Cursor(&|_| 0),
-                };
-                write_part(part, name, world, types, output)
+                if is_local.is_some() {
+                    return write_part(StatePart::Local { value: &**value, type_name: "" }, name, world, types, output);
+                }
+                let (queue, cursor) = (names.next().unwrap_or_default(), value.downcast_ref().copied().unwrap_or(0));
+                let seen = &|world: &World| world.seen_in(queue, cursor);
+                write_part(StatePart::Cursor { seen, queue }, name, world, types, output)
             })?;
+            output.value(queues)?;
         }
         output.value(&Vec::from_iter(ended.into_iter().map(short_name)))
     })
@@ -85,7 +90,7 @@ pub fn read(world: &mut World, saved: &mut SavedSystems, types: &CheckpointTypes
             let ((part_types, values), last_run): ((Vec<_>, _), _) =
                 (parts.into_iter().unzip(), input.check_tick(last_run)?);
             if kind == CACHED {
-                inherited.push(InheritedState { name, last_run, part_types, values });
+                inherited.push(InheritedState { name, last_run, part_types, values, queues: input.value()? });
             } else if let Some(mut system) = known.get_mut(&(kind, entity, name)).and_then(VecDeque::pop_front) {
                 if !system.part_types().starts_with(&part_types) {
                     return Err(format!("{which}: its `Local`s or readers are not those that it had").into());

@@ -74,7 +74,7 @@ pub fn write_part(
     output: &mut Output,
 ) -> Result {
     match part {
-        StatePart::Cursor(seen) => output.value(&CURSOR).and_then(|()| output.value(&seen(world))),
+        StatePart::Cursor { seen, .. } => output.value(&CURSOR).and_then(|()| output.value(&seen(world))),
         StatePart::Local { value, type_name } => match types.locals.of_type(value.type_id()) {
             Some(entry) => output.value(entry.name).and_then(|()| (entry.methods.write)(value, output)),
             None => Err(unnamed(type_name, &format!("the `Local` of `{system}` of type"), "local")),

@@ -1,11 +1,12 @@
 //! Parameters that send and receive events.
 
+use std::any::type_name;
 use std::marker::PhantomData;
 use std::mem::{replace, take};
 
 use super::{Registrar, Res, ResMut, StateVisitor, SystemParam};
 use crate::query::{SealedSink, Sink, SinkParts};
-use crate::storage::Entity;
+use crate::storage::{Entity, fail_system};
 use crate::tasks::{ForkMut, Forks};
 use crate::world::{Component, Event, EventQueue, Pace, ResourceId, World, WorldCell};
 
@@ -56,7 +57,7 @@ unsafe impl<E: Event> SystemParam for EventReader<'_, E> {
 
     fn visit_state((_, seen): &mut Self::State, visitor: &mut StateVisitor<'_>) {
         if !E::SNAPSHOT_INFO.transient {
-            visitor.visit_cursor(seen, World::events_seen::<E>);
+            visitor.visit_cursor(seen, (false, type_name::<E>()), World::events_seen::<E>);
         }
     }
 
@@ -204,11 +205,19 @@ unsafe impl<T: Component> SystemParam for RemovedComponents<'_, T> {
     type State = (usize, u64);
 
     fn register(registrar: &mut Registrar<'_>) -> Self::State {
+        // The log would be empty now, but not when the tick is played again.
+        if registrar.world.simulation_is_storing_a_system() && !registrar.world.logs_removals::<T>() {
+            fail_system(format!(
+                "the removals of `{}` are not being logged, and a tick or a change of state cannot start that: \
+                 register a system that reads them while the app is set up, or observe `Remove`",
+                type_name::<T>()
+            ));
+        }
         (registrar.world.watch_removals::<T>(registrar.pace), 0)
     }
 
     fn visit_state((_, seen): &mut Self::State, visitor: &mut StateVisitor<'_>) {
-        visitor.visit_cursor(seen, World::removals_seen::<T>);
+        visitor.visit_cursor(seen, (true, type_name::<T>()), World::removals_seen::<T>);
     }
 
     #[inline]

@@ -2,7 +2,7 @@
 
 use std::any::Any;
 
-use crate::world::World;
+use crate::world::{QueueName, World};
 
 /// A copy of one such part: a `Local`, or a reader's position among events.
 pub type SavedValue = Box<dyn Any + Send>;
@@ -28,7 +28,10 @@ pub enum StatePart<'a> {
         type_name: &'static str,
     },
     /// How many of the pending events a reader has seen. Its saved value is that number, as a `u64`.
-    Cursor(&'a dyn Fn(&World) -> usize),
+    Cursor {
+        seen: &'a dyn Fn(&World) -> usize,
+        queue: QueueName<'a>,
+    },
 }
 
 impl<'a> StateVisitor<'a> {
@@ -49,10 +52,10 @@ impl<'a> StateVisitor<'a> {
 
     /// Visits a reader's cursor, which `seen` turns into a count of pending events.
     #[cfg_attr(not(feature = "serde"), expect(unused_variables, reason = "only checkpoints count"))]
-    pub(super) fn visit_cursor(&mut self, cursor: &mut u64, seen: fn(&World, u64) -> usize) {
+    pub(super) fn visit_cursor(&mut self, cursor: &mut u64, queue: QueueName<'_>, seen: fn(&World, u64) -> usize) {
         match &mut self.0 {
             #[cfg(feature = "serde")]
-            VisitMode::Inspect(each) => each(StatePart::Cursor(&|world| seen(world, *cursor))),
+            VisitMode::Inspect(each) => each(StatePart::Cursor { seen: &|world| seen(world, *cursor), queue }),
             _ => self.visit(cursor),
         }
     }

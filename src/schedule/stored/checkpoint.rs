@@ -58,6 +58,17 @@ impl StoredState<'_> {
         types
     }
 
+    /// The [name](crate::world::QueueName) of the queue that each cursor is in.
+    pub fn queues(&mut self) -> Vec<(bool, String)> {
+        let mut queues = Vec::new();
+        self.inspect(|part| {
+            if let StatePart::Cursor { queue: (of_removals, name), .. } = part {
+                queues.push((of_removals, name.to_owned()));
+            }
+        });
+        queues
+    }
+
     /// Puts it in a snapshot. Each value must be of the type that the system shows in its place.
     pub fn keep_in(&mut self, saved: &mut SavedSystems, last_run: Tick, values: Vec<SavedValue>) {
         saved.slots.resize_with(saved.slots.len().max(self.slot + 1), || None);
@@ -78,6 +89,8 @@ pub(crate) struct InheritedState {
     pub last_run: Tick,
     pub part_types: Vec<Option<TypeId>>,
     pub values: Vec<SavedValue>,
+    /// See [`StoredState::queues`].
+    pub queues: Vec<(bool, String)>,
 }
 
 /// The lock only makes it `Sync`.
@@ -87,6 +100,13 @@ pub(super) struct Inheritance(Option<Arc<Mutex<Vec<InheritedState>>>>);
 impl Inheritance {
     fn lock(&self) -> Option<MutexGuard<'_, Vec<InheritedState>>> {
         Some(self.0.as_ref()?.lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    /// Has events wait for the readers among them, as they did in the process that had run those.
+    pub fn expect_readers(&self, world: &mut World) {
+        let Some(all) = self.lock() else { return };
+        let queues = all.iter().flat_map(|state| &state.queues);
+        queues.for_each(|(of_removals, name)| world.expect_fixed_reader((*of_removals, name)));
     }
 
     /// Gives a cached system the state that waits for it, and returns whether there was one.

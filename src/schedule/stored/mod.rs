@@ -131,8 +131,8 @@ impl StoredSystems {
         // SAFETY: a world is given no other type to hold. A checked cast would add an indirect call to each trigger.
         let this = unlocked(unsafe { &mut *(&raw mut *erased).cast::<Mutex<Self>>() });
         let result = catch(|| work(this, world, panics));
-        // SAFETY: they came from this world. No caller replaces it, or lends it to the user's code, and `add` requires
-        // that a new system was registered with it.
+        // SAFETY: they came from this world. No caller replaces it, or gives the user's code a `&mut World` to do so,
+        // and `add` requires that a new system was registered with it.
         unsafe { world.put_stored_systems(erased) };
         result.map_err(|payload| panics.catch(|| std::panic::resume_unwind(payload))).ok()
     }
@@ -140,7 +140,7 @@ impl StoredSystems {
     /// The same for a world that may have none yet. It passes on a panic.
     fn with_or_new<R>(world: &mut World, work: impl FnOnce(&mut Self, &mut World, &mut FirstPanic) -> R) -> R {
         let erased = world.take_stored_systems().unwrap_or_else(|| Box::new(Mutex::<Self>::default()));
-        // SAFETY: they came from this world, or there are none.
+        // SAFETY: they have just been taken from this world, or else are of the right type and hold no system.
         unsafe { world.put_stored_systems(erased) };
         let mut panics = FirstPanic::default();
         let result = Self::with(world, &mut panics, work);

@@ -105,7 +105,7 @@ where
         world: &mut World,
         runs: &mut DirectRuns,
     ) -> Option<Box<ObserverFailure>> {
-        // SAFETY: it is an exclusive borrow of this type.
+        // SAFETY: `payload` must be an exclusive borrow of an `E::Payload`, and the observer cannot keep it.
         let payload = unsafe { &mut *payload.cast::<E::Payload>() };
         let outcome = runs.run(world, |cell| {
             let state = self.state.as_mut().expect("an observer is registered before it runs");

@@ -73,7 +73,10 @@ impl StoredSystems {
 
     fn restore(&mut self, world: &mut World, saved: &SavedSystems, panics: &mut FirstPanic) {
         #[cfg(feature = "serde")]
-        self.inherited.clone_from(&saved.inherited);
+        {
+            self.inherited.clone_from(&saved.inherited);
+            self.inherited.expect_readers(world);
+        }
         for slot in saved.ended.iter().filter_map(|id| self.live.get(id).copied()).collect::<Vec<_>>() {
             self.hand_to_simulation(slot);
         }

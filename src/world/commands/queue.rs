@@ -118,14 +118,17 @@ impl CommandQueue {
     /// It looks no further, since a barrier may add or remove observers.
     #[inline(never)]
     fn stop_at_observed(&mut self, first: usize, world: &mut World) -> usize {
-        let is_barrier = |command: &Command| match command.merging.entity() {
-            Some(entity) => {
-                command.methods.is_some_and(|methods| (methods.is_observed)(&world.components))
-                    || world.observation.observes_edits_of(entity)
+        let is_barrier = |command: &mut Command| {
+            let Some(entity) = command.merging.entity() else { return true };
+            let has_own = world.observation.observes_edits_of(entity);
+            if has_own {
+                command.next = 0;
             }
-            None => true,
+            // That of a cosmetic entity cuts only its chain, or it would decide the order of the simulation's rows.
+            has_own && !entity.is_cosmetic()
+                || command.methods.is_some_and(|methods| (methods.is_observed)(&world.components))
         };
-        let Some(offset) = self.commands[first..].iter().position(is_barrier) else { return self.commands.len() };
+        let Some(offset) = self.commands[first..].iter_mut().position(is_barrier) else { return self.commands.len() };
         let barrier = first + offset;
         self.commands[first..=barrier]
             .iter_mut()

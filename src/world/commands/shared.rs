@@ -23,6 +23,11 @@ impl World {
         self.deferred.shared.asked.take().unwrap_or(0)
     }
 
+    /// Whether an observer or a one-shot system is being registered by a tick or a change of state.
+    pub(crate) fn simulation_is_storing_a_system(&self) -> bool {
+        self.deferred.shared.asked.is_some() && self.is_simulating()
+    }
+
     pub(super) fn shared_queue(&mut self, position: usize) -> LeaseId {
         if position == self.deferred.shared.ids.len() {
             let queue = self.add_own_queue();

@@ -5,7 +5,8 @@
 
 use std::any::{TypeId, type_name};
 
-use super::{Event, EventQueue, ReadWindow, SavedEvents, is_simulated};
+use super::rollback::QueueMethods;
+use super::{Event, EventQueue, Pace, QueueName, ReadWindow, SavedEvents, is_simulated};
 use crate::storage::{ComponentId, Entity};
 use crate::world::World;
 
@@ -53,6 +54,32 @@ impl World {
 
     pub(crate) fn pending_events<E: Event>(&self) -> PendingEvents<&E> {
         self.resource::<EventQueue<E>>().export(|_| true)
+    }
+
+    /// [`events_seen`](Self::events_seen) or [`removals_seen`](Self::removals_seen), for a reader that is yet to be registered.
+    pub(crate) fn seen_in(&self, (of_removals, name): QueueName<'_>, cursor: u64) -> usize {
+        match of_removals {
+            true => self.log_named(name).map_or(0, |log| self.events.removals(log).count_before(cursor, is_simulated)),
+            false => self.queue_named(name).map_or(0, |methods| (methods.seen)(self, cursor)),
+        }
+    }
+
+    /// Keeps events for such a reader as long as for one in a fixed stage.
+    pub(crate) fn expect_fixed_reader(&mut self, (of_removals, name): QueueName<'_>) {
+        match of_removals {
+            true => {
+                self.log_named(name).into_iter().for_each(|log| self.events.removals[log].1.add_reader(Pace::Fixed))
+            }
+            false => self.queue_named(name).into_iter().for_each(|methods| (methods.add_fixed_reader)(self)),
+        }
+    }
+
+    fn queue_named(&self, name: &str) -> Option<QueueMethods> {
+        self.events.saved_queues.iter().copied().find(|methods| (methods.describe)(self).type_name == name)
+    }
+
+    fn log_named(&self, name: &str) -> Option<usize> {
+        self.events.removals.iter().position(|&(component, _)| self.components[component].column.name == name)
     }
 
     /// The logs that hold a removal from a simulation entity.

@@ -61,6 +61,9 @@ pub trait Event: Send + Sync + Sized + 'static {
     const EVENT_TARGETING: Option<EventTargeting<Self>> = None;
 }
 
+/// Whether a queue is a log of removals, and the full name of its event or component.
+pub type QueueName<'a> = (bool, &'a str);
+
 /// How often a system runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pace {
@@ -205,6 +208,10 @@ impl World {
         let component = self.components.register::<T>();
         self.watch(component);
         self.events.watch_removals(component, pace)
+    }
+
+    pub(crate) fn logs_removals<T: Component>(&self) -> bool {
+        self.events.removals.iter().any(|(component, _)| Some(*component) == self.components.id::<T>())
     }
 
     /// How many of the pending events a reader has seen, if it has seen those numbered below `cursor`.

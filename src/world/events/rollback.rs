@@ -13,6 +13,10 @@ type AnyQueue = Box<dyn Any + Send + Sync>;
 pub struct QueueMethods {
     #[cfg(feature = "serde")]
     pub(super) describe: fn(&World) -> super::UnsavedEvents,
+    #[cfg(feature = "serde")]
+    pub(super) seen: fn(&World, u64) -> usize,
+    #[cfg(feature = "serde")]
+    pub(super) add_fixed_reader: fn(&mut World),
     find_uncloneable: fn(&World) -> Option<&'static str>,
     save: fn(&World, &mut Option<AnyQueue>),
     restore: fn(&mut World, Option<&AnyQueue>),
@@ -36,6 +40,10 @@ impl QueueMethods {
         (!E::SNAPSHOT_INFO.transient).then_some(Self {
             #[cfg(feature = "serde")]
             describe: super::UnsavedEvents::of::<E>,
+            #[cfg(feature = "serde")]
+            seen: World::events_seen::<E>,
+            #[cfg(feature = "serde")]
+            add_fixed_reader: |world| world.resource_mut::<EventQueue<E>>().add_reader(super::Pace::Fixed),
             find_uncloneable: |world| {
                 let pending = !world.resource::<EventQueue<E>>().events.is_empty();
                 (pending && E::SNAPSHOT_INFO.cloner.is_none()).then(type_name::<E>)

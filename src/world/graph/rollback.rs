@@ -1,4 +1,4 @@
-//! Edges in snapshots. A graph that has changed is copied whole, and a restore leaves the cosmetic ones alone.
+//! Edges in snapshots. A graph that may have changed is copied whole, and a restore leaves the cosmetic ones alone.
 
 use super::registry::GraphId;
 use super::store::AnyStore;

@@ -208,7 +208,9 @@ impl<E: Edge> AnyStore for Store<E> {
 
     fn save(&mut self, copy: &mut dyn AnyStore, now: Version) {
         let (graph, copy) = (self.simulation_mut(), Self::of_mut(copy).simulation_mut());
-        if copy.version != Some(*graph.version.get_or_insert(now)) {
+        // Any other value may be changed through `&`, which leaves no trace, so its graph never gets a version.
+        let is_plain = E::SNAPSHOT_INFO.copy.is_some() || size_of::<E>() == 0;
+        if !is_plain || copy.version != Some(*graph.version.get_or_insert(now)) {
             if graph.is_oversized() {
                 graph.shrink_to_fit();
             }
