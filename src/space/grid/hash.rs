@@ -15,6 +15,9 @@ const MIN_BUCKETS: usize = 1024;
 /// compact world overlap less than they would under a random hash.
 const ROW_SPREAD: u32 = 0x9E37_79B9;
 
+/// For many more rows than this, 32 bits of the ratio are too few.
+const MAX_SPREAD_ROWS: usize = 4096;
+
 #[derive(Clone, Copy)]
 pub struct GridEntry<P> {
     pub position: Vec2,
@@ -52,6 +55,14 @@ impl CellLayout {
         row_start.wrapping_add_signed(column) & (self.buckets() as u32 - 1)
     }
 
+    /// Whether two cells of a rectangle of this size may share a bucket.
+    ///
+    /// The golden ratio keeps the starts of `n` consecutive rows more than `1 / 3n` of all buckets apart.
+    #[inline]
+    pub fn may_overlap(self, columns: usize, rows: usize) -> bool {
+        rows > MAX_SPREAD_ROWS || 3 * rows as u64 * (columns as u64 + 1) > self.buckets() as u64
+    }
+
     /// `None` for a position that is in no cell.
     #[inline]
     pub fn entry<P>(self, position: Vec2, payload: P) -> Option<GridEntry<P>> {
@@ -87,7 +98,15 @@ impl<P> SpatialHash<P> {
 
 #[cfg(test)]
 mod tests {
-    use super::CellLayout;
+    use super::{CellLayout, MAX_SPREAD_ROWS, ROW_SPREAD};
+
+    #[test]
+    fn nearby_rows_start_far_apart() {
+        for apart in 1..MAX_SPREAD_ROWS as u32 {
+            let gap = apart.wrapping_mul(ROW_SPREAD).cast_signed().unsigned_abs();
+            assert!(3 * u64::from(apart + 1) * u64::from(gap) > 1 << 32, "of rows that are {apart} apart");
+        }
+    }
 
     /// The work of a search is the length of the buckets that it reads.
     #[test]

@@ -6,7 +6,7 @@ use std::slice;
 
 use glam::Vec2;
 
-use super::hash::{GridEntry, SpatialHash};
+use super::hash::{CellLayout, GridEntry, SpatialHash};
 
 /// An iterator over the entries that pass a test. The test must fail outside the rectangle given to `new`.
 pub struct Search<'a, P, T> {
@@ -16,8 +16,8 @@ pub struct Search<'a, P, T> {
     columns: usize,
     /// The rows of cells still to be read. In 64 bits, since the last may be `i32::MAX`.
     rows: Range<i64>,
-    /// The row being read, or `None` if the search reads every entry.
-    row: Option<i32>,
+    /// Whether two rows may share buckets. An entry must come up only in its own row.
+    rows_overlap: bool,
     run: slice::Iter<'a, GridEntry<P>>,
     /// The rest of the row, if it wraps round to the first bucket.
     wrapped: &'a [GridEntry<P>],
@@ -27,7 +27,7 @@ impl<'a, P, T: Fn(Vec2) -> bool> Search<'a, P, T> {
     #[inline]
     pub fn new(hash: &'a SpatialHash<P>, min: Vec2, max: Vec2, test: T) -> Self {
         let nothing =
-            Self { hash, test, first_column: 0, columns: 0, rows: 0..0, row: Some(0), run: [].iter(), wrapped: &[] };
+            Self { hash, test, first_column: 0, columns: 0, rows: 0..0, rows_overlap: false, run: [].iter(), wrapped: &[] };
         if !min.cmple(max).all() {
             return nothing;
         }
@@ -36,9 +36,10 @@ impl<'a, P, T: Fn(Vec2) -> bool> Search<'a, P, T> {
         let (columns, rows) = (span(first.x, last.x), span(first.y, last.y));
         let width = columns.end - columns.start;
         if width.saturating_mul(rows.end - rows.start) > hash.layout.buckets() as i64 {
-            Self { row: None, run: hash.entries.iter(), ..nothing }
+            Self { run: hash.entries.iter(), ..nothing }
         } else {
-            Self { first_column: columns.start as i32, columns: width as usize, rows, ..nothing }
+            let rows_overlap = hash.layout.may_overlap(width as usize, (rows.end - rows.start) as usize);
+            Self { first_column: columns.start as i32, columns: width as usize, rows, rows_overlap, ..nothing }
         }
     }
 
@@ -46,7 +47,7 @@ impl<'a, P, T: Fn(Vec2) -> bool> Search<'a, P, T> {
     fn enter_next_row(&mut self) -> Option<()> {
         let row = self.rows.next()? as i32;
         let (run, wrapped) = self.hash.run(self.hash.layout.bucket(self.first_column, row) as usize, self.columns);
-        (self.row, self.run, self.wrapped) = (Some(row), run.iter(), wrapped);
+        (self.run, self.wrapped) = (run.iter(), wrapped);
         Some(())
     }
 }
@@ -57,8 +58,7 @@ impl<P: Copy, T: Fn(Vec2) -> bool> Iterator for Search<'_, P, T> {
     #[inline(always)]
     fn next(&mut self) -> Option<(Vec2, P)> {
         loop {
-            // Two rows of one search may share buckets, and an entry must come up only in its own.
-            let in_row = |position| self.row.is_none_or(|row| self.hash.layout.cell(position).y == row);
+            let in_row = |position| !self.rows_overlap || is_in_row(self.hash.layout, position, self.rows.start - 1);
             if let Some(entry) = self.run.find(|entry| (self.test)(entry.position) && in_row(entry.position)) {
                 return Some((entry.position, entry.payload));
             } else if self.wrapped.is_empty() {
@@ -68,6 +68,11 @@ impl<P: Copy, T: Fn(Vec2) -> bool> Iterator for Search<'_, P, T> {
             }
         }
     }
+}
+
+#[cold]
+fn is_in_row(layout: CellLayout, position: Vec2, row: i64) -> bool {
+    i64::from(layout.cell(position).y) == row
 }
 
 #[inline]
