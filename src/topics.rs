@@ -280,10 +280,12 @@ pub mod space {
     //!
     //! A [`Transform`] places an entity relative to its parent, and [`propagate_transforms`] works out each
     //! [`GlobalTransform`] from those. Both are optional: a [`SpatialGrid`] takes positions from any component, as the
-    //! renderer does. `y` points down. For trigonometry that is the same on every platform, see [`math`](crate::math).
+    //! renderer does, and so does a [`NeighborGrid`], which is for crowds that interact in a space of known size.
+    //! `y` points down. For trigonometry that is the same on every platform, see [`math`](crate::math).
 
     pub use crate::space::{Cells, Neighborhood};
     pub use crate::space::{GlobalTransform, SpatialGrid, TileMap, Transform, propagate_transforms};
+    pub use crate::space::{Coordinates, Neighbor, NeighborGrid};
     pub use crate::values::{Color, Rect};
 }
 

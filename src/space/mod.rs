@@ -8,12 +8,14 @@
 mod cell;
 mod cells;
 mod grid;
+mod neighbors;
 mod propagate;
 pub(crate) mod tile_map;
 mod transform;
 
 pub use cells::{Cells, Neighborhood};
 pub use grid::SpatialGrid;
+pub use neighbors::{Coordinates, Neighbor, NeighborGrid};
 pub use propagate::propagate_transforms;
 pub use tile_map::TileMap;
 pub use transform::{GlobalTransform, Transform};

@@ -5,6 +5,7 @@ mod grid;
 mod math;
 #[path = "../allocations/meter.rs"]
 mod meter;
+mod neighbors;
 mod simd;
 mod threads;
 mod tile_map;

@@ -26,8 +26,16 @@ pub struct Search<'a, P, T> {
 impl<'a, P, T: Fn(Vec2) -> bool> Search<'a, P, T> {
     #[inline]
     pub fn new(hash: &'a SpatialHash<P>, min: Vec2, max: Vec2, test: T) -> Self {
-        let nothing =
-            Self { hash, test, first_column: 0, columns: 0, rows: 0..0, rows_overlap: false, run: [].iter(), wrapped: &[] };
+        let nothing = Self {
+            hash,
+            test,
+            first_column: 0,
+            columns: 0,
+            rows: 0..0,
+            rows_overlap: false,
+            run: [].iter(),
+            wrapped: &[],
+        };
         if !min.cmple(max).all() {
             return nothing;
         }

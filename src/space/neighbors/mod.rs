@@ -1,0 +1,421 @@
+//! Neighbours in a space of known size, in two or three dimensions.
+//!
+//! The [`layout`] divides the space into cells, and the entries are [`sorted`] by cell, with [`trees`] over the cells
+//! that are crowded. [`within`], [`nearest`], [`segment`] and [`pairs`] search them.
+
+mod coordinates;
+mod layout;
+mod nearest;
+mod pairs;
+#[cfg(feature = "serde")]
+mod saved;
+mod segment;
+mod share;
+mod sorted;
+mod state;
+mod trees;
+mod within;
+
+use std::mem::{swap, take};
+use std::panic::Location;
+
+use stoa_derive::Resource;
+
+use crate::query::{Query, QueryData, QueryFilter};
+use crate::tasks::LoopCosts;
+pub use coordinates::Coordinates;
+use coordinates::Real;
+use layout::Layout;
+use nearest::Nearest;
+use share::SharedLoop;
+use sorted::{Sorted, reserve_total};
+use within::Within;
+
+/// How many entries of [`NeighborGrid::par_update`] a thread takes at a time.
+const ENTRIES_PER_JOB: usize = 128;
+
+/// An entry of a [`NeighborGrid`], as a search finds it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Neighbor<V, P> {
+    /// Its place in the query that the grid was built from.
+    pub index: usize,
+    /// Where it is. In a periodic space, that is within the bounds.
+    pub position: V,
+    /// The way to it from where the search was made. In a periodic space, that may cross an edge.
+    pub offset: V,
+    /// What it carries.
+    pub payload: P,
+}
+
+/// A crowd in a bounded or periodic space, sorted so that its members can find and change each other.
+///
+/// Each entry is a position `V`, which is one of the [`Coordinates`], and a payload `P`. They are copies: a system
+/// [rebuilds](Self::rebuild) the grid from a query, works on it, and [writes back](Self::write_back) the results. For a
+/// world of unknown size, use a [`SpatialGrid`](crate::SpatialGrid).
+///
+/// ```
+/// use stoa::NeighborGrid;
+/// use stoa::prelude::*;
+///
+/// #[derive(Component)]
+/// struct Position(Vec2);
+///
+/// fn push_apart(mut pushes: ResMut<NeighborGrid<Vec2, Vec2>>, mut circles: Query<&mut Position>) {
+///     pushes.rebuild(&mut circles, |position| (position.0, Vec2::ZERO));
+///     pushes.par_for_each_pair(&circles, |_| 0.5, |a, b, offset| {
+///         let push = offset.normalize_or(Vec2::X) * (1.0 - offset.length()) / 2.0;
+///         (*a, *b) = (*a - push, *b + push);
+///     });
+///     pushes.write_back(&mut circles, |mut position, at, push| position.0 = at + push);
+/// }
+///
+/// let mut app = App::new();
+/// let [left, _] = [4.0, 4.5].map(|x| app.world_mut().spawn(Position(Vec2::new(x, 1.0))));
+/// app.insert_resource(NeighborGrid::<Vec2, Vec2>::bounded(Vec2::ZERO, Vec2::splat(10.0), 1.0));
+/// app.add_systems(FixedUpdate, push_apart).tick();
+/// assert_eq!(app.world().get::<Position>(left).unwrap().0.x, 3.75);
+/// ```
+///
+/// # Order
+/// Every order depends only on the space, the cell size, the entries of the last rebuild and the calls since: not on
+/// the thread count, nor on earlier rebuilds. Snapshots and saves keep it.
+///
+/// # Cost
+/// A rebuild takes linear time on one thread, and a search about as long as there are entries in the cells that it
+/// touches. Cells are enlarged until there are at most four for each entry, or 1,024. A cell with more than 64 entries
+/// gets a tree, so a clump, or a crowd outside the bounds, costs a logarithm more. Nothing allocates once it is warm.
+#[derive(Resource)]
+pub struct NeighborGrid<V: Coordinates, P: Copy> {
+    sorted: Sorted<V>,
+    /// By slot.
+    payloads: Vec<P>,
+    /// What a sort reads. These and the costs are no part of the state.
+    new_origins: Vec<V>,
+    spare: Vec<P>,
+    costs: LoopCosts,
+}
+
+impl<V: Coordinates, P: Copy> NeighborGrid<V, P> {
+    /// An empty grid over the box from `min` to `max`. Entries may lie outside it, where they are slower to find.
+    ///
+    /// The radius that is searched most often makes a good `cell_size`, or for pairs the usual diameter.
+    ///
+    /// # Panics
+    /// Unless `cell_size` and each side are finite and above zero.
+    #[track_caller]
+    pub fn bounded(min: V, max: V, cell_size: V::Scalar) -> Self {
+        Self::checked(min, max, false, cell_size)
+    }
+
+    /// An empty grid over the box from zero to `size`, each side of which is joined to the opposite one.
+    ///
+    /// Positions are [wrapped](Self::wrap), and distances are the shortest way round.
+    ///
+    /// # Panics
+    /// Unless `cell_size` and each side are finite and above zero.
+    #[track_caller]
+    pub fn periodic(size: V, cell_size: V::Scalar) -> Self {
+        Self::checked(V::from_axes(|_| V::Scalar::ZERO), size, true, cell_size)
+    }
+
+    #[track_caller]
+    fn checked(min: V, max: V, is_periodic: bool, cell_size: V::Scalar) -> Self {
+        match Layout::checked(min, max, is_periodic, cell_size) {
+            Ok(layout) => Self::empty(layout),
+            Err(cause) => panic!("{cause}"),
+        }
+    }
+
+    fn empty(layout: Layout<V>) -> Self {
+        let (sorted, costs) = (Sorted::new(layout), LoopCosts::default());
+        Self { sorted, payloads: Vec::new(), new_origins: Vec::new(), spare: Vec::new(), costs }
+    }
+
+    /// Replaces the entries with the position and payload that `entry` gives for each entity.
+    ///
+    /// An entry's *index* is its place in the query. One whose position is NaN or infinite has an index too, but no
+    /// search finds it.
+    pub fn rebuild<D: QueryData, F: QueryFilter>(
+        &mut self,
+        query: &mut Query<'_, D, F>,
+        mut entry: impl FnMut(D::Item<'_>) -> (V, P),
+    ) {
+        let (origins, payloads, layout) = (&mut self.new_origins, &mut self.spare, self.sorted.layout);
+        origins.clear();
+        payloads.clear();
+        query.for_each(move |item| {
+            let (position, payload) = entry(item);
+            origins.push(layout.wrap(position));
+            payloads.push(payload);
+        });
+        self.sort();
+    }
+
+    fn sort(&mut self) {
+        swap(&mut self.sorted.origins, &mut self.new_origins);
+        self.sorted.sort(&self.spare, &mut self.payloads);
+        reserve_total(&mut self.new_origins, self.sorted.origins.len());
+    }
+
+    /// Sorts the entries again, if any has moved.
+    fn settle(&mut self) {
+        if self.sorted.drift > V::Scalar::ZERO || self.sorted.has_strays() {
+            let slots = self.sorted.slots.iter().map(|&slot| slot as usize);
+            self.new_origins.clear();
+            self.new_origins.extend(slots.clone().map(|slot| self.sorted.positions[slot]));
+            self.spare.clear();
+            self.spare.extend(slots.map(|slot| self.payloads[slot]));
+            self.sort();
+        }
+    }
+
+    /// Calls `write` for each entity, with the position and payload of the entry that has its place in the query.
+    ///
+    /// The query must have the entities that the grid was rebuilt from, in the same order. That is so for the same
+    /// query within one system. Elsewhere, carry an [`Entity`](crate::Entity) in the payload, and use [`get`](Self::get).
+    ///
+    /// # Panics
+    /// If the query has more or fewer entities than the grid has entries.
+    #[track_caller]
+    pub fn write_back<D: QueryData, F: QueryFilter>(
+        &self,
+        query: &mut Query<'_, D, F>,
+        mut write: impl FnMut(D::Item<'_>, V, P),
+    ) {
+        let (entities, entries) = (query.count(), self.len());
+        assert!(
+            entities == entries,
+            "a `NeighborGrid` of {entries} entries cannot be written back to {entities} entities: rebuild it from the same query"
+        );
+        let (mut slots, positions, payloads) =
+            (self.sorted.slots.iter(), &self.sorted.positions[..], &self.payloads[..]);
+        query.for_each(move |item| {
+            let slot = *slots.next().expect("the entities were counted") as usize;
+            write(item, positions[slot], payloads[slot]);
+        });
+    }
+
+    /// The position and payload of an entry.
+    ///
+    /// # Panics
+    /// Unless `index` is below [`len`](Self::len).
+    #[inline]
+    #[track_caller]
+    pub fn get(&self, index: usize) -> (V, P) {
+        let slot = self.slot(index);
+        (self.sorted.positions[slot], self.payloads[slot])
+    }
+
+    /// Moves an entry and replaces its payload, so that the next search finds it there.
+    ///
+    /// On average that takes constant time, and it is fastest within half a cell of where the last rebuild found it.
+    ///
+    /// ```
+    /// # use stoa::{NeighborGrid, prelude::*};
+    /// # #[derive(Component)] struct Position(Vec2);
+    /// let mut world = World::new();
+    /// world.spawn(Position(Vec2::new(50.0, 50.0)));
+    /// let mut grid = NeighborGrid::periodic(Vec2::splat(100.0), 5.0);
+    /// grid.rebuild(&mut world.query::<&Position>(), |position| (position.0, "asleep"));
+    ///
+    /// grid.set(0, Vec2::new(-1.0, 0.0), "awake");
+    /// let found = grid.within_radius(Vec2::new(2.0, 0.0), 5.0).next().unwrap();
+    /// assert_eq!((found.position.x, found.offset.x, found.payload), (99.0, -3.0, "awake"));
+    /// ```
+    ///
+    /// # Panics
+    /// Unless `index` is below [`len`](Self::len).
+    #[inline]
+    #[track_caller]
+    pub fn set(&mut self, index: usize, position: V, payload: P) {
+        let (slot, position) = (self.slot(index), self.wrap(position));
+        self.payloads[slot] = payload;
+        if !self.sorted.move_in_place(index, position) {
+            self.move_far(index, position);
+        }
+    }
+
+    #[cold]
+    fn move_far(&mut self, index: usize, position: V) {
+        self.payloads.push(self.get(index).1);
+        self.sorted.move_as_stray(index, position);
+        if self.payloads.len() >= self.sorted.most_slots() {
+            self.settle();
+        }
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn slot(&self, index: usize) -> usize {
+        match self.sorted.slots.get(index) {
+            Some(&slot) => slot as usize,
+            None => no_entry(index, self.len()),
+        }
+    }
+
+    /// The same place within the bounds of a periodic space. In a bounded one, it is `position` itself.
+    #[inline]
+    pub fn wrap(&self, position: V) -> V {
+        self.sorted.layout.wrap(position)
+    }
+
+    /// The entries that are no farther than `radius` from `center`, with any at `center` itself.
+    ///
+    /// The test is `offset.length_squared() <= radius * radius`. A negative or NaN radius finds nothing, as does a
+    /// `center` that is not finite. They come cell by cell, and within a cell by index, unless entries have moved or
+    /// the cell has a tree and is wider than the search.
+    #[inline(always)]
+    pub fn within_radius(&self, center: V, radius: V::Scalar) -> impl Iterator<Item = Neighbor<V, P>> {
+        let center = self.wrap(center);
+        Within::ball(&self.sorted, center, radius).map(move |slot| self.seen_from(center, slot))
+    }
+
+    /// The `count` nearest entries [within](Self::within_radius) `max_distance` that `accept` allows, nearest first.
+    ///
+    /// A tie goes to the lower index. The search widens step by step, so `max_distance` may be infinite. It finds 32
+    /// at a time, and `accept` may see an entry more than once.
+    ///
+    /// ```
+    /// # use stoa::{NeighborGrid, prelude::*};
+    /// # use stoa::glam::DVec3;
+    /// # #[derive(Component)] struct Star(DVec3);
+    /// let mut world = World::new();
+    /// world.spawn_batch([0.0, 9.0, 4.0, 700.0].map(|z| Star(DVec3::new(0.0, 0.0, z))));
+    /// let mut stars = NeighborGrid::bounded(DVec3::splat(-10.0), DVec3::splat(10.0), 2.0);
+    /// stars.rebuild(&mut world.query::<&Star>(), |star| (star.0, ()));
+    ///
+    /// let others = stars.nearest(DVec3::ZERO, 2, f64::INFINITY, |star| star.index != 0);
+    /// assert!(others.map(|star| star.position.z).eq([4.0, 9.0]));
+    /// ```
+    #[inline]
+    pub fn nearest(
+        &self,
+        center: V,
+        count: usize,
+        max_distance: V::Scalar,
+        accept: impl Fn(Neighbor<V, P>) -> bool,
+    ) -> impl Iterator<Item = Neighbor<V, P>> {
+        let center = self.wrap(center);
+        Nearest::new(&self.sorted, center, count, max_distance, move |slot| accept(self.seen_from(center, slot)))
+            .map(move |slot| self.seen_from(center, slot))
+    }
+
+    /// The entries that are no farther than `radius` from the segment between `from` and `to`.
+    ///
+    /// They come from start to end in steps of about a cell, and each `offset` is from `from`. In a periodic space the
+    /// segment runs on across the edges, and an entry comes once for each time that it is passed. A negative or NaN
+    /// radius finds nothing, as does a segment that is not finite.
+    ///
+    /// ```
+    /// # use stoa::{NeighborGrid, prelude::*};
+    /// # #[derive(Component)] struct Target(Vec2);
+    /// let mut world = World::new();
+    /// let [_, hit] = [(30.0, 20.0), (60.0, 60.5)].map(|at| world.spawn(Target(at.into())));
+    /// let mut targets = NeighborGrid::bounded(Vec2::ZERO, Vec2::splat(100.0), 2.0);
+    /// targets.rebuild(&mut world.query::<(Entity, &Target)>(), |(entity, target)| (target.0, entity));
+    /// assert!(targets.along_segment(Vec2::ZERO, Vec2::splat(90.0), 1.0).map(|target| target.payload).eq([hit]));
+    /// ```
+    ///
+    /// # Panics
+    /// If the space is periodic, and `radius` is more than a quarter of a side.
+    #[track_caller]
+    pub fn along_segment(&self, from: V, to: V, radius: V::Scalar) -> impl Iterator<Item = Neighbor<V, P>> {
+        segment::along(&self.sorted, from, to, radius).map(|(slot, offset)| self.neighbor(slot, offset))
+    }
+
+    #[inline(always)]
+    fn seen_from(&self, center: V, slot: usize) -> Neighbor<V, P> {
+        self.neighbor(slot, self.sorted.layout.offset(center, self.sorted.positions[slot]))
+    }
+
+    #[inline(always)]
+    fn neighbor(&self, slot: usize, offset: V) -> Neighbor<V, P> {
+        let (index, position) = (self.sorted.indices[slot] as usize, self.sorted.positions[slot]);
+        Neighbor { index, position, offset, payload: self.payloads[slot] }
+    }
+
+    /// The number of entries.
+    #[inline]
+    pub fn len(&self) -> usize {
+        self.sorted.slots.len()
+    }
+
+    /// Whether there is no entry.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+}
+
+/// The loops. Each takes a query only to reach the threads of its world.
+impl<V: Coordinates, P: Copy + Send + Sync> NeighborGrid<V, P> {
+    /// Replaces each payload with what `update` gives for that entry, on the app's threads.
+    ///
+    /// `update` may search the grid, where it finds all payloads as they were before. The entries go in cell order,
+    /// so each search finds in the cache what the last one read, whatever the order of the rows.
+    ///
+    /// ```
+    /// # use stoa::{NeighborGrid, prelude::*};
+    /// # #[derive(Component)] struct Sheep { at: Vec2, company: usize }
+    /// let mut world = World::new();
+    /// world.spawn_batch([1.0, 3.0, 5.0].map(|x| Sheep { at: Vec2::new(x, 0.0), company: 0 }));
+    /// let (mut sheep, mut herd) = (world.query::<&mut Sheep>(), NeighborGrid::periodic(Vec2::splat(50.0), 2.0));
+    ///
+    /// herd.rebuild(&mut sheep, |sheep| (sheep.at, 0));
+    /// herd.par_update(&sheep, |me, herd| herd.within_radius(me.position, 2.0).count() - 1);
+    /// herd.write_back(&mut sheep, |mut sheep, _, company| sheep.company = company);
+    /// assert!(sheep.iter().map(|sheep| sheep.company).eq([1, 2, 1]));
+    /// ```
+    #[track_caller]
+    pub fn par_update<D: QueryData, F: QueryFilter>(
+        &mut self,
+        query: &Query<'_, D, F>,
+        update: impl Fn(Neighbor<V, P>, &Self) -> P + Sync,
+    ) {
+        self.settle();
+        let mut updated = take(&mut self.spare);
+        updated.truncate(self.len());
+        reserve_total(&mut updated, self.sorted.most_slots());
+        updated.extend_from_slice(&self.payloads[updated.len()..]);
+
+        let (workers, site) = (query.workers(), Location::caller());
+        let (shared, zero) =
+            (SharedLoop { workers, costs: &self.costs, site, entries: self.len() }, V::from_axes(|_| V::Scalar::ZERO));
+        shared.run(updated.chunks_mut(ENTRIES_PER_JOB).enumerate(), &|(job, payloads): (usize, &mut [P])| {
+            for (slot, payload) in (job * ENTRIES_PER_JOB..).zip(payloads) {
+                *payload = update(self.neighbor(slot, zero), self);
+            }
+        });
+        self.spare = std::mem::replace(&mut self.payloads, updated);
+    }
+
+    /// Calls `visit` once for each two entries that touch, with both payloads and the offset from the first to the
+    /// second, on the app's threads.
+    ///
+    /// Two touch if they are no farther apart than the sum of their radii, which `visit` must not change. Each call
+    /// sees what earlier ones did to its payloads, and those come in the same order at any thread count. Entries that
+    /// are wider than a cell have their pairs visited last, on one thread.
+    ///
+    /// # Panics
+    /// If a radius is negative or NaN.
+    #[track_caller]
+    pub fn par_for_each_pair<D: QueryData, F: QueryFilter>(
+        &mut self,
+        query: &Query<'_, D, F>,
+        radius: impl Fn(&P) -> V::Scalar + Sync,
+        visit: impl Fn(&mut P, &mut P, V) + Sync,
+    ) {
+        self.settle();
+        let (workers, site) = (query.workers(), Location::caller());
+        let shared = SharedLoop { workers, costs: &self.costs, site, entries: self.len() };
+        pairs::for_each_pair(&mut self.sorted, &mut self.payloads, &shared, radius, visit);
+    }
+}
+
+#[cold]
+#[track_caller]
+fn no_entry(index: usize, entries: usize) -> ! {
+    panic!(
+        "a `NeighborGrid` of {entries} entries has no entry {index}: an index is a place in the last rebuild's query"
+    )
+}

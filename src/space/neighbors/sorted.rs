@@ -1,0 +1,217 @@
+//! The positions, sorted by cell, and how they move between sorts.
+//!
+//! An entry's *index* is its place in the query, and its *slot* is its place here. A stable counting sort gives the
+//! slots, so each cell is ranked by index.
+//!
+//! An entry that moves less than half a cell from where it was sorted keeps its slot, and searches widen by the
+//! largest such *drift*. One that moves farther is a *stray*: it takes a new slot at the end, which is linked to
+//! its new cell, and leaves a NaN in the old one. Once there are many strays, all is sorted again.
+
+use std::iter::successors;
+use std::ops::Range;
+
+use super::coordinates::{Coordinates, Real, sum_of_squares};
+use super::layout::{Layout, Runs};
+use super::trees::{CROWDED, Node, Trees};
+
+/// Ends a list of strays. No stray has this slot.
+const END: u32 = 0;
+
+pub struct Sorted<V: Coordinates> {
+    pub layout: Layout<V>,
+    /// By index: where each entry was at the last sort, and its slot now.
+    pub origins: Vec<V>,
+    pub slots: Vec<u32>,
+    /// By slot.
+    pub positions: Vec<V>,
+    pub indices: Vec<u32>,
+    /// Cell `c` has the slots from `bounds[c]` up to `bounds[c + 1]`. Positions that are not finite come last.
+    pub bounds: Vec<u32>,
+    pub trees: Trees<V>,
+    /// Along any one axis.
+    pub drift: V::Scalar,
+    /// For each cell its latest stray, or nothing if there are no strays.
+    latest_strays: Vec<u32>,
+    /// For each stray, the one that came to its cell before it.
+    earlier_strays: Vec<u32>,
+}
+
+impl<V: Coordinates> Sorted<V> {
+    pub fn new(layout: Layout<V>) -> Self {
+        Self {
+            layout,
+            origins: Vec::new(),
+            slots: Vec::new(),
+            positions: Vec::new(),
+            indices: Vec::new(),
+            bounds: vec![0; layout.cells() as usize + 2],
+            trees: Trees::new(),
+            drift: V::Scalar::ZERO,
+            latest_strays: Vec::new(),
+            earlier_strays: Vec::new(),
+        }
+    }
+
+    pub fn copy_from(&mut self, source: &Self) {
+        (self.layout, self.drift) = (source.layout, source.drift);
+        self.origins.clone_from(&source.origins);
+        self.slots.clone_from(&source.slots);
+        self.reserve();
+        self.positions.clone_from(&source.positions);
+        self.indices.clone_from(&source.indices);
+        self.bounds.clone_from(&source.bounds);
+        self.trees.copy_from(&source.trees);
+        self.latest_strays.clone_from(&source.latest_strays);
+        self.earlier_strays.clone_from(&source.earlier_strays);
+    }
+
+    /// The entries and as many strays as may come before the next sort.
+    #[inline]
+    pub fn most_slots(&self) -> usize {
+        self.origins.len() + self.origins.len() / 8 + 8
+    }
+
+    /// Makes room for strays and trees, so that the first to come allocate nothing.
+    fn reserve(&mut self) {
+        let (entries, slots) = (self.origins.len(), self.most_slots());
+        reserve_total(&mut self.positions, slots);
+        reserve_total(&mut self.indices, slots);
+        reserve_total(&mut self.earlier_strays, slots - entries);
+        reserve_total(&mut self.latest_strays, self.layout.cells() as usize + 1);
+        self.trees.reserve(entries);
+    }
+
+    /// Sorts the `origins`, which must be wrapped, and copies each one's payload to its slot in `by_slot`.
+    pub fn sort<P: Copy>(&mut self, by_index: &[P], by_slot: &mut Vec<P>) {
+        let entries = self.origins.len();
+        if entries != self.slots.len() {
+            self.layout = self.layout.fitted(entries);
+        }
+        let (layout, cells) = (self.layout, self.layout.cells());
+        self.drift = V::Scalar::ZERO;
+        self.trees.clear();
+        self.latest_strays.clear();
+        self.earlier_strays.clear();
+        self.reserve();
+        reserve_total(by_slot, self.most_slots());
+        self.positions.resize(entries, layout.min);
+        self.indices.resize(entries, 0);
+        by_slot.truncate(entries);
+        by_slot.extend_from_slice(&by_index[by_slot.len()..]);
+
+        // Until an entry has its slot, `slots` holds its cell.
+        self.slots.clear();
+        self.slots.extend(self.origins.iter().map(|&origin| layout.cell(origin)));
+        self.bounds.clear();
+        self.bounds.resize(cells as usize + 2, 0);
+        let ends = &mut self.bounds[1..];
+        self.slots.iter().for_each(|&cell| ends[cell as usize] += 1);
+        let may_be_crowded = ends.iter().fold(0, |bits, count| bits | count) as usize >= CROWDED;
+        let mut next = 0;
+        for end in &mut *ends {
+            (*end, next) = (next, next + *end);
+        }
+        let (positions, indices, by_slot) = (&mut self.positions[..], &mut self.indices[..], &mut by_slot[..]);
+        for (index, ((slot, &origin), &payload)) in self.slots.iter_mut().zip(&self.origins).zip(by_index).enumerate() {
+            let end = &mut ends[*slot as usize];
+            let place = *end as usize;
+            (*slot, *end) = (*end, *end + 1);
+            (positions[place], indices[place], by_slot[place]) = (origin, index as u32, payload);
+        }
+
+        for cell in 0..if may_be_crowded { cells } else { 0 } {
+            let slots = self.slots_of(cell..cell + 1);
+            if slots.len() > CROWDED {
+                self.trees.add(cell, slots, &self.positions, &self.indices);
+            }
+        }
+    }
+
+    /// Without the strays.
+    #[inline(always)]
+    pub fn slots_of(&self, cells: Range<u32>) -> Range<usize> {
+        self.bounds[cells.start as usize] as usize..self.bounds[cells.end as usize] as usize
+    }
+
+    #[inline]
+    pub fn has_strays(&self) -> bool {
+        !self.earlier_strays.is_empty()
+    }
+
+    /// Whether these cells, which have these slots, have neither a tree nor a stray.
+    #[inline(always)]
+    pub fn is_plain(&self, slots: &Range<usize>) -> bool {
+        (slots.len() <= CROWDED || self.trees.nodes.is_empty()) && !self.has_strays()
+    }
+
+    #[inline]
+    pub fn latest_stray(&self, cell: u32) -> Option<u32> {
+        self.latest_strays.get(cell as usize).copied().filter(|&slot| slot != END)
+    }
+
+    #[inline]
+    pub fn stray_before(&self, slot: u32) -> Option<u32> {
+        Some(self.earlier_strays[slot as usize - self.origins.len()]).filter(|&slot| slot != END)
+    }
+
+    pub fn strays_of(&self, cell: u32) -> impl Iterator<Item = u32> {
+        successors(self.latest_stray(cell), |&slot| self.stray_before(slot))
+    }
+
+    #[inline]
+    pub fn most_drift(&self) -> V::Scalar {
+        self.layout.cell_size * V::Scalar::from_f64(0.5)
+    }
+
+    /// Moves an entry to a wrapped position, if it can keep its slot there.
+    #[inline(always)]
+    pub fn move_in_place(&mut self, index: usize, position: V) -> bool {
+        let (slot, origin) = (self.slots[index] as usize, self.origins[index]);
+        let drift = V::from_axes(|axis| self.layout.distance_along(axis, origin, position));
+        let fits = slot < self.origins.len() && (0..V::AXES).all(|axis| drift[axis] <= self.most_drift());
+        if fits {
+            self.drift = (0..V::AXES).fold(self.drift, |most, axis| most.at_least(drift[axis]));
+            self.positions[slot] = position;
+        }
+        fits
+    }
+
+    /// Moves an entry to a wrapped position, and to a new last slot.
+    pub fn move_as_stray(&mut self, index: usize, position: V) {
+        let slot = self.positions.len() as u32;
+        self.positions[self.slots[index] as usize] = V::from_axes(|_| V::Scalar::NAN);
+        self.slots[index] = slot;
+        self.positions.push(position);
+        self.indices.push(index as u32);
+        self.latest_strays.resize(self.layout.cells() as usize + 1, END);
+        let latest = &mut self.latest_strays[self.layout.cell(position) as usize];
+        self.earlier_strays.push(std::mem::replace(latest, slot));
+    }
+
+    /// The cells that may hold an entry which is now within `reach` of `center` on each axis.
+    #[inline(always)]
+    pub fn runs(&self, center: V, reach: impl Fn(usize) -> V::Scalar) -> Runs {
+        self.layout.runs(center, V::from_axes(|axis| self.layout.padded(reach(axis) + self.drift)))
+    }
+
+    /// No more than the squared distance from `center` to any entry below the node.
+    #[inline]
+    pub fn gap_squared(&self, center: V, node: &Node<V>) -> V::Scalar {
+        sum_of_squares::<V>(|axis| {
+            if center[axis] >= node.min[axis] && center[axis] <= node.max[axis] {
+                return V::Scalar::ZERO;
+            }
+            let to = |corner| self.layout.distance_along(axis, center, corner);
+            let gap = to(node.min).at_most(to(node.max));
+            // Without drift the bound is exact, which lets a search pass over ties.
+            if self.drift == V::Scalar::ZERO {
+                return gap;
+            }
+            (gap - gap * V::Scalar::ROUNDING - self.layout.padded(self.drift)).at_least(V::Scalar::ZERO)
+        })
+    }
+}
+
+pub fn reserve_total<T>(list: &mut Vec<T>, total: usize) {
+    list.reserve(total.saturating_sub(list.len()));
+}
