@@ -39,7 +39,8 @@ unsafe impl<D: QueryData> QueryData for Option<D> {
         ancestry: Ancestry<'w>,
     ) -> Self::Fetch<'w> {
         let columns = columns.as_ref()?;
-        // SAFETY: `D`'s columns were resolved with the option's, which declared the same reads. A row of sparse data is in use.
+        // SAFETY: `D`'s columns were resolved with the option's, which declared the same reads. The data names a sparse
+        // component or an ancestor, so the row is in use.
         if const { Self::FOOTPRINT.sparse } && !unsafe { D::Ids::yields_row(columns, table, row, ancestry) } {
             return None;
         }

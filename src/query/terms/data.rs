@@ -78,7 +78,8 @@ pub unsafe trait QueryData {
     ///
     /// # Safety
     /// - `columns` must have been resolved from `table`, whose lanes must not have moved since.
-    /// - `row` must be in use. For data that only reads it may also be 0 in an empty table.
+    /// - `row` must be in use. It may also be 0 in an empty table, for data that only reads and names no sparse
+    ///   component and no ancestor.
     /// - It must have the sparse components that this data needs: see `Resolve::has_row`.
     /// - `ancestry` must be of the table's world, and nothing may write during `'w` what this data reads anywhere.
     /// - The caller must have the right to write what `register` declared as written, and no tick of that may be

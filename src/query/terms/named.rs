@@ -34,8 +34,8 @@ pub type Table = crate::storage::Table;
 /// The members of an `unsafe impl QueryData` that forwards to [`NamedData::Tuple`]. `tests/structure` checks that none
 /// is left out.
 ///
-/// The impl is sound since `NamedData::ReadOnly` has one like it: each method then has the conditions of the tuple's, and
-/// passes on its arguments as they are.
+/// The impl is sound since `NamedData::ReadOnly` has one like it: each method then has the conditions of the tuple's,
+/// and passes on its arguments as they are.
 #[doc(hidden)]
 #[macro_export]
 macro_rules! __forward_query_data {

@@ -38,7 +38,7 @@ impl StagedColumns {
     /// # Safety
     /// - The table that this was made for must be `target` if it restores, and `source` if not. The other must be
     ///   its twin, and `components` those of its world.
-    /// - Nothing may be writing `source`.
+    /// - Nothing may be writing `source`, and this must have been [cleared](Self::clear) since it was last staged.
     pub unsafe fn stage(&mut self, source: &Table, target: &mut Table, components: &Components, transfer: Transfer) {
         assert!(source.len() <= target.capacity());
         if !self.columns.is_empty() {

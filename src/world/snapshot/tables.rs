@@ -98,8 +98,8 @@ impl World {
             let row_bytes = twin.row_bytes();
             *bytes += twin.make_room_for(table) * row_bytes;
             let staged = scratch.staged.get_mut(&id).expect("it was made for staging");
-            // SAFETY: `twin` and `staged` were made for `table`, staging comes just before the commit, and the world is
-            // borrowed exclusively.
+            // SAFETY: `twin` and `staged` were made for `table`, the last transfer cleared `staged`, staging comes just
+            // before the commit, and the world is borrowed exclusively.
             unsafe {
                 staged.stage(table, twin, &self.components, transfer);
                 staged.commit(table, twin, transfer, id, reassigned);
@@ -119,7 +119,8 @@ impl World {
         scratch.for_each_staged(&saved.tables, |id, twin, staged| {
             let table = &mut self.tables[id];
             table.reserve(twin.len().saturating_sub(table.len()));
-            // SAFETY: `twin` and `staged` were made for `table`, and a snapshot is written only through `&mut`.
+            // SAFETY: `twin` and `staged` were made for `table`, the last transfer cleared `staged`, and a snapshot is
+            // written only through `&mut`.
             unsafe { staged.stage(twin, table, &self.components, transfer) };
         });
     }

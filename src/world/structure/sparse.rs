@@ -69,7 +69,8 @@ impl World {
             std::hint::cold_path();
             return self.remove_watched_sparse(entity, location);
         }
-        self.take_sparse(component, location).ok_or(EntityError::Missing(entity, type_name::<T>()))
+        // SAFETY: the id is from `T`'s edge.
+        unsafe { self.take_sparse(component, location) }.ok_or(EntityError::Missing(entity, type_name::<T>()))
     }
 
     #[inline(never)]
@@ -80,18 +81,20 @@ impl World {
         }
         let mut panics = FirstPanic::default();
         self.report_departure(entity, location.table, Departure::Removal(component), &mut panics);
-        let value = self.take_sparse(component, location).expect("a hook can remove nothing");
+        // SAFETY: the id is from `T`'s edge.
+        let value = unsafe { self.take_sparse(component, location) }.expect("a hook can remove nothing");
         self.finish_operation(panics);
         Ok(value)
     }
 
+    /// # Safety
     /// `component` must be the id of `T`.
     #[inline(always)]
-    fn take_sparse<T: Component>(&mut self, component: ComponentId, location: Location) -> Option<T> {
+    unsafe fn take_sparse<T: Component>(&mut self, component: ComponentId, location: Location) -> Option<T> {
         let column = self.tables[location.table].sparse_mut(component)?;
         let had = column.vacate(location.row(), self.now.version);
         let (table, column) = column.holder_mut();
-        // SAFETY: both callers take the id from `T`'s edge. The row had a value, which `vacate` has given up.
+        // SAFETY: the column is `T`'s. The row had a value, which `vacate` has given up.
         had.then(|| unsafe { ColumnReader::<T>::new(table, column, location.row()).take() })
     }
 }

@@ -65,7 +65,8 @@ fn look_up(world: &World, entity: Entity) -> Option<Seen> {
 
 #[test]
 fn every_loop_agrees_with_lookups_along_a_sparse_relation() {
-    let loops: [fn(Query<Follower>, &mut Vec<Seen>); 5] = [
+    type Loop = fn(Query<Follower>, &mut Vec<Seen>);
+    let loops: [Loop; 5] = [
         |rows, seen| seen.extend(rows.into_iter().map(visit)),
         |mut rows, seen| rows.for_each(|row| seen.push(visit(row))),
         |mut rows, seen| rows.for_each_combination(|[row]| seen.push(visit(row))),
