@@ -1,6 +1,7 @@
 //! What agent-based models are made of: draws, random order and discrete space.
 
 mod draws;
+mod keys;
 #[path = "../allocations/meter.rs"]
 mod meter;
 mod model;

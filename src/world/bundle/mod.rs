@@ -136,6 +136,13 @@ pub(super) fn has_hooks<B: Bundle>() -> bool {
     Traits::of::<B>().hooked
 }
 
+/// Whether it has a key, and no other hook or index.
+#[inline(always)]
+pub(super) fn has_only_keys<B: Bundle>() -> bool {
+    let traits = Traits::of::<B>();
+    traits.hooked && !traits.hooked_beyond_keys
+}
+
 #[inline(always)]
 pub(super) fn is_tracked<B: Bundle>() -> bool {
     Traits::of::<B>().tracked
@@ -151,6 +158,7 @@ pub(super) fn is_one_sparse<B: Bundle>() -> bool {
 #[derive(Default)]
 struct Traits {
     hooked: bool,
+    hooked_beyond_keys: bool,
     tracked: bool,
     sparse: bool,
     count: usize,
@@ -169,6 +177,7 @@ impl TypeVisitor for Traits {
     #[inline(always)]
     fn visit<T: Component>(&mut self) {
         self.hooked |= const { T::HOOKS.any() };
+        self.hooked_beyond_keys |= const { T::HOOKS.any_beyond_a_key() };
         self.tracked |= T::Tracking::ON;
         self.sparse |= T::SPARSE;
         self.count += 1;

@@ -88,7 +88,14 @@ impl Hooks {
         self.any_for_all() || matches!(self.observed, Observed::OnSomeEntities)
     }
 
-    /// The same without the observers of single entities. Those may be cosmetic, and so must not decide anything that
+    pub(crate) const fn any_beyond_a_key(self) -> bool {
+        match self.index {
+            Some(IndexHooks { is_key: true, .. }) => Self { index: None, ..self }.any(),
+            _ => self.any(),
+        }
+    }
+
+    /// [`any`](Self::any), without the observers of single entities. Those may be cosmetic, and so must not decide anything that
     /// shows in the order of tables or rows.
     pub(crate) const fn any_for_all(self) -> bool {
         let is_observed = matches!(self.observed, Observed::Everywhere);
@@ -99,6 +106,8 @@ impl Hooks {
 /// Keeps one index up to date. Its functions add, move and remove no rows.
 #[derive(Clone, Copy)]
 pub struct IndexHooks {
+    /// A key refuses nothing and bears on no other entity, unlike a relation.
+    pub(in crate::world) is_key: bool,
     /// May refuse the value that is staged for an entity.
     pub(in crate::world) validate: fn(&World, Entity, &StagedValues) -> Result<(), EntityError>,
     pub(in crate::world) link: fn(&mut World, Entity),

@@ -57,6 +57,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
     }
 
     /// The first member that is not cosmetic, or else the first of all.
+    #[inline]
     pub fn first_preferring_simulation(&self, key: &K) -> Option<Entity> {
         self.groups.get(key).map(|group| group.first_simulated.unwrap_or(group.first))
     }
@@ -90,6 +91,12 @@ impl<K: Hash + Eq + Clone> Groups<K> {
         let Some(Member { key, previous, next }) = self.members.remove(&entity) else { return };
         self.version.take_if(|_| !entity.is_cosmetic());
         self.room.get_or_insert_default();
+        if previous.or(next).is_none() {
+            if self.groups.remove(&key).is_some() {
+                self.sorted.iter_mut().for_each(|sorted| (sorted.remove)(sorted, &key));
+            }
+            return;
+        }
         if let Some(member) = self.member(previous) {
             member.next = next;
         }
@@ -103,13 +110,9 @@ impl<K: Hash + Eq + Clone> Groups<K> {
             group.first_simulated = later.find(|member| !member.is_cosmetic());
         }
         match (previous, next) {
-            (None, None) => {
-                self.groups.remove(&key);
-                self.sorted.iter_mut().for_each(|sorted| (sorted.remove)(sorted, &key));
-            }
             (None, Some(next)) => group.first = next,
             (Some(previous), None) => group.last = previous,
-            (Some(_), Some(_)) => {}
+            _ => {}
         }
     }
 
@@ -184,6 +187,7 @@ pub struct Members<'w, K = Entity> {
 opaque_debug!(Members<'_, K> where K);
 
 impl<'w, K: Hash + Eq> Members<'w, K> {
+    #[inline]
     pub(super) fn of(groups: Option<&'w Groups<K>>, key: &K) -> Self {
         let group = groups.and_then(|groups| groups.groups.get(key));
         Self {
@@ -214,10 +218,12 @@ impl<'w, K> Members<'w, K> {
 impl<K> Iterator for Members<'_, K> {
     type Item = Entity;
 
+    #[inline]
     fn next(&mut self) -> Option<Entity> {
         self.len = self.len.checked_sub(1)?;
         let entity = self.next?;
-        self.next = self.groups?.members.get(&entity)?.next;
+        // The last is known, and most groups of a key are so short that this spares every search.
+        self.next = if self.len <= 1 { self.last } else { self.groups?.members.get(&entity)?.next };
         Some(entity)
     }
 

@@ -5,7 +5,7 @@ use std::hash::Hash;
 
 use super::groups::Groups;
 use super::{AnyIndex, Members};
-use crate::storage::{Entity, HashMap};
+use crate::storage::{Entity, TypeMap};
 use crate::world::{Component, IndexHooks, World};
 
 /// A component that entities can be looked up by. `#[component(key)]` implements it.
@@ -84,11 +84,13 @@ opaque_debug!(Lookup<'_, K> where K);
 
 impl<'w, K: Key> Lookup<'w, K> {
     /// The entity that has had this key for longest. A cosmetic one is found only if no other has it.
+    #[inline]
     pub fn find(&self, key: &K) -> Option<Entity> {
         self.0?.first_preferring_simulation(key)
     }
 
     /// Every entity that has this key.
+    #[inline]
     pub fn find_all(&self, key: &K) -> Members<'w, K> {
         Members::of(self.0, key)
     }
@@ -96,18 +98,20 @@ impl<'w, K: Key> Lookup<'w, K> {
 
 impl World {
     /// The entity that has had this [`Key`] for longest. A cosmetic one is found only if no other has it.
+    #[inline]
     pub fn find<K: Key>(&self, key: &K) -> Option<Entity> {
         self.lookup().find(key)
     }
 
     /// The index of the key `K`.
+    #[inline]
     pub fn lookup<K: Key>(&self) -> Lookup<'_, K> {
         Lookup(self.keys.0.get(&TypeId::of::<K>()).and_then(|index| (&**index as &dyn Any).downcast_ref()))
     }
 }
 
 #[derive(Default)]
-pub struct KeyIndexes(HashMap<TypeId, Box<dyn KeyIndex>>);
+pub struct KeyIndexes(TypeMap<TypeId, Box<dyn KeyIndex>>);
 
 impl KeyIndexes {
     pub fn shrink_to_fit(&mut self) {
@@ -126,6 +130,7 @@ impl KeyIndexes {
         self.0.iter_mut().map(|(&type_id, index)| (type_id, &mut **index as _))
     }
 
+    #[inline]
     pub(super) fn of<K: Key>(&mut self) -> &mut Groups<K> {
         let index = self.0.entry(TypeId::of::<K>()).or_insert_with(|| Box::new(Groups::<K>::default()));
         (&mut **index as &mut dyn Any).downcast_mut().expect("an index is filed under its key type")
@@ -154,6 +159,7 @@ impl<K: Key> KeyIndex for Groups<K> {
 impl IndexHooks {
     pub const fn key<K: Key>() -> Self {
         Self {
+            is_key: true,
             validate: |_, _, _| Ok(()),
             link: |world, entity| {
                 if let Some(key) = world.get::<K>(entity).map(|key| K::clone(&key)) {

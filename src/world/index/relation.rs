@@ -236,6 +236,7 @@ fn validate<R: Relation>(world: &World, source: Entity, values: &StagedValues) -
 impl IndexHooks {
     pub const fn relation<R: Relation>() -> Self {
         Self {
+            is_key: false,
             validate: validate::<R>,
             link: |world, source| {
                 if let Some(target) = stored_target::<R>(world, source) {

@@ -8,6 +8,7 @@ use crate::world::{Bundle, Component, Components, bundle};
 pub struct Edges {
     inserts: Vec<Option<InsertEdge>>,
     insert_indices: EdgeMap<usize>,
+    unhooked_indices: EdgeMap<usize>,
     removes: EdgeMap<Option<RemoveEdge>>,
     sparse: EdgeMap<SparseEdge>,
 }
@@ -56,7 +57,23 @@ impl Edges {
     ) -> Option<&InsertEdge> {
         let index = self.insert_indices.get_or_insert_with::<B>(source, || {
             let bundle = register::<B>(components);
-            self.inserts.push(InsertEdge::new(source, &bundle, components, tables));
+            self.inserts.push(InsertEdge::new(source, &bundle, true, components, tables));
+            self.inserts.len() - 1
+        });
+        self.inserts[index].as_ref()
+    }
+
+    /// [`insert`](Self::insert), as if no component had hooks.
+    #[inline]
+    pub fn insert_unhooked<B: Bundle>(
+        &mut self,
+        source: TableId,
+        components: &mut Components,
+        tables: &mut Tables,
+    ) -> Option<&InsertEdge> {
+        let index = self.unhooked_indices.get_or_insert_with::<B>(source, || {
+            let bundle = register::<B>(components);
+            self.inserts.push(InsertEdge::new(source, &bundle, false, components, tables));
             self.inserts.len() - 1
         });
         self.inserts[index].as_ref()
@@ -120,7 +137,13 @@ impl RemoveEdge {
 }
 
 impl InsertEdge {
-    fn new(source: TableId, bundle: &[ComponentId], components: &Components, tables: &mut Tables) -> Option<Self> {
+    fn new(
+        source: TableId,
+        bundle: &[ComponentId],
+        heeds_hooks: bool,
+        components: &Components,
+        tables: &mut Tables,
+    ) -> Option<Self> {
         let old: Vec<_> = tables.get(source).into_iter().flat_map(Table::components).collect();
         let mut set: Vec<_> = old.iter().chain(bundle.iter().filter(|id| !old.contains(id))).copied().collect();
 
@@ -131,7 +154,7 @@ impl InsertEdge {
             let complete = info.required.iter().all(|required| set.contains(&required.component));
             // An entity that is being spawned has no observer of its own yet.
             let is_hooked = if source == TableId::NONE { info.hooks.any_for_all() } else { info.hooks.any() };
-            complete && !is_hooked && !drops_old && !changes_realm && !info.column.sparse
+            complete && !(heeds_hooks && is_hooked) && !drops_old && !changes_realm && !info.column.sparse
         };
         if !bundle.iter().all(is_plain) {
             return None;

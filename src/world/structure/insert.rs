@@ -99,6 +99,7 @@ impl World {
         source: TableId,
         bundle: B,
     ) -> Result<(), EntityError> {
+        let Err(bundle) = self.try_insert_keyed(entity, source, bundle) else { return Ok(()) };
         self.edit(entity, source, |world, edit| edit.insert(world, bundle))
     }
 

@@ -12,6 +12,7 @@ mod edit;
 #[cfg(feature = "serde")]
 mod import;
 mod insert;
+mod keyed;
 mod lifecycle;
 mod sparse;
 mod spawn;

@@ -173,7 +173,7 @@ impl World {
 /// # Safety
 /// `edge` must be for `B` from no table, and `table` its target.
 #[inline(always)]
-unsafe fn spawn_along<B: Bundle>(
+pub(super) unsafe fn spawn_along<B: Bundle>(
     edge: &InsertEdge,
     table: &mut Table,
     entities: &mut Entities,
