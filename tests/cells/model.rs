@@ -49,13 +49,9 @@ impl Model {
         assert_eq!(near.random_cell(&mut rng.clone()), rng.clone().choose(cells.iter().copied()));
 
         let expected = Vec::from_iter(cells.iter().flat_map(|&cell| self.in_cell(cell)));
-        // `next` and `fold` take different paths.
-        for stepped in [0, 1, usize::MAX] {
-            let mut occupants = near.occupants();
-            let mut found = Vec::from_iter(std::iter::from_fn(|| occupants.next()).take(stepped));
-            occupants.for_each(|occupant| found.push(occupant));
-            assert_eq!(found, expected);
-        }
+        assert_eq!(Vec::from_iter(near.occupants()), expected);
+        (0..3)
+            .for_each(|payload| assert_eq!(near.count(payload), expected.iter().filter(|it| it.1 == payload).count()));
     }
 
     fn compare(&self, board: &Board, rng: &mut Rng) {
@@ -94,7 +90,7 @@ impl Model {
             world.spawn_batch((0..300 * u32::from(rng.chance(0.05))).map(|_| ()));
             self.alive.push(world.spawn(()));
         }
-        let (entity, payload) = (*rng.choose(&self.alive).unwrap(), rng.range(0..200));
+        let (entity, payload) = (*rng.choose(&self.alive).unwrap(), rng.range(0..3));
         let board = world.resource_mut::<Board>();
         match (rng.range(0..12), cell) {
             (0, _) => assert_eq!(board.remove(entity), self.remove(entity)),

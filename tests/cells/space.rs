@@ -61,7 +61,8 @@ fn the_checksum_covers_all_that_can_show() {
     let mut board = Cells::bounded([3, 2]);
     board.insert(first, [0, 0], 1_u8);
     board.insert(second, [0, 0], 2);
-    let changes: [&dyn Fn(&mut Cells<u8>); 7] = [
+    type Change<'a> = &'a dyn Fn(&mut Cells<u8>);
+    let changes: [Change<'_>; 7] = [
         &|_| {},
         &|board| board.move_to(first, [0, 0]),
         &|board| board.move_to(second, [1, 0]),

@@ -36,7 +36,7 @@ pub struct Lists<P> {
     pub lattice: Lattice,
     /// The node of each cell's latest arrival.
     pub heads: Vec<u32>,
-    /// The payloads of those, so that a search of cells that nobody shares reads no node.
+    /// The payloads of those, so that a count over cells that nobody shares reads no node.
     pub payloads: Vec<Option<P>>,
     /// The first page is never in use, and stands for all that are missing.
     pub nodes: Vec<Node<P>>,

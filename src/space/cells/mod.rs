@@ -1,10 +1,9 @@
 //! Discrete space: a [`lattice`] of cells, with [`lists`] of their occupants and of those that are [`empty`].
 
+mod area;
 mod empty;
 mod lattice;
-
 mod lists;
-
 mod neighborhood;
 #[cfg(feature = "serde")]
 mod saved;

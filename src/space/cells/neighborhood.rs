@@ -1,14 +1,13 @@
 //! The cells around a cell, and their occupants.
 
+use std::ops::Range;
+
 use glam::IVec2;
 
-use super::lattice::Lattice;
+use super::area::{Area, Runs};
 use super::lists::{END, Lists};
 use crate::storage::Entity;
 use crate::values::Rng;
-
-/// Farther than any two cells are apart, in any metric.
-const EVERYWHERE: u32 = 1 << 18;
 
 /// The cells around one of some [`Cells`](super::Cells), without that one unless it is
 /// [asked for](Self::with_center).
@@ -32,21 +31,11 @@ pub struct Neighborhood<'a, P: Copy> {
 
 opaque_debug!(Neighborhood<'_, P> where P: Copy);
 
-#[derive(Clone, Copy)]
-struct Area {
-    lattice: Lattice,
-    center: IVec2,
-    radius: i32,
-    is_diamond: bool,
-    has_center: bool,
-}
-
 impl<'a, P: Copy> Neighborhood<'a, P> {
     #[inline]
     #[track_caller]
     pub(super) fn new(lists: &'a Lists<P>, center: IVec2, radius: u32, is_diamond: bool) -> Self {
-        let (lattice, radius) = (lists.lattice, radius.min(EVERYWHERE) as i32);
-        Self { lists, area: Area { lattice, center: lattice.resolve(center), radius, is_diamond, has_center: false } }
+        Self { lists, area: Area::new(lists.lattice, center, radius, is_diamond) }
     }
 
     /// The same, with the cell in the middle.
@@ -59,13 +48,44 @@ impl<'a, P: Copy> Neighborhood<'a, P> {
     /// Its cells.
     #[inline]
     pub fn cells(self) -> impl Iterator<Item = IVec2> + Clone + use<P> {
-        Walk::new(self.area)
+        self.area.cells()
     }
 
     /// The occupants of its cells, each with its payload. Within a cell, the latest arrival comes first.
     #[inline]
     pub fn occupants(self) -> impl Iterator<Item = (Entity, P)> + Clone + use<'a, P> {
-        Occupants { lists: self.lists, area: self.area, walk: None, node: END }
+        Occupants { lists: self.lists, runs: self.area.runs(), run: 0..0, hole: self.area.hole(), node: END }
+    }
+
+    /// How many of its occupants have this payload.
+    ///
+    /// While no cell of the space is shared, it only compares rows of payloads, which is far faster than a filter.
+    #[inline]
+    pub fn count(self, payload: P) -> usize
+    where
+        P: PartialEq,
+    {
+        let Lists { payloads, lattice, sharing, .. } = self.lists;
+        if *sharing > 0 {
+            return self.count_in_lists(payload);
+        }
+        let count = |cells: &[Option<P>]| cells.iter().filter(|&&cell| cell == Some(payload)).count();
+        let (corner, width) = (self.area.whole_square(), lattice.size.x as usize);
+        // The usual radii get loops of a known length.
+        let all: usize = match (corner, self.area.radius) {
+            (Some(corner), 1) => (0..3).map(|row| count(&payloads[corner + row * width..][..3])).sum(),
+            (Some(corner), 2) => (0..5).map(|row| count(&payloads[corner + row * width..][..5])).sum(),
+            _ => self.area.runs().map(|run| count(&payloads[run])).sum(),
+        };
+        all - usize::from(payloads.get(self.area.hole()) == Some(&Some(payload)))
+    }
+
+    #[inline(never)]
+    fn count_in_lists(self, payload: P) -> usize
+    where
+        P: PartialEq,
+    {
+        self.occupants().filter(|&(_, other)| other == payload).count()
     }
 
     /// One of its cells, as a step of a random walk, or `None` if it has none.
@@ -73,141 +93,18 @@ impl<'a, P: Copy> Neighborhood<'a, P> {
     /// It is what [`Rng::choose`] would pick of [`cells`](Self::cells), but for a Moore neighbourhood in constant time.
     #[inline(always)]
     pub fn random_cell(self, rng: &mut Rng) -> Option<IVec2> {
-        let area = self.area;
-        // This case is apart so that a constant radius makes for a constant divisor.
-        if area.is_whole_square() {
-            area.random_offset(IVec2::splat(-area.radius), IVec2::splat(area.radius), rng).map(|by| area.center + by)
-        } else {
-            area.random_cell(rng)
-        }
-    }
-}
-
-impl Area {
-    /// Whether it is a square that crosses no edge.
-    #[inline(always)]
-    fn is_whole_square(self) -> bool {
-        let Self { lattice, center, radius, .. } = self;
-        !self.is_diamond && lattice.contains(center - radius) && lattice.contains(center + radius)
-    }
-
-    /// The least and the greatest offset on each axis.
-    #[inline]
-    fn offsets(self) -> (IVec2, IVec2) {
-        let Lattice { size, periodic } = self.lattice;
-        // On a torus, each cell has the shorter of its two offsets.
-        let before = if periodic { (size - 1) / 2 } else { self.center };
-        let radius = IVec2::splat(self.radius);
-        (-before.min(radius), (size - 1 - before).min(radius))
-    }
-
-    #[inline]
-    fn cell_at(self, offset: IVec2) -> IVec2 {
-        let wrap = |at: i32, side: i32| at + side * (i32::from(at < 0) - i32::from(at >= side));
-        let (cell, size) = (self.center + offset, self.lattice.size);
-        IVec2::new(wrap(cell.x, size.x), wrap(cell.y, size.y))
-    }
-
-    #[inline(always)]
-    fn random_offset(self, min: IVec2, max: IVec2, rng: &mut Rng) -> Option<IVec2> {
-        let size = (max - min + 1).as_uvec2();
-        let count = size.element_product() - u32::from(!self.has_center);
-        let center = (-min.y) as u32 * size.x + (-min.x) as u32;
-        let drawn = rng.range(0..count);
-        let place = drawn + u32::from(!self.has_center & (drawn >= center));
-        (count > 0).then(|| min + IVec2::new((place % size.x) as i32, (place / size.x) as i32))
-    }
-
-    #[inline(never)]
-    fn random_cell(self, rng: &mut Rng) -> Option<IVec2> {
-        if self.is_diamond {
-            return rng.choose(Walk::new(self));
-        }
-        let (min, max) = self.offsets();
-        self.random_offset(min, max, rng).map(|offset| self.cell_at(offset))
-    }
-}
-
-/// Goes over the cells of an area.
-#[derive(Clone)]
-struct Walk {
-    area: Area,
-    min: IVec2,
-    max: IVec2,
-    /// The offset of the last cell that was looked at, and the last `x` of its row.
-    offset: IVec2,
-    row_end: i32,
-}
-
-impl Walk {
-    #[inline]
-    fn new(area: Area) -> Self {
-        let (min, max) = area.offsets();
-        Self { area, min, max, offset: IVec2::new(0, min.y - 1), row_end: 0 }
-    }
-}
-
-impl Iterator for Walk {
-    type Item = IVec2;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<IVec2> {
-        loop {
-            if self.offset.x < self.row_end {
-                self.offset.x += 1;
-            } else if self.offset.y < self.max.y {
-                self.offset.y += 1;
-                let reach = self.area.radius - if self.area.is_diamond { self.offset.y.abs() } else { 0 };
-                (self.offset.x, self.row_end) = (self.min.x.max(-reach), self.max.x.min(reach));
-            } else {
-                return None;
-            }
-            if self.area.has_center || self.offset != IVec2::ZERO {
-                return Some(self.area.cell_at(self.offset));
-            }
-        }
+        self.area.random_cell(rng)
     }
 }
 
 #[derive(Clone)]
 struct Occupants<'a, P> {
     lists: &'a Lists<P>,
-    area: Area,
-    /// `None` until the first has been asked for.
-    walk: Option<Walk>,
+    runs: Runs,
+    /// What is left of the current run, and of the current cell.
+    run: Range<usize>,
     node: u32,
-}
-
-impl<P: Copy> Occupants<'_, P> {
-    /// Folds a rectangle that crosses no edge, where no cell is shared. A simple `f` compiles to code without branches.
-    #[inline(always)]
-    fn fold_rows<A>(
-        &self,
-        min: IVec2,
-        [width, height]: [i32; 2],
-        mut folded: A,
-        f: &mut impl FnMut(A, (Entity, P)) -> A,
-    ) -> A {
-        let Lists { heads, payloads, nodes, lattice, .. } = self.lists;
-        for y in min.y..min.y + height {
-            let first = lattice.index(self.area.center + IVec2::new(min.x, y));
-            let cells = first..first + width as usize;
-            let row = payloads[cells.clone()].iter().zip(&heads[cells]);
-            // This cannot panic, so it goes if `f` has no use for the entity.
-            let entity = |node: u32| nodes.get(node as usize).map_or(Entity::LAST, |node| node.entity);
-            let mut visit = |folded, (payload, &node): (&Option<P>, &u32)| match *payload {
-                Some(payload) => f(folded, (entity(node), payload)),
-                None => folded,
-            };
-            folded = if y != 0 || self.area.has_center {
-                row.fold(folded, visit)
-            } else {
-                let center = -min.x as usize;
-                row.enumerate().fold(folded, |folded, (x, cell)| if x == center { folded } else { visit(folded, cell) })
-            };
-        }
-        folded
-    }
+    hole: usize,
 }
 
 impl<P: Copy> Iterator for Occupants<'_, P> {
@@ -215,32 +112,13 @@ impl<P: Copy> Iterator for Occupants<'_, P> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<(Entity, P)> {
-        let walk = self.walk.get_or_insert_with(|| Walk::new(self.area));
         while self.node == END {
-            self.node = self.lists.heads[self.area.lattice.index(walk.next()?)];
-        }
-        self.lists.take_step(&mut self.node)
-    }
-
-    #[inline]
-    fn fold<A, F: FnMut(A, Self::Item) -> A>(self, mut folded: A, mut f: F) -> A {
-        let area = self.area;
-        if self.walk.is_none() && self.lists.sharing == 0 {
-            let is_whole = area.is_whole_square();
-            // The usual radii get loops of a known length.
-            match area.radius {
-                1 if is_whole => return self.fold_rows(IVec2::splat(-1), [3; 2], folded, &mut f),
-                2 if is_whole => return self.fold_rows(IVec2::splat(-2), [5; 2], folded, &mut f),
-                _ if is_whole || !area.is_diamond && !area.lattice.periodic => {
-                    let (min, max) = area.offsets();
-                    return self.fold_rows(min, (max - min + 1).into(), folded, &mut f);
-                }
-                _ => {}
+            match self.run.next() {
+                Some(index) if index == self.hole => {}
+                Some(index) => self.node = self.lists.heads[index],
+                None => self.run = self.runs.next()?,
             }
         }
-        for occupant in self {
-            folded = f(folded, occupant);
-        }
-        folded
+        self.lists.take_step(&mut self.node)
     }
 }
