@@ -1,0 +1,55 @@
+//! Wolves, in red, eat sheep, in white, that eat grass.
+
+#[path = "../common/mod.rs"]
+mod common;
+mod model;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+use model::{Grass, Pasture, Sheep, Wolf, Wolves};
+use stoa::prelude::*;
+
+/// Of the tiles from 1: grass, a sheep and a wolf.
+const COLORS: [Color; 3] = [Color::rgb(64, 140, 80), Color::rgb(240, 240, 232), Color::rgb(224, 64, 56)];
+
+/// Wolves, sheep and grass.
+#[derive(Parser)]
+#[command(name = "wolves")]
+struct Options {
+    /// 1,500 animals on 100x100 cells, instead of 100 on 25x25
+    #[arg(long)]
+    large: bool,
+
+    #[command(flatten)]
+    common: common::Options,
+}
+
+fn main() -> ExitCode {
+    common::main(run)
+}
+
+fn run(options: Options) -> common::Outcome {
+    let model = if options.large { Wolves::LARGE } else { Wolves::SMALL };
+    let picture = Vec2::from_array(options.common.size.map(|side| side as f32));
+    let map = TileMap::new([model.side; 2], picture.min_element() / model.side as f32);
+
+    let mut app = App::new();
+    app.configure(|settings| settings.tick_rate = 10)
+        .add_plugin(model)
+        .insert_resource(map.with_origin((picture - picture.min_element()) / 2.0))
+        .add_systems(FixedUpdate, paint.after(model::hunt).after(model::grow))
+        .add_layer(Tiles::new().background(Color::rgb(72, 56, 40)).colors(COLORS));
+    options.common.run(&mut app, "Wolves", &common::Checkpoints::default())
+}
+
+fn paint(flock: Query<&Sheep>, pack: Query<&Wolf>, pasture: Res<Pasture>, grass: Res<Grass>, mut map: ResMut<TileMap>) {
+    let size = pasture.size().as_ivec2();
+    map.batch(|map| {
+        for cell in (0..size.y).flat_map(|y| (0..size.x).map(move |x| [x, y])) {
+            map.set(cell, u16::from(grass.0[pasture.index(cell)] == 0));
+        }
+        flock.iter().for_each(|sheep| _ = map.set(sheep.0.at, 2));
+        pack.iter().for_each(|wolf| _ = map.set(wolf.0.at, 3));
+    });
+}
