@@ -222,7 +222,7 @@ fn trigger_aimed(count: usize) -> Contender {
 }
 
 fn edges(task: Task, count: usize) -> Vec<Contender> {
-    #[derive(stoa::Edge, Clone)]
+    #[derive(stoa::Edge, Clone, Copy)]
     struct Weight(u32);
 
     let walked_by = |walk: fn(&mut World, &[Entity]) -> u64| {

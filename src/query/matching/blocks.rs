@@ -43,7 +43,7 @@ impl<'w> Blocks<'w> {
     /// Counts the blocks, which `places` and `halves` need, and the rows.
     pub fn counted(mut self) -> (Self, usize) {
         let lens = self.tables.iter().map(|&id| self.cell.tables()[id].len());
-        let (blocks, rows) = lens.fold((0, 0), |(blocks, rows), len| (blocks + len.div_ceil(self.step), rows + len));
+        let (blocks, rows) = lens.fold((0, 0), |(blocks, rows), len| (blocks + self.blocks_in(len), rows + len));
         self.end = blocks;
         (self, rows)
     }
@@ -100,7 +100,13 @@ impl<'w> Blocks<'w> {
 
     #[inline]
     fn left_in_table(&self) -> usize {
-        self.cell.tables()[self.tables[0]].len().saturating_sub(self.row).div_ceil(self.step)
+        self.blocks_in(self.cell.tables()[self.tables[0]].len().saturating_sub(self.row))
+    }
+
+    /// The step is a power of two, which the compiler cannot see.
+    #[inline]
+    fn blocks_in(&self, rows: usize) -> usize {
+        (rows + self.step - 1) >> self.step.trailing_zeros()
     }
 
     /// Skips whatever is left of the table of the last block.
