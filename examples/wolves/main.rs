@@ -21,6 +21,10 @@ struct Options {
     #[arg(long)]
     large: bool,
 
+    /// How far from its own cell a wolf can catch a sheep. At 1, as the rules have it, the sheep often die out
+    #[arg(long, value_name = "CELLS", default_value_t = 1)]
+    reach: u32,
+
     #[command(flatten)]
     common: common::Options,
 }
@@ -30,7 +34,7 @@ fn main() -> ExitCode {
 }
 
 fn run(options: Options) -> common::Outcome {
-    let model = if options.large { Wolves::LARGE } else { Wolves::SMALL };
+    let model = Wolves { reach: options.reach, ..if options.large { Wolves::LARGE } else { Wolves::SMALL } };
     let picture = Vec2::from_array(options.common.size.map(|side| side as f32));
     let map = TileMap::new([model.side; 2], picture.min_element() / model.side as f32);
 

@@ -14,13 +14,15 @@ pub struct Wolves {
     pub sheep_fertility: f64,
     pub wolf_fertility: f64,
     pub regrowth: u8,
+    /// How far from its own cell a wolf can catch a sheep.
+    pub reach: u32,
 }
 
 impl Wolves {
     pub const SMALL: Self =
-        Self { side: 25, sheep: 60, wolves: 40, sheep_fertility: 0.2, wolf_fertility: 0.1, regrowth: 20 };
+        Self { side: 25, sheep: 60, wolves: 40, sheep_fertility: 0.2, wolf_fertility: 0.1, regrowth: 20, reach: 1 };
     pub const LARGE: Self =
-        Self { side: 100, sheep: 1000, wolves: 500, sheep_fertility: 0.4, wolf_fertility: 0.2, regrowth: 10 };
+        Self { side: 100, sheep: 1000, wolves: 500, sheep_fertility: 0.4, wolf_fertility: 0.2, regrowth: 10, reach: 1 };
 }
 
 #[derive(Checksum, Clone, Copy)]
@@ -102,7 +104,7 @@ fn graze(
             (sheep.energy, *countdown) = (sheep.energy + sheep.meal, model.regrowth);
         }
         if sheep.energy < 1.0 {
-            // The despawn waits for the end of the tick, but no wolf must find this sheep.
+            // The despawn waits for the flush, and meanwhile no wolf may find this sheep.
             pasture.remove(entity);
             commands.despawn(entity);
         } else if let Some(lamb) = sheep.breed(&mut rng) {
@@ -114,14 +116,14 @@ fn graze(
 pub fn hunt(
     mut pack: Query<(Entity, &mut Wolf)>,
     mut pasture: ResMut<Pasture>,
-    random: Res<Random>,
+    (model, random): (Res<Wolves>, Res<Random>),
     mut commands: Commands,
 ) {
     let mut rng = random.stream("hunt").rng();
     for (entity, mut wolf) in pack.iter_mut().shuffled(&mut rng) {
         let wolf = &mut wolf.0;
         wolf.walk(&pasture, &mut rng);
-        let prey = pasture.moore(wolf.at, 1).with_center().occupants().next();
+        let prey = pasture.moore(wolf.at, model.reach).with_center().occupants().next();
         if let Some((sheep, ())) = prey {
             pasture.remove(sheep);
             commands.despawn(sheep);

@@ -41,10 +41,13 @@ impl Area {
         if self.has_center { usize::MAX } else { self.lattice.index(self.center) }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn runs(self) -> Runs {
-        let (min, max) = self.offsets();
-        Runs { area: self, min, max, wrapped: 0..0 }
+        let side = 2 * self.radius as usize + 1;
+        match self.whole_square() {
+            Some(corner) => Runs { area: self, ready: corner..corner + side, repeats: side, next_row: self.radius + 1 },
+            None => Runs { area: self, ready: 0..0, repeats: 0, next_row: self.offsets().0.y },
+        }
     }
 
     #[inline]
@@ -82,6 +85,18 @@ impl Area {
         (count > 0).then(|| self.center + min + IVec2::new((place % size.x) as i32, (place / size.x) as i32))
     }
 
+    /// The cells of the row at an offset, before and after it crosses an edge, or `None` if it is beyond the last.
+    fn runs_of_row(self, row: i32) -> Option<[Range<usize>; 2]> {
+        let (Self { lattice: Lattice { size, .. }, center, radius, .. }, (min, max)) = (self, self.offsets());
+        let reach = if self.is_diamond { radius - row.abs() } else { radius };
+        let (left, right) = (center.x + min.x.max(-reach), center.x + max.x.min(reach) + 1);
+        let (left, right) = if left < 0 { (left + size.x, right + size.x) } else { (left, right) };
+        let y = center.y + row;
+        let y = y + size.y * (i32::from(y < 0) - i32::from(y >= size.y));
+        let run = |left: i32, right: i32| (y * size.x + left) as usize..(y * size.x + right) as usize;
+        (row <= max.y).then(|| [run(left, right.min(size.x)), run(0, (right - size.x).max(0))])
+    }
+
     /// The least and the greatest offset on each axis.
     #[inline]
     fn offsets(self) -> (IVec2, IVec2) {
@@ -97,11 +112,11 @@ impl Area {
 #[derive(Clone)]
 pub struct Runs {
     area: Area,
-    /// The offsets of the rows that are left.
-    min: IVec2,
-    max: IVec2,
-    /// The second run of the last row.
-    wrapped: Range<usize>,
+    /// A run that has been worked out, and on how many rows it comes.
+    ready: Range<usize>,
+    repeats: usize,
+    /// The offset of the first row that has not been worked out.
+    next_row: i32,
 }
 
 impl Iterator for Runs {
@@ -109,28 +124,16 @@ impl Iterator for Runs {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Range<usize>> {
-        if !self.wrapped.is_empty() {
-            return Some(std::mem::take(&mut self.wrapped));
+        if self.repeats > 0 {
+            let (Range { start, end }, width) = (self.ready.clone(), self.area.lattice.size.x as usize);
+            (self.ready, self.repeats) = (start + width..end + width, self.repeats - 1);
+            return Some(start..end);
         }
-        if self.min.y > self.max.y {
+        if self.next_row > self.area.radius {
             return None;
         }
-        let Area { lattice: Lattice { size, .. }, center, radius, is_diamond, .. } = self.area;
-        let reach = if is_diamond { radius - self.min.y.abs() } else { radius };
-        let (left, right) = (center.x + self.min.x.max(-reach), center.x + self.max.x.min(reach) + 1);
-        let mut y = center.y + self.min.y;
-        self.min.y += 1;
-        if y as u32 >= size.y as u32 {
-            std::hint::cold_path();
-            y -= size.y * y.signum();
-        }
-        let run = |left: i32, right: i32| (y * size.x + left) as usize..(y * size.x + right) as usize;
-        if left >= 0 && right <= size.x {
-            return Some(run(left, right));
-        }
-        std::hint::cold_path();
-        let (left, right) = if left < 0 { (left + size.x, right) } else { (left, right - size.x) };
-        self.wrapped = run(0, right);
-        Some(run(left, size.x))
+        let [first, second] = self.area.runs_of_row(self.next_row)?;
+        (self.repeats, self.ready, self.next_row) = (usize::from(!second.is_empty()), second, self.next_row + 1);
+        Some(first)
     }
 }

@@ -144,6 +144,9 @@ impl CommandQueue {
     fn apply_run(&mut self, first: usize, next_run: &mut usize, world: &mut World) -> usize {
         const WORTHWHILE: usize = 8;
         let Some(methods) = self.commands[first].methods.filter(|_| first >= *next_run) else { return 0 };
+        if self.commands[first].lone_edit(methods).is_none() {
+            return 0;
+        }
         let mut entities = SmallVec::<[Entity; MAX_RUN]>::new();
         entities.extend(self.commands[first..].iter().take(MAX_RUN).map_while(|command| command.lone_edit(methods)));
         *next_run = first + entities.len();
