@@ -154,7 +154,8 @@ impl InsertEdge {
             let complete = info.required.iter().all(|required| set.contains(&required.component));
             // An entity that is being spawned has no observer of its own yet.
             let is_hooked = if source == TableId::NONE { info.hooks.any_for_all() } else { info.hooks.any() };
-            complete && !(heeds_hooks && is_hooked) && !drops_old && !changes_realm && !info.column.sparse
+            let runs_hooks = heeds_hooks && is_hooked;
+            complete && !runs_hooks && !drops_old && !changes_realm && !info.column.sparse
         };
         if !bundle.iter().all(is_plain) {
             return None;
