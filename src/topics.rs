@@ -284,8 +284,8 @@ pub mod space {
     //! `y` points down. For trigonometry that is the same on every platform, see [`math`](crate::math).
 
     pub use crate::space::{Cells, Neighborhood};
-    pub use crate::space::{GlobalTransform, SpatialGrid, TileMap, Transform, propagate_transforms};
     pub use crate::space::{Coordinates, Neighbor, NeighborGrid};
+    pub use crate::space::{GlobalTransform, SpatialGrid, TileMap, Transform, propagate_transforms};
     pub use crate::values::{Color, Rect};
 }
 

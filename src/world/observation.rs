@@ -121,7 +121,7 @@ impl World {
         };
         if replace(self.components.observed_mut(component), observed) != observed {
             self.watch(component);
-            self.edges = Default::default();
+            self.table_edges = Default::default();
         }
     }
 

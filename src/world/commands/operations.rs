@@ -173,7 +173,7 @@ pub fn bundle_is_observed<B: Bundle>(components: &Components) -> bool {
 pub fn spawn_batch<B: Bundle>(world: &mut World, bundles: impl IntoIterator<Item = B>) {
     // A bundle that has no edge may be refused, for what it holds or for what that requires.
     let table =
-        world.edges.insert::<B>(TableId::NONE, &mut world.components, &mut world.tables).map(|edge| edge.target);
+        world.table_edges.insert::<B>(TableId::NONE, &mut world.components, &mut world.tables).map(|edge| edge.target);
     // Even for an empty batch, so that the order of the tables does not depend on whether there is a limit.
     table.into_iter().for_each(|table| _ = world.tables.receiving(table));
     if table.is_some() && world.entity_limit == usize::MAX {

@@ -43,7 +43,7 @@ impl World {
         len: usize,
         bundle: &B,
     ) -> Result<(), EntityError> {
-        let edge = self.edges.insert::<B>(source, &mut self.components, &mut self.tables);
+        let edge = self.table_edges.insert::<B>(source, &mut self.components, &mut self.tables);
         let whole = len == self.tables[source].len();
         let Some(edge) = edge.filter(|edge| whole && edge.target != source && !edge.replaces_any) else {
             return self.with_entity_list(|world, entities| {
@@ -78,7 +78,7 @@ impl World {
     /// Drops the `T` of every entity of a table that has it. The caller must be holding reactions.
     pub(crate) fn remove_from_table<T: Component>(&mut self, source: TableId) {
         if realm_of::<T>() == Realm::Simulation
-            && let Some(edge) = self.edges.remove::<T>(source, &self.components, &mut self.tables)
+            && let Some(edge) = self.table_edges.remove::<T>(source, &self.components, &mut self.tables)
         {
             self.remove_along(source, edge);
         }

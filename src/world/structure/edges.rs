@@ -5,7 +5,7 @@ use crate::world::bundle::BundleWriter;
 use crate::world::{Bundle, Component, Components, bundle};
 
 #[derive(Default)]
-pub struct Edges {
+pub struct TableEdges {
     inserts: Vec<Option<InsertEdge>>,
     insert_indices: EdgeMap<usize>,
     unhooked_indices: EdgeMap<usize>,
@@ -43,7 +43,7 @@ pub struct InsertEdge {
     replaced: Box<[bool]>,
 }
 
-impl Edges {
+impl TableEdges {
     /// How to add `B` to an entity of `source`, or `None` if that takes an [`Edit`](super::Edit).
     ///
     /// # Panics

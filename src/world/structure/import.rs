@@ -90,6 +90,8 @@ impl World {
         let (muted, mut panics) = (Vec::from_iter(self.components.hooks_mut().map(mute)), FirstPanic::default());
         panics.catch(|| work(self));
         self.components.hooks_mut().zip(muted).for_each(|(hooks, own)| *hooks = own);
+        // An edge that was cached meanwhile would go on skipping them.
+        self.table_edges = Default::default();
         panics.resume();
     }
 

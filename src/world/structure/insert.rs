@@ -38,7 +38,7 @@ impl World {
     #[inline]
     fn insert_and_move<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), EntityError> {
         let location = self.locate(entity)?;
-        let Some(edge) = self.edges.insert::<B>(location.table, &mut self.components, &mut self.tables) else {
+        let Some(edge) = self.table_edges.insert::<B>(location.table, &mut self.components, &mut self.tables) else {
             return self.insert_by_edit(entity, location.table, bundle);
         };
         let route = Route { source: location.table, target: edge.target };
@@ -70,7 +70,7 @@ impl World {
         if realm_of::<T>() == Realm::Cosmetic && entity.is_cosmetic() {
             return Err(EntityError::ChangesRealm(entity));
         }
-        let edge = self.edges.remove::<T>(source, &self.components, &mut self.tables);
+        let edge = self.table_edges.remove::<T>(source, &self.components, &mut self.tables);
         let RemoveEdge { target, component, column, watched } =
             edge.ok_or(EntityError::Missing(entity, type_name::<T>()))?;
         self.tables.receiving(target).reserve(1);
@@ -115,7 +115,7 @@ impl World {
         mut bundles: impl FnMut(usize) -> B,
     ) -> usize {
         let Some(source) = self.table_of(entities[0]) else { return 0 };
-        let edge = self.edges.insert::<B>(source, &mut self.components, &mut self.tables);
+        let edge = self.table_edges.insert::<B>(source, &mut self.components, &mut self.tables);
         let Some(edge) = edge.filter(|edge| edge.target != source) else { return 0 };
         // SAFETY: the bundles bring every column that the source lacks.
         unsafe {
@@ -137,7 +137,7 @@ impl World {
     pub(in crate::world) fn remove_run<T: Component>(&mut self, entities: &[Entity]) -> usize {
         let is_plain = !std::mem::needs_drop::<T>() && realm_of::<T>() == Realm::Simulation;
         let Some(source) = self.table_of(entities[0]).filter(|_| is_plain) else { return 0 };
-        let Some(edge) = self.edges.remove::<T>(source, &self.components, &mut self.tables) else { return 0 };
+        let Some(edge) = self.table_edges.remove::<T>(source, &self.components, &mut self.tables) else { return 0 };
         if self.components[edge.component].hooks.any() {
             return 0;
         }

@@ -13,7 +13,7 @@ impl World {
         if !has_only_keys::<B>() || self.observation.hears_edits() {
             return Err(bundle);
         }
-        let Some(edge) = self.edges.insert_unhooked::<B>(source, &mut self.components, &mut self.tables) else {
+        let Some(edge) = self.table_edges.insert_unhooked::<B>(source, &mut self.components, &mut self.tables) else {
             return Err(bundle);
         };
         match self.entities.locate(entity) {

@@ -47,7 +47,7 @@ impl World {
     pub(in crate::world) fn watch(&mut self, component: ComponentId) {
         if self.components.watch(component) {
             self.tables.watch(component);
-            self.edges = Default::default();
+            self.table_edges = Default::default();
         }
     }
 

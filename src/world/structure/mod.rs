@@ -19,7 +19,7 @@ mod spawn;
 mod take;
 
 pub use builder::EntityBuilder;
-pub(super) use edges::Edges;
+pub(super) use edges::TableEdges;
 pub(super) use edit::Edit;
 #[cfg(feature = "serde")]
 pub(crate) use import::{ReservedIds, StagedEntity};

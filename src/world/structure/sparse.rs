@@ -35,7 +35,7 @@ impl World {
         location: Location,
         value: T,
     ) -> Result<(), EntityError> {
-        let SparseEdge { component, is_plain, .. } = self.edges.sparse::<T>(&mut self.components);
+        let SparseEdge { component, is_plain, .. } = self.table_edges.sparse::<T>(&mut self.components);
         let (table, row, Now { tick, version }) = (&mut self.tables[location.table], location.row(), self.now);
         // The edit also makes the column, if this is the first in its table.
         let Some(column) = table.sparse_mut(component).filter(|_| is_plain) else {
@@ -64,7 +64,7 @@ impl World {
     #[inline(always)]
     pub(super) fn remove_sparse<T: Component>(&mut self, entity: Entity) -> Result<T, EntityError> {
         let location = self.locate(entity)?;
-        let SparseEdge { component, watched, .. } = self.edges.sparse::<T>(&mut self.components);
+        let SparseEdge { component, watched, .. } = self.table_edges.sparse::<T>(&mut self.components);
         if watched {
             std::hint::cold_path();
             return self.remove_watched_sparse(entity, location);
@@ -75,7 +75,7 @@ impl World {
 
     #[inline(never)]
     fn remove_watched_sparse<T: Component>(&mut self, entity: Entity, location: Location) -> Result<T, EntityError> {
-        let SparseEdge { component, .. } = self.edges.sparse::<T>(&mut self.components);
+        let SparseEdge { component, .. } = self.table_edges.sparse::<T>(&mut self.components);
         if !self.tables[location.table].has_at(component, location.row()) {
             return Err(EntityError::Missing(entity, type_name::<T>()));
         }

@@ -59,7 +59,7 @@ impl World {
     pub fn spawn_batch<B: Bundle>(&mut self, bundles: impl IntoIterator<Item = B>) -> &[Entity] {
         let (mut bundles, realm, now) = (bundles.into_iter(), realm_of::<B>(), self.now);
         let mut room = self.room(realm);
-        let Some(edge) = self.edges.insert::<B>(TableId::NONE, &mut self.components, &mut self.tables) else {
+        let Some(edge) = self.table_edges.insert::<B>(TableId::NONE, &mut self.components, &mut self.tables) else {
             let mut spawned = std::mem::take(&mut self.buffers.spawned);
             spawned.clear();
             spawned.extend(bundles.map(|bundle| self.spawn(bundle)));
@@ -149,7 +149,7 @@ impl World {
         reserved: Option<Entity>,
         bundle: B,
     ) -> Result<Entity, EntityError> {
-        let edge = self.edges.insert::<B>(TableId::NONE, &mut self.components, &mut self.tables);
+        let edge = self.table_edges.insert::<B>(TableId::NONE, &mut self.components, &mut self.tables);
         let entity = reserved.unwrap_or_else(|| self.entities.reserve_id(realm_of::<B>()));
         let Some(edge) = edge else {
             return self.insert_by_edit(entity, TableId::NONE, bundle).map(|()| entity);
