@@ -2,11 +2,14 @@
 
 use std::mem::take;
 use std::ops::Range;
-use std::slice;
 
 use glam::Vec2;
 
 use super::hash::{CellLayout, GridEntry, SpatialHash};
+use crate::storage::prefetch;
+
+/// How many rows of a search are asked of memory at once, so that their cache misses overlap.
+const PREFETCHED_ROWS: usize = 3;
 
 /// An iterator over the entries that pass a test. The test must fail outside the rectangle given to `new`.
 pub struct Search<'a, P, T> {
@@ -18,13 +21,16 @@ pub struct Search<'a, P, T> {
     rows: Range<i64>,
     /// Whether two rows may share buckets. An entry must come up only in its own row.
     rows_overlap: bool,
-    run: slice::Iter<'a, GridEntry<P>>,
+    /// What is being read, and a bit for each of its first entries that has passed and is still to be given out.
+    run: &'a [GridEntry<P>],
+    passed: u64,
+    untested: &'a [GridEntry<P>],
     /// The rest of the row, if it wraps round to the first bucket.
     wrapped: &'a [GridEntry<P>],
 }
 
 impl<'a, P, T: Fn(Vec2) -> bool> Search<'a, P, T> {
-    #[inline]
+    #[inline(always)]
     pub fn new(hash: &'a SpatialHash<P>, min: Vec2, max: Vec2, test: T) -> Self {
         let nothing = Self {
             hash,
@@ -33,7 +39,9 @@ impl<'a, P, T: Fn(Vec2) -> bool> Search<'a, P, T> {
             columns: 0,
             rows: 0..0,
             rows_overlap: false,
-            run: [].iter(),
+            run: &[],
+            passed: 0,
+            untested: &[],
             wrapped: &[],
         };
         if !min.cmple(max).all() {
@@ -44,8 +52,14 @@ impl<'a, P, T: Fn(Vec2) -> bool> Search<'a, P, T> {
         let (columns, rows) = (span(first.x, last.x), span(first.y, last.y));
         let width = columns.end - columns.start;
         if width.saturating_mul(rows.end - rows.start) > hash.layout.buckets() as i64 {
-            Self { run: hash.entries.iter(), ..nothing }
+            Self { untested: &hash.entries, ..nothing }
         } else {
+            for row in rows.clone().take(PREFETCHED_ROWS) {
+                let start = hash.bounds[hash.layout.bucket(first.x, row as i32) as usize];
+                let entry = hash.entries.as_ptr().wrapping_add(start as usize);
+                prefetch(entry);
+                prefetch(entry.wrapping_byte_add(64));
+            }
             let rows_overlap = hash.layout.may_overlap(width as usize, (rows.end - rows.start) as usize);
             Self { first_column: columns.start as i32, columns: width as usize, rows, rows_overlap, ..nothing }
         }
@@ -54,8 +68,8 @@ impl<'a, P, T: Fn(Vec2) -> bool> Search<'a, P, T> {
     #[inline]
     fn enter_next_row(&mut self) -> Option<()> {
         let row = self.rows.next()? as i32;
-        let (run, wrapped) = self.hash.run(self.hash.layout.bucket(self.first_column, row) as usize, self.columns);
-        (self.run, self.wrapped) = (run.iter(), wrapped);
+        (self.untested, self.wrapped) =
+            self.hash.run(self.hash.layout.bucket(self.first_column, row) as usize, self.columns);
         Some(())
     }
 }
@@ -66,13 +80,23 @@ impl<P: Copy, T: Fn(Vec2) -> bool> Iterator for Search<'_, P, T> {
     #[inline(always)]
     fn next(&mut self) -> Option<(Vec2, P)> {
         loop {
-            let in_row = |position| !self.rows_overlap || is_in_row(self.hash.layout, position, self.rows.start - 1);
-            if let Some(entry) = self.run.find(|entry| (self.test)(entry.position) && in_row(entry.position)) {
+            while self.passed == 0 {
+                if self.untested.is_empty() {
+                    self.untested = take(&mut self.wrapped);
+                    if self.untested.is_empty() {
+                        self.enter_next_row()?;
+                    }
+                }
+                // Which entries pass is random, so they are tested without a branch.
+                (self.run, self.untested) = self.untested.split_at(self.untested.len().min(u64::BITS as usize));
+                for entry in self.run.iter().rev() {
+                    self.passed = 2 * self.passed + u64::from((self.test)(entry.position));
+                }
+            }
+            let entry = &self.run[self.passed.trailing_zeros() as usize];
+            self.passed &= self.passed - 1;
+            if !self.rows_overlap || is_in_row(self.hash.layout, entry.position, self.rows.start - 1) {
                 return Some((entry.position, entry.payload));
-            } else if self.wrapped.is_empty() {
-                self.enter_next_row()?;
-            } else {
-                self.run = take(&mut self.wrapped).iter();
             }
         }
     }

@@ -8,7 +8,6 @@
 //!
 //! A stable sort has only one result, so the way that the work was cut up cannot show in it.
 
-use std::iter::once;
 use std::mem::take;
 
 use glam::Vec2;
@@ -19,6 +18,9 @@ use crate::tasks::Workers;
 
 /// Fewer rows than this sort within the cache, in about the time that waking the pool would save.
 const MANY_ROWS: usize = 1 << 15;
+
+/// On one thread two passes pay only once the entries outgrow the cache.
+const MANY_ROWS_FOR_ONE_THREAD: usize = 1 << 19;
 
 /// From this many rows up, two passes pay too if the caller is on the pool already and it has [`MANY_THREADS`].
 const SOME_ROWS: usize = 1 << 13;
@@ -37,13 +39,21 @@ pub struct GridBuilder<P> {
     blocks: Vec<Vec<GridEntry<P>>>,
     /// What the last pass reads.
     staged: Vec<GridEntry<P>>,
+    /// For each of `staged`, how many before it are in its bucket.
+    ranks: Vec<u32>,
     /// For each stripe, the bounds of its bands in `staged`.
     stripes: Vec<[u32; BANDS + 1]>,
 }
 
 impl<P> Default for GridBuilder<P> {
     fn default() -> Self {
-        Self { gathered: PerBlock::default(), blocks: Vec::new(), staged: Vec::new(), stripes: Vec::new() }
+        Self {
+            gathered: PerBlock::default(),
+            blocks: Vec::new(),
+            staged: Vec::new(),
+            ranks: Vec::new(),
+            stripes: Vec::new(),
+        }
     }
 }
 
@@ -67,8 +77,7 @@ impl<P: Copy + Send + Sync + 'static> GridBuilder<P> {
             self.staged.clear();
             query.for_each(|item| push(&mut self.staged, describe(item)));
             self.resize_hash(hash, layout);
-            let (bounds, entries) = (&mut hash.bounds[1..], &mut hash.entries);
-            counting_sort(once(&self.staged[..]), |bucket| bucket, 0, bounds, entries);
+            self.sort_by_bucket(hash);
         } else {
             query.par_for_each_with(&mut self.gathered, |block, item| push(block, describe(item)));
             self.sort_stripes_by_band(layout, query.workers());
@@ -81,6 +90,23 @@ impl<P: Copy + Send + Sync + 'static> GridBuilder<P> {
         hash.layout = layout;
         hash.bounds.resize(layout.buckets() + 1, 0);
         resize(&mut hash.entries, self.staged.len(), self.staged.first());
+    }
+
+    /// Copies the entries from `staged` to `hash`. With ranks no copy waits for another, so their cache misses overlap.
+    fn sort_by_bucket(&mut self, hash: &mut SpatialHash<P>) {
+        let (bounds, entries) = (&mut hash.bounds[..], &mut hash.entries[..]);
+        bounds.fill(0);
+        self.ranks.resize(self.staged.len(), 0);
+        for (rank, entry) in self.ranks.iter_mut().zip(&self.staged) {
+            *rank = bounds[entry.bucket as usize];
+            bounds[entry.bucket as usize] = *rank + 1;
+        }
+        let mut next = 0;
+        for bound in &mut *bounds {
+            (*bound, next) = (next, next + *bound);
+        }
+        self.ranks.iter_mut().zip(&self.staged).for_each(|(rank, entry)| *rank += bounds[entry.bucket as usize]);
+        self.ranks.iter().zip(&self.staged).for_each(|(&place, entry)| entries[place as usize] = *entry);
     }
 
     /// Moves the entries from `gathered` to `staged`.
@@ -125,6 +151,9 @@ impl<P: Copy + Send + Sync + 'static> GridBuilder<P> {
 }
 
 fn takes_two_passes(rows: usize, workers: &Workers) -> bool {
+    if workers.count() == 1 {
+        return rows >= MANY_ROWS_FOR_ONE_THREAD;
+    }
     rows >= MANY_ROWS || rows >= SOME_ROWS && workers.count() >= MANY_THREADS && workers.is_entered()
 }
 

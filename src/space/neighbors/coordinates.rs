@@ -3,9 +3,12 @@
 use std::fmt::Debug;
 use std::ops::{Add, Index, Mul, Neg, Sub};
 
-use glam::{DVec2, DVec3, Vec2, Vec3};
+use glam::{DVec2, DVec3, DVec4, Vec2, Vec3, Vec4};
 
 use crate::world::Checksum;
+
+/// How many candidates are tested at once. Most runs are no longer, so a loop over one is well predicted.
+pub const LANES: usize = 4;
 
 /// A position in a [`NeighborGrid`](super::NeighborGrid): glam's `Vec2`, `Vec3`, `DVec2` or `DVec3`.
 ///
@@ -19,6 +22,9 @@ pub trait Axes: Copy + Debug + PartialEq + Checksum + Index<usize, Output: Sized
     const AXES: usize;
 
     fn from_axes(coordinate: impl Fn(usize) -> Self::Output) -> Self;
+
+    /// A bit for each of `others` whose squared distance is within its limit, the shortest way round any `period`.
+    fn within_lanes(self, others: &[Self; LANES], period: Option<Self>, limits: [Self::Output; LANES]) -> u32;
 }
 
 pub trait Real:
@@ -36,6 +42,7 @@ pub trait Real:
     + 'static
 {
     const ZERO: Self;
+    const HALF: Self;
     const INFINITY: Self;
     const NAN: Self;
     /// A relative error that a few roundings stay below.
@@ -47,7 +54,8 @@ pub trait Real:
 
     fn magnitude(self) -> Self;
 
-    fn truncated(self) -> u32;
+    /// The nearest whole number, or the even one of two, for a value from zero to `1 / EPSILON`. A cast would be slower.
+    fn rounded(self) -> u32;
 
     /// One instruction, unlike `min`. It gives `other` if either is NaN.
     #[inline(always)]
@@ -63,12 +71,13 @@ pub trait Real:
 }
 
 macro_rules! implement {
-    ($real:ident, $tiny:literal, $($vector:ident $axes:literal),*) => {
+    ($real:ident, $lanes:ident, $tiny:literal, $($vector:ident [$($axis:literal),*]),*) => {
         impl Real for $real {
             const ZERO: Self = 0.0;
+            const HALF: Self = 0.5;
             const INFINITY: Self = $real::INFINITY;
             const NAN: Self = $real::NAN;
-            const ROUNDING: Self = 8.0 * $real::EPSILON;
+            const ROUNDING: Self = 16.0 * $real::EPSILON;
             const TINY: Self = $tiny;
 
             #[inline(always)]
@@ -82,8 +91,10 @@ macro_rules! implement {
             }
 
             #[inline(always)]
-            fn truncated(self) -> u32 {
-                self as i32 as u32
+            fn rounded(self) -> u32 {
+                // From this number up, the last bit counts in ones.
+                let whole = $real::EPSILON.recip();
+                ((self + whole).to_bits() - whole.to_bits()) as u32
             }
         }
 
@@ -93,19 +104,32 @@ macro_rules! implement {
             }
 
             impl Axes for $vector {
-                const AXES: usize = $axes;
+                const AXES: usize = [$($axis),*].len();
 
                 #[inline(always)]
                 fn from_axes(coordinate: impl Fn(usize) -> $real) -> Self {
-                    Self::from_array(std::array::from_fn(coordinate))
+                    Self::new($(coordinate($axis)),*)
+                }
+
+                #[inline(always)]
+                fn within_lanes(self, [a, b, c, d]: &[Self; LANES], period: Option<Self>, limits: [$real; LANES]) -> u32 {
+                    let mut sum = $lanes::splat(-0.0);
+                    $(
+                        let mut along = $lanes::new(a[$axis], b[$axis], c[$axis], d[$axis]) - self[$axis];
+                        if let Some(period) = period {
+                            along = (period[$axis] - along.abs()).min(along.abs());
+                        }
+                        sum += along * along;
+                    )*
+                    sum.cmple($lanes::from_array(limits)).bitmask()
                 }
             }
         )*
     };
 }
 
-implement!(f32, 1e-18, Vec2 2, Vec3 3);
-implement!(f64, 1e-153, DVec2 2, DVec3 3);
+implement!(f32, Vec4, 1e-18, Vec2 [0, 1], Vec3 [0, 1, 2]);
+implement!(f64, DVec4, 1e-153, DVec2 [0, 1], DVec3 [0, 1, 2]);
 
 /// Adds in the order of glam's `length_squared`.
 #[inline(always)]

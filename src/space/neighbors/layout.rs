@@ -1,5 +1,6 @@
 //! The shape of the space, its division into cells, and distances in it.
 
+use std::marker::PhantomData;
 use std::mem::take;
 use std::ops::Range;
 
@@ -22,12 +23,12 @@ pub struct Layout<V: Coordinates> {
     /// The cells along each axis. A periodic axis never has two, which would be adjacent twice.
     pub counts: [u32; 3],
     /// Infinite if the space is bounded.
-    period: V,
+    pub period: V,
     /// The most that rounding takes off a distance across the seam.
     seam_error: V::Scalar,
     cells_per_unit: V,
     last_cell: V,
-    /// A search counts cells from one period below zero, so that truncating rounds down, and up to `search_end`.
+    /// A search counts cells from one period below zero, and up to `search_end`.
     search_start: V,
     search_end: V,
 }
@@ -83,7 +84,7 @@ impl<V: Coordinates> Layout<V> {
             seam_error: V::Scalar::from_f64(if is_periodic { error } else { 0.0 }),
             cells_per_unit: per_axis(&|count, side| count / side),
             last_cell: per_axis(&|count, _| count - 1.0),
-            search_start: per_axis(&|count, _| if is_periodic { count } else { 0.0 }),
+            search_start: per_axis(&|count, _| if is_periodic { count - 0.5 } else { -0.5 }),
             search_end: per_axis(&|count, _| if is_periodic { 3.0 * count } else { count - 1.0 }),
         }
     }
@@ -95,8 +96,8 @@ impl<V: Coordinates> Layout<V> {
 
     #[inline(always)]
     pub fn cell_along(&self, axis: usize, position: V) -> u32 {
-        let exact = (position[axis] - self.min[axis]) * self.cells_per_unit[axis];
-        exact.at_least(V::Scalar::ZERO).at_most(self.last_cell[axis]).truncated()
+        let exact = (position[axis] - self.min[axis]) * self.cells_per_unit[axis] - V::Scalar::HALF;
+        exact.at_least(V::Scalar::ZERO).at_most(self.last_cell[axis]).rounded()
     }
 
     /// One past the last cell, for a position that is not finite.
@@ -109,15 +110,19 @@ impl<V: Coordinates> Layout<V> {
     #[inline(always)]
     pub fn wrap(&self, position: V) -> V {
         let is_inside = |axis: usize| (position[axis] >= V::Scalar::ZERO) & (position[axis] < self.period[axis]);
-        if !self.is_periodic || (0..V::AXES).all(is_inside) { position } else { self.wrap_outsider(position) }
+        if !self.is_periodic || (0..V::AXES).all(is_inside) {
+            position
+        } else {
+            Self::wrap_outsider(self.period, position)
+        }
     }
 
     #[cold]
-    fn wrap_outsider(&self, position: V) -> V {
+    fn wrap_outsider(period: V, position: V) -> V {
         V::from_axes(|axis| {
-            let wrapped = V::Scalar::from_f64(f64::rem_euclid(position[axis].into(), self.period[axis].into()));
+            let wrapped = V::Scalar::from_f64(f64::rem_euclid(position[axis].into(), period[axis].into()));
             // Just below zero rounds up to the period.
-            if wrapped == self.period[axis] { V::Scalar::ZERO } else { wrapped }
+            if wrapped == period[axis] { V::Scalar::ZERO } else { wrapped }
         })
     }
 
@@ -152,17 +157,18 @@ impl<V: Coordinates> Layout<V> {
 
     /// The cells of the box that extends by `reach` on each side of a wrapped `center`.
     #[inline(always)]
-    pub fn runs(&self, center: V, reach: V) -> Runs {
-        let (mut first, mut lengths) = ([0; 3], [1; 3]);
+    pub fn runs(&self, center: V, reach: V) -> Runs<V> {
+        let (mut first, mut lengths, mut crosses_seam) = ([0; 3], [1; 3], false);
         for axis in 0..V::AXES {
             let cell = |coordinate: V::Scalar| {
                 let exact = (coordinate - self.min[axis]) * self.cells_per_unit[axis] + self.search_start[axis];
-                exact.at_least(V::Scalar::ZERO).at_most(self.search_end[axis]).truncated()
+                exact.at_least(V::Scalar::ZERO).at_most(self.search_end[axis]).rounded()
             };
             let (low, high) = (cell(center[axis] - reach[axis]), cell(center[axis] + reach[axis]));
+            crosses_seam |= self.is_periodic & ((low < self.counts[axis]) | (high >= 2 * self.counts[axis]));
             (first[axis], lengths[axis]) = (below(self.counts[axis], low), (high + 1 - low).min(self.counts[axis]));
         }
-        Runs { counts: self.counts, first, lengths, y: 0, z: 0, wrapped: 0..0 }
+        Runs { crosses_seam, counts: self.counts, first, lengths, y: 0, z: 0, wrapped: 0..0, axes: PhantomData }
     }
 }
 
@@ -173,35 +179,69 @@ fn below(count: u32, cell: u32) -> u32 {
 }
 
 /// The runs of consecutive cells that make up a box: one for each row, or two if that crosses the seam.
-#[derive(Default)]
-pub struct Runs {
+pub struct Runs<V> {
+    /// If not, the direct way to anything in the box is the shortest.
+    pub crosses_seam: bool,
     counts: [u32; 3],
     first: [u32; 3],
     lengths: [u32; 3],
     y: u32,
     z: u32,
     wrapped: Range<u32>,
+    axes: PhantomData<V>,
 }
 
-impl Runs {
+impl<V: Coordinates> Runs<V> {
+    #[inline(always)]
+    pub fn none() -> Self {
+        Self {
+            crosses_seam: false,
+            counts: [1; 3],
+            first: [0; 3],
+            lengths: [0; 3],
+            y: 0,
+            z: 0,
+            wrapped: 0..0,
+            axes: PhantomData,
+        }
+    }
+
+    /// A shorter `next`, for a box that does not cross the seam.
+    #[inline(always)]
+    pub fn next_row(&mut self) -> Option<Range<u32>> {
+        let [y, z] = self.next_place()?;
+        let start = (y + self.counts[1] * z) * self.counts[0] + self.first[0];
+        Some(start..start + self.lengths[0])
+    }
+
+    /// The row and the plane, not yet wrapped.
+    #[inline(always)]
+    fn next_place(&mut self) -> Option<[u32; 2]> {
+        if self.y == self.lengths[1] {
+            if V::AXES == 2 || self.z + 1 >= self.lengths[2] {
+                return None;
+            }
+            (self.y, self.z) = (0, self.z + 1);
+        }
+        self.y += 1;
+        Some([self.first[1] + self.y - 1, if V::AXES == 2 { 0 } else { self.first[2] + self.z }])
+    }
+
     pub fn covers_all(&self) -> bool {
         self.lengths == self.counts
     }
 }
 
-impl Iterator for Runs {
+impl<V: Coordinates> Iterator for Runs<V> {
     type Item = Range<u32>;
 
     #[inline(always)]
     fn next(&mut self) -> Option<Range<u32>> {
         if self.wrapped.start < self.wrapped.end {
             return Some(take(&mut self.wrapped));
-        } else if self.z == self.lengths[2] {
-            return None;
         }
-        let [columns, rows, planes] = self.counts;
-        let row = (below(rows, self.first[1] + self.y) + rows * below(planes, self.first[2] + self.z)) * columns;
-        (self.y, self.z) = if self.y + 1 == self.lengths[1] { (0, self.z + 1) } else { (self.y + 1, self.z) };
+        let ([y, z], [columns, rows, planes]) = (self.next_place()?, self.counts);
+        let row = (below(rows, y) + rows * below(planes, z)) * columns;
         let end = self.first[0] + self.lengths[0];
         self.wrapped = row..row + end.saturating_sub(columns);
         Some(row + self.first[0]..row + end.min(columns))

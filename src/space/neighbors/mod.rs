@@ -5,19 +5,18 @@
 
 mod coordinates;
 mod layout;
+mod loops;
 mod nearest;
 mod pairs;
 #[cfg(feature = "serde")]
 mod saved;
 mod segment;
-mod share;
 mod sorted;
 mod state;
 mod trees;
 mod within;
 
-use std::mem::{swap, take};
-use std::panic::Location;
+use std::mem::swap;
 
 use stoa_derive::Resource;
 
@@ -27,12 +26,8 @@ pub use coordinates::Coordinates;
 use coordinates::Real;
 use layout::Layout;
 use nearest::Nearest;
-use share::SharedLoop;
 use sorted::{Sorted, reserve_total};
 use within::Within;
-
-/// How many entries of [`NeighborGrid::par_update`] a thread takes at a time.
-const ENTRIES_PER_JOB: usize = 128;
 
 /// An entry of a [`NeighborGrid`], as a search finds it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -142,12 +137,22 @@ impl<V: Coordinates, P: Copy> NeighborGrid<V, P> {
         mut entry: impl FnMut(D::Item<'_>) -> (V, P),
     ) {
         let (origins, payloads, layout) = (&mut self.new_origins, &mut self.spare, self.sorted.layout);
-        origins.clear();
-        payloads.clear();
+        // Overwriting is faster than pushing.
+        let kept = query.count().min(origins.len()).min(payloads.len());
+        origins.truncate(kept);
+        payloads.truncate(kept);
+        let mut index = 0;
         query.for_each(move |item| {
             let (position, payload) = entry(item);
-            origins.push(layout.wrap(position));
-            payloads.push(payload);
+            let position = layout.wrap(position);
+            if index < kept {
+                (origins[index], payloads[index]) = (position, payload);
+            } else {
+                std::hint::cold_path();
+                origins.push(position);
+                payloads.push(payload);
+            }
+            index += 1;
         });
         self.sort();
     }
@@ -160,7 +165,7 @@ impl<V: Coordinates, P: Copy> NeighborGrid<V, P> {
 
     /// Sorts the entries again, if any has moved.
     fn settle(&mut self) {
-        if self.sorted.drift > V::Scalar::ZERO || self.sorted.has_strays() {
+        if self.sorted.has_moved() {
             let slots = self.sorted.slots.iter().map(|&slot| slot as usize);
             self.new_origins.clear();
             self.new_origins.extend(slots.clone().map(|slot| self.sorted.positions[slot]));
@@ -188,11 +193,11 @@ impl<V: Coordinates, P: Copy> NeighborGrid<V, P> {
             entities == entries,
             "a `NeighborGrid` of {entries} entries cannot be written back to {entities} entities: rebuild it from the same query"
         );
-        let (mut slots, positions, payloads) =
-            (self.sorted.slots.iter(), &self.sorted.positions[..], &self.payloads[..]);
+        let (sorted, payloads, has_moved) = (&self.sorted, &self.payloads[..], self.sorted.has_moved());
+        let (mut entries, positions) = (sorted.slots.iter().zip(&sorted.origins), &sorted.positions[..]);
         query.for_each(move |item| {
-            let slot = *slots.next().expect("the entities were counted") as usize;
-            write(item, positions[slot], payloads[slot]);
+            let (&slot, origin) = entries.next().expect("the entities were counted");
+            write(item, *if has_moved { &positions[slot as usize] } else { origin }, payloads[slot as usize]);
         });
     }
 
@@ -268,7 +273,17 @@ impl<V: Coordinates, P: Copy> NeighborGrid<V, P> {
     #[inline(always)]
     pub fn within_radius(&self, center: V, radius: V::Scalar) -> impl Iterator<Item = Neighbor<V, P>> {
         let center = self.wrap(center);
-        Within::ball(&self.sorted, center, radius).map(move |slot| self.seen_from(center, slot))
+        let slots = Within::ball(&self.sorted, center, radius);
+        let crosses_seam = slots.crosses_seam();
+        slots.map(move |slot| {
+            let position = self.sorted.positions[slot];
+            let mut offset = V::from_axes(|axis| position[axis] - center[axis]);
+            if crosses_seam {
+                std::hint::cold_path();
+                offset = self.sorted.layout.offset(center, position);
+            }
+            self.neighbor(slot, offset)
+        })
     }
 
     /// The `count` nearest entries [within](Self::within_radius) `max_distance` that `accept` allows, nearest first.
@@ -344,71 +359,6 @@ impl<V: Coordinates, P: Copy> NeighborGrid<V, P> {
     /// Whether there is no entry.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
-    }
-}
-
-/// The loops. Each takes a query only to reach the threads of its world.
-impl<V: Coordinates, P: Copy + Send + Sync> NeighborGrid<V, P> {
-    /// Replaces each payload with what `update` gives for that entry, on the app's threads.
-    ///
-    /// `update` may search the grid, where it finds all payloads as they were before. The entries go in cell order,
-    /// so each search finds in the cache what the last one read, whatever the order of the rows.
-    ///
-    /// ```
-    /// # use stoa::{NeighborGrid, prelude::*};
-    /// # #[derive(Component)] struct Sheep { at: Vec2, company: usize }
-    /// let mut world = World::new();
-    /// world.spawn_batch([1.0, 3.0, 5.0].map(|x| Sheep { at: Vec2::new(x, 0.0), company: 0 }));
-    /// let (mut sheep, mut herd) = (world.query::<&mut Sheep>(), NeighborGrid::periodic(Vec2::splat(50.0), 2.0));
-    ///
-    /// herd.rebuild(&mut sheep, |sheep| (sheep.at, 0));
-    /// herd.par_update(&sheep, |me, herd| herd.within_radius(me.position, 2.0).count() - 1);
-    /// herd.write_back(&mut sheep, |mut sheep, _, company| sheep.company = company);
-    /// assert!(sheep.iter().map(|sheep| sheep.company).eq([1, 2, 1]));
-    /// ```
-    #[track_caller]
-    pub fn par_update<D: QueryData, F: QueryFilter>(
-        &mut self,
-        query: &Query<'_, D, F>,
-        update: impl Fn(Neighbor<V, P>, &Self) -> P + Sync,
-    ) {
-        self.settle();
-        let mut updated = take(&mut self.spare);
-        updated.truncate(self.len());
-        reserve_total(&mut updated, self.sorted.most_slots());
-        updated.extend_from_slice(&self.payloads[updated.len()..]);
-
-        let (workers, site) = (query.workers(), Location::caller());
-        let (shared, zero) =
-            (SharedLoop { workers, costs: &self.costs, site, entries: self.len() }, V::from_axes(|_| V::Scalar::ZERO));
-        shared.run(updated.chunks_mut(ENTRIES_PER_JOB).enumerate(), &|(job, payloads): (usize, &mut [P])| {
-            for (slot, payload) in (job * ENTRIES_PER_JOB..).zip(payloads) {
-                *payload = update(self.neighbor(slot, zero), self);
-            }
-        });
-        self.spare = std::mem::replace(&mut self.payloads, updated);
-    }
-
-    /// Calls `visit` once for each two entries that touch, with both payloads and the offset from the first to the
-    /// second, on the app's threads.
-    ///
-    /// Two touch if they are no farther apart than the sum of their radii, which `visit` must not change. Each call
-    /// sees what earlier ones did to its payloads, and those come in the same order at any thread count. Entries that
-    /// are wider than a cell have their pairs visited last, on one thread.
-    ///
-    /// # Panics
-    /// If a radius is negative or NaN.
-    #[track_caller]
-    pub fn par_for_each_pair<D: QueryData, F: QueryFilter>(
-        &mut self,
-        query: &Query<'_, D, F>,
-        radius: impl Fn(&P) -> V::Scalar + Sync,
-        visit: impl Fn(&mut P, &mut P, V) + Sync,
-    ) {
-        self.settle();
-        let (workers, site) = (query.workers(), Location::caller());
-        let shared = SharedLoop { workers, costs: &self.costs, site, entries: self.len() };
-        pairs::for_each_pair(&mut self.sorted, &mut self.payloads, &shared, radius, visit);
     }
 }
 

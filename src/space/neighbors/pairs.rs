@@ -9,17 +9,14 @@
 use std::mem::take;
 use std::ops::Range;
 
-use super::coordinates::{Coordinates, Real};
-use super::share::SharedLoop;
+use super::coordinates::{Coordinates, LANES, Real};
+use super::loops::SharedLoop;
 use super::sorted::Sorted;
-use super::trees::CROWDED;
+use super::trees::{CROWDED, Node};
 use super::within::Within;
 
-/// How many pairs are found before they are visited. A power of two.
+/// How many runs are tested before their pairs are visited.
 const BATCH: usize = 256;
-
-/// How many candidates are tested at once. Most runs are no longer, so the loop over a run is well predicted.
-const LANES: usize = 4;
 
 /// No entry may have moved since the sort.
 #[track_caller]
@@ -32,7 +29,7 @@ pub fn for_each_pair<V: Coordinates, P: Send>(
 ) {
     let layout = sorted.layout;
     let payloads = &mut payloads[sorted.slots_of(0..layout.cells())];
-    let small = layout.width * V::Scalar::from_f64(0.5);
+    let small = layout.width * V::Scalar::HALF;
     let mut has_large = false;
     for (slot, payload) in payloads.iter().enumerate() {
         let radius = radius(payload);
@@ -52,7 +49,7 @@ pub fn for_each_pair<V: Coordinates, P: Send>(
     let start_of = |slab: u32| sorted.bounds[(slab.min(slabs) * (layout.cells() / slabs)) as usize] as usize;
     let sweep = |(slab, first_slot, payloads): (u32, usize, &mut [P])| {
         let (radius, visit) = (&radius, &visit);
-        Sweep { sorted, payloads, first_slot, small, radius, visit, pairs: [[0; 2]; BATCH], found: 0 }.slab(slab);
+        Sweep { sorted, payloads, first_slot, small, radius, visit }.slab(slab);
     };
     // The last slab of a ring touches the first, so it goes alone.
     let is_ring = layout.is_periodic && slabs > 1;
@@ -71,6 +68,11 @@ pub fn for_each_pair<V: Coordinates, P: Send>(
     if has_large {
         visit_large(sorted, payloads, small, &radius, &visit);
     }
+}
+
+/// A closure may have an attribute only where it is an argument.
+fn keep_inlined<F>(closure: F) -> F {
+    closure
 }
 
 /// The larger of two finds the other within its own diameter.
@@ -107,17 +109,20 @@ struct Sweep<'a, V: Coordinates, P, R, F> {
     small: V::Scalar,
     radius: &'a R,
     visit: &'a F,
-    pairs: [[u32; 2]; BATCH],
-    found: usize,
 }
 
-/// The entry whose partners are being looked for.
-#[derive(Clone, Copy)]
-struct Seeker<V: Coordinates> {
-    slot: usize,
-    position: V,
-    radius: V::Scalar,
+/// An entry, and a bit for each slot from `first` on that it touches.
+#[derive(Clone, Copy, Default)]
+struct Contacts {
+    slot: u32,
+    first: u32,
+    touched: u64,
 }
+
+const _: () = assert!(CROWDED <= u64::BITS as usize && BATCH <= 1 << u8::BITS);
+
+/// Stands for `first` if the run is crowded, or too near the end to be read in lanes.
+const UNTESTED: u32 = u32::MAX;
 
 impl<V: Coordinates, P, R: Fn(&P) -> V::Scalar, F: Fn(&mut P, &mut P, V)> Sweep<'_, V, P, R, F> {
     fn slab(&mut self, slab: u32) {
@@ -127,123 +132,172 @@ impl<V: Coordinates, P, R: Fn(&P) -> V::Scalar, F: Fn(&mut P, &mut P, V)> Sweep<
             (next, count) => (layout.is_periodic && count > 1).then(|| next.wrapping_add(count) % count),
         };
         let [columns, rows, _] = layout.counts;
+        let batch = &mut [Contacts::default(); BATCH];
         for y in if V::AXES == 2 { slab..slab + 1 } else { 0..rows } {
             let z = if V::AXES == 2 { 0 } else { slab };
-            let (mut later_rows, mut count) = ([0; 4], 0);
-            for (dy, dz) in [(1, 0), (-1, 1), (0, 1), (1, 1)] {
-                if let (Some(y), Some(z)) = (step(1, y, dy), step(2, z, dz)) {
-                    later_rows[count] = (y + z * rows) * columns;
-                    count += 1;
+            let row = (y + z * rows) * columns;
+            let later = [(1, 0), (-1, 1), (0, 1), (1, 1)].into_iter();
+            let mut later = later.filter_map(|(dy, dz)| Some((step(1, y, dy)? + step(2, z, dz)? * rows) * columns));
+            match later.next() {
+                Some(next) => self.rows::<true, 2>(row, [row, next], batch),
+                None => self.rows::<true, 1>(row, [row], batch),
+            }
+            later.for_each(|other| self.rows::<false, 1>(row, [other], batch));
+        }
+    }
+
+    /// Visits the pairs between a row and some others, the first of which may be its `OWN`. A row is known by its
+    /// first cell.
+    fn rows<const OWN: bool, const N: usize>(&mut self, row: u32, others: [u32; N], batch: &mut [Contacts; BATCH]) {
+        let (sorted, columns) = (self.sorted, self.sorted.layout.counts[0]);
+        let (slots, is_periodic) = (sorted.slots_of(row..row + columns), sorted.layout.is_periodic);
+        for first in slots.clone().step_by(BATCH / N) {
+            let batch = &mut batch[..BATCH.min((slots.end - first) * N)];
+            let test = if is_periodic { Self::test::<true, OWN, N> } else { Self::test::<false, OWN, N> };
+            if !test(self, first, others, batch.as_chunks_mut().0) {
+                for (contacts, other) in
+                    batch.iter().zip(others.iter().cycle()).filter(|(one, _)| one.first == UNTESTED)
+                {
+                    let slot = contacts.slot as usize;
+                    let x = sorted.layout.cell_along(0, sorted.positions[slot]);
+                    let cells = other + x.saturating_sub(1)..other + columns.min(x + 2);
+                    self.search(slot, cells, if row == *other { slot + 1 } else { 0 });
                 }
             }
-            self.row((y + z * rows) * columns, &later_rows[..count.min(if V::AXES == 2 { 1 } else { 4 })]);
+            if is_periodic { self.visit_batch::<true>(batch) } else { self.visit_batch::<false>(batch) }
         }
-        self.visit_found();
-    }
 
-    /// A row is known by its first cell.
-    #[inline(always)]
-    fn row(&mut self, row: u32, later_rows: &[u32]) {
-        let (sorted, layout) = (self.sorted, &self.sorted.layout);
-        let columns = layout.counts[0];
-        let has_seam = layout.is_periodic && columns > 1;
-        for slot in sorted.slots_of(row..row + columns) {
-            let seeker = Seeker { slot, position: sorted.positions[slot], radius: self.radius_of(slot) };
-            if seeker.radius > self.small {
-                continue;
-            }
-            let x = layout.cell_along(0, seeker.position);
-            let (left, right) = (x.saturating_sub(1), columns.min(x + 2));
-            self.search(seeker, row + x..row + right, slot + 1);
-            for later in later_rows {
-                self.search(seeker, later + left..later + right, 0);
-            }
-            if has_seam && (x == 0 || x == columns - 1) {
-                let (across, own_row) = if x == 0 { (columns - 1, None) } else { (0, Some(&row)) };
-                for row in own_row.into_iter().chain(later_rows) {
-                    self.search_cell_by_cell(seeker, row + across..row + across + 1, 0);
+        for other in others.into_iter().filter(|_| is_periodic && columns > 1) {
+            for (from, to) in [(columns - 1, 0), (0, columns - 1)].into_iter().take(if row == other { 1 } else { 2 }) {
+                for slot in sorted.slots_of(row + from..row + from + 1) {
+                    self.search(slot, other + to..other + to + 1, 0);
                 }
             }
         }
     }
 
-    #[inline(always)]
-    fn radius_of(&self, slot: usize) -> V::Scalar {
-        (self.radius)(&self.payloads[slot - self.first_slot])
-    }
-
-    #[inline(always)]
-    fn touches(&self, seeker: Seeker<V>, position: V, radius: V::Scalar) -> bool {
-        let reach = seeker.radius + radius;
-        (radius <= self.small) & (self.sorted.layout.distance_squared(seeker.position, position) <= reach * reach)
-    }
-
-    /// Finds the partners in `cells`, from the slot `least` on.
-    #[inline(always)]
-    fn search(&mut self, seeker: Seeker<V>, cells: Range<u32>, least: usize) {
-        let slots = self.sorted.slots_of(cells.clone());
-        let (mut start, end) = (if least > 0 { least } else { slots.start }, slots.end);
-        if end - start > CROWDED || end + LANES > self.first_slot + self.payloads.len() {
-            return self.search_cell_by_cell(seeker, cells, least);
-        }
-        if self.found >= BATCH - CROWDED - LANES {
-            self.visit_found();
-        }
-        let mut found = self.found;
-        loop {
-            let positions = &self.sorted.positions[start..][..LANES];
-            let payloads = &self.payloads[start - self.first_slot..][..LANES];
-            let touching: [bool; LANES] =
-                std::array::from_fn(|lane| self.touches(seeker, positions[lane], (self.radius)(&payloads[lane])));
-            for (lane, touches) in touching.into_iter().enumerate() {
-                self.pairs[found % BATCH] = [seeker.slot as u32, (start + lane) as u32];
-                found += usize::from(touches & (start + lane < end));
+    /// Fills the batch for the slots from `first` on, and says whether it left none [`UNTESTED`].
+    #[inline(never)]
+    fn test<const PERIODIC: bool, const OWN: bool, const N: usize>(
+        &self,
+        first: usize,
+        others: [u32; N],
+        batch: &mut [[Contacts; N]],
+    ) -> bool {
+        let (layout, first_slot, small) = (self.sorted.layout, self.first_slot, self.small);
+        let (positions, payloads) = (&self.sorted.positions[first_slot..][..self.payloads.len()], &*self.payloads);
+        let (last_column, period) = (layout.counts[0] as usize - 1, PERIODIC.then_some(layout.period));
+        let bounds = others.map(|other| &self.sorted.bounds[other as usize..][..last_column + 2]);
+        let (radius_of, mut is_complete) = (self.radius, true);
+        let seekers = positions[first - first_slot..].iter().zip(&payloads[first - first_slot..]);
+        for (place, (contacts, (&here, payload))) in batch.iter_mut().zip(seekers).enumerate() {
+            let slot = (first + place) as u32;
+            let (x, radius) = (last_column.min(layout.cell_along(0, here) as usize), radius_of(payload));
+            // Nothing is within a negative limit.
+            let limit = |other| match radius_of(other) {
+                other if radius.at_least(other) <= small => (radius + other) * (radius + other),
+                _ => -V::Scalar::HALF,
+            };
+            let group = keep_inlined(
+                #[inline(always)]
+                |at: usize| {
+                    let (positions, [a, b, c, d]) = (positions.get(at..at + LANES)?, payloads.get(at..at + LANES)?)
+                    else {
+                        return None;
+                    };
+                    Some(u64::from(here.within_lanes(
+                        positions.first_chunk()?,
+                        period,
+                        [limit(a), limit(b), limit(c), limit(d)],
+                    )))
+                },
+            );
+            for run in 0..N {
+                let start = if OWN && run == 0 { slot + 1 } else { bounds[run][x.saturating_sub(1)] };
+                let len = (bounds[run][last_column.min(x + 1) + 1] - start) as usize;
+                let at = (start - first_slot as u32) as usize;
+                let touched = if len <= LANES {
+                    group(at)
+                } else if len < CROWDED {
+                    (0..len.div_ceil(LANES))
+                        .rev()
+                        .try_fold(0, |all, next| Some(all << LANES | group(at + next * LANES)?))
+                } else {
+                    None
+                };
+                if let Some(touched) = touched {
+                    contacts[run] = Contacts { slot, first: start, touched: touched & !(!0 << len) };
+                } else {
+                    std::hint::cold_path();
+                    (contacts[run], is_complete) = (Contacts { slot, first: UNTESTED, touched: 0 }, false);
+                }
             }
-            start += LANES;
-            if start >= end {
-                break;
-            }
         }
-        self.found = found;
+        is_complete
     }
 
-    #[cold]
-    fn search_cell_by_cell(&mut self, seeker: Seeker<V>, cells: Range<u32>, least: usize) {
-        let sorted = self.sorted;
+    /// Goes round the batch, visiting one more pair of each entry that has any left, which needs no branch.
+    #[inline(never)]
+    fn visit_batch<const PERIODIC: bool>(&mut self, batch: &mut [Contacts]) {
+        let (layout, first_slot) = (self.sorted.layout, self.first_slot);
+        let (positions, payloads) = (&self.sorted.positions[first_slot..][..self.payloads.len()], &mut *self.payloads);
+        let (mut left, mut kept) = ([0_u8; BATCH], 0);
+        for (place, contacts) in batch.iter().enumerate() {
+            left[kept % BATCH] = place as u8;
+            kept += usize::from(contacts.touched != 0);
+        }
+        while kept > 0 {
+            for turn in 0..take(&mut kept) {
+                let place = left[turn % BATCH];
+                let contacts = &mut batch[place as usize];
+                let [a, b] = [contacts.slot, contacts.first + contacts.touched.trailing_zeros()];
+                let [a, b] = [a as usize - first_slot, b as usize - first_slot];
+                contacts.touched &= contacts.touched - 1;
+                left[kept % BATCH] = place;
+                kept += usize::from(contacts.touched != 0);
+
+                let (here, there) = (positions[a], positions[b]);
+                let offset =
+                    if PERIODIC { layout.offset(here, there) } else { V::from_axes(|axis| there[axis] - here[axis]) };
+                let [a, b] = payloads.get_disjoint_mut([a, b]).expect("a pair is two slots of the sweep");
+                (self.visit)(a, b, offset);
+            }
+        }
+    }
+
+    /// Visits the pairs of one entry in `cells`, from the slot `least` on, however crowded those are.
+    fn search(&mut self, slot: usize, cells: Range<u32>, least: usize) {
+        let (sorted, first_slot) = (self.sorted, self.first_slot);
+        let (here, radius) = (sorted.positions[slot], (self.radius)(&self.payloads[slot - first_slot]));
+        if radius > self.small {
+            return;
+        }
+        let mut meet = |other: usize| {
+            if other >= least
+                && let Ok([a, b]) = self.payloads.get_disjoint_mut([slot - first_slot, other - first_slot])
+            {
+                let (there, other) = (sorted.positions[other], (self.radius)(b));
+                if other <= self.small
+                    && sorted.layout.distance_squared(here, there) <= (radius + other) * (radius + other)
+                {
+                    (self.visit)(a, b, sorted.layout.offset(here, there));
+                }
+            }
+        };
         for cell in cells {
             let slots = sorted.slots_of(cell..cell + 1);
-            if slots.len() <= CROWDED {
-                slots.for_each(|slot| self.test(seeker, slot, least));
+            if slots.end <= least {
+                continue;
+            } else if slots.len() <= CROWDED {
+                slots.for_each(&mut meet);
                 continue;
             }
             let mut nodes = sorted.trees.of_cell(cell);
-            while let Some(leaf) = sorted.trees.next_leaf(&mut nodes, |node| {
-                let reach = seeker.radius + node.radius;
-                sorted.gap_squared(seeker.position, node) <= reach * reach
-            }) {
-                leaf.iter().for_each(|&slot| self.test(seeker, slot as usize, least));
+            let is_near =
+                |node: &Node<V>| sorted.gap_squared(here, node) <= (radius + node.radius) * (radius + node.radius);
+            while let Some(leaf) = sorted.trees.next_leaf(&mut nodes, is_near) {
+                leaf.iter().for_each(|&other| meet(other as usize));
             }
-        }
-    }
-
-    #[inline]
-    fn test(&mut self, seeker: Seeker<V>, slot: usize, least: usize) {
-        if self.found == BATCH {
-            self.visit_found();
-        }
-        self.pairs[self.found % BATCH] = [seeker.slot as u32, slot as u32];
-        self.found +=
-            usize::from((slot >= least) & self.touches(seeker, self.sorted.positions[slot], self.radius_of(slot)));
-    }
-
-    #[inline(never)]
-    fn visit_found(&mut self) {
-        let (layout, positions) = (self.sorted.layout, &self.sorted.positions[self.first_slot..]);
-        for pair in &self.pairs[..take(&mut self.found)] {
-            let [a, b] = pair.map(|slot| slot as usize - self.first_slot);
-            let offset = layout.offset(positions[a], positions[b]);
-            let [a, b] = self.payloads.get_disjoint_mut([a, b]).expect("a pair is two slots of the sweep");
-            (self.visit)(a, b, offset);
         }
     }
 }

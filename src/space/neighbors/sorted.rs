@@ -99,24 +99,26 @@ impl<V: Coordinates> Sorted<V> {
         by_slot.truncate(entries);
         by_slot.extend_from_slice(&by_index[by_slot.len()..]);
 
-        // Until an entry has its slot, `slots` holds its cell.
+        // For now `slots` holds each entry's cell, and `indices` its rank in that. Short passes overlap their cache misses.
         self.slots.clear();
-        self.slots.extend(self.origins.iter().map(|&origin| layout.cell(origin)));
+        self.slots.extend(self.origins.iter().map(move |&origin| layout.cell(origin)));
         self.bounds.clear();
         self.bounds.resize(cells as usize + 2, 0);
-        let ends = &mut self.bounds[1..];
-        self.slots.iter().for_each(|&cell| ends[cell as usize] += 1);
-        let may_be_crowded = ends.iter().fold(0, |bits, count| bits | count) as usize >= CROWDED;
-        let mut next = 0;
-        for end in &mut *ends {
-            (*end, next) = (next, next + *end);
+        let (bounds, slots, indices) = (&mut self.bounds[..], &mut self.slots[..], &mut self.indices[..]);
+        for (rank, &cell) in indices.iter_mut().zip(&*slots) {
+            *rank = bounds[cell as usize];
+            bounds[cell as usize] = *rank + 1;
         }
-        let (positions, indices, by_slot) = (&mut self.positions[..], &mut self.indices[..], &mut by_slot[..]);
-        for (index, ((slot, &origin), &payload)) in self.slots.iter_mut().zip(&self.origins).zip(by_index).enumerate() {
-            let end = &mut ends[*slot as usize];
-            let place = *end as usize;
-            (*slot, *end) = (*end, *end + 1);
-            (positions[place], indices[place], by_slot[place]) = (origin, index as u32, payload);
+        let may_be_crowded = indices.iter().fold(0, |bits, rank| bits | rank) as usize >= CROWDED;
+        let mut next = 0;
+        for bound in &mut *bounds {
+            (*bound, next) = (next, next + *bound);
+        }
+        slots.iter_mut().zip(&*indices).for_each(|(slot, rank)| *slot = bounds[*slot as usize] + rank);
+        let (positions, by_slot) = (&mut self.positions[..], &mut by_slot[..]);
+        slots.iter().enumerate().for_each(|(index, &slot)| indices[slot as usize] = index as u32);
+        for ((position, payload), &index) in positions.iter_mut().zip(by_slot).zip(&*indices) {
+            (*position, *payload) = (self.origins[index as usize], by_index[index as usize]);
         }
 
         for cell in 0..if may_be_crowded { cells } else { 0 } {
@@ -134,6 +136,11 @@ impl<V: Coordinates> Sorted<V> {
     }
 
     #[inline]
+    pub fn has_moved(&self) -> bool {
+        self.drift > V::Scalar::ZERO || self.has_strays()
+    }
+
+    #[inline]
     pub fn has_strays(&self) -> bool {
         !self.earlier_strays.is_empty()
     }
@@ -141,7 +148,7 @@ impl<V: Coordinates> Sorted<V> {
     /// Whether these cells, which have these slots, have neither a tree nor a stray.
     #[inline(always)]
     pub fn is_plain(&self, slots: &Range<usize>) -> bool {
-        (slots.len() <= CROWDED || self.trees.nodes.is_empty()) && !self.has_strays()
+        (self.trees.nodes.is_empty() || slots.len() <= CROWDED) && !self.has_strays()
     }
 
     #[inline]
@@ -160,7 +167,7 @@ impl<V: Coordinates> Sorted<V> {
 
     #[inline]
     pub fn most_drift(&self) -> V::Scalar {
-        self.layout.cell_size * V::Scalar::from_f64(0.5)
+        self.layout.cell_size * V::Scalar::HALF
     }
 
     /// Moves an entry to a wrapped position, if it can keep its slot there.
@@ -170,7 +177,11 @@ impl<V: Coordinates> Sorted<V> {
         let drift = V::from_axes(|axis| self.layout.distance_along(axis, origin, position));
         let fits = slot < self.origins.len() && (0..V::AXES).all(|axis| drift[axis] <= self.most_drift());
         if fits {
-            self.drift = (0..V::AXES).fold(self.drift, |most, axis| most.at_least(drift[axis]));
+            // A branch, so that the next search need not wait for this position to be worked out.
+            if (0..V::AXES).any(|axis| drift[axis] > self.drift) {
+                std::hint::cold_path();
+                self.drift = (0..V::AXES).fold(self.drift, |most, axis| most.at_least(drift[axis]));
+            }
             self.positions[slot] = position;
         }
         fits
@@ -190,7 +201,7 @@ impl<V: Coordinates> Sorted<V> {
 
     /// The cells that may hold an entry which is now within `reach` of `center` on each axis.
     #[inline(always)]
-    pub fn runs(&self, center: V, reach: impl Fn(usize) -> V::Scalar) -> Runs {
+    pub fn runs(&self, center: V, reach: impl Fn(usize) -> V::Scalar) -> Runs<V> {
         self.layout.runs(center, V::from_axes(|axis| self.layout.padded(reach(axis) + self.drift)))
     }
 

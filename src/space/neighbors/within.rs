@@ -3,26 +3,27 @@
 use std::ops::Range;
 use std::slice;
 
-use super::coordinates::{Coordinates, Real, is_finite};
+use super::coordinates::{Coordinates, LANES, Real, is_finite};
 use super::layout::Runs;
 use super::sorted::Sorted;
 use super::trees::CROWDED;
 
-/// A power of two.
-const BATCH: usize = 64;
+const GROUPS: usize = u64::BITS as usize / LANES;
 
 /// Tests a batch of candidates at a time without a branch, since about one in three passes, and at random.
 pub struct Within<'a, V: Coordinates> {
     sorted: &'a Sorted<V>,
     center: V,
     limit: V::Scalar,
-    runs: Runs,
+    runs: Runs<V>,
     /// What is left of the run in hand.
     untested: Range<usize>,
+    is_on_detour: bool,
     detour: Detour<'a>,
-    is_done: bool,
-    found: [u32; BATCH],
-    unread: Range<usize>,
+    /// The first slot of each group of lanes in the batch, and a bit for each lane that is still to be given out.
+    groups: [u32; GROUPS],
+    passed: u64,
+    is_last_batch: bool,
 }
 
 /// What is left of a run that is read cell by cell, because of trees or strays.
@@ -56,78 +57,65 @@ impl<'a, V: Coordinates> Within<'a, V> {
             sorted,
             center,
             limit: radius * radius,
-            runs: if is_valid { sorted.runs(center, reach) } else { Runs::default() },
+            runs: if is_valid { sorted.runs(center, reach) } else { Runs::none() },
             untested: 0..0,
+            is_on_detour: false,
             detour: Detour::default(),
-            is_done: false,
-            found: [0; BATCH],
-            unread: 0..0,
+            passed: 0,
+            groups: [0; GROUPS],
+            is_last_batch: false,
         }
     }
 
+    #[inline(always)]
+    pub fn crosses_seam(&self) -> bool {
+        self.runs.crosses_seam
+    }
+
+    /// A `SIMPLE` search meets no seam, tree or stray.
     #[inline(never)]
-    fn find_batch(&mut self) {
+    fn test_batch<const SIMPLE: bool>(&mut self) {
         let (sorted, center, limit) = (self.sorted, self.center, self.limit);
-        let (mut untested, mut found) = (self.untested.clone(), 0);
-        let mut is_on_detour = !sorted.is_plain(&(0..usize::MAX));
-        loop {
-            let end = untested.end.min(untested.start + BATCH - found);
-            for (slot, &position) in (untested.start as u32..).zip(&sorted.positions[untested.start..end]) {
-                self.found[found % BATCH] = slot;
-                found += usize::from(sorted.layout.distance_squared(center, position) <= limit);
-            }
-            if end < untested.end {
-                untested.start = end;
-                if found > BATCH / 2 {
+        let period = (!SIMPLE).then_some(sorted.layout.period);
+        let positions = &sorted.positions[..];
+        let (mut run, mut passed) = (self.untested.clone(), 0);
+        for group in 0..GROUPS {
+            if run.start >= run.end {
+                let next =
+                    if SIMPLE { self.runs.next_row().map(|cells| sorted.slots_of(cells)) } else { self.next_run() };
+                let Some(next) = next else {
+                    self.is_last_batch = true;
                     break;
-                }
-            } else if is_on_detour && let Some(slots) = self.next_on_detour() {
-                untested = slots;
-            } else if let Some(cells) = self.runs.next() {
-                untested = sorted.slots_of(cells.clone());
-                is_on_detour = !sorted.is_plain(&untested);
-                if is_on_detour {
-                    (self.detour.cells, untested) = (cells, 0..0);
-                }
-            } else {
-                self.is_done = true;
-                break;
+                };
+                run = next;
             }
+            let lanes = match positions[run.start..].first_chunk() {
+                Some(others) => center.within_lanes(others, period, [limit; LANES]),
+                None => test_last(&positions[run.start..], center, period, limit),
+            };
+            passed |= u64::from(lanes & !(!0 << (run.end - run.start).min(LANES))) << (group * LANES);
+            self.groups[group] = run.start as u32;
+            run.start += LANES;
         }
-        (self.untested, self.unread) = (untested, 0..found);
+        (self.untested, self.passed) = (run, passed);
     }
 
-    #[cold]
-    fn next_on_detour(&mut self) -> Option<Range<usize>> {
-        let (sorted, detour) = (self.sorted, &mut self.detour);
-        let only = |slot: u32| Some(slot as usize..slot as usize + 1);
+    #[inline(always)]
+    fn next_run(&mut self) -> Option<Range<usize>> {
         loop {
-            if let Some(&slot) = detour.leaf.next() {
-                return only(slot);
-            } else if let Some(leaf) =
-                sorted.trees.next_leaf(&mut detour.nodes, |node| sorted.gap_squared(self.center, node) <= self.limit)
+            if self.is_on_detour
+                && let Some(slots) = self.detour.next(self.sorted, self.center, self.limit)
             {
-                detour.leaf = leaf.iter();
-                continue;
-            } else if let Some(slot) = detour.stray {
-                detour.stray = sorted.stray_before(slot);
-                return only(slot);
-            }
-            let cell = detour.cells.next()?;
-            let slots = sorted.slots_of(cell..cell + 1);
-            detour.stray = sorted.latest_stray(cell);
-            if slots.len() > CROWDED {
-                let nodes = sorted.trees.of_cell(cell);
-                let root = &sorted.trees.nodes[nodes.start];
-                let half_side = root.longest_side().1 * V::Scalar::from_f64(0.5);
-                if half_side * half_side > self.limit || sorted.gap_squared(self.center, root) > self.limit {
-                    detour.nodes = nodes;
-                    continue;
-                }
-            }
-            if !slots.is_empty() {
                 return Some(slots);
             }
+            let cells = self.runs.next()?;
+            let slots = self.sorted.slots_of(cells.clone());
+            if self.sorted.is_plain(&slots) {
+                self.is_on_detour = false;
+                return Some(slots);
+            }
+            std::hint::cold_path();
+            (self.is_on_detour, self.detour.cells) = (true, cells);
         }
     }
 }
@@ -137,9 +125,63 @@ impl<V: Coordinates> Iterator for Within<'_, V> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        if self.unread.is_empty() && !self.is_done {
-            self.find_batch();
+        while self.passed == 0 {
+            if self.is_last_batch {
+                return None;
+            }
+            // So that the caller keeps its sums in registers, and saves them only here.
+            std::hint::cold_path();
+            if self.crosses_seam() | self.sorted.has_strays() | !self.sorted.trees.nodes.is_empty() {
+                self.test_batch::<false>();
+            } else {
+                self.test_batch::<true>();
+            }
         }
-        self.unread.next().map(|place| self.found[place % BATCH] as usize)
+        let lane = self.passed.trailing_zeros() as usize;
+        self.passed &= self.passed - 1;
+        Some(self.groups[lane / LANES] as usize + lane % LANES)
+    }
+}
+
+/// For the last slots of all, which are too few to fill the lanes.
+#[cold]
+fn test_last<V: Coordinates>(last: &[V], center: V, period: Option<V>, limit: V::Scalar) -> u32 {
+    let mut others = [center; LANES];
+    others[..last.len()].copy_from_slice(last);
+    center.within_lanes(&others, period, [limit; LANES])
+}
+
+impl<'a> Detour<'a> {
+    #[cold]
+    #[inline(never)]
+    fn next<V: Coordinates>(&mut self, sorted: &'a Sorted<V>, center: V, limit: V::Scalar) -> Option<Range<usize>> {
+        let only = |slot: u32| Some(slot as usize..slot as usize + 1);
+        let is_near = |node: &_| sorted.gap_squared(center, node) <= limit;
+        loop {
+            if let Some(&slot) = self.leaf.next() {
+                return only(slot);
+            } else if let Some(leaf) = sorted.trees.next_leaf(&mut self.nodes, is_near) {
+                self.leaf = leaf.iter();
+                continue;
+            } else if let Some(slot) = self.stray {
+                self.stray = sorted.stray_before(slot);
+                return only(slot);
+            }
+            let cell = self.cells.next()?;
+            let slots = sorted.slots_of(cell..cell + 1);
+            self.stray = sorted.latest_stray(cell);
+            if slots.len() > CROWDED {
+                let nodes = sorted.trees.of_cell(cell);
+                let root = &sorted.trees.nodes[nodes.start];
+                let half_side = root.longest_side().1 * V::Scalar::HALF;
+                if half_side * half_side > limit || !is_near(root) {
+                    self.nodes = nodes;
+                    continue;
+                }
+            }
+            if !slots.is_empty() {
+                return Some(slots);
+            }
+        }
     }
 }

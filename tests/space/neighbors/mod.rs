@@ -1,6 +1,7 @@
 //! `NeighborGrid`: its searches, its costs, and its place in the simulation's state.
 
 mod brute_force;
+mod collisions;
 mod costs;
 mod state;
 
