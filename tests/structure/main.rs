@@ -3,5 +3,6 @@
 mod contract;
 mod folders;
 mod forwarding;
+mod plugins;
 mod source;
 mod topics;

@@ -1,0 +1,158 @@
+//! A sweep's folder: whose it is, who is at work in it, and files that appear whole or not at all.
+
+use std::fs::{self, File, TryLockError};
+use std::io::{BufWriter, ErrorKind, Write};
+use std::path::{Path, PathBuf};
+
+use super::shard::Shard;
+use crate::error::{AtPath, ExperimentError, Result, invalid};
+
+const PLAN: &str = "sweep.txt";
+const PROGRESS: &str = "progress";
+const SHARDS: &str = "shards ";
+
+/// A folder that has been found to belong to this sweep, and is locked for as long as this lives.
+pub struct Folder {
+    pub path: PathBuf,
+    pub progress: PathBuf,
+    pub shards: u32,
+    /// The lines that describe the sweep.
+    pub plan: String,
+    locks: Vec<File>,
+}
+
+impl Folder {
+    /// Opens it to run a shard. If it is new, none of the files in `outputs` may be there.
+    pub fn for_running(path: &Path, plan: &[String], shard: Shard, outputs: &[String]) -> Result<Self> {
+        let mut folder = Self::new(path, plan, shard.count);
+        if let Some(taken) = outputs.iter().find(|name| path.join(name).exists())
+            && read_plan(path)?.is_none()
+        {
+            return Err(folder.refusal(format!("it has a {taken}, but no {PLAN}")));
+        }
+        fs::create_dir_all(&folder.progress).at(&folder.progress)?;
+
+        // Shards that start together take turns here, so that only the first writes the plan.
+        let turn = folder.open_lock("plan")?;
+        turn.lock().at(&folder.progress)?;
+        let settled = folder.settle_plan();
+        turn.unlock().at(&folder.progress)?;
+        settled?;
+
+        if shard == Shard::WHOLE {
+            folder.lock("folder", File::try_lock)?;
+        } else {
+            folder.lock("folder", File::try_lock_shared)?;
+            folder.lock(&format!("shard-{}", shard.number), File::try_lock)?;
+        }
+        Ok(folder)
+    }
+
+    pub fn for_joining(path: &Path, plan: &[String]) -> Result<Self> {
+        let found = read_plan(path)?;
+        let found =
+            found.ok_or_else(|| invalid!("there is no sweep to join in {}: it has no {PLAN}", path.display()))?;
+        let shards = found.lines().last().and_then(|line| line.strip_prefix(SHARDS)?.parse().ok());
+        let shards = shards.filter(|&count| Shard { number: 1, count }.check().is_ok());
+        let mut folder = Self::new(path, plan, shards.unwrap_or(1));
+        folder.compare_plan(&found)?;
+        fs::create_dir_all(&folder.progress).at(&folder.progress)?;
+        folder.lock("folder", File::try_lock)?;
+        Ok(folder)
+    }
+
+    pub fn journal(&self, shard: Shard) -> PathBuf {
+        self.progress.join(format!("shard-{}.journal", shard.number))
+    }
+
+    pub fn refusal(&self, difference: String) -> ExperimentError {
+        ExperimentError::OtherSweep { folder: self.path.clone(), difference }
+    }
+
+    /// Starts a file that will take the place of `target`.
+    pub fn replace(&self, target: PathBuf) -> Result<Replacement> {
+        let partial = self.progress.join(target.file_name().unwrap_or_default()).with_added_extension("partial");
+        Ok(Replacement { file: BufWriter::new(File::create(&partial).at(&partial)?), partial, target })
+    }
+
+    fn new(path: &Path, plan: &[String], shards: u32) -> Self {
+        let plan = format!("{}\n{SHARDS}{shards}\n", plan.join("\n"));
+        Self { path: path.into(), progress: path.join(PROGRESS), shards, plan, locks: Vec::new() }
+    }
+
+    fn settle_plan(&self) -> Result<()> {
+        if let Some(found) = read_plan(&self.path)? {
+            return self.compare_plan(&found);
+        }
+        let mut plan = self.replace(self.path.join(PLAN))?;
+        plan.file.write_all(self.plan.as_bytes()).at(&plan.target)?;
+        plan.commit()
+    }
+
+    fn compare_plan(&self, found: &str) -> Result<()> {
+        let (mut theirs, mut ours) = (found.lines(), self.plan.lines());
+        loop {
+            match (theirs.next(), ours.next()) {
+                (None, None) => return Ok(()),
+                (theirs, ours) if theirs == ours => {}
+                (theirs, ours) => {
+                    let [theirs, ours] =
+                        [theirs, ours].map(|line| line.map_or("nothing".into(), |it| format!("`{it}`")));
+                    return Err(self.refusal(format!("its {PLAN} has {theirs} where this sweep has {ours}")));
+                }
+            }
+        }
+    }
+
+    fn open_lock(&self, name: &str) -> Result<File> {
+        let path = self.progress.join(format!("{name}.lock"));
+        File::options().read(true).write(true).create(true).truncate(false).open(&path).at(&path)
+    }
+
+    /// The operating system ends these locks with the process, however that ends.
+    fn lock(&mut self, name: &str, try_lock: fn(&File) -> Result<(), TryLockError>) -> Result<()> {
+        let file = self.open_lock(name)?;
+        match try_lock(&file) {
+            Ok(()) => self.locks.push(file),
+            Err(TryLockError::WouldBlock) => return Err(ExperimentError::Busy(self.path.clone())),
+            Err(TryLockError::Error(error)) => return Err(error).at(&self.progress.join(format!("{name}.lock"))),
+        }
+        Ok(())
+    }
+}
+
+impl Drop for Folder {
+    fn drop(&mut self) {
+        // Closing is not enough while a child that another thread has just forked shares the files.
+        self.locks.iter().for_each(|lock| _ = lock.unlock());
+    }
+}
+
+fn read_plan(folder: &Path) -> Result<Option<String>> {
+    let path = folder.join(PLAN);
+    match fs::read_to_string(&path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        read => read.map(Some).at(&path),
+    }
+}
+
+/// A file that is written under another name, and renamed once it is whole.
+pub struct Replacement {
+    pub file: BufWriter<File>,
+    pub target: PathBuf,
+    partial: PathBuf,
+}
+
+impl Replacement {
+    pub fn commit(mut self) -> Result<()> {
+        self.file.flush().and_then(|()| self.file.get_ref().sync_all()).at(&self.target)?;
+        fs::rename(&self.partial, &self.target).at(&self.target)
+    }
+}
+
+impl Drop for Replacement {
+    fn drop(&mut self) {
+        // After a failure this frees the disk. After a commit there is nothing to remove.
+        _ = fs::remove_file(&self.partial);
+    }
+}
