@@ -13,8 +13,8 @@ const MAX_SPEED: f32 = 20.0;
 /// How much of their sliding two balls lose in each substep that they touch.
 const FRICTION: f32 = 0.2;
 
-/// The overlap at the bottom of a pile as deep as the field, in diameters, which sets the number of substeps.
-const SQUEEZE: f32 = 0.1;
+/// Roughly the overlap at the bottom of a deep pile, in diameters. It sets the number of substeps, within these limits.
+const SQUEEZE: f32 = 0.06;
 const SUBSTEPS: [f32; 2] = [12.0, 64.0];
 
 /// A ball during one substep.
@@ -26,13 +26,13 @@ pub struct Contact {
 }
 
 impl Contact {
-    /// The direction to the other, their overlap, and this one's share of a correction, which is less if it is heavier.
+    /// The direction to the other, their overlap, and this one's share of a correction. A ball is as heavy as it is
+    /// wide: by area, the large ones would crush the small.
     #[inline]
     fn against(&self, other: &Self, offset: Vec2) -> (Vec2, f32, f32) {
         let offset = offset + other.shift - self.shift;
-        let (own_mass, other_mass) = (self.radius * self.radius, other.radius * other.radius);
         let overlap = self.radius + other.radius - offset.length();
-        (offset.normalize_or(Vec2::X), overlap, other_mass / (own_mass + other_mass))
+        (offset.normalize_or(Vec2::X), overlap, other.radius / (self.radius + other.radius))
     }
 }
 

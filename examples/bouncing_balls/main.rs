@@ -5,6 +5,7 @@
 
 mod balls;
 mod bombs;
+mod collide;
 #[path = "../common/mod.rs"]
 mod common;
 mod controls;
@@ -31,6 +32,10 @@ struct Options {
     /// Give every ball this radius [default: 10 to 59, and less as the balls grow in number]
     #[arg(long, value_name = "R", value_parser = population::parse_radius)]
     radius: Option<f32>,
+
+    /// Make the balls collide, and all of them fall
+    #[arg(long)]
+    collide: bool,
 
     /// Draw with compute shaders, which is faster for millions of small balls
     #[arg(long)]
@@ -72,9 +77,14 @@ fn run(options: Options) -> common::Outcome {
         .add_fixed_stage(Stages::Simulation)
         .add_fixed_stage(Stages::Bomb)
         .add_frame_stage(Stages::Camera)
-        .add_systems(Stages::Input, (controls::drop_bomb, controls::change_population))
-        .add_systems(Stages::Simulation, ((balls::fall, balls::advance, balls::bounce).chain(), balls::change_color))
-        .add_systems(Stages::Bomb, bombs::burn_fuses)
+        .add_systems(Stages::Input, (controls::drop_bomb, controls::change_population));
+    if options.collide {
+        app.add_systems(Stages::Simulation, (collide::collide, balls::change_color));
+    } else {
+        let fly = (balls::fall, balls::advance, balls::bounce).chain();
+        app.add_systems(Stages::Simulation, (fly, balls::change_color));
+    }
+    app.add_systems(Stages::Bomb, bombs::burn_fuses)
         .add_systems(Update, (controls::pause_or_quit, controls::show_status.run_if(resource_exists::<Window>)))
         .add_systems(Stages::Camera, controls::move_camera);
 

@@ -274,15 +274,16 @@ impl<V: Coordinates, P: Copy> NeighborGrid<V, P> {
     pub fn within_radius(&self, center: V, radius: V::Scalar) -> impl Iterator<Item = Neighbor<V, P>> {
         let center = self.wrap(center);
         let slots = Within::ball(&self.sorted, center, radius);
-        let crosses_seam = slots.crosses_seam();
+        let (crosses_seam, positions) = (slots.crosses_seam(), &self.sorted.positions[..]);
+        let (indices, payloads) = (&self.sorted.indices[..positions.len()], &self.payloads[..positions.len()]);
         slots.map(move |slot| {
-            let position = self.sorted.positions[slot];
+            let position = positions[slot];
             let mut offset = V::from_axes(|axis| position[axis] - center[axis]);
             if crosses_seam {
                 std::hint::cold_path();
                 offset = self.sorted.layout.offset(center, position);
             }
-            self.neighbor(slot, offset)
+            Neighbor { index: indices[slot] as usize, position, offset, payload: payloads[slot] }
         })
     }
 

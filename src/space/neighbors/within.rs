@@ -72,6 +72,15 @@ impl<'a, V: Coordinates> Within<'a, V> {
         self.runs.crosses_seam
     }
 
+    #[inline(always)]
+    fn next_batch(&mut self) {
+        if self.crosses_seam() | self.sorted.has_strays() | !self.sorted.trees.nodes.is_empty() {
+            self.test_batch::<false>();
+        } else {
+            self.test_batch::<true>();
+        }
+    }
+
     /// A `SIMPLE` search meets no seam, tree or stray.
     #[inline(never)]
     fn test_batch<const SIMPLE: bool>(&mut self) {
@@ -131,16 +140,36 @@ impl<V: Coordinates> Iterator for Within<'_, V> {
             }
             // So that the caller keeps its sums in registers, and saves them only here.
             std::hint::cold_path();
-            if self.crosses_seam() | self.sorted.has_strays() | !self.sorted.trees.nodes.is_empty() {
-                self.test_batch::<false>();
-            } else {
-                self.test_batch::<true>();
+            self.next_batch();
+        }
+        let slot = first_slot(&self.groups, self.passed);
+        self.passed &= self.passed - 1;
+        Some(slot)
+    }
+
+    /// The inner loop has no call in it.
+    #[inline(always)]
+    fn fold<A, F: FnMut(A, usize) -> A>(mut self, mut folded: A, mut fold: F) -> A {
+        loop {
+            if self.passed == 0 && !self.is_last_batch {
+                self.next_batch();
+            }
+            let mut passed = std::mem::take(&mut self.passed);
+            while passed != 0 {
+                folded = fold(folded, first_slot(&self.groups, passed));
+                passed &= passed - 1;
+            }
+            if self.is_last_batch {
+                return folded;
             }
         }
-        let lane = self.passed.trailing_zeros() as usize;
-        self.passed &= self.passed - 1;
-        Some(self.groups[lane / LANES] as usize + lane % LANES)
     }
+}
+
+#[inline(always)]
+fn first_slot(groups: &[u32; GROUPS], passed: u64) -> usize {
+    let lane = passed.trailing_zeros() as usize;
+    groups[lane / LANES] as usize + lane % LANES
 }
 
 /// For the last slots of all, which are too few to fill the lanes.
