@@ -3,6 +3,7 @@
 mod brute_force;
 mod collisions;
 mod costs;
+mod flocking;
 mod state;
 
 use stoa::NeighborGrid;
