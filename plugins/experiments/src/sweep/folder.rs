@@ -3,6 +3,8 @@
 use std::fs::{self, File, TryLockError};
 use std::io::{BufWriter, ErrorKind, Write};
 use std::path::{Path, PathBuf};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use super::shard::Shard;
 use crate::error::{AtPath, ExperimentError, Result, invalid};
@@ -10,6 +12,9 @@ use crate::error::{AtPath, ExperimentError, Result, invalid};
 const PLAN: &str = "sweep.txt";
 const PROGRESS: &str = "progress";
 const SHARDS: &str = "shards ";
+
+/// A process that has just been killed holds its locks for a moment longer.
+const LOCK_WAIT: Duration = Duration::from_secs(1);
 
 /// A folder that has been found to belong to this sweep, and is locked for as long as this lives.
 pub struct Folder {
@@ -111,12 +116,15 @@ impl Folder {
 
     /// The operating system ends these locks with the process, however that ends.
     fn lock(&mut self, name: &str, try_lock: fn(&File) -> Result<(), TryLockError>) -> Result<()> {
-        let file = self.open_lock(name)?;
-        match try_lock(&file) {
-            Ok(()) => self.locks.push(file),
-            Err(TryLockError::WouldBlock) => return Err(ExperimentError::Busy(self.path.clone())),
-            Err(TryLockError::Error(error)) => return Err(error).at(&self.progress.join(format!("{name}.lock"))),
+        let (file, start) = (self.open_lock(name)?, Instant::now());
+        while let Err(error) = try_lock(&file) {
+            match error {
+                TryLockError::WouldBlock if start.elapsed() < LOCK_WAIT => thread::sleep(LOCK_WAIT / 50),
+                TryLockError::WouldBlock => return Err(ExperimentError::Busy(self.path.clone())),
+                TryLockError::Error(error) => return Err(error).at(&self.progress.join(format!("{name}.lock"))),
+            }
         }
+        self.locks.push(file);
         Ok(())
     }
 }

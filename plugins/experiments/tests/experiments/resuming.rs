@@ -1,6 +1,7 @@
 use std::io::{BufRead, BufReader};
 use std::process::{Command, Stdio};
-use std::{env, fs, io};
+use std::time::Duration;
+use std::{env, fs, io, thread};
 
 use stoa::prelude::*;
 use stoa_experiments::{Dataset, ExperimentError, Sweep};
@@ -48,12 +49,29 @@ fn a_killed_sweep_resumes_and_a_live_one_keeps_others_out() {
 fn a_running_shard_keeps_out_its_twin_and_a_join() {
     let folder = tempdir().unwrap();
     let path = folder.path().to_owned();
-    let intrude = move |_: &mut World| {
+    let intrude = move |world: &mut World| {
+        if tick(world) > 0 {
+            return;
+        }
         assert!(matches!(sweep().shard(1, 24).run(&path), Err(ExperimentError::Busy(_))));
         assert!(matches!(sweep().join(&path), Err(ExperimentError::Busy(_))));
         sweep().shard(2, 24).run(&path).unwrap();
     };
     assert_eq!(sweep_with(intrude).shard(1, 24).run(&folder).unwrap().ran, 1);
+}
+
+#[test]
+fn a_lock_that_is_about_to_end_is_waited_for() {
+    let folder = tempdir().unwrap();
+    sweep().run(&folder).unwrap();
+    let lock = fs::File::open(folder.path().join("progress/folder.lock")).unwrap();
+    lock.lock().unwrap();
+    thread::scope(|scope| {
+        let resume = scope.spawn(|| sweep().run(&folder));
+        thread::sleep(Duration::from_millis(50));
+        lock.unlock().unwrap();
+        assert_eq!(resume.join().unwrap().unwrap().skipped, RUNS);
+    });
 }
 
 #[test]
