@@ -81,7 +81,15 @@ fn the_tick_matches_a_plain_loop_bit_for_bit() {
 
 #[test]
 fn the_checksum_is_the_same_on_any_threads_and_simd_level() {
-    for (name, setting) in [("bouncing_balls", "--balls 100000 --frames 60"), ("boids", "--boids 2500 --frames 10")] {
+    let settings = [
+        ("bouncing_balls", "--balls 100000 --frames 60"),
+        ("bouncing_balls", "--collide --balls 5000 --radius 3 --frames 10"),
+        ("boids", "--boids 2500 --frames 10"),
+        ("flocking", "--frames 10"),
+        ("schelling", "--frames 10"),
+        ("wolves", "--frames 10"),
+    ];
+    for (name, setting) in settings {
         let example = Example::new(name);
         let checksum = |simd, arguments: &str| {
             succeed(

@@ -19,9 +19,13 @@ fn wait_for(desktop: &Desktop, color: [u8; 3], what: &str, test: impl Fn(u32, u3
 #[test]
 #[ignore = "needs Xvfb, xdotool, xwd and netpbm; scripts/test runs it"]
 fn those_that_need_no_input_draw_something_that_moves() {
-    for (name, title) in
-        [("hello", "Hello"), ("sprites", "Sprites"), ("tile_map", "Tile map"), ("custom_shader", "Ripples")]
-    {
+    for (name, title) in [
+        ("hello", "Hello"),
+        ("sprites", "Sprites"),
+        ("tile_map", "Tile map"),
+        ("custom_shader", "Ripples"),
+        ("flocking", "Flocking"),
+    ] {
         let example = Example::new(name);
         let desktop = Desktop::launch(&mut example.command(""), title);
         let first = eventually(&format!("{name} draws"), || {
