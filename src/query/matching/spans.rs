@@ -11,6 +11,8 @@ use crate::world::Ancestry;
 /// Neighbouring rows within one block of a table that a query matches. They are in use, and there is at least one.
 ///
 /// They have the sparse components and ancestors that the data needs, and agree on those that it can do without.
+// In this order a `QueryError` overlays `start`. Otherwise a loop of lookups keeps the last row in a register.
+#[repr(C)]
 pub struct Span<'w, D: QueryData, F: QueryFilter> {
     pub table: &'w Table,
     /// Of `table`, whose lanes cannot move during `'w`.
