@@ -3,9 +3,11 @@
 use std::any::TypeId;
 use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher};
 
+use foldhash::fast::{FixedState, FoldHasher};
+
 use super::{Entity, TableId};
 
-pub type HashMap<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<ahash::AHasher>>;
+pub type HashMap<K, V> = std::collections::HashMap<K, V, FixedState>;
 
 /// For keys that start with a `TypeId`. That is a hash already, and known to the compiler.
 pub type TypeMap<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<TypeHasher>>;
@@ -29,9 +31,8 @@ pub fn keep_half_empty<K: Hash + Eq, V>(map: &mut LocalMap<K, V>, room: &mut usi
 }
 
 /// Puts each short run of numbers in neighbouring buckets, so that walking a large map seldom misses the cache.
-#[derive(Default)]
 pub struct LocalHasher {
-    run: ahash::AHasher,
+    run: FoldHasher<'static>,
     /// The place in its run of the last number.
     place: u64,
 }
@@ -39,6 +40,13 @@ pub struct LocalHasher {
 impl LocalHasher {
     /// Longer runs collide in larger heaps.
     const RUN: u64 = 8;
+}
+
+impl Default for LocalHasher {
+    #[inline]
+    fn default() -> Self {
+        Self { run: FixedState::default().build_hasher(), place: 0 }
+    }
 }
 
 impl Hasher for LocalHasher {

@@ -2,7 +2,7 @@
 
 use std::sync::{Mutex, OnceLock, PoisonError};
 
-use rayon::{ThreadPool, ThreadPoolBuilder};
+use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
 /// A world's threads, which start when they are first needed.
 #[derive(Default)]
@@ -36,7 +36,7 @@ impl Workers {
         self.pool.get().is_some_and(|pool| pool.current_thread_index().is_some())
     }
 
-    /// Runs `work` where `rayon::join` uses these threads. There must be more than one.
+    /// Runs `work` where `rayon_core::join` uses these threads. There must be more than one.
     pub fn enter<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         self.pool.get_or_init(|| self.new_pool().unwrap_or_else(|error| panic!("{error}"))).install(work)
     }
@@ -64,6 +64,6 @@ fn run_copies(count: usize, task: &(dyn Fn() + Sync)) {
     if count == 1 {
         task();
     } else {
-        rayon::join(|| run_copies(count / 2, task), || run_copies(count - count / 2, task));
+        rayon_core::join(|| run_copies(count / 2, task), || run_copies(count - count / 2, task));
     }
 }

@@ -1,6 +1,6 @@
 //! Spreading a query's blocks over threads.
 //!
-//! The blocks are halved again and again. How many of those halvings use `rayon::join` depends on
+//! The blocks are halved again and again. How many of those halvings use `rayon_core::join` depends on
 //! the thread count and on timing, but the tree itself does not, so nothing that follows the tree's
 //! order can tell. Where rows are slow and no result goes by blocks, those are first cut into pieces.
 
@@ -224,7 +224,7 @@ fn fork<'w, R: Send>(
         return task(blocks, tasks.start);
     }
     let ((left, right), middle) = (blocks.halves(), tasks.start + tasks.len() / 2);
-    let (left, right) = rayon::join(
+    let (left, right) = rayon_core::join(
         || fork(left, tasks.start..middle, task, combine),
         || fork(right, middle..tasks.end, task, combine),
     );

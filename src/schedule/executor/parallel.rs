@@ -66,7 +66,7 @@ impl ParallelRun<'_> {
             if heavy.len > 1 {
                 let half = heavy.split_off_half(self.steps);
                 // SAFETY: every step in `heavy` came from `ready`, and the two halves have none in common.
-                unsafe { rayon::join(|| self.run_ready(heavy), || self.run_ready(half)) };
+                unsafe { rayon_core::join(|| self.run_ready(heavy), || self.run_ready(half)) };
                 return;
             }
             match heavy.pop(self.steps) {

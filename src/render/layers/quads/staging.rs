@@ -65,7 +65,7 @@ impl<'a> RowCopier<'a> {
         if bytes < BYTES_WORTH_SHARING || workers.count() == 1 {
             jobs.for_each(|job| self.copy(job, 0));
         } else {
-            workers.share(jobs, |job| self.copy(job, rayon::current_thread_index().expect("this is in the pool")));
+            workers.share(jobs, |job| self.copy(job, rayon_core::current_thread_index().expect("this is in the pool")));
         }
     }
 
