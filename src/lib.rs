@@ -65,12 +65,13 @@
 //! | `window` | yes | A window with keyboard, mouse and touch. It turns on `render` |
 //! | `render` | yes | The 2D renderer, offscreen or in a window. It turns on `assets` |
 //! | `assets` | yes | Loading images from PNG, JPEG and SVG |
+//! | `kernels` | yes | `#[kernel]`, which lets a row system run on the GPU. It turns on `render-core` |
 //! | `bindings` | yes | Loading and saving input bindings as TOML |
 //! | `serde` | no | Saved games, as binary files and as RON |
 //! | `gamepad` | no | Reading real gamepads. On Linux it needs libudev's headers to build |
 //! | `tracing` | no | A `tracing` span for each system and flush |
 //!
-//! The first three are made of finer features, with which a program builds only what it uses. An image whose format is
+//! `window`, `render` and `assets` are made of finer features, with which a program builds only what it uses. An image whose format is
 //! left out fails to load, with an error that names the feature.
 //!
 //! | Feature | Adds |
@@ -126,6 +127,9 @@ mod save;
 
 #[cfg(feature = "render-core")]
 mod gpu;
+
+#[cfg(feature = "kernels")]
+mod kernel;
 
 #[cfg(feature = "render-core")]
 mod render;

@@ -53,7 +53,7 @@ fn unsafe_is_forbidden_outside_the_core() {
 
 #[test]
 fn wgpu_and_winit_stay_in_their_folders() {
-    for (library, homes) in [("wgpu::", &["gpu", "render", "window"][..]), ("winit::", &["window"])] {
+    for (library, homes) in [("wgpu::", &["gpu", "kernel", "render", "window"][..]), ("winit::", &["window"])] {
         for folder in ROOT.children().iter().filter(|folder| !homes.contains(&folder.0[0].as_str())) {
             for module in folder.tree() {
                 assert!(!module.code().contains(library), "{} names `{library}`", module.file().display());

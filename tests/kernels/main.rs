@@ -1,0 +1,1 @@
+//! Kernels on a graphics adapter, which may be software, against the same functions on the CPU.
