@@ -7,15 +7,17 @@ mod blocks;
 mod buffers;
 mod matches;
 mod picked;
+mod pieces;
 #[cfg(feature = "render-core")]
 mod selection;
 mod spans;
 mod state;
 
-pub(super) use blocks::{Blocks, MIN_PIECE_ROWS};
+pub(super) use blocks::Blocks;
 pub(super) use buffers::{Buffer, SpareBuffers};
 pub(super) use matches::Matches;
 pub(super) use picked::PickedWord;
+pub(super) use pieces::{MIN_PIECE_ROWS, Piece, Pieces};
 #[cfg(feature = "render-core")]
 pub(crate) use selection::Selection;
 pub(super) use spans::{Span, Spans};

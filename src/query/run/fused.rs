@@ -3,7 +3,7 @@
 use std::panic::Location;
 
 use super::parallel::{Grain, ParallelLoop};
-use crate::query::matching::{Blocks, Matches};
+use crate::query::matching::{Blocks, Matches, Piece, Pieces};
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::{BLOCK_ROWS, TableId};
 use crate::tasks::LoopCosts;
@@ -35,8 +35,8 @@ impl RowLoop<'_> {
     /// # Safety
     /// Nothing else may run this loop meanwhile.
     pub unsafe fn run_unfused(&self) {
-        ParallelLoop::new(Blocks::new(self.cell, self.matches.tables()), self.grain, self.costs, Location::caller())
-            .execute(&|blocks, _| (self.visit)(blocks), &|(), ()| ());
+        ParallelLoop::new(Pieces::new(self.cell, self.matches.tables()), self.grain, self.costs, Location::caller())
+            .execute(&|pieces, _| (self.visit)(pieces.blocks()), &|(), ()| ());
     }
 }
 
@@ -118,24 +118,25 @@ impl FusedLoop {
                 |&&table: &&TableId| !loops.clone().take(earlier).any(|row_loop| row_loop.matches.contains(table));
             self.tables.extend(row_loop.matches.tables().iter().filter(is_new));
         }
-        let (blocks, rows) = Blocks::new(cell, &self.tables).counted();
+        let pieces = Pieces::new(cell, &self.tables);
+        let rows = pieces.rows();
         let most_bytes_a_row = loops.clone().map(|row_loop| row_loop.bytes_a_row).max().unwrap_or(0);
         let bytes = rows.saturating_mul(most_bytes_a_row);
         let bytes_of = |row_loop: &RowLoop<'_>| {
-            Blocks::new(cell, row_loop.matches.tables()).counted().1 as f32 * row_loop.bytes_a_row as f32
+            Pieces::new(cell, row_loop.matches.tables()).rows() as f32 * row_loop.bytes_a_row as f32
         };
         // Taking turns costs as much for a short block as for a full one, and saves only on bytes that are revisited.
         let fetches_ahead = bytes >= MIN_PREFETCHED_BYTES
-            && 2 * rows >= blocks.places().len() * BLOCK_ROWS
+            && 2 * rows >= pieces.places().len() * BLOCK_ROWS
             && loops.map(bytes_of).sum::<f32>() >= MIN_REUSE * bytes as f32;
         let most_bytes_a_row = fetches_ahead.then_some(most_bytes_a_row);
-        let task = |mut blocks: Blocks<'_>, _| {
-            while let Some((table, block)) = blocks.split_first() {
-                each(FusedBlock { table, block, most_bytes_a_row });
+        let task = |pieces: Pieces<'_>, _| {
+            for Piece { table, blocks, .. } in pieces {
+                each(FusedBlock { table, block: blocks, most_bytes_a_row });
             }
         };
         let site = Location::caller();
-        let parallel_loop = ParallelLoop::new(blocks, Grain::Blocks, &self.costs, site).always_timed(&self.costs, site);
+        let parallel_loop = ParallelLoop::new(pieces, Grain::Blocks, &self.costs, site).always_timed(&self.costs, site);
         parallel_loop.execute(&task, &|(), ()| ());
         parallel_loop.is_shared() || fetches_ahead && bytes >= MIN_FUSED_BYTES
     }

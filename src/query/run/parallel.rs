@@ -11,7 +11,7 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::{Sink, SinkParts};
-use crate::query::matching::{Blocks, MIN_PIECE_ROWS};
+use crate::query::matching::{Blocks, MIN_PIECE_ROWS, Pieces};
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::TableId;
 use crate::tasks::{CallSite, Cost, CostModel, LoopCosts, RunMode};
@@ -53,7 +53,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub fn par_for_each(&mut self, f: impl Fn(D::Item<'_>) + Sync) {
         // SAFETY: the blocks are the query's, which is borrowed exclusively, and no two tasks get the same one.
         self.parallel_loop(self.state.matches.tables(), Grain::Pieces)
-            .execute(&|blocks, _| unsafe { self.run_rows(blocks, &f, |f, item| f(item)) }, &|(), ()| ());
+            .execute(&|pieces, _| unsafe { self.run_rows(pieces.blocks(), &f, |f, item| f(item)) }, &|(), ()| ());
     }
 
     /// [`par_for_each`](Self::par_for_each), with somewhere to put commands, events or anything else.
@@ -88,12 +88,12 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ) {
         let tables = self.loop_tables(S::Parts::GRAIN);
         let plan = self.parallel_loop(&tables, S::Parts::GRAIN);
-        let parts = sink.fork(plan.tasks, plan.blocks.places().len());
-        let task = |mut blocks: Blocks<'_>, task| {
-            while let Some((_, block)) = blocks.split_first() {
-                let mut part = parts.part(task, block.places().start);
+        let parts = sink.fork(plan.tasks, plan.pieces.places().len());
+        let task = |pieces: Pieces<'_>, task| {
+            for piece in pieces {
+                let mut part = parts.part(task, piece.place);
                 // SAFETY: the blocks are the query's, which is borrowed exclusively, and no two tasks get the same one.
-                unsafe { self.run_rows(block, &f, move |f, item| f(&mut part, item)) };
+                unsafe { self.run_rows(piece.blocks, &f, move |f, item| f(&mut part, item)) };
             }
         };
         plan.execute(&task, &|(), ()| ());
@@ -128,84 +128,83 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             folded
         };
         self.parallel_loop(&tables, Grain::Blocks)
-            .execute(&|mut blocks, _| reduce(blocks.places().len(), &mut blocks, &fold_block, &combine), &combine)
+            .execute(&|mut pieces, _| reduce(pieces.places().len(), &mut pieces, &fold_block, &combine), &combine)
     }
 
     #[track_caller]
     fn parallel_loop<'a>(&'a self, tables: &'a [TableId], grain: Grain) -> ParallelLoop<'a> {
-        ParallelLoop::new(Blocks::new(self.cell, tables), grain.and(Self::GRAIN), &self.state.costs, Location::caller())
+        ParallelLoop::new(Pieces::new(self.cell, tables), grain.and(Self::GRAIN), &self.state.costs, Location::caller())
     }
 }
 
 /// Takes `count` blocks, and groups them as halving would. Really halving would walk the tables at every level.
 fn reduce<'w, A>(
     count: usize,
-    blocks: &mut Blocks<'w>,
+    blocks: &mut Pieces<'w>,
     fold_block: &impl Fn(Blocks<'w>) -> A,
     combine: &impl Fn(A, A) -> A,
 ) -> A {
     if count < 2 {
-        return fold_block(blocks.split_first().map_or(*blocks, |(_, block)| block));
+        return fold_block(blocks.next().map_or(blocks.blocks(), |block| block.blocks));
     }
     combine(reduce(count / 2, blocks, fold_block, combine), reduce(count - count / 2, blocks, fold_block, combine))
 }
 
 /// One run of a loop over some blocks, on as many threads as pay.
 pub struct ParallelLoop<'w> {
-    blocks: Blocks<'w>,
-    rows: usize,
+    pieces: Pieces<'w>,
     /// A power of two.
     tasks: usize,
     /// Where to record the cost, if this run is to be timed.
     record: Option<(&'w LoopCosts, CallSite, RunMode)>,
 }
 
-type Task<'a, 'w, R> = &'a (dyn Fn(Blocks<'w>, usize) -> R + Sync);
+type Task<'a, 'w, R> = &'a (dyn Fn(Pieces<'w>, usize) -> R + Sync);
 type Combine<'a, R> = &'a (dyn Fn(R, R) -> R + Sync);
 
 impl<'w> ParallelLoop<'w> {
-    pub fn new(blocks: Blocks<'w>, grain: Grain, costs: &'w LoopCosts, site: CallSite) -> Self {
-        let (mut blocks, rows) = blocks.counted();
-        let pieces = if grain == Grain::Pieces { rows / MIN_PIECE_ROWS } else { 0 };
-        let threads = blocks.workers().count().min(blocks.places().len().max(pieces));
+    pub fn new(mut pieces: Pieces<'w>, grain: Grain, costs: &'w LoopCosts, site: CallSite) -> Self {
+        let rows = pieces.rows();
+        let finest = if grain == Grain::Pieces { rows / MIN_PIECE_ROWS } else { 0 };
+        let threads = pieces.workers().count().min(pieces.places().len().max(finest));
         if threads < 2 {
-            return Self { blocks, rows, tasks: 1, record: None };
+            return Self { pieces, tasks: 1, record: None };
         }
-        let next_run = if blocks.workers().is_entered() { CostModel::next_nested_run } else { CostModel::next_run };
+        let next_run = if pieces.workers().is_entered() { CostModel::next_nested_run } else { CostModel::next_run };
         let (mode, model) = costs.with(site, |model| (next_run(model, rows, threads), *model));
         if mode == RunMode::Parallel
             && grain == Grain::Pieces
             && let Some(rows) = model.units_for_a_task()
         {
-            blocks = blocks.in_pieces(rows);
+            pieces = pieces.cut(rows);
         }
-        let is_shared = mode == RunMode::Parallel && blocks.places().len() > 1;
+        let is_shared = mode == RunMode::Parallel && pieces.places().len() > 1;
         let tasks = if is_shared { (threads * TASKS_PER_THREAD).next_power_of_two() } else { 1 };
-        Self { blocks, rows, tasks, record: (mode != RunMode::Untimed).then_some((costs, site, mode)) }
+        Self { pieces, tasks, record: (mode != RunMode::Untimed).then_some((costs, site, mode)) }
     }
 
-    /// Gives `task` each range of blocks with a number that rises in row order.
+    /// Gives `task` each range of pieces with a number that rises in row order.
     pub fn execute<R: Send>(&self, task: Task<'_, 'w, R>, combine: Combine<'_, R>) -> R {
-        let Some((costs, site, mode)) = self.record else { return task(self.blocks, 0) };
+        let Some((costs, site, mode)) = self.record else { return task(self.pieces, 0) };
         let busy = AtomicU64::new(0);
-        let timed = |blocks, number| {
+        let timed = |pieces, number| {
             let start = Instant::now();
-            let result = task(blocks, number);
+            let result = task(pieces, number);
             busy.fetch_add(start.elapsed().as_nanos() as u64, Relaxed);
             result
         };
         let result = match self.tasks {
-            1 => timed(self.blocks, 0),
-            tasks => self.blocks.workers().enter(|| fork(self.blocks, 0..tasks, &timed, combine)),
+            1 => timed(self.pieces, 0),
+            tasks => self.pieces.workers().enter(|| fork(self.pieces, 0..tasks, &timed, combine)),
         };
         let cost = Cost::divisible(Duration::from_nanos(busy.into_inner()));
-        costs.with(site, |model| model.record(mode, self.rows, cost));
+        costs.with(site, |model| model.record(mode, self.pieces.rows(), cost));
         result
     }
 
     /// Has this run timed whatever the model says, for a loop that asks it only now and then.
     pub(super) fn always_timed(self, costs: &'w LoopCosts, site: CallSite) -> Self {
-        let may_share = self.blocks.workers().count().min(self.blocks.places().len()) > 1;
+        let may_share = self.pieces.workers().count().min(self.pieces.places().len()) > 1;
         Self { record: self.record.or(may_share.then_some((costs, site, RunMode::TimeWhole))), ..self }
     }
 
@@ -215,15 +214,15 @@ impl<'w> ParallelLoop<'w> {
 }
 
 fn fork<'w, R: Send>(
-    blocks: Blocks<'w>,
+    pieces: Pieces<'w>,
     tasks: std::ops::Range<usize>,
     task: Task<'_, 'w, R>,
     combine: Combine<'_, R>,
 ) -> R {
-    if tasks.len() < 2 || blocks.places().len() < 2 {
-        return task(blocks, tasks.start);
+    if tasks.len() < 2 || pieces.places().len() < 2 {
+        return task(pieces, tasks.start);
     }
-    let ((left, right), middle) = (blocks.halves(), tasks.start + tasks.len() / 2);
+    let ((left, right), middle) = (pieces.halves(), tasks.start + tasks.len() / 2);
     let (left, right) = rayon_core::join(
         || fork(left, tasks.start..middle, task, combine),
         || fork(right, middle..tasks.end, task, combine),
