@@ -2,7 +2,7 @@
 
 use stoa::prelude::*;
 
-use crate::balls::{Body, Move};
+use super::balls::{Body, Move};
 
 const FUSE_TICKS: u32 = 60;
 const BLAST_RADIUS: f32 = 250.0;

@@ -1,5 +1,5 @@
 //! Collisions by XPBD: each tick is several substeps, each of which moves the balls, pushes apart those that overlap,
-//! and takes their velocities from how far they went. Contacts are rigid, so their compliance is zero.
+//! and takes their velocities from how far they went.
 
 use stoa::NeighborGrid;
 use stoa::prelude::*;
@@ -10,34 +10,48 @@ use super::balls::{Body, Field, Move};
 const GRAVITY: f32 = 0.1;
 const MAX_SPEED: f32 = 20.0;
 
-/// How much of their sliding two balls lose in each substep that they touch.
-const FRICTION: f32 = 0.2;
+/// The part of an overlap that one substep removes: a compliance as large as the pair's inverse mass. Stiffer contacts
+/// would overshoot, since a ball has up to six.
+const STIFFNESS: f32 = 0.5;
+
+/// Dry friction on a ball that touches anything, as a part of its weight. Unlike damping it stops a ball dead, and
+/// being less than the weight it holds none in the air.
+const FRICTION: f32 = 0.75;
 
 /// Roughly the overlap at the bottom of a deep pile, in diameters. It sets the number of substeps, within these limits.
-const SQUEEZE: f32 = 0.06;
-const SUBSTEPS: [f32; 2] = [12.0, 64.0];
+const SQUEEZE: f32 = 0.03;
+const SUBSTEPS: [f32; 2] = [12.0, 256.0];
 
 /// A ball during one substep.
 #[derive(Clone, Copy)]
-pub struct Contact {
+pub struct Ball {
+    at: Vec2,
     radius: f32,
-    shift: Vec2,
-    velocity: Vec2,
+    /// Its velocity, in pixels a substep.
+    travel: Vec2,
+    is_touching: bool,
 }
 
-impl Contact {
-    /// The direction to the other, their overlap, and this one's share of a correction. A ball is as heavy as it is
-    /// wide: by area, the large ones would crush the small.
+impl Ball {
+    /// Shares a change of the other's travel, relative to this one's. A ball is as heavy as it is wide: by area, the
+    /// large ones would crush the small.
     #[inline]
-    fn against(&self, other: &Self, offset: Vec2) -> (Vec2, f32, f32) {
-        let offset = offset + other.shift - self.shift;
-        let overlap = self.radius + other.radius - offset.length();
-        (offset.normalize_or(Vec2::X), overlap, other.radius / (self.radius + other.radius))
+    fn repel(&mut self, other: &mut Self, change: Vec2) {
+        let change = change / (self.radius + other.radius);
+        self.travel -= change * other.radius;
+        other.travel += change * self.radius;
+        (self.is_touching, other.is_touching) = (true, true);
+    }
+
+    #[inline]
+    fn stopped_by_walls(self, field: Vec2) -> Self {
+        let travel = self.travel.max(self.radius - self.at).min(field - self.radius - self.at);
+        Self { travel, is_touching: self.is_touching || travel != self.travel, ..self }
     }
 }
 
 /// The grid, and the field and diameter that it was made for.
-type Contacts = Option<(NeighborGrid<Vec2, Contact>, (Vec2, f32))>;
+type Contacts = Option<(NeighborGrid<Vec2, Ball>, (Vec2, f32))>;
 
 pub fn collide(mut balls: Query<(&mut Body, &mut Move)>, field: Single<&Field>, mut contacts: Scratch<Contacts>) {
     let sizes = balls.iter().map(|(body, _)| 2.0 * body.size);
@@ -56,40 +70,38 @@ pub fn collide(mut balls: Query<(&mut Body, &mut Move)>, field: Single<&Field>, 
     }
 }
 
-fn substep(balls: &mut Query<(&mut Body, &mut Move)>, grid: &mut NeighborGrid<Vec2, Contact>, field: Vec2, step: f32) {
-    let inside = |at: Vec2, radius: f32| at.max(Vec2::splat(radius)).min(field - radius);
-
+fn substep(balls: &mut Query<(&mut Body, &mut Move)>, grid: &mut NeighborGrid<Vec2, Ball>, field: Vec2, step: f32) {
     grid.rebuild(balls, |(body, motion)| {
-        let (from, radius) = (Vec2::new(body.x, body.y), body.size);
-        let velocity = Vec2::new(motion.vx, motion.vy + GRAVITY * step).clamp_length_max(MAX_SPEED);
-        let free = from + velocity * step;
-        let to = inside(free, radius);
-        (to, Contact { radius, shift: Vec2::ZERO, velocity: velocity + (to - free) / step })
+        let travel = Vec2::new(motion.vx, motion.vy + GRAVITY * step).clamp_length_max(MAX_SPEED) * step;
+        let ball = Ball { at: Vec2::new(body.x, body.y), radius: body.size, travel, is_touching: false };
+        let ball = ball.stopped_by_walls(field);
+        (ball.at + ball.travel, ball)
     });
 
-    let push_apart = |a: &mut Contact, b: &mut Contact, offset| {
-        let (normal, overlap, share) = a.against(b, offset);
-        for (ball, share) in [(a, -share), (b, 1.0 - share)] {
-            let push = normal * (overlap.max(0.0) * share);
-            ball.shift += push;
-            ball.velocity += push / step;
-        }
+    // No push looks at the earlier ones. Their order changes when a ball crosses into another cell, and a pile whose
+    // forces depended on that would never settle.
+    let push_apart = |a: &mut Ball, b: &mut Ball, offset: Vec2| {
+        a.repel(b, offset.normalize_or(Vec2::X) * (a.radius + b.radius - offset.length()) * STIFFNESS);
     };
     grid.par_for_each_pair(balls, |ball| ball.radius, push_apart);
 
+    grid.par_update(balls, |entry, _| {
+        let mut ball = entry.payload.stopped_by_walls(field);
+        if ball.is_touching {
+            ball.travel -= ball.travel.clamp_length_max(FRICTION * GRAVITY * step * step);
+        }
+        ball.at = (ball.at + ball.travel).max(Vec2::splat(ball.radius)).min(field - ball.radius);
+        ball
+    });
+
     // Without this, balls would fly apart at the speed that they were pushed apart.
-    let lose_energy = |a: &mut Contact, b: &mut Contact, offset| {
-        let (normal, _, share) = a.against(b, offset);
-        let relative = b.velocity - a.velocity;
-        let lost = (normal * normal.dot(relative)).lerp(relative, FRICTION);
-        a.velocity += lost * share;
-        b.velocity -= lost * (1.0 - share);
+    let lose_energy = |a: &mut Ball, b: &mut Ball, offset: Vec2| {
+        a.repel(b, (a.travel - b.travel).project_onto_normalized(offset.normalize_or(Vec2::X)));
     };
     grid.par_for_each_pair(balls, |ball| ball.radius, lose_energy);
 
-    grid.write_back(balls, |(mut body, mut motion), at, ball| {
-        let to = inside(at + ball.shift, ball.radius);
-        (body.x, body.y) = to.into();
-        (motion.vx, motion.vy) = Vec2::select(to.cmpeq(at + ball.shift), ball.velocity, Vec2::ZERO).into();
+    grid.write_back(balls, |(mut body, mut motion), _, ball| {
+        (body.x, body.y) = ball.at.into();
+        (motion.vx, motion.vy) = (ball.travel / step).into();
     });
 }
