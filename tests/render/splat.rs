@@ -11,6 +11,9 @@ use crate::scene::*;
 #[derive(Component)]
 struct Marked;
 
+#[derive(Component)]
+struct OnTop;
+
 /// Two apps that differ only in that the first is asked to splat.
 struct Twins([App; 2]);
 
@@ -101,6 +104,19 @@ fn a_crowd_of_two_to_a_pixel_is_close_to_the_quads_and_the_same_each_frame() {
     let mut twins = Twins::of(balls);
     twins.scatter(45_000, 1.0..2.0).compare(1).within(95, 2).within(99, 12);
     assert!(Picture::of(&mut twins.0[0]).0 == Picture::of(&mut twins.0[0]).0);
+}
+
+/// The crowd on top leaves gaps, through which those that are marked in later rounds must still show.
+#[test]
+fn circles_under_a_crowd_show_only_through_its_gaps() {
+    let mut twins = Twins::of(balls);
+    let in_gap = |ball: &Ball| ball.x % 37.0 < 6.0 && ball.y % 23.0 < 7.0;
+    twins.scatter(2000, 1.0..9.0).both(|app| {
+        let grid = (0..400 * 200).map(|index| ball((index % 400) as f32 / 2.0, (index / 400) as f32 / 2.0, 1.5, 0.0));
+        app.world_mut().spawn_batch(grid.filter(|ball| !in_gap(ball)).map(|ball| (ball, OnTop)));
+    });
+    twins.compare(1).are_rounding();
+    assert!(Picture::of(&mut twins.0[0]).0.pixels().iter().filter(|pixel| pixel.green > 100).count() > 100);
 }
 
 /// Quads are no guide here: they round to 8 bits after each of the hundreds of faint circles in a pixel.

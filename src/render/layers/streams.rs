@@ -14,6 +14,34 @@ pub struct Streams {
     usage: wgpu::BufferUsages,
 }
 
+/// Instances that one call can draw, since they lie in one buffer for each stream.
+pub struct Batch {
+    pub streams: Vec<StreamSlice>,
+    /// Counted from the start of the slices.
+    pub instances: Range<u32>,
+}
+
+/// Some items of a buffer, which it keeps alive.
+pub struct StreamSlice {
+    buffer: wgpu::Buffer,
+    bytes: Range<u64>,
+}
+
+impl StreamSlice {
+    pub fn new(buffer: &wgpu::Buffer, items: Range<usize>, stride: usize) -> Self {
+        Self { buffer: buffer.clone(), bytes: items.start as u64 * stride as u64..items.end as u64 * stride as u64 }
+    }
+
+    pub fn size(&self) -> u64 {
+        self.bytes.end - self.bytes.start
+    }
+
+    pub fn binding(&self) -> wgpu::BindingResource<'_> {
+        let (buffer, offset, size) = (&self.buffer, self.bytes.start, wgpu::BufferSize::new(self.size()));
+        wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer, offset, size })
+    }
+}
+
 impl Streams {
     pub fn new(strides: Vec<usize>, usage: wgpu::BufferUsages) -> Self {
         Self { strides, pages: Vec::new(), page_len: 1, usage }
@@ -62,13 +90,12 @@ impl Streams {
         }
     }
 
-    /// The first `len` instances of each stream, if there are any and they lie in one page.
-    pub fn first(&self, len: usize) -> Option<impl Iterator<Item = wgpu::BufferBinding<'_>> + Clone> {
-        let page = self.pages.first().filter(|_| (1..=self.page_len).contains(&len))?;
-        Some(page.iter().zip(&self.strides).map(move |(buffer, &stride)| wgpu::BufferBinding {
-            size: wgpu::BufferSize::new(len as u64 * stride as u64),
-            ..buffer.as_entire_buffer_binding()
-        }))
+    /// All of `instances`, if there are any and they lie in the first page.
+    pub fn batch(&self, instances: Range<usize>) -> Option<Batch> {
+        let page = self.pages.first().filter(|_| (1..=self.page_len).contains(&instances.end))?;
+        let slices =
+            page.iter().zip(&self.strides).map(|(buffer, &stride)| StreamSlice::new(buffer, 0..instances.end, stride));
+        Some(Batch { streams: slices.collect(), instances: instances.start as u32..instances.end as u32 })
     }
 
     /// Sets items of a stream of `u32`s. Zeroes cost no upload.

@@ -173,7 +173,8 @@ impl Painter for QuadPainter {
     }
 
     fn splat(&mut self, camera: &wgpu::Buffer, pixels: [u32; 2], encoder: &mut wgpu::CommandEncoder) -> bool {
-        self.splat.as_mut().is_some_and(|splat| splat.run(&self.streams, self.drawn.clone(), camera, pixels, encoder))
+        let Some(splat) = &mut self.splat else { return false };
+        splat.run(self.streams.batch(self.drawn.clone()).as_slice(), camera, pixels, encoder)
     }
 
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: View) -> u32 {

@@ -2,43 +2,41 @@
 //!
 //! Each circle marks the pixels that it touches with its id, reading the same streams as the quads would.
 //! Each pixel then blends the few circles that show in it, and the picture is laid over the target in
-//! the layer's turn.
+//! the layer's turn. A crowd is marked in rounds from the top down, and a circle that earlier rounds hide
+//! is dropped after one look at its tile.
 
+mod buffers;
+mod rounds;
 mod shader;
 
-use std::ops::Range;
+use buffers::{FORMAT, Needs, SPAN_STRIDE, SplatBuffers};
+use rounds::{Round, Span};
+use shader::{GROUP, ROW_GROUPS, TEAM_GROUPS, TEAMS};
+use wgpu::{BindingResource, BindingType};
 
-use shader::{GROUP, PLANES, ROW_GROUPS, TEAM_GROUPS, TEAMS};
-use wgpu::{BindingResource, BindingType, BufferUsages};
-
-use super::streams::Streams;
-use crate::gpu::{Counted, Gpu};
+use super::streams::{Batch, StreamSlice};
+use crate::gpu::Gpu;
 use crate::render::fields::FieldBinding;
 use crate::render::view::{PipelineDescriptor, Pipelines};
 
-const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
-const WORD: u64 = size_of::<u32>() as u64;
+const SPAN_BYTES: Option<wgpu::BufferSize> = wgpu::BufferSize::new(size_of::<Span>() as u64);
 
 pub struct Splat {
     gpu: Gpu,
     layout: wgpu::BindGroupLayout,
-    passes: [wgpu::ComputePipeline; 3],
+    passes: Passes,
     overlay_layout: wgpu::BindGroupLayout,
     overlay: wgpu::RenderPipeline,
     /// `None` unless the latest frame was splatted.
     buffers: Option<SplatBuffers>,
 }
 
-/// The memory that a picture is made in.
-struct SplatBuffers {
-    /// The range that is drawn.
-    instances: Counted<wgpu::Buffer>,
-    pixels: Counted<wgpu::Buffer>,
-    /// A count, and room for the id of every instance.
-    large: Counted<wgpu::Buffer>,
-    picture: Counted<wgpu::Texture>,
-    view: wgpu::TextureView,
-    overlay_group: wgpu::BindGroup,
+/// The entry points of `splat.wgsl`.
+struct Passes {
+    raise_floors: wgpu::ComputePipeline,
+    mark_small: wgpu::ComputePipeline,
+    mark_large: wgpu::ComputePipeline,
+    resolve: wgpu::ComputePipeline,
 }
 
 impl Splat {
@@ -63,10 +61,15 @@ impl Splat {
             format: FORMAT,
             view_dimension: wgpu::TextureViewDimension::D2,
         };
-        let mut types = vec![Gpu::UNIFORM, Gpu::UNIFORM, picture, storage(false), storage(false)];
+        let span = BindingType::Buffer {
+            ty: wgpu::BufferBindingType::Uniform,
+            has_dynamic_offset: true,
+            min_binding_size: SPAN_BYTES,
+        };
+        let mut types = vec![Gpu::UNIFORM, span, picture, storage(false), storage(false)];
         types.extend(streams.iter().map(|_| storage(true)));
         let layout = gpu.group_layout_for(wgpu::ShaderStages::COMPUTE, "splat", &types);
-        let passes = compute_passes(&gpu.device, &layout, shader::complete(bindings, quads, streams));
+        let passes = Passes::new(&gpu.device, &layout, shader::complete(bindings, quads, streams));
 
         let overlay_layout = gpu.group_layout("splat", &[Gpu::TEXTURE]);
         let (wgsl, blend) = (include_str!("overlay.wgsl"), wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
@@ -82,58 +85,56 @@ impl Splat {
     }
 
     /// Makes a picture of `size`, unless there is nothing to draw or too much for the device. Returns whether it did.
+    ///
+    /// Later `batches` are on top.
     pub fn run(
         &mut self,
-        streams: &Streams,
-        instances: Range<usize>,
+        batches: &[Batch],
         camera: &wgpu::Buffer,
         size @ [width, height]: [u32; 2],
         encoder: &mut wgpu::CommandEncoder,
     ) -> bool {
         let (old_buffers, limits) = (self.buffers.take(), self.gpu.device.limits());
-        let Some(streams) = streams.first(instances.end) else { return false };
-        let (start, end) = (instances.start as u32, instances.end as u32);
-        let groups = [
-            [ROW_GROUPS, (end - start).div_ceil(ROW_GROUPS * GROUP)],
-            [TEAM_GROUPS, TEAMS],
-            [width.div_ceil(GROUP), height],
-        ];
-        let pixel_bytes = u64::from(width) * u64::from(height) * u64::from(PLANES) * WORD;
-        let queue_bytes = (1 + u64::from(end - start)) * WORD;
+        let Some(whole) = Span::of_batches(batches) else { return false };
+        let rounds = rounds::plan(&whole, width.saturating_mul(height));
+        let Some(longest_round) = rounds.iter().map(|round| round.span.len()).max() else { return false };
+        let needs = Needs { size, batches: batches.len(), spans: rounds.len() + whole.len(), longest_round };
 
-        let most_bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) / WORD * WORD;
-        let stream_bytes = streams.clone().filter_map(|stream| stream.size).map(u64::from);
-        if stream_bytes.chain([pixel_bytes, queue_bytes]).any(|bytes| bytes > most_bytes)
-            || groups.as_flattened().iter().any(|&count| count > limits.max_compute_workgroups_per_dimension)
+        let most_bytes = limits.max_storage_buffer_binding_size.min(limits.max_buffer_size) & !3;
+        let mut stream_bytes = batches.iter().flat_map(|batch| &batch.streams).map(StreamSlice::size);
+        if stream_bytes.any(|bytes| bytes > most_bytes)
+            || needs.largest_buffer() > most_bytes
+            || height > limits.max_compute_workgroups_per_dimension
         {
             return false;
         }
+        let buffers = old_buffers
+            .filter(|buffers| buffers.suits(needs))
+            .unwrap_or_else(|| SplatBuffers::new(&self.gpu, &self.overlay_layout, needs, most_bytes));
 
-        let buffers = old_buffers.filter(|buffers| buffers.suits(size, queue_bytes)).unwrap_or_else(|| {
-            self.new_buffers(
-                size,
-                pixel_bytes,
-                queue_bytes.next_power_of_two().max(SplatBuffers::LEAST_QUEUE).min(most_bytes),
-            )
-        });
-        self.gpu.queue.write_buffer(&buffers.instances, 0, bytemuck::bytes_of(&[start, end]));
+        let mut spans = vec![0; needs.spans * SPAN_STRIDE];
+        for (slot, span) in spans.chunks_mut(SPAN_STRIDE).zip(whole.iter().chain(rounds.iter().map(|it| &it.span))) {
+            slot[..size_of::<Span>()].copy_from_slice(bytemuck::bytes_of(span));
+        }
+        self.gpu.queue.write_buffer(&buffers.spans, 0, &spans);
+
+        let groups = Vec::from_iter(batches.iter().map(|batch| self.bind(batch, camera, &buffers)));
         encoder.clear_buffer(&buffers.pixels, 0, None);
-        encoder.clear_buffer(&buffers.large, 0, Some(WORD));
-        let resources = [
-            camera.as_entire_binding(),
-            buffers.instances.as_entire_binding(),
-            BindingResource::TextureView(&buffers.view),
-            buffers.pixels.as_entire_binding(),
-            buffers.large.as_entire_binding(),
-        ];
-        let streams: Vec<_> = streams.map(BindingResource::Buffer).collect();
-        let group = self.gpu.group(&self.layout, resources.into_iter().chain(streams));
+        encoder.clear_buffer(&buffers.scratch, 0, Some(needs.header_bytes()));
+        for (slot, round) in (whole.len()..).zip(&rounds) {
+            let mut pass = encoder.begin_compute_pass(&Default::default());
+            pass.set_bind_group(0, &groups[round.batch], &[(slot * SPAN_STRIDE) as u32]);
+            self.passes.mark(&mut pass, round, needs.tiles());
+            drop(pass);
+            // Empties the queue.
+            encoder.clear_buffer(&buffers.scratch, 0, Some(size_of::<u32>() as u64));
+        }
 
         let mut pass = encoder.begin_compute_pass(&Default::default());
-        pass.set_bind_group(0, &group, &[]);
-        for (pipeline, [across, down]) in self.passes.iter().zip(groups) {
-            pass.set_pipeline(pipeline);
-            pass.dispatch_workgroups(across, down, 1);
+        pass.set_pipeline(&self.passes.resolve);
+        for (slot, group) in groups.iter().enumerate().rev() {
+            pass.set_bind_group(0, group, &[(slot * SPAN_STRIDE) as u32]);
+            pass.dispatch_workgroups(width.div_ceil(GROUP), height, 1);
         }
         self.buffers = Some(buffers);
         true
@@ -148,27 +149,56 @@ impl Splat {
         true
     }
 
-    fn new_buffers(&self, size: [u32; 2], pixel_bytes: u64, queue_bytes: u64) -> SplatBuffers {
-        let picture = self.gpu.texture("splat", size, 1, FORMAT, wgpu::TextureUsages::STORAGE_BINDING);
-        let view = picture.create_view(&Default::default());
-        SplatBuffers {
-            instances: self.gpu.buffer("splat", 4 * WORD, BufferUsages::UNIFORM),
-            pixels: self.gpu.buffer("splat", pixel_bytes, BufferUsages::STORAGE),
-            large: self.gpu.buffer("splat", queue_bytes, BufferUsages::STORAGE),
-            overlay_group: self.gpu.group(&self.overlay_layout, [BindingResource::TextureView(&view)]),
-            picture,
-            view,
-        }
+    fn bind(&self, batch: &Batch, camera: &wgpu::Buffer, buffers: &SplatBuffers) -> wgpu::BindGroup {
+        let own = [
+            camera.as_entire_binding(),
+            BindingResource::Buffer(wgpu::BufferBinding {
+                size: SPAN_BYTES,
+                ..buffers.spans.as_entire_buffer_binding()
+            }),
+            BindingResource::TextureView(&buffers.view),
+            buffers.pixels.as_entire_binding(),
+            buffers.scratch.as_entire_binding(),
+        ];
+        self.gpu.group(&self.layout, own.into_iter().chain(batch.streams.iter().map(StreamSlice::binding)))
     }
 }
 
-impl SplatBuffers {
-    /// Enough that a small count which swings widely makes no new buffers.
-    const LEAST_QUEUE: u64 = 1 << 16;
+impl Passes {
+    fn new(device: &wgpu::Device, group: &wgpu::BindGroupLayout, wgsl: String) -> Self {
+        let source = wgpu::ShaderSource::Wgsl(wgsl.into());
+        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("splat"), source });
+        let layout = &device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            bind_group_layouts: &[Some(group)],
+            ..Default::default()
+        });
+        let pass = |name| {
+            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
+                label: Some(name),
+                layout: Some(layout),
+                module,
+                entry_point: Some(name),
+                compilation_options: Default::default(),
+                cache: None,
+            })
+        };
+        Self {
+            raise_floors: pass("raise_floors"),
+            mark_small: pass("mark_small"),
+            mark_large: pass("mark_large"),
+            resolve: pass("resolve"),
+        }
+    }
 
-    fn suits(&self, size: [u32; 2], queue_bytes: u64) -> bool {
-        [self.picture.width(), self.picture.height()] == size
-            && (queue_bytes..=(queue_bytes + Self::LEAST_QUEUE) * 4).contains(&self.large.size())
+    fn mark(&self, pass: &mut wgpu::ComputePass<'_>, round: &Round, [tiles_across, tiles_down]: [u32; 2]) {
+        if round.raises_floors {
+            pass.set_pipeline(&self.raise_floors);
+            pass.dispatch_workgroups(tiles_across.div_ceil(GROUP), tiles_down, 1);
+        }
+        pass.set_pipeline(&self.mark_small);
+        pass.dispatch_workgroups(ROW_GROUPS, round.span.len().div_ceil(ROW_GROUPS * GROUP), 1);
+        pass.set_pipeline(&self.mark_large);
+        pass.dispatch_workgroups(TEAM_GROUPS, TEAMS, 1);
     }
 }
 
@@ -178,23 +208,4 @@ fn can_compute(gpu: &Gpu, storage_buffers: usize) -> bool {
         && limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x) >= GROUP
         && limits.max_storage_buffers_per_shader_stage as usize >= storage_buffers
         && limits.max_storage_textures_per_shader_stage > 0
-}
-
-fn compute_passes(device: &wgpu::Device, group: &wgpu::BindGroupLayout, wgsl: String) -> [wgpu::ComputePipeline; 3] {
-    let source = wgpu::ShaderSource::Wgsl(wgsl.into());
-    let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("splat"), source });
-    let layout = &device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-        bind_group_layouts: &[Some(group)],
-        ..Default::default()
-    });
-    ["mark_small", "mark_large", "resolve"].map(|name| {
-        device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-            label: Some(name),
-            layout: Some(layout),
-            module,
-            entry_point: Some(name),
-            compilation_options: Default::default(),
-            cache: None,
-        })
-    })
 }

@@ -9,6 +9,10 @@ use crate::render::view::PRELUDE;
 
 /// The words kept for each pixel: a floor, a depth and eight edges.
 pub const PLANES: u32 = 10;
+/// The further words that carry a pixel's colour from one batch to the next, if there are several.
+pub const SUM_PLANES: u32 = 4;
+/// The side of a tile, in pixels.
+pub const TILE: u32 = 4;
 /// The threads in a workgroup.
 pub const GROUP: u32 = 64;
 /// The workgroups in a row of `mark_small`, which has rows because one dimension ends at 65,535.
@@ -25,6 +29,7 @@ pub fn complete(bindings: &[FieldBinding], quads: &str, streams: &[Option<Vertex
     let mut shader = [quads, include_str!("splat.wgsl"), PRELUDE].join("\n");
     let constants = [
         ("PLANES", PLANES),
+        ("TILE", TILE),
         ("GROUP", GROUP),
         ("ROW_GROUPS", ROW_GROUPS),
         ("TEAM_GROUPS", TEAM_GROUPS),

@@ -1,7 +1,7 @@
 // Draws circles without the rasteriser. It follows a layer's own shader, whose `vertex` and `fragment` it calls.
 //
-// A circle's id is its instance plus one, so the greater id is on top and 0 is none. The order in which
-// threads reach a pixel changes what they can skip, but not its colour.
+// A circle's id is its place among the instances of all batches, plus one, so the greater id is on top and 0 is none.
+// The order in which threads reach a pixel changes what they can skip, but not its colour.
 
 // The planes of `pixels`. No circle with an id below the floor can be seen.
 const FLOOR = 0u;
@@ -10,6 +10,8 @@ const DEPTH = 1u;
 // The greatest ids among those circles, in falling order.
 const EDGES = 2u;
 const LAST_EDGE = PLANES - 1u;
+// The four channels of what the batches above have blended to.
+const SUM = PLANES;
 
 const DEPTH_STEPS = 1024.0;
 const OPAQUE_DEPTH = 10u * u32(DEPTH_STEPS);
@@ -17,16 +19,26 @@ const OPAQUE_DEPTH = 10u * u32(DEPTH_STEPS);
 // A circle whose box has more pixels than this is shared among as many threads.
 const TEAM = TEAM_GROUPS * GROUP;
 
-struct Queue {
-    len: atomic<u32>,
-    ids: array<u32>,
+// Some instances of the batch that is bound.
+struct Span {
+    start: u32,
+    end: u32,
+    // The ids that the batches below take up.
+    base: u32,
+    batches: u32,
 }
 
-// The first instance and the one past the last, in x and y.
-@group(0) @binding(1) var<uniform> instances: vec4u;
+// Two arrays share a buffer, since a device may allow only eight and the streams need the rest.
+struct Scratch {
+    queue_len: atomic<u32>,
+    // The floor of each tile, and then the queue: the ids of this round's large circles.
+    words: array<u32>,
+}
+
+@group(0) @binding(1) var<uniform> span: Span;
 @group(0) @binding(2) var picture: texture_storage_2d<rgba16float, write>;
 @group(0) @binding(3) var<storage, read_write> pixels: array<atomic<u32>>;
-@group(0) @binding(4) var<storage, read_write> large: Queue;
+@group(0) @binding(4) var<storage, read_write> scratch: Scratch;
 
 struct Circle {
     id: u32,
@@ -38,7 +50,7 @@ struct Circle {
 }
 
 fn circle_with(id: u32) -> Circle {
-    let instance = instance_at(id - 1u);
+    let instance = instance_at(id - 1u - span.base);
     let varyings = vertex(instance, vec2f());
     let view = vec2f(textureDimensions(picture));
     let center = (varyings.position.xy * vec2f(0.5, -0.5) + 0.5) * view;
@@ -63,6 +75,51 @@ fn color_at(circle: Circle, pixel: vec2u) -> vec4f {
 fn place(pixel: vec2u, plane: u32) -> u32 {
     let view = textureDimensions(picture);
     return (plane * view.y + pixel.y) * view.x + pixel.x;
+}
+
+fn tiles() -> vec2u {
+    return (textureDimensions(picture) + TILE - 1u) / TILE;
+}
+
+fn queue_start() -> u32 {
+    return tiles().x * tiles().y;
+}
+
+// A thread for each tile. Its floor is the least in the square of four tiles that it is the top left of, so that one
+// tile answers for the whole of a small circle.
+@compute @workgroup_size(GROUP)
+fn raise_floors(@builtin(global_invocation_id) thread: vec3u) {
+    if thread.x >= tiles().x {
+        return;
+    }
+    let last = textureDimensions(picture) - 1u;
+    var least = 0xffffffffu;
+    for (var y = 0u; y < 2u * TILE; y++) {
+        for (var x = 0u; x < 2u * TILE; x++) {
+            least = min(least, atomicLoad(&pixels[place(min(thread.xy * TILE + vec2u(x, y), last), FLOOR)]));
+        }
+    }
+    scratch.words[thread.y * tiles().x + thread.x] = least;
+}
+
+// Whether it is below the floor of every pixel that it may touch, of which there must be some.
+fn is_hidden(circle: Circle) -> bool {
+    let first = circle.corner / TILE;
+    let last = (circle.corner + circle.size - 1u) / TILE;
+    if circle.id > scratch.words[first.y * tiles().x + first.x] {
+        return false;
+    }
+    if all(last - first < vec2u(2u)) {
+        return true;
+    }
+    for (var y = first.y; y <= last.y; y += 2u) {
+        for (var x = first.x; x <= last.x; x += 2u) {
+            if circle.id > scratch.words[y * tiles().x + x] {
+                return false;
+            }
+        }
+    }
+    return true;
 }
 
 fn mark(circle: Circle, pixel: vec2u) {
@@ -94,12 +151,15 @@ fn mark(circle: Circle, pixel: vec2u) {
 @compute @workgroup_size(GROUP)
 fn mark_small(@builtin(global_invocation_id) thread: vec3u) {
     let from_top = thread.y * ROW_GROUPS * GROUP + thread.x;
-    if from_top >= instances.y - instances.x {
+    if from_top >= span.end - span.start {
         return;
     }
-    let circle = circle_with(instances.y - from_top);
+    let circle = circle_with(span.base + span.end - from_top);
     if circle.size.x * circle.size.y > TEAM {
-        large.ids[atomicAdd(&large.len, 1u)] = circle.id;
+        scratch.words[queue_start() + atomicAdd(&scratch.queue_len, 1u)] = circle.id;
+        return;
+    }
+    if circle.size.x * circle.size.y == 0u || is_hidden(circle) {
         return;
     }
     for (var y = 0u; y < circle.size.y; y++) {
@@ -112,16 +172,28 @@ fn mark_small(@builtin(global_invocation_id) thread: vec3u) {
 // A row of threads for each large circle in turn.
 @compute @workgroup_size(GROUP)
 fn mark_large(@builtin(global_invocation_id) thread: vec3u) {
-    let len = atomicLoad(&large.len);
+    let len = atomicLoad(&scratch.queue_len);
     for (var turn = thread.y; turn < len; turn += TEAMS) {
-        let circle = circle_with(large.ids[turn]);
+        let circle = circle_with(scratch.words[queue_start() + turn]);
         for (var index = thread.x; index < circle.size.x * circle.size.y; index += TEAM) {
             mark(circle, circle.corner + vec2u(index % circle.size.x, index / circle.size.x));
         }
     }
 }
 
-// A thread for each pixel, which blends its circles from the top down.
+fn is_in_span(id: u32) -> bool {
+    return id > span.base + span.start && id <= span.base + span.end;
+}
+
+fn carried_sum(pixel: vec2u) -> vec4f {
+    var sum = vec4f();
+    for (var channel = 0u; channel < 4u && span.batches > 1u; channel++) {
+        sum[channel] = bitcast<f32>(atomicLoad(&pixels[place(pixel, SUM + channel)]));
+    }
+    return sum;
+}
+
+// A thread for each pixel, which blends its circles from the top down. It runs for each batch in that order.
 @compute @workgroup_size(GROUP)
 fn resolve(@builtin(global_invocation_id) thread: vec3u) {
     let pixel = thread.xy;
@@ -129,24 +201,38 @@ fn resolve(@builtin(global_invocation_id) thread: vec3u) {
         return;
     }
     let floor_id = atomicLoad(&pixels[place(pixel, FLOOR)]);
-    var sum = vec4f();
+    let is_last_batch = span.base == 0u;
+    if floor_id > span.base + span.end && !is_last_batch {
+        return;
+    }
+    var sum = carried_sum(pixel);
     var plane = EDGES;
     for (; plane <= LAST_EDGE; plane++) {
         let id = atomicLoad(&pixels[place(pixel, plane)]);
         if id <= floor_id {
             break;
         }
-        let color = color_at(circle_with(id), pixel);
-        sum += vec4f(color.rgb, 1.0) * color.a * (1.0 - sum.a);
+        if is_in_span(id) {
+            let color = color_at(circle_with(id), pixel);
+            sum += vec4f(color.rgb, 1.0) * color.a * (1.0 - sum.a);
+        }
+    }
+    let is_full = plane > LAST_EDGE;
+    if !is_full && is_in_span(floor_id) {
+        sum += vec4f(color_at(circle_with(floor_id), pixel).rgb, 1.0) * (1.0 - sum.a);
     }
 
-    if plane > LAST_EDGE {
+    if !is_last_batch {
+        for (var channel = 0u; channel < 4u; channel++) {
+            atomicStore(&pixels[place(pixel, SUM + channel)], bitcast<u32>(sum[channel]));
+        }
+        return;
+    }
+    if is_full {
         // There may be more, of which only the depth is known.
         let depth = atomicLoad(&pixels[place(pixel, DEPTH)]);
         let alpha = select(1.0 - exp2(-f32(depth) / DEPTH_STEPS), 1.0, floor_id > 0u || depth >= OPAQUE_DEPTH);
         sum *= alpha / max(sum.a, 1e-6);
-    } else if floor_id > 0u {
-        sum += vec4f(color_at(circle_with(floor_id), pixel).rgb, 1.0) * (1.0 - sum.a);
     }
     textureStore(picture, pixel, sum);
 }
