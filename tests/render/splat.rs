@@ -11,9 +11,6 @@ use crate::scene::*;
 #[derive(Component)]
 struct Marked;
 
-#[derive(Component)]
-struct OnTop;
-
 /// Two apps that differ only in that the first is asked to splat.
 struct Twins([App; 2]);
 
@@ -106,17 +103,21 @@ fn a_crowd_of_two_to_a_pixel_is_close_to_the_quads_and_the_same_each_frame() {
     assert!(Picture::of(&mut twins.0[0]).0 == Picture::of(&mut twins.0[0]).0);
 }
 
-/// The crowd on top leaves gaps, through which those that are marked in later rounds must still show.
+/// A round has a circle for each pixel, so the small picture takes several, and the large one only one.
 #[test]
-fn circles_under_a_crowd_show_only_through_its_gaps() {
-    let mut twins = Twins::of(balls);
-    let in_gap = |ball: &Ball| ball.x % 37.0 < 6.0 && ball.y % 23.0 < 7.0;
-    twins.scatter(2000, 1.0..9.0).both(|app| {
-        let grid = (0..400 * 200).map(|index| ball((index % 400) as f32 / 2.0, (index / 400) as f32 / 2.0, 1.5, 0.0));
-        app.world_mut().spawn_batch(grid.filter(|ball| !in_gap(ball)).map(|ball| (ball, OnTop)));
+fn dropping_the_circles_under_a_crowd_changes_no_pixel() {
+    let [small, large] = [[64, 32], [256, 128]].map(|size| {
+        let mut app = app_on(RenderPlugin::offscreen(size));
+        let mut rng = Random::new(1).keyed(0);
+        let mut scattered = |radii, hue| ball(rng.range(-5.0..69.0), rng.range(-5.0..37.0), rng.range(0.5..radii), hue);
+        app.add_layer(balls().splat(true)).world_mut().spawn_batch((0..500).map(|_| scattered(9.0, 120.0)));
+        let crowd = std::iter::repeat_with(|| scattered(1.5, 0.0));
+        app.world_mut().spawn_batch(crowd.filter(|ball| ball.x % 27.0 > 5.0 || ball.y % 19.0 > 6.0).take(20_000));
+        let picture = Picture::of(&mut app);
+        Vec::from_iter((0..64 * 32).map(|index| picture.at(index % 64, index / 64)))
     });
-    twins.compare(1).are_rounding();
-    assert!(Picture::of(&mut twins.0[0]).0.pixels().iter().filter(|pixel| pixel.green > 100).count() > 100);
+    assert!(small == large);
+    assert!(small.iter().filter(|pixel| pixel.green > 100).count() > 20, "some show through the gaps");
 }
 
 /// Quads are no guide here: they round to 8 bits after each of the hundreds of faint circles in a pixel.

@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 use std::fmt;
+use std::hash::BuildHasher;
 use std::path::Path;
 use std::sync::{Arc, LazyLock, Mutex, MutexGuard, PoisonError};
 
@@ -54,7 +55,7 @@ impl Asset for Font {
         let tables = FontRef::from_index(&bytes, 0).map_err(|_| Fault::invalid("it is not a TTF, OTF or TTC font"))?;
         check_complete(&tables, bytes.len())?;
         let unsupported = unsupported_format(&tables);
-        let id = ahash::RandomState::with_seeds(0, 0, 0, 0).hash_one(&bytes);
+        let id = foldhash::quality::FixedState::default().hash_one(&bytes);
 
         let corrupt = || Fault::invalid("it is corrupt: a table that every font has is missing or unreadable");
         let mut database = Database::new();
