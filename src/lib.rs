@@ -250,6 +250,8 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::__forward_query_data as forward_query_data;
+    #[cfg(feature = "kernels")]
+    pub use crate::kernel::ops;
     pub use crate::query::named;
     pub use crate::schedule::{Registrar, StateVisitor};
     pub use crate::schedule::{RowData, SetMarker};

@@ -1,3 +1,7 @@
 //! Kernels: row systems that also run on the GPU, with the bits that they give on the CPU.
 
 #![forbid(unsafe_code)]
+
+// Public only for the tests of each operation.
+#[doc(hidden)]
+pub mod ops;

@@ -1,1 +1,3 @@
 //! Kernels on a graphics adapter, which may be software, against the same functions on the CPU.
+
+mod ops;
