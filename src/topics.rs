@@ -283,6 +283,8 @@ pub mod space {
     //! renderer does, and so does a [`NeighborGrid`], which is for crowds that interact in a space of known size.
     //! `y` points down. For trigonometry that is the same on every platform, see [`math`](crate::math).
 
+    #[cfg(feature = "kernels")]
+    pub use crate::kernel::{Located, NeighborData, NeighborSpace, Neighbors};
     pub use crate::space::{Cells, Neighborhood};
     pub use crate::space::{Coordinates, Neighbor, NeighborGrid};
     pub use crate::space::{GlobalTransform, SpatialGrid, TileMap, Transform, propagate_transforms};

@@ -5,3 +5,6 @@
 // Public only for the tests of each operation.
 #[doc(hidden)]
 pub mod ops;
+mod neighbors;
+
+pub use neighbors::{Located, NeighborData, NeighborSpace, Neighbors};

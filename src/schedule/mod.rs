@@ -49,6 +49,11 @@ pub use system::{
     resource_equals, resource_exists,
 };
 pub use system::{RowData, SetMarker, SystemCondition, SystemSet, not};
+#[cfg(feature = "kernels")]
+pub(crate) use {
+    param::{BeforeRows, QueryBeforeRows},
+    system::SealedRowParam,
+};
 
 use graph::{Flattener, Node, NodeKind, OrderEntry, SetJoints};
 use plan::Plan;

@@ -15,6 +15,8 @@ mod transform;
 
 pub use cells::{Cells, Neighborhood};
 pub use grid::SpatialGrid;
+#[cfg(feature = "kernels")]
+pub(crate) use neighbors::Layout as GridLayout;
 pub use neighbors::{Coordinates, Neighbor, NeighborGrid};
 pub use propagate::propagate_transforms;
 pub use tile_map::TileMap;

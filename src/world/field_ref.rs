@@ -31,8 +31,14 @@ macro_rules! field {
 
 impl<T: Component, V: Copy + 'static> FieldRef<T, V> {
     #[doc(hidden)]
-    pub fn new(offset: usize, read: fn(&T) -> V) -> Self {
+    pub const fn new(offset: usize, read: fn(&T) -> V) -> Self {
         Self { offset, read }
+    }
+
+    #[cfg(feature = "kernels")]
+    #[inline(always)]
+    pub(crate) fn read(self, component: &T) -> V {
+        (self.read)(component)
     }
 
     pub(crate) fn in_table<'w>(&self, world: &'w World, table: TableId) -> Option<FieldColumn<'w, T, V>> {

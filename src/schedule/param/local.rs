@@ -45,6 +45,13 @@ pub struct Local<'w, T: Default + Clone>(&'w mut T);
 /// ```
 pub struct Scratch<'w, T: Default>(&'w mut T);
 
+#[cfg(feature = "kernels")]
+impl<'w, T: Default> Scratch<'w, T> {
+    pub(crate) fn into_inner(self) -> &'w mut T {
+        self.0
+    }
+}
+
 macro_rules! own_value {
     ($parameter:ident: [$($bound:tt)*] $($visitor:item)?) => {
         // SAFETY: it touches nothing of the world.

@@ -4,6 +4,7 @@
 //! fetched from that state and a [`WorldCell`]. The executor relies on the declarations to keep conflicts apart.
 
 mod access;
+mod before_rows;
 mod edges;
 mod events;
 mod local;
@@ -17,6 +18,9 @@ mod world;
 use std::any::type_name;
 
 pub use access::{Access, DataId, SystemAccess};
+pub use before_rows::BeforeRows;
+#[cfg(feature = "kernels")]
+pub use before_rows::QueryBeforeRows;
 pub use events::{BlockEvents, EventReader, EventWriter, RemovedComponents};
 pub use local::{Local, Scratch};
 pub use non_send::{NonSend, NonSendMut};

@@ -27,6 +27,8 @@ pub use function::{IntoSystem, System, SystemOutput};
 pub use instance::{Failure, Measure, SystemInstance, panic_in, panic_message};
 pub use logic::{Expression, SystemCondition, not};
 pub use report::{SystemError, SystemStats};
+#[cfg(feature = "kernels")]
+pub use row::Sealed as SealedRowParam;
 pub use row::{RowData, RowParam};
 pub use system_set::{Label, SetLabel, SetMarker, SystemSet};
 pub(super) use typed::{ExclusiveFn, SharedFn, TypedFn};

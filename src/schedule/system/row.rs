@@ -9,7 +9,7 @@ use super::row_sink::{PartOf, RowSink};
 use crate::query::{
     Added, Changed, InView, Inherited, Or, OutOfView, Query, QueryData, QueryFilter, Up, With, Without,
 };
-use crate::schedule::param::{BlockEvents, EventWriter, Res, Single, SystemParam};
+use crate::schedule::param::{BeforeRows, BlockEvents, EventWriter, Res, Single, SystemParam};
 use crate::storage::Entity;
 use crate::tasks::ForkMut;
 use crate::world::{BlockCommands, Commands, Component, Event, Layout, Mut, Ref, Relation, Resource};
@@ -25,6 +25,7 @@ use crate::world::{BlockCommands, Commands, Component, Event, Layout, Mut, Ref, 
 /// | the item of a struct that derives [`QueryData`](trait@QueryData) | its fields |
 /// | [`With<T>`], [`Changed<T>`] or another [filter](QueryFilter) | nothing; it narrows the rows |
 /// | [`Res<R>`], [`Single<&T>`] | something that all rows share. It cannot come first |
+/// | `Neighbors<P>`, with the `kernels` feature | the entities near a point. It cannot come first |
 /// | [`BlockCommands`], [`BlockEvents<E>`] | somewhere to put commands or events, which are merged in row order. It cannot come first |
 ///
 /// With enough rows, the scheduler spreads a row system over its threads. It then also *fuses* row systems that are
@@ -56,15 +57,13 @@ pub trait RowParam: Sealed {
     /// The same type, borrowing from a row that is lent for `'r`.
     #[doc(hidden)]
     type Item<'a, 'r>;
+    /// What the loop fetches of each row.
     #[doc(hidden)]
-    type Data: QueryData + 'static;
+    type Row: RowData;
     #[doc(hidden)]
     type Filter: QueryFilter + 'static;
     #[doc(hidden)]
     type Shared: SystemParam + 'static;
-    /// Owns what the loop fetched of the row, so that the argument can borrow from it.
-    #[doc(hidden)]
-    type Fetched<'r>;
     /// How the loop's closure captures what all rows share.
     #[doc(hidden)]
     type Captured<'w>: Sync;
@@ -73,18 +72,12 @@ pub trait RowParam: Sealed {
     type Sink: RowSink;
 
     #[doc(hidden)]
-    fn capture<'w>(shared: <Self::Shared as SystemParam>::Item<'w>) -> Self::Captured<'w>;
-
-    /// # Safety
-    /// A `Mut` in `row` must have been lent by a loop such as `for_each`, not by a lookup or an iterator, and must not
-    /// have been written through.
-    #[doc(hidden)]
-    unsafe fn from_row<'r>(row: RowItem<'r, Self>) -> Self::Fetched<'r>;
+    fn capture<'w>(shared: <Self::Shared as SystemParam>::Item<'w>, proof: &BeforeRows) -> Self::Captured<'w>;
 
     /// Makes the argument. It is called once for each row, with the block's `part` of the sink if the system has any.
     #[doc(hidden)]
     fn item<'a, 'r>(
-        fetched: &'a mut Self::Fetched<'r>,
+        fetched: &'a mut Fetched<'r, Self>,
         captured: &'a Self::Captured<'_>,
         part: Option<&'a mut PartOf<'_, Self::Sink>>,
     ) -> Self::Item<'a, 'r>;
@@ -96,6 +89,7 @@ pub trait RowParam: Sealed {
 pub trait RowData {
     type Item<'a, 'r>;
     type Data: QueryData + 'static;
+    /// Owns what the loop fetched of the row, so that the argument can borrow from it.
     type Fetched<'r>;
 
     /// # Safety
@@ -111,24 +105,17 @@ pub trait Sealed {}
 /// What may come first, so that no function is both a row system and an ordinary one.
 pub trait FirstRowParam: RowParam {}
 
-type RowItem<'r, P> = <<P as RowParam>::Data as QueryData>::Item<'r>;
+type Fetched<'r, P> = <<P as RowParam>::Row as RowData>::Fetched<'r>;
+
+/// The row of a parameter that fetches nothing.
+pub struct NoData;
 
 macro_rules! shares_nothing {
     () => {
         type Shared = ();
         type Captured<'w> = ();
 
-        fn capture<'w>((): <Self::Shared as SystemParam>::Item<'w>) -> Self::Captured<'w> {}
-    };
-}
-
-macro_rules! has_no_data {
-    () => {
-        type Data = ();
-        type Fetched<'r> = ();
-
-        #[inline(always)]
-        unsafe fn from_row<'r>((): RowItem<'r, Self>) -> Self::Fetched<'r> {}
+        fn capture<'w>((): <Self::Shared as SystemParam>::Item<'w>, _: &BeforeRows) -> Self::Captured<'w> {}
     };
 }
 
@@ -137,21 +124,14 @@ impl<P: RowData> FirstRowParam for P {}
 
 impl<P: RowData> RowParam for P {
     type Item<'a, 'r> = <P as RowData>::Item<'a, 'r>;
-    type Data = <P as RowData>::Data;
+    type Row = P;
     type Filter = ();
-    type Fetched<'r> = <P as RowData>::Fetched<'r>;
     type Sink = ();
     shares_nothing!();
 
     #[inline(always)]
-    unsafe fn from_row<'r>(row: RowItem<'r, Self>) -> <Self as RowParam>::Fetched<'r> {
-        // SAFETY: a loop has lent the row, and nothing has written through it.
-        unsafe { <P as RowData>::from_row(row) }
-    }
-
-    #[inline(always)]
     fn item<'a, 'r>(
-        fetched: &'a mut <Self as RowParam>::Fetched<'r>,
+        fetched: &'a mut Fetched<'r, Self>,
         (): &'a (),
         _: Option<&'a mut ()>,
     ) -> <Self as RowParam>::Item<'a, 'r> {
@@ -179,6 +159,7 @@ macro_rules! data_param {
         }
     };
 }
+data_param!([] NoData => (), (), (), |row| row, *row);
 data_param!([] Entity => Entity, Entity, Entity, |row| row, *row);
 data_param!([T: Component] &T => &'a T, &'static T, Ref<'r, T>, |row| row, &**row);
 data_param!([T: Component] Option<&T> => Option<&'a T>, Option<&'static T>, Option<Ref<'r, T>>, |row| row, row.as_deref());
@@ -224,13 +205,13 @@ macro_rules! filter_param {
 
         impl$(<$subject: 'static>)? RowParam for $filter$(<$subject>)? where Self: QueryFilter {
             type Item<'a, 'r> = Self;
+            type Row = NoData;
             type Filter = Self;
             type Sink = ();
             shares_nothing!();
-            has_no_data!();
 
             #[inline(always)]
-            fn item<'a, 'r>(_: &'a mut Self::Fetched<'r>, (): &'a (), _: Option<&'a mut ()>) -> Self::Item<'a, 'r> {
+            fn item<'a, 'r>(_: &'a mut Fetched<'r, Self>, (): &'a (), _: Option<&'a mut ()>) -> Self::Item<'a, 'r> {
                 Self$((PhantomData::<$subject>))?
             }
         }
@@ -242,20 +223,20 @@ impl<R: Resource> Sealed for Res<'_, R> {}
 
 impl<R: Resource> RowParam for Res<'_, R> {
     type Item<'a, 'r> = Res<'a, R>;
+    type Row = NoData;
     type Filter = ();
     type Shared = Res<'static, R>;
     type Captured<'w> = (Res<'w, R>, InlineCopy<R>);
     type Sink = ();
-    has_no_data!();
 
-    fn capture<'w>(resource: <Self::Shared as SystemParam>::Item<'w>) -> Self::Captured<'w> {
+    fn capture<'w>(resource: <Self::Shared as SystemParam>::Item<'w>, _: &BeforeRows) -> Self::Captured<'w> {
         let copy = InlineCopy::new(&*resource, R::SNAPSHOT_INFO.copy);
         (resource, copy)
     }
 
     #[inline(always)]
     fn item<'a, 'r>(
-        _: &'a mut Self::Fetched<'r>,
+        _: &'a mut Fetched<'r, Self>,
         (resource, copy): &'a Self::Captured<'_>,
         _: Option<&'a mut ()>,
     ) -> Self::Item<'a, 'r> {
@@ -267,20 +248,20 @@ impl<T: Component, F: QueryFilter> Sealed for Single<'_, &T, F> {}
 
 impl<T: Component, F: QueryFilter + 'static> RowParam for Single<'_, &T, F> {
     type Item<'a, 'r> = Single<'a, &'static T, F>;
+    type Row = NoData;
     type Filter = ();
     type Shared = Single<'static, &'static T, F>;
     type Captured<'w> = (Single<'w, &'static T, F>, InlineCopy<T>);
     type Sink = ();
-    has_no_data!();
 
-    fn capture<'w>(single: <Self::Shared as SystemParam>::Item<'w>) -> Self::Captured<'w> {
+    fn capture<'w>(single: <Self::Shared as SystemParam>::Item<'w>, _: &BeforeRows) -> Self::Captured<'w> {
         let copy = InlineCopy::new(&**single, T::SNAPSHOT_INFO.copy);
         (single, copy)
     }
 
     #[inline(always)]
     fn item<'a, 'r>(
-        _: &'a mut Self::Fetched<'r>,
+        _: &'a mut Fetched<'r, Self>,
         (single, copy): &'a Self::Captured<'_>,
         _: Option<&'a mut ()>,
     ) -> Self::Item<'a, 'r> {
@@ -294,14 +275,14 @@ impl Sealed for BlockCommands<'_> {}
 
 impl RowParam for BlockCommands<'_> {
     type Item<'a, 'r> = BlockCommands<'a>;
+    type Row = NoData;
     type Filter = ();
     type Sink = Commands<'static>;
     shares_nothing!();
-    has_no_data!();
 
     #[inline(always)]
     fn item<'a, 'r>(
-        _: &'a mut Self::Fetched<'r>,
+        _: &'a mut Fetched<'r, Self>,
         (): &'a (),
         part: Option<&'a mut BlockCommands<'_>>,
     ) -> Self::Item<'a, 'r> {
@@ -313,14 +294,14 @@ impl<E: Event> Sealed for BlockEvents<'_, E> {}
 
 impl<E: Event> RowParam for BlockEvents<'_, E> {
     type Item<'a, 'r> = BlockEvents<'a, E>;
+    type Row = NoData;
     type Filter = ();
     type Sink = EventWriter<'static, E>;
     shares_nothing!();
-    has_no_data!();
 
     #[inline(always)]
     fn item<'a, 'r>(
-        _: &'a mut Self::Fetched<'r>,
+        _: &'a mut Fetched<'r, Self>,
         (): &'a (),
         part: Option<&'a mut BlockEvents<'_, E>>,
     ) -> Self::Item<'a, 'r> {
@@ -347,17 +328,17 @@ macro_rules! row_system {
                 fn call<$($param),*>(function: &impl Fn($($param),*), params: ($($param,)*)) {
                     function($(params.$i),*);
                 }
-                type Rows<$($param),*> = Query<'static, ($(<$param as RowParam>::Data,)*), ($(<$param as RowParam>::Filter,)*)>;
+                type Rows<$($param),*> = Query<'static, ($(<<$param as RowParam>::Row as RowData>::Data,)*), ($(<$param as RowParam>::Filter,)*)>;
 
                 // A fused loop visits the tables in the order of its group, and only when that pays. What these rows
                 // produce must come in one order, so the scheduler sees an ordinary system.
                 if const { $(<$param::Sink as RowSink>::IS_USED)||* } {
                     return System::new::<Self>(shared::<(Rows<$($param),*>, ($($param::Shared,)*), ($($param::Sink,)*))>(
                         move |(mut rows, shared, mut sinks), _| {
-                            let (function, captured) = (&self, ($($param::capture(shared.$i),)*));
+                            let (function, captured) = (&self, ($($param::capture(shared.$i, &BeforeRows(())),)*));
                             rows.par_for_each_with(($(<$param::Sink as RowSink>::lend(&mut sinks.$i),)*), move |parts, row| {
                                 // SAFETY: this closure is the body of a loop, which has just lent the row.
-                                let mut fetched = unsafe { ($($param::from_row(row.$i),)*) };
+                                let mut fetched = unsafe { ($(<$param::Row as RowData>::from_row(row.$i),)*) };
                                 call(function, ($($param::item(&mut fetched.$i, &captured.$i, Some(&mut parts.$i)),)*));
                             });
                             interpret(())
@@ -366,10 +347,10 @@ macro_rules! row_system {
                 }
                 let function = shared::<(Rows<$($param),*>, ($($param::Shared,)*))>(
                     move |(mut rows, shared), fuse| {
-                        let (function, captured) = (&self, ($($param::capture(shared.$i),)*));
+                        let (function, captured) = (&self, ($($param::capture(shared.$i, &BeforeRows(())),)*));
                         rows.for_each_or_fuse(fuse, move |row| {
                             // SAFETY: this closure is the body of a loop, which has just lent the row.
-                            let mut fetched = unsafe { ($($param::from_row(row.$i),)*) };
+                            let mut fetched = unsafe { ($(<$param::Row as RowData>::from_row(row.$i),)*) };
                             call(function, ($($param::item(&mut fetched.$i, &captured.$i, None),)*));
                         });
                         interpret(())

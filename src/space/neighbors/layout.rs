@@ -25,12 +25,12 @@ pub struct Layout<V: Coordinates> {
     /// Infinite if the space is bounded.
     pub period: V,
     /// The most that rounding takes off a distance across the seam.
-    seam_error: V::Scalar,
-    cells_per_unit: V,
-    last_cell: V,
+    pub seam_error: V::Scalar,
+    pub cells_per_unit: V,
+    pub last_cell: V,
     /// A search counts cells from one period below zero, and up to `search_end`.
-    search_start: V,
-    search_end: V,
+    pub search_start: V,
+    pub search_end: V,
 }
 
 impl<V: Coordinates> Layout<V> {

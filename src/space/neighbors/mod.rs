@@ -24,7 +24,7 @@ use crate::query::{Query, QueryData, QueryFilter};
 use crate::tasks::LoopCosts;
 pub use coordinates::Coordinates;
 use coordinates::Real;
-use layout::Layout;
+pub(crate) use layout::Layout;
 use nearest::Nearest;
 use sorted::{Sorted, reserve_total};
 use within::Within;
@@ -360,6 +360,19 @@ impl<V: Coordinates, P: Copy> NeighborGrid<V, P> {
     /// Whether there is no entry.
     pub fn is_empty(&self) -> bool {
         self.len() == 0
+    }
+}
+
+#[cfg(feature = "kernels")]
+impl<V: Coordinates, P: Copy> NeighborGrid<V, P> {
+    pub(crate) fn without_trees(layout: Layout<V>) -> Self {
+        let mut grid = Self::empty(layout.fitted(0));
+        grid.sorted.builds_trees = false;
+        grid
+    }
+
+    pub(crate) fn layout(&self) -> Layout<V> {
+        self.sorted.layout
     }
 }
 

@@ -28,6 +28,8 @@ pub struct Sorted<V: Coordinates> {
     /// Cell `c` has the slots from `bounds[c]` up to `bounds[c + 1]`. Positions that are not finite come last.
     pub bounds: Vec<u32>,
     pub trees: Trees<V>,
+    /// Without them a search has one order however crowded the cells are, which a GPU can follow.
+    pub builds_trees: bool,
     /// Along any one axis.
     pub drift: V::Scalar,
     /// For each cell its latest stray, or nothing if there are no strays.
@@ -46,6 +48,7 @@ impl<V: Coordinates> Sorted<V> {
             indices: Vec::new(),
             bounds: vec![0; layout.cells() as usize + 2],
             trees: Trees::new(),
+            builds_trees: true,
             drift: V::Scalar::ZERO,
             latest_strays: Vec::new(),
             earlier_strays: Vec::new(),
@@ -121,7 +124,7 @@ impl<V: Coordinates> Sorted<V> {
             (*position, *payload) = (self.origins[index as usize], by_index[index as usize]);
         }
 
-        for cell in 0..if may_be_crowded { cells } else { 0 } {
+        for cell in 0..if may_be_crowded && self.builds_trees { cells } else { 0 } {
             let slots = self.slots_of(cell..cell + 1);
             if slots.len() > CROWDED {
                 self.trees.add(cell, slots, &self.positions, &self.indices);
