@@ -256,6 +256,8 @@ pub mod __private {
     pub use crate::schedule::{Registrar, StateVisitor};
     pub use crate::schedule::{RowData, SetMarker};
     pub use crate::storage::FieldInfo;
+    #[cfg(feature = "kernels")]
+    pub use crate::storage::Plain;
     pub use crate::world::EventTargeting;
     pub use crate::world::{
         BundleVisitor, Cleanup, EdgeRules, FieldVisitor, Fields, Hooks, IndexHooks, Lacking, LaneCutter, LaneCutterMut,

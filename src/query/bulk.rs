@@ -97,6 +97,9 @@ impl World {
         loop {
             let query = self.query::<D>();
             let Some(&id) = query.state.matches.tables().get(position) else { return };
+            if position == 0 {
+                query.fetch_resident();
+            }
             let columns = query.state.data.resolve(&query.cell.tables()[id]).expect("the table matches");
             self.sort_table(id, |world, a, b| {
                 let (table, ancestry) = (&world.tables()[id], world.cell().ancestry());

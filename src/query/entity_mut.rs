@@ -65,6 +65,10 @@ impl EntityMut<'_> {
             unsafe { D::Ids::yields_row(columns, table, location.row(), world.ancestry()) }
         });
         let columns = columns.ok_or(QueryError::Mismatch(entity))?;
+        #[cfg(feature = "kernels")]
+        if table.is_resident() {
+            table.fetch_components(query.state.access().values(), location.row());
+        }
         // SAFETY: the columns have just been resolved, the row has their values, and the world stays borrowed
         // exclusively.
         Ok(unsafe { D::item(&D::fetch(&columns, table, location.row(), world.now(), world.ancestry()), 0) })

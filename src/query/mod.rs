@@ -11,11 +11,15 @@ mod matching;
 mod run;
 
 mod bulk;
+#[cfg(feature = "kernels")]
+mod device_access;
 mod direct;
 mod entity_mut;
 #[cfg(test)]
 mod tests;
 
+#[cfg(feature = "kernels")]
+pub(crate) use device_access::DeviceAccess;
 pub use entity_mut::EntityMut;
 #[cfg(feature = "render-core")]
 pub(crate) use matching::Selection;
@@ -75,7 +79,9 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// - No tick of what it writes may be later than the cell's.
     #[inline]
     pub(crate) unsafe fn new(state: &'w StateOf<D, F>, cell: WorldCell<'w>) -> Self {
-        Self { state, cell, slots: cell.entities().flat_slots(), by_alias: state.by_alias() }
+        // Lookups then all take their slow path, which fetches. So the fast one need not ask whether to.
+        let slots = if state.matches.yields_resident() { FlatSlots::NONE } else { cell.entities().flat_slots() };
+        Self { state, cell, slots, by_alias: state.by_alias() }
     }
 
     /// Calls `f` for each entity, in a loop compiled for the best instruction set that the CPU has.
@@ -163,7 +169,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// ```
     pub fn count(&self) -> usize {
         // SAFETY: no mutable item is out while the query is shared.
-        let mut spans = unsafe { self.spans::<D>() };
+        let mut spans = unsafe { self.unfetched_spans() };
         if const { Spans::<D, F>::SPARSE } {
             return std::iter::from_fn(|| spans.next_word()).map(|rows| rows.count_left()).sum();
         }
@@ -173,7 +179,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// Whether there is no entity.
     pub fn is_empty(&self) -> bool {
         // SAFETY: no mutable item is out while the query is shared.
-        unsafe { self.spans::<D>() }.next().is_none()
+        unsafe { self.unfetched_spans() }.next().is_none()
     }
 
     /// The threads of the query's world.
@@ -181,8 +187,19 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         self.cell.workers()
     }
 
+    /// Comes before a loop, to fetch the rows that pass wherever a device has newer ones.
+    #[inline(always)]
+    fn fetch_resident(&self) {
+        #[cfg(feature = "kernels")]
+        if self.state.matches.yields_resident() {
+            // SAFETY: the state is up to date, and no mutable item is out while the query is shared.
+            unsafe { matching::fetch_passing::<D, F>(self.state, self.cell) };
+        }
+    }
+
     #[inline]
     fn blocks(&self) -> Blocks<'w> {
+        self.fetch_resident();
         Blocks::new(self.cell, self.state.matches.tables())
     }
 
@@ -195,5 +212,15 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         // SAFETY: the blocks come from the state, which is up to date. Only this query can write what its filter
         // reads, and it keeps to rows that have come out.
         unsafe { Spans::new(self.blocks(), self.state) }
+    }
+
+    /// [`spans`](Self::spans), for a caller that touches no component of them.
+    ///
+    /// # Safety
+    /// This query may have no mutable item out.
+    #[inline]
+    unsafe fn unfetched_spans(&self) -> Spans<'w, D, F> {
+        // SAFETY: the blocks come from the state, which is up to date. Only this query can write what its filter reads.
+        unsafe { Spans::new(Blocks::new(self.cell, self.state.matches.tables()), self.state) }
     }
 }

@@ -48,6 +48,8 @@ struct Document<'w> {
 pub fn document(world: &World, encoding: Encoding) -> Result<Vec<u8>, FileError> {
     let types = SavedTypes::of(world);
     super::edges::check_named(world, &types.edges)?;
+    #[cfg(feature = "kernels")]
+    world.fetch_simulation();
     let tables = world.simulation_tables().flat_map(|table| alike_rows(table).map(move |rows| (table, rows)));
     let tables = tables.map(|(table, rows)| SavedTable::new(world, &types, table, rows));
     let entities = SerializeEntities { world, encoding, tables: tables.collect::<Result<_, _>>()? };

@@ -1,6 +1,8 @@
 //! The two clocks that say when a change was made. Both have 64 bits, and so cannot run out.
 
 use std::ops::Range;
+#[cfg(feature = "kernels")]
+use std::sync::atomic::Ordering;
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 use super::BLOCK_ROWS;
@@ -31,6 +33,19 @@ pub struct Now {
     pub version: Version,
 }
 
+/// Which side has the newest copy of a block. It takes the top bits of the block's stamp, which any new stamp clears.
+#[cfg(feature = "kernels")]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[repr(u64)]
+pub enum Newest {
+    Cpu = 0,
+    Both = 1 << 62,
+    Device = ON_DEVICE,
+}
+
+const ON_DEVICE: u64 = if cfg!(feature = "kernels") { 1 << 63 } else { 0 };
+const VERSION_BITS: u64 = if cfg!(feature = "kernels") { u64::MAX >> 2 } else { u64::MAX };
+
 /// For each block, the version at which it was last written. Several threads may stamp one block.
 #[derive(Default)]
 pub struct BlockVersions(Vec<AtomicU64>);
@@ -43,12 +58,23 @@ impl BlockVersions {
 
     #[inline]
     pub fn of_row(&self, row: usize) -> Version {
-        Version(self.0[row / BLOCK_ROWS].load(Relaxed))
+        Version(self.0[row / BLOCK_ROWS].load(Relaxed) & VERSION_BITS)
     }
 
     #[inline]
     pub fn stamp_row(&self, row: usize, version: Version) {
         stamp(&self.0[row / BLOCK_ROWS], version);
+    }
+
+    /// Stamps a row that may have just been added to a block which is newest on a device. That block stays so.
+    #[inline]
+    pub fn stamp_any_row(&self, row: usize, version: Version) {
+        let block = &self.0[row / BLOCK_ROWS];
+        let stamped = block.load(Relaxed);
+        if stamped != version.0 {
+            std::hint::cold_path();
+            block.store(version.0 | stamped & ON_DEVICE, Relaxed);
+        }
     }
 
     #[inline]
@@ -60,6 +86,30 @@ impl BlockVersions {
         for block in &self.0[rows.start / BLOCK_ROWS..rows.end.div_ceil(BLOCK_ROWS)] {
             block.store(version.0, Relaxed);
         }
+    }
+}
+
+#[cfg(feature = "kernels")]
+impl BlockVersions {
+    /// Unless it is the device, whatever a fetch wrote to the block can be seen.
+    #[inline]
+    pub fn newest(&self, block: usize) -> Newest {
+        match self.0[block].load(Ordering::Acquire) & !VERSION_BITS {
+            0 => Newest::Cpu,
+            ON_DEVICE => Newest::Device,
+            _ => Newest::Both,
+        }
+    }
+
+    /// Nothing may be stamping or fetching the block.
+    pub fn set_newest(&self, block: usize, newest: Newest) {
+        self.0[block].store(self.0[block].load(Ordering::Acquire) & VERSION_BITS | newest as u64, Ordering::Release);
+    }
+
+    /// Records that the CPU now has what the device wrote to a block at `version`.
+    pub fn mark_fetched(&self, block: usize, version: Version) {
+        let stamped = self.0[block].load(Relaxed) & VERSION_BITS;
+        self.0[block].store(stamped.max(version.0) | Newest::Both as u64, Ordering::Release);
     }
 }
 
@@ -93,6 +143,8 @@ fn stamp(block: &AtomicU64, version: Version) {
     // It has mostly been done, and later loads may have to wait for a store until its address is known.
     if block.load(Relaxed) != version.0 {
         std::hint::cold_path();
+        #[cfg(feature = "kernels")]
+        debug_assert!(block.load(Relaxed) & ON_DEVICE == 0, "a block is written without having been fetched");
         block.store(version.0, Relaxed);
     }
 }

@@ -12,6 +12,8 @@ mod allocator;
 mod borrow;
 mod clock;
 mod column;
+#[cfg(feature = "kernels")]
+mod device;
 mod entities;
 mod entity;
 mod epoch;
@@ -23,6 +25,8 @@ mod lease;
 mod maps;
 mod order;
 mod payloads;
+#[cfg(feature = "kernels")]
+mod plain;
 mod presence;
 mod reassigned;
 mod row_bits;
@@ -35,9 +39,13 @@ mod unwind;
 
 pub(crate) use aliases::Alias;
 pub(crate) use borrow::BorrowFlag;
+#[cfg(feature = "kernels")]
+pub(crate) use clock::Newest;
 pub(crate) use clock::{BlockVersions, Now, RawVersions, Tick, Version, runs_of_blocks};
 pub use column::FieldInfo;
 pub(crate) use column::{Column, ColumnType, ComponentId, drop_slice};
+#[cfg(feature = "kernels")]
+pub(crate) use device::{Device, Fetch, FetchPlan, LaneId, LaneRows};
 pub(crate) use entities::{Entities, SavedIds};
 pub use entity::Entity;
 pub(crate) use entity::Realm;
@@ -49,6 +57,10 @@ pub(crate) use lease::LeaseId;
 pub(crate) use maps::{EdgeMap, HashMap, LocalMap, TypeMap, clear_sparse, keep_half_empty};
 pub(crate) use order::{Listing, SavedOrder};
 pub(crate) use payloads::{DropPayload, Payloads, drop_payload};
+#[cfg(feature = "kernels")]
+pub use plain::Plain;
+#[cfg(feature = "kernels")]
+pub(crate) use plain::RowFormat;
 pub(crate) use presence::{BLOCK_WORDS, BlockBits, WORD_ROWS};
 pub(crate) use reassigned::ReassignedRows;
 pub(crate) use slots::{FlatSlots, Location};

@@ -26,6 +26,8 @@ pub struct Tables {
     by_components: HashMap<Box<[ComponentId]>, TableId>,
     pub(super) order: TableOrder,
     pub(super) epoch: Epoch,
+    #[cfg(feature = "kernels")]
+    pub(super) residents: super::device::Residents,
 }
 
 impl Tables {
@@ -64,6 +66,8 @@ impl Tables {
         debug_assert!(set.iter().all(|&id| !kind(id).sparse), "a sparse component is no part of a table's set");
         let mut table = Table::new(set.iter().map(|&id| (id, kind(id))).collect());
         table.epoch = Some((self.epoch.clone(), id));
+        #[cfg(feature = "kernels")]
+        self.residents.admit(id, &mut table);
         self.tables.push(table);
         // A query that has missed a forgotten rise looks at every table, so that must be rare in proportion.
         self.epoch.remember_at_least(4 * self.tables.len());

@@ -152,6 +152,19 @@ impl TickLane {
         }
     }
 
+    /// Sets each of `rows` to `now`, and announces them.
+    ///
+    /// # Safety
+    /// Nobody else may be using `rows`, and no tick in their blocks may be later than `now`.
+    #[cfg(feature = "kernels")]
+    pub unsafe fn set_shared(&self, rows: Range<usize>, now: Tick) {
+        // SAFETY: the rows have no other user, and no tick in their blocks is later than `now`.
+        unsafe {
+            self.rows[rows.clone()].iter().for_each(|tick| *tick.get() = now);
+            self.announce_among(rows, now);
+        }
+    }
+
     #[inline]
     pub fn any_since(&self, since: Tick) -> bool {
         self.column.load(Relaxed) > since.0

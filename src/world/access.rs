@@ -63,6 +63,14 @@ impl World {
         closed
     }
 
+    /// All that has been fetched from a device so far.
+    pub(crate) fn downloaded_bytes(&self) -> u64 {
+        cfg_select! {
+            feature = "kernels" => self.tables.downloaded_bytes(),
+            _ => 0,
+        }
+    }
+
     #[inline]
     pub(crate) fn pace(&self) -> Pace {
         self.pace

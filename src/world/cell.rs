@@ -21,24 +21,31 @@ pub struct WorldCell<'w> {
     world: &'w World,
     since: Tick,
     now: Now,
-    /// Counts the rows that the system's queries visit, while it is being profiled.
-    rows: Option<&'w AtomicU64>,
+    /// Set while the system is being profiled.
+    counts: Option<&'w QueryCounts>,
+}
+
+/// What the queries of one run of a system have done.
+#[derive(Default)]
+pub struct QueryCounts {
+    pub rows: AtomicU64,
+    pub download_bytes: AtomicU64,
 }
 
 impl<'w> WorldCell<'w> {
     /// The same world, for a system that last ran at `since` and now runs at `tick`.
     #[inline(always)]
-    pub(crate) fn for_system<'a>(self, since: Tick, tick: Tick, rows: Option<&'a AtomicU64>) -> WorldCell<'a>
+    pub(crate) fn for_system<'a>(self, since: Tick, tick: Tick, counts: Option<&'a QueryCounts>) -> WorldCell<'a>
     where
         'w: 'a,
     {
-        WorldCell { world: self.world, since, now: Now { tick, ..self.now }, rows }
+        WorldCell { world: self.world, since, now: Now { tick, ..self.now }, counts }
     }
 
-    /// [`for_system`](Self::for_system), with the same count of rows.
+    /// [`for_system`](Self::for_system), with the same counts.
     #[inline(always)]
     pub(crate) fn with_ticks(self, since: Tick, tick: Tick) -> Self {
-        self.for_system(since, tick, self.rows)
+        self.for_system(since, tick, self.counts)
     }
 
     /// The system has not yet seen the changes after this.
@@ -108,8 +115,26 @@ impl<'w> WorldCell<'w> {
 
     #[inline(always)]
     pub(crate) fn count_rows_with(self, count: impl FnOnce() -> usize) {
-        if let Some(rows) = self.rows {
-            rows.fetch_add(count() as u64, Relaxed);
+        if let Some(counts) = self.counts {
+            counts.rows.fetch_add(count() as u64, Relaxed);
+        }
+    }
+
+    #[cfg(feature = "kernels")]
+    pub(crate) fn is_profiled(self) -> bool {
+        self.counts.is_some()
+    }
+
+    /// The same cell, for rows that are looked at before they are visited.
+    #[cfg(feature = "kernels")]
+    pub(crate) fn uncounted(self) -> Self {
+        Self { counts: None, ..self }
+    }
+
+    #[cfg(feature = "kernels")]
+    pub(crate) fn count_download(self, bytes: u64) {
+        if let Some(counts) = self.counts {
+            counts.download_bytes.fetch_add(bytes, Relaxed);
         }
     }
 
@@ -146,14 +171,14 @@ pub struct ExclusiveRun {
     /// Unless this is held there is no such system, and the rest means nothing.
     pub running: BusyFlag,
     pub since: Tick,
-    pub rows: Option<AtomicU64>,
+    pub counts: Option<QueryCounts>,
 }
 
 impl World {
     /// The world as a system that has never run would see it now.
     #[inline(always)]
     pub(crate) fn cell(&self) -> WorldCell<'_> {
-        WorldCell { world: self, since: Tick::NEVER, now: self.now, rows: None }
+        WorldCell { world: self, since: Tick::NEVER, now: self.now, counts: None }
     }
 
     /// A cell to write through. While it lives, nothing can reach the world in any other way.
@@ -170,8 +195,8 @@ impl World {
         system: impl FnOnce(&mut Self) -> R,
     ) -> (R, Option<u64>) {
         let _running = self.exclusive.running.hold();
-        (self.exclusive.since, self.exclusive.rows) = (since, counts_rows.then(AtomicU64::default));
-        (system(self), self.exclusive.rows.take().map(AtomicU64::into_inner))
+        (self.exclusive.since, self.exclusive.counts) = (since, counts_rows.then(QueryCounts::default));
+        (system(self), self.exclusive.counts.take().map(|counts| counts.rows.into_inner()))
     }
 }
 

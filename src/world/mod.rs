@@ -15,6 +15,8 @@ mod error;
 mod field_ref;
 mod observation;
 mod query_cache;
+#[cfg(feature = "kernels")]
+mod resident;
 mod stats;
 
 // Each of these imports only from those before it.
@@ -50,6 +52,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 pub(crate) use bundle::assert_no_repeats;
 pub use bundle::{Bundle, BundleVisitor};
 pub(crate) use busy::BusyGuard;
+pub(crate) use cell::QueryCounts;
 pub use cell::WorldCell;
 pub use checksum::{Checksum, Digest, Unaligned};
 pub(crate) use commands::CommandQueue;

@@ -160,10 +160,10 @@ impl World {
 
     /// Runs an exclusive system that last ran at `since`, perhaps inside another. `system` must not unwind.
     pub(crate) fn run_nested_exclusive<R>(&mut self, since: Tick, system: impl FnOnce(&mut Self) -> R) -> R {
-        let (id, outer) = (self.id, (self.exclusive.since, self.exclusive.rows.take()));
+        let (id, outer) = (self.id, (self.exclusive.since, self.exclusive.counts.take()));
         let (output, _) = self.run_exclusive(since, false, system);
         if self.id == id {
-            (self.exclusive.since, self.exclusive.rows) = outer;
+            (self.exclusive.since, self.exclusive.counts) = outer;
         }
         output
     }

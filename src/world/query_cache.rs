@@ -79,7 +79,7 @@ impl World {
             false => std::mem::replace(&mut self.queries.last_runs.ticks[position], tick),
         };
         self.advance_tick(reads_ticks.into());
-        let cell = self.cell().for_system(since, tick, self.exclusive.rows.as_ref());
+        let cell = self.cell().for_system(since, tick, self.exclusive.counts.as_ref());
         (self.queries.states[position].downcast_ref().expect(FILED), cell)
     }
 

@@ -17,12 +17,23 @@ pub struct Matches {
     /// What the world's tables had at the last update.
     epoch: u64,
     listing: Listing,
+    #[cfg(feature = "kernels")]
+    yields_resident: bool,
 }
 
 impl Matches {
     pub(super) fn new(access: QueryAccess) -> Self {
         let (position_by_table, listing) = Default::default();
-        Self { access, listed: Vec::new(), count: 0, position_by_table, epoch: 0, listing }
+        Self {
+            access,
+            listed: Vec::new(),
+            count: 0,
+            position_by_table,
+            epoch: 0,
+            listing,
+            #[cfg(feature = "kernels")]
+            yields_resident: false,
+        }
     }
 
     #[inline]
@@ -33,6 +44,15 @@ impl Matches {
     #[inline]
     pub fn contains(&self, table: TableId) -> bool {
         self.position_by_table.get(table.index()).is_some_and(|&position| position != NO_MATCH)
+    }
+
+    /// Whether a device may have newer values of something that the query yields.
+    #[inline(always)]
+    pub fn yields_resident(&self) -> bool {
+        cfg_select! {
+            feature = "kernels" => self.yields_resident,
+            _ => false,
+        }
     }
 
     /// The table's position, or a number past the last if it does not match.
@@ -60,6 +80,10 @@ impl Matches {
     ) {
         let since = self.epoch;
         self.update_list(tables);
+        #[cfg(feature = "kernels")]
+        if tables.has_device() {
+            self.yields_resident = self.access.values().any(|component| tables.is_resident(component));
+        }
         tables.for_each_changed_since(since, |id| {
             let realm = if tables[id].has(Components::COSMETIC) { Realm::Cosmetic } else { Realm::Simulation };
             let position = self.position_by_table[id.index()];

@@ -5,6 +5,8 @@
 
 mod blocks;
 mod buffers;
+#[cfg(feature = "kernels")]
+mod fetching;
 mod matches;
 mod picked;
 mod pieces;
@@ -15,6 +17,8 @@ mod state;
 
 pub(super) use blocks::Blocks;
 pub(super) use buffers::{Buffer, SpareBuffers};
+#[cfg(feature = "kernels")]
+pub(super) use fetching::fetch_passing;
 pub(super) use matches::Matches;
 pub(super) use picked::PickedWord;
 pub(super) use pieces::{MIN_PIECE_ROWS, Piece, Pieces};

@@ -25,6 +25,8 @@ pub struct RowLoop<'a> {
     costs: &'a LoopCosts,
     grain: Grain,
     bytes_a_row: usize,
+    /// Must come before `visit`. It fetches the rows that a device has newer values of.
+    fetch: &'a (dyn Fn() + Sync),
     /// May be called only with blocks of matching tables that nothing else is using.
     visit: &'a (dyn Fn(Blocks<'_>) + Sync),
 }
@@ -35,8 +37,15 @@ impl RowLoop<'_> {
     /// # Safety
     /// Nothing else may run this loop meanwhile.
     pub unsafe fn run_unfused(&self) {
+        self.fetch_resident();
         ParallelLoop::new(Pieces::new(self.cell, self.matches.tables()), self.grain, self.costs, Location::caller())
             .execute(&|pieces, _| (self.visit)(pieces.blocks()), &|(), ()| ());
+    }
+
+    fn fetch_resident(&self) {
+        if self.matches.yields_resident() {
+            (self.fetch)();
+        }
     }
 }
 
@@ -62,6 +71,7 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
             costs: &state.costs,
             grain: Self::GRAIN,
             bytes_a_row: D::FOOTPRINT.bytes,
+            fetch: &|| self.fetch_resident(),
             visit: &visit,
         });
     }
@@ -112,6 +122,7 @@ impl FusedLoop {
         loops: impl Iterator<Item = &'p RowLoop<'p>> + Clone,
         each: impl Fn(FusedBlock<'_>) + Sync,
     ) -> bool {
+        loops.clone().for_each(RowLoop::fetch_resident);
         self.tables.clear();
         for (earlier, row_loop) in loops.clone().enumerate() {
             let is_new =

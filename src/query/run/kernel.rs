@@ -146,6 +146,11 @@ impl<D: QueryData, F: QueryFilter> Drop for LentRows<'_, D, F> {
             };
         }
         for block in self.blocks {
+            // No row of it passed the filter, or it would have been fetched.
+            #[cfg(feature = "kernels")]
+            if block.table.is_on_device(self.state.access().values(), block.start) {
+                continue;
+            }
             // SAFETY: the state matches the block, which may be written at `now`. No other query can share a table with
             // this one by rows, so its only user was the loop, which has ended.
             unsafe {

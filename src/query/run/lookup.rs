@@ -136,7 +136,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// ```
     #[inline]
     pub fn contains(&self, entity: Entity) -> bool {
-        self.find(entity).is_ok()
+        self.find_row::<false>(entity).is_ok()
     }
 
     /// The item of the only entity, for reading.
@@ -186,7 +186,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     fn only_entity(&self) -> Result<Entity, QueryError> {
         // SAFETY: no mutable item is out while the query is shared.
-        let mut spans = unsafe { self.spans::<D>() };
+        let mut spans = unsafe { self.unfetched_spans() };
         let first = spans.next().ok_or(QueryError::NoEntities(type_name::<Self>()))?;
         if first.len > 1 || spans.next().is_some() {
             return Err(QueryError::MultipleEntities(type_name::<Self>()));
@@ -196,7 +196,13 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     #[inline(always)]
     fn find(&self, entity: Entity) -> Result<Span<'w, D, F>, QueryError> {
-        let found = self.locate(entity);
+        self.find_row::<true>(entity)
+    }
+
+    /// The entity's row, if it passes. Unless this `FETCHES`, no component of it may be touched.
+    #[inline(always)]
+    fn find_row<const FETCHES: bool>(&self, entity: Entity) -> Result<Span<'w, D, F>, QueryError> {
+        let found = self.locate::<FETCHES>(entity);
         if F::PER_ROW
             && let Ok(span) = found
         {
@@ -210,11 +216,15 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     /// The entity's row if its table matches and it has the data, whether or not it passes the filter.
     #[inline(always)]
-    pub(super) fn locate(&self, entity: Entity) -> Result<Span<'w, D, F>, QueryError> {
+    pub(super) fn locate<const FETCHES: bool>(&self, entity: Entity) -> Result<Span<'w, D, F>, QueryError> {
         let (alias, row) = match self.slots.alias_and_row(entity) {
             Some(found) => found,
             None => {
                 std::hint::cold_path();
+                #[cfg(feature = "kernels")]
+                if FETCHES && self.state.matches.yields_resident() {
+                    self.state.matches.fetch_entity(self.cell, entity);
+                }
                 self.cell.entities().alias_and_row(entity).ok_or(QueryError::Dead(entity))?
             }
         };

@@ -37,7 +37,7 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
 
     #[inline(always)]
     fn prefetch_row(&self, entity: Entity) {
-        if let Ok(row) = self.locate(entity) {
+        if let Ok(row) = self.locate::<true>(entity) {
             D::ReadOnly::visit_read(&row.fetch_read_only(), &mut |start, _| prefetch(start.as_ptr()));
         }
     }

@@ -133,6 +133,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     #[track_caller]
     fn parallel_loop<'a>(&'a self, tables: &'a [TableId], grain: Grain) -> ParallelLoop<'a> {
+        self.fetch_resident();
         ParallelLoop::new(Pieces::new(self.cell, tables), grain.and(Self::GRAIN), &self.state.costs, Location::caller())
     }
 }

@@ -48,6 +48,13 @@ impl QueryAccess {
         &self.uses
     }
 
+    /// The components whose values it reads or writes, in its own rows or beyond.
+    #[cfg(feature = "kernels")]
+    pub fn values(&self) -> impl Iterator<Item = ComponentId> + Clone {
+        let own = self.uses.iter().filter(|(_, mode)| *mode > AccessMode::ReadTicks).map(|&(id, _)| id);
+        own.chain(self.read_anywhere.iter().copied())
+    }
+
     /// The strongest use that it makes of a component.
     pub fn mode_of(&self, component: ComponentId) -> Option<AccessMode> {
         self.uses.iter().filter(|(id, _)| *id == component).map(|(_, mode)| *mode).max()

@@ -90,6 +90,8 @@ pub fn unnamed_component(world: &World, component: ComponentId) -> crate::save::
 pub fn write(world: &World, types: &CheckpointTypes, output: &mut Output) -> Result {
     let named = named(world, types);
     FORMAT.check_count(world.placed_simulation_tables().count(), MAX_TABLES, "tables")?;
+    #[cfg(feature = "kernels")]
+    world.fetch_simulation();
     output.list(world.placed_simulation_tables(), |output, id| {
         let table = &world.tables()[id];
         let entry = |component| {

@@ -2,7 +2,6 @@
 
 use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
 use web_time::Instant;
@@ -13,7 +12,7 @@ use crate::query::Fuse;
 use crate::schedule::param::{Registrar, StateVisitor, SystemAccess};
 use crate::storage::Tick;
 use crate::tasks::PartCost;
-use crate::world::{Pace, World, WorldCell};
+use crate::world::{Pace, QueryCounts, World, WorldCell};
 
 pub struct SystemInstance {
     name: &'static str,
@@ -25,6 +24,7 @@ pub struct SystemInstance {
     /// This and `rows` are from the last run that was profiled.
     duration: Duration,
     rows: u64,
+    download_bytes: u64,
 }
 
 pub enum Failure {
@@ -43,7 +43,16 @@ pub enum Measure {
 impl SystemInstance {
     pub fn new(System { name, function, .. }: System) -> Self {
         let cost = PartCost::default();
-        Self { name, function, last_run: Tick::NEVER, failure: None, cost, duration: Duration::ZERO, rows: 0 }
+        Self {
+            name,
+            function,
+            last_run: Tick::NEVER,
+            failure: None,
+            cost,
+            duration: Duration::ZERO,
+            rows: 0,
+            download_bytes: 0,
+        }
     }
 
     /// Makes the state of the parameters for `world`, and returns what they access.
@@ -76,7 +85,13 @@ impl SystemInstance {
     }
 
     pub fn stats(&self, stage: &'static str) -> SystemStats {
-        SystemStats { name: self.name, stage, duration: self.duration, rows: self.rows }
+        SystemStats {
+            name: self.name,
+            stage,
+            duration: self.duration,
+            rows: self.rows,
+            download_bytes: self.download_bytes,
+        }
     }
 
     /// Runs a system that is not exclusive, perhaps beside others. Returns its answer, or `None` if it failed.
@@ -97,14 +112,14 @@ impl SystemInstance {
             // SAFETY: the cell is of the system's world, with its queues open and nothing running that conflicts.
             return unsafe { self.call_shared(cell, tick, measure, fuse) };
         }
-        let rows = AtomicU64::new(0);
+        let counts = QueryCounts::default();
         // A row system that is being profiled is in no group, but still has its threads.
         // SAFETY: the system gives its loop to this closure alone.
         let unfused: &mut Fuse<'_> = &mut Some(&mut |row_loop| unsafe { row_loop.run_unfused() });
-        let cell = cell.for_system(self.last_run, tick, Some(&rows));
+        let cell = cell.for_system(self.last_run, tick, Some(&counts));
         // SAFETY: `for_system` changes neither the cell's world nor its queues, and nothing that runs conflicts.
         let answer = unsafe { self.call_shared(&cell, tick, measure, unfused) };
-        self.rows = rows.into_inner();
+        (self.rows, self.download_bytes) = (counts.rows.into_inner(), counts.download_bytes.into_inner());
         answer
     }
 
@@ -112,7 +127,7 @@ impl SystemInstance {
     pub fn skip(&mut self, measure: Measure) {
         self.record(Duration::ZERO, measure);
         if measure == Measure::DurationAndRows {
-            self.rows = 0;
+            (self.rows, self.download_bytes) = (0, 0);
         }
     }
 
@@ -125,13 +140,17 @@ impl SystemInstance {
 
     /// Runs a system that takes `&mut World`. Returns its answer, or `None` if it failed.
     pub fn run_exclusive(&mut self, world: &mut World, measure: Measure) -> Option<bool> {
+        let downloaded = world.downloaded_bytes();
         let (answer, rows) = world.run_exclusive(self.last_run, measure == Measure::DurationAndRows, |world| {
             self.attempt(measure, |function| match function {
                 SystemFn::Exclusive(system) => system(world),
                 SystemFn::Shared(_) => unreachable!("the plan has checked that it is exclusive"),
             })
         });
-        self.rows = rows.unwrap_or(self.rows);
+        if let Some(rows) = rows {
+            // The system may have swapped the world for another.
+            (self.rows, self.download_bytes) = (rows, world.downloaded_bytes().saturating_sub(downloaded));
+        }
         self.last_run = world.now().tick;
         answer
     }

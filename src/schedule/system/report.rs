@@ -29,6 +29,8 @@ pub struct SystemStats {
     pub duration: Duration,
     /// The rows that its queries iterated over.
     pub rows: u64,
+    /// What it had to fetch from the GPU, where a kernel had left newer values.
+    pub download_bytes: u64,
 }
 
 impl SystemStats {
@@ -41,6 +43,10 @@ impl SystemStats {
 impl fmt::Display for SystemStats {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (name, Self { stage, duration, rows, .. }) = (short_name(self.name), self);
-        write!(f, "{stage}/{name}: {duration:.1?}, {rows} rows, {:.0} rows/ms", self.rows_per_ms())
+        write!(f, "{stage}/{name}: {duration:.1?}, {rows} rows, {:.0} rows/ms", self.rows_per_ms())?;
+        match self.download_bytes {
+            0 => Ok(()),
+            bytes => write!(f, ", fetched {bytes} bytes from the GPU"),
+        }
     }
 }

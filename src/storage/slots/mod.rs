@@ -55,6 +55,9 @@ impl Slot {
 pub struct FlatSlots<'a>(&'a [Slot]);
 
 impl FlatSlots<'_> {
+    /// Finds no entity.
+    pub const NONE: Self = Self(&[]);
+
     /// The index of the alias of the entity's table, and its row. `None` if it is dead, or its slot is elsewhere.
     #[inline(always)]
     pub fn alias_and_row(self, entity: Entity) -> Option<(usize, usize)> {

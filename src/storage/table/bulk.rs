@@ -6,7 +6,7 @@ use std::ptr;
 use super::Table;
 use super::side::SideScratch;
 use crate::storage::presence::Presence;
-use crate::storage::{Entities, Entity, Realm, TableId, Version};
+use crate::storage::{BLOCK_ROWS, Entities, Entity, Realm, TableId, Version};
 
 /// Memory that [`Table::reorder`] keeps between calls.
 #[derive(Default)]
@@ -50,6 +50,11 @@ impl Table {
     pub unsafe fn move_all(&mut self, target: &mut Self, version: Version) {
         let (count, first) = (self.len(), target.len());
         debug_assert!(first + count <= target.capacity);
+        if cfg!(debug_assertions) {
+            let kept = self.components().filter(|&id| target.has(id)).filter_map(|id| self.find(id));
+            kept.for_each(|index| (0..count).step_by(BLOCK_ROWS).for_each(|row| self.debug_assert_fetched(index, row)));
+        }
+        self.forget_rows_from(0);
         let swaps_memory = first == 0 && self.capacity == target.capacity;
         for lane in &mut self.lanes {
             if let Some(matching) = target.matching_lane(lane)
@@ -92,6 +97,8 @@ impl Table {
 
     /// Rearranges the rows so that row `i` is what row `order[i]` was. Returns the first that moved.
     ///
+    /// It panics before anything has changed if a resident row cannot be fetched.
+    ///
     /// # Safety
     /// `order` must name every row exactly once.
     pub unsafe fn reorder(&mut self, order: &[u32], scratch: &mut ReorderScratch, version: Version) -> usize {
@@ -100,6 +107,7 @@ impl Table {
         if first == order.len() {
             return first;
         }
+        self.reclaim_from(first);
         // SAFETY: `order` names every row exactly once.
         unsafe {
             self.reorder_columns(order, first, scratch);
@@ -141,6 +149,7 @@ impl Table {
         self.removes += (self.len() - len) as u64;
         self.sparse.iter_mut().for_each(|column| column.truncate(len..self.entities.len()));
         self.entities.truncate(len);
+        self.forget_rows_from(len);
         self.count_if_emptied();
         self.side.iter_mut().for_each(|column| column.truncate(len));
     }

@@ -71,6 +71,9 @@ impl Table {
     ) {
         let Transfer { restores, synced, now } = transfer;
         let (had, len) = (self.len(), source.len());
+        #[cfg(feature = "kernels")]
+        self.discard_device_writes(now.version);
+        self.forget_rows_from(len);
         if !self.sparse.is_empty() {
             // SAFETY: the two are twins with the columns and room that it needs, `source` has no writer, and the rows
             // are counted below.
@@ -82,6 +85,12 @@ impl Table {
 
         if !staged.lanes.is_empty() {
             self.raise_epoch();
+        }
+        if cfg!(debug_assertions) && source.is_resident() {
+            let saved = self.columns.iter().filter(|column| !column.lanes.is_empty());
+            for index in saved.filter_map(|column| source.find(column.component)) {
+                (0..len).step_by(BLOCK_ROWS).for_each(|row| source.debug_assert_fetched(index, row));
+            }
         }
         for (column, original) in self.columns.iter_mut().zip(&source.columns) {
             let lanes = self.lanes[column.lanes.clone()].iter_mut();

@@ -9,8 +9,11 @@
 
 mod bulk;
 mod copy;
+mod fetching;
 mod fields;
 mod moves;
+#[cfg(feature = "kernels")]
+mod resident;
 mod rows;
 mod side;
 mod sparse;
@@ -56,6 +59,8 @@ pub struct Table {
     moves: BlockVersions,
     side: Vec<SideColumn>,
     sparse: Vec<SparseColumn>,
+    #[cfg(feature = "kernels")]
+    residency: Option<Box<resident::Residency>>,
     any_drop: bool,
     watched: bool,
     /// Whether queries visit it. That is so whenever it has rows.
@@ -100,6 +105,8 @@ impl Table {
             moves: BlockVersions::default(),
             side,
             sparse: Vec::new(),
+            #[cfg(feature = "kernels")]
+            residency: None,
             is_listed: false,
             removes: 0,
             swap_removes: 0,
@@ -147,7 +154,13 @@ impl Table {
     #[cfg(any(test, feature = "render-core"))]
     #[inline]
     pub fn written_at(&self, index: ColumnIndex, row: usize) -> impl Iterator<Item = super::Version> {
-        self.lanes[self.column(index).lanes.clone()].iter().map(move |lane| lane.versions.of_row(row))
+        self.column(index).lanes.clone().map(move |lane| {
+            #[cfg(feature = "kernels")]
+            if let Some(version) = self.written_on_device_at(lane, row) {
+                return version;
+            }
+            self.lanes[lane].versions.of_row(row)
+        })
     }
 
     #[inline]
@@ -155,7 +168,7 @@ impl Table {
         if self.has(ComponentId::COSMETIC) { Realm::Cosmetic } else { Realm::Simulation }
     }
 
-    /// Whether any of its components is [watched](ColumnType::watched).
+    /// Whether any of its components is [watched](ColumnType::watched) or resident.
     #[inline]
     pub fn is_watched(&self) -> bool {
         self.watched
@@ -237,6 +250,8 @@ impl Table {
         }
         self.side.iter_mut().for_each(|column| column.check_invariants(len));
         self.sparse.iter_mut().for_each(|column| column.check_invariants(len, self.capacity));
+        #[cfg(feature = "kernels")]
+        self.check_residency();
     }
 
     #[cold]

@@ -22,11 +22,14 @@ impl Tables {
     /// Moves an entity of the source to the end of the target, and returns its row. The last row takes its place,
     /// and the components that the target has no column for go to the source's first spare row.
     ///
+    /// It panics before anything has changed if a resident row cannot be fetched.
+    ///
     /// # Safety
     /// The columns that only the target has must be written in the new row before anything reads them or unwinds.
     pub unsafe fn move_entity(&mut self, ids: &mut Entities, entity: Entity, route: Route, version: Version) -> usize {
         self.receiving(route.target).reserve(1);
         let [source, target] = self.pair_mut(route.source, route.target);
+        source.reclaim_for_move(ids, route.source, &[entity]);
         let (new_row, mut row) = (target.len(), [0]);
         let location = Location::new(route.target, new_row);
         let count = ids.relocate_run(&[entity], route.source, &mut source.entities, location, &mut row);
@@ -52,6 +55,7 @@ impl Tables {
         let [source, target] = self.pair_mut(route.source, route.target);
         let (first, mut rows) = (target.len(), [0; MAX_RUN]);
         let rows = &mut rows[..MAX_RUN.min(target.capacity - first)];
+        source.reclaim_for_move(ids, route.source, &run[..run.len().min(rows.len())]);
         let count = ids.relocate_run(run, route.source, &mut source.entities, Location::new(route.target, first), rows);
         // SAFETY: `rows` is no longer than the target's spare rows and says where the entities were, and the caller
         // writes the new columns.
@@ -77,6 +81,7 @@ impl Table {
         }
 
         let mut swaps = 0;
+        gaps(rows, len).for_each(|(row, last)| self.debug_assert_reclaimed([row, last]));
         for (row, _) in gaps(rows, len).filter(|(row, last)| row != last) {
             self.moves.stamp_row(row, version);
             swaps += 1;

@@ -23,8 +23,9 @@ impl Table {
     /// Records that a component was overwritten in place.
     #[inline]
     pub fn stamp(&mut self, index: ColumnIndex, row: usize, version: Version) {
+        self.debug_assert_fetched(index, row);
         for lane in &self.lanes[self.column(index).lanes.clone()] {
-            lane.versions.stamp_row(row, version);
+            lane.versions.stamp_any_row(row, version);
         }
     }
 
@@ -54,6 +55,7 @@ impl Table {
     pub fn swap_remove(&mut self, row: usize, version: Version) -> Option<Entity> {
         assert!(row < self.len());
         let last = self.len() - 1;
+        self.debug_assert_reclaimed([row, last]);
         for lane in &mut self.lanes {
             // SAFETY: both rows are in use, and so within the capacity.
             unsafe { lane.fill_from(row, last) };

@@ -44,7 +44,7 @@ impl<'a, B: Bundle> BundleWriter<'a, B> {
     unsafe fn next_column<T: Component>(&self, at: &mut VisitPosition) -> ColumnReader<T> {
         at.component += 1;
         // SAFETY: `columns` has an entry for each component of `B`, in order, so this one is there and is `T`'s.
-        unsafe { ColumnReader::new(self.table, *self.columns.get_unchecked(at.component - 1), 0) }
+        unsafe { ColumnReader::for_writing(self.table, *self.columns.get_unchecked(at.component - 1), 0) }
     }
 }
 

@@ -96,6 +96,9 @@ impl<T: Component> ResolvedColumn<T> {
             // SAFETY: a current column was resolved from `table`.
             unsafe { self.check(table) };
         }
+        if const { cfg!(all(debug_assertions, feature = "kernels")) && !T::SPARSE } {
+            table.debug_assert_fetched(self.index, row);
+        }
         // SAFETY: the lanes have not moved, and `row` is within their capacity.
         ColumnReader(unsafe { advanced::<T>(self.first_row, row) })
     }
@@ -109,6 +112,9 @@ impl<T: Component> ResolvedColumn<T> {
             // SAFETY: a current column was resolved from `table`.
             unsafe { self.check(table) };
         }
+        if const { cfg!(all(debug_assertions, feature = "kernels")) && !T::SPARSE } {
+            table.debug_assert_fetched(self.index, row);
+        }
         // SAFETY: this is a current column of `table`, which may be written at `now`, and the row is in use.
         unsafe { ColumnWriter::of_resolved(self, table, row, now) }
     }
@@ -118,6 +124,13 @@ impl<T: Component> ResolvedColumn<T> {
 #[inline(always)]
 fn holder<T: Component>(table: &Table, index: ColumnIndex) -> &Table {
     if const { T::SPARSE } { table.holder(index) } else { table }
+}
+
+#[inline(always)]
+fn fetch_value<T: Component>(table: &Table, index: ColumnIndex, row: usize) {
+    if const { !T::SPARSE && !T::Layout::FIELDS.is_empty() } {
+        table.fetch_value(index, row);
+    }
 }
 
 /// # Safety
@@ -139,10 +152,36 @@ unsafe fn advanced<T: Component>(mut pointers: Pointers<T>, rows: usize) -> Poin
 pub struct ColumnReader<T: Component>(Pointers<T>);
 
 impl<T: Component> ColumnReader<T> {
+    /// A reader of one row, which is fetched if it is resident.
+    ///
+    /// # Safety
+    /// `column` must be a column of `T` in `table`, and `row` must be in use.
+    #[inline(always)]
+    pub unsafe fn new(table: &Table, column: ColumnIndex, row: usize) -> Self {
+        fetch_value::<T>(table, column, row);
+        // SAFETY: the column is of `T`, and a row that is in use is within the capacity.
+        unsafe { Self::for_writing(table, column, row) }
+    }
+
+    /// A reader of every row, all of which are fetched if they are resident.
+    ///
+    /// # Safety
+    /// `column` must be a column of `T` in `table`.
+    #[inline(always)]
+    pub unsafe fn of_all_rows(table: &Table, column: ColumnIndex) -> Self {
+        if const { !T::SPARSE } {
+            table.fetch_fields(column, 0..T::Layout::FIELDS.len());
+        }
+        // SAFETY: the column is of `T`.
+        unsafe { Self::for_writing(table, column, 0) }
+    }
+
+    /// The addresses to [`put`](Self::put) values at. It fetches nothing.
+    ///
     /// # Safety
     /// `column` must be a column of `T` in `table`, and `row` no more than the capacity.
     #[inline(always)]
-    pub unsafe fn new(table: &Table, column: ColumnIndex, row: usize) -> Self {
+    pub unsafe fn for_writing(table: &Table, column: ColumnIndex, row: usize) -> Self {
         // SAFETY: the column is of `T`, has just been resolved, and has room for `row`.
         Self(unsafe { advanced::<T>(ResolvedColumn::<T>::new_unchecked(table, column).first_row, row) })
     }
@@ -235,6 +274,7 @@ impl<'w, T: Component> ColumnWriter<'w, T> {
     /// - The caller must have the right to write the column, and no tick in it may be later than `now`.
     #[inline(always)]
     pub unsafe fn new(table: &'w Table, column: ColumnIndex, row: usize, now: Now) -> Self {
+        fetch_value::<T>(table, column, row);
         // SAFETY: the column is of `T` and may be written at `now`, and a row that is in use is within the capacity.
         unsafe { Self::of_resolved(&ResolvedColumn::new_unchecked(table, column), table, row, now) }
     }

@@ -80,7 +80,7 @@ impl ColumnMethods {
 unsafe fn feed<T: Component>(table: &Table, component: ComponentId, rows: Range<usize>, digest: &mut Digest) {
     let column = table.find_any(component).expect("the table has it");
     // SAFETY: the column is `T`'s.
-    let reader = unsafe { ColumnReader::<T>::new(table, column, 0) };
+    let reader = unsafe { ColumnReader::<T>::of_all_rows(table, column) };
     // Each row is hashed by itself, so that the processor can work on several at once.
     // SAFETY: it is given only rows that have a value, which has no writer.
     let hash = |row| Digest::made_by(|digest| (T::SNAPSHOT_INFO.feed)(&*unsafe { reader.get(row) }, digest));
@@ -110,7 +110,7 @@ unsafe fn fill<T: Component>(source: &Table, staged: &mut Table, component: Comp
             (None, None) => unreachable!("the type has no way into a snapshot"),
         };
         // SAFETY: the column is `T`'s and has room for the row, and `staged` is borrowed exclusively.
-        unsafe { ColumnReader::<T>::new(staged, to, row).put(0, value) };
+        unsafe { ColumnReader::<T>::for_writing(staged, to, row).put(0, value) };
         if const { T::SPARSE } {
             // SAFETY: the row has just been written, and what is staged is dropped before `staged` is given more room.
             unsafe { staged.occupy(to, row, Version::default()) };

@@ -57,6 +57,11 @@ impl Components {
         self.ids.get(&TypeId::of::<T>()).copied()
     }
 
+    #[cfg(feature = "kernels")]
+    pub fn id_of(&self, type_id: TypeId) -> Option<ComponentId> {
+        self.ids.get(&type_id).copied()
+    }
+
     #[inline]
     pub fn register<T: Component>(&mut self) -> ComponentId {
         self.id::<T>().unwrap_or_else(|| self.add::<T>())

@@ -130,7 +130,7 @@ impl TableBuilder<'_> {
         let index = self.twin.find_any(component).expect("the table has the component");
         debug_assert_eq!(self.twin.holder(index).column(index).kind.fields.len(), T::Layout::FIELDS.len());
         // SAFETY: the column is `T`'s, and has its lanes since `T` is not transient.
-        let column = unsafe { ColumnReader::<T>::new(&self.twin, index, 0) };
+        let column = unsafe { ColumnReader::<T>::for_writing(&self.twin, index, 0) };
         if const { T::SPARSE } {
             for row in self.sparse_rows.remove(&component).expect("each column is filled once") {
                 let value = next()?;
@@ -278,7 +278,7 @@ impl World {
         let table = &self.tables[table];
         let index = self.components.id::<T>().and_then(|id| table.find_any(id)).expect("the table has the component");
         // SAFETY: the column is `T`'s.
-        let column = unsafe { ColumnReader::<T>::new(table, index, 0) };
+        let column = unsafe { ColumnReader::<T>::of_all_rows(table, index) };
         // SAFETY: it is given only rows that have a value, and columns are written only through `&mut World`.
         let show = |row| each(&*unsafe { column.get(row) });
         if T::SPARSE {

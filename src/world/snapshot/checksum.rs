@@ -19,6 +19,8 @@ impl World {
     /// It is the same in every run and build, at any thread count and SIMD level, and whether or not
     /// a component is split. All NaNs count as one value, and so do the two zeroes.
     pub fn checksum(&self) -> u64 {
+        #[cfg(feature = "kernels")]
+        self.fetch_simulation();
         let methods = |component| &self.components[component].methods;
         // SAFETY: those are the methods of these tables, and columns are only written through `&mut World`.
         let tables = unsafe { of_tables(self.simulation_tables(), methods) };

@@ -89,6 +89,8 @@ impl World {
     /// Makes `saved` a copy of the simulation, in which nothing must be [uncloneable](Self::find_uncloneable).
     /// `also` copies whatever else belongs to it. After a panic, `saved` is of no world.
     pub(crate) fn save(&mut self, saved: &mut WorldSnapshot, also: impl FnOnce(&mut Self)) {
+        #[cfg(feature = "kernels")]
+        self.fetch_simulation();
         self.tables.unlist_empty();
         if saved.world.take() != Some(self.id) || saved.tables.are_oversized_for(self) {
             *saved = WorldSnapshot::default();
@@ -118,6 +120,8 @@ impl World {
         assert!(saved.is_of(self));
         let is_busy = self.is_inside_operation() || self.deferred.unspawned_ids.is_held();
         assert!(!is_busy, "a world cannot be restored from inside a command or a load");
+        #[cfg(feature = "kernels")]
+        self.fetch_transients();
         let panics = self.with_snapshot_scratch(|world, scratch, panics| {
             let outcome = panics.attempt(|| {
                 world.stage_tables(saved, &mut scratch.tables);

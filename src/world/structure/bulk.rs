@@ -19,6 +19,8 @@ impl World {
         self.add_dependents(&mut despawned);
         despawned.sort_unstable_by_key(|location| (self.tables.place(location.table), location.row()));
         despawned.dedup();
+        #[cfg(feature = "kernels")]
+        self.fetch_for_shift(&despawned);
 
         let mut panics = FirstPanic::default();
         for &location in &despawned {
@@ -58,6 +60,8 @@ impl World {
         };
 
         let (target, now) = (edge.target, self.now);
+        #[cfg(feature = "kernels")]
+        self.tables.fetch_for_move(source, target);
         self.tables.receiving(target);
         let [from, to] = self.tables.pair_mut(source, target);
         to.reserve_for(from);
@@ -85,6 +89,8 @@ impl World {
     }
 
     fn remove_along(&mut self, source: TableId, RemoveEdge { target, component, watched, .. }: RemoveEdge) {
+        #[cfg(feature = "kernels")]
+        self.tables.fetch_for_move(source, target);
         self.tables.receiving(target);
         let [from, to] = self.tables.pair_mut(source, target);
         to.reserve_for(from);

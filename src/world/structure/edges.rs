@@ -167,6 +167,14 @@ impl InsertEdge {
         Some(Self { target, replaces_any: replaced.contains(&true), columns, replaced })
     }
 
+    /// Comes before a bundle is written to a row that stays where it is, since the rest of its block stays too.
+    #[inline(always)]
+    pub fn fetch_replaced(&self, table: &Table, row: usize) {
+        if table.is_resident() {
+            self.columns.iter().for_each(|&column| table.fetch_value(column, row));
+        }
+    }
+
     /// Moves a bundle into a row, without unwinding.
     ///
     /// # Safety

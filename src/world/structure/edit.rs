@@ -142,10 +142,12 @@ impl World {
             if self.attaches_to_prefab(&edit.values) && !edit.has(self, Components::PREFAB) {
                 edit.values.stage(&self.components, Prefab);
             }
-            self.validate(entity, &edit)
-        });
-        if outcome == Some(Ok(())) {
+            self.validate(entity, &edit)?;
             let target = self.target_of(&mut edit);
+            self.fetch_edited(&edit, target);
+            Ok(target)
+        });
+        if let Some(Ok(target)) = outcome {
             self.report_departure(entity, source, Departure::Edit(&edit), &mut panics);
             let is_taken = take(self);
             self.move_in(entity, &mut edit, target, is_taken, &mut panics);
@@ -155,7 +157,7 @@ impl World {
         edit.clear(&mut panics);
         self.buffers.edit = Some(edit);
         self.finish_operation(panics);
-        outcome.expect("a panic has been resumed")
+        outcome.expect("a panic has been resumed").map(drop)
     }
 
     fn validate(&self, entity: Entity, edit: &Edit) -> Result<(), EntityError> {
@@ -178,6 +180,19 @@ impl World {
             self.tables.receiving(target).reserve(1);
         }
         target
+    }
+
+    /// Fetches what the edit will move or replace, while a failure still leaves the entity as it was.
+    fn fetch_edited(&mut self, edit: &Edit, target: TableId) {
+        if self.tables.get(edit.source).is_some_and(Table::is_resident) {
+            let table = &mut self.tables[edit.source];
+            if target == edit.source {
+                let replaced = edit.values.components().filter_map(|component| table.find(component));
+                replaced.for_each(|column| table.fetch_value(column, edit.row));
+            } else {
+                table.reclaim_for_removal(edit.row);
+            }
+        }
     }
 
     fn move_in(&mut self, entity: Entity, edit: &mut Edit, target: TableId, is_taken: bool, panics: &mut FirstPanic) {

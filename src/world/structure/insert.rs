@@ -45,6 +45,7 @@ impl World {
         // SAFETY: the bundle brings every column that the source lacks.
         unsafe {
             let row = if route.target == route.source {
+                edge.fetch_replaced(&self.tables[route.source], location.row());
                 location.row()
             } else {
                 self.tables.move_entity(&mut self.entities, entity, route, self.now.version)
@@ -77,6 +78,7 @@ impl World {
 
         let mut panics = FirstPanic::default();
         if watched {
+            self.tables[source].reclaim_for_removal(location.row());
             self.report_departure(entity, source, Departure::Removal(component), &mut panics);
         }
         // SAFETY: there is room, and the target has no new column. The move leaves the value's bytes

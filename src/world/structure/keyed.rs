@@ -23,6 +23,7 @@ impl World {
             },
             // SAFETY: the edge is for `B`, and the row is in use in its target.
             Some(at) if at.table == edge.target => unsafe {
+                edge.fetch_replaced(&self.tables[edge.target], at.row());
                 edge.write(bundle, &mut self.tables[edge.target], at.row(), self.now);
             },
             _ => return Err(bundle),

@@ -129,6 +129,7 @@ impl World {
         let location = self.locate(entity)?;
         let mut panics = FirstPanic::default();
         if self.despawns_are_watched(location.table) {
+            self.tables[location.table].reclaim_for_removal(location.row());
             self.report_departure(entity, location.table, Departure::Despawn, &mut panics);
         }
         self.entities.free(entity);
