@@ -3,8 +3,8 @@
 #![forbid(unsafe_code)]
 
 // Public only for the tests of each operation.
+mod neighbors;
 #[doc(hidden)]
 pub mod ops;
-mod neighbors;
 
 pub use neighbors::{Located, NeighborData, NeighborSpace, Neighbors};

@@ -60,7 +60,8 @@ fn tokens(mut text: &str) -> impl Iterator<Item = &str> {
 
 /// The shader, followed by the definitions that it reaches. It must define these itself:
 ///
-/// - `fn opaque_zero() -> u32`, which reads 0 from a uniform buffer, so that the driver cannot know it.
+/// - `fn opaque_zero() -> u32`, a 0 that the driver cannot know. It must come from a buffer and also depend on the
+///   invocation, since lavapipe compiles a shader again with its uniforms as constants.
 /// - `fn raise(fault: u32)`, which records the code of a [`Fault`].
 pub fn link(shader: &str, precision: Precision) -> String {
     let definition = |name| {

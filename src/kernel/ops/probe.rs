@@ -64,10 +64,12 @@ fn shader() -> String {
     let shader = format!(
         "@group(0) @binding(0) var<uniform> rows: array<vec4<u32>, {ROWS}>;
         @group(0) @binding(1) var<storage, read_write> results: array<array<u32, {count}>>;
-        fn opaque_zero() -> u32 {{ return rows[0].w; }}
+        var<private> zero: u32;
+        fn opaque_zero() -> u32 {{ return zero; }}
         fn raise(fault: u32) {{}}
         @compute @workgroup_size({GROUP_SIZE})
         fn main(@builtin(global_invocation_id) id: vec3<u32>) {{
+            zero = rows[id.x].w;
             let a = bitcast<f32>(rows[id.x].x);
             let b = bitcast<f32>(rows[id.x].y);
             let c = bitcast<f32>(rows[id.x].z);

@@ -38,14 +38,15 @@ pub fn module(cases: &[Case], precision: Precision) -> wgpu::ShaderModule {
         writeln!(body, "{{ fault = 0u; var first = {first}; let result = {call}; {store} }}").unwrap();
     }
     let shader = format!(
-        "@group(0) @binding(0) var<uniform> zero: u32;
+        "@group(0) @binding(0) var<uniform> uniform_zero: u32;
         @group(0) @binding(1) var<storage> rows: array<array<vec4<u32>, {}>>;
         @group(0) @binding(2) var<storage, read_write> reports: array<array<array<vec4<u32>, 2>, {}>>;
+        var<private> zero: u32;
         var<private> fault: u32;
         fn opaque_zero() -> u32 {{ return zero; }}
         fn raise(code: u32) {{ fault = select(fault, code, fault == 0u); }}
         @compute @workgroup_size({GROUP_SIZE})
-        fn main(@builtin(global_invocation_id) id: vec3<u32>) {{ _ = zero; _ = &rows; {body} }}",
+        fn main(@builtin(global_invocation_id) id: vec3<u32>) {{ zero = uniform_zero & id.x; _ = &rows; {body} }}",
         Row::default().len(),
         cases.len(),
     );

@@ -18,7 +18,7 @@ use cases::Case;
 use device::{GROUP_SIZE, Report, Shader};
 use words::{MOST_OPERANDS, Row, Value, Words, slot};
 
-const CASES_IN_A_SHADER: usize = 16;
+const CASES_IN_A_SHADER: usize = 6;
 const ROWS_IN_A_RUN: usize = 1 << 16;
 
 /// The operations on scalars get all of these, and those on vectors, which are built on them, an eighth.
@@ -146,8 +146,9 @@ fn random_numbers_are_exact() {
 #[test]
 fn float_vectors_are_exact() {
     let mut cases = cases::float_vectors();
+    let has_vec4 = |case: &Case| case.op.operands.iter().any(|operand| operand.name() == "Vec4");
     // The library follows glam's `Vec4` as it is on x86.
-    cases.retain(|case| cfg!(target_arch = "x86_64") || !case.op.path.starts_with("Vec4::"));
+    cases.retain(|case| cfg!(target_arch = "x86_64") || case.op.path.starts_with("math::") || !has_vec4(case));
     assert_exact(&cases, fewer_rows());
 }
 

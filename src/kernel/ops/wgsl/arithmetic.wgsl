@@ -19,8 +19,9 @@ fn bits(x: f32) -> u32 { return bitcast<u32>(x); }
 fn magnitude(x: f32) -> u32 { return bits(x) & ~SIGN; }
 fn sign_bit(x: f32) -> u32 { return bits(x) & SIGN; }
 
-// A float of which the driver knows nothing, so that it cannot simplify `x * 0.0` or `x + 0.0`.
-fn opaque(pattern: u32) -> f32 { return bitcast<f32>(pattern ^ opaque_zero()); }
+// A float of which the driver knows nothing, so that it cannot simplify `x * 0.0` or `x + 0.0`. With `^` in place
+// of `|`, two of these in a row would cancel.
+fn opaque(pattern: u32) -> f32 { return bitcast<f32>(pattern | opaque_zero()); }
 
 // Keeps the driver from merging the operation that made `x` with the next.
 fn fence(x: f32) -> f32 { return opaque(bits(x)); }

@@ -148,7 +148,7 @@ pub fn Vec3_any_orthogonal_vector(a: Vec3) -> Vec3 {
 
 #[Vec4]
 // glam has other code for `Vec4` on each platform. These follow that for x86, which pairs the lanes in two ways, divides
-// to normalise, and rounds through an integer, whose zero has no sign.
+// to normalise, floors for `%`, and rounds through an integer, whose zero has no sign.
 
 pub fn Vec4_dot(a: Vec4, b: Vec4) -> f32 { return Vec4_element_sum(Vec4_mul(a, b).xzyw); }
 fn Vec4_unguarded_sum(a: Vec4) -> f32 { return plus(plus(a.x, a.z), plus(a.y, a.w)); }
@@ -157,6 +157,7 @@ pub fn Vec4_element_product(a: Vec4) -> f32 { return Vec2_element_product(Vec2_m
 pub fn Vec4_min_element(a: Vec4) -> f32 { return Vec2_min_element(Vec2_min(a.xz, a.yw)); }
 pub fn Vec4_max_element(a: Vec4) -> f32 { return Vec2_max_element(Vec2_max(a.xz, a.yw)); }
 pub fn Vec4_normalize(a: Vec4) -> Vec4 { return Vec4_div__f32(a, Vec4_length(a)); }
+pub fn Vec4_rem(a: Vec4, b: Vec4) -> Vec4 { return Vec4_sub(a, Vec4_mul(Vec4_floor(Vec4_div(a, b)), b)); }
 
 fn unsigned_zero(a: f32) -> f32 { return opaque(select(bits(a), 0u, bits(a) == SIGN)); }
 
