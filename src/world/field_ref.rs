@@ -41,6 +41,16 @@ impl<T: Component, V: Copy + 'static> FieldRef<T, V> {
         (self.read)(component)
     }
 
+    /// The component, the lane of it that holds the field, and the field's offset in an item of that lane.
+    #[cfg(feature = "kernels")]
+    pub(crate) fn lane_item(&self, world: &World) -> Option<(crate::storage::ComponentId, usize, usize)> {
+        let (lane, offset) = T::Layout::FIELDS.iter().enumerate().find_map(|(lane, field)| {
+            let offset = self.offset.checked_sub(field.offset)?;
+            (offset + size_of::<V>() <= field.layout.size()).then_some((lane, offset))
+        })?;
+        Some((world.components.id::<T>()?, lane, offset))
+    }
+
     pub(crate) fn in_table<'w>(&self, world: &'w World, table: TableId) -> Option<FieldColumn<'w, T, V>> {
         let table = &world.tables[table];
         let own_lane = T::Layout::FIELDS
@@ -79,8 +89,10 @@ impl<'w, T: Component, V> FieldColumn<'w, T, V> {
         if T::SPARSE {
             return None;
         }
+        let own_lane = self.own_lane?;
+        self.table.fetch_fields(self.column, own_lane..own_lane + 1);
         // SAFETY: the column is this table's and of `T`, so it has a lane for each of `T`'s fields.
-        let lane = unsafe { &self.table.lanes_unchecked(self.column, T::Layout::FIELDS.len())[self.own_lane?] };
+        let lane = unsafe { &self.table.lanes_unchecked(self.column, T::Layout::FIELDS.len())[own_lane] };
         // SAFETY: the lane's items are `V`s by their type id, and the first `len` are initialised.
         Some(unsafe { std::slice::from_raw_parts(lane.data().cast().as_ptr(), self.table.len()) })
     }
@@ -92,7 +104,7 @@ impl<'w, T: Component, V> FieldColumn<'w, T, V> {
     pub fn values<R: Iterator<Item = usize>>(&self, rows: R) -> impl Iterator<Item = V> + use<'w, T, V, R> {
         let Self { table, column, read, .. } = *self;
         // SAFETY: the column is of `T`.
-        let reader = unsafe { ColumnReader::<T>::new(table, column, 0) };
+        let reader = unsafe { ColumnReader::<T>::of_all_rows(table, column) };
         rows.map(move |row| {
             assert!(row < table.len() && (!T::SPARSE || table.presence(column, row) & 1 != 0));
             // SAFETY: the row has a value, and nothing is writing it.
