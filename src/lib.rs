@@ -198,6 +198,10 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{IntoSystem, NonSend, NonSendMut, SystemCondition, SystemSet, not};
 
+    #[cfg(feature = "kernels")]
+    #[doc(no_inline)]
+    pub use crate::topics::system::kernel;
+
     // Observers and one-shot systems. `Add` and its like would clash with the traits of `std::ops`.
     #[doc(no_inline)]
     pub use crate::{EntityEvent, In, On};
@@ -250,6 +254,9 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::__forward_query_data as forward_query_data;
+    pub use crate::__if_kernels as if_kernels;
+    #[cfg(feature = "kernels")]
+    pub use crate::kernel::language::private as kernel;
     #[cfg(feature = "kernels")]
     pub use crate::kernel::ops;
     pub use crate::query::named;

@@ -46,3 +46,28 @@ macro_rules! copy_without_bounds {
         impl<$($generics)+> Copy for $ty {}
     };
 }
+
+/// Keeps its input only if the feature `kernels` is on.
+#[cfg(feature = "kernels")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_kernels {
+    ($($item:tt)*) => { $($item)* };
+}
+
+#[cfg(not(feature = "kernels"))]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __if_kernels {
+    ($($item:tt)*) => {};
+}
+
+/// Exported under the name of a function, it tells `#[kernel]` that the function may be called.
+#[cfg(feature = "kernels")]
+#[doc(hidden)]
+#[macro_export]
+macro_rules! __kernel_mark {
+    ($refusal:literal) => {
+        ()
+    };
+}

@@ -15,6 +15,7 @@ pages! {
     checkpoints: "../docs/checkpoints.md" needs "serde",
     coming_from: "../docs/coming-from-bevy-or-hecs.md",
     input: "../docs/input.md" needs "render",
+    kernels: "../docs/kernels.md" needs "kernels",
     neighbours: "../docs/neighbours.md",
     observers: "../docs/observers.md",
     recipes: "../docs/recipes.md",

@@ -11,6 +11,8 @@ mod component;
 mod edge;
 mod entity_event;
 mod field;
+#[cfg(feature = "kernels")]
+mod kernel;
 mod library_path;
 mod map_entities;
 mod query_data;
@@ -30,7 +32,7 @@ use crate::library_path::library_path;
 /// Implements `Component`.
 #[proc_macro_derive(Component, attributes(component, entities, require))]
 pub fn derive_component(input: TokenStream) -> TokenStream {
-    expand(input, component::derive)
+    expand(input, |input| Ok(described(component::derive(input)?, input, quote!(Component))))
 }
 
 /// Implements `Bundle` for a struct whose fields are bundles.
@@ -42,7 +44,7 @@ pub fn derive_bundle(input: TokenStream) -> TokenStream {
 /// Implements `Field` for a fieldless enum, or a struct of fields.
 #[proc_macro_derive(Field)]
 pub fn derive_field(input: TokenStream) -> TokenStream {
-    expand(input, field::derive)
+    expand(input, |input| Ok(described(field::derive(input)?, input, quote!(Field))))
 }
 
 /// Implements `Checksum` for a struct or an enum whose fields all have it.
@@ -66,7 +68,10 @@ pub fn derive_map_entities(input: TokenStream) -> TokenStream {
 /// Implements `Resource`.
 #[proc_macro_derive(Resource, attributes(resource))]
 pub fn derive_resource(input: TokenStream) -> TokenStream {
-    expand(input, |input| with_snapshot_info(input, "resource", quote!(Resource), reflect::reflected_shape(input)?))
+    expand(input, |input| {
+        let resource = with_snapshot_info(input, "resource", quote!(Resource), reflect::reflected_shape(input)?)?;
+        Ok(described(resource, input, quote!(Resource)))
+    })
 }
 
 /// Implements `Event`.
@@ -131,17 +136,42 @@ pub fn derive_system_param(input: TokenStream) -> TokenStream {
     expand(input, system_param::derive)
 }
 
+/// Lets a row system run on the GPU too, with the same bits. It stays an ordinary function.
+///
+/// It also goes on each helper that a kernel calls, on the `impl` block of each method, and on a struct or a fieldless
+/// enum that derives none of `Component`, `Resource` and `Field`. `docs/kernels.md` says what a kernel may contain.
+#[cfg(feature = "kernels")]
+#[proc_macro_attribute]
+pub fn kernel(options: TokenStream, mut item: TokenStream) -> TokenStream {
+    let beside = checked(|| kernel::expand(options.into(), item.clone().into()));
+    item.extend(beside);
+    item
+}
+
+/// Adds to the output of the derive `via` what lets kernels use the type.
+#[cfg_attr(not(feature = "kernels"), expect(unused))]
+fn described(mut output: Tokens, input: &DeriveInput, via: Tokens) -> Tokens {
+    #[cfg(feature = "kernels")]
+    output.extend(kernel::shape::derived(input, via));
+    output
+}
+
 fn expand(input: TokenStream, derive: impl FnOnce(&DeriveInput) -> Result<Tokens>) -> TokenStream {
+    checked(|| derive(&syn::parse(input)?))
+}
+
+/// The output of a macro, or its error.
+fn checked(output: impl FnOnce() -> Result<Tokens>) -> TokenStream {
     if syn::parse_str::<syn::Path>(&library_path()).is_err() {
         let message = "`path` under `[package.metadata.stoa]` must be that of a module, such as \"my_engine::prelude\"";
         return Error::new(Span::call_site(), message).into_compile_error().into();
     }
-    syn::parse(input).and_then(|input| derive(&input)).unwrap_or_else(Error::into_compile_error).into()
+    output().unwrap_or_else(Error::into_compile_error).into()
 }
 
 /// The path of the library.
 fn stoa() -> Tokens {
-    library_path().parse().expect("`expand` has checked the path")
+    library_path().parse().expect("the path has been checked")
 }
 
 /// An impl of one of the library's safe traits.

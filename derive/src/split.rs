@@ -98,7 +98,7 @@ fn lanes_struct(
 }
 
 /// Spells out `Self`, which would otherwise mean the struct that the tokens are copied into.
-fn replace_self(tokens: TokenStream, component: &TokenStream) -> TokenStream {
+pub fn replace_self(tokens: TokenStream, component: &TokenStream) -> TokenStream {
     let replace = |token| match token {
         TokenTree::Ident(ident) if ident == "Self" => component.clone(),
         TokenTree::Group(group) => {

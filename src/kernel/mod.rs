@@ -2,9 +2,13 @@
 
 #![forbid(unsafe_code)]
 
+// Each of these imports only from those before it. The blank lines keep rustfmt from sorting them.
 // Public only for the tests of each operation.
-mod neighbors;
 #[doc(hidden)]
 pub mod ops;
+
+pub mod language;
+
+mod neighbors;
 
 pub use neighbors::{Located, NeighborData, NeighborSpace, Neighbors};

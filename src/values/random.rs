@@ -32,7 +32,7 @@ use crate::storage::Entity;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[reflect(read_only)]
 pub struct Random {
-    key: u64,
+    pub(crate) key: u64,
     #[cfg_attr(feature = "serde", serde(default))]
     pub(crate) tick: u64,
 }
@@ -87,7 +87,7 @@ impl Random {
 #[derive(stoa_derive::Checksum, stoa_derive::Reflect, Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
 #[reflect(read_only)]
-pub struct Rng(u64);
+pub struct Rng(pub(crate) u64);
 
 impl Rng {
     /// 64 random bits.

@@ -23,6 +23,11 @@ pub mod simd;
 
 pub use four_lanes::{dot4, length4, quat_product, quat_rotate};
 
+// Kernels may call these.
+#[cfg(feature = "kernels")]
+#[doc(hidden)]
+pub use crate::{__kernel_mark as dot4, __kernel_mark as length4};
+
 macro_rules! from_libm {
     ($($(#[$doc:meta])* $name:ident($($argument:ident),*) -> $output:ty = $source:ident;)*) => {$(
         $(#[$doc])*

@@ -44,6 +44,14 @@ pub use remainder::rem_floor;
 pub use trigonometry::{atan2, cos, sin};
 pub use vector::{Vector, length, normalize, normalize_or_zero};
 
+// Kernels may call these.
+#[cfg(feature = "kernels")]
+#[doc(hidden)]
+pub use crate::{
+    __kernel_mark as atan2, __kernel_mark as cos, __kernel_mark as exp, __kernel_mark as length, __kernel_mark as ln,
+    __kernel_mark as normalize, __kernel_mark as normalize_or_zero, __kernel_mark as rem_floor, __kernel_mark as sin,
+};
+
 const SIGN_BIT: u32 = 1 << 31;
 
 /// 2²², the greatest magnitude that [`round`] takes.

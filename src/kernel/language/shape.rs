@@ -1,0 +1,144 @@
+//! What a type is made of, as far as kernels can use it.
+
+use std::any::{Any, TypeId, type_name};
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::value::{Enum, Group, Primitive};
+use crate::kernel::ops::Builtin;
+
+/// Each item of an array becomes variables of its own, so a longer one would make a shader that compiles for minutes.
+pub(super) const MAX_ARRAY_LEN: usize = 256;
+
+type PushWords = Arc<dyn Fn(&dyn Any, &mut Vec<u32>) + Send + Sync>;
+
+/// The description of a type.
+#[derive(Clone)]
+pub struct Shape {
+    pub(super) id: TypeId,
+    pub(super) name: &'static str,
+    pub(super) form: Form,
+    push_words: PushWords,
+}
+
+#[derive(Clone)]
+pub(super) enum Form {
+    /// With the bytes that hold each of its words.
+    Primitive(Primitive, Vec<Range<usize>>),
+    /// With the offset of each part.
+    Group(Group, Vec<(usize, Shape)>),
+    Reference(Borrow, Box<Shape>),
+    /// A `Res` or a `Single`.
+    Shared,
+    Filter,
+    /// The type of a position, and the payload.
+    Neighbors(Builtin, Box<Shape>),
+    /// A field that a kernel must leave alone.
+    Opaque,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Borrow {
+    Shared,
+    Mutable,
+    /// A `Mut`, which counts as changed only once it is dereferenced mutably.
+    Tracking,
+}
+
+/// Gives the part of a `T` at a position.
+type Pick<T> = fn(&T, usize) -> &dyn Any;
+
+impl Shape {
+    /// That of a type that has no words.
+    pub(super) fn new<T: ?Sized>(form: Form) -> Self {
+        Self { id: typeid::of::<T>(), name: type_name::<T>(), form, push_words: Arc::new(|_, _| ()) }
+    }
+
+    pub(super) fn with_words<T: 'static>(form: Form, push: impl Fn(&T, &mut Vec<u32>) + Send + Sync + 'static) -> Self {
+        let push_words: PushWords =
+            Arc::new(move |value, words| push(value.downcast_ref().expect("a value has the type of its shape"), words));
+        Self { push_words, ..Self::new::<T>(form) }
+    }
+
+    pub(super) fn opaque<T>() -> Self {
+        Self::new::<T>(if size_of::<T>() == 0 { Form::Group(Group::Tuple, Vec::new()) } else { Form::Opaque })
+    }
+
+    pub(super) fn group<T: 'static>(group: Group, parts: &[(usize, Self)], pick: Pick<T>) -> Self {
+        let parts = parts.to_vec();
+        Self::with_words(Form::Group(group, parts.clone()), move |value, words| {
+            for (position, (_, part)) in parts.iter().enumerate() {
+                part.push_words(pick(value, position), words);
+            }
+        })
+    }
+
+    /// That of a struct with these fields, each of which has an offset and a shape.
+    pub fn of_struct<T: 'static>(fields: &'static [&'static str], parts: &[(usize, Self)], pick: Pick<T>) -> Self {
+        Self::group(Group::Struct { id: TypeId::of::<T>(), name: type_name::<T>(), fields }, parts, pick)
+    }
+
+    /// That of a tuple.
+    pub fn of_tuple<T: 'static>(parts: &[(usize, Self)], pick: Pick<T>) -> Self {
+        Self::group(Group::Tuple, parts, pick)
+    }
+
+    /// That of an array.
+    pub fn of_array<T: AsRef<[Item]> + 'static, Item: 'static>(item: Self) -> Self {
+        match size_of::<T>().checked_div(size_of::<Item>()) {
+            Some(len) if len <= MAX_ARRAY_LEN => {
+                let parts = Vec::from_iter((0..len).map(|position| (position * size_of::<Item>(), item.clone())));
+                Self::group::<T>(Group::Array, &parts, |array, position| &array.as_ref()[position])
+            }
+            _ => Self::opaque::<T>(),
+        }
+    }
+
+    /// That of an enum whose variants have no fields. `equals` is its `==`, if it has one.
+    pub fn of_enum<T: 'static>(variants: &[T], number: fn(&T) -> i64, equals: Option<fn(&T, &T) -> bool>) -> Self {
+        let size = size_of::<T>();
+        if !(1..=4).contains(&size) {
+            return Self::opaque::<T>();
+        }
+        let mut pairs = variants.iter().flat_map(|a| variants.iter().map(move |b| (a, b)));
+        let enumeration = Enum {
+            id: TypeId::of::<T>(),
+            name: type_name::<T>(),
+            size,
+            is_signed: variants.iter().any(|variant| number(variant) < 0),
+            compares_variants: equals
+                .is_some_and(|equals| pairs.all(|(a, b)| equals(a, b) == (number(a) == number(b)))),
+        };
+        let form = Form::Primitive(Primitive::Enum(enumeration), vec![Range { start: 0, end: size }]);
+        Self::with_words(form, move |value, words| words.push(number(value) as u32 & u32::MAX >> (32 - 8 * size)))
+    }
+
+    /// That of a `Neighbors` parameter.
+    pub(crate) fn neighbors(position: Builtin, payload: Self) -> Self {
+        Self { name: "Neighbors", ..Self::new::<()>(Form::Neighbors(position, Box::new(payload))) }
+    }
+
+    pub(crate) fn id(&self) -> TypeId {
+        self.id
+    }
+
+    /// The offset and the shape of each field of a struct, or of each part of a tuple.
+    pub(crate) fn members(&self) -> &[(usize, Self)] {
+        if let Form::Group(_, parts) = &self.form { parts } else { &[] }
+    }
+
+    /// The offset and the size of each word, in the order that they are declared.
+    pub(crate) fn scalars(&self) -> Vec<(usize, usize)> {
+        if let Form::Primitive(_, words) = &self.form {
+            return words.iter().map(|bytes| (bytes.start, bytes.len())).collect();
+        }
+        let shifted =
+            |(by, part): &(usize, Self)| Vec::from_iter(part.scalars().iter().map(|word| (by + word.0, word.1)));
+        self.members().iter().flat_map(shifted).collect()
+    }
+
+    /// Appends the words of `value`, which has this shape.
+    pub(super) fn push_words(&self, value: &dyn Any, words: &mut Vec<u32>) {
+        (self.push_words)(value, words);
+    }
+}
