@@ -135,9 +135,12 @@ pub mod system {
     pub use crate::schedule::{Local, ParamSet, Res, ResMut, RowParam, Scratch, Single, SystemParam};
     pub use crate::schedule::{NonSend, NonSendMut};
     pub use crate::world::{BlockCommands, Commands, Event, SkippedCommands};
-    #[cfg(feature = "kernels")]
-    pub use stoa_derive::kernel;
     pub use stoa_derive::{Event, SystemParam};
+    #[cfg(feature = "kernels")]
+    pub use {
+        crate::kernel::{KernelStats, KernelTarget, Kernels},
+        stoa_derive::kernel,
+    };
 }
 
 pub mod observer {

@@ -122,6 +122,8 @@ impl App {
 
     /// Returns whether this round was the last.
     fn warm_up_once(&mut self) -> Result<bool, RunError> {
+        #[cfg(feature = "kernels")]
+        self.warm_up_offloading()?;
         self.world.insert_resource(WarmUpStatus::default());
         self.warm_up.run(&mut self.world, false, &mut self.errors);
         self.handle_errors()?;

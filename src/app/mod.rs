@@ -9,11 +9,14 @@
 mod boot;
 mod cleanup;
 mod companions;
+mod frame;
 mod frame_hooks;
 mod inspect;
 #[cfg(feature = "serde")]
 mod loading;
 mod log_file;
+#[cfg(feature = "kernels")]
+mod offloading;
 mod phase;
 mod plugin;
 mod runner;
@@ -85,6 +88,8 @@ pub struct App {
     restore_hooks: Vec<fn(&mut World)>,
     frame_hooks: Vec<Option<frame_hooks::FrameHook>>,
     ticks_without_frame: u32,
+    /// Whether the last frame stopped between two passes, to wait for a device.
+    is_mid_frame: bool,
     boot: boot::Boot,
     window_status: phase::WindowStatus,
     errors: Vec<SystemError>,
@@ -275,22 +280,6 @@ impl App {
         self.pass_hooks.push(hook);
     }
 
-    pub(crate) fn try_step(&mut self, delta: Duration) -> Result<(), RunError> {
-        self.start()?;
-        if self.phase() == Phase::Hibernating {
-            return Ok(());
-        }
-        self.run_frame_hooks()?;
-        self.ticks_without_frame = 0;
-        let (&Settings { max_delta, manual_ticks, .. }, unfocused_pause) =
-            (self.world.resource(), self.is_paused_by_focus());
-        self.world.resource_mut::<Time>().begin_frame(delta, max_delta, unfocused_pause, manual_ticks);
-        while self.world.resource_mut::<Time>().take_due_tick() {
-            self.run_pass(Pace::Fixed)?;
-        }
-        self.run_pass(Pace::Frame)
-    }
-
     fn run_pass(&mut self, pace: Pace) -> Result<(), RunError> {
         let tick = self.world.resource_mut::<Time>().begin_pass(pace);
         self.world.resource_mut::<Random>().tick = tick;
@@ -348,6 +337,7 @@ impl From<World> for App {
             restore_hooks: Vec::new(),
             frame_hooks: Vec::new(),
             ticks_without_frame: 0,
+            is_mid_frame: false,
             boot: boot::Boot::NotStarted,
             window_status: phase::WindowStatus::FOCUSED,
             errors: Vec::new(),

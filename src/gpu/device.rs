@@ -1,4 +1,4 @@
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::error::GpuError;
 use super::memory::{Counted, GpuMemory, MemoryCounter};
@@ -15,6 +15,9 @@ pub struct Gpu {
     pub memory: MemoryCounter,
     /// The first error that the device has reported since the last check. wgpu would otherwise panic.
     failure: Arc<Mutex<Option<String>>>,
+    /// Why it was lost, which no check takes away.
+    #[cfg_attr(not(feature = "kernels"), allow(dead_code))]
+    loss: Arc<OnceLock<String>>,
 }
 
 impl Gpu {
@@ -64,8 +67,12 @@ impl Gpu {
             let failure = Arc::clone(&failure);
             move |message| _ = failure.lock().unwrap_or_else(PoisonError::into_inner).get_or_insert(message)
         };
-        let record_loss = record.clone();
-        device.set_device_lost_callback(move |_, message| record_loss(format!("it was lost: {message}")));
+        let loss = Arc::new(OnceLock::<String>::new());
+        let (record_loss, cause) = (record.clone(), Arc::clone(&loss));
+        device.set_device_lost_callback(move |reason, message| {
+            let message = if message.is_empty() { format!("{reason:?}") } else { message };
+            record_loss(cause.get_or_init(|| format!("it was lost: {message}")).clone());
+        });
         device.on_uncaptured_error(Arc::new(move |error| record(error.to_string())));
         Ok(Self {
             #[cfg(feature = "window-core")]
@@ -75,11 +82,17 @@ impl Gpu {
             queue,
             memory: MemoryCounter::default(),
             failure,
+            loss,
         })
     }
 
     pub fn check(&self) -> Result<(), GpuError> {
         self.failure.lock().unwrap_or_else(PoisonError::into_inner).take().map(GpuError::Device).map_or(Ok(()), Err)
+    }
+
+    #[cfg(feature = "kernels")]
+    pub fn loss(&self) -> Option<&str> {
+        self.loss.get().map(String::as_str)
     }
 
     /// A buffer that can be written.

@@ -9,6 +9,13 @@ pub mod ops;
 
 pub mod language;
 
+mod device;
+
 mod neighbors;
 
+mod dispatch;
+
+pub(crate) use device::{Chunk, LaneKey};
+pub(crate) use dispatch::{Engine, RendererGpu};
+pub use dispatch::{KernelStats, KernelTarget, Kernels};
 pub use neighbors::{Located, NeighborData, NeighborSpace, Neighbors};

@@ -29,6 +29,8 @@ mod plan;
 mod executor;
 
 mod diagram;
+#[cfg(feature = "kernels")]
+mod offloader;
 mod snapshot;
 
 pub use graph::Stage;
@@ -51,8 +53,9 @@ pub use system::{
 pub use system::{RowData, SetMarker, SystemCondition, SystemSet, not};
 #[cfg(feature = "kernels")]
 pub(crate) use {
+    offloader::{Offloader, Offloading, RowSystem},
     param::{BeforeRows, QueryBeforeRows},
-    system::SealedRowParam,
+    system::{Argument, Offload, RowCall, SealedRowParam},
 };
 
 use graph::{Flattener, Node, NodeKind, OrderEntry, SetJoints};
@@ -78,11 +81,23 @@ pub(crate) struct Schedule {
     plan: Option<Plan>,
     /// The world that the nodes' state is for.
     world: WorldId,
+    #[cfg(feature = "kernels")]
+    offloaded: offloader::Offloaded,
 }
 
 impl Schedule {
     pub fn new(pace: Pace, stages: Vec<StageLabel>, world: WorldId) -> Self {
-        Self { pace, stages, nodes: Vec::new(), entries: Vec::new(), joints: SetJoints::default(), plan: None, world }
+        Self {
+            pace,
+            stages,
+            nodes: Vec::new(),
+            entries: Vec::new(),
+            joints: SetJoints::default(),
+            plan: None,
+            world,
+            #[cfg(feature = "kernels")]
+            offloaded: Default::default(),
+        }
     }
 
     pub fn is_empty(&self) -> bool {
@@ -138,12 +153,18 @@ impl Schedule {
     /// Runs every system once, and adds what they return to `errors` in serial order.
     pub fn run(&mut self, world: &mut World, profiling: bool, errors: &mut Vec<SystemError>) {
         self.prepare(world);
+        #[cfg(feature = "kernels")]
+        let offloader = self.begin_offloading(world);
         for segment in self.plan.iter_mut().flat_map(|plan| &mut plan.segments) {
             // SAFETY: `prepare` initialised the nodes for the schedule's world and planned them. It checked that this
             // is that world, and so does the line below after each segment.
             unsafe { executor::run_segment(segment, &mut self.nodes, world, profiling, errors) };
             // An exclusive system or a command may have swapped it.
             assert_same_world(self.world, world);
+        }
+        #[cfg(feature = "kernels")]
+        if let Some(offloader) = offloader {
+            offloader.end(world, errors);
         }
     }
 

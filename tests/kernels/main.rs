@@ -1,4 +1,7 @@
 //! Kernels on a graphics adapter, which may be software, against the same functions on the CPU.
 
+mod dispatch;
+mod failures;
 mod language;
 mod ops;
+mod rig;

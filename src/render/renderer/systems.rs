@@ -55,6 +55,8 @@ impl App {
 
     pub(crate) fn install_renderer(&mut self, renderer: Renderer) {
         self.prepare_to_render();
+        #[cfg(feature = "kernels")]
+        self.insert_resource(crate::kernel::RendererGpu(renderer.gpu.clone()));
         fit_camera(self.insert_resource(renderer).add_systems(WarmUp, warm_up).world_mut());
         self.on_pass(PropagationCheck::before_pass);
     }

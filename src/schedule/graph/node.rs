@@ -21,7 +21,10 @@ pub struct Node {
     pub name: &'static str,
     pub stage: StageLabel,
     pub kind: NodeKind,
-    pub is_row_system: bool,
+    /// Whether it is a row system that runs on the CPU.
+    pub can_fuse: bool,
+    #[cfg(feature = "kernels")]
+    pub offload_slot: Option<std::sync::Arc<crate::schedule::system::OffloadSlot>>,
     /// The node that is piped into it.
     pub source: Option<usize>,
     access: Option<SystemAccess>,
@@ -33,9 +36,18 @@ pub struct Node {
 
 impl Node {
     pub fn new(system: System, stage: StageLabel, kind: NodeKind, source: Option<usize>) -> Self {
-        let System { name, is_row_system, .. } = system;
-        let system = Mutex::new(SystemInstance::new(system));
-        Self { name, stage, kind, is_row_system, source, access: None, holds: AtomicBool::new(false), system }
+        Self {
+            name: system.name,
+            stage,
+            kind,
+            can_fuse: system.is_row_system,
+            #[cfg(feature = "kernels")]
+            offload_slot: system.offload_slot.clone(),
+            source,
+            access: None,
+            holds: AtomicBool::new(false),
+            system: Mutex::new(SystemInstance::new(system)),
+        }
     }
 
     /// Ties the node to `world`, unless that has been done.

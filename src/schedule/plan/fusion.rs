@@ -62,7 +62,7 @@ pub fn assign_roles(mut steps: &mut [Step], nodes: &[Node], world: &World) {
         let mut access = SystemAccess::default();
         let mut len = 0;
         let next_nodes = steps.iter().take(MAX_MEMBERS).map(|step| &nodes[step.node]);
-        for node in next_nodes.take_while(|node| node.is_row_system) {
+        for node in next_nodes.take_while(|node| node.can_fuse) {
             let mut members = steps[..len].iter().map(|step| nodes[step.node].access());
             if node.access().reads_beyond_row(&access, world)
                 || members.any(|member| member.reads_beyond_row(node.access(), world))

@@ -117,6 +117,8 @@ pub struct System {
     pub(in crate::schedule) function: SystemFn,
     /// Whether it is a row system. Its first parameter is then the query of its rows.
     pub(in crate::schedule) is_row_system: bool,
+    #[cfg(feature = "kernels")]
+    pub(in crate::schedule) offload_slot: Option<std::sync::Arc<super::OffloadSlot>>,
     /// The system that is piped into it.
     pub(in crate::schedule) source: Option<Box<Self>>,
 }
@@ -152,6 +154,8 @@ impl System {
             label: TypeId::of::<Function>(),
             function,
             is_row_system: false,
+            #[cfg(feature = "kernels")]
+            offload_slot: None,
             source: None,
         }
     }

@@ -4,7 +4,7 @@
 //! erased. [`config`] groups systems and gives them ordering and run conditions. Once it is in a schedule, each is a
 //! [`SystemInstance`], which catches its errors and panics and remembers when it last ran. A [`typed`] system
 //! keeps the types of its input and output instead, which a [`pipe`] joins. [`system_set`] names groups, and [`logic`]
-//! combines conditions.
+//! combines conditions. A row system may `offload` its loop.
 
 mod arguments;
 mod conditions;
@@ -13,6 +13,8 @@ mod function;
 mod inline_copy;
 mod instance;
 mod logic;
+#[cfg(feature = "kernels")]
+mod offload;
 mod pipe;
 mod report;
 mod row;
@@ -26,6 +28,8 @@ pub use config::{IntoSystems, Systems};
 pub use function::{IntoSystem, System, SystemOutput};
 pub use instance::{Failure, Measure, SystemInstance, panic_in, panic_message};
 pub use logic::{Expression, SystemCondition, not};
+#[cfg(feature = "kernels")]
+pub use offload::{Argument, Offload, OffloadSlot, RowCall};
 pub use report::{SystemError, SystemStats};
 #[cfg(feature = "kernels")]
 pub use row::Sealed as SealedRowParam;

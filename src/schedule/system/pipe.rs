@@ -52,7 +52,7 @@ impl<T: Send + 'static, Output: 'static> IntoSystem<Output, ()> for Pipe<T, Outp
                 SystemFn::Exclusive(Box::new(move |world| interpret(function(slot.take(), world))))
             }
         };
-        System { name, label: source.label, function, is_row_system: false, source: Some(Box::new(source)) }
+        System { name, label: source.label, source: Some(Box::new(source)), ..System::new::<()>(function) }
     }
 }
 

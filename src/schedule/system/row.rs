@@ -5,6 +5,8 @@ use std::mem::ManuallyDrop;
 
 use super::function::{EraseFunction, System, SystemOutcome, shared};
 use super::inline_copy::InlineCopy;
+#[cfg(feature = "kernels")]
+use super::offload::{Argument, OffloadSlot};
 use super::row_sink::{PartOf, RowSink};
 use crate::query::{
     Added, Changed, InView, Inherited, Or, OutOfView, Query, QueryData, QueryFilter, Up, With, Without,
@@ -73,6 +75,13 @@ pub trait RowParam: Sealed {
 
     #[doc(hidden)]
     fn capture<'w>(shared: <Self::Shared as SystemParam>::Item<'w>, proof: &BeforeRows) -> Self::Captured<'w>;
+
+    /// What all rows share, for a loop that runs off the CPU.
+    #[cfg(feature = "kernels")]
+    #[doc(hidden)]
+    fn argument<'a>(_: &'a mut <Self::Shared as SystemParam>::Item<'_>, _: &'a BeforeRows) -> Argument<'a> {
+        Argument::Nothing
+    }
 
     /// Makes the argument. It is called once for each row, with the block's `part` of the sink if the system has any.
     #[doc(hidden)]
@@ -234,6 +243,11 @@ impl<R: Resource> RowParam for Res<'_, R> {
         (resource, copy)
     }
 
+    #[cfg(feature = "kernels")]
+    fn argument<'a>(resource: &'a mut <Self::Shared as SystemParam>::Item<'_>, _: &'a BeforeRows) -> Argument<'a> {
+        Argument::Value::<'a>(&**resource as &R)
+    }
+
     #[inline(always)]
     fn item<'a, 'r>(
         _: &'a mut Fetched<'r, Self>,
@@ -257,6 +271,11 @@ impl<T: Component, F: QueryFilter + 'static> RowParam for Single<'_, &T, F> {
     fn capture<'w>(single: <Self::Shared as SystemParam>::Item<'w>, _: &BeforeRows) -> Self::Captured<'w> {
         let copy = InlineCopy::new(&**single, T::SNAPSHOT_INFO.copy);
         (single, copy)
+    }
+
+    #[cfg(feature = "kernels")]
+    fn argument<'a>(single: &'a mut <Self::Shared as SystemParam>::Item<'_>, _: &'a BeforeRows) -> Argument<'a> {
+        Argument::Value::<'a>(&***single as &T)
     }
 
     #[inline(always)]
@@ -345,8 +364,17 @@ macro_rules! row_system {
                         },
                     ));
                 }
+                #[cfg(feature = "kernels")]
+                let (slot, offload_slot) = OffloadSlot::pair::<Self>(&[$(OffloadSlot::row_filter::<$param::Filter>()),*]);
                 let function = shared::<(Rows<$($param),*>, ($($param::Shared,)*))>(
-                    move |(mut rows, shared), fuse| {
+                    #[allow(unused_mut, reason = "without kernels")]
+                    move |(mut rows, mut shared), fuse| {
+                        #[cfg(feature = "kernels")]
+                        if let Some(offload) = slot.offload.get()
+                            && offload.offer(&mut rows, &mut [$($param::argument(&mut shared.$i, &BeforeRows(()))),*])
+                        {
+                            return interpret(());
+                        }
                         let (function, captured) = (&self, ($($param::capture(shared.$i, &BeforeRows(())),)*));
                         rows.for_each_or_fuse(fuse, move |row| {
                             // SAFETY: this closure is the body of a loop, which has just lent the row.
@@ -356,7 +384,12 @@ macro_rules! row_system {
                         interpret(())
                     },
                 );
-                System { is_row_system: true, ..System::new::<Self>(function) }
+                System {
+                    is_row_system: true,
+                    #[cfg(feature = "kernels")]
+                    offload_slot: Some(offload_slot),
+                    ..System::new::<Self>(function)
+                }
             }
         }
     };

@@ -1,0 +1,43 @@
+//! One frame: the game's hooks, the ticks that are due, and the per-frame stages.
+
+use std::time::Duration;
+
+use super::{App, Phase, RunError, Settings, Time};
+use crate::world::Pace;
+
+impl App {
+    pub(crate) fn try_step(&mut self, delta: Duration) -> Result<(), RunError> {
+        self.start()?;
+        if self.phase() == Phase::Hibernating {
+            return Ok(());
+        }
+        if self.awaits_device() {
+            return Ok(());
+        }
+        if !std::mem::take(&mut self.is_mid_frame) {
+            self.begin_frame(delta)?;
+        }
+        while self.world.resource_mut::<Time>().take_due_tick() {
+            self.run_pass(Pace::Fixed)?;
+            self.is_mid_frame = self.awaits_device();
+            if self.is_mid_frame {
+                return Ok(());
+            }
+        }
+        self.run_pass(Pace::Frame)
+    }
+
+    #[cfg(not(feature = "kernels"))]
+    fn awaits_device(&self) -> bool {
+        false
+    }
+
+    fn begin_frame(&mut self, delta: Duration) -> Result<(), RunError> {
+        self.run_frame_hooks()?;
+        self.ticks_without_frame = 0;
+        let (&Settings { max_delta, manual_ticks, .. }, unfocused_pause) =
+            (self.world.resource(), self.is_paused_by_focus());
+        self.world.resource_mut::<Time>().begin_frame(delta, max_delta, unfocused_pause, manual_ticks);
+        Ok(())
+    }
+}

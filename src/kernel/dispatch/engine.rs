@@ -1,0 +1,198 @@
+//! An open device, with the lanes that are on it and the kernels that are waiting for it.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use stoa_derive::Resource;
+
+use super::kernel::Kernel;
+use super::queue::{Call, Queues};
+use crate::gpu::Gpu;
+use crate::kernel::device::{Chunk, Download, LaneKey, Recorder, Store, StoredRows, Unavailable};
+use crate::kernel::ops::Precision;
+use crate::query::DeviceAccess;
+use crate::schedule::{Argument, RowCall};
+use crate::storage::{LaneRows, TableId};
+use crate::warning::report;
+use crate::world::{World, short_name};
+
+/// The renderer's device. Kernels use it rather than open another, so that layers can draw from their buffers.
+#[derive(Resource)]
+#[resource(transient)]
+pub struct RendererGpu(pub Gpu);
+
+pub struct Engine {
+    pub(super) recorder: Recorder,
+    pub(super) store: Store,
+    queues: Queues,
+    pub precision: Precision,
+    pub(super) state: EngineState,
+}
+
+/// Unless it is running, the engine is only waiting for the CPU to take its lanes back.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum EngineState {
+    Running,
+    /// Another device or precision is wanted, or none.
+    Outdated,
+    GivenUp,
+}
+
+pub fn report_fallback(cause: &Unavailable) {
+    report!(Warn, "kernels run on the CPU, because {cause}");
+}
+
+impl Engine {
+    pub(super) fn new(recorder: Recorder, precision: Precision) -> Self {
+        Self {
+            recorder,
+            store: Store::default(),
+            queues: Queues::new(precision),
+            precision,
+            state: EngineState::Running,
+        }
+    }
+
+    /// Brings some lanes of a table up to date on the device. It may submit.
+    pub fn mirror(&mut self, access: &DeviceAccess<'_>, table: TableId, keys: &[LaneKey]) -> Result<(), Unavailable> {
+        if keys.is_empty() {
+            return Ok(());
+        }
+        let Self { recorder, store, queues, .. } = self;
+        let len = access.table(table).len();
+        if store.len(table) != len {
+            queues.dispatch(table, store, recorder);
+        }
+        store.fit(recorder, access, table, len, keys)?;
+        for &key in keys {
+            let write = |rows: Range<usize>, words: &[u32]| {
+                if queues.awaits(table, key) {
+                    queues.dispatch(table, store, recorder);
+                }
+                store.write(recorder, table, key, rows, words);
+            };
+            match key.in_table(table) {
+                Some(lane) => access.upload(lane, write),
+                None if key == LaneKey::Entities => access.upload_entities(table, write),
+                None => 0,
+            };
+        }
+        Ok(())
+    }
+
+    /// Those of a table that has been [mirrored](Self::mirror). They are good until that is done again.
+    pub fn chunks(&self, table: TableId) -> impl Iterator<Item = &Chunk> {
+        self.store.chunks(table)
+    }
+
+    /// What is recorded here comes after every kernel that has run.
+    pub fn recorder(&mut self) -> &mut Recorder {
+        self.queues.dispatch_all(&self.store, &mut self.recorder);
+        &mut self.recorder
+    }
+
+    pub fn submit(&mut self) {
+        self.recorder().submit();
+    }
+
+    /// Leaves all later kernels to the CPU, and says so.
+    pub fn give_up(&mut self, cause: &Unavailable) {
+        if std::mem::replace(&mut self.state, EngineState::GivenUp) != EngineState::GivenUp {
+            report_fallback(cause);
+        }
+    }
+
+    /// Has a kernel run on all its rows. If this fails, it has run on none.
+    pub(super) fn run(&mut self, kernel: &Arc<Kernel>, call: RowCall<'_, '_>) -> Result<(), Unavailable> {
+        let RowCall { mut rows, arguments } = call;
+        self.recorder.check()?;
+        if kernel.change_lanes().next().is_some() && !self.recorder.can_wait {
+            return Err(Unavailable::Unsupported(format!("`{}`, which must be waited for", short_name(kernel.name))));
+        }
+        rows.tables().try_for_each(|(table, _)| self.mirror(&rows, table, &kernel.lanes))?;
+
+        let start = self.queues.shared.len();
+        for (param, argument) in arguments.iter().enumerate() {
+            match *argument {
+                Argument::Nothing => {}
+                Argument::Value(value) => kernel.program.push_shared(param, value, &mut self.queues.shared),
+            }
+        }
+        let call = Call { kernel: Arc::clone(kernel), tick: rows.tick(), shared: start..self.queues.shared.len() };
+        for (id, table) in rows.tables() {
+            kernel.written_lanes().filter_map(|key| key.in_table(id)).for_each(|lane| rows.mark_written(lane));
+            kernel.lent_mutably.iter().for_each(|&component| rows.mark_changed(id, component, 0..table.len()));
+            rows.count_rows(table.len());
+            self.queues.push(id, call.clone());
+        }
+        if let Err(cause) = self.collect_changes(kernel, &mut rows) {
+            self.recorder.fail(cause);
+        }
+        // A profiled system runs by itself, so that the time is its own. A failure is kept for the next check.
+        if rows.is_profiled() {
+            _ = self.recorder().wait();
+        }
+        Ok(())
+    }
+
+    /// Change ticks live on the CPU, so a kernel that changes only some rows of a tracked component is waited for.
+    fn collect_changes(&mut self, kernel: &Kernel, access: &mut DeviceAccess<'_>) -> Result<(), Unavailable> {
+        for component in kernel.change_lanes() {
+            let key = LaneKey::Changes(component);
+            let wanted = access.tables().map(|(id, table)| StoredRows { table: id, key, rows: 0..table.len() });
+            self.download(wanted, &mut |StoredRows { table, mut rows, .. }, marks| {
+                for run in marks.chunk_by(u32::eq) {
+                    if run[0] != 0 {
+                        access.mark_changed(table, component, rows.start..rows.start + run.len());
+                    }
+                    rows.start += run.len();
+                }
+            })?;
+        }
+        Ok(())
+    }
+
+    /// Waits for some rows, as the kernels so far have left them.
+    pub(super) fn download(
+        &mut self,
+        wanted: impl Iterator<Item = StoredRows>,
+        deliver: &mut dyn FnMut(StoredRows, &[u32]),
+    ) -> Result<(), Unavailable> {
+        self.recorder().require_waiting()?;
+        for parcel in self.store.parcels(&self.recorder, wanted) {
+            let download = parcel.send(&mut self.recorder);
+            self.recorder.wait()?;
+            download.open(deliver)?;
+        }
+        Ok(())
+    }
+
+    /// Starts to copy some rows, as the kernels so far have left them.
+    pub(super) fn send_for(&mut self, wanted: &[LaneRows]) -> Vec<Download> {
+        self.queues.dispatch_all(&self.store, &mut self.recorder);
+        let parcels = self.store.parcels(&self.recorder, wanted.iter().map(Into::into));
+        let downloads = parcels.into_iter().map(|parcel| parcel.send(&mut self.recorder)).collect();
+        self.recorder.submit();
+        downloads
+    }
+
+    /// Uploads what `kernels` will need, with each table laid out once for them all.
+    pub(super) fn warm_up(&mut self, kernels: &[Arc<Kernel>], world: &World) -> Result<(), Unavailable> {
+        let access = world.device_access();
+        for (id, table) in access.tables() {
+            let matching = kernels.iter().filter(|kernel| kernel.rows.matches(table));
+            let lanes = Vec::from_iter(matching.flat_map(|kernel| kernel.lanes.iter().copied()));
+            self.mirror(&access, id, &lanes)?;
+        }
+        Ok(())
+    }
+
+    /// Submits what a schedule has left, and hears what the device has finished.
+    pub(super) fn end_schedule(&mut self, world: &World) {
+        self.queues.dispatch_all(&self.store, &mut self.recorder);
+        self.store.shrink_empty(&mut self.recorder, |table| world.tables()[table].is_empty());
+        self.recorder.submit();
+        // A failure is kept for the next check.
+        _ = self.recorder.poll();
+    }
+}

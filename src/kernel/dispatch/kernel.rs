@@ -1,0 +1,130 @@
+//! A translated kernel, with the places that its values have in one world's lanes.
+
+use std::sync::atomic::AtomicBool;
+
+use super::shader::MAX_SHARED_WORDS;
+use crate::kernel::device::LaneKey;
+use crate::kernel::language::{Cell, Definition, Param, Program};
+use crate::query::QueryAccess;
+use crate::schedule::RowSystem;
+use crate::storage::ComponentId;
+use crate::world::{World, short_name};
+
+pub struct Kernel {
+    /// Counts the kernels of an app.
+    pub id: u16,
+    /// That of the system.
+    pub name: &'static str,
+    pub program: Program,
+    /// The query of its rows.
+    pub rows: QueryAccess,
+    /// One for each of the program's cells. Nobody needs to know whether an untracked `Mut` was written.
+    pub places: Vec<Option<Place>>,
+    /// All that it reads or writes.
+    pub lanes: Vec<LaneKey>,
+    /// The components that it takes as `&mut`.
+    pub lent_mutably: Vec<ComponentId>,
+    pub last_ran_on_gpu: AtomicBool,
+}
+
+/// Where a scalar is in a row.
+#[derive(Clone, Copy)]
+pub struct Place {
+    pub lane: LaneKey,
+    /// Its bytes in the lane's item.
+    pub offset: usize,
+    pub size: usize,
+    pub is_written: bool,
+}
+
+impl Kernel {
+    /// Translates a kernel, and makes its components resident. An error is a mistake in the user's program.
+    pub fn new(
+        id: u16,
+        definition: &Definition,
+        RowSystem { name, rows, row_filter, .. }: RowSystem<'_>,
+        world: &mut World,
+    ) -> Result<Self, String> {
+        let program = definition.translate().map_err(|refusal| refusal.to_string())?;
+        if let Some(filter) = row_filter.map(short_name) {
+            return Err(format!(
+                "a kernel cannot take `{filter}`, which picks rows one by one: the GPU visits whole tables, so filter \
+                 by a component that is not sparse, or test a field"
+            ));
+        }
+        if program.shared_words > MAX_SHARED_WORDS {
+            let count = program.shared_words;
+            return Err(format!("a kernel can read {MAX_SHARED_WORDS} shared numbers, and this one reads {count}"));
+        }
+
+        let (mut components, mut lent_mutably) = (Vec::new(), Vec::new());
+        for param in &program.params {
+            components.push(match param {
+                &Param::Component { id, is_mutable, is_mut_wrapper } => {
+                    let component = world.components().id_of(id).expect("the system has registered its components");
+                    world
+                        .make_resident_by_id(component)
+                        .map_err(|cause| format!("{cause}, and so cannot be on the GPU"))?;
+                    lent_mutably.extend((is_mutable && !is_mut_wrapper).then_some(component));
+                    Some(component)
+                }
+                _ => None,
+            });
+        }
+        let place = |cell: &Cell| Place::of(cell, components[cell.param].expect("a cell is of a component"), world);
+        let places = Vec::from_iter(program.cells.iter().map(place));
+        let mut lanes = Vec::from_iter(program.uses_entity.then_some(LaneKey::Entities));
+        for place in places.iter().flatten() {
+            if !lanes.contains(&place.lane) {
+                lanes.push(place.lane);
+            }
+        }
+        // A kernel that touches nothing can still panic, and needs a chunk to count its rows.
+        if lanes.is_empty() {
+            lanes.push(LaneKey::Entities);
+        }
+        Ok(Self {
+            id,
+            name,
+            program,
+            rows: rows.clone(),
+            places,
+            lanes,
+            lent_mutably,
+            last_ran_on_gpu: AtomicBool::new(false),
+        })
+    }
+
+    pub fn written_lanes(&self) -> impl Iterator<Item = LaneKey> {
+        let is_written =
+            |lane: &LaneKey| self.places.iter().flatten().any(|place| place.is_written && place.lane == *lane);
+        self.lanes.iter().copied().filter(is_written)
+    }
+
+    /// The tracked components that it takes as a `Mut`, and may change.
+    pub fn change_lanes(&self) -> impl Iterator<Item = ComponentId> {
+        self.lanes
+            .iter()
+            .filter_map(|lane| if let LaneKey::Changes(component) = *lane { Some(component) } else { None })
+    }
+}
+
+impl Place {
+    fn of(cell: &Cell, component: ComponentId, world: &World) -> Option<Self> {
+        let column = &world.components()[component].column;
+        if cell.size == 0 {
+            return column.tracked.then_some(Self {
+                lane: LaneKey::Changes(component),
+                offset: 0,
+                size: 4,
+                is_written: true,
+            });
+        }
+        let mut fields = column.fields.iter().enumerate();
+        let (field, info) = fields
+            .find(|(_, field)| (field.offset..field.offset + field.layout.size()).contains(&cell.offset))
+            .expect("each scalar of a component is in one of its lanes");
+        let &Cell { size, is_written, .. } = cell;
+        Some(Self { lane: LaneKey::Field(component, field), offset: cell.offset - info.offset, size, is_written })
+    }
+}

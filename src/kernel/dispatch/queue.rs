@@ -1,0 +1,126 @@
+//! The runs of kernels that have not been dispatched yet, by table.
+
+use std::ops::Range;
+use std::sync::Arc;
+
+use super::kernel::Kernel;
+use super::shader::{MAX_SHARED_WORDS, Shader};
+use crate::kernel::device::{Chunk, GROUP_ROWS, LaneKey, Recorder, Store, Unavailable};
+use crate::kernel::ops::Precision;
+use crate::storage::{HashMap, TableId, Tick};
+use crate::world::short_name;
+
+/// The most kernels in one shader. More would run out of registers, and take long to compile.
+const MAX_FUSED: usize = 16;
+
+/// One run of a kernel.
+#[derive(Clone)]
+pub struct Call {
+    pub kernel: Arc<Kernel>,
+    pub tick: Tick,
+    /// Its shared values, in [`Queues::shared`].
+    pub shared: Range<usize>,
+}
+
+pub struct Queues {
+    pub shared: Vec<u32>,
+    /// By the table's index.
+    calls: Vec<Vec<Call>>,
+    /// Those that have any.
+    tables: Vec<TableId>,
+    pipelines: Pipelines,
+}
+
+struct Pipelines {
+    precision: Precision,
+    /// By the ids of their kernels.
+    compiled: HashMap<Vec<u16>, (Shader, wgpu::ComputePipeline)>,
+    key: Vec<u16>,
+    uniform: Vec<u32>,
+}
+
+impl Queues {
+    pub fn new(precision: Precision) -> Self {
+        let (shared, calls, tables, compiled, key, uniform) = Default::default();
+        Self { shared, calls, tables, pipelines: Pipelines { precision, compiled, key, uniform } }
+    }
+
+    pub fn push(&mut self, table: TableId, call: Call) {
+        self.calls.resize_with(self.calls.len().max(table.index() + 1), Vec::new);
+        if self.calls[table.index()].is_empty() {
+            self.tables.push(table);
+        }
+        self.calls[table.index()].push(call);
+    }
+
+    /// Whether a call is waiting that needs a lane as it is now.
+    pub fn awaits(&self, table: TableId, lane: LaneKey) -> bool {
+        self.calls.get(table.index()).is_some_and(|calls| calls.iter().any(|call| call.kernel.lanes.contains(&lane)))
+    }
+
+    /// Records the dispatches of one table.
+    pub fn dispatch(&mut self, table: TableId, store: &Store, recorder: &mut Recorder) {
+        let Some(calls) = self.calls.get_mut(table.index()) else { return };
+        // Kernels that share nothing arrive in any order, and each order would be a shader of its own.
+        calls.sort_by_key(|call| call.tick);
+        let mut rest = &calls[..];
+        while !rest.is_empty() {
+            let fused;
+            (fused, rest) = rest.split_at(fusable(rest));
+            for chunk in store.chunks(table) {
+                if let Err(cause) = self.pipelines.dispatch(fused, &self.shared, chunk, recorder) {
+                    recorder.fail(cause);
+                }
+            }
+        }
+        calls.clear();
+    }
+
+    /// Records all the dispatches.
+    pub fn dispatch_all(&mut self, store: &Store, recorder: &mut Recorder) {
+        while let Some(table) = self.tables.pop() {
+            self.dispatch(table, store, recorder);
+        }
+        self.shared.clear();
+    }
+}
+
+/// How many of the first calls fit one shader.
+fn fusable(calls: &[Call]) -> usize {
+    let mut words = 0;
+    let fits = |call: &&Call| {
+        words += call.shared.len();
+        words <= MAX_SHARED_WORDS
+    };
+    calls.iter().take(MAX_FUSED).take_while(fits).count()
+}
+
+impl Pipelines {
+    fn dispatch(
+        &mut self,
+        calls: &[Call],
+        shared: &[u32],
+        chunk: &Chunk,
+        recorder: &mut Recorder,
+    ) -> Result<(), Unavailable> {
+        self.key.clear();
+        self.key.extend(calls.iter().map(|call| call.kernel.id));
+        if !self.compiled.contains_key(&self.key) {
+            let kernels = Vec::from_iter(calls.iter().map(|call| &*call.kernel));
+            let label = Vec::from_iter(kernels.iter().map(|kernel| short_name(kernel.name))).join(", ");
+            let shader = Shader::new(&kernels, chunk, self.precision);
+            let pipeline = recorder.compile(&label, &shader.wgsl)?;
+            self.compiled.insert(self.key.clone(), (shader, pipeline));
+        }
+        let (shader, pipeline) = &self.compiled[&self.key];
+
+        self.uniform.clear();
+        self.uniform.extend(shader.header(chunk));
+        self.uniform.extend(calls.iter().flat_map(|call| &shared[call.shared.clone()]));
+        let (uniform, faults) = (recorder.uniform(&self.uniform), shader.can_fault.then(|| recorder.faults()));
+        let buffers = [&**chunk.buffer].into_iter().chain(&faults).map(wgpu::Buffer::as_entire_binding);
+        let groups = (chunk.rows.len() as u32).div_ceil(GROUP_ROWS);
+        recorder.dispatch(pipeline, [uniform.binding()].into_iter().chain(buffers), groups);
+        Ok(())
+    }
+}
