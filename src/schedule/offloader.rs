@@ -11,7 +11,7 @@ use super::{Node, Schedule};
 use crate::query::QueryAccess;
 use crate::world::World;
 
-/// Takes over the row systems that it knows. It is given the whole world around each run of a schedule that has any.
+/// Takes over the row systems that it knows. It is given the whole world around each run of a schedule.
 pub trait Offloader: Send + Sync {
     /// Whether it is looking for systems.
     fn is_wanted(&self) -> bool;
@@ -63,7 +63,7 @@ impl Schedule {
         }
     }
 
-    /// Returns the offloader if it has any of the systems. The schedule must be prepared, and stays so.
+    /// Returns the offloader, if the world has one. The schedule must be prepared, and stays so.
     ///
     /// # Panics
     /// If the offloader refuses a system.
@@ -71,7 +71,7 @@ impl Schedule {
     pub(super) fn begin_offloading(&mut self, world: &mut World) -> Option<Arc<dyn Offloader>> {
         let offloader = Arc::clone(&world.get_resource::<Offloading>()?.0);
         let has_new = self.offloaded.shown < self.nodes.len() && offloader.is_wanted() && self.show(&offloader, world);
-        let is_on = self.offloaded.has_any && offloader.begin(world);
+        let is_on = offloader.begin(world) && self.offloaded.has_any;
         if std::mem::replace(&mut self.offloaded.is_on, is_on) != is_on || has_new {
             // A fused group runs its members' loops itself, so a system that runs elsewhere is planned as any other.
             for Node { offload_slot, can_fuse, .. } in &mut self.nodes {
@@ -79,7 +79,7 @@ impl Schedule {
             }
             self.plan = Some(self.build_plan(world));
         }
-        self.offloaded.has_any.then_some(offloader)
+        Some(offloader)
     }
 
     /// Offers the row systems that are new, and returns whether it took any.

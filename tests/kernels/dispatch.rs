@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::Vec3;
 use stoa::prelude::*;
-use stoa::{BLOCK_ROWS, KernelTarget, Kernels, Profiler};
+use stoa::{BLOCK_ROWS, InputEvent, KernelTarget, Kernels, Profiler};
 
 use crate::rig::*;
 
@@ -198,6 +198,7 @@ fn kernels_among_other_systems_give_the_cpus_result_on_any_threads() {
     for threads in [1, 4] {
         let mut twins = Twins::new(mixed);
         twins.gpu.threads(threads);
+        twins.tick(4);
         for _ in 0..4 {
             twins.each(|app| app.step(Duration::from_millis(55)));
             twins.assert_agree(7);
@@ -219,17 +220,46 @@ fn a_rollback_on_the_gpu_ends_as_a_straight_run_on_the_cpu() {
 }
 
 #[test]
+fn a_game_that_was_recorded_on_the_cpu_replays_on_the_gpu() {
+    #[derive(Action, Clone, Copy, PartialEq, Eq, Debug)]
+    enum Play {
+        Jump,
+    }
+
+    #[kernel]
+    fn jump(entity: Entity, motion: &mut Move, random: Res<Random>) {
+        motion.vy -= random.of(entity).fraction();
+    }
+    fn is_jumping(actions: Res<Actions<Play>>) -> bool {
+        actions.pressed(Play::Jump)
+    }
+
+    let mut twins = Twins::new(|app| {
+        balls(app.bind(Play::Jump, KeyCode::Space), 200);
+        app.add_systems(FixedUpdate, jump.run_if(is_jumping));
+    });
+    twins.cpu.record();
+    for tick in 0..12 {
+        let event = if tick % 5 < 2 { InputEvent::KeyPressed } else { InputEvent::KeyReleased };
+        twins.cpu.send_input(event(KeyCode::Space)).tick();
+    }
+    twins.gpu.replay(twins.cpu.world().recording().unwrap()).unwrap();
+    (0..12).for_each(|_| twins.gpu.tick());
+    twins.assert_agree(4);
+}
+
+#[test]
 fn a_table_keeps_its_rows_as_it_grows_and_shrinks_through_several_chunks() {
     let mut twins = Twins::new(|app| balls(app, 100));
-    // A chunk has room for 2,048 balls.
-    twins.gpu.add_plugin(RenderPlugin::offscreen_within([8, 8], 40_000, 8, 64).unwrap());
+    // A chunk has room for 3,072 balls.
+    twins.gpu.add_plugin(RenderPlugin::offscreen_within([8, 8], 50_000, 8, 64).unwrap());
     for more in [0, 1500, 3000, 30_000] {
         twins.each(|app| _ = app.world_mut().spawn_batch((0..more).map(ball)));
         twins.tick(1);
     }
     let grown = stats(&twins.gpu);
     assert_eq!((grown.upload_bytes, grown.download_bytes), (34_700 * 16, 0));
-    assert_eq!(grown.dispatches, 4 + 1 + 1 + 3 + 17);
+    assert_eq!(grown.dispatches, 4 + 1 + 1 + 2 + 12);
     twins.assert_agree(3);
 
     let held = |twins: &Twins| twins.gpu.world().resource::<Renderer>().memory().bytes;
@@ -286,7 +316,7 @@ fn the_profiler_names_the_system_that_forces_a_copy() {
     app.add_systems(FixedUpdate, (count, peek)).tick();
     let systems = app.world().resource::<Profiler>().systems();
     let figures = Vec::from_iter(systems.iter().map(|system| (system.rows, system.download_bytes)));
-    assert_eq!((&figures[..3], figures[3].1, figures[4].1), (&[(10, 0), (20, 0), (20, 0)][..], 0, 80));
+    assert_eq!((&figures[..3], figures[3].1, figures[4].1), (&[(10, 0), (20, 0), (21, 0)][..], 0, 80));
     assert!(systems[4].name.ends_with("peek"));
     assert_eq!(stats(&app).gpu_systems, 3);
 }

@@ -119,6 +119,14 @@ fn without_compute_shaders() {
 }
 
 #[test]
+fn without_a_passed_probe() {
+    // No adapter that a test can count on is inexact, but this one is too small for the probe.
+    assert_falls_back("without_a_passed_probe", &[], "the CPU's bits", |twins| {
+        twins.gpu.add_plugin(RenderPlugin::offscreen_within([8, 8], 20_000, 8, 64).unwrap());
+    });
+}
+
+#[test]
 fn without_memory_as_the_world_grows() {
     assert_falls_back("without_memory_as_the_world_grows", &[], "no memory", |twins| {
         twins.gpu.world_mut().resource_mut::<Kernels>().set_memory_limit(200_000);

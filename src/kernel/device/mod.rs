@@ -30,7 +30,7 @@ pub enum Unavailable {
     NoComputeShaders,
     #[error("the graphics device has no memory for {0} more bytes")]
     NoMemory(u64),
-    #[error("the graphics device does not give the CPU's bits: {0}")]
+    #[error("the graphics device was not found to give the CPU's bits: {0}")]
     Inexact(String),
     #[error("the graphics device cannot take {0}")]
     Unsupported(String),

@@ -188,8 +188,9 @@ impl Kernels {
     /// Loses the device, as when a driver is reset. It is for tests.
     #[doc(hidden)]
     pub fn lose_device(&self) {
-        if let Some(engine) = self.engine() {
+        if let Some(mut engine) = self.engine() {
             engine.recorder.gpu.device.destroy();
+            _ = engine.recorder.wait();
         }
     }
 

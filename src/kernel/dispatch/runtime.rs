@@ -123,7 +123,8 @@ impl Runtime {
 
     fn open_engine(&self, world: &World) {
         let (mut engine, mut control) = (self.any_engine(), self.control());
-        let Some(precision) = control.wanted.filter(|_| engine.is_none() && !control.has_given_up) else { return };
+        let is_due = engine.is_none() && !control.has_given_up && !control.kernels.is_empty();
+        let Some(precision) = control.wanted.filter(|_| is_due) else { return };
         let opening = control.opening.get_or_insert_with(|| {
             let renderer = world.get_resource().map(|RendererGpu(gpu)| gpu.clone());
             Answer::new(open_device(renderer, world.resource::<Settings>().backend, precision))
