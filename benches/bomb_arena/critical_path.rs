@@ -14,13 +14,15 @@ const PIECE_ROWS: usize = 64;
 /// The systems that consist of one parallel loop, with the least rows that a thread takes of it.
 ///
 /// A grid of so many players is rebuilt by parallel loops if there are 16 threads or more.
-const PARALLEL_LOOPS: [(&str, usize); 6] = [
+const PARALLEL_LOOPS: [(&str, usize); 8] = [
     ("players::index", BLOCK_ROWS),
     ("hurricanes::wander", PIECE_ROWS),
     ("hurricanes::blow", PIECE_ROWS),
     ("hurricanes::scour", PIECE_ROWS),
+    ("players::recover", PIECE_ROWS),
     ("bots::think", PIECE_ROWS),
     ("players::walk", PIECE_ROWS),
+    ("bombs::place", PIECE_ROWS),
 ];
 
 /// No piece is made shorter than this, in microseconds.

@@ -91,13 +91,21 @@ fn a_file_that_is_cut_damaged_too_new_or_of_another_kind_is_refused() {
 
 #[test]
 fn no_change_to_one_byte_breaks_the_world() {
-    let (mut app, mut accepted) = (checkpoint_game::new(), 0);
+    let mut app = checkpoint_game::new();
     app.tick();
     // Most of the file is the free ids, each much like the next.
     let is_varied = |position: &usize| FIXTURE[position - 4..*position].iter().any(|&byte| byte != FIXTURE[*position]);
-    for position in (16..FIXTURE.len() - 4).filter(is_varied) {
-        let mut file = FIXTURE[..FIXTURE.len() - 4].to_vec();
-        file[position] = file[position].wrapping_add([1, 2, 0x80, 0xFF][position % 4]);
+    let changes =
+        (16..FIXTURE.len() - 4).filter(is_varied).map(|position| (position, [1, 2, 0x80, 0xFF][position % 4]));
+    assert_survives_damage(&mut app, FIXTURE, changes);
+}
+
+/// Adds each step to its byte in turn, with the CRC mended, and resumes from that. A refusal must change nothing.
+pub fn assert_survives_damage(app: &mut App, whole: &[u8], changes: impl Iterator<Item = (usize, u8)>) {
+    let mut accepted = 0;
+    for (position, step) in changes {
+        let mut file = whole[..whole.len() - 4].to_vec();
+        file[position] = file[position].wrapping_add(step);
         file.extend(crc32fast::hash(&file).to_le_bytes());
         let before = app.world().checksum();
         match app.resume(&Checkpoint::from_bytes(file)) {

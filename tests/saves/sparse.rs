@@ -1,9 +1,10 @@
 //! Sparse components in saved games and checkpoints.
 
 use serde::{Deserialize, Serialize};
+use stoa::Hook;
 use stoa::prelude::*;
-use stoa::{Checkpoint, Hook};
 
+use crate::checkpoints::assert_survives_damage;
 use crate::{both_formats, text_of};
 
 #[derive(Component, Clone, Serialize, Deserialize)]
@@ -110,18 +111,8 @@ fn looking_for_who_has_it_leaves_no_trace_in_a_checkpoint() {
 
 #[test]
 fn no_change_to_one_byte_of_a_checkpoint_breaks_the_world() {
-    let (mut app, mut accepted) = (in_progress(), 0);
+    let mut app = in_progress();
     let whole = app.checkpoint().unwrap().as_bytes().to_vec();
-    for (position, step) in (16..whole.len() - 4).flat_map(|position| [1, 0x7F, 0xFF].map(|step| (position, step))) {
-        let mut file = whole[..whole.len() - 4].to_vec();
-        file[position] = file[position].wrapping_add(step);
-        file.extend(crc32fast::hash(&file).to_le_bytes());
-        let before = app.world().checksum();
-        match app.resume(&Checkpoint::from_bytes(file)) {
-            Ok(()) => accepted += 1,
-            Err(_) => assert_eq!(app.world().checksum(), before),
-        }
-        app.world_mut().check_invariants();
-    }
-    assert!(accepted > 0);
+    let changes = (16..whole.len() - 4).flat_map(|position| [1, 0x7F, 0xFF].map(|step| (position, step)));
+    assert_survives_damage(&mut app, &whole, changes);
 }

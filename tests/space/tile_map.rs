@@ -22,3 +22,16 @@ fn a_circle_paints_the_cells_whose_middles_it_covers() {
         assert_eq!(map.revision(), before.revision() + u64::from(before.cells() != expected));
     }
 }
+
+#[test]
+fn extending_paints_as_a_batch_of_sets_does() {
+    let (mut map, mut rng) = (TileMap::new([5, 4], 1.0), Random::new(1).rng());
+    for count in 0..100 {
+        let cells = Vec::from_iter((0..count).map(|_| ([rng.range(-1..6), rng.range(-1..5)], rng.range(0..4))));
+        let mut expected = map.clone();
+        expected.batch(|map| cells.iter().for_each(|&(cell, tile)| _ = map.set(cell, tile)));
+        map.extend(cells);
+        assert_eq!(map.cells(), expected.cells());
+        assert_eq!((map.revision(), map.count(1)), (expected.revision(), expected.count(1)));
+    }
+}

@@ -70,19 +70,11 @@ fn somewhere_in(area: Rect, rng: &mut Rng) -> Vec2 {
 }
 
 pub fn strip_paint(mut stripped: EventReader<Stripped>, mut map: ResMut<TileMap>) {
-    map.batch(|map| {
-        for &Stripped(cell) in stripped.read() {
-            map.set(cell, TileMap::UNPAINTED);
-        }
-    });
+    map.extend(stripped.read().map(|&Stripped(cell)| (cell, TileMap::UNPAINTED)));
 }
 
 pub fn paint_trails(mut moves: EventReader<Moved>, mut map: ResMut<TileMap>) {
-    map.batch(|map| {
-        for moved in moves.read() {
-            map.set(moved.to, moved.team.tile());
-        }
-    });
+    map.extend(moves.read().map(|moved| (moved.to, moved.team.tile())));
 }
 
 pub fn paint_blasts(mut blasts: EventReader<Exploded>, mut map: ResMut<TileMap>) {

@@ -86,7 +86,7 @@ pub fn place(
     mut placed: EventWriter<Placed>,
 ) {
     let random = random.stream("bombs");
-    players.for_each(|(player, intent, mut condition, body, &team)| {
+    players.par_for_each_with(&mut placed, |placed, (player, intent, mut condition, body, &team)| {
         if intent.bomb && condition.try_take_bomb() {
             placed.send(Placed { cell: arena::cell_at(body.at), radius: random.of(player).range(RADIUS), team });
         }

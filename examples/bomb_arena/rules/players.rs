@@ -122,8 +122,9 @@ pub fn recover(
     time: Res<Time>,
     mut respawns: EventWriter<Respawned>,
 ) {
-    let less = |seconds: f32| (seconds - time.delta_secs()).max(0.0);
-    players.for_each(|(mut condition, body, &team)| {
+    let delta = time.delta_secs();
+    let less = move |seconds: f32| (seconds - delta).max(0.0);
+    players.par_for_each_with(&mut respawns, move |respawns, (mut condition, body, &team)| {
         let before @ Condition { knocked_out, shielded, reloading } = *condition;
         *condition = Condition { knocked_out: less(knocked_out), shielded: less(shielded), reloading: less(reloading) };
         if condition.is_up() && !before.is_up() {

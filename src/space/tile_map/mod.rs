@@ -257,6 +257,29 @@ impl TileMap {
     }
 }
 
+/// Paints each cell with its tile, in order and as one batch. For scattered cells of a large map this is faster than
+/// calls of [`set`](TileMap::set), since it asks for many of them from memory at once.
+impl<C: Into<IVec2>> Extend<(C, u16)> for TileMap {
+    fn extend<I: IntoIterator<Item = (C, u16)>>(&mut self, cells: I) {
+        const AHEAD: usize = 16;
+        self.batch(|map| {
+            let mut waiting = [None; AHEAD];
+            let mut oldest = 0;
+            for (cell, tile) in cells {
+                let Some(index) = map.index_of(cell.into()) else { continue };
+                prefetch(&map.cells[index]);
+                prefetch(&map.fingerprints[index / BLOCK_CELLS]);
+                if let Some((index, tile)) = waiting[oldest].replace((index, tile)) {
+                    map.replace(index, tile);
+                }
+                oldest = (oldest + 1) % AHEAD;
+            }
+            waiting.rotate_left(oldest);
+            waiting.into_iter().flatten().for_each(|(index, tile)| _ = map.replace(index, tile));
+        });
+    }
+}
+
 /// An unpainted cell gives 0.
 #[inline]
 fn hash(index: usize, tile: u16) -> u64 {
