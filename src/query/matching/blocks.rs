@@ -70,14 +70,16 @@ impl<'w> Iterator for Blocks<'w> {
             let (&id, rest) = self.tables.split_first()?;
             let (table, start) = (&self.cell.tables()[id], self.row);
             let left = table.len() - start;
-            let len = left.min(BLOCK_ROWS - start % BLOCK_ROWS).min(self.limit);
-            if len == left {
+            let room = (BLOCK_ROWS - start % BLOCK_ROWS).min(self.limit);
+            let len = if left <= room {
                 (self.tables, self.row) = (rest, 0);
-            } else if len == 0 {
-                return None;
+                left
+            } else if room > 0 {
+                self.row += room;
+                room
             } else {
-                self.row += len;
-            }
+                return None;
+            };
             if len > 0 {
                 self.limit -= len;
                 return Some(Block { id, table, start, len });

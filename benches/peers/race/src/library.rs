@@ -111,9 +111,14 @@ pub fn add_remove<L: Library>(
 
 /// A world in which `give` has been called for a random `percent` of the entities, oldest first.
 pub fn sprinkled<L: Library>(mut world: L::World, percent: usize, give: impl Fn(&mut L::World, L::Id)) -> L::World {
-    let mut rng = fastrand::Rng::with_seed(4);
-    L::ids(&mut world).into_iter().filter(|_| rng.usize(..100) < percent).for_each(|id| give(&mut world, id));
+    sprinkle(L::ids(&mut world), percent).for_each(|id| give(&mut world, id));
     world
+}
+
+/// A random `percent` of the items, at the same places every time.
+pub fn sprinkle<T>(items: impl IntoIterator<Item = T>, percent: usize) -> impl Iterator<Item = T> {
+    let mut rng = fastrand::Rng::with_seed(4);
+    items.into_iter().filter(move |_| rng.usize(..100) < percent)
 }
 
 /// `trigger` is called with each entity, and the damage of its hit.

@@ -117,7 +117,8 @@ impl Library for Floor {
             Task::AddRemoveDeferred(count) => {
                 race::add_remove::<Self>(populated(count), deferred(Some(HEALTH)), deferred(None)).by("a list of edits")
             }
-            Task::AddRemoveSparse(_) | Task::QuerySparse { .. } => return vec![],
+            Task::AddRemoveSparse(_) => return vec![],
+            Task::QuerySparse { count, percent } => query_sparse(count, percent),
             Task::Trigger { .. } | Task::AddRemoveEdges { .. } | Task::WalkEdges { .. } => return vec![],
             Task::TagByQuery(count) => race::on::<Self>(populated(count))
                 .timed(|world| world.tagged = true)
@@ -216,6 +217,19 @@ fn balls(count: usize) -> Contender {
 }
 
 /// Vectors laid end to end are just floats, which the compiler adds several at a time.
+/// The best case for a sparse component that moves no row: its values are packed beside a list of their rows, which
+/// costs nothing to keep.
+fn query_sparse(count: usize, percent: usize) -> Contender {
+    let healths = Vec::from_iter(race::sprinkle(0..count as u32, percent).map(|row| (row, HEALTH.0)));
+    let positions = Vec::from_iter((0..count).map(|index| entity(index).1));
+    Phases::new((positions, healths), |(positions, healths)| {
+        let health = |row| healths.binary_search_by_key(&row, |it| it.0).ok().map(|place| healths[place].1);
+        checksum(positions.iter().zip(0..).map(|(position, row)| entity_values(position, health(row), false)))
+    })
+    .timed(|(positions, healths)| healths.iter().for_each(|&(row, health)| positions[row as usize].0.x += health))
+    .by("a list of rows")
+}
+
 fn iterate(tables: usize, rows: usize) -> Contender {
     let table = |table: usize| -> (Vec<[f32; 3]>, Vec<[f32; 3]>) {
         let entities = (table * rows..(table + 1) * rows).map(entity);
