@@ -86,7 +86,7 @@ impl Module {
                 "*" => panic!("{} imports `{path}`: name each item", self.file().display()),
                 _ if module.children().contains(&module.child(name)) => module = module.child(name),
                 // An exported macro lives at the root, wherever it is written.
-                "field" if module.0.is_empty() => break,
+                "field" | "__kernel_mark" if module.0.is_empty() => break,
                 _ if module.0.is_empty() => panic!("{} names `{path}`: go by way of its folder", self.file().display()),
                 _ => {
                     let import = SOURCES[&module].imports.iter().find(|(_, alias)| alias == name);
