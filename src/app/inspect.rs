@@ -25,6 +25,8 @@ use crate::schedule::SystemStats;
 pub struct Profiler {
     enabled: bool,
     systems: Vec<SystemStats>,
+    /// The renderer sets these in each frame.
+    pub(crate) layers: Vec<SystemStats>,
 }
 
 impl Profiler {
@@ -39,6 +41,9 @@ impl Profiler {
     }
 
     /// The fixed and then the per-frame systems, as of the last whole tick and frame that were profiled.
+    ///
+    /// After them comes each layer that made components come back from the GPU, as a sorted one does. Its time and its
+    /// bytes are also in those of the system that renders.
     pub fn systems(&self) -> &[SystemStats] {
         &self.systems
     }
@@ -69,9 +74,9 @@ impl App {
     }
 
     pub(super) fn publish_stats(&mut self) {
-        let systems = &mut self.world.resource_mut::<Profiler>().systems;
+        let Profiler { systems, layers, .. } = self.world.resource_mut();
         systems.clear();
-        systems.extend(self.fixed.stats().chain(self.frame.stats()));
+        systems.extend(self.fixed.stats().chain(self.frame.stats()).chain(layers.iter().copied()));
     }
 
     /// The fixed and per-frame schedules as a Mermaid flowchart.

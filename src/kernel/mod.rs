@@ -15,7 +15,7 @@ mod neighbors;
 
 mod dispatch;
 
-pub(crate) use device::{Chunk, LaneKey};
+pub(crate) use device::{Chunk, GROUP_ROWS, LaneKey, Recorder, Unavailable};
 pub(crate) use dispatch::{Engine, RendererGpu};
 pub use dispatch::{KernelStats, KernelTarget, Kernels};
 pub use neighbors::{Located, NeighborData, NeighborSpace, Neighbors};

@@ -166,6 +166,11 @@ impl Tables {
         self.residents.components.iter().any(|(id, formats)| *id == component && formats.iter().any(Option::is_some))
     }
 
+    /// That of one lane of a component, in any table. `None` unless the device may hold it.
+    pub fn row_format(&self, component: ComponentId, field: usize) -> Option<&RowFormat> {
+        self.residents.components.iter().find(|(id, _)| *id == component)?.1[field].as_deref()
+    }
+
     pub fn has_device(&self) -> bool {
         self.residents.link.is_some()
     }

@@ -133,7 +133,7 @@ impl Recorder {
     }
 
     /// Writes `words` from the `first` word of `buffer` on. It submits, and waits, whenever many are on their way.
-    pub(super) fn upload(&mut self, buffer: &wgpu::Buffer, mut first: usize, words: &[u32]) {
+    pub fn upload(&mut self, buffer: &wgpu::Buffer, mut first: usize, words: &[u32]) {
         for piece in words.chunks(staging_bytes(&self.gpu) / 4) {
             if self.staged_bytes >= MAX_STAGED_BYTES {
                 // A failure is kept, and shows at the next check.

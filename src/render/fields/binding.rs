@@ -20,6 +20,14 @@ impl FieldBinding {
     }
 }
 
+/// Where a field is in a column that kernels keep on the GPU.
+#[cfg(feature = "kernels")]
+pub struct DeviceField {
+    pub lane: crate::kernel::LaneKey,
+    /// Its part of each of the lane's items.
+    pub bytes: Range<usize>,
+}
+
 /// A value for each row, in the form that the GPU takes. Only tables that it [is in](Self::is_in) may be read.
 pub trait FieldSource: Send + Sync {
     fn is_in(&self, world: &World, table: TableId) -> bool;
@@ -38,6 +46,10 @@ pub trait FieldSource: Send + Sync {
 
     /// Writes the value of each of `rows` to `out`, one every `stride` bytes.
     fn gather(&self, world: &World, table: TableId, rows: &[u32], out: &mut [u8], stride: usize);
+
+    /// Where its present value is, if kernels keep that on the GPU.
+    #[cfg(feature = "kernels")]
+    fn on_device(&self, world: &World) -> Option<DeviceField>;
 
     /// Whether it needs [`before_tick`](Self::before_tick).
     fn reads_previous_tick(&self) -> bool {
@@ -100,6 +112,14 @@ impl<T: Component, V: Attribute> FieldSource for FieldRef<T, V> {
             Some(lane) => scatter(rows.map(|row| lane[row]), out, stride),
             None => scatter(column.values(rows), out, stride),
         }
+    }
+
+    #[cfg(feature = "kernels")]
+    fn on_device(&self, world: &World) -> Option<DeviceField> {
+        let (component, field, offset) = self.lane_item(world)?;
+        let bytes = offset..offset + size_of::<V>();
+        let is_there = world.tables().row_format(component, field)?.covers(bytes.clone());
+        is_there.then_some(DeviceField { lane: crate::kernel::LaneKey::Field(component, field), bytes })
     }
 
     fn duplicate(&self) -> Box<dyn FieldSource> {

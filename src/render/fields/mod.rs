@@ -4,8 +4,11 @@
 
 mod attribute;
 mod binding;
+mod history;
 mod previous;
 
 pub use attribute::Attribute;
 pub use binding::{FieldBinding, FieldSource};
 pub use previous::{Previous, assert_snap_distance};
+#[cfg(feature = "kernels")]
+pub use {binding::DeviceField, history::RowHistory};

@@ -8,41 +8,21 @@ use std::ops::Range;
 
 use super::attribute::Attribute;
 use super::binding::FieldSource;
+use super::history::RowHistory;
 use crate::gpu::pieces;
-use crate::storage::{BLOCK_ROWS, Entity, LocalMap, Location, PAGE_SLOTS, TableId, Version, page_of, runs_of_blocks};
+use crate::storage::{BLOCK_ROWS, Entity, LocalMap, TableId, Version, runs_of_blocks};
 use crate::world::{Component, FieldRef, World};
 
 pub struct Previous<T, V: Attribute> {
     field: FieldRef<T, V>,
     /// By the table's index.
     tables: Vec<TableCopy<V::OnGpu>>,
-    last_locations: LastLocations,
+    rows: RowHistory,
     /// In place of those two if `T` is sparse, with when it was taken.
     sparse: (LocalMap<Entity, V::OnGpu>, Version),
 }
 
-/// Where the entity of each slot was last seen. It is in pages for each realm, because ids may be sparse.
-#[derive(Default)]
-struct LastLocations([Vec<Option<Box<LocationPage>>>; 2]);
-
-type LocationPage = [Option<Location>; PAGE_SLOTS];
-
-impl LastLocations {
-    fn get(&self, entity: Entity) -> Option<Location> {
-        self.0[entity.realm() as usize].get(page_of(entity))?.as_ref()?[entity.slot() as usize % PAGE_SLOTS]
-    }
-
-    fn set(&mut self, entity: Entity, location: Location) {
-        let pages = &mut self.0[entity.realm() as usize];
-        pages.resize(pages.len().max(page_of(entity) + 1), None);
-        let page = pages[page_of(entity)].get_or_insert_with(|| Box::new([None; PAGE_SLOTS]));
-        page[entity.slot() as usize % PAGE_SLOTS] = Some(location);
-    }
-}
-
 struct TableCopy<V> {
-    taken: Version,
-    entities: Vec<Entity>,
     values: Vec<V>,
     /// When each block was last copied.
     blocks: Vec<Version>,
@@ -50,21 +30,19 @@ struct TableCopy<V> {
 
 impl<T: Component, V: Attribute> Previous<T, V> {
     pub fn new(field: FieldRef<T, V>) -> Self {
-        Self { field, tables: Vec::new(), last_locations: Default::default(), sparse: Default::default() }
+        Self { field, tables: Vec::new(), rows: Default::default(), sparse: Default::default() }
     }
 
     /// The copy of a table, if the block of `row` still has the rows that it had.
     fn unmoved(&self, world: &World, table: TableId, row: usize) -> Option<&TableCopy<V::OnGpu>> {
-        self.tables.get(table.index()).filter(|copy| world.tables()[table].moved_at(row) <= copy.taken)
+        self.tables.get(table.index()).filter(|_| self.rows.is_unmoved(world, table, row))
     }
 
     fn look_up(&self, entity: Entity) -> Option<V::OnGpu> {
         if T::SPARSE {
             return self.sparse.0.get(&entity).copied();
         }
-        let location = self.last_locations.get(entity)?;
-        let copy = &self.tables[location.table.index()];
-        (copy.entities.get(location.row()) == Some(&entity)).then(|| copy.values[location.row()])
+        self.rows.locate(entity).map(|location| self.tables[location.table.index()].values[location.row()])
     }
 
     /// A new `version` starts a tick.
@@ -114,7 +92,7 @@ impl<T: Component, V: Attribute> FieldSource for Previous<T, V> {
 
     fn changes(&self, world: &World, table: TableId, since: Version, each: &mut dyn FnMut(Range<usize>)) {
         let column = self.field.in_table(world, table).expect("the field is in the table");
-        let taken = self.tables.get(table.index()).map_or(self.sparse.1, |copy| copy.taken);
+        let taken = self.rows.taken(table).unwrap_or(self.sparse.1);
         let version = |row| match self.unmoved(world, table, row) {
             Some(copy) => copy.blocks[row / BLOCK_ROWS],
             None => column.version(row).max(taken),
@@ -136,6 +114,11 @@ impl<T: Component, V: Attribute> FieldSource for Previous<T, V> {
         self.write(world, table, rows.iter().map(|&row| row as usize), out, stride);
     }
 
+    #[cfg(feature = "kernels")]
+    fn on_device(&self, world: &World) -> Option<super::DeviceField> {
+        self.field.on_device(world)
+    }
+
     fn reads_previous_tick(&self) -> bool {
         true
     }
@@ -145,15 +128,11 @@ impl<T: Component, V: Attribute> FieldSource for Previous<T, V> {
             return self.copy_sparse(world, id, version);
         }
         while self.tables.len() <= id.index() {
-            let (entities, values, blocks) = Default::default();
-            self.tables.push(TableCopy { taken: Version::default(), entities, values, blocks });
+            self.tables.push(TableCopy { values: Vec::new(), blocks: Vec::new() });
         }
         let (table, copy) = (&world.tables()[id], &mut self.tables[id.index()]);
         let column = self.field.in_table(world, id).expect("the field is in the table");
-        let since = std::mem::replace(&mut copy.taken, version);
-        // Rows that are new are in blocks that have moved, which are overwritten below.
-        copy.entities.truncate(table.len());
-        copy.entities.extend(&table.entities()[copy.entities.len()..]);
+        let since = self.rows.record(world, id, version);
         copy.values.resize(table.len(), bytemuck::Zeroable::zeroed());
         copy.blocks.resize(table.len().div_ceil(BLOCK_ROWS), version);
 
@@ -163,12 +142,6 @@ impl<T: Component, V: Attribute> FieldSource for Previous<T, V> {
             match column.as_slice().and_then(V::unconverted) {
                 Some(lane) => values.copy_from_slice(&lane[rows.clone()]),
                 None => values.iter_mut().zip(column.values(rows.clone())).for_each(|(to, from)| *to = from.into()),
-            }
-            if table.moved_at(rows.start) > since {
-                for row in rows {
-                    copy.entities[row] = table.entities()[row];
-                    self.last_locations.set(copy.entities[row], Location::new(id, row));
-                }
             }
         }
     }

@@ -22,9 +22,20 @@ pub struct Batch {
 }
 
 /// Some items of a buffer, which it keeps alive.
+#[derive(Clone)]
 pub struct StreamSlice {
-    buffer: wgpu::Buffer,
-    bytes: Range<u64>,
+    pub buffer: wgpu::Buffer,
+    pub bytes: Range<u64>,
+}
+
+#[cfg(feature = "kernels")]
+impl Batch {
+    pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) {
+        for (slot, stream) in (0..).zip(&self.streams) {
+            pass.set_vertex_buffer(slot, stream.buffer.slice(stream.bytes.clone()));
+        }
+        pass.draw(0..4, self.instances.clone());
+    }
 }
 
 impl StreamSlice {

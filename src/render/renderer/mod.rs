@@ -3,6 +3,8 @@
 //! The [`Renderer`] owns the device, the target and the scene. `systems` ties it to an app.
 
 mod capture;
+#[cfg(feature = "kernels")]
+mod downloads;
 mod plugin;
 mod scene;
 mod systems;

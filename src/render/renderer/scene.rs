@@ -79,9 +79,13 @@ impl Scene {
             scale_factor: canvas.scale_factor,
         };
         let mut outcome = Ok(());
+        #[cfg(feature = "kernels")]
+        let mut downloads = super::downloads::DownloadMeter::start(world);
         for (layer, built) in layers.iter().zip(&mut self.layers) {
-            let Some((views, painter)) = built else { continue };
-            let changed = painter.prepare(world, &mut context);
+            let changed = built.as_mut().map_or(Ok(false), |(_, painter)| painter.prepare(world, &mut context));
+            #[cfg(feature = "kernels")]
+            downloads.iter_mut().for_each(|meter| meter.end_layer(layer.0.name(), world));
+            let Some((views, _)) = built else { continue };
             if let Some(picture) = self.minimap.picture().filter(|_| views.has_minimap()) {
                 picture.stale |= changed != Ok(false);
             }

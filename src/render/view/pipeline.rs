@@ -6,6 +6,7 @@ use crate::gpu::Gpu;
 pub const PRELUDE: &str = include_str!("prelude.wgsl");
 
 /// Builds the pipelines of one target.
+#[derive(Clone)]
 pub struct Pipelines {
     pub gpu: Gpu,
     pub camera_layout: wgpu::BindGroupLayout,

@@ -1,25 +1,25 @@
 //! A [`Layer`] on the GPU.
 
-use std::fmt::Write;
 use std::ops::Range;
 
-use super::layer::{Blend, Layer};
+use super::layer::Layer;
 use super::mirrored::Mirrored;
 use super::packed::Packed;
+#[cfg(feature = "kernels")]
+use super::resident::Resident;
+use super::shaders::{Form, Shaders};
 use crate::app::App;
 use crate::query::Selection;
-use crate::render::fields::FieldBinding;
 use crate::render::layers::atlas::AtlasBinding;
 use crate::render::layers::kind::{AnyLayer, IntoLayer, LayerKind, Painter, PrepareContext};
-use crate::render::layers::splat::Splat;
 use crate::render::layers::streams::Streams;
-use crate::render::view::{PipelineDescriptor, Pipelines, View, Views};
+use crate::render::view::{Pipelines, View, Views};
 use crate::storage::TableId;
 use crate::world::World;
 
 struct QuadPainter {
     layer: Layer,
-    pipeline: wgpu::RenderPipeline,
+    shaders: Shaders,
     atlas: Option<AtlasBinding>,
     selection: Selection,
     /// The selection's tables that have every field or may get it, and how many have been looked at.
@@ -29,7 +29,12 @@ struct QuadPainter {
     arrangement: Arrangement,
     streams: Streams,
     drawn: Range<usize>,
-    splat: Option<Splat>,
+    /// In place of those three while kernels keep one of its fields on the GPU.
+    #[cfg(feature = "kernels")]
+    resident: Option<Box<Resident>>,
+    /// For building the shaders again. `None` if the layer can never be drawn from resident columns.
+    #[cfg(feature = "kernels")]
+    pipelines: Option<Pipelines>,
 }
 
 enum Arrangement {
@@ -62,75 +67,36 @@ impl LayerKind for Layer {
             return Err("it has no image to sample: give it one with `atlas` or `atlas_in`".into());
         }
         let selection = (self.select)(world);
-        // Mirroring takes one stream more than there are fields, for the gaps.
         let picks_rows = selection.is_per_row() || self.sources().any(|source| source.is_sparse());
-        let packed = self.sort_key.is_some() || picks_rows || count >= most.min(limits.max_vertex_buffers as usize);
+        let keeps_order = self.sort_key.is_none() && !picks_rows;
+        let most_streams = most.min(limits.max_vertex_buffers as usize);
+        // Mirroring takes one stream more than there are fields, for the gaps.
+        let form = if keeps_order && count < most_streams { Form::Mirrored } else { Form::Packed };
 
-        let attributes = self.attributes(packed);
-        let buffers = Vec::from_iter(attributes.chunks(if packed { count } else { 1 }).map(|attributes| {
-            let array_stride = attributes.iter().map(|attribute| attribute.format.size()).sum();
-            Some(wgpu::VertexBufferLayout { array_stride, step_mode: wgpu::VertexStepMode::Instance, attributes })
-        }));
         let atlas = self.atlas.clone().map(|source| AtlasBinding::new(source, &pipelines.gpu));
-        let wgsl = &self.complete_shader(packed);
-        let pipeline = pipelines.build(PipelineDescriptor {
-            name: &self.name,
-            wgsl,
-            buffers: &buffers,
-            group: atlas.as_ref().map(AtlasBinding::layout),
-            blend: self.blend.state(),
-        })?;
-        let splats = self.splat && self.blend == Blend::Alpha;
-        let splat = splats.then(|| Splat::new(&self.bindings, wgsl, &buffers, pipelines)).flatten();
-        let mut usage = wgpu::BufferUsages::VERTEX;
-        usage.set(wgpu::BufferUsages::STORAGE, splat.is_some());
-        let strides = buffers.iter().flatten().map(|buffer| buffer.array_stride as usize);
+        let shaders = Shaders::new(self, form, atlas.as_ref(), pipelines)?;
         Ok(Box::new(QuadPainter {
             layer: self.clone(),
-            pipeline,
             atlas,
             selection,
             tables: Vec::new(),
             tables_seen: 0,
             epoch: 0,
-            arrangement: if packed {
-                Arrangement::Packed(Box::default())
-            } else {
-                Arrangement::Mirrored(Mirrored::default())
-            },
-            streams: Streams::new(strides.collect(), usage),
+            arrangement: Arrangement::new(form),
+            streams: shaders.streams(),
             drawn: 0..0,
-            splat,
+            shaders,
+            #[cfg(feature = "kernels")]
+            resident: None,
+            #[cfg(feature = "kernels")]
+            pipelines: (keeps_order && count <= most_streams).then(|| pipelines.clone()),
         }))
     }
 }
 
-impl Layer {
-    fn attributes(&self, packed: bool) -> Vec<wgpu::VertexAttribute> {
-        let gaps = (!packed).then_some(wgpu::VertexFormat::Uint32);
-        let formats = self.bindings.iter().map(|binding| binding.format.vertex).chain(gaps);
-        let mut next_offset = 0;
-        Vec::from_iter((0..).zip(formats).map(|(shader_location, format)| {
-            let offset = next_offset;
-            next_offset += if packed { format.size() } else { 0 };
-            wgpu::VertexAttribute { format, offset, shader_location }
-        }))
-    }
-
-    /// The layer's own text comes first, so that the line numbers in an error are the user's.
-    fn complete_shader(&self, packed: bool) -> String {
-        let atlas = if self.atlas.is_some() { include_str!("atlas.wgsl") } else { "" };
-        let mut shader = [&self.wgsl, include_str!("layer.wgsl"), atlas, "struct Instance {"].join("\n");
-        for (location, FieldBinding { name, format, .. }) in self.bindings.iter().enumerate() {
-            _ = write!(shader, "\n    @location({location}) {name}: {},", format.wgsl);
-        }
-        let is_gap = if packed {
-            "false"
-        } else {
-            _ = write!(shader, "\n    @location({}) stoa_gap: u32,", self.bindings.len());
-            "instance.stoa_gap != 0u"
-        };
-        format!("{shader}\n}}\nfn stoa_is_gap(instance: Instance) -> bool {{ return {is_gap}; }}")
+impl Arrangement {
+    fn new(form: Form) -> Self {
+        if form == Form::Packed { Self::Packed(Box::default()) } else { Self::Mirrored(Mirrored::default()) }
     }
 }
 
@@ -147,6 +113,25 @@ impl QuadPainter {
     }
 }
 
+#[cfg(feature = "kernels")]
+impl QuadPainter {
+    /// Starts or stops drawing from resident columns, as kernels start or stop keeping them.
+    fn follow_kernels(&mut self, world: &World) {
+        let Some(pipelines) = &self.pipelines else { return };
+        let resides = Resident::can_draw(&self.layer, world, &pipelines.gpu);
+        if resides == self.resident.is_some() {
+            return;
+        }
+        let from_cpu = if matches!(self.arrangement, Arrangement::Packed(_)) { Form::Packed } else { Form::Mirrored };
+        let form = if resides { Form::Resident } else { from_cpu };
+        self.shaders = Shaders::new(&self.layer, form, self.atlas.as_ref(), pipelines).expect("it was built before");
+        (self.arrangement, self.streams, self.drawn) = (Arrangement::new(from_cpu), self.shaders.streams(), 0..0);
+        // What was copied a tick ago is where the other way of drawing cannot find it.
+        self.layer.bindings.iter_mut().for_each(|binding| binding.source = binding.source.duplicate());
+        self.resident = resides.then(|| Box::new(Resident::new(&self.layer, &pipelines.gpu)));
+    }
+}
+
 impl Painter for QuadPainter {
     fn before_tick(&mut self, world: &mut World) {
         if !self.layer.sources().any(|source| source.reads_previous_tick()) {
@@ -154,6 +139,13 @@ impl Painter for QuadPainter {
         }
         self.find_new_tables(world);
         let version = world.close_version();
+        #[cfg(feature = "kernels")]
+        {
+            self.follow_kernels(world);
+            if let Some(resident) = &mut self.resident {
+                return resident.before_tick(&mut self.layer, world, &self.tables, version);
+            }
+        }
         for binding in &mut self.layer.bindings {
             self.tables.iter().for_each(|&table| binding.source.before_tick(world, table, version));
         }
@@ -161,24 +153,39 @@ impl Painter for QuadPainter {
 
     fn prepare(&mut self, world: &mut World, context: &mut PrepareContext<'_>) -> Result<bool, String> {
         self.find_new_tables(world);
+        let new_atlas = self.atlas.as_mut().is_some_and(|atlas| atlas.update(world, context));
+        #[cfg(feature = "kernels")]
+        {
+            self.follow_kernels(world);
+            if let Some(resident) = &mut self.resident {
+                match resident.prepare(&mut self.layer, world, &self.tables, context) {
+                    Some(changed) => return Ok(changed || new_atlas),
+                    None => self.follow_kernels(world),
+                }
+            }
+        }
+
         let Self { layer, tables, selection, streams, .. } = self;
         let bytes_before = context.uploader.bytes;
         let drawn = match &mut self.arrangement {
             Arrangement::Mirrored(mirrored) => mirrored.upload(layer, world, tables, streams, context),
             Arrangement::Packed(packed) => packed.upload(layer, world, (tables, selection), streams, context),
         };
-        let new_atlas = self.atlas.as_mut().is_some_and(|atlas| atlas.update(world, context));
         let new_range = std::mem::replace(&mut self.drawn, drawn) != self.drawn;
         Ok(new_atlas || new_range || context.uploader.bytes > bytes_before)
     }
 
     fn splat(&mut self, camera: &wgpu::Buffer, pixels: [u32; 2], encoder: &mut wgpu::CommandEncoder) -> bool {
-        let Some(splat) = &mut self.splat else { return false };
+        let Some(splat) = &mut self.shaders.splat else { return false };
+        #[cfg(feature = "kernels")]
+        if let Some(resident) = &self.resident {
+            return splat.run(resident.batches(), camera, pixels, encoder);
+        }
         splat.run(self.streams.batch(self.drawn.clone()).as_slice(), camera, pixels, encoder)
     }
 
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: View) -> u32 {
-        if view != View::Minimap && self.splat.as_ref().is_some_and(|splat| splat.draw(pass)) {
+        if view != View::Minimap && self.shaders.splat.as_ref().is_some_and(|splat| splat.draw(pass)) {
             return 1;
         }
         match self.atlas.as_ref().map(AtlasBinding::group) {
@@ -186,7 +193,12 @@ impl Painter for QuadPainter {
             Some(group) => pass.set_bind_group(1, group, &[]),
             None => {}
         }
-        pass.set_pipeline(&self.pipeline);
+        pass.set_pipeline(&self.shaders.quads);
+        #[cfg(feature = "kernels")]
+        if let Some(resident) = &self.resident {
+            resident.batches().iter().for_each(|batch| batch.draw(pass));
+            return resident.batches().len() as u32;
+        }
         self.streams.draw(pass, self.drawn.clone())
     }
 }
