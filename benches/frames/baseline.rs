@@ -94,7 +94,7 @@ impl Gpu {
             let mut stats = stoa::RenderStats::default();
             (stats.upload_time, stats.draw_time) = (uploaded - simulated, uploaded.elapsed());
             (stats.upload_bytes, stats.draw_calls) = (bytes, 1);
-            costs.push((start.elapsed(), stats));
+            costs.push(common::Cost { duration: start.elapsed(), render: stats, ..Default::default() });
         }
         self.device.poll(wgpu::PollType::wait_indefinitely())?;
 

@@ -24,25 +24,39 @@ impl Bomb {
     }
 }
 
-pub fn burn_fuses(mut bombs: Query<(Entity, &mut Bomb)>, mut balls: Query<(&Body, &mut Move)>, mut commands: Commands) {
+/// Where a bomb goes off in this tick. It is no part of the state, since each tick sets it before reading it.
+#[derive(Resource, Default)]
+#[resource(transient)]
+struct Blast {
+    center: Vec2,
+    is_due: bool,
+}
+
+pub fn add_bombs(app: &mut App, stage: impl Stage) {
+    let throw_balls = throw_ball.run_if(|blast: Res<Blast>| blast.is_due);
+    app.insert_resource(Blast::default()).add_systems(stage, (burn_fuses, throw_balls).chain());
+}
+
+/// One bomb goes off in a tick, as only one can be dropped in a tick. Any other waits its turn.
+fn burn_fuses(mut bombs: Query<(Entity, &mut Bomb)>, mut blast: ResMut<Blast>, mut commands: Commands) {
+    blast.is_due = false;
     bombs.for_each(|(entity, mut bomb)| {
-        bomb.fuse -= 1;
+        bomb.fuse = bomb.fuse.saturating_sub(1);
         bomb.radius += 0.2;
-        if bomb.fuse == 0 {
-            explode(bomb.at, &mut balls);
+        if bomb.fuse == 0 && !blast.is_due {
+            *blast = Blast { center: bomb.at, is_due: true };
             commands.despawn(entity);
         }
     });
 }
 
-fn explode(center: Vec2, balls: &mut Query<(&Body, &mut Move)>) {
-    balls.par_for_each(move |(body, mut motion)| {
-        let offset = Vec2::new(body.x, body.y) - center;
-        let strength = 1.0 - offset.length() / BLAST_RADIUS;
-        if strength > 0.0 {
-            let push = offset.normalize_or(Vec2::NEG_Y) * strength * BLAST_SPEED;
-            motion.vx += push.x;
-            motion.vy += push.y;
-        }
-    });
+#[cfg_attr(feature = "kernels", stoa::kernel)]
+fn throw_ball(body: &Body, motion: &mut Move, blast: Res<Blast>) {
+    let offset = Vec2::new(body.x, body.y) - blast.center;
+    let strength = 1.0 - offset.length() / BLAST_RADIUS;
+    if strength > 0.0 {
+        let push = offset.normalize_or(Vec2::NEG_Y) * strength * BLAST_SPEED;
+        motion.vx += push.x;
+        motion.vy += push.y;
+    }
 }

@@ -19,6 +19,7 @@ use balls::{Body, Field, Render};
 use bombs::Bomb;
 use clap::Parser;
 use population::{MAX_BALLS, Radius};
+use stoa::KernelTarget;
 use stoa::prelude::*;
 
 /// Bouncing balls, from ten to millions.
@@ -36,6 +37,10 @@ struct Options {
     /// Make the balls collide, and all of them fall
     #[arg(long)]
     collide: bool,
+
+    /// Run the rules on the GPU and keep the balls there, with the same result
+    #[arg(long, conflicts_with = "collide")]
+    gpu: bool,
 
     /// Draw with compute shaders, which is faster for millions of small balls
     #[arg(long)]
@@ -66,6 +71,9 @@ fn main() -> ExitCode {
 
 fn run(options: Options) -> common::Outcome {
     let mut app = App::new();
+    if options.gpu {
+        app.run_kernels_on(KernelTarget::Gpu);
+    }
     let [width, height] = options.common.size.map(|side| side as f32);
     app.world_mut().spawn(Field { width, height });
     app.insert_resource(options.radius.map_or(Radius::Shrinking, Radius::Fixed));
@@ -84,8 +92,8 @@ fn run(options: Options) -> common::Outcome {
         let fly = (balls::fall, balls::advance, balls::bounce).chain();
         app.add_systems(Stages::Simulation, (fly, balls::change_color));
     }
-    app.add_systems(Stages::Bomb, bombs::burn_fuses)
-        .add_systems(Update, (controls::pause_or_quit, controls::show_status.run_if(resource_exists::<Window>)))
+    bombs::add_bombs(&mut app, Stages::Bomb);
+    app.add_systems(Update, (controls::pause_or_quit, controls::show_status.run_if(resource_exists::<Window>)))
         .add_systems(Stages::Camera, controls::move_camera);
 
     let balls = Circles::at_xy(field!(Body, x), field!(Body, y)).radius(field!(Body, size)).hue(field!(Render, hue));

@@ -5,7 +5,7 @@ use stoa::prelude::*;
 
 use crate::balls::{Body, ColorChange, Field, Gravity, Move, Render};
 
-pub const MAX_BALLS: usize = 50_000_000;
+pub const MAX_BALLS: usize = 250_000_000;
 
 /// The least room between a new ball and the walls, where the field is large enough.
 const MARGIN: f32 = 40.0;

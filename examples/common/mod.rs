@@ -22,7 +22,7 @@ pub struct Options {
     #[arg(long)]
     headless: bool,
 
-    /// Run headless, and touch no GPU
+    /// Run headless, and draw nothing
     #[arg(long, conflicts_with = "screenshot")]
     no_render: bool,
 

@@ -118,6 +118,23 @@ fn three_hundred_thousand_balls_are_one_draw_of_the_lanes_that_changed() {
 }
 
 #[test]
+fn on_the_gpu_the_result_and_the_picture_are_the_same_and_a_frame_copies_nothing() {
+    let example = Example::new("bouncing_balls");
+    let run = |arguments: &str| {
+        let report =
+            example.run(&format!("--balls 5000 --size 160x100 --frames 12 --report r.json {arguments}")).json("r.json");
+        (report, std::fs::read(example.path("s.png")).unwrap())
+    };
+    let (on_cpu, picture) = run("--headless --splat --screenshot s.png");
+    assert_eq!([&on_cpu["gpu_systems"], &on_cpu["download_bytes"]], [0, 0]);
+    for arguments in ["--gpu --headless --splat --screenshot s.png", "--gpu --no-render"] {
+        let (report, picture_on_gpu) = run(arguments);
+        assert_eq!([&report["gpu_systems"], &report["upload_bytes"], &report["download_bytes"]], [4, 0, 0]);
+        assert!(report["checksum"] == on_cpu["checksum"] && picture_on_gpu == picture);
+    }
+}
+
+#[test]
 fn the_screenshot_shows_the_last_frame() {
     for (setting, splatted_layers) in [("--frames 0", 0), ("--frames 50", 0), ("--frames 3 --splat", 1)] {
         let example = Example::new("bouncing_balls");
@@ -147,7 +164,9 @@ fn bad_flags_and_a_missing_platform_are_explained() {
     for (arguments, explanation) in [
         ("--bolls 3", "--balls"),
         ("--balls -1", "--balls"),
-        ("--balls 99999999999", "50000000"),
+        ("--balls 99999999999", "250000000"),
+        ("--gpu --balls 250000001", "250000000"),
+        ("--gpu --collide", "cannot be used with"),
         ("--radius nan", "above 0"),
         ("--threads 0", "1..=1024"),
         ("--size 800", "1280x720"),

@@ -16,9 +16,21 @@ fn balls_in(picture: &RgbImage) -> (usize, usize) {
 #[test]
 #[ignore = "needs Xvfb, xdotool, xwd and netpbm; scripts/test runs it"]
 fn the_keys_and_the_mouse_work_in_a_real_window() {
+    play("");
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and netpbm; scripts/test runs it"]
+fn they_work_with_the_balls_on_the_gpu() {
+    let report = play("--gpu");
+    assert!(report["gpu_systems"].as_u64() >= Some(4) && report["download_bytes"] == 0, "{report}");
+}
+
+/// Returns the report.
+fn play(arguments: &str) -> serde_json::Value {
     let example = Example::new("bouncing_balls");
-    let mut desktop =
-        Desktop::launch(&mut example.command("--size 640x480 --dump d.csv --screenshot s.png"), "Bouncing balls");
+    let arguments = format!("--size 640x480 --dump d.csv --screenshot s.png --report r.json {arguments}");
+    let mut desktop = Desktop::launch(&mut example.command(&arguments), "Bouncing balls");
     desktop.wait_for_title("10 balls");
     desktop.wait_for_title(" fps");
     for (key, title) in [("plus", ": 20 balls"), ("plus", ": 40 balls"), ("minus", ": 20 balls")] {
@@ -55,6 +67,7 @@ fn the_keys_and_the_mouse_work_in_a_real_window() {
     let balls = parse_dump(&example.read("d.csv"));
     assert_eq!(balls.len(), 20);
     assert!(balls.iter().any(|ball| ball.velocity[0].abs() > 5.0), "only a bomb can throw a ball sideways that fast");
+    example.json("r.json")
 }
 
 #[test]

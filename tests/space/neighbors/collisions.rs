@@ -11,6 +11,9 @@ mod collide;
 use balls::{Body, Field, Move};
 use stoa::prelude::*;
 
+#[derive(Stage)]
+struct Bombs;
+
 /// Balls that cover a fifth of the field.
 struct Pile {
     app: App,
@@ -28,7 +31,8 @@ impl Pile {
             app.world_mut().spawn((body, Move { vx: rng.range(-5.0..5.0), vy: rng.range(-5.0..5.0) }));
         }
         app.world_mut().spawn(Field { width: field.x, height: field.y });
-        app.threads(1).add_systems(FixedUpdate, (collide::collide, bombs::burn_fuses).chain());
+        app.threads(1).add_systems(FixedUpdate, collide::collide);
+        bombs::add_bombs(app.add_fixed_stage(Bombs), Bombs);
         Self { app, field }
     }
 
