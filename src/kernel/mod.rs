@@ -11,6 +11,8 @@ pub mod language;
 
 mod device;
 
+mod grid;
+
 mod neighbors;
 
 mod dispatch;

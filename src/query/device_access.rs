@@ -24,6 +24,13 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     }
 }
 
+impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
+    /// [`device_access`](Self::device_access), for as long as the query could have lived.
+    pub(crate) fn into_device_access(self) -> Option<DeviceAccess<'w>> {
+        (!Spans::<D, F>::MATCHES_BY_ROW).then_some(DeviceAccess { cell: self.cell, matches: Some(&self.state.matches) })
+    }
+}
+
 impl World {
     /// Reads every column, and writes none.
     pub(crate) fn device_access(&self) -> DeviceAccess<'_> {

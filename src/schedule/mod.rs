@@ -55,7 +55,7 @@ pub use system::{RowData, SetMarker, SystemCondition, SystemSet, not};
 pub(crate) use {
     offloader::{Offloader, Offloading, RowSystem},
     param::{BeforeRows, QueryBeforeRows},
-    system::{Argument, Offload, RowCall, SealedRowParam},
+    system::{Argument, Offload, OffloadSlot, RowCall, SealedRowParam},
 };
 
 use graph::{Flattener, Node, NodeKind, OrderEntry, SetJoints};

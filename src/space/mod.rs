@@ -15,9 +15,9 @@ mod transform;
 
 pub use cells::{Cells, Neighborhood};
 pub use grid::SpatialGrid;
-#[cfg(feature = "kernels")]
-pub(crate) use neighbors::Layout as GridLayout;
 pub use neighbors::{Coordinates, Neighbor, NeighborGrid};
+#[cfg(feature = "kernels")]
+pub(crate) use neighbors::{Layout as GridLayout, Real};
 pub use propagate::propagate_transforms;
 pub use tile_map::TileMap;
 pub use transform::{GlobalTransform, Transform};

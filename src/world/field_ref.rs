@@ -41,6 +41,11 @@ impl<T: Component, V: Copy + 'static> FieldRef<T, V> {
         (self.read)(component)
     }
 
+    #[cfg(feature = "kernels")]
+    pub(crate) fn offset(self) -> usize {
+        self.offset
+    }
+
     /// The component, the lane of it that holds the field, and the field's offset in an item of that lane.
     #[cfg(feature = "kernels")]
     pub(crate) fn lane_item(&self, world: &World) -> Option<(crate::storage::ComponentId, usize, usize)> {

@@ -7,12 +7,14 @@ use stoa_derive::Resource;
 
 use super::kernel::Kernel;
 use super::queue::{Call, Queues};
+use super::search::SearchGrid;
 use crate::gpu::Gpu;
 use crate::kernel::device::{Chunk, Download, LaneKey, Recorder, Store, StoredRows, Unavailable};
+use crate::kernel::grid::{Grid, GridSpace};
 use crate::kernel::ops::Precision;
 use crate::query::DeviceAccess;
 use crate::schedule::{Argument, RowCall};
-use crate::storage::{LaneRows, TableId};
+use crate::storage::{HashMap, LaneRows, TableId};
 use crate::warning::report;
 use crate::world::{World, short_name};
 
@@ -25,6 +27,8 @@ pub struct Engine {
     pub(super) recorder: Recorder,
     pub(super) store: Store,
     queues: Queues,
+    /// By the id of their kernel.
+    grids: HashMap<u16, Vec<SearchGrid>>,
     pub precision: Precision,
     pub(super) state: EngineState,
 }
@@ -48,6 +52,7 @@ impl Engine {
             recorder,
             store: Store::default(),
             queues: Queues::new(precision),
+            grids: HashMap::default(),
             precision,
             state: EngineState::Running,
         }
@@ -102,6 +107,34 @@ impl Engine {
         }
     }
 
+    /// Sorts what a kernel searches, as the kernels so far have left it.
+    fn build_grids(&mut self, kernel: &Kernel, arguments: &[Argument<'_>]) -> Result<(), Unavailable> {
+        let searched = arguments.iter().filter_map(|argument| match argument {
+            Argument::Neighbors(entities, layout) => Some((entities.as_ref(), *layout)),
+            _ => None,
+        });
+        for (position, (search, (entities, layout))) in kernel.searches.iter().zip(searched).enumerate() {
+            let unsupported = |what| Unavailable::Unsupported(format!("`{}`, which {what}", short_name(kernel.name)));
+            let entities = entities.ok_or_else(|| unsupported("searches for a sparse component"))?;
+            // The lanes and the faults take one each.
+            if 2 + (position as u32 + 1) * Grid::SEARCH_BUFFERS
+                > self.recorder.limits.max_storage_buffers_per_shader_stage
+            {
+                return Err(unsupported("searches more grids than the device can bind"));
+            }
+            entities.tables().try_for_each(|(table, _)| self.mirror(entities, table, &search.lanes))?;
+            self.queues.dispatch_all(&self.store, &mut self.recorder);
+
+            let grids = self.grids.entry(kernel.id).or_default();
+            if grids.len() == position {
+                grids.push(SearchGrid::new(&mut self.recorder, search)?);
+            }
+            let space = GridSpace::new(layout, entities.tables().map(|(_, table)| table.len()).sum());
+            grids[position].build(&mut self.recorder, &self.store, space, entities.tables().map(|(table, _)| table))?;
+        }
+        Ok(())
+    }
+
     /// Has a kernel run on all its rows. If this fails, it has run on none.
     pub(super) fn run(&mut self, kernel: &Arc<Kernel>, call: RowCall<'_, '_>) -> Result<(), Unavailable> {
         let RowCall { mut rows, arguments } = call;
@@ -110,11 +143,12 @@ impl Engine {
             return Err(Unavailable::Unsupported(format!("`{}`, which must be waited for", short_name(kernel.name))));
         }
         rows.tables().try_for_each(|(table, _)| self.mirror(&rows, table, &kernel.lanes))?;
+        self.build_grids(kernel, arguments)?;
 
         let start = self.queues.shared.len();
         for (param, argument) in arguments.iter().enumerate() {
             match *argument {
-                Argument::Nothing => {}
+                Argument::Nothing | Argument::Neighbors(..) => {}
                 Argument::Value(value) => kernel.program.push_shared(param, value, &mut self.queues.shared),
             }
         }
@@ -123,7 +157,10 @@ impl Engine {
             kernel.written_lanes().filter_map(|key| key.in_table(id)).for_each(|lane| rows.mark_written(lane));
             kernel.lent_mutably.iter().for_each(|&component| rows.mark_changed(id, component, 0..table.len()));
             rows.count_rows(table.len());
-            self.queues.push(id, call.clone());
+            match self.grids.get(&kernel.id) {
+                Some(grids) => self.queues.dispatch_alone(id, &call, grids, &self.store, &mut self.recorder),
+                None => self.queues.push(id, call.clone()),
+            }
         }
         if let Err(cause) = self.collect_changes(kernel, &mut rows) {
             self.recorder.fail(cause);

@@ -1,7 +1,9 @@
 //! A translated kernel, with the places that its values have in one world's lanes.
 
+use std::any::TypeId;
 use std::sync::atomic::AtomicBool;
 
+use super::search::Search;
 use super::shader::MAX_SHARED_WORDS;
 use crate::kernel::device::LaneKey;
 use crate::kernel::language::{Cell, Definition, Param, Program};
@@ -24,6 +26,8 @@ pub struct Kernel {
     pub lanes: Vec<LaneKey>,
     /// The components that it takes as `&mut`.
     pub lent_mutably: Vec<ComponentId>,
+    /// One for each `Neighbors` parameter.
+    pub searches: Vec<Search>,
     pub last_ran_on_gpu: AtomicBool,
 }
 
@@ -46,27 +50,23 @@ impl Kernel {
         world: &mut World,
     ) -> Result<Self, String> {
         let program = definition.translate().map_err(|refusal| refusal.to_string())?;
-        if let Some(filter) = row_filter.map(short_name) {
-            return Err(format!(
-                "a kernel cannot take `{filter}`, which picks rows one by one: the GPU visits whole tables, so filter \
-                 by a component that is not sparse, or test a field"
-            ));
-        }
+        refuse_row_filter(row_filter)?;
         if program.shared_words > MAX_SHARED_WORDS {
             let count = program.shared_words;
             return Err(format!("a kernel can read {MAX_SHARED_WORDS} shared numbers, and this one reads {count}"));
         }
 
-        let (mut components, mut lent_mutably) = (Vec::new(), Vec::new());
+        let (mut components, mut lent_mutably, mut searches) = (Vec::new(), Vec::new(), Vec::new());
         for param in &program.params {
             components.push(match param {
                 &Param::Component { id, is_mutable, is_mut_wrapper } => {
-                    let component = world.components().id_of(id).expect("the system has registered its components");
-                    world
-                        .make_resident_by_id(component)
-                        .map_err(|cause| format!("{cause}, and so cannot be on the GPU"))?;
+                    let component = make_resident(id, world)?;
                     lent_mutably.extend((is_mutable && !is_mut_wrapper).then_some(component));
                     Some(component)
+                }
+                Param::Neighbors { searched, read } => {
+                    searches.push(Search::new(searched, read, world)?);
+                    None
                 }
                 _ => None,
             });
@@ -91,6 +91,7 @@ impl Kernel {
             places,
             lanes,
             lent_mutably,
+            searches,
             last_ran_on_gpu: AtomicBool::new(false),
         })
     }
@@ -120,11 +121,31 @@ impl Place {
                 is_written: true,
             });
         }
-        let mut fields = column.fields.iter().enumerate();
-        let (field, info) = fields
-            .find(|(_, field)| (field.offset..field.offset + field.layout.size()).contains(&cell.offset))
-            .expect("each scalar of a component is in one of its lanes");
-        let &Cell { size, is_written, .. } = cell;
-        Some(Self { lane: LaneKey::Field(component, field), offset: cell.offset - info.offset, size, is_written })
+        let (lane, offset) = Self::in_lanes(component, cell.offset, world);
+        Some(Self { lane, offset, size: cell.size, is_written: cell.is_written })
     }
+
+    /// The lane that has the scalar at `offset` in a component, and its offset in that lane's item.
+    pub fn in_lanes(component: ComponentId, offset: usize, world: &World) -> (LaneKey, usize) {
+        let mut fields = world.components()[component].column.fields.iter().enumerate();
+        let (field, info) = fields
+            .find(|(_, field)| (field.offset..field.offset + field.layout.size()).contains(&offset))
+            .expect("each scalar of a component is in one of its lanes");
+        (LaneKey::Field(component, field), offset - info.offset)
+    }
+}
+
+pub fn make_resident(component: TypeId, world: &mut World) -> Result<ComponentId, String> {
+    let component = world.components().id_of(component).expect("the system has registered its components");
+    world.make_resident_by_id(component).map_err(|cause| format!("{cause}, and so cannot be on the GPU"))?;
+    Ok(component)
+}
+
+pub fn refuse_row_filter(row_filter: Option<&str>) -> Result<(), String> {
+    row_filter.map(short_name).map_or(Ok(()), |filter| {
+        Err(format!(
+            "a kernel cannot take `{filter}`, which picks rows one by one: the GPU visits whole tables, so filter by a \
+             component that is not sparse, or test a field"
+        ))
+    })
 }

@@ -4,7 +4,7 @@
 //! uploads what it needs and joins a [`queue`] for each of its tables. When something needs the results, or the schedule
 //! ends, each queue becomes one dispatch for each chunk, whose [`shader`] calls all those kernels on a row. So kernels
 //! are fused by what they have in common, table by table. The CPU waits for what it reads, or on the web must
-//! [`fetch`] it.
+//! [`fetch`] it. A kernel with a [`search`] for neighbours is dispatched at once and alone, after its grids are built.
 
 mod engine;
 mod fetch;
@@ -12,6 +12,7 @@ mod handle;
 mod kernel;
 mod queue;
 mod runtime;
+mod search;
 mod shader;
 
 pub use engine::{Engine, RendererGpu};

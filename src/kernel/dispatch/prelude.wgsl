@@ -15,5 +15,6 @@ fn opaque_zero() -> u32 { return zero; }
 fn main(@builtin(global_invocation_id) id: vec3<u32>) {
     _ = &lanes;
     zero = uniforms[0].x & id.x;
-    if id.x < uniforms[0].y { run_row(id.x); }
+    let row = row_of(id.x);
+    if row < uniforms[0].y { run_row(row); }
 }

@@ -1,9 +1,13 @@
 //! The runs of kernels that have not been dispatched yet, by table.
 
 use std::ops::Range;
+use std::slice;
 use std::sync::Arc;
 
+use smallvec::SmallVec;
+
 use super::kernel::Kernel;
+use super::search::SearchGrid;
 use super::shader::{MAX_SHARED_WORDS, Shader};
 use crate::kernel::device::{Chunk, GROUP_ROWS, LaneKey, Recorder, Store, Unavailable};
 use crate::kernel::ops::Precision;
@@ -68,12 +72,30 @@ impl Queues {
             let fused;
             (fused, rest) = rest.split_at(fusable(rest));
             for chunk in store.chunks(table) {
-                if let Err(cause) = self.pipelines.dispatch(fused, &self.shared, chunk, recorder) {
+                if let Err(cause) = self.pipelines.dispatch(fused, &self.shared, &[], table, chunk, recorder) {
                     recorder.fail(cause);
                 }
             }
         }
         calls.clear();
+    }
+
+    /// Records the dispatches of a call that searches `grids`. No other may be waiting.
+    pub fn dispatch_alone(
+        &mut self,
+        table: TableId,
+        call: &Call,
+        grids: &[SearchGrid],
+        store: &Store,
+        recorder: &mut Recorder,
+    ) {
+        for chunk in store.chunks(table) {
+            if let Err(cause) =
+                self.pipelines.dispatch(slice::from_ref(call), &self.shared, grids, table, chunk, recorder)
+            {
+                recorder.fail(cause);
+            }
+        }
     }
 
     /// Records all the dispatches.
@@ -100,6 +122,8 @@ impl Pipelines {
         &mut self,
         calls: &[Call],
         shared: &[u32],
+        grids: &[SearchGrid],
+        table: TableId,
         chunk: &Chunk,
         recorder: &mut Recorder,
     ) -> Result<(), Unavailable> {
@@ -118,9 +142,19 @@ impl Pipelines {
         self.uniform.extend(shader.header(chunk));
         self.uniform.extend(calls.iter().flat_map(|call| &shared[call.shared.clone()]));
         let (uniform, faults) = (recorder.uniform(&self.uniform), shader.can_fault.then(|| recorder.faults()));
-        let buffers = [&**chunk.buffer].into_iter().chain(&faults).map(wgpu::Buffer::as_entire_binding);
-        let groups = (chunk.rows.len() as u32).div_ceil(GROUP_ROWS);
-        recorder.dispatch(pipeline, [uniform.binding()].into_iter().chain(buffers), groups);
+
+        let (mut spaces, mut leader) = (SmallVec::<[_; 2]>::new(), None);
+        for grid in grids {
+            let visit = grid.visit(table, chunk, leader.is_none(), &recorder.limits);
+            leader = leader.or(visit.is_in_cell_order.then_some(grid));
+            spaces.push(recorder.uniform(&grid.space.uniform(visit)));
+        }
+        let invocations = leader.map_or(chunk.rows.len() as u32, |grid| grid.space.entries());
+
+        let searches = grids.iter().zip(&spaces).flat_map(|(grid, space)| grid.grid.search_bindings(space.binding()));
+        let resources = [uniform.binding(), chunk.buffer.as_entire_binding()].into_iter().chain(searches);
+        let faults = faults.as_ref().map(wgpu::Buffer::as_entire_binding);
+        recorder.dispatch(pipeline, resources.chain(faults), invocations.div_ceil(GROUP_ROWS));
         Ok(())
     }
 }

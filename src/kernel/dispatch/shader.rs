@@ -6,7 +6,9 @@
 use std::fmt::{self, Write};
 
 use super::kernel::{Kernel, Place};
+use super::search::Search;
 use crate::kernel::device::{Chunk, GROUP_ROWS, LaneKey, Recorder};
+use crate::kernel::grid::Grid;
 use crate::kernel::ops::{self, Precision};
 
 /// The most that the kernels of one shader can read together. The rest of the uniform is for the lanes.
@@ -14,6 +16,11 @@ pub const MAX_SHARED_WORDS: usize = Recorder::MAX_UNIFORM_WORDS * 3 / 4;
 
 /// The words of the uniform that come before those of the lanes.
 const HEADER_WORDS: usize = 2;
+
+/// The first binding of a grid. The uniform and the lanes come before those, and the word for faults after.
+fn grid_binding(grid: usize) -> u32 {
+    2 + grid as u32 * (1 + Grid::SEARCH_BUFFERS)
+}
 
 pub struct Shader {
     pub wgsl: String,
@@ -53,7 +60,8 @@ impl Shader {
         let mut wgsl = ops::link(&entry.to_string(), precision);
         let can_fault = wgsl.contains("raise(");
         if can_fault {
-            wgsl += "@group(0) @binding(2) var<storage, read_write> faults: atomic<u32>;\n\
+            _ = write!(wgsl, "@group(0) @binding({})", grid_binding(entry.searches().count()));
+            wgsl += "var<storage, read_write> faults: atomic<u32>;\n\
                      fn raise(code: u32) { if !has_raised { atomicMax(&faults, fault_tag | code); } has_raised = true; }\n";
         }
         Self { wgsl, lanes: entry.lanes, can_fault }
@@ -101,6 +109,26 @@ impl EntryPoint<'_> {
         format!("lanes[shared_word({start}u) + row * {}u + {index}u]", self.chunk.stride(*lane) / 4)
     }
 
+    /// Only a kernel that is alone has any.
+    fn searches(&self) -> impl Iterator<Item = &Search> {
+        self.kernels.iter().flat_map(|kernel| &kernel.searches)
+    }
+
+    /// Writes the searches, and `row_of` an invocation, which one of their grids may decide.
+    fn write_searches(&self, out: &mut impl Write) -> fmt::Result {
+        let (mut choose, mut enter) = (String::new(), String::new());
+        for (grid, search) in self.searches().enumerate() {
+            let prefix = format!("stoa_grid{grid}");
+            out.write_str(&search.format.search_shader(&prefix, grid_binding(grid)))?;
+            writeln!(choose, "    row = {prefix}_row(row);")?;
+            writeln!(enter, "    {prefix}_enter(row);")?;
+        }
+        writeln!(
+            out,
+            "fn row_of(invocation: u32) -> u32 {{\n    var row = invocation;\n{choose}{enter}    return row;\n}}"
+        )
+    }
+
     /// Calls the function `kernel{member}`, whose shared words start at `base`.
     fn write_call(&self, out: &mut impl Write, member: usize, base: usize) -> fmt::Result {
         let kernel = self.kernels[member];
@@ -142,6 +170,7 @@ impl fmt::Display for EntryPoint<'_> {
         writeln!(out, "const UNIFORM_VECTORS = {};", (base + shared_words).div_ceil(4))?;
         writeln!(out, "const GROUP_ROWS = {GROUP_ROWS};")?;
         out.write_str(include_str!("prelude.wgsl"))?;
+        self.write_searches(out)?;
         for (member, kernel) in self.kernels.iter().enumerate() {
             writeln!(out, "{}", kernel.program.wgsl(&format!("kernel{member}")))?;
         }

@@ -60,7 +60,7 @@ impl Translator {
     /// The type of a position, the payload, and which of its words are read.
     pub fn grid(&mut self, grid: usize) -> (Builtin, &Shape, &mut Vec<usize>) {
         let mut grids = self.program.params.iter_mut().filter_map(|param| match param {
-            Param::Neighbors { position, payload, read } => Some((*position, &*payload, read)),
+            Param::Neighbors { searched, read } => Some((searched.position, &searched.payload, read)),
             _ => None,
         });
         grids.nth(grid).expect("a grid is a parameter")

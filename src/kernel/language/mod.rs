@@ -25,7 +25,7 @@ mod witness;
 pub use definition::{Definition, Refusal, find};
 pub use described::Described;
 pub use program::{Cell, Param, Program};
-pub use shape::Shape;
+pub use shape::{Searched, Shape};
 
 /// What the macros expand to.
 pub mod private {

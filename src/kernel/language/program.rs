@@ -4,7 +4,7 @@ use std::any::{Any, TypeId};
 use std::fmt::Write;
 
 use super::definition::Uniform;
-use super::shape::Shape;
+use super::shape::Searched;
 use crate::kernel::ops::{Builtin, Fault};
 
 /// The code of a kernel's first `panic!` or `assert!`. Those of the operations' faults are lower.
@@ -45,9 +45,8 @@ pub enum Param {
     /// A `Res` or a `Single`.
     Shared,
     Neighbors {
-        position: Builtin,
-        payload: Shape,
-        /// Which of the payload's [scalars](Shape::scalars) are read, in rising order.
+        searched: Searched,
+        /// Which of the payload's [scalars](super::Shape::scalars) are read, in rising order.
         read: Vec<usize>,
     },
 }

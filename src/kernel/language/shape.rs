@@ -31,10 +31,20 @@ pub(super) enum Form {
     /// A `Res` or a `Single`.
     Shared,
     Filter,
-    /// The type of a position, and the payload.
-    Neighbors(Builtin, Box<Shape>),
+    Neighbors(Box<Searched>),
     /// A field that a kernel must leave alone.
     Opaque,
+}
+
+/// What a `Neighbors` parameter finds.
+#[derive(Clone)]
+pub struct Searched {
+    pub position: Builtin,
+    /// In bytes, from the start of the payload's first component.
+    pub position_offset: usize,
+    pub payload: Shape,
+    /// The name of its filter, if that picks rows one by one.
+    pub row_filter: Option<&'static str>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -114,8 +124,8 @@ impl Shape {
     }
 
     /// That of a `Neighbors` parameter.
-    pub(crate) fn neighbors(position: Builtin, payload: Self) -> Self {
-        Self { name: "Neighbors", ..Self::new::<()>(Form::Neighbors(position, Box::new(payload))) }
+    pub(crate) fn neighbors(searched: Searched) -> Self {
+        Self { name: "Neighbors", ..Self::new::<()>(Form::Neighbors(Box::new(searched))) }
     }
 
     pub(crate) fn id(&self) -> TypeId {

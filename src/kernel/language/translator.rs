@@ -104,10 +104,9 @@ impl Translator {
             Form::Filter => (Param::Filter, Value::UNIT),
             // It is read through its uniforms, unless the macro could not tell what it is.
             Form::Shared => (Param::Shared, Value::Opaque { name: shape.name, is_in_component: false }),
-            Form::Neighbors(position, payload) => {
+            Form::Neighbors(searched) => {
                 let grid = self.program.params.iter().filter(|param| matches!(param, Param::Neighbors { .. })).count();
-                let payload = Shape::clone(payload);
-                (Param::Neighbors { position: *position, payload, read: Vec::new() }, Value::Neighbors(grid))
+                (Param::Neighbors { searched: (**searched).clone(), read: Vec::new() }, Value::Neighbors(grid))
             }
             _ => return self.refuse(format_args!("take `{}` as a row system", shape.name)),
         };

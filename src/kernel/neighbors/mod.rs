@@ -12,8 +12,12 @@ use std::marker::PhantomData;
 pub use data::{Located, NeighborData};
 pub use space::NeighborSpace;
 
+use crate::kernel::language::{Described, Searched, Shape};
+use crate::kernel::ops::{Builtin, Scalar};
 use crate::query::QueryFilter;
-use crate::schedule::{BeforeRows, QueryBeforeRows, Res, RowData, RowParam, Scratch, SealedRowParam, SystemParam};
+use crate::schedule::{
+    Argument, BeforeRows, OffloadSlot, QueryBeforeRows, Res, RowData, RowParam, Scratch, SealedRowParam, SystemParam,
+};
 use crate::space::{Coordinates, Neighbor, NeighborGrid};
 use crate::storage::Entity;
 
@@ -38,6 +42,7 @@ type GridOf<P> = NeighborGrid<PositionOf<P>, (Entity, P)>;
 ///     const POSITION: FieldRef<Self, Vec2> = field!(Grain, at);
 /// }
 ///
+/// #[kernel]
 /// fn conduct(grain: &mut Grain, grains: Neighbors<Grain>) {
 ///     let mut flow = 0.0;
 ///     for other in grains.within_radius(grain.at, 1.0) {
@@ -89,6 +94,17 @@ impl<P: NeighborData, F> fmt::Debug for Neighbors<'_, P, F> {
     }
 }
 
+impl<Via, P: NeighborData + Described<Via>, F: QueryFilter> Described<(Via,)> for Neighbors<'_, P, F> {
+    fn shape() -> Shape {
+        Shape::neighbors(Searched {
+            position: Builtin::Vector(Scalar::F32, (size_of::<PositionOf<P>>() / size_of::<f32>()) as u8),
+            position_offset: P::Located::POSITION.offset(),
+            payload: P::shape(),
+            row_filter: OffloadSlot::row_filter::<F>(),
+        })
+    }
+}
+
 impl<P: NeighborData, F> SealedRowParam for Neighbors<'_, P, F> {}
 
 impl<P: NeighborData, F: QueryFilter + 'static> RowParam for Neighbors<'_, P, F> {
@@ -111,6 +127,11 @@ impl<P: NeighborData, F: QueryFilter + 'static> RowParam for Neighbors<'_, P, F>
             (P::Located::POSITION.read(data.located()), (entity, data))
         });
         grid
+    }
+
+    fn argument<'a>(shared: &'a mut <Self::Shared as SystemParam>::Item<'_>, proof: &'a BeforeRows) -> Argument<'a> {
+        let (entities, space, _) = shared;
+        Argument::Neighbors(entities.query(proof).into_device_access(), &space.layout)
     }
 
     #[inline(always)]

@@ -14,7 +14,7 @@ use crate::world::{Checksum, Digest};
 /// of neighbours, and so the last bits of a sum over them.
 #[derive(Resource)]
 pub struct NeighborSpace<T: Located> {
-    pub(in crate::kernel) layout: GridLayout<T::Position>,
+    pub(super) layout: GridLayout<T::Position>,
 }
 
 impl<T: Located> NeighborSpace<T> {

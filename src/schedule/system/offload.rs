@@ -26,6 +26,8 @@ pub enum Argument<'a> {
     Nothing,
     /// A resource or a single component.
     Value(&'a dyn Any),
+    /// The entities that `Neighbors` searches, which may be read only until the rows are written, and their space.
+    Neighbors(Option<DeviceAccess<'a>>, &'a dyn Any),
 }
 
 /// What a row system shares with its node, so that it can be given an [`Offload`] after it was made.
@@ -43,7 +45,7 @@ impl OffloadSlot {
         (Arc::clone(&slot), slot)
     }
 
-    pub(super) fn row_filter<F: QueryFilter>() -> Option<&'static str> {
+    pub fn row_filter<F: QueryFilter>() -> Option<&'static str> {
         (F::PER_ROW || F::SPARSE).then(type_name::<F>)
     }
 }

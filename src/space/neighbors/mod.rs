@@ -23,7 +23,7 @@ use stoa_derive::Resource;
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::tasks::LoopCosts;
 pub use coordinates::Coordinates;
-use coordinates::Real;
+pub(crate) use coordinates::Real;
 pub(crate) use layout::Layout;
 use nearest::Nearest;
 use sorted::{Sorted, reserve_total};
