@@ -107,6 +107,12 @@ impl Engine {
         }
     }
 
+    /// Compiles a kernel, given a table with rows in which its lanes have been mirrored.
+    fn admit(&mut self, kernel: &Kernel, table: TableId) -> Result<(), Unavailable> {
+        let chunk = self.store.chunks(table).next().expect("the table has rows");
+        self.queues.admit(kernel, chunk, &mut self.recorder)
+    }
+
     /// Sorts what a kernel searches, as the kernels so far have left it.
     fn build_grids(&mut self, kernel: &Kernel, arguments: &[Argument<'_>]) -> Result<(), Unavailable> {
         let searched = arguments.iter().filter_map(|argument| match argument {
@@ -144,6 +150,7 @@ impl Engine {
         }
         rows.tables().try_for_each(|(table, _)| self.mirror(&rows, table, &kernel.lanes))?;
         self.build_grids(kernel, arguments)?;
+        rows.tables().next().map_or(Ok(()), |(table, _)| self.admit(kernel, table))?;
 
         let start = self.queues.shared.len();
         for (param, argument) in arguments.iter().enumerate() {
@@ -213,13 +220,14 @@ impl Engine {
         downloads
     }
 
-    /// Uploads what `kernels` will need, with each table laid out once for them all.
+    /// Compiles `kernels` and uploads what they will need, with each table laid out once for them all.
     pub(super) fn warm_up(&mut self, kernels: &[Arc<Kernel>], world: &World) -> Result<(), Unavailable> {
         let access = world.device_access();
         for (id, table) in access.tables() {
-            let matching = kernels.iter().filter(|kernel| kernel.rows.matches(table));
-            let lanes = Vec::from_iter(matching.flat_map(|kernel| kernel.lanes.iter().copied()));
+            let mut matching = kernels.iter().filter(|kernel| kernel.rows.matches(table));
+            let lanes = Vec::from_iter(matching.clone().flat_map(|kernel| kernel.lanes.iter().copied()));
             self.mirror(&access, id, &lanes)?;
+            matching.try_for_each(|kernel| self.admit(kernel, id))?;
         }
         Ok(())
     }

@@ -38,17 +38,24 @@ pub struct Queues {
 struct Pipelines {
     precision: Precision,
     /// By the ids of their kernels.
-    compiled: HashMap<Vec<u16>, (Shader, wgpu::ComputePipeline)>,
-    key: Vec<u16>,
+    compiled: HashMap<Vec<u16>, Result<Pipeline, Unavailable>>,
     uniform: Vec<u32>,
 }
 
+type Pipeline = Arc<(Shader, wgpu::ComputePipeline)>;
+
 impl Queues {
     pub fn new(precision: Precision) -> Self {
-        let (shared, calls, tables, compiled, key, uniform) = Default::default();
-        Self { shared, calls, tables, pipelines: Pipelines { precision, compiled, key, uniform } }
+        let (shared, calls, tables, compiled, uniform) = Default::default();
+        Self { shared, calls, tables, pipelines: Pipelines { precision, compiled, uniform } }
     }
 
+    /// Compiles a kernel by itself, unless that has been done. After this a call of it cannot fail.
+    pub fn admit(&mut self, kernel: &Kernel, chunk: &Chunk, recorder: &mut Recorder) -> Result<(), Unavailable> {
+        self.pipelines.get(&[kernel], chunk, recorder).map(drop)
+    }
+
+    /// The kernel must have been [admitted](Self::admit).
     pub fn push(&mut self, table: TableId, call: Call) {
         self.calls.resize_with(self.calls.len().max(table.index() + 1), Vec::new);
         if self.calls[table.index()].is_empty() {
@@ -72,9 +79,7 @@ impl Queues {
             let fused;
             (fused, rest) = rest.split_at(fusable(rest));
             for chunk in store.chunks(table) {
-                if let Err(cause) = self.pipelines.dispatch(fused, &self.shared, &[], table, chunk, recorder) {
-                    recorder.fail(cause);
-                }
+                self.pipelines.dispatch(fused, &self.shared, &[], table, chunk, recorder);
             }
         }
         calls.clear();
@@ -90,11 +95,7 @@ impl Queues {
         recorder: &mut Recorder,
     ) {
         for chunk in store.chunks(table) {
-            if let Err(cause) =
-                self.pipelines.dispatch(slice::from_ref(call), &self.shared, grids, table, chunk, recorder)
-            {
-                recorder.fail(cause);
-            }
+            self.pipelines.dispatch(slice::from_ref(call), &self.shared, grids, table, chunk, recorder);
         }
     }
 
@@ -118,6 +119,17 @@ fn fusable(calls: &[Call]) -> usize {
 }
 
 impl Pipelines {
+    fn get(&mut self, kernels: &[&Kernel], chunk: &Chunk, recorder: &mut Recorder) -> Result<Pipeline, Unavailable> {
+        let ids = SmallVec::<[_; MAX_FUSED]>::from_iter(kernels.iter().map(|kernel| kernel.id));
+        if let Some(compiled) = self.compiled.get(&ids[..]) {
+            return compiled.clone();
+        }
+        let label = Vec::from_iter(kernels.iter().map(|kernel| short_name(kernel.name))).join(", ");
+        let shader = Shader::new(kernels, chunk, self.precision);
+        let compiled = recorder.compile(&label, &shader.wgsl).map(|pipeline| Arc::new((shader, pipeline)));
+        self.compiled.entry(ids.to_vec()).or_insert(compiled).clone()
+    }
+
     fn dispatch(
         &mut self,
         calls: &[Call],
@@ -126,17 +138,13 @@ impl Pipelines {
         table: TableId,
         chunk: &Chunk,
         recorder: &mut Recorder,
-    ) -> Result<(), Unavailable> {
-        self.key.clear();
-        self.key.extend(calls.iter().map(|call| call.kernel.id));
-        if !self.compiled.contains_key(&self.key) {
-            let kernels = Vec::from_iter(calls.iter().map(|call| &*call.kernel));
-            let label = Vec::from_iter(kernels.iter().map(|kernel| short_name(kernel.name))).join(", ");
-            let shader = Shader::new(&kernels, chunk, self.precision);
-            let pipeline = recorder.compile(&label, &shader.wgsl)?;
-            self.compiled.insert(self.key.clone(), (shader, pipeline));
-        }
-        let (shader, pipeline) = &self.compiled[&self.key];
+    ) {
+        let kernels = SmallVec::<[_; MAX_FUSED]>::from_iter(calls.iter().map(|call| &*call.kernel));
+        let Ok(compiled) = self.get(&kernels, chunk, recorder) else {
+            assert!(calls.len() > 1, "each kernel has been admitted");
+            return calls.chunks(1).for_each(|call| self.dispatch(call, shared, grids, table, chunk, recorder));
+        };
+        let (shader, pipeline) = &*compiled;
 
         self.uniform.clear();
         self.uniform.extend(shader.header(chunk));
@@ -155,6 +163,5 @@ impl Pipelines {
         let resources = [uniform.binding(), chunk.buffer.as_entire_binding()].into_iter().chain(searches);
         let faults = faults.as_ref().map(wgpu::Buffer::as_entire_binding);
         recorder.dispatch(pipeline, resources.chain(faults), invocations.div_ceil(GROUP_ROWS));
-        Ok(())
     }
 }
