@@ -35,7 +35,8 @@ impl Source {
         let by_path = code.split("path = \"").skip(1).filter_map(|rest| Some(rest.split_once(".rs")?.0));
         let names = declared.chain(by_path).filter(|&name| name != "tests");
         let children = names.map(|name| module.child(name)).filter(|child| child.file().exists()).collect();
-        Self { imports: imports(&code), children, code }
+        // In an inline module, `super` is this one.
+        Self { imports: imports(&code.replace("    use super::", "    use ")), children, code }
     }
 }
 

@@ -22,6 +22,9 @@ impl Lowering {
         if ["Some", "Ok", "Err"].iter().any(|variant| name == variant) {
             return Err(refusal(name, NO_OPTION));
         }
+        if self.own_name.as_ref().is_some_and(|own| path.path.is_ident(own)) {
+            return Err(refusal(name, "call itself: write a loop"));
+        }
         let owner = owner(&path);
         if name == "default" && owner.is_some() && args.is_empty() {
             let witness = self.witness(expr);

@@ -56,8 +56,12 @@ impl Lowering {
                 quote!(Expr::Match(&#subject, &[#(#arms),*]))
             }
             Expr::Loop(forever) => {
+                let jumps = self.counts.jumps;
                 let (Target { id, .. }, body) =
                     self.within(TargetKind::Loop, forever.label.as_ref(), |this| this.block(&mut forever.body))?;
+                if self.counts.jumps == jumps {
+                    return Err(refusal(forever.loop_token, "run a loop that has no way out"));
+                }
                 quote!(Expr::Loop(#id, &#body))
             }
             Expr::While(repeat) => {
@@ -83,12 +87,7 @@ impl Lowering {
                 let value = self.value_or_unit(jump.expr.as_mut())?;
                 quote!(Expr::Break(#id, &#value))
             }
-            Expr::Const(_) => {
-                let value = expr.clone();
-                let witness = self.witness(expr);
-                let constant = self.constant(&quote!(#witness.see(#value)));
-                quote!(Expr::Constant(#constant))
-            }
+            Expr::Const(block) => return Err(refusal(block.const_token, "use a `const` block: name the constant")),
             Expr::Let(_) => return Err(refusal(expr, "use `if let` or `while let`: use `match` or `matches!`")),
             Expr::Closure(_) => return Err(refusal(expr, "use a closure: write a function with `#[kernel]`")),
             Expr::Range(_) => return Err(refusal(expr, "keep a range as a value: write it where it is used")),
@@ -178,6 +177,7 @@ impl Lowering {
         let is_meant = |target: &&mut Target| label.map_or(target.kind == *kind, |_| target.name.as_ref() == label);
         let target = self.targets.iter_mut().rfind(is_meant).ok_or_else(|| refusal(jump, "jump from here"))?;
         target.is_used = true;
+        self.counts.jumps += 1;
         Ok(target.id)
     }
 

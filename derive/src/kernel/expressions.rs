@@ -35,6 +35,7 @@ impl Lowering {
 
     /// Lowers an expression, which in the shadow stays a place if it is one.
     pub fn expr(&mut self, expr: &mut Expr) -> Result<TokenStream> {
+        parenthesize_groups(expr);
         let (line, column) = position(match expr {
             Expr::MethodCall(call) => call.method.span(),
             Expr::Binary(binary) => binary.op.span(),
@@ -60,11 +61,6 @@ impl Lowering {
             Expr::Lit(_) => return Err(refusal(expr, "use text or characters")),
             Expr::Path(path) => self.local_use(path)?,
             Expr::Paren(inner) => self.expr(&mut inner.expr)?,
-            Expr::Group(group) => {
-                // The compiler may ignore invisible delimiters in what a macro gives it.
-                *expr = Expr::Paren(ExprParen { attrs: vec![], paren_token: <_>::default(), expr: group.expr.clone() });
-                self.expr(expr)?
-            }
             Expr::Tuple(tuple) => {
                 let parts = self.values(&mut tuple.elems)?;
                 quote!(Expr::Tuple(#parts))
@@ -254,6 +250,22 @@ impl Lowering {
             quote!(Expr::Uniform(#index)),
             |target, _| quote!(Expr::Borrow { is_mutable: false, target: &#target }),
         )
+    }
+}
+
+/// Puts what a `macro_rules` has substituted in parentheses, as far down as a constant can reach. The compiler may
+/// ignore invisible delimiters in the output of a macro.
+fn parenthesize_groups(expr: &mut Expr) {
+    if let Expr::Group(group) = expr {
+        let paren_token = syn::token::Paren(group.group_token.span);
+        *expr = Expr::Paren(ExprParen { attrs: Vec::new(), paren_token, expr: group.expr.clone() });
+    }
+    match expr {
+        Expr::Paren(inner) => parenthesize_groups(&mut inner.expr),
+        Expr::Unary(unary) => parenthesize_groups(&mut unary.expr),
+        Expr::Cast(cast) => parenthesize_groups(&mut cast.expr),
+        Expr::Binary(binary) => [&mut *binary.left, &mut binary.right].into_iter().for_each(parenthesize_groups),
+        _ => {}
     }
 }
 

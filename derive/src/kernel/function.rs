@@ -7,8 +7,8 @@ use quote::{ToTokens, format_ident, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{
-    Block, Expr, FnArg, GenericParam, Ident, ImplItem, ItemImpl, Pat, PatType, ReceiverKind, Result, ReturnType,
-    Safety, Signature, Type, parse_quote,
+    Attribute, Block, Expr, FnArg, GenericParam, Ident, ImplItem, ItemImpl, Pat, PatType, ReceiverKind, Result,
+    ReturnType, Safety, Signature, Type, parse_quote,
 };
 
 use super::control::Target;
@@ -18,6 +18,8 @@ use super::{near, private, refusal};
 /// Turns syntax into a tree, and the syntax itself, in place, into the shadow.
 #[derive(Default)]
 pub struct Lowering {
+    /// The name by which the function would call itself, if it is not a method.
+    pub own_name: Option<Ident>,
     witnesses: Vec<Ident>,
     /// The code of the innermost scope of the facts.
     pub facts: TokenStream,
@@ -30,12 +32,13 @@ pub struct Lowering {
     pub uniforms: Vec<String>,
 }
 
-/// How many there are so far of each thing that the tree refers to by position.
+/// How many there are so far of each thing. The tree refers to most by position.
 #[derive(Default)]
 pub struct Counts {
     pub bindings: usize,
     pub callees: usize,
     pub constants: usize,
+    pub jumps: usize,
     pub labels: usize,
     pub shapes: usize,
     pub uses: usize,
@@ -60,10 +63,15 @@ pub struct SharedParam {
 }
 
 /// The function `__define`, which returns the tree and the facts.
-pub fn define(signature: &Signature, body: &Block, owner: Option<&ItemImpl>) -> Result<TokenStream> {
+pub fn define(
+    attributes: &[Attribute],
+    signature: &Signature,
+    body: &Block,
+    owner: Option<&ItemImpl>,
+) -> Result<TokenStream> {
     check(signature)?;
     let private = private();
-    let mut lowering = Lowering::default();
+    let mut lowering = Lowering { own_name: owner.is_none().then(|| signature.ident.clone()), ..Lowering::default() };
     let (mut inputs, mut params) = (Vec::new(), Vec::new());
     for (position, input) in signature.inputs.iter().enumerate() {
         let PatType { mut pat, ty, .. } = typed(input);
@@ -80,9 +88,13 @@ pub fn define(signature: &Signature, body: &Block, owner: Option<&ItemImpl>) -> 
     let (lifetimes, Lowering { witnesses, facts, counts: Counts { bindings, .. }, .. }) =
         (&signature.generics, lowering);
     let all = facts_name();
+    let allowed = attributes.iter().filter_map(|attribute| attribute.meta.require_list().ok());
+    let allowed = allowed.filter(|list| list.path.is_ident("allow") || list.path.is_ident("expect"));
+    let allowed = allowed.map(|list| &list.tokens);
     Ok(quote! {
         // The function itself has had these warnings.
-        #[allow(unused, deprecated, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery)]
+        #[allow(unused, deprecated, nonstandard_style, clippy::all, clippy::pedantic, clippy::nursery, clippy::restriction)]
+        #(#[allow(#allowed)])*
         fn __define #lifetimes () -> #private::Function {
             use #private::strict::*;
             #(let #witnesses = #private::Witness::new();)*
@@ -90,11 +102,11 @@ pub fn define(signature: &Signature, body: &Block, owner: Option<&ItemImpl>) -> 
             let _ = |#(#inputs),*| -> #output { loop {} #body };
             let mut #all = #private::Facts::default();
             #facts
-            let tree = const {
+            let __tree = const {
                 use #private::tree::*;
                 &Tree { name: #name, file: #file, at: (#line, #column), bindings: #bindings, params: &[#(#params),*], body: #tree }
             };
-            #private::Function { tree, facts: #all }
+            #private::Function { tree: __tree, facts: #all }
         }
     })
 }

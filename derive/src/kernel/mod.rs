@@ -39,7 +39,7 @@ pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {
     }
 }
 
-fn free_function(ItemFn { vis, sig, block, .. }: &ItemFn) -> Result<TokenStream> {
+fn free_function(ItemFn { attrs, vis, sig, block, .. }: &ItemFn) -> Result<TokenStream> {
     if let Some(receiver) = sig.receiver() {
         return Err(Error::new_spanned(receiver, "put `#[kernel]` on the `impl` block, not on one of its methods"));
     }
@@ -52,7 +52,7 @@ fn free_function(ItemFn { vis, sig, block, .. }: &ItemFn) -> Result<TokenStream>
             #vis use #private::mark as #name;
         }
     });
-    let definition = function::define(sig, block, None).map(|define| {
+    let definition = function::define(attrs, sig, block, None).map(|define| {
         quote! {
             const _: () = {
                 #define
@@ -79,7 +79,7 @@ fn impl_block(block: &ItemImpl) -> Result<TokenStream> {
         };
         let conditions = method.attrs.iter().filter(|attribute| attribute.path().is_ident("cfg"));
         let (name, key) = (method.sig.ident.unraw().to_string(), method_key(&method.sig.ident));
-        let definition = function::define(&method.sig, &method.block, Some(block)).map(|define| {
+        let definition = function::define(&method.attrs, &method.sig, &method.block, Some(block)).map(|define| {
             quote! {
                 trait __Define {
                     fn __define() -> #private::Function;

@@ -207,7 +207,7 @@ fn operands_are_evaluated_in_the_order_of_rust() {
 #[test]
 fn a_name_means_its_innermost_binding() {
     macro_rules! with_hidden_local {
-        ($name:ident) => {
+        ($name:ident, $sum:expr, $wide:expr) => {
             #[kernel]
             fn kernel(input: &Input, out: &mut Output) {
                 let $name = input.u;
@@ -221,10 +221,11 @@ fn a_name_means_its_innermost_binding() {
                     out.x = value;
                 }
                 const SCALE: f32 = 7.0;
-                out.y = value * SCALE;
+                out.y = value * SCALE + $sum as f32 * input.y;
+                out.i = (($wide as u64 + u64::from(input.u)) >> 20) as i32;
             }
         };
     }
-    with_hidden_local!(value);
+    with_hidden_local!(value, 1 + 2, 5_000_000_000);
     compare(kernel);
 }

@@ -5,7 +5,7 @@ use std::f32::consts::PI;
 use stoa::glam::{IVec2, UVec3, Vec3, Vec3Swizzles, vec2};
 use stoa::prelude::*;
 
-use super::{Input, Output, compare};
+use super::{Input, Output, compare, compare_with};
 
 #[test]
 fn a_literal_has_the_type_that_rust_infers() {
@@ -49,7 +49,7 @@ fn constants_are_evaluated_by_the_compiler() {
     fn kernel(input: &Input, out: &mut Output) {
         let spring = Spring::SOFT;
         out.x = (input.x * PI).clamp(spring.limits.0, Spring::SOFT.limits.1) + Vec2::NEG_Y.y * WIDE as f32;
-        out.y = WEIGHTS[input.u as usize % WEIGHTS.len()] * const { 2.0 + 1.0 } + Spring::default().rest.x;
+        out.y = WEIGHTS[input.u as usize % WEIGHTS.len()] * 3.0 + Spring::default().rest.x;
         out.u = COUNT as u32 + spring.stiffness.1 + u32::from(cfg!(unix));
     }
     compare(kernel);
@@ -183,4 +183,70 @@ fn a_row_has_its_entity_the_time_and_random_numbers() {
         out.u = time.fixed().steps() as u32 + u32::from(rng.chance(0.5)) + (entity.to_bits() >> 32) as u32;
     }
     compare(kernel);
+}
+
+#[test]
+fn shared_values_may_have_fields_that_kernels_cannot_use() {
+    #[derive(Resource)]
+    struct Wind {
+        _name: String,
+        strength: f64,
+        gusts: [Spring; 3],
+        count: usize,
+    }
+
+    #[derive(Component, Clone, Copy)]
+    #[component(soa)]
+    struct Hill(Vec2, bool);
+
+    #[kernel]
+    impl Wind {
+        fn gust(&self, which: u32) -> Vec2 {
+            self.gusts[which as usize % self.count].rest
+        }
+    }
+
+    #[kernel]
+    fn kernel(input: &Input, mut out: Mut<Output>, hill: Single<&Hill>, wind: Res<Wind>) {
+        out.x = wind.gust(input.u).dot(hill.0) * wind.strength as f32;
+        let Hill(top, is_steep) = **hill;
+        for gust in wind.gusts.iter().take(wind.count) {
+            out.y += if is_steep { top.y * gust.stiffness.0 } else { input.y };
+            out.trace(gust.stiffness.1);
+        }
+    }
+    compare_with(kernel, |app| {
+        let gust = |n: u32| Spring { rest: vec2(n as f32, 0.7), stiffness: Stiffness(0.1, n), ..Spring::SOFT };
+        app.insert_resource(Wind { _name: "west".into(), strength: 0.3, gusts: [4, 5, 6].map(gust), count: 2 });
+        app.world_mut().spawn(Hill(vec2(1.5, 9.0), true));
+    });
+}
+
+#[test]
+fn a_component_may_hold_plain_structs_arrays_enums_and_generators() {
+    #[derive(Component)]
+    struct Walker {
+        is_tired: bool,
+        slope: Slope,
+        spring: Spring,
+        steps: [i32; 3],
+        rng: stoa::Rng,
+    }
+
+    #[kernel]
+    fn kernel(walker: &mut Walker, out: &mut Output) {
+        out.i = walker.steps[0] + 10 * walker.steps[1] + 100 * walker.steps[2] + 1000 * walker.slope as i32;
+        (out.x, out.u) = (walker.spring.limits.1, walker.is_tired.into());
+        walker.steps[walker.rng.range(0..3)] += 1;
+        walker.is_tired = walker.rng.chance(0.5);
+        walker.slope = if walker.is_tired { Slope::Down } else { Slope::Flat };
+        walker.spring = Spring { limits: (0.0, walker.rng.fraction()), ..Spring::SOFT };
+    }
+    compare_with(kernel, |app| {
+        let walker = |key| {
+            let rng = Random::new(1).keyed(key);
+            Walker { is_tired: false, slope: Slope::Up, spring: Spring::default(), steps: [0; 3], rng }
+        };
+        app.world_mut().spawn_batch((0..100).map(|key| (walker(key), Output::default())));
+    });
 }

@@ -3,11 +3,23 @@
 mod calls;
 mod control;
 mod data;
+mod faults;
+mod late_refusals;
+mod refusals;
+mod rustc;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
+use stoa::KernelTarget;
 use stoa::prelude::*;
 
-/// What a kernel is given. `i` and `u` are small in most rows, so that they can bound loops.
-#[derive(Component, Clone, Copy)]
+use crate::rig::{Twins, stats};
+
+#[derive(Resource, Clone, Copy)]
+pub struct Gain(pub f32);
+
+/// What a kernel is given. `i` and `u` are small, so that they can bound loops.
+#[derive(Component, Clone, Copy, Debug)]
 #[component(soa)]
 pub struct Input {
     pub x: f32,
@@ -33,17 +45,49 @@ impl Output {
     }
 }
 
-pub fn compare<F: 'static>(_: F) {
-    use wgpu::naga;
-    let program = stoa::__private::kernel::find(std::any::TypeId::of::<F>())
-        .unwrap()
-        .translate()
-        .unwrap_or_else(|e| panic!("{e}"));
-    let shader = program.wgsl("k")
-        + "fn opaque_zero() -> u32 { return 0u; } fn raise(c: u32) {} fn shared_word(i: u32) -> u32 { return i; }";
-    let linked = stoa::__private::ops::link(&shader, stoa::__private::ops::Precision::Exact);
-    let module = naga::front::wgsl::parse_str(&linked).unwrap_or_else(|e| panic!("{}", e.emit_to_string(&linked)));
-    naga::valid::Validator::new(naga::valid::ValidationFlags::all(), Default::default())
-        .validate(&module)
-        .unwrap_or_else(|e| panic!("{}", e.emit_to_string(&linked)));
+/// Small numbers in all combinations. The floats include subnormals, infinities and both zeros.
+fn inputs() -> impl Iterator<Item = Input> {
+    let floats = [0.0, -0.0, 0.3, -1.5, 1.0, 2.7, -7.1, 4.0, 1e-39, -3e-42, 1e30, f32::INFINITY, 123.456];
+    (0..17 * 19 * 3).map(move |row| Input {
+        x: floats[row % 13],
+        y: floats[row / 13 % 13],
+        i: (row % 19) as i32 - 8,
+        u: (row % 17) as u32,
+    })
+}
+
+#[track_caller]
+pub fn compare<Marker>(kernel: impl IntoSystems<Marker> + Copy) {
+    compare_with(kernel, |_| ());
+}
+
+/// Runs two ticks, and compares the bits of each row. Only the bits of a NaN may differ.
+#[track_caller]
+pub fn compare_with<Marker>(kernel: impl IntoSystems<Marker> + Copy, set_up: impl Fn(&mut App)) {
+    let mut twins = Twins::new(|app| {
+        app.world_mut().spawn_batch(inputs().map(|input| (input, Output::default())));
+        set_up(app.add_systems(FixedUpdate, kernel));
+    });
+    twins.tick(2);
+    assert_eq!(stats(&twins.gpu).gpu_systems, 1, "the kernel should have run on the GPU");
+
+    let bits = |value: f32| if value.is_nan() { u32::MAX } else { value.to_bits() };
+    let [cpu, gpu] = twins.each(|app| {
+        Vec::from_iter(app.world_mut().query::<&Output>().iter().map(|out| (bits(out.x), bits(out.y), out.i, out.u)))
+    });
+    assert!(cpu.iter().any(|row| *row != cpu[0]), "the rows should differ, or the kernel shows little");
+    let mut inputs = inputs();
+    for (cpu, gpu) in cpu.into_iter().zip(gpu) {
+        let input = inputs.next();
+        assert_eq!(gpu, cpu, "for {input:?}");
+    }
+}
+
+/// What a row with these integers makes a kernel panic with on the GPU, if anything.
+pub fn failure<Marker>(kernel: impl IntoSystems<Marker>, i: i32, u: u32) -> Option<String> {
+    let mut app = App::new();
+    let row = app.world_mut().spawn((Input { x: 1.0, y: 2.0, i, u }, Output::default()));
+    app.insert_resource(Gain(2.0)).run_kernels_on(KernelTarget::Gpu).add_systems(FixedUpdate, kernel);
+    let payload = catch_unwind(AssertUnwindSafe(|| (app.tick(), app.world().get::<Output>(row).map(drop)))).err()?;
+    Some(payload.downcast_ref::<String>().expect("the panic has a message").clone())
 }
