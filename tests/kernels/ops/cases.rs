@@ -98,7 +98,7 @@ pub fn floats() -> Vec<Case> {
         one to_bits, from_bits, as_f32 = |a: T| a, as_i32 = |a: T| a as i32, as_u32 = |a: T| a as u32;
         one from = |a: bool| T::from(a), fract_gl, saturate;
         two copysign, min, max, div_euclid, rem_euclid, powi, step;
-        three clamp, mul_add, lerp, inverse_lerp, smoothstep, move_towards;
+        three clamp, mul_add, lerp, lerp_monotonic, inverse_lerp, smoothstep, move_towards;
         five remap;
     });
     cases
@@ -132,10 +132,10 @@ pub fn integers() -> Vec<Case> {
         one neg = T::wrapping_neg, abs = T::wrapping_abs, wrapping_abs, unsigned_abs, signum, is_negative, is_positive;
         one cast_unsigned;
     });
-    cases!(cases for u32: { one is_power_of_two, cast_signed; two div_ceil, is_multiple_of, wrapping_add_signed; });
-    cases!(cases for u64: { one from = |a: u32| T::from(a); two is_multiple_of; });
+    cases!(cases for u32: { one is_power_of_two, isqrt, cast_signed; two div_ceil, is_multiple_of, wrapping_add_signed; });
+    cases!(cases for u64: { one from = |a: u32| T::from(a); two is_multiple_of, min, max, saturating_sub; });
     cases!(cases for bool: { one as_i32 = |a: T| a as i32, as_u32 = |a: T| a as u32; });
-    cases!(cases for BVec2 BVec3 BVec4: { one splat, any, all; });
+    cases!(cases for BVec2 BVec3 BVec4: { one splat, any, all, bitmask; });
     cases!(cases for BVec2: { two new; });
     cases!(cases for BVec3: { three new; });
     cases!(cases for BVec4: { four new; });
@@ -207,14 +207,16 @@ pub fn float_vectors() -> Vec<Case> {
         two add = <T as Add<f32>>::add, sub = <T as Sub<f32>>::sub, mul = <T as Mul<f32>>::mul;
         one neg, abs, signum, floor, ceil, round, trunc, fract, fract_gl, sqrt, recip, saturate;
         one is_finite, is_finite_mask, is_nan, is_nan_mask, is_normalized, element_sum, element_product;
-        one length, length_squared, length_recip, normalize, normalize_or_zero;
+        one length, length_squared, length_recip, normalize, normalize_or_zero, is_negative_mask, is_negative_bitmask;
+        two dot_into_vec;
         two dot, distance, distance_squared, div_euclid, rem_euclid, copysign, step, normalize_or, midpoint, reflect;
         two clamp_length_min, clamp_length_max, project_onto, project_onto_normalized, reject_from, reject_from_normalized;
-        three mul_add, smoothstep, abs_diff_eq, clamp_length, lerp, move_towards, refract;
+        three mul_add, smoothstep, abs_diff_eq, clamp_length, lerp, lerp_monotonic, move_towards, refract;
     });
     cases!(cases for Vec2: { one as_ivec2, as_uvec2, perp; two perp_dot, rotate, angle_to; });
     cases!(cases for Vec3: { one as_ivec3, as_uvec3, any_orthogonal_vector; two cross, angle_between; });
-    cases!(cases for Vec4: { one as_ivec4, as_uvec4; });
+    cases!(cases for Vec3: { one any_orthonormal_vector, from_homogeneous, to_homogeneous; });
+    cases!(cases for Vec4: { one as_ivec4, as_uvec4, project; });
     cases
 }
 
@@ -246,6 +248,7 @@ pub fn integer_vectors() -> Vec<Case> {
                 one element_sum = |a: T| sum(a) as $lane, length_squared = |a: T| sum(a.wrapping_mul(a)) as $lane;
                 one element_product = |a: T| a.to_array().into_iter().fold(1, $lane::wrapping_mul);
                 two dot = |a: T, b: T| sum(a.wrapping_mul(b)) as $lane, chebyshev_distance;
+                two dot_into_vec = |a: T, b: T| T::splat(sum(a.wrapping_mul(b)) as $lane);
                 two manhattan_distance = |a: T, b: T| sum(a.max(b).wrapping_sub(a.min(b)));
             });
             cases!(cases for $lane: {
@@ -258,6 +261,7 @@ pub fn integer_vectors() -> Vec<Case> {
     family!(UVec2 UVec3 UVec4, u32);
     cases!(cases for IVec2 IVec3 IVec4: {
         one neg = |a: T| a.map(i32::wrapping_neg), abs = |a: T| a.map(i32::wrapping_abs), signum;
+        one is_negative_mask, is_negative_bitmask;
         two div_euclid, rem_euclid;
         two distance_squared = |a: T, b: T| sum(a.wrapping_sub(b).map(|x| x.wrapping_mul(x))).cast_signed();
     });

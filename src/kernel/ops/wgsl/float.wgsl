@@ -74,6 +74,7 @@ pub fn f32_as_f32(a: f32) -> f32 { return a; }
 pub fn f32_from(a: bool) -> f32 { return opaque(select(0u, ONE, a)); }
 
 pub fn f32_lerp(a: f32, b: f32, t: f32) -> f32 { return f32_add(f32_mul(a, f32_sub(1.0, t)), f32_mul(b, t)); }
+pub fn f32_lerp_monotonic(a: f32, b: f32, t: f32) -> f32 { return f32_add(a, f32_mul(f32_sub(b, a), t)); }
 pub fn f32_inverse_lerp(a: f32, b: f32, value: f32) -> f32 { return f32_div(f32_sub(value, a), f32_sub(b, a)); }
 pub fn f32_fract_gl(a: f32) -> f32 { return f32_sub(a, f32_floor(a)); }
 pub fn f32_step(edge: f32, value: f32) -> f32 { return f32_from(!f32_lt(value, edge)); }

@@ -94,6 +94,8 @@ pub fn Self_lerp(a: Self, b: Self, t: f32) -> Self {
     return Self_add(Self_mul__f32(a, f32_sub(1.0, t)), Self_mul__f32(b, t));
 }
 
+pub fn Self_lerp_monotonic(a: Self, b: Self, t: f32) -> Self { return Self_add(a, Self_mul__f32(Self_sub(b, a), t)); }
+
 pub fn Self_move_towards(a: Self, b: Self, reach: f32) -> Self {
     let offset = Self_sub(b, a);
     let gap = Self_length(offset);
@@ -146,7 +148,18 @@ pub fn Vec3_any_orthogonal_vector(a: Vec3) -> Vec3 {
     return select(Vec3(zero, a.z, f32_neg(a.y)), Vec3(f32_neg(a.z), zero, a.x), f32_gt(f32_abs(a.x), f32_abs(a.y)));
 }
 
+pub fn Vec3_any_orthonormal_vector(a: Vec3) -> Vec3 {
+    let sign = f32_signum(a.z);
+    let scaled = Vec2_mul__f32(Vec2_mul__f32(a.xy, a.y), f32_div(-1.0, plus(sign, a.z)));
+    return Vec3(scaled.x, plus(sign, scaled.y), f32_neg(a.y));
+}
+
+pub fn Vec3_from_homogeneous(a: Vec4) -> Vec3 { return Vec3_div__f32(a.xyz, a.w); }
+pub fn Vec3_to_homogeneous(a: Vec3) -> Vec4 { return Vec4(a, 1.0); }
+
 #[Vec4]
+pub fn Vec4_project(a: Vec4) -> Vec3 { return Vec3_from_homogeneous(a); }
+
 // glam has other code for `Vec4` on each platform. These follow that for x86, which pairs the lanes in two ways, divides
 // to normalise, floors for `%`, and rounds through an integer, whose zero has no sign.
 

@@ -48,6 +48,12 @@ pub fn u32_saturating_mul(a: u32, b: u32) -> u32 { return select(a * b, ~0u, wid
 pub fn u32_wrapping_add_signed(a: u32, b: i32) -> u32 { return a + u32(b); }
 pub fn u32_cast_signed(a: u32) -> i32 { return i32(a); }
 
+// The float's root is within one of the answer.
+pub fn u32_isqrt(a: u32) -> u32 {
+    let root = min(u32(sqrt(f32(a)) + 0.5), 0xffffu);
+    return root - u32(root * root > a);
+}
+
 pub fn bool_not(a: bool) -> bool { return !a; }
 pub fn bool_bitand(a: bool, b: bool) -> bool { return a & b; }
 pub fn bool_bitor(a: bool, b: bool) -> bool { return a | b; }

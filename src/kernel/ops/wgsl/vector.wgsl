@@ -42,6 +42,7 @@ pub fn Self_max_element(a: Self) -> Lane { return fold(Lane_greater); }
 pub fn Self_element_sum(a: Self) -> Lane { return fold(Lane_add); }
 pub fn Self_element_product(a: Self) -> Lane { return fold(Lane_mul); }
 pub fn Self_dot(a: Self, b: Self) -> Lane { return Self_element_sum(Self_mul(a, b)); }
+pub fn Self_dot_into_vec(a: Self, b: Self) -> Self { return Self(Self_dot(a, b)); }
 pub fn Self_length_squared(a: Self) -> Lane { return Self_dot(a, a); }
 
 pub fn Self_with_x(a: Self, x: Lane) -> Self { var b = a; b.x = x; return b; }
@@ -71,6 +72,8 @@ pub fn Self_signum(a: Self) -> Self { return Self(each(Lane_signum(a.lane))); }
 pub fn Self_div_euclid(a: Self, b: Self) -> Self { return Self(each(Lane_div_euclid(a.lane, b.lane))); }
 pub fn Self_rem_euclid(a: Self, b: Self) -> Self { return Self(each(Lane_rem_euclid(a.lane, b.lane))); }
 pub fn Self_distance_squared(a: Self, b: Self) -> Lane { return Self_length_squared(Self_sub(a, b)); }
+pub fn Self_is_negative_mask(a: Self) -> BVecN { return bitcast<UVecN>(a) >= UVecN(SIGN); }
+pub fn Self_is_negative_bitmask(a: Self) -> u32 { return BVecN_bitmask(Self_is_negative_mask(a)); }
 pub fn Self_as_uvecN(a: Self) -> UVecN { return UVecN(each(Lane_as_u32(a.lane))); }
 
 #[Vec2 Vec3 Vec4 UVec2 UVec3 UVec4]
@@ -107,6 +110,7 @@ pub fn Self_chebyshev_distance(a: Self, b: Self) -> u32 { return UVecN_max_eleme
 pub fn Self_splat(a: bool) -> Self { return Self(a); }
 pub fn Self_any(a: Self) -> bool { return any(a); }
 pub fn Self_all(a: Self) -> bool { return all(a); }
+pub fn Self_bitmask(a: Self) -> u32 { return dot(UVecN(a), UVecN(each(UVec4(1u, 2u, 4u, 8u).lane))); }
 pub fn Self_not(a: Self) -> Self { return !a; }
 pub fn Self_bitand(a: Self, b: Self) -> Self { return a & b; }
 pub fn Self_bitor(a: Self, b: Self) -> Self { return a | b; }

@@ -71,6 +71,9 @@ pub fn u64_lt(a: u64, b: u64) -> bool { return (a.y < b.y) | ((a.y == b.y) & (a.
 pub fn u64_le(a: u64, b: u64) -> bool { return !u64_lt(b, a); }
 pub fn u64_gt(a: u64, b: u64) -> bool { return u64_lt(b, a); }
 pub fn u64_ge(a: u64, b: u64) -> bool { return !u64_lt(a, b); }
+pub fn u64_min(a: u64, b: u64) -> u64 { return select(a, b, u64_lt(b, a)); }
+pub fn u64_max(a: u64, b: u64) -> u64 { return select(a, b, u64_gt(b, a)); }
+pub fn u64_saturating_sub(a: u64, b: u64) -> u64 { return u64_sub(a, u64_min(a, b)); }
 
 pub fn u64_as_u64(a: u64) -> u64 { return a; }
 pub fn u64_as_u32(a: u64) -> u32 { return a.x; }
