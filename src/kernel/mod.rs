@@ -7,6 +7,8 @@
 #[doc(hidden)]
 pub mod ops;
 
+mod fold;
+
 pub mod language;
 
 mod device;
@@ -15,9 +17,13 @@ mod grid;
 
 mod neighbors;
 
+mod reduce;
+
 mod dispatch;
 
 pub(crate) use device::{Chunk, GROUP_ROWS, LaneKey, Recorder, Unavailable};
 pub(crate) use dispatch::{Engine, RendererGpu};
 pub use dispatch::{KernelStats, KernelTarget, Kernels};
+pub use fold::Fold;
 pub use neighbors::{Located, NeighborData, NeighborSpace, Neighbors};
+pub use reduce::{Reduce, Reducible, Reduction};

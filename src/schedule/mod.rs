@@ -55,7 +55,7 @@ pub use system::{RowData, SetMarker, SystemCondition, SystemSet, not};
 pub(crate) use {
     offloader::{Offloader, Offloading, RowSystem},
     param::{BeforeRows, QueryBeforeRows},
-    system::{Argument, Offload, OffloadSlot, RowCall, SealedRowParam},
+    system::{Argument, FinishReduction, NoData, Offload, OffloadSlot, RowCall, RowSink, SealedRowParam},
 };
 
 use graph::{Flattener, Node, NodeKind, OrderEntry, SetJoints};

@@ -19,12 +19,17 @@ pub enum LaneKey {
     Field(ComponentId, usize),
     /// Whether the last kernel to take a component as a `Mut` changed it. The CPU has no such lane.
     Changes(ComponentId),
+    /// What each row gave to the last kernel's `Reduce` at this position among those. The CPU has no such lane either.
+    Subtotals {
+        index: u8,
+        words: u8,
+    },
 }
 
 impl LaneKey {
     pub fn in_table(self, table: TableId) -> Option<LaneId> {
         match self {
-            Self::Entities | Self::Changes(_) => None,
+            Self::Entities | Self::Changes(_) | Self::Subtotals { .. } => None,
             Self::Field(component, field) => Some(LaneId { table, component, field }),
         }
     }
@@ -113,6 +118,7 @@ impl Store {
                     let words = match key.in_table(table) {
                         Some(lane) => access.format(lane).expect("the lane is resident").words(),
                         None if *key == LaneKey::Entities => 2,
+                        None if let LaneKey::Subtotals { words, .. } = *key => words.into(),
                         None => 1,
                     };
                     lanes.push((*key, words));

@@ -7,6 +7,8 @@ use super::search::Search;
 use super::shader::MAX_SHARED_WORDS;
 use crate::kernel::device::LaneKey;
 use crate::kernel::language::{Cell, Definition, Param, Program};
+use crate::kernel::fold::Fold;
+use crate::kernel::ops::Builtin;
 use crate::query::QueryAccess;
 use crate::schedule::RowSystem;
 use crate::storage::ComponentId;
@@ -28,7 +30,26 @@ pub struct Kernel {
     pub lent_mutably: Vec<ComponentId>,
     /// One for each `Neighbors` parameter.
     pub searches: Vec<Search>,
+    /// One for each `Reduce` parameter.
+    pub subtotals: Vec<Subtotals>,
     pub last_ran_on_gpu: AtomicBool,
+}
+
+/// The lane in which the rows leave what they have included in a `Reduce`.
+#[derive(Clone)]
+pub struct Subtotals {
+    pub param: usize,
+    pub lane: LaneKey,
+    pub fold: Fold,
+    pub value: Builtin,
+    pub identity: Vec<u32>,
+}
+
+impl Subtotals {
+    /// The size of so many values.
+    pub fn bytes(&self, count: usize) -> u64 {
+        (count * self.value.words() * size_of::<u32>()) as u64
+    }
 }
 
 /// Where a scalar is in a row.
@@ -57,7 +78,8 @@ impl Kernel {
         }
 
         let (mut components, mut lent_mutably, mut searches) = (Vec::new(), Vec::new(), Vec::new());
-        for param in &program.params {
+        let mut subtotals = Vec::new();
+        for (position, param) in program.params.iter().enumerate() {
             components.push(match param {
                 &Param::Component { id, is_mutable, is_mut_wrapper } => {
                     let component = make_resident(id, world)?;
@@ -68,12 +90,21 @@ impl Kernel {
                     searches.push(Search::new(searched, read, world)?);
                     None
                 }
+                &Param::Reduce { fold, value, ref identity } => {
+                    let lane = LaneKey::Subtotals { index: subtotals.len() as u8, words: value.words() as u8 };
+                    subtotals.push(Subtotals { param: position, lane, fold, value, identity: identity.clone() });
+                    None
+                }
                 _ => None,
             });
         }
-        let place = |cell: &Cell| Place::of(cell, components[cell.param].expect("a cell is of a component"), world);
+        let place = |cell: &Cell| match subtotals.iter().find(|subtotals| subtotals.param == cell.param) {
+            Some(&Subtotals { lane, .. }) => Some(Place { lane, offset: cell.offset, size: 4, is_written: true }),
+            None => Place::of(cell, components[cell.param].expect("any other cell is of a component"), world),
+        };
         let places = Vec::from_iter(program.cells.iter().map(place));
         let mut lanes = Vec::from_iter(program.uses_entity.then_some(LaneKey::Entities));
+        lanes.extend(subtotals.iter().map(|subtotals| subtotals.lane));
         for place in places.iter().flatten() {
             if !lanes.contains(&place.lane) {
                 lanes.push(place.lane);
@@ -92,6 +123,7 @@ impl Kernel {
             lanes,
             lent_mutably,
             searches,
+            subtotals,
             last_ran_on_gpu: AtomicBool::new(false),
         })
     }
@@ -100,6 +132,11 @@ impl Kernel {
         let is_written =
             |lane: &LaneKey| self.places.iter().flatten().any(|place| place.is_written && place.lane == *lane);
         self.lanes.iter().copied().filter(is_written)
+    }
+
+    /// Whether the CPU needs something of each run before it can go on.
+    pub fn must_be_waited_for(&self) -> bool {
+        !self.subtotals.is_empty() || self.change_lanes().next().is_some()
     }
 
     /// The tracked components that it takes as a `Mut`, and may change.

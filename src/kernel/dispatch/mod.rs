@@ -5,6 +5,7 @@
 //! ends, each queue becomes one dispatch for each chunk, whose [`shader`] calls all those kernels on a row. So kernels
 //! are fused by what they have in common, table by table. The CPU waits for what it reads, or on the web must
 //! [`fetch`] it. A kernel with a [`search`] for neighbours is dispatched at once and alone, after its grids are built.
+//! One that reduces is waited for, until the [`totals`] of its blocks are back.
 
 mod engine;
 mod fetch;
@@ -14,6 +15,7 @@ mod queue;
 mod runtime;
 mod search;
 mod shader;
+mod totals;
 
 pub use engine::{Engine, RendererGpu};
 pub use handle::{KernelStats, KernelTarget, Kernels};

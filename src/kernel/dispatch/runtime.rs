@@ -17,7 +17,7 @@ use crate::kernel::ops::{self, Precision};
 use crate::schedule::{Offload, Offloader, RowCall, RowSystem, SystemError};
 use crate::storage::{Device, LaneRows};
 use crate::warning::report;
-use crate::world::World;
+use crate::world::{World, short_name};
 
 /// Whoever holds the lock of the engine may take that of the control, but not the other way round.
 pub struct Runtime {
@@ -205,6 +205,12 @@ impl Offloader for Runtime {
             self.close_engine(world);
         }
         self.open_engine(world);
+        // This must come before any kernel has written what the CPU would then need.
+        if let Some(mut engine) = self.engine().filter(|engine| !engine.recorder.can_wait)
+            && let Some(kernel) = self.control().kernels.iter().find(|kernel| kernel.must_be_waited_for())
+        {
+            engine.give_up(&Unavailable::Unsupported(format!("`{}`, which must be waited for", short_name(kernel.name))));
+        }
         self.engine().is_some()
     }
 

@@ -85,7 +85,8 @@ impl EntryPoint<'_> {
     fn add(&mut self, kernel: &Kernel) {
         let entity = (0..2).filter(|_| kernel.program.uses_entity).map(|index| (LaneKey::Entities, index, false));
         let cells = kernel.places.iter().flatten().map(|place| (place.lane, place.offset / 4, place.is_written));
-        for (lane, index, is_written) in entity.chain(cells) {
+        let subtotals = kernel.subtotals.iter().flat_map(|of| (0..of.value.words()).map(|index| (of.lane, index, true)));
+        for (lane, index, is_written) in entity.chain(cells).chain(subtotals) {
             if !self.lanes.contains(&lane) {
                 self.lanes.push(lane);
             }
@@ -138,6 +139,11 @@ impl EntryPoint<'_> {
         };
         let mut put_back = String::new();
         writeln!(out, "    {{\n        fault_tag = {}u;", Raised::tag(kernel.id))?;
+        for subtotals in &kernel.subtotals {
+            for (index, bits) in subtotals.identity.iter().enumerate() {
+                writeln!(out, "        {} = {bits}u | opaque_zero();", self.variable(subtotals.lane, index))?;
+            }
+        }
         for (cell, place) in kernel.places.iter().enumerate() {
             let &Some(Place { lane, offset, size, is_written }) = place else {
                 writeln!(out, "        var c{cell} = 0u;")?;

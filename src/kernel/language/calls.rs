@@ -7,6 +7,7 @@ use super::shape::{Form, Shape};
 use super::translator::{Call, Flow, Translator};
 use super::tree::Expr;
 use super::value::{Group, Primitive, Value};
+use crate::kernel::fold::Fold;
 use crate::kernel::ops::{self, Builtin};
 
 impl Function {
@@ -88,6 +89,9 @@ impl Translator {
 
     pub fn call_method(&mut self, receiver: &Expr, name: &str, others: &[Expr]) -> Flow {
         let place = self.place(receiver)?;
+        if let (Value::Group(Group::Subtotal(fold), subtotal), "include", [next]) = (place.peeled(), name, others) {
+            return self.include(*fold, &subtotal[0], next);
+        }
         let owner = place.type_name();
         // An inherent method comes before one of the user's traits.
         let is_inherent = place.builtin().is_some() && ops::overloads(&format!("{owner}::{name}")).next().is_some();
@@ -111,6 +115,14 @@ impl Translator {
             }
             None => self.refuse_method(&owner, name),
         }
+    }
+
+    /// `Reduce::include`.
+    fn include(&mut self, fold: Fold, subtotal: &Value, next: &Expr) -> Flow {
+        let (next, primitive) = (self.expr(next)?, subtotal.primitive().expect("a subtotal is a number or a vector"));
+        let folded = fold.wgsl(primitive.held_as(), &self.code(subtotal)?, &self.code(&next)?);
+        let folded = self.value_of(primitive, folded);
+        self.store(subtotal, &folded).map(|()| Value::UNIT)
     }
 
     fn refuse_method(&self, owner: &str, name: &str) -> Flow {

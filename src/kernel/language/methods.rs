@@ -52,18 +52,19 @@ macro_rules! supported {
     };
 }
 supported! {
-    abs abs_diff abs_diff_eq add all angle_between angle_to any any_orthogonal_vector as_ivec2 as_ivec3 as_ivec4
-    as_uvec2 as_uvec3 as_uvec4 as_vec2 as_vec3 as_vec4 bitand bitor bits bitxor cast_signed cast_unsigned ceil chance
-    chebyshev_distance clamp clamp_length clamp_length_max clamp_length_min clone cmpeq cmpge cmpgt cmple cmplt cmpne
-    copysign count_ones count_zeros cross delta_secs direction distance distance_squared div div_ceil div_euclid dot
-    element_product element_sum eq extend floor fract fract_gl fraction from from_array from_bits ge gt inverse_lerp
-    is_finite is_finite_mask is_infinite is_multiple_of is_nan is_nan_mask is_negative is_normal is_normalized is_paused
-    is_positive is_power_of_two is_sign_negative is_sign_positive is_subnormal keyed le leading_zeros length
-    length_recip length_squared lerp lt manhattan_distance max max_element midpoint min min_element move_towards mul
-    mul_add ne neg new normalize normalize_or normalize_or_zero not of overstep perp perp_dot pow powi project_onto
-    project_onto_normalized range recip reflect refract reject_from reject_from_normalized rem rem_euclid remap
-    reverse_bits rng rotate rotate_left rotate_right round round_ties_even saturate saturating_add saturating_mul
+    abs abs_diff abs_diff_eq add all angle_between angle_to any any_orthogonal_vector any_orthonormal_vector as_ivec2
+    as_ivec3 as_ivec4 as_uvec2 as_uvec3 as_uvec4 as_vec2 as_vec3 as_vec4 bitand bitmask bitor bits bitxor cast_signed
+    cast_unsigned ceil chance chebyshev_distance clamp clamp_length clamp_length_max clamp_length_min clone cmpeq cmpge
+    cmpgt cmple cmplt cmpne copysign count_ones count_zeros cross delta_secs direction distance distance_squared div
+    div_ceil div_euclid dot dot_into_vec element_product element_sum eq extend floor fract fract_gl fraction from
+    from_array from_bits from_homogeneous ge gt inverse_lerp is_finite is_finite_mask is_infinite is_multiple_of is_nan
+    is_nan_mask is_negative is_negative_bitmask is_negative_mask is_normal is_normalized is_paused is_positive
+    is_power_of_two is_sign_negative is_sign_positive is_subnormal isqrt keyed le leading_zeros length length_recip
+    length_squared lerp lerp_monotonic lt manhattan_distance max max_element midpoint min min_element move_towards mul
+    mul_add ne neg new normalize normalize_or normalize_or_zero not of overstep perp perp_dot pow powi project
+    project_onto project_onto_normalized range recip reflect refract reject_from reject_from_normalized rem rem_euclid
+    remap reverse_bits rng rotate rotate_left rotate_right round round_ties_even saturate saturating_add saturating_mul
     saturating_sub scale select shl shr signum smoothstep splat sqrt step stream sub to_array to_bits to_degrees
-    to_radians trailing_zeros trunc truncate unsigned_abs with_w with_x with_y with_z wrapping_abs wrapping_add
-    wrapping_add_signed wrapping_mul wrapping_neg wrapping_pow wrapping_shl wrapping_shr wrapping_sub
+    to_homogeneous to_radians trailing_zeros trunc truncate unsigned_abs with_w with_x with_y with_z wrapping_abs
+    wrapping_add wrapping_add_signed wrapping_mul wrapping_neg wrapping_pow wrapping_shl wrapping_shr wrapping_sub
 }

@@ -5,6 +5,7 @@ use std::fmt::Write;
 
 use super::definition::Uniform;
 use super::shape::Searched;
+use crate::kernel::fold::Fold;
 use crate::kernel::ops::{Builtin, Fault};
 
 /// The code of a kernel's first `panic!` or `assert!`. Those of the operations' faults are lower.
@@ -39,6 +40,12 @@ pub enum Param {
         is_mutable: bool,
         /// It is a `Mut`, and has a cell of no size if it can be changed.
         is_mut_wrapper: bool,
+    },
+    /// Its cells are the row's subtotal, which must start as `identity`.
+    Reduce {
+        fold: Fold,
+        value: Builtin,
+        identity: Vec<u32>,
     },
     Entity,
     Filter,

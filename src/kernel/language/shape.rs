@@ -5,6 +5,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::value::{Enum, Group, Primitive};
+use crate::kernel::fold::Fold;
 use crate::kernel::ops::Builtin;
 
 /// Each item of an array becomes variables of its own, so a longer one would make a shader that compiles for minutes.
@@ -31,6 +32,8 @@ pub(super) enum Form {
     /// A `Res` or a `Single`.
     Shared,
     Filter,
+    /// The row's subtotal, which a `Reduce` refers to, and the words that it starts with.
+    Subtotal(Fold, Box<Shape>, Vec<u32>),
     Neighbors(Box<Searched>),
     /// A field that a kernel must leave alone.
     Opaque,
@@ -126,6 +129,14 @@ impl Shape {
     /// That of a `Neighbors` parameter.
     pub(crate) fn neighbors(searched: Searched) -> Self {
         Self { name: "Neighbors", ..Self::new::<()>(Form::Neighbors(Box::new(searched))) }
+    }
+
+    /// That of a `Reduce` parameter, whose values have the shape `value`.
+    pub(crate) fn reduce<T>(fold: Fold, value: Self, identity: &dyn Any) -> Self {
+        let mut words = Vec::new();
+        value.push_words(identity, &mut words);
+        let subtotal = Self::new::<T>(Form::Subtotal(fold, Box::new(value), words));
+        Self::new::<T>(Form::Reference(Borrow::Mutable, Box::new(subtotal)))
     }
 
     pub(crate) fn id(&self) -> TypeId {

@@ -88,6 +88,15 @@ impl Translator {
     fn param(&mut self, shape: &Shape) -> Flow {
         let position = self.program.params.len();
         let (param, argument) = match &shape.form {
+            Form::Reference(_, subtotal)
+                if let Form::Subtotal(fold, value, identity) = &subtotal.form
+                    && let Form::Primitive(primitive, _) = value.form =>
+            {
+                let cell =
+                    &mut |bytes| Place::Cell(CellPlace { param: position, bytes, is_mutable: true, is_tracked: false });
+                let param = Param::Reduce { fold: *fold, value: primitive.held_as(), identity: identity.clone() };
+                (param, Value::reference(true, Value::of_shape(subtotal, true, cell)))
+            }
             Form::Reference(borrow, component) => {
                 let (is_mutable, is_tracked) = (*borrow != Borrow::Shared, *borrow == Borrow::Tracking);
                 let cell = &mut |bytes| Place::Cell(CellPlace { param: position, bytes, is_mutable, is_tracked });

@@ -4,6 +4,7 @@ use std::any::TypeId;
 use std::ops::Range;
 
 use super::shape::{Form, Shape};
+use crate::kernel::fold::Fold;
 use crate::kernel::ops::{Builtin, Scalar};
 
 #[derive(Clone, PartialEq)]
@@ -43,6 +44,8 @@ pub struct Enum {
 pub enum Group {
     Tuple,
     Array,
+    /// What a `Reduce` refers to. Its one part is what the row has included so far.
+    Subtotal(Fold),
     Struct {
         id: TypeId,
         name: &'static str,
@@ -145,6 +148,9 @@ impl Value {
                 };
                 Self::Group(*group, parts.iter().map(part).collect())
             }
+            Form::Subtotal(fold, value, _) => {
+ Self::Group(Group::Subtotal(*fold), vec![Self::of_shape(value, is_in_component, place)])
+}
             Form::Filter => Self::UNIT,
             _ => Self::Opaque { name: shape.name, is_in_component },
         }
@@ -253,6 +259,7 @@ impl Value {
                     && parts.len() == shapes.len()
                     && parts.iter().zip(shapes).all(|(a, (_, b))| a.fits(b))
             }
+            (Self::Group(Group::Subtotal(_), _), Form::Subtotal(..)) => true,
             (Self::Neighbors(_), Form::Neighbors(..)) | (Self::Opaque { .. }, Form::Opaque) | (_, Form::Filter) => true,
             _ => false,
         }
@@ -281,6 +288,7 @@ impl Value {
             Self::Group(Group::Array, items) => {
                 format!("[{}; {}]", names(&items[..items.len().min(1)]).concat(), items.len())
             }
+            Self::Group(Group::Subtotal(_), _) => "Reduce".into(),
             Self::Group(_, parts) => format!("({})", names(parts).join(", ")),
             Self::Neighbors(_) => "Neighbors".into(),
         }

@@ -18,6 +18,7 @@ mod offload;
 mod pipe;
 mod report;
 mod row;
+mod row_function;
 mod row_sink;
 mod system_set;
 mod typed;
@@ -29,10 +30,13 @@ pub use function::{IntoSystem, System, SystemOutput};
 pub use instance::{Failure, Measure, SystemInstance, panic_in, panic_message};
 pub use logic::{Expression, SystemCondition, not};
 #[cfg(feature = "kernels")]
-pub use offload::{Argument, Offload, OffloadSlot, RowCall};
+pub use offload::{Argument, FinishReduction, Offload, OffloadSlot, RowCall};
 pub use report::{SystemError, SystemStats};
 #[cfg(feature = "kernels")]
-pub use row::Sealed as SealedRowParam;
+pub use {
+    row::{NoData, Sealed as SealedRowParam},
+    row_sink::RowSink,
+};
 pub use row::{RowData, RowParam};
 pub use system_set::{Label, SetLabel, SetMarker, SystemSet};
 pub(super) use typed::{ExclusiveFn, SharedFn, TypedFn};

@@ -28,20 +28,29 @@ pub enum Argument<'a> {
     Value(&'a dyn Any),
     /// The entities that `Neighbors` searches, which may be read only until the rows are written, and their space.
     Neighbors(Option<DeviceAccess<'a>>, &'a dyn Any),
+    Reduction(&'a mut dyn FinishReduction),
+}
+
+/// What a `Reduce` ends in.
+pub trait FinishReduction {
+    /// Takes the bytes of each block's total, in order.
+    fn finish(&mut self, totals: &[u8]);
 }
 
 /// What a row system shares with its node, so that it can be given an [`Offload`] after it was made.
 pub struct OffloadSlot {
     pub function: TypeId,
     pub row_filter: Option<&'static str>,
+    /// Whether its loop can be fused while it runs on the CPU.
+    pub can_fuse: bool,
     pub offload: OnceLock<Box<dyn Offload>>,
 }
 
 impl OffloadSlot {
     /// One handle for the system, and one for its node.
-    pub(super) fn pair<Function: 'static>(row_filters: &[Option<&'static str>]) -> (Arc<Self>, Arc<Self>) {
+    pub(super) fn pair<Function: 'static>(row_filters: &[Option<&'static str>], can_fuse: bool) -> (Arc<Self>, Arc<Self>) {
         let row_filter = row_filters.iter().find_map(|&name| name);
-        let slot = Arc::new(Self { function: TypeId::of::<Function>(), row_filter, offload: OnceLock::new() });
+        let slot = Arc::new(Self { function: TypeId::of::<Function>(), row_filter, can_fuse, offload: OnceLock::new() });
         (Arc::clone(&slot), slot)
     }
 

@@ -1,15 +1,14 @@
-//! Systems that are written as a function of one row.
+//! The parameters of a system that is written as a function of one row.
 
 use std::marker::PhantomData;
 use std::mem::ManuallyDrop;
 
-use super::function::{EraseFunction, System, SystemOutcome, shared};
 use super::inline_copy::InlineCopy;
 #[cfg(feature = "kernels")]
-use super::offload::{Argument, OffloadSlot};
+use super::offload::Argument;
 use super::row_sink::{PartOf, RowSink};
 use crate::query::{
-    Added, Changed, InView, Inherited, Or, OutOfView, Query, QueryData, QueryFilter, Up, With, Without,
+    Added, Changed, InView, Inherited, Or, OutOfView, QueryData, QueryFilter, Up, With, Without,
 };
 use crate::schedule::param::{BeforeRows, BlockEvents, EventWriter, Res, Single, SystemParam};
 use crate::storage::Entity;
@@ -28,6 +27,7 @@ use crate::world::{BlockCommands, Commands, Component, Event, Layout, Mut, Ref, 
 /// | [`With<T>`], [`Changed<T>`] or another [filter](QueryFilter) | nothing; it narrows the rows |
 /// | [`Res<R>`], [`Single<&T>`] | something that all rows share. It cannot come first |
 /// | `Neighbors<P>`, with the `kernels` feature | the entities near a point. It cannot come first |
+/// | `Reduce<R>`, with the `kernels` feature | a sum, a minimum or a maximum over the rows. It cannot come first |
 /// | [`BlockCommands`], [`BlockEvents<E>`] | somewhere to put commands or events, which are merged in row order. It cannot come first |
 ///
 /// With enough rows, the scheduler spreads a row system over its threads. It then also *fuses* row systems that are
@@ -327,71 +327,3 @@ impl<E: Event> RowParam for BlockEvents<'_, E> {
         BlockEvents(ForkMut::Lent(&mut part.expect(HAS_PART).0))
     }
 }
-
-pub struct RowMarker<Params>(PhantomData<Params>);
-
-macro_rules! row_system {
-    () => {};
-    (A 0 $(, $param:ident $i:tt)*) => { row_system!(@all A 0 $(, $param $i)*); };
-    (@all $($param:ident $i:tt),*) => {
-        // The first bound on the function lets the parameter types be inferred. The second makes it accept any
-        // lifetime, so that it cannot keep what it is lent.
-        impl<Function: Send + Sync + 'static, $($param: RowParam),*> EraseFunction<(), RowMarker<fn($($param),*)>> for Function
-        where
-            A: FirstRowParam,
-            Function: Fn($($param),*) + for<'a, 'r> Fn($($param::Item<'a, 'r>),*),
-        {
-            fn erase(self, interpret: impl Fn(()) -> SystemOutcome + Send + 'static) -> System {
-                /// Picks the second of the two bounds.
-                #[inline(always)]
-                fn call<$($param),*>(function: &impl Fn($($param),*), params: ($($param,)*)) {
-                    function($(params.$i),*);
-                }
-                type Rows<$($param),*> = Query<'static, ($(<<$param as RowParam>::Row as RowData>::Data,)*), ($(<$param as RowParam>::Filter,)*)>;
-
-                // A fused loop visits the tables in the order of its group, and only when that pays. What these rows
-                // produce must come in one order, so the scheduler sees an ordinary system.
-                if const { $(<$param::Sink as RowSink>::IS_USED)||* } {
-                    return System::new::<Self>(shared::<(Rows<$($param),*>, ($($param::Shared,)*), ($($param::Sink,)*))>(
-                        move |(mut rows, shared, mut sinks), _| {
-                            let (function, captured) = (&self, ($($param::capture(shared.$i, &BeforeRows(())),)*));
-                            rows.par_for_each_with(($(<$param::Sink as RowSink>::lend(&mut sinks.$i),)*), move |parts, row| {
-                                // SAFETY: this closure is the body of a loop, which has just lent the row.
-                                let mut fetched = unsafe { ($(<$param::Row as RowData>::from_row(row.$i),)*) };
-                                call(function, ($($param::item(&mut fetched.$i, &captured.$i, Some(&mut parts.$i)),)*));
-                            });
-                            interpret(())
-                        },
-                    ));
-                }
-                #[cfg(feature = "kernels")]
-                let (slot, offload_slot) = OffloadSlot::pair::<Self>(&[$(OffloadSlot::row_filter::<$param::Filter>()),*]);
-                let function = shared::<(Rows<$($param),*>, ($($param::Shared,)*))>(
-                    #[allow(unused_mut, reason = "without kernels")]
-                    move |(mut rows, mut shared), fuse| {
-                        #[cfg(feature = "kernels")]
-                        if let Some(offload) = slot.offload.get()
-                            && offload.offer(&mut rows, &mut [$($param::argument(&mut shared.$i, &BeforeRows(()))),*])
-                        {
-                            return interpret(());
-                        }
-                        let (function, captured) = (&self, ($($param::capture(shared.$i, &BeforeRows(())),)*));
-                        rows.for_each_or_fuse(fuse, move |row| {
-                            // SAFETY: this closure is the body of a loop, which has just lent the row.
-                            let mut fetched = unsafe { ($(<$param::Row as RowData>::from_row(row.$i),)*) };
-                            call(function, ($($param::item(&mut fetched.$i, &captured.$i, None),)*));
-                        });
-                        interpret(())
-                    },
-                );
-                System {
-                    is_row_system: true,
-                    #[cfg(feature = "kernels")]
-                    offload_slot: Some(offload_slot),
-                    ..System::new::<Self>(function)
-                }
-            }
-        }
-    };
-}
-for_each_tuple!(row_system);

@@ -1,4 +1,4 @@
-//! Where a row system puts its commands and events.
+//! Where a row system puts its commands, its events and what it reduces.
 
 use crate::query::{Sink, SinkParts};
 use crate::schedule::param::{EventWriter, SystemParam};
@@ -12,6 +12,12 @@ pub trait RowSink: SystemParam + 'static {
     type Parts: SinkParts;
 
     fn lend(parameter: &mut Self::Item<'_>) -> impl Sink<Parts = Self::Parts>;
+
+    /// What stands for it in a loop that runs off the CPU.
+    #[cfg(feature = "kernels")]
+    fn argument<'a>(_: &'a mut Self::Item<'_>) -> Option<super::Argument<'a>> {
+        None
+    }
 }
 
 /// What one block gets of a sink.
