@@ -1,6 +1,7 @@
 //! The spatial grid, transforms and portable mathematics, through the public API.
 
 mod allocations;
+mod cloth;
 mod grid;
 mod math;
 #[path = "../allocations/meter.rs"]
