@@ -108,9 +108,10 @@ impl ByHand {
                     assert!(end - start < u32::BITS, "the circles are too crowded");
                     loop {
                         let four: &[Vec2; 4] = sorted[(start + tested) as usize..].first_chunk().unwrap();
-                        let x = Vec4::new(four[0].x, four[1].x, four[2].x, four[3].x) - here.x;
-                        let y = Vec4::new(four[0].y, four[1].y, four[2].y, four[3].y) - here.y;
-                        touched |= (x * x + y * y).cmple(Vec4::ONE).bitmask() << tested;
+                        let [p, q] = [0, 2].map(|at| Vec4::from((four[at], four[at + 1])) - Vec4::from((here, here)));
+                        let (p, q) = (p * p, q * q);
+                        let squares = Vec4::new(p.x, p.z, q.x, q.z) + Vec4::new(p.y, p.w, q.y, q.w);
+                        touched |= squares.cmple(Vec4::ONE).bitmask() << tested;
                         tested += 4;
                         if tested >= end - start {
                             return (start, touched & ((1 << (end - start)) - 1));

@@ -5,17 +5,17 @@ mod model;
 
 use std::time::Duration;
 
-use model::{Bird, Flocking, Position};
-use stoa::Rng;
+use model::{Bird, Flocking};
 use stoa::glam::DVec2;
 use stoa::prelude::*;
+use stoa::{NeighborGrid, Rng};
 
-use crate::{compare, one_thread, sort_by_cell, timed};
+use crate::{compare, median, one_thread, print_each, sort_by_cell, timed};
 
 const STEPS: usize = 100;
 const SEEDS: u64 = 8;
 
-type Birds = Vec<(DVec2, Bird)>;
+type Sky = NeighborGrid<DVec2, DVec2>;
 
 /// What a bird has seen of its neighbours.
 #[derive(Default)]
@@ -62,9 +62,10 @@ fn wrap(at: DVec2, side: f64) -> DVec2 {
 struct ByHand {
     side: f64,
     columns: usize,
-    birds: Birds,
+    birds: Vec<Bird>,
     rng: Rng,
     turns: Vec<u32>,
+    is_shuffled: bool,
     cells: Vec<u32>,
     bounds: Vec<u32>,
     /// By slot.
@@ -75,7 +76,7 @@ struct ByHand {
 }
 
 impl ByHand {
-    fn new(model: Flocking, birds: Birds, seed: u64) -> Self {
+    fn new(model: Flocking, birds: Vec<Bird>, seed: u64) -> Self {
         let (columns, count) = ((model.side / (model.vision + 1.0)) as usize, birds.len());
         Self {
             side: model.side,
@@ -83,6 +84,7 @@ impl ByHand {
             birds,
             rng: Random::new(seed).rng(),
             turns: (0..count as u32).collect(),
+            is_shuffled: true,
             cells: vec![0; count],
             bounds: vec![0; columns * columns + 1],
             indices: vec![0; count],
@@ -98,15 +100,17 @@ impl ByHand {
     }
 
     fn sort(&mut self) {
-        for (cell, &(at, _)) in self.cells.iter_mut().zip(&self.birds) {
-            let [x, y] = Self::cell(self.side, self.columns, at);
+        for (cell, bird) in self.cells.iter_mut().zip(&self.birds) {
+            let [x, y] = Self::cell(self.side, self.columns, bird.at);
             *cell = (y * self.columns + x) as u32;
         }
         sort_by_cell(&mut self.cells, &mut self.indices, &mut self.bounds);
-        for ((index, slot), (at, bird)) in (0..).zip(self.cells.iter().map(|&slot| slot as usize)).zip(&self.birds) {
-            (self.indices[slot], self.positions[slot], self.headings[slot]) = (index, *at, bird.heading);
+        for ((index, slot), bird) in (0..).zip(self.cells.iter().map(|&slot| slot as usize)).zip(&self.birds) {
+            (self.indices[slot], self.positions[slot], self.headings[slot]) = (index, bird.at, bird.heading);
         }
-        self.rng.shuffle(&mut self.turns);
+        if self.is_shuffled {
+            self.rng.shuffle(&mut self.turns);
+        }
     }
 
     /// Calls `run` with the slots of the nine cells round a position, and that position as they see it.
@@ -130,9 +134,9 @@ impl ByHand {
         self.sort();
         let (positions, headings, found) = (&mut self.positions[..], &mut self.headings[..], &mut self.found[..]);
         for me in self.turns.iter().map(|&slot| slot as usize) {
-            let (at, bird) = &mut self.birds[self.indices[me] as usize];
+            let bird = &mut self.birds[self.indices[me] as usize];
             let (mut count, limit) = (0, bird.vision * bird.vision);
-            Self::around(self.side, self.columns, &self.bounds, *at, |start, end, here| {
+            Self::around(self.side, self.columns, &self.bounds, bird.at, |start, end, here| {
                 for (other, &there) in (start..).zip(&positions[start..end]) {
                     found[count] = (there - here, other);
                     count += usize::from((there.distance_squared(here) <= limit) & (other != me));
@@ -142,8 +146,8 @@ impl ByHand {
             found[..count].iter().for_each(|&(offset, other)| sums.add(bird, offset, headings[other]));
             bird.heading = sums.heading(bird);
             // The copy is not wrapped, so it stays beside its cell.
-            (positions[me], headings[me]) = (*at + bird.heading * bird.speed, bird.heading);
-            *at = wrap(positions[me], self.side);
+            (positions[me], headings[me]) = (bird.at + bird.heading * bird.speed, bird.heading);
+            bird.at = wrap(positions[me], self.side);
         }
     }
 
@@ -152,14 +156,14 @@ impl ByHand {
         self.sort();
         let (positions, headings) = (&mut self.positions[..], &mut self.headings[..]);
         for me in self.turns.iter().map(|&slot| slot as usize) {
-            let (at, bird) = &mut self.birds[self.indices[me] as usize];
+            let bird = &mut self.birds[self.indices[me] as usize];
             let (mut sums, limit) =
                 (Sums { seen: -1, align: -bird.heading, ..Sums::default() }, bird.vision * bird.vision);
             Self::around(
                 self.side,
                 self.columns,
                 &self.bounds,
-                *at,
+                bird.at,
                 #[inline(always)]
                 |start, end, here| {
                     for (first, run) in (start..).step_by(64).zip(positions[start..end].chunks(64)) {
@@ -175,8 +179,8 @@ impl ByHand {
             );
             bird.heading = sums.heading(bird);
             // The copy is not wrapped, so it stays beside its cell.
-            (positions[me], headings[me]) = (*at + bird.heading * bird.speed, bird.heading);
-            *at = wrap(positions[me], self.side);
+            (positions[me], headings[me]) = (bird.at + bird.heading * bird.speed, bird.heading);
+            bird.at = wrap(positions[me], self.side);
         }
     }
 
@@ -184,7 +188,7 @@ impl ByHand {
     fn step_by_lookup(&mut self) {
         self.sort();
         for me in self.turns.iter().map(|&index| index as usize) {
-            let ((at, bird), mut sums) = (self.birds[me], Sums::default());
+            let (bird @ Bird { at, .. }, mut sums) = (self.birds[me], Sums::default());
             Self::around(
                 self.side,
                 self.columns,
@@ -194,14 +198,14 @@ impl ByHand {
                 |start, end, here| {
                     for (&other, &there) in self.indices[start..end].iter().zip(&self.positions[start..end]) {
                         if there.distance_squared(here) <= (bird.vision + bird.speed).powi(2) && other as usize != me {
-                            let (there, other) = &self.birds[other as usize];
-                            look(&mut sums, &bird, *there - at, other.heading, self.side);
+                            let other = &self.birds[other as usize];
+                            look(&mut sums, &bird, other.at - at, other.heading, self.side);
                         }
                     }
                 },
             );
             let heading = sums.heading(&bird);
-            self.birds[me] = (wrap(at + heading * bird.speed, self.side), Bird { heading, ..bird });
+            self.birds[me] = Bird { at: wrap(at + heading * bird.speed, self.side), heading, ..bird };
         }
     }
 }
@@ -216,18 +220,18 @@ fn look(sums: &mut Sums, bird: &Bird, direct: DVec2, heading: DVec2, side: f64) 
 
 /// The model without a `NeighborGrid`: a search for each image on the torus, and a `get` for each neighbour.
 fn fly_by_lookup(
-    mut birds: Query<(Entity, &mut Position, &mut Bird)>,
+    mut birds: Query<(Entity, &mut Bird)>,
     mut grid: ResMut<SpatialGrid<Entity>>,
     (model, random): (Res<Flocking>, Res<Random>),
     mut turns: Scratch<Vec<Entity>>,
 ) {
-    grid.rebuild(&mut birds, |(entity, position, _)| (position.0.as_vec2(), entity));
+    grid.rebuild(&mut birds, |(entity, bird)| (bird.at.as_vec2(), entity));
     turns.clear();
-    turns.extend(birds.iter().map(|(entity, ..)| entity));
+    turns.extend(birds.iter().map(|(entity, _)| entity));
     random.rng().shuffle(&mut turns);
     let side = model.side;
     for &me in turns.iter() {
-        let (_, &Position(at), &bird) = birds.get(me).unwrap();
+        let bird @ Bird { at, .. } = *birds.get(me).unwrap().1;
         let (mut sums, reach) = (Sums::default(), bird.vision + bird.speed);
         let images = |x: f64| ([x, if x < reach { x + side } else { x - side }], x < reach || x > side - reach);
         let ((xs, crosses_x), (ys, crosses_y)) = (images(at.x), images(at.y));
@@ -235,15 +239,15 @@ fn fly_by_lookup(
             for &x in &xs[..1 + usize::from(crosses_x)] {
                 for (_, other) in grid.within_radius([x as f32, y as f32], reach as f32) {
                     if other != me {
-                        let (_, there, other) = birds.get(other).unwrap();
-                        look(&mut sums, &bird, there.0 - at, other.heading, side);
+                        let (_, other) = birds.get(other).unwrap();
+                        look(&mut sums, &bird, other.at - at, other.heading, side);
                     }
                 }
             }
         }
-        let (_, mut position, mut flown) = birds.get_mut(me).unwrap();
+        let (_, mut flown) = birds.get_mut(me).unwrap();
         flown.heading = sums.heading(&bird);
-        position.0 = wrap(at + flown.heading * bird.speed, side);
+        flown.at = wrap(at + flown.heading * bird.speed, side);
     }
 }
 
@@ -264,15 +268,15 @@ fn started(model: Flocking, seed: u64, build: fn(Flocking, &mut App)) -> App {
     app
 }
 
-fn birds_of(app: &mut App) -> Birds {
-    app.world_mut().query::<(&Position, &Bird)>().iter().map(|(position, bird)| (position.0, *bird)).collect()
+fn birds_of(app: &mut App) -> Vec<Bird> {
+    app.world_mut().query::<&Bird>().iter().copied().collect()
 }
 
 /// The mean number of neighbours, which is what a step's cost follows.
-fn company(birds: &Birds, side: f64) -> f64 {
+fn company(birds: &[Bird], side: f64) -> f64 {
     let mut sums = Sums::default();
-    for (at, bird) in birds {
-        birds.iter().for_each(|(there, _)| look(&mut sums, bird, there - at, DVec2::ZERO, side));
+    for bird in birds {
+        birds.iter().for_each(|other| look(&mut sums, bird, other.at - bird.at, DVec2::ZERO, side));
     }
     f64::from(sums.seen) / birds.len() as f64 - 1.0
 }
@@ -307,14 +311,39 @@ pub fn run() {
     }
 }
 
-/// The density of the small model at each size.
+/// All at once and in cell order, which is not the model, but shows what its random order costs.
+fn in_cell_order(model: Flocking, app: &mut App) {
+    let fly = |mut birds: Query<&mut Bird>, mut sky: ResMut<Sky>| {
+        let rules = *birds.iter().next().expect("there are birds");
+        sky.rebuild(&mut birds, |bird| (bird.at, bird.heading));
+        sky.par_update(&birds, |me, sky| {
+            let mut sums = Sums { seen: -1, align: -me.payload, ..Sums::default() };
+            sky.within_radius(me.position, rules.vision)
+                .for_each(|other| sums.add(&rules, other.offset, other.payload));
+            sums.heading(&Bird { heading: me.payload, ..rules })
+        });
+        sky.write_back(&mut birds, |mut bird, at, heading| {
+            (bird.at, bird.heading) = (sky.wrap(at + heading * bird.speed), heading);
+        });
+    };
+    app.insert_resource(model).insert_resource(Sky::periodic(DVec2::splat(model.side), model.vision + 1.0));
+    app.add_systems(Startup, model::hatch).add_systems(FixedUpdate, fly);
+}
+
+/// The density of the small model at each size. Birds gather, so each row says how many one sees at the end.
 pub fn scaling() {
-    for birds in [2000, 20_000, 200_000] {
-        let model = Flocking { side: (birds as f64 * 50.0).sqrt(), birds, ..Flocking::SMALL };
-        let mut app = started(model, 0, example);
-        let mut flock = ByHand::new(model, birds_of(&mut app), 0);
-        let ours = crate::median((0..15).map(|_| timed(|| app.tick())).collect());
-        let by_hand = crate::median((0..15).map(|_| timed(|| flock.step_by_lists())).collect());
-        crate::print_each(&format!("{birds} birds"), birds, by_hand, ours);
+    for is_shuffled in [true, false] {
+        for birds in [2000, 20_000, 200_000] {
+            let model = Flocking { side: (birds as f64 * 50.0).sqrt(), birds, ..Flocking::SMALL };
+            let mut app = started(model, 0, if is_shuffled { example } else { in_cell_order });
+            let mut flock = ByHand { is_shuffled, ..ByHand::new(model, birds_of(&mut app), 0) };
+            let ours = median((0..15).map(|_| timed(|| app.tick())).collect());
+            let by_hand = median((0..15).map(|_| timed(|| flock.step_by_lists())).collect());
+
+            let sky = app.world().resource::<Sky>();
+            let seen: usize = (0..birds).map(|bird| sky.within_radius(sky.get(bird).0, model.vision).count() - 1).sum();
+            let (seen, order) = (seen as f64 / birds as f64, if is_shuffled { "" } else { ", by cell" });
+            print_each(&format!("{birds} birds seeing {seen:.1}{order}"), birds, by_hand, ours);
+        }
     }
 }

@@ -7,7 +7,7 @@ mod model;
 use std::process::ExitCode;
 
 use clap::Parser;
-use model::{Bird, Flocking, Position};
+use model::{Bird, Flocking};
 use stoa::prelude::*;
 
 /// The flocking model, on a torus.
@@ -38,10 +38,10 @@ fn run(options: Options) -> common::Outcome {
     let model = if options.large { Flocking::LARGE } else { Flocking::SMALL };
     let picture = Vec2::from_array(options.common.size.map(|side| side as f32));
     let (corner, scale) = ((picture - picture.min_element()) / 2.0, picture.min_element() / model.side as f32);
-    let place_dots = move |mut birds: Query<(&Position, &Bird, &mut Dot)>| {
-        birds.for_each(|(position, bird, mut dot)| {
+    let place_dots = move |mut birds: Query<(&Bird, &mut Dot)>| {
+        birds.for_each(|(bird, mut dot)| {
             let hue = bird.heading.as_vec2().to_angle().to_degrees();
-            *dot = Dot { at: corner + position.0.as_vec2() * scale, hue };
+            *dot = Dot { at: corner + bird.at.as_vec2() * scale, hue };
         });
     };
 

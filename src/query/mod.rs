@@ -24,7 +24,7 @@ pub use entity_mut::EntityMut;
 #[cfg(feature = "render-core")]
 pub(crate) use matching::Selection;
 pub(crate) use matching::{StateOf, new_state, new_state_or};
-pub(crate) use run::{Fuse, FusedLoop, RowLoop, SealedSink, SinkParts};
+pub(crate) use run::{Fuse, FusedLoop, RowLoop, SealedSink, SinkParts, after_inlining, with_simd};
 pub use run::{PerBlock, QueryError, QueryIter, SimdLevel, Sink, Stagger};
 pub use terms::named;
 pub(crate) use terms::{AccessMode, QueryAccess, TableFilter};
@@ -34,7 +34,7 @@ pub use terms::{Inherited, Up};
 use matching::{Blocks, ResolvedTable, Spans};
 use run::EachRun;
 
-use crate::storage::FlatSlots;
+use crate::storage::{Entity, FlatSlots};
 use crate::tasks::Workers;
 use crate::world::WorldCell;
 
@@ -180,6 +180,13 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub fn is_empty(&self) -> bool {
         // SAFETY: no mutable item is out while the query is shared.
         unsafe { self.unfetched_spans() }.next().is_none()
+    }
+
+    /// The entities in their order, a run at a time.
+    #[inline]
+    pub(crate) fn entity_runs(&self) -> impl Iterator<Item = &[Entity]> {
+        // SAFETY: no mutable item is out while the query is shared, as it is while the iterator lives.
+        unsafe { self.unfetched_spans() }.map(|span| &span.table.entities()[span.start..][..span.len])
     }
 
     /// The threads of the query's world.

@@ -31,14 +31,25 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
         entities: impl IntoIterator<Item: Borrow<Entity>>,
     ) -> impl Iterator<Item = Result<ReadOnlyItem<'_, D>, QueryError>> {
         let entities = entities.into_iter().map(|entity| *entity.borrow());
-        let entities = ReadAhead::new(entities, |entity| self.slots.prefetch(entity));
+        let entities = ReadAhead::new(entities, |entity| self.prefetch_slot(entity));
         ReadAhead::new(entities, |entity| self.prefetch_row(entity)).map(|entity| self.get(entity))
     }
 
     #[inline(always)]
-    fn prefetch_row(&self, entity: Entity) {
+    pub(crate) fn prefetch_slot(&self, entity: Entity) {
+        self.slots.prefetch(entity);
+    }
+
+    #[inline(always)]
+    pub(crate) fn prefetch_row(&self, entity: Entity) {
         if let Ok(row) = self.locate::<true>(entity) {
-            D::ReadOnly::visit_read(&row.fetch_read_only(), &mut |start, _| prefetch(start.as_ptr()));
+            D::ReadOnly::visit_read(&row.fetch_read_only(), &mut |start, size| {
+                prefetch(start.as_ptr());
+                // A large item usually ends in another cache line.
+                if size > 32 {
+                    prefetch(start.as_ptr().wrapping_byte_add(size - 1));
+                }
+            });
         }
     }
 }

@@ -21,6 +21,7 @@ pub use iter::QueryIter;
 pub(super) use kernel::EachRun;
 pub use lookup::QueryError;
 pub use simd::SimdLevel;
+pub(crate) use simd::{after_inlining, with_simd};
 pub use sink::{PerBlock, Sink};
 pub(crate) use sink::{Sealed as SealedSink, SinkParts};
 pub use stagger::Stagger;

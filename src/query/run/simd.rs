@@ -114,6 +114,25 @@ pub fn dispatch<K: Kernel>(kernel: K) {
     baseline(kernel);
 }
 
+/// Runs `work` with AVX2 if the CPU has it. The closure, and what it calls, must be `#[inline(always)]`.
+#[inline]
+pub fn with_simd<R>(work: impl FnOnce() -> R) -> R {
+    struct Work<'a, F, R>(F, &'a mut Option<R>);
+
+    impl<F: FnOnce() -> R, R> Kernel for Work<'_, F, R> {
+        const FOOTPRINT: Footprint = Footprint { dense: false, ..Footprint::NOTHING };
+
+        #[inline(always)]
+        fn run(self, _: SimdLevel) {
+            *self.1 = Some(self.0());
+        }
+    }
+
+    let mut result = None;
+    dispatch(Work(work, &mut result));
+    result.expect("one level has run")
+}
+
 /// Returns its argument, in a way that LLVM sees through only after its first round of inlining.
 ///
 /// LLVM inlines a long closure only where it has a single caller. If the loop were inlined into

@@ -112,16 +112,26 @@ macro_rules! implement {
                 }
 
                 #[inline(always)]
-                fn within_lanes(self, [a, b, c, d]: &[Self; LANES], period: Option<Self>, limits: [$real; LANES]) -> u32 {
-                    let mut sum = $lanes::splat(-0.0);
-                    $(
-                        let mut along = $lanes::new(a[$axis], b[$axis], c[$axis], d[$axis]) - self[$axis];
+                fn within_lanes(self, others: &[Self; LANES], period: Option<Self>, limits: [$real; LANES]) -> u32 {
+                    // The coordinates are squared as they lie in memory, and only then sorted into lanes.
+                    const AXES: usize = <$vector as Axes>::AXES;
+                    let (others, center) = (others.map(|other| other.to_array()), [self.to_array(); LANES]);
+                    let squares = [$({
+                        let lanes = |all: &[[$real; AXES]]| $lanes::from_slice(&all.as_flattened()[$axis * LANES..]);
+                        let mut along = lanes(&others) - lanes(&center);
                         if let Some(period) = period {
-                            along = (period[$axis] - along.abs()).min(along.abs());
+                            along = (lanes(&[period.to_array(); LANES]) - along.abs()).min(along.abs());
                         }
-                        sum += along * along;
+                        (along * along).to_array()
+                    }),*];
+                    let (squares, mut sum) = (squares.as_flattened(), $lanes::splat(-0.0));
+                    $(
+                        let square = |other: usize| squares[other * AXES + $axis];
+                        sum += $lanes::new(square(0), square(1), square(2), square(3));
                     )*
-                    sum.cmple($lanes::from_array(limits)).bitmask()
+                    // glam has SIMD only for `f32`. By way of that, the compiler uses it for `f64` too.
+                    let sign = |lane: usize| f32::from_bits(if sum[lane] <= limits[lane] { !0 } else { 0 });
+                    Vec4::new(sign(0), sign(1), sign(2), sign(3)).is_negative_bitmask()
                 }
             }
         )*

@@ -155,6 +155,17 @@ impl<V: Coordinates> Layout<V> {
         length + length * V::Scalar::ROUNDING + (self.seam_error + V::Scalar::TINY)
     }
 
+    /// The cells that touch that of `position`, row by row. It is only roughly right at the edges.
+    #[inline(always)]
+    pub fn rows_round(&self, position: V) -> impl Iterator<Item = Range<u32>> {
+        let ([columns, rows, _], cell, cells) = (self.counts, self.cell(position), self.cells());
+        let planes = if V::AXES == 2 { 0 } else { 1 };
+        (0..3 + 6 * planes).map(move |row| {
+            let first = (cell + (row % 3 + row / 3 * rows) * columns).saturating_sub((1 + planes * rows) * columns + 1);
+            first.min(cells)..cells.min(first + 3)
+        })
+    }
+
     /// The cells of the box that extends by `reach` on each side of a wrapped `center`.
     #[inline(always)]
     pub fn runs(&self, center: V, reach: V) -> Runs<V> {

@@ -1,12 +1,14 @@
 //! Neighbours in a space of known size, in two or three dimensions.
 //!
 //! The [`layout`] divides the space into cells, and the entries are [`sorted`] by cell, with [`trees`] over the cells
-//! that are crowded. [`within`], [`nearest`], [`segment`] and [`pairs`] search them.
+//! that are crowded. [`within`], [`nearest`], [`segment`] and [`pairs`] search them, and [`loops`] and [`turns`] run
+//! the user's code over all of them.
 
 mod coordinates;
 mod layout;
 mod loops;
 mod nearest;
+mod order;
 mod pairs;
 #[cfg(feature = "serde")]
 mod saved;
@@ -14,19 +16,19 @@ mod segment;
 mod sorted;
 mod state;
 mod trees;
+mod turns;
 mod within;
-
-use std::mem::swap;
 
 use stoa_derive::Resource;
 
 use crate::query::{Query, QueryData, QueryFilter};
+use crate::storage::Entity;
 use crate::tasks::LoopCosts;
 pub use coordinates::Coordinates;
 pub(crate) use coordinates::Real;
 pub(crate) use layout::Layout;
 use nearest::Nearest;
-use sorted::{Sorted, reserve_total};
+use sorted::Sorted;
 use within::Within;
 
 /// An entry of a [`NeighborGrid`], as a search finds it.
@@ -85,9 +87,14 @@ pub struct NeighborGrid<V: Coordinates, P: Copy> {
     sorted: Sorted<V>,
     /// By slot.
     payloads: Vec<P>,
-    /// What a sort reads. These and the costs are no part of the state.
-    new_origins: Vec<V>,
+    /// Of the query that it was rebuilt from.
+    order_hash: u64,
+    /// What a sort reads. These and all below are no part of the state.
+    unsorted: Vec<(V, P)>,
+    /// What `par_update` writes.
     spare: Vec<P>,
+    /// Each entity with its index.
+    turns: Vec<(Entity, usize)>,
     costs: LoopCosts,
 }
 
@@ -124,7 +131,8 @@ impl<V: Coordinates, P: Copy> NeighborGrid<V, P> {
 
     fn empty(layout: Layout<V>) -> Self {
         let (sorted, costs) = (Sorted::new(layout), LoopCosts::default());
-        Self { sorted, payloads: Vec::new(), new_origins: Vec::new(), spare: Vec::new(), costs }
+        let (payloads, unsorted, spare, turns) = Default::default();
+        Self { sorted, payloads, order_hash: 0, unsorted, spare, turns, costs }
     }
 
     /// Replaces the entries with the position and payload that `entry` gives for each entity.
@@ -136,69 +144,72 @@ impl<V: Coordinates, P: Copy> NeighborGrid<V, P> {
         query: &mut Query<'_, D, F>,
         mut entry: impl FnMut(D::Item<'_>) -> (V, P),
     ) {
-        let (origins, payloads, layout) = (&mut self.new_origins, &mut self.spare, self.sorted.layout);
+        let (order_hash, layout) = (order::hash(query), self.sorted.layout);
+        let (entries, mut index) = (&mut self.unsorted, 0);
         // Overwriting is faster than pushing.
-        let kept = query.count().min(origins.len()).min(payloads.len());
-        origins.truncate(kept);
-        payloads.truncate(kept);
-        let mut index = 0;
+        entries.truncate(query.count());
         query.for_each(move |item| {
             let (position, payload) = entry(item);
-            let position = layout.wrap(position);
-            if index < kept {
-                (origins[index], payloads[index]) = (position, payload);
+            let entry = (layout.wrap(position), payload);
+            if let Some(old) = entries.get_mut(index) {
+                *old = entry;
             } else {
                 std::hint::cold_path();
-                origins.push(position);
-                payloads.push(payload);
+                entries.push(entry);
             }
             index += 1;
         });
+        self.order_hash = order_hash;
         self.sort();
     }
 
     fn sort(&mut self) {
-        swap(&mut self.sorted.origins, &mut self.new_origins);
-        self.sorted.sort(&self.spare, &mut self.payloads);
-        reserve_total(&mut self.new_origins, self.sorted.origins.len());
+        self.sorted.sort(&self.unsorted, &mut self.payloads);
     }
 
     /// Sorts the entries again, if any has moved.
     fn settle(&mut self) {
         if self.sorted.has_moved() {
-            let slots = self.sorted.slots.iter().map(|&slot| slot as usize);
-            self.new_origins.clear();
-            self.new_origins.extend(slots.clone().map(|slot| self.sorted.positions[slot]));
-            self.spare.clear();
-            self.spare.extend(slots.map(|slot| self.payloads[slot]));
+            let entry = |&slot: &u32| (self.sorted.positions[slot as usize], self.payloads[slot as usize]);
+            self.unsorted.clear();
+            self.unsorted.extend(self.sorted.slots.iter().map(entry));
             self.sort();
         }
     }
 
     /// Calls `write` for each entity, with the position and payload of the entry that has its place in the query.
     ///
-    /// The query must have the entities that the grid was rebuilt from, in the same order. That is so for the same
-    /// query within one system. Elsewhere, carry an [`Entity`](crate::Entity) in the payload, and use [`get`](Self::get).
-    ///
     /// # Panics
-    /// If the query has more or fewer entities than the grid has entries.
+    /// Unless the query has the entities that the grid was rebuilt from, in the same order, as the same query does
+    /// within one system. Where rows may have moved, carry an [`Entity`] in the payload, and use [`get`](Self::get).
     #[track_caller]
     pub fn write_back<D: QueryData, F: QueryFilter>(
         &self,
         query: &mut Query<'_, D, F>,
         mut write: impl FnMut(D::Item<'_>, V, P),
     ) {
-        let (entities, entries) = (query.count(), self.len());
-        assert!(
-            entities == entries,
-            "a `NeighborGrid` of {entries} entries cannot be written back to {entities} entities: rebuild it from the same query"
-        );
+        self.assert_built_from(query);
         let (sorted, payloads, has_moved) = (&self.sorted, &self.payloads[..], self.sorted.has_moved());
         let (mut entries, positions) = (sorted.slots.iter().zip(&sorted.origins), &sorted.positions[..]);
         query.for_each(move |item| {
             let (&slot, origin) = entries.next().expect("the entities were counted");
             write(item, *if has_moved { &positions[slot as usize] } else { origin }, payloads[slot as usize]);
         });
+    }
+
+    #[track_caller]
+    fn assert_built_from<D: QueryData, F: QueryFilter>(&self, query: &Query<'_, D, F>) {
+        let (entities, entries) = (query.count(), self.len());
+        assert!(
+            entities == entries,
+            "a `NeighborGrid` of {entries} entries cannot be matched with {entities} entities: \
+             rebuild it from the same query"
+        );
+        assert!(
+            order::hash(query) == self.order_hash,
+            "a `NeighborGrid` was rebuilt from other entities, or from these in another order: \
+             rebuild it after any has come, gone or moved to another row"
+        );
     }
 
     /// The position and payload of an entry.

@@ -14,6 +14,7 @@ use super::loops::SharedLoop;
 use super::sorted::Sorted;
 use super::trees::{CROWDED, Node};
 use super::within::Within;
+use crate::query::with_simd;
 
 /// How many runs are tested before their pairs are visited.
 const BATCH: usize = 256;
@@ -153,18 +154,8 @@ impl<V: Coordinates, P, R: Fn(&P) -> V::Scalar, F: Fn(&mut P, &mut P, V)> Sweep<
         let (slots, is_periodic) = (sorted.slots_of(row..row + columns), sorted.layout.is_periodic);
         for first in slots.clone().step_by(BATCH / N) {
             let batch = &mut batch[..BATCH.min((slots.end - first) * N)];
-            let test = if is_periodic { Self::test::<true, OWN, N> } else { Self::test::<false, OWN, N> };
-            if !test(self, first, others, batch.as_chunks_mut().0) {
-                for (contacts, other) in
-                    batch.iter().zip(others.iter().cycle()).filter(|(one, _)| one.first == UNTESTED)
-                {
-                    let slot = contacts.slot as usize;
-                    let x = sorted.layout.cell_along(0, sorted.positions[slot]);
-                    let cells = other + x.saturating_sub(1)..other + columns.min(x + 2);
-                    self.search(slot, cells, if row == *other { slot + 1 } else { 0 });
-                }
-            }
-            if is_periodic { self.visit_batch::<true>(batch) } else { self.visit_batch::<false>(batch) }
+            let run = if is_periodic { Self::run_batch::<true, OWN, N> } else { Self::run_batch::<false, OWN, N> };
+            run(self, first, row, others, batch);
         }
 
         for other in others.into_iter().filter(|_| is_periodic && columns > 1) {
@@ -176,23 +167,55 @@ impl<V: Coordinates, P, R: Fn(&P) -> V::Scalar, F: Fn(&mut P, &mut P, V)> Sweep<
         }
     }
 
-    /// Fills the batch for the slots from `first` on, and says whether it left none [`UNTESTED`].
-    #[inline(never)]
+    /// Visits the pairs of the slots from `first` on, for which the batch has room.
+    fn run_batch<const PERIODIC: bool, const OWN: bool, const N: usize>(
+        &mut self,
+        first: usize,
+        row: u32,
+        others: [u32; N],
+        batch: &mut [Contacts],
+    ) {
+        let (layout, runs) = (&self.sorted.layout, batch.as_chunks_mut().0);
+        let tested = with_simd(
+            #[inline(always)]
+            || self.test::<PERIODIC, OWN, N>(first, others, runs),
+        );
+        for (contacts, other) in runs[tested..].iter().flat_map(|runs| runs.iter().zip(others)) {
+            if contacts.first == UNTESTED {
+                let slot = contacts.slot as usize;
+                let x = layout.cell_along(0, self.sorted.positions[slot]);
+                let cells = other + x.saturating_sub(1)..other + layout.counts[0].min(x + 2);
+                self.search(slot, cells, if row == other { slot + 1 } else { 0 });
+            }
+        }
+        self.visit_batch::<PERIODIC>(batch);
+    }
+
+    /// Fills the batch for the slots from `first` on, and says how many of them come before any is [`UNTESTED`].
+    #[inline(always)]
     fn test<const PERIODIC: bool, const OWN: bool, const N: usize>(
         &self,
         first: usize,
         others: [u32; N],
         batch: &mut [[Contacts; N]],
-    ) -> bool {
+    ) -> usize {
         let (layout, first_slot, small) = (self.sorted.layout, self.first_slot, self.small);
         let (positions, payloads) = (&self.sorted.positions[first_slot..][..self.payloads.len()], &*self.payloads);
-        let (last_column, period) = (layout.counts[0] as usize - 1, PERIODIC.then_some(layout.period));
-        let bounds = others.map(|other| &self.sorted.bounds[other as usize..][..last_column + 2]);
-        let (radius_of, mut is_complete) = (self.radius, true);
-        let seekers = positions[first - first_slot..].iter().zip(&payloads[first - first_slot..]);
-        for (place, (contacts, (&here, payload))) in batch.iter_mut().zip(seekers).enumerate() {
-            let slot = (first + place) as u32;
-            let (x, radius) = (last_column.min(layout.cell_along(0, here) as usize), radius_of(payload));
+        let (columns, period) = (layout.counts[0], PERIODIC.then_some(layout.period));
+        let bounds = others.map(|other| &self.sorted.bounds[other as usize..][..=columns as usize]);
+        let (radius_of, mut tested) = (self.radius, batch.len());
+        let seekers = &positions[first - first_slot..][..batch.len()];
+
+        // The columns round each, in a loop of their own for SIMD.
+        let mut spans = [[0; 2]; BATCH];
+        for (span, &here) in spans.iter_mut().zip(seekers) {
+            let x = layout.cell_along(0, here);
+            *span = [x.saturating_sub(1), columns.min(x + 2)];
+        }
+
+        let seekers = seekers.iter().zip(&payloads[first - first_slot..]).zip(&spans);
+        for (place, (contacts, ((&here, payload), &[left, right]))) in batch.iter_mut().zip(seekers).enumerate() {
+            let (slot, radius) = ((first + place) as u32, radius_of(payload));
             // Nothing is within a negative limit.
             let limit = |other| match radius_of(other) {
                 other if radius.at_least(other) <= small => (radius + other) * (radius + other),
@@ -213,8 +236,8 @@ impl<V: Coordinates, P, R: Fn(&P) -> V::Scalar, F: Fn(&mut P, &mut P, V)> Sweep<
                 },
             );
             for run in 0..N {
-                let start = if OWN && run == 0 { slot + 1 } else { bounds[run][x.saturating_sub(1)] };
-                let len = (bounds[run][last_column.min(x + 1) + 1] - start) as usize;
+                let start = if OWN && run == 0 { slot + 1 } else { bounds[run][left as usize] };
+                let len = (bounds[run][right as usize] - start) as usize;
                 let at = (start - first_slot as u32) as usize;
                 let touched = if len <= LANES {
                     group(at)
@@ -229,11 +252,11 @@ impl<V: Coordinates, P, R: Fn(&P) -> V::Scalar, F: Fn(&mut P, &mut P, V)> Sweep<
                     contacts[run] = Contacts { slot, first: start, touched: touched & !(!0 << len) };
                 } else {
                     std::hint::cold_path();
-                    (contacts[run], is_complete) = (Contacts { slot, first: UNTESTED, touched: 0 }, false);
+                    (contacts[run], tested) = (Contacts { slot, first: UNTESTED, touched: 0 }, tested.min(place));
                 }
             }
         }
-        is_complete
+        tested
     }
 
     /// Goes round the batch, visiting one more pair of each entry that has any left, which needs no branch.

@@ -20,6 +20,8 @@ struct SavedGrid<V, P> {
     drifted: Vec<(u32, V)>,
     /// In the order of their slots. One that has moved again is at NaN.
     strays: Vec<(u32, V)>,
+    #[serde(default)]
+    order_hash: u64,
 }
 
 impl<V: Coordinates + Serialize, P: Copy + Serialize> Serialize for NeighborGrid<V, P> {
@@ -38,6 +40,7 @@ impl<V: Coordinates + Serialize, P: Copy + Serialize> Serialize for NeighborGrid
             drift: sorted.drift.into(),
             drifted: sorted.slots_of(0..layout.cells()).map(entry).filter(has_drifted).collect(),
             strays: (self.len()..sorted.positions.len()).map(entry).collect(),
+            order_hash: self.order_hash,
         };
         saved.serialize(serializer)
     }
@@ -53,8 +56,9 @@ impl<V: Coordinates, P: Copy> SavedGrid<V, P> {
     fn into_grid(self) -> Result<NeighborGrid<V, P>, String> {
         let layout = Layout::checked(self.min, self.max, self.periodic, V::Scalar::from_f64(self.cell_size))?;
         let mut grid = NeighborGrid::empty(layout);
-        (grid.new_origins, grid.spare) = self.entries.into_iter().map(|(at, load)| (layout.wrap(at), load)).unzip();
+        grid.unsorted = self.entries.into_iter().map(|(at, load)| (layout.wrap(at), load)).collect();
         grid.sort();
+        grid.order_hash = self.order_hash;
 
         let (entries, drift) = (grid.len(), V::Scalar::from_f64(self.drift));
         if let Some((index, _)) = self.drifted.iter().chain(&self.strays).find(|(index, _)| *index as usize >= entries)

@@ -13,6 +13,7 @@ use std::ops::Range;
 use super::coordinates::{Coordinates, Real, sum_of_squares};
 use super::layout::{Layout, Runs};
 use super::trees::{CROWDED, Node, Trees};
+use crate::query::with_simd;
 
 /// Ends a list of strays. No stray has this slot.
 const END: u32 = 0;
@@ -84,9 +85,11 @@ impl<V: Coordinates> Sorted<V> {
         self.trees.reserve(entries);
     }
 
-    /// Sorts the `origins`, which must be wrapped, and copies each one's payload to its slot in `by_slot`.
-    pub fn sort<P: Copy>(&mut self, by_index: &[P], by_slot: &mut Vec<P>) {
-        let entries = self.origins.len();
+    /// Sorts wrapped positions, and copies each one's payload to its slot in `by_slot`. The two come side by side, so
+    /// that fetching an entry misses the cache once.
+    pub fn sort<P: Copy>(&mut self, by_index: &[(V, P)], by_slot: &mut Vec<P>) {
+        let entries = by_index.len();
+        self.origins.resize(entries, self.layout.min);
         if entries != self.slots.len() {
             self.layout = self.layout.fitted(entries);
         }
@@ -100,11 +103,19 @@ impl<V: Coordinates> Sorted<V> {
         self.positions.resize(entries, layout.min);
         self.indices.resize(entries, 0);
         by_slot.truncate(entries);
-        by_slot.extend_from_slice(&by_index[by_slot.len()..]);
+        by_slot.extend(by_index[by_slot.len()..].iter().map(|&(_, payload)| payload));
 
-        // For now `slots` holds each entry's cell, and `indices` its rank in that. Short passes overlap their cache misses.
-        self.slots.clear();
-        self.slots.extend(self.origins.iter().map(move |&origin| layout.cell(origin)));
+        // For now `slots` holds each entry's cell, and `indices` its rank there. Short passes overlap their misses.
+        self.slots.resize(entries, 0);
+        let (cells_by_index, origins) = (&mut self.slots[..], &mut self.origins[..]);
+        with_simd(
+            #[inline(always)]
+            move || {
+                for ((cell, origin), &(position, _)) in cells_by_index.iter_mut().zip(origins).zip(by_index) {
+                    (*cell, *origin) = (layout.cell(position), position);
+                }
+            },
+        );
         self.bounds.clear();
         self.bounds.resize(cells as usize + 2, 0);
         let (bounds, slots, indices) = (&mut self.bounds[..], &mut self.slots[..], &mut self.indices[..]);
@@ -121,7 +132,7 @@ impl<V: Coordinates> Sorted<V> {
         let (positions, by_slot) = (&mut self.positions[..], &mut by_slot[..]);
         slots.iter().enumerate().for_each(|(index, &slot)| indices[slot as usize] = index as u32);
         for ((position, payload), &index) in positions.iter_mut().zip(by_slot).zip(&*indices) {
-            (*position, *payload) = (self.origins[index as usize], by_index[index as usize]);
+            (*position, *payload) = by_index[index as usize];
         }
 
         for cell in 0..if may_be_crowded && self.builds_trees { cells } else { 0 } {

@@ -18,6 +18,7 @@ impl<V: Coordinates, P: Copy> Clone for NeighborGrid<V, P> {
         self.sorted.copy_from(&source.sorted);
         reserve_total(&mut self.payloads, self.sorted.most_slots());
         self.payloads.clone_from(&source.payloads);
+        self.order_hash = source.order_hash;
     }
 }
 

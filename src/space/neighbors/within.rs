@@ -7,8 +7,21 @@ use super::coordinates::{Coordinates, LANES, Real, is_finite};
 use super::layout::Runs;
 use super::sorted::Sorted;
 use super::trees::CROWDED;
+use crate::query::with_simd;
 
-const GROUPS: usize = u64::BITS as usize / LANES;
+/// A batch ends when it has found this many.
+const BATCH: usize = 60;
+
+/// For each set of lanes, as a bit for each, a list of them.
+const LISTS: [[u32; LANES]; 1 << LANES] = {
+    let (mut lists, mut set) = ([[0; LANES]; 1 << LANES], 1_usize);
+    while set < 1 << LANES {
+        let [a, b, c, _] = lists[set & (set - 1)];
+        lists[set] = [set.trailing_zeros(), a, b, c];
+        set += 1;
+    }
+    lists
+};
 
 /// Tests a batch of candidates at a time without a branch, since about one in three passes, and at random.
 pub struct Within<'a, V: Coordinates> {
@@ -20,9 +33,9 @@ pub struct Within<'a, V: Coordinates> {
     untested: Range<usize>,
     is_on_detour: bool,
     detour: Detour<'a>,
-    /// The first slot of each group of lanes in the batch, and a bit for each lane that is still to be given out.
-    groups: [u32; GROUPS],
-    passed: u64,
+    /// The slots that the batch has found, and which of them are still to be given out.
+    found: [u32; BATCH + LANES],
+    left: Range<usize>,
     is_last_batch: bool,
 }
 
@@ -61,8 +74,8 @@ impl<'a, V: Coordinates> Within<'a, V> {
             untested: 0..0,
             is_on_detour: false,
             detour: Detour::default(),
-            passed: 0,
-            groups: [0; GROUPS],
+            found: [0; BATCH + LANES],
+            left: 0..0,
             is_last_batch: false,
         }
     }
@@ -73,22 +86,43 @@ impl<'a, V: Coordinates> Within<'a, V> {
     }
 
     #[inline(always)]
-    fn next_batch(&mut self) {
+    fn choose_test(&mut self) {
         if self.crosses_seam() | self.sorted.has_strays() | !self.sorted.trees.nodes.is_empty() {
-            self.test_batch::<false>();
+            with_simd(
+                #[inline(always)]
+                || self.test_batch::<false>(),
+            );
         } else {
-            self.test_batch::<true>();
+            with_simd(
+                #[inline(always)]
+                || self.test_batch::<true>(),
+            );
         }
     }
 
-    /// A `SIMPLE` search meets no seam, tree or stray.
+    /// An ordinary call may overwrite every float register, and LLVM then keeps the caller's sums in memory. Windows'
+    /// convention preserves ten of them, and any x86-64 system can use it. It must not unwind, since other systems'
+    /// unwinders would not restore those, and it runs none of the user's code.
+    #[cfg(target_arch = "x86_64")]
     #[inline(never)]
+    extern "win64" fn next_batch(&mut self) {
+        self.choose_test();
+    }
+
+    #[cfg(not(target_arch = "x86_64"))]
+    #[inline(never)]
+    fn next_batch(&mut self) {
+        self.choose_test();
+    }
+
+    /// A `SIMPLE` search meets no seam, tree or stray.
+    #[inline(always)]
     fn test_batch<const SIMPLE: bool>(&mut self) {
         let (sorted, center, limit) = (self.sorted, self.center, self.limit);
         let period = (!SIMPLE).then_some(sorted.layout.period);
         let positions = &sorted.positions[..];
-        let (mut run, mut passed) = (self.untested.clone(), 0);
-        for group in 0..GROUPS {
+        let (mut run, mut count) = (self.untested.clone(), 0);
+        while count < BATCH {
             if run.start >= run.end {
                 let next =
                     if SIMPLE { self.runs.next_row().map(|cells| sorted.slots_of(cells)) } else { self.next_run() };
@@ -102,11 +136,13 @@ impl<'a, V: Coordinates> Within<'a, V> {
                 Some(others) => center.within_lanes(others, period, [limit; LANES]),
                 None => test_last(&positions[run.start..], center, period, limit),
             };
-            passed |= u64::from(lanes & !(!0 << (run.end - run.start).min(LANES))) << (group * LANES);
-            self.groups[group] = run.start as u32;
+            let passed = lanes as usize & !(!0 << (run.end - run.start).min(LANES));
+            let slots = LISTS[passed % LISTS.len()].map(|lane| run.start as u32 + lane);
+            self.found[count..count + LANES].copy_from_slice(&slots);
+            count += passed.count_ones() as usize;
             run.start += LANES;
         }
-        (self.untested, self.passed) = (run, passed);
+        (self.untested, self.left) = (run, 0..count);
     }
 
     #[inline(always)]
@@ -134,42 +170,33 @@ impl<V: Coordinates> Iterator for Within<'_, V> {
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        while self.passed == 0 {
+        while self.left.is_empty() {
             if self.is_last_batch {
                 return None;
             }
-            // So that the caller keeps its sums in registers, and saves them only here.
             std::hint::cold_path();
             self.next_batch();
         }
-        let slot = first_slot(&self.groups, self.passed);
-        self.passed &= self.passed - 1;
-        Some(slot)
+        self.left.next().map(|place| self.found[place] as usize)
     }
 
-    /// The inner loop has no call in it.
+    /// The first batch comes before the loop, so that the call inside it is a rare one.
     #[inline(always)]
     fn fold<A, F: FnMut(A, usize) -> A>(mut self, mut folded: A, mut fold: F) -> A {
+        if self.left.is_empty() && !self.is_last_batch {
+            self.next_batch();
+        }
         loop {
-            if self.passed == 0 && !self.is_last_batch {
-                self.next_batch();
-            }
-            let mut passed = std::mem::take(&mut self.passed);
-            while passed != 0 {
-                folded = fold(folded, first_slot(&self.groups, passed));
-                passed &= passed - 1;
+            for &slot in &self.found[self.left.clone()] {
+                folded = fold(folded, slot as usize);
             }
             if self.is_last_batch {
                 return folded;
             }
+            std::hint::cold_path();
+            self.next_batch();
         }
     }
-}
-
-#[inline(always)]
-fn first_slot(groups: &[u32; GROUPS], passed: u64) -> usize {
-    let lane = passed.trailing_zeros() as usize;
-    groups[lane / LANES] as usize + lane % LANES
 }
 
 /// For the last slots of all, which are too few to fill the lanes.

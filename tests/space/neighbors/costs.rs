@@ -68,6 +68,10 @@ fn a_warm_grid_allocates_nothing_even_for_its_first_clump_and_far_move() {
     fill(&mut grid, &mut app);
     let mut copy = grid.clone();
     grid.par_update(&app.world_mut().query::<&Point>(), |me, _| me.payload);
+    let take_turns = |grid: &mut Grid, points: &mut Query<&Point>| {
+        grid.take_turns(points, &mut Random::new(1).rng(), |point, _| (point.at, point.number));
+    };
+    take_turns(&mut grid, &mut app.world_mut().query());
     app.world_mut().query::<&mut Point>().iter_mut().take(300).for_each(|mut point| point.at *= 0.01);
 
     let allocations = Meter::start().allocations_in(|| {
@@ -80,6 +84,7 @@ fn a_warm_grid_allocates_nothing_even_for_its_first_clump_and_far_move() {
         grid.par_update(&points, |me, grid| grid.within_radius(me.position, 0.1).count());
         grid.par_for_each_pair(&points, |_| 0.1, |a, b, _| std::mem::swap(a, b));
         grid.write_back(&mut points, |_, _, count| assert_ne!(count, 0));
+        take_turns(&mut grid, &mut points);
     });
     assert_eq!(allocations, 0);
 }

@@ -3,12 +3,12 @@
 #[path = "../../../examples/flocking/model.rs"]
 mod model;
 
-use model::{Bird, Flocking, Position};
+use model::{Bird, Flocking};
 use stoa::glam::DVec2;
 use stoa::prelude::*;
 
 fn birds(app: &mut App) -> Vec<(DVec2, Bird)> {
-    app.world_mut().query::<(&Position, &Bird)>().iter().map(|(position, bird)| (position.0, *bird)).collect()
+    app.world_mut().query::<&Bird>().iter().map(|bird| (bird.at, *bird)).collect()
 }
 
 #[test]

@@ -6,10 +6,12 @@ mod costs;
 mod flocking;
 mod state;
 
+use std::panic::{AssertUnwindSafe, catch_unwind};
+
 use stoa::NeighborGrid;
 use stoa::prelude::*;
 
-use crate::{Point, app_with};
+use crate::{Point, app_with, scatter};
 
 #[derive(Component, Clone, Copy)]
 struct At<T: Copy + Send + Sync + 'static>(T);
@@ -72,10 +74,62 @@ fn an_index_must_be_an_entry() {
 }
 
 #[test]
-#[should_panic = "of 1 entries cannot be written back to 2 entities"]
+#[should_panic = "of 1 entries cannot be matched with 2 entities"]
 fn writing_back_needs_the_same_query() {
     let (grid, _) = ring_of(&[Vec2::ONE]);
     grid.write_back(&mut app_with(&[Vec2::ONE; 2], 1).world_mut().query::<&Point>(), |_, _, _| ());
+}
+
+fn written_back_after(count: usize, change: impl FnOnce(&mut World, &[Entity])) -> std::thread::Result<()> {
+    let (grid, mut app) = ring_of(&vec![Vec2::ONE; count]);
+    let world = app.world_mut();
+    let entities = Vec::from_iter(world.query::<(Entity, &Point)>().iter().map(|(entity, _)| entity));
+    change(world, &entities);
+    catch_unwind(AssertUnwindSafe(|| {
+        grid.clone().write_back(&mut world.query::<&Point>(), |point, _, number| assert_eq!(point.number, number));
+    }))
+}
+
+#[test]
+fn writing_back_refuses_other_entities_or_another_order() {
+    let changes: [fn(&mut World, &[Entity]); 3] = [
+        |world, points| _ = world.insert(points[0], At(())),
+        |world, _| world.sort_by_key::<&Point, _>(|point| point.number ^ 1),
+        |world, points| {
+            world.despawn(points[points.len() - 1]).unwrap();
+            world.spawn(Point { at: Vec2::ONE, number: points.len() - 1 });
+        },
+    ];
+    for (count, change) in [2, 4, 3000].into_iter().flat_map(|count| changes.map(|change| (count, change))) {
+        let panic = written_back_after(count, change).unwrap_err();
+        assert!(panic.downcast_ref::<&str>().unwrap().contains("in another order"));
+    }
+}
+
+#[test]
+fn writing_back_allows_a_move_between_tables_that_keeps_the_order() {
+    assert!(written_back_after(3000, |world, points| _ = world.insert(points[2999], At(()))).is_ok());
+}
+
+#[test]
+fn each_entity_has_one_turn_and_sees_the_earlier_ones() {
+    // The larger is large enough to be prefetched.
+    for count in [0, 30, 17_000] {
+        let (mut grid, mut app) = (Grid::periodic(Vec2::splat(200.0), 1.0), app_with(&scatter(count, 100.0, 1), 1));
+        fill(&mut grid, &mut app);
+        let (mut order, mut last) = (Vec::new(), None);
+        grid.take_turns(&mut app.world_mut().query::<&Point>(), &mut Random::new(1).rng(), |point, grid| {
+            if let Some((at, number)) = last {
+                assert!(grid.within_radius(at, 0.01).any(|other| other.payload == number));
+            }
+            order.push(point.number);
+            *last.insert((point.at + (point.number % 3) as f32 * 0.4, point.number + count))
+        });
+        let mut expected = Vec::from_iter(0..count);
+        Random::new(1).rng().shuffle(&mut expected);
+        assert_eq!(order, expected);
+        assert!((0..count).all(|index| grid.get(index).1 == index + count));
+    }
 }
 
 #[test]

@@ -124,6 +124,13 @@ mod files {
     }
 
     #[test]
+    fn a_grid_from_a_file_knows_its_query() {
+        let (grid, mut app) = super::super::ring_of(&[Vec2::ONE; 3]);
+        let grid: Grid = ron::from_str(&ron::to_string(&grid).unwrap()).unwrap();
+        grid.write_back(&mut app.world_mut().query::<&Point>(), |point, _, number| assert_eq!(point.number, number));
+    }
+
+    #[test]
     fn a_damaged_grid_is_refused() {
         let good = "(min: (0, 0), max: (9, 9), periodic: true, cell_size: 1, entries: [((1, 1), 5)], \
                     drift: 0, drifted: [], strays: [])";
