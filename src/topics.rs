@@ -138,7 +138,7 @@ pub mod system {
     pub use stoa_derive::{Event, SystemParam};
     #[cfg(feature = "kernels")]
     pub use {
-        crate::kernel::{KernelStats, KernelTarget, Kernels},
+        crate::kernel::{Fold, KernelStats, KernelTarget, Kernels, Reduce, Reducible, Reduction},
         stoa_derive::kernel,
     };
 }

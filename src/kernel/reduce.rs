@@ -13,7 +13,10 @@ use super::fold::Fold;
 use super::language::private::{Method, method_key};
 use super::language::{Described, Shape};
 use crate::query::{Grain, SealedSink, Sink, SinkParts};
-use crate::schedule::{Argument, BeforeRows, FinishReduction, NoData, ResMut, RowParam, RowSink, Scratch, SealedRowParam, SystemParam};
+use crate::schedule::{
+    Argument, BeforeRows, FinishReduction, NoData, ResMut, RowData, RowParam, RowSink, Scratch, SealedRowParam,
+    SystemParam,
+};
 use crate::tasks::Forks;
 use crate::world::Resource;
 
@@ -241,7 +244,11 @@ impl<R: Reduction> RowParam for Reduce<'_, R> {
     fn capture<'w>((): <() as SystemParam>::Item<'w>, _: &BeforeRows) -> Self::Captured<'w> {}
 
     #[inline(always)]
-    fn item<'a, 'r>(_: &'a mut (), (): &'a (), total: Option<&'a mut OpenTotal<'_, R::Value>>) -> Reduce<'a, R> {
+    fn item<'a, 'r>(
+        _: &'a mut <NoData as RowData>::Fetched<'r>,
+        (): &'a (),
+        total: Option<&'a mut OpenTotal<'_, R::Value>>,
+    ) -> Self::Item<'a, 'r> {
         let block = &mut total.expect("a system with a sink gives each row its block's part").value;
         Reduce { row: Sealed::identity(R::FOLD), block }
     }

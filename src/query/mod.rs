@@ -24,6 +24,8 @@ pub use entity_mut::EntityMut;
 #[cfg(feature = "render-core")]
 pub(crate) use matching::Selection;
 pub(crate) use matching::{StateOf, new_state, new_state_or};
+#[cfg(feature = "kernels")]
+pub(crate) use run::Grain;
 pub(crate) use run::{Fuse, FusedLoop, RowLoop, SealedSink, SinkParts, after_inlining, with_simd};
 pub use run::{PerBlock, QueryError, QueryIter, SimdLevel, Sink, Stagger};
 pub use terms::named;

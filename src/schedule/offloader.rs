@@ -75,7 +75,8 @@ impl Schedule {
         if std::mem::replace(&mut self.offloaded.is_on, is_on) != is_on || has_new {
             // A fused group runs its members' loops itself, so a system that runs elsewhere is planned as any other.
             for Node { offload_slot, can_fuse, .. } in &mut self.nodes {
-                *can_fuse = offload_slot.as_ref().is_some_and(|slot| slot.can_fuse && (!is_on || slot.offload.get().is_none()));
+                *can_fuse =
+                    offload_slot.as_ref().is_some_and(|slot| slot.can_fuse && (!is_on || slot.offload.get().is_none()));
             }
             self.plan = Some(self.build_plan(world));
         }

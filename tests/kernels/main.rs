@@ -4,4 +4,5 @@ mod dispatch;
 mod failures;
 mod language;
 mod ops;
+mod reductions;
 mod rig;

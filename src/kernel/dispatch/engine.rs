@@ -1,5 +1,6 @@
 //! An open device, with the lanes that are on it and the kernels that are waiting for it.
 
+use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::sync::Arc;
 
@@ -8,13 +9,14 @@ use stoa_derive::Resource;
 use super::kernel::Kernel;
 use super::queue::{Call, Queues};
 use super::search::SearchGrid;
+use super::totals::BlockTotals;
 use crate::gpu::Gpu;
 use crate::kernel::device::{Chunk, Download, LaneKey, Recorder, Store, StoredRows, Unavailable};
 use crate::kernel::grid::{Grid, GridSpace};
 use crate::kernel::ops::Precision;
 use crate::query::DeviceAccess;
 use crate::schedule::{Argument, RowCall};
-use crate::storage::{HashMap, LaneRows, TableId};
+use crate::storage::{BLOCK_ROWS, HashMap, LaneRows, TableId};
 use crate::warning::report;
 use crate::world::{World, short_name};
 
@@ -29,6 +31,8 @@ pub struct Engine {
     queues: Queues,
     /// By the id of their kernel.
     grids: HashMap<u16, Vec<SearchGrid>>,
+    /// By the id of their kernel, and the position of their parameter.
+    totals: HashMap<(u16, usize), BlockTotals>,
     pub precision: Precision,
     pub(super) state: EngineState,
 }
@@ -53,6 +57,7 @@ impl Engine {
             store: Store::default(),
             queues: Queues::new(precision),
             grids: HashMap::default(),
+            totals: HashMap::default(),
             precision,
             state: EngineState::Running,
         }
@@ -141,21 +146,42 @@ impl Engine {
         Ok(())
     }
 
+    /// Fails if the CPU needs something of each run of a kernel, and cannot wait for it.
+    pub(super) fn require_waiting_for(&self, kernel: &Kernel) -> Result<(), Unavailable> {
+        if self.recorder.can_wait || !kernel.must_be_waited_for() {
+            return Ok(());
+        }
+        let name = short_name(kernel.name);
+        Err(Unavailable::Unsupported(format!("`{name}`, which must be waited for, as a web page cannot")))
+    }
+
+    /// Makes room for the total of each block, in each of a kernel's reductions.
+    fn reserve_totals(&mut self, kernel: &Kernel, rows: &DeviceAccess<'_>) -> Result<(), Unavailable> {
+        for subtotals in &kernel.subtotals {
+            let totals = match self.totals.entry((kernel.id, subtotals.param)) {
+                Entry::Occupied(known) => known.into_mut(),
+                Entry::Vacant(new) => new.insert(BlockTotals::new(&mut self.recorder, subtotals, self.precision)?),
+            };
+            let blocks = rows.tables().map(|(_, table)| table.len().div_ceil(BLOCK_ROWS)).sum();
+            totals.reserve(&mut self.recorder, blocks)?;
+        }
+        Ok(())
+    }
+
     /// Has a kernel run on all its rows. If this fails, it has run on none.
     pub(super) fn run(&mut self, kernel: &Arc<Kernel>, call: RowCall<'_, '_>) -> Result<(), Unavailable> {
         let RowCall { mut rows, arguments } = call;
         self.recorder.check()?;
-        if kernel.change_lanes().next().is_some() && !self.recorder.can_wait {
-            return Err(Unavailable::Unsupported(format!("`{}`, which must be waited for", short_name(kernel.name))));
-        }
+        self.require_waiting_for(kernel)?;
         rows.tables().try_for_each(|(table, _)| self.mirror(&rows, table, &kernel.lanes))?;
         self.build_grids(kernel, arguments)?;
+        self.reserve_totals(kernel, &rows)?;
         rows.tables().next().map_or(Ok(()), |(table, _)| self.admit(kernel, table))?;
 
         let start = self.queues.shared.len();
         for (param, argument) in arguments.iter().enumerate() {
             match *argument {
-                Argument::Nothing | Argument::Neighbors(..) => {}
+                Argument::Nothing | Argument::Neighbors(..) | Argument::Reduction(_) => {}
                 Argument::Value(value) => kernel.program.push_shared(param, value, &mut self.queues.shared),
             }
         }
@@ -171,6 +197,11 @@ impl Engine {
         }
         if let Err(cause) = self.collect_changes(kernel, &mut rows) {
             self.recorder.fail(cause);
+        }
+        if let Err(cause) = self.finish_reductions(kernel, &rows, arguments) {
+            self.recorder.fail(cause.clone());
+            // The rows have run, so the CPU cannot take over, and the last result must not pass for this one.
+            panic!("cannot read what `{}` has reduced, because {cause}", short_name(kernel.name));
         }
         // A profiled system runs by itself, so that the time is its own. A failure is kept for the next check.
         if rows.is_profiled() {
@@ -192,6 +223,23 @@ impl Engine {
                     rows.start += run.len();
                 }
             })?;
+        }
+        Ok(())
+    }
+
+    /// Waits for the results of a kernel's reductions, and gives them to their resources.
+    fn finish_reductions(
+        &mut self,
+        kernel: &Kernel,
+        rows: &DeviceAccess<'_>,
+        arguments: &mut [Argument<'_>],
+    ) -> Result<(), Unavailable> {
+        for (param, argument) in arguments.iter_mut().enumerate() {
+            let Argument::Reduction(reduction) = argument else { continue };
+            self.queues.dispatch_all(&self.store, &mut self.recorder);
+            let totals = self.totals.get_mut(&(kernel.id, param)).expect("the totals have been reserved");
+            let chunks = rows.tables().flat_map(|(table, _)| self.store.chunks(table));
+            reduction.finish(totals.fetch(&mut self.recorder, chunks)?);
         }
         Ok(())
     }

@@ -17,7 +17,7 @@ use crate::kernel::ops::{self, Precision};
 use crate::schedule::{Offload, Offloader, RowCall, RowSystem, SystemError};
 use crate::storage::{Device, LaneRows};
 use crate::warning::report;
-use crate::world::{World, short_name};
+use crate::world::World;
 
 /// Whoever holds the lock of the engine may take that of the control, but not the other way round.
 pub struct Runtime {
@@ -206,10 +206,10 @@ impl Offloader for Runtime {
         }
         self.open_engine(world);
         // This must come before any kernel has written what the CPU would then need.
-        if let Some(mut engine) = self.engine().filter(|engine| !engine.recorder.can_wait)
-            && let Some(kernel) = self.control().kernels.iter().find(|kernel| kernel.must_be_waited_for())
+        if let Some(mut engine) = self.engine()
+            && let Err(cause) = self.control().kernels.iter().try_for_each(|kernel| engine.require_waiting_for(kernel))
         {
-            engine.give_up(&Unavailable::Unsupported(format!("`{}`, which must be waited for", short_name(kernel.name))));
+            engine.give_up(&cause);
         }
         self.engine().is_some()
     }

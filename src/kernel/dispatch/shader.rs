@@ -85,7 +85,8 @@ impl EntryPoint<'_> {
     fn add(&mut self, kernel: &Kernel) {
         let entity = (0..2).filter(|_| kernel.program.uses_entity).map(|index| (LaneKey::Entities, index, false));
         let cells = kernel.places.iter().flatten().map(|place| (place.lane, place.offset / 4, place.is_written));
-        let subtotals = kernel.subtotals.iter().flat_map(|of| (0..of.value.words()).map(|index| (of.lane, index, true)));
+        let subtotals =
+            kernel.subtotals.iter().flat_map(|of| (0..of.value.words()).map(|index| (of.lane, index, true)));
         for (lane, index, is_written) in entity.chain(cells).chain(subtotals) {
             if !self.lanes.contains(&lane) {
                 self.lanes.push(lane);

@@ -22,7 +22,7 @@ pub mod tree;
 mod value;
 mod witness;
 
-pub use definition::{Definition, Refusal, find};
+pub use definition::{Definition, find};
 pub use described::Described;
 pub use program::{Cell, Param, Program};
 pub use shape::{Searched, Shape};

@@ -149,8 +149,8 @@ impl Value {
                 Self::Group(*group, parts.iter().map(part).collect())
             }
             Form::Subtotal(fold, value, _) => {
- Self::Group(Group::Subtotal(*fold), vec![Self::of_shape(value, is_in_component, place)])
-}
+                Self::Group(Group::Subtotal(*fold), vec![Self::of_shape(value, is_in_component, place)])
+            }
             Form::Filter => Self::UNIT,
             _ => Self::Opaque { name: shape.name, is_in_component },
         }

@@ -20,6 +20,8 @@ pub(crate) use fused::{Fuse, FusedLoop, RowLoop};
 pub use iter::QueryIter;
 pub(super) use kernel::EachRun;
 pub use lookup::QueryError;
+#[cfg(feature = "kernels")]
+pub(crate) use parallel::Grain;
 pub use simd::SimdLevel;
 pub(crate) use simd::{after_inlining, with_simd};
 pub use sink::{PerBlock, Sink};

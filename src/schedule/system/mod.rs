@@ -32,12 +32,12 @@ pub use logic::{Expression, SystemCondition, not};
 #[cfg(feature = "kernels")]
 pub use offload::{Argument, FinishReduction, Offload, OffloadSlot, RowCall};
 pub use report::{SystemError, SystemStats};
+pub use row::{RowData, RowParam};
+pub use system_set::{Label, SetLabel, SetMarker, SystemSet};
+pub(super) use typed::{ExclusiveFn, SharedFn, TypedFn};
+pub use typed::{In, SystemFunction, TypedSystem};
 #[cfg(feature = "kernels")]
 pub use {
     row::{NoData, Sealed as SealedRowParam},
     row_sink::RowSink,
 };
-pub use row::{RowData, RowParam};
-pub use system_set::{Label, SetLabel, SetMarker, SystemSet};
-pub(super) use typed::{ExclusiveFn, SharedFn, TypedFn};
-pub use typed::{In, SystemFunction, TypedSystem};

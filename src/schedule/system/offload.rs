@@ -48,9 +48,13 @@ pub struct OffloadSlot {
 
 impl OffloadSlot {
     /// One handle for the system, and one for its node.
-    pub(super) fn pair<Function: 'static>(row_filters: &[Option<&'static str>], can_fuse: bool) -> (Arc<Self>, Arc<Self>) {
+    pub(super) fn pair<Function: 'static>(
+        row_filters: &[Option<&'static str>],
+        can_fuse: bool,
+    ) -> (Arc<Self>, Arc<Self>) {
         let row_filter = row_filters.iter().find_map(|&name| name);
-        let slot = Arc::new(Self { function: TypeId::of::<Function>(), row_filter, can_fuse, offload: OnceLock::new() });
+        let slot =
+            Arc::new(Self { function: TypeId::of::<Function>(), row_filter, can_fuse, offload: OnceLock::new() });
         (Arc::clone(&slot), slot)
     }
 

@@ -7,9 +7,7 @@ use super::inline_copy::InlineCopy;
 #[cfg(feature = "kernels")]
 use super::offload::Argument;
 use super::row_sink::{PartOf, RowSink};
-use crate::query::{
-    Added, Changed, InView, Inherited, Or, OutOfView, QueryData, QueryFilter, Up, With, Without,
-};
+use crate::query::{Added, Changed, InView, Inherited, Or, OutOfView, QueryData, QueryFilter, Up, With, Without};
 use crate::schedule::param::{BeforeRows, BlockEvents, EventWriter, Res, Single, SystemParam};
 use crate::storage::Entity;
 use crate::tasks::ForkMut;

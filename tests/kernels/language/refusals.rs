@@ -8,7 +8,7 @@ use stoa::__private::ops;
 use super::rustc::check;
 
 const PREAMBLE: &str = "
-    #![allow(unused)]
+    #![allow(unused, unconditional_recursion)]
     use stoa::math::{self, simd};
     use stoa::prelude::*;
     #[derive(Component)] struct Body { x: f32, n: u32, at: Vec2, mass: f64, name: String }
