@@ -267,8 +267,9 @@ pub mod __private {
     pub use crate::storage::Plain;
     pub use crate::world::EventTargeting;
     pub use crate::world::{
-        BundleVisitor, Cleanup, EdgeRules, FieldVisitor, Fields, Hooks, IndexHooks, Lacking, LaneCutter, LaneCutterMut,
-        Probe, Requirements, SnapshotInfo, Split, TrackingOff, TrackingOn, Unaligned, Whole, WorldCell, read_field,
+        BundleTraits, BundleVisitor, Cleanup, EdgeRules, FieldVisitor, Fields, Hooks, IndexHooks, Lacking, LaneCutter,
+        LaneCutterMut, Probe, Requirements, SnapshotInfo, Split, TrackingOff, TrackingOn, Unaligned, Whole, WorldCell,
+        read_field,
     };
     pub use crate::world::{CopyProof, FieldShape, Parts, Shape, ShapeProbe, Unreflected, VariantShape, assign};
 }

@@ -10,13 +10,17 @@ pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let generics = bound_fields(shareable(input), fields, quote!(#stoa::Bundle));
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     let members: Vec<_> = fields.members().collect();
-    let (types, confirmation) = (fields.iter().map(|field| &field.ty), confirm_fields(fields));
+    let types: Vec<_> = fields.iter().map(|field| &field.ty).collect();
+    let confirmation = confirm_fields(fields);
 
     // Sound because the fields do not overlap, and each lists its own components. The closure has
     // the compiler check that they may be moved out, which a `Drop` on the struct forbids.
     Ok(quote! {
         #[automatically_derived]
         unsafe impl #impl_generics #stoa::Bundle for #name #type_generics #where_clause {
+            const TRAITS: #stoa::__private::BundleTraits =
+                #stoa::__private::BundleTraits::NONE #(.and(<#types as #stoa::Bundle>::TRAITS))*;
+
             #[inline(always)]
             unsafe fn visit(__visitor: &mut impl #stoa::__private::BundleVisitor, __offset: ::core::primitive::usize) {
                 #confirmation

@@ -28,7 +28,6 @@ mod time;
 mod transitions;
 
 use std::any::TypeId;
-use std::collections::BTreeSet;
 use std::fmt;
 use std::time::Duration;
 
@@ -49,6 +48,7 @@ pub(crate) use time::SavedTime;
 pub use time::{Clock, Time, every};
 
 use crate::schedule::{IntoObserver, IntoSystems, Schedule, Stage, StageLabel, SystemError};
+use crate::storage::HashSet;
 use crate::tasks::Workers;
 use crate::values::Random;
 use crate::world::{BusyGuard, Event, Pace, Resource, World};
@@ -82,7 +82,7 @@ pub struct App {
     /// One for each `OnEnter` and `OnExit` that has systems.
     transitions: Vec<Schedule>,
     transition_fns: Vec<transitions::TransitionFn>,
-    plugins: BTreeSet<TypeId>,
+    plugins: HashSet<TypeId>,
     /// Called at the start of each tick, and of the per-frame stages.
     pass_hooks: Vec<fn(&mut World, Pace)>,
     restore_hooks: Vec<fn(&mut World)>,
@@ -332,7 +332,7 @@ impl From<World> for App {
             world,
             transitions: Vec::new(),
             transition_fns: Vec::new(),
-            plugins: BTreeSet::new(),
+            plugins: HashSet::default(),
             pass_hooks: Vec::new(),
             restore_hooks: Vec::new(),
             frame_hooks: Vec::new(),

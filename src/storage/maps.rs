@@ -9,6 +9,8 @@ use super::{Entity, TableId};
 
 pub type HashMap<K, V> = std::collections::HashMap<K, V, FixedState>;
 
+pub type HashSet<T> = std::collections::HashSet<T, FixedState>;
+
 /// For keys that start with a `TypeId`. That is a hash already, and known to the compiler.
 pub type TypeMap<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<TypeHasher>>;
 

@@ -32,6 +32,7 @@ mod reassigned;
 mod row_bits;
 mod shared_stack;
 mod slots;
+mod sort;
 mod table;
 mod tables;
 mod ticks;
@@ -54,7 +55,7 @@ pub(crate) use hints::{page_hints_help, prefetch, prefetch_bytes, prefetch_for_l
 pub(crate) use import::UnusedIds;
 pub(crate) use lane::Lane;
 pub(crate) use lease::LeaseId;
-pub(crate) use maps::{EdgeMap, HashMap, LocalMap, TypeMap, clear_sparse, keep_half_empty};
+pub(crate) use maps::{EdgeMap, HashMap, HashSet, LocalMap, TypeMap, clear_sparse, keep_half_empty};
 pub(crate) use order::{Listing, SavedOrder};
 pub(crate) use payloads::{DropPayload, Payloads, drop_payload};
 #[cfg(feature = "kernels")]
@@ -66,6 +67,7 @@ pub(crate) use reassigned::ReassignedRows;
 pub(crate) use slots::{FlatSlots, Location};
 #[cfg(feature = "render-core")]
 pub(crate) use slots::{PAGE_SLOTS, page_of};
+pub(crate) use sort::cold_sort_by_key;
 pub(crate) use table::{ColumnIndex, MAX_RUN, ReorderScratch, Route, Table, Transfer};
 pub(crate) use tables::{TableId, Tables};
 pub(crate) use ticks::{ChangeTicks, GROUP_ROWS, TickLane};

@@ -6,15 +6,13 @@
 //!
 //! So that there are few lists, a key keeps only the filters that can rule out a conflict.
 
-use std::collections::BTreeSet;
-
 use crate::query::TableFilter;
 use crate::schedule::param::{Access, DataId, SystemAccess};
-use crate::storage::{ComponentId, HashMap};
+use crate::storage::{ComponentId, HashMap, HashSet};
 
 pub struct ConflictIndex {
     /// The components that one query requires and another excludes. Only these can make two queries disjoint.
-    separating: BTreeSet<ComponentId>,
+    separating: HashSet<ComponentId>,
     /// The steps that use some data, by whether they write it and then by their filters.
     users: HashMap<(DataId, bool), HashMap<TableFilter, Vec<usize>>>,
 }
@@ -22,7 +20,7 @@ pub struct ConflictIndex {
 impl ConflictIndex {
     pub fn new<'a>(steps: impl Iterator<Item = &'a SystemAccess>) -> Self {
         let filters = steps.flat_map(SystemAccess::accesses).filter_map(Access::table_filter).collect::<Vec<_>>();
-        let excluded: BTreeSet<_> = filters.iter().flat_map(|filter| filter.excluded()).collect();
+        let excluded: HashSet<_> = filters.iter().flat_map(|filter| filter.excluded()).collect();
         let separating =
             filters.iter().flat_map(|filter| filter.required()).filter(|id| excluded.contains(id)).collect();
         Self { separating, users: HashMap::default() }

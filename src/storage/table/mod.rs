@@ -26,7 +26,9 @@ use side::SideColumn;
 use sparse::SparseColumn;
 
 use super::epoch::Epoch;
-use super::{BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, Realm, TableId};
+use super::{
+    BlockVersions, Column, ColumnType, ComponentId, Entity, FirstPanic, Lane, Realm, TableId, cold_sort_by_key,
+};
 
 /// Where a component is within one table.
 ///
@@ -76,7 +78,7 @@ pub struct Table {
 impl Table {
     pub(super) fn new(mut components: Vec<(ComponentId, ColumnType)>) -> Self {
         // Hooks and destructors run in column order, so it must not follow the ids.
-        components.sort_by_key(|&(id, kind)| (kind.name, id));
+        cold_sort_by_key(&mut components, |&(id, kind)| (kind.name, id));
         let narrow = |index: usize| {
             let index = u16::try_from(index).ok().filter(|&index| index != NONE);
             index.expect("an entity has at most 65,535 components and as many split fields")

@@ -1,11 +1,13 @@
 //! Bundles: sets of components that are spawned or inserted together, and the ways to take one apart.
 
+mod traits;
 mod writer;
 
 use std::any::{TypeId, type_name};
 use std::mem::{ManuallyDrop, offset_of};
 
-use super::{Component, Components, Cosmetic, Tracking};
+use super::{Component, Components, Cosmetic};
+pub use traits::BundleTraits;
 pub(super) use writer::BundleWriter;
 
 use crate::storage::{ComponentId, Realm};
@@ -34,6 +36,9 @@ use crate::storage::{ComponentId, Realm};
     note = "add `#[derive(Component)]` or `#[derive(Bundle)]` to `{Self}`"
 )]
 pub unsafe trait Bundle: Send + Sync + Sized + 'static {
+    #[doc(hidden)]
+    const TRAITS: BundleTraits;
+
     /// # Safety
     /// A `Self` must be at `offset` in whatever `visitor` is looking at.
     #[doc(hidden)]
@@ -50,6 +55,8 @@ pub trait BundleVisitor {
 // SAFETY: a component is all of itself.
 #[diagnostic::do_not_recommend]
 unsafe impl<T: Component> Bundle for T {
+    const TRAITS: BundleTraits = BundleTraits::of::<T>();
+
     #[inline(always)]
     unsafe fn visit(visitor: &mut impl BundleVisitor, offset: usize) {
         // SAFETY: a `Self` is at `offset`, and that is one `T`.
@@ -61,6 +68,8 @@ macro_rules! tuple_bundle {
     ($($member:ident $index:tt),*) => {
         // SAFETY: the members do not overlap, and each lists its own components.
         unsafe impl<$($member: Bundle),*> Bundle for ($($member,)*) {
+            const TRAITS: BundleTraits = BundleTraits::NONE$(.and($member::TRAITS))*;
+
             #[inline(always)]
             #[allow(unused_variables, reason = "the empty tuple")]
             unsafe fn visit(visitor: &mut impl BundleVisitor, offset: usize) {
@@ -129,59 +138,6 @@ pub(super) fn register<B: Bundle>(components: &mut Components, each: impl FnMut(
 #[inline(always)]
 pub(super) fn realm_of<B: Bundle>() -> Realm {
     if count::<B, Cosmetic>() > 0 { Realm::Cosmetic } else { Realm::Simulation }
-}
-
-#[inline(always)]
-pub(super) fn has_hooks<B: Bundle>() -> bool {
-    Traits::of::<B>().hooked
-}
-
-/// Whether it has a key, and no other hook or index.
-#[inline(always)]
-pub(super) fn has_only_keys<B: Bundle>() -> bool {
-    let traits = Traits::of::<B>();
-    traits.hooked && !traits.hooked_beyond_keys
-}
-
-#[inline(always)]
-pub(super) fn is_tracked<B: Bundle>() -> bool {
-    Traits::of::<B>().tracked
-}
-
-#[inline(always)]
-pub(super) fn is_one_sparse<B: Bundle>() -> bool {
-    let traits = Traits::of::<B>();
-    traits.sparse && traits.count == 1
-}
-
-/// What holds for at least one component of a bundle.
-#[derive(Default)]
-struct Traits {
-    hooked: bool,
-    hooked_beyond_keys: bool,
-    tracked: bool,
-    sparse: bool,
-    count: usize,
-}
-
-impl Traits {
-    #[inline(always)]
-    fn of<B: Bundle>() -> Self {
-        let mut traits = Self::default();
-        visit_types::<B>(&mut traits);
-        traits
-    }
-}
-
-impl TypeVisitor for Traits {
-    #[inline(always)]
-    fn visit<T: Component>(&mut self) {
-        self.hooked |= const { T::HOOKS.any() };
-        self.hooked_beyond_keys |= const { T::HOOKS.any_beyond_a_key() };
-        self.tracked |= T::Tracking::ON;
-        self.sparse |= T::SPARSE;
-        self.count += 1;
-    }
 }
 
 #[inline(always)]

@@ -3,7 +3,7 @@
 use std::marker::PhantomData;
 
 use crate::storage::{Entity, Realm, TableId};
-use crate::world::bundle::{TypeVisitor, has_hooks, realm_of, visit_types};
+use crate::world::bundle::{TypeVisitor, realm_of, visit_types};
 use crate::world::component::Observed;
 use crate::world::{Bundle, Component, Components, Edit, EntityError, World};
 
@@ -54,7 +54,7 @@ pub struct Spawn<B>(pub Option<Entity>, pub B);
 impl<B: Bundle> Operation for Spawn<B> {
     #[inline]
     fn merging(&self) -> Merging {
-        self.0.filter(|_| !has_hooks::<B>()).map_or(Merging::Barrier, Merging::Spawn)
+        self.0.filter(|_| !B::TRAITS.has_hooks).map_or(Merging::Barrier, Merging::Spawn)
     }
 
     fn is_observed(components: &Components) -> bool {
@@ -155,7 +155,7 @@ impl<F: FnOnce(&mut World) -> Result<(), EntityError> + Send + 'static> Operatio
 /// An edit that may be refused stands alone, so that it takes no other down with it.
 #[inline]
 fn edit_merging<B: Bundle>(entity: Entity) -> Merging {
-    if has_hooks::<B>() || realm_of::<B>() == Realm::Cosmetic { Merging::Barrier } else { Merging::Edit(entity) }
+    if B::TRAITS.has_hooks || realm_of::<B>() == Realm::Cosmetic { Merging::Barrier } else { Merging::Edit(entity) }
 }
 
 pub fn bundle_is_observed<B: Bundle>(components: &Components) -> bool {

@@ -3,7 +3,7 @@
 use smallvec::SmallVec;
 
 use super::by_name;
-use crate::storage::Entity;
+use crate::storage::{Entity, cold_sort_by_key};
 use crate::world::component::Origin;
 use crate::world::{Component, ComponentDescriptor, ComponentType, EntityError, ReflectError, Reflected, Value, World};
 
@@ -14,7 +14,7 @@ impl World {
     /// none of that back, so a simulation should register the types that it looks up.
     pub fn component_types(&self) -> impl Iterator<Item = ComponentType> + use<> {
         let mut types = Vec::from_iter(self.components.infos().iter().map(|info| info.ty));
-        types.sort_by_key(|ty| ty.name());
+        cold_sort_by_key(&mut types, |ty| ty.name());
         types.into_iter()
     }
 
@@ -67,7 +67,7 @@ impl World {
         let location = self.locate(entity)?;
         let columns = self.tables[location.table].columns_at(location.row());
         let mut components: SmallVec<[_; 32]> = columns.map(|column| (column.kind.name, column.component)).collect();
-        components.sort_unstable();
+        cold_sort_by_key(&mut components, |&named| named);
         let types = components.into_iter().map(|(_, component)| self.components[component].ty);
         Ok(types.filter_map(move |ty| Some((ty, self.reflect(entity, ty).ok()?))))
     }

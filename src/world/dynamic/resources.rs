@@ -1,6 +1,7 @@
 //! Reading and writing resources by reflection.
 
 use super::by_name;
+use crate::storage::cold_sort_by_key;
 use crate::world::resource::ResourceId;
 use crate::world::{ReflectError, Reflected, Value, World};
 
@@ -8,7 +9,7 @@ impl World {
     /// Every resource, the library's own too, sorted by [name](Reflected::type_name).
     pub fn inspect_resources(&self) -> impl Iterator<Item = Reflected<'_>> {
         let mut resources = Vec::from_iter(self.reflected_resources().map(|(_, resource)| resource));
-        resources.sort_by_key(|resource| resource.type_name());
+        cold_sort_by_key(&mut resources, |resource| resource.type_name());
         resources.into_iter()
     }
 

@@ -4,7 +4,7 @@ use std::any::{Any, type_name};
 
 use super::snapshot::SavedResource;
 use super::{Resource, ResourceId, SavedResources, StoredResource};
-use crate::storage::Tick;
+use crate::storage::{Tick, cold_sort_by_key};
 use crate::world::World;
 
 /// When a resource came and last changed.
@@ -30,7 +30,7 @@ impl World {
             let &StoredResource { ref value, added, changed, insertion } = unsafe { &*slot.content.get() }.as_ref()?;
             Some((slot.name, &**value as &dyn Any, ResourceAge { added, changed, insertion }))
         }));
-        resources.sort_by_key(|(.., age)| age.insertion);
+        cold_sort_by_key(&mut resources, |(.., age)| age.insertion);
         resources
     }
 }

@@ -13,7 +13,7 @@ use despawns::DespawnListener;
 pub(crate) use export::ResourceAge;
 pub(super) use snapshot::{ResourceMethods, SavedResources};
 
-use crate::storage::{BorrowFlag, Entity, FirstPanic, Tick, TypeMap};
+use crate::storage::{BorrowFlag, Entity, FirstPanic, Tick, TypeMap, cold_sort_by_key};
 use crate::world::{Hook, Shape, SnapshotInfo, World};
 
 /// A value of which a world has at most one. Derive it.
@@ -112,7 +112,7 @@ impl Resources {
         let contents = self.slots.iter_mut().map(|slot| slot.content.get_mut());
         let mut late: Vec<_> =
             contents.filter_map(|slot| slot.take_if(|stored| stored.insertion >= insertions)).collect();
-        late.sort_by_key(|resource| resource.insertion);
+        cold_sort_by_key(&mut late, |resource| resource.insertion);
         late.into_iter().rev().for_each(|resource| panics.catch(|| drop(resource)));
     }
 

@@ -3,7 +3,7 @@
 //! Columns, resources, indexes and types of edge are summed, because their order follows from ids and type names.
 
 use super::{ColumnMethods, WorldSnapshot};
-use crate::storage::{ComponentId, Realm, Table};
+use crate::storage::{ComponentId, Realm, Table, cold_sort_by_key};
 use crate::world::graph::AnyStore;
 use crate::world::index::AnyIndex;
 use crate::world::{Checksum, Digest, World};
@@ -50,7 +50,7 @@ impl World {
         let mut uncovered = Vec::from_iter(components.chain(resources).chain(edges).flat_map(|(name, coverage)| {
             coverage.iter().filter(|(_, covered)| !covered).map(move |(field, _)| format!("{name}{field}"))
         }));
-        uncovered.sort();
+        cold_sort_by_key(&mut uncovered, String::clone);
         uncovered.dedup();
         uncovered
     }

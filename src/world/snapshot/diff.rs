@@ -1,10 +1,10 @@
 //! Finding where two snapshots part. They may be of different worlds, so types are matched by name.
 
-use std::collections::{BTreeMap, BTreeSet};
 use std::fmt;
+use std::hash::Hash;
 
 use super::WorldSnapshot;
-use crate::storage::{Entity, HashMap, Realm, Table};
+use crate::storage::{Entity, HashMap, HashSet, Realm, Table, cold_sort_by_key};
 
 /// The first thing that two snapshots disagree on. [`Snapshot::diff`](crate::Snapshot::diff) finds it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,7 +72,7 @@ impl WorldSnapshot {
             for store in snapshot.graphs.iter() {
                 store.for_each(Realm::Simulation, &mut |from, to, value| edges.push(((store.name(), from, to), value)));
             }
-            edges.sort_by_key(|&((name, ..), _)| name);
+            cold_sort_by_key(&mut edges, |&((name, ..), _)| name);
             edges
         });
         let misplaced = || mine.iter().zip(&theirs).find(|(mine, theirs)| mine != theirs).map(|(mine, _)| mine.0);
@@ -99,9 +99,9 @@ impl WorldSnapshot {
         resources.filter_map(|(methods, value)| Some((methods.name, (methods.checksum)(value)?)))
     }
 
-    /// Each entity with one that follows it in some index, and how many indexes say so.
+    /// Each entity with one that follows it in some index, and how many indexes say so, in no order.
     fn neighbours(&self) -> impl Iterator<Item = (Entity, (Entity, u32))> {
-        let mut counts = BTreeMap::<_, u32>::new();
+        let mut counts = HashMap::<_, u32>::default();
         self.indexes
             .iter()
             .for_each(|index| index.for_each_neighbour(&mut |pair| *counts.entry(pair).or_default() += 1));
@@ -110,9 +110,10 @@ impl WorldSnapshot {
 }
 
 /// The least key that has some value on only one side.
-fn first_unshared<K: Ord + Copy, V: Ord>(
+fn first_unshared<K: Ord + Hash + Copy, V: Eq + Hash>(
     a: impl Iterator<Item = (K, V)>,
     b: impl Iterator<Item = (K, V)>,
 ) -> Option<K> {
-    BTreeSet::from_iter(a).symmetric_difference(&BTreeSet::from_iter(b)).next().map(|(key, _)| *key)
+    let (a, b): (HashSet<_>, HashSet<_>) = (a.collect(), b.collect());
+    a.symmetric_difference(&b).map(|&(key, _)| key).min()
 }

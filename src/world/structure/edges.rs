@@ -184,7 +184,7 @@ impl InsertEdge {
         // SAFETY: `columns` are those of `B` in the target, and the row is within its capacity. A value that is replaced
         // needs no dropping, or there would be no edge.
         unsafe { BundleWriter::new(table, &self.columns).put(row, bundle) };
-        if self.replaces_any || bundle::is_tracked::<B>() {
+        if self.replaces_any || B::TRAITS.is_tracked {
             self.record(table, row, now);
         }
     }

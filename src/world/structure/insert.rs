@@ -5,7 +5,7 @@ use std::any::type_name;
 use super::edges::RemoveEdge;
 use super::lifecycle::Departure;
 use crate::storage::{Entity, FirstPanic, Realm, Route, TableId};
-use crate::world::bundle::{is_one_sparse, realm_of};
+use crate::world::bundle::realm_of;
 use crate::world::component::ColumnReader;
 use crate::world::{Bundle, Component, EntityError, World};
 
@@ -32,7 +32,11 @@ impl World {
     /// If the bundle holds a component twice.
     #[inline(always)]
     pub fn insert<B: Bundle>(&mut self, entity: Entity, bundle: B) -> Result<(), EntityError> {
-        if is_one_sparse::<B>() { self.insert_sparse(entity, bundle) } else { self.insert_and_move(entity, bundle) }
+        if const { B::TRAITS.is_one_sparse() } {
+            self.insert_sparse(entity, bundle)
+        } else {
+            self.insert_and_move(entity, bundle)
+        }
     }
 
     #[inline]

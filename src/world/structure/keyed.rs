@@ -2,7 +2,7 @@
 
 use super::spawn::spawn_along;
 use crate::storage::{Entity, FirstPanic, TableId};
-use crate::world::bundle::{TypeVisitor, has_only_keys, visit_types};
+use crate::world::bundle::{TypeVisitor, visit_types};
 use crate::world::{Bundle, Component, World};
 
 impl World {
@@ -10,7 +10,10 @@ impl World {
     /// of the bundle's realm. Gives the bundle back if more than indexes of keys must hear of it, or a row would move.
     #[inline]
     pub(super) fn try_insert_keyed<B: Bundle>(&mut self, entity: Entity, source: TableId, bundle: B) -> Result<(), B> {
-        if !has_only_keys::<B>() || self.observation.hears_edits() {
+        if const { !B::TRAITS.has_only_keys() } {
+            return Err(bundle);
+        }
+        if self.observation.hears_edits() {
             return Err(bundle);
         }
         let Some(edge) = self.table_edges.insert_unhooked::<B>(source, &mut self.components, &mut self.tables) else {
