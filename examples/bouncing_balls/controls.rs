@@ -5,9 +5,9 @@ use std::time::Duration;
 use stoa::Settings;
 use stoa::prelude::*;
 
-use crate::balls::Body;
-use crate::bombs::Bomb;
-use crate::population::{self, MAX_BALLS};
+use super::balls::Body;
+use super::bombs::Bomb;
+use super::population::{self, MAX_BALLS};
 
 pub const TITLE: &str = "Bouncing balls";
 

@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use stoa::prelude::*;
 
-use crate::balls::{Body, ColorChange, Gravity, Move, Render};
+use super::balls::{Body, ColorChange, Gravity, Move, Render};
 
 pub fn csv(world: &mut World) -> String {
     let mut rows: Vec<_> = rows(world).collect();

@@ -3,7 +3,7 @@
 use stoa::Rng;
 use stoa::prelude::*;
 
-use crate::balls::{Body, ColorChange, Field, Gravity, Move, Render};
+use super::balls::{Body, ColorChange, Field, Gravity, Move, Render};
 
 pub const MAX_BALLS: usize = 250_000_000;
 

@@ -1,5 +1,6 @@
 //! Kernels on a graphics adapter, which may be software, against the same functions on the CPU.
 
+mod bouncing_balls;
 mod dispatch;
 mod failures;
 mod language;
