@@ -148,6 +148,14 @@ pub fn kernel(options: TokenStream, mut item: TokenStream) -> TokenStream {
     item
 }
 
+/// Proves to storage where the numbers of one of the library's own structs are.
+#[cfg(feature = "kernels")]
+#[doc(hidden)]
+#[proc_macro_derive(Plain)]
+pub fn derive_plain(input: TokenStream) -> TokenStream {
+    expand(input, kernel::plain::derive)
+}
+
 /// Adds to the output of the derive `via` what lets kernels use the type.
 #[cfg_attr(not(feature = "kernels"), expect(unused))]
 fn described(mut output: Tokens, input: &DeriveInput, via: Tokens) -> Tokens {

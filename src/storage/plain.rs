@@ -41,10 +41,21 @@ impl Plain {
         Self::builtin_of(TypeId::of::<T>())
     }
 
+    /// The field of a `T` that is at `offset`, with the type that `project` points to.
+    pub fn field<T, F: 'static>(offset: usize, _project: fn(&mut T) -> *mut F) -> FieldInfo {
+        FieldInfo::new::<F>(offset)
+    }
+
+    /// Pairs a field with `proof` if that is of its type, or else with that of a built-in type.
+    pub fn of_field(field: FieldInfo, proof: Option<&Self>) -> Option<(FieldInfo, Self)> {
+        let proof = proof.filter(|proof| proof.of == field.type_id).cloned();
+        Some((field, proof.or_else(|| Self::builtin_of(field.type_id))?))
+    }
+
     /// That of a struct, given those of some of its fields.
     ///
     /// # Safety
-    /// `T` must be a struct with a field of each of these types at each of these offsets.
+    /// `T` must be a struct or a tuple, with a field of each of these types at each of these offsets.
     ///
     /// # Panics
     /// If a proof is of another type than its field.
@@ -67,19 +78,11 @@ impl Plain {
         Self { of: TypeId::of::<T>(), scalars: Vec::from_iter((size_of::<T>() > 0).then_some(scalar)) }
     }
 
-    /// That of `[T; N]`.
-    ///
-    /// # Panics
-    /// Unless this is of `T`.
-    pub fn array<T: 'static, const N: usize>(&self) -> Self {
-        assert!(self.of == TypeId::of::<T>(), "an item is described as another type");
-        let item = |index| self.scalars.iter().map(move |scalar| scalar.clone().shifted(index * size_of::<T>()));
-        Self { of: TypeId::of::<[T; N]>(), scalars: (0..N).flat_map(item).collect() }
-    }
-
-    /// The bytes of each scalar, in the order of declaration.
-    pub fn scalars(&self) -> impl Iterator<Item = Range<usize>> {
-        self.scalars.iter().map(|scalar| scalar.bytes.clone())
+    /// That of `[T; N]`, if `item` is that of `T` or that is built in.
+    pub(crate) fn array<T: 'static, const N: usize>(item: Option<&Self>) -> Option<Self> {
+        let (_, item) = Self::of_field(FieldInfo::new::<T>(0), item)?;
+        let at = |index| item.scalars.iter().map(move |scalar| scalar.clone().shifted(index * size_of::<T>()));
+        Some(Self { of: TypeId::of::<[T; N]>(), scalars: (0..N).flat_map(at).collect() })
     }
 
     pub(crate) fn described_type(&self) -> TypeId {

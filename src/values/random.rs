@@ -30,6 +30,7 @@ use crate::storage::Entity;
 /// ```
 #[derive(stoa_derive::Field, Resource, stoa_derive::Reflect, Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
+#[cfg_attr(feature = "kernels", derive(stoa_derive::Plain))]
 #[reflect(read_only)]
 pub struct Random {
     pub(crate) key: u64,
@@ -86,6 +87,7 @@ impl Random {
 /// ```
 #[derive(stoa_derive::Checksum, stoa_derive::Reflect, Clone, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize), serde(transparent))]
+#[cfg_attr(feature = "kernels", derive(stoa_derive::Plain))]
 #[reflect(read_only)]
 pub struct Rng(pub(crate) u64);
 

@@ -16,28 +16,22 @@ impl World {
         self.tables.has_device()
     }
 
-    /// Lets the device hold the scalars of the component that `plain` describes, in every table. It copies nothing.
+    /// Lets the device hold the scalars of a component, in every table. It copies nothing. Without a proof of the
+    /// component's type, it gets just the lanes whose types are [built in](Plain::builtin).
     ///
     /// # Panics
     /// If the world has no device.
-    pub(crate) fn make_resident(&mut self, plain: &Plain) -> Result<ComponentId, String> {
-        let component = self.components.id_of(plain.described_type()).ok_or("the type is not a component in use")?;
-        self.check_can_be_resident(component)?;
-        // SAFETY: the component was found by the type that `plain` is of.
-        unsafe { self.tables.make_resident(component, &self.components[component].column, Some(plain)) };
-        Ok(component)
-    }
-
-    /// [`make_resident`](Self::make_resident), for just the lanes whose types are [built in](Plain::builtin).
-    pub(crate) fn make_resident_by_id(&mut self, component: ComponentId) -> Result<(), String> {
-        self.check_can_be_resident(component)?;
-        // SAFETY: that is the component's own kind.
-        unsafe { self.tables.make_resident(component, &self.components[component].column, None) };
+    pub(crate) fn make_resident(&mut self, component: ComponentId, plain: Option<&Plain>) -> Result<(), String> {
+        let kind = &self.components[component].column;
+        if kind.sparse {
+            return Err(format!("`{}` is sparse", kind.name));
+        } else if kind.drop.is_some() {
+            return Err(format!("`{}` has a destructor", kind.name));
+        }
+        let plain = plain.filter(|plain| self.components.id_of(plain.described_type()) == Some(component));
+        // SAFETY: that is the component's own kind, and any proof is of its type.
+        unsafe { self.tables.make_resident(component, kind, plain) };
         Ok(())
-    }
-
-    pub(crate) fn is_resident(&self, component: ComponentId) -> bool {
-        self.tables.is_resident(component)
     }
 
     /// Fetches all that is newest on the device, in one round trip.
@@ -88,15 +82,6 @@ impl World {
     fn fetch_columns<'t>(&'t self, tables: impl Iterator<Item = &'t Table>, picks: impl Fn(ComponentId) -> bool) {
         if self.has_device() {
             self.tables.fetch(|fetch| tables.for_each(|table| fetch.add_columns(table, &picks)));
-        }
-    }
-
-    fn check_can_be_resident(&self, component: ComponentId) -> Result<(), String> {
-        let kind = &self.components[component].column;
-        match (kind.sparse, kind.drop) {
-            (true, _) => Err(format!("`{}` is sparse", kind.name)),
-            (_, Some(_)) => Err(format!("`{}` has a destructor", kind.name)),
-            _ => Ok(()),
         }
     }
 }

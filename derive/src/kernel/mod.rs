@@ -15,6 +15,7 @@ mod expressions;
 mod function;
 mod macros;
 mod patterns;
+pub mod plain;
 pub mod shape;
 
 use proc_macro2::{Span, TokenStream};

@@ -5,6 +5,7 @@ use quote::{ToTokens, quote};
 use syn::ext::IdentExt;
 use syn::{Data, DataEnum, DeriveInput, Error, Fields, Member, Result, Type};
 
+use super::plain::{prove_enum, prove_parts};
 use super::private;
 use crate::checksum::is_packed;
 use crate::split::replace_self;
@@ -32,7 +33,8 @@ fn describe(input: &DeriveInput, via: TokenStream) -> std::result::Result<TokenS
         Data::Struct(data) => {
             let names = data.fields.members().map(|member| member_name(&member));
             let parts = parts(&quote!(Self), data.fields.members().zip(data.fields.iter().map(|field| &field.ty)));
-            quote!(#private::Shape::of_struct::<Self>(&[#(#names),*], #parts))
+            let shape = quote!(#private::Shape::of_struct::<Self>(&[#(#names),*], #parts));
+            prove_parts(&shape, &quote!(Self), data.fields.members())
         }
         Data::Enum(data) if data.variants.is_empty() => return Err("an enum with no variants"),
         Data::Enum(data) if is_fieldless(data) => fieldless_enum(input, data),
@@ -78,12 +80,13 @@ fn of_part(ty: &Type) -> TokenStream {
     match ty {
         Type::Group(group) => of_part(&group.elem),
         Type::Array(array) => {
-            let (item, shape) = (&array.elem, of_part(&array.elem));
-            quote!(#private::Shape::of_array::<#ty, #item>(#shape))
+            let shape = of_part(&array.elem);
+            quote!(#private::Shape::of_array(::core::marker::PhantomData::<#ty>, #shape))
         }
         Type::Tuple(tuple) => {
-            let parts = parts(&ty.to_token_stream(), (0..).map(Member::from).zip(&tuple.elems));
-            quote!(#private::Shape::of_tuple::<#ty>(#parts))
+            let (owner, members) = (ty.to_token_stream(), (0..tuple.elems.len()).map(Member::from));
+            let parts = parts(&owner, members.clone().zip(&tuple.elems));
+            prove_parts(&quote!(#private::Shape::of_tuple::<#ty>(#parts)), &owner, members)
         }
         _ => quote!((&&&&#private::Witness::<#ty>::new()).__shape()),
     }
@@ -97,14 +100,18 @@ fn fieldless_enum(input: &DeriveInput, data: &DataEnum) -> TokenStream {
         let value = discriminant.as_ref().map(|(equals, value)| quote!(#equals #value));
         replace_self(quote!(#ident #value), &input.ident.to_token_stream())
     });
-    quote! {
-        // The enum itself cannot be cast if it has a destructor.
-        #(#reprs)*
-        enum __Numbered { #(#variants),* }
+    let shape = quote! {
         #private::Shape::of_enum::<Self>(
             &[#(Self::#names),*],
             |__value| match *__value { #(Self::#names => __Numbered::#names as ::core::primitive::i64,)* },
             (&#private::Witness::<Self>::new()).__equality(),
         )
+    };
+    let shape = prove_enum(&shape, input, data);
+    quote! {
+        // The enum itself cannot be cast if it has a destructor.
+        #(#reprs)*
+        enum __Numbered { #(#variants),* }
+        #shape
     }
 }

@@ -1,13 +1,12 @@
 //! A translated kernel, with the places that its values have in one world's lanes.
 
-use std::any::TypeId;
 use std::sync::atomic::AtomicBool;
 
 use super::search::Search;
 use super::shader::MAX_SHARED_WORDS;
 use crate::kernel::device::LaneKey;
 use crate::kernel::fold::Fold;
-use crate::kernel::language::{Cell, Definition, Param, Program};
+use crate::kernel::language::{Cell, Definition, Param, Program, Shape};
 use crate::kernel::ops::Builtin;
 use crate::query::QueryAccess;
 use crate::schedule::RowSystem;
@@ -81,8 +80,8 @@ impl Kernel {
         let mut subtotals = Vec::new();
         for (position, param) in program.params.iter().enumerate() {
             components.push(match param {
-                &Param::Component { id, is_mutable, is_mut_wrapper } => {
-                    let component = make_resident(id, world)?;
+                &Param::Component { ref shape, is_mutable, is_mut_wrapper } => {
+                    let component = make_resident(shape, world)?;
                     lent_mutably.extend((is_mutable && !is_mut_wrapper).then_some(component));
                     Some(component)
                 }
@@ -99,10 +98,10 @@ impl Kernel {
             });
         }
         let place = |cell: &Cell| match subtotals.iter().find(|subtotals| subtotals.param == cell.param) {
-            Some(&Subtotals { lane, .. }) => Some(Place { lane, offset: cell.offset, size: 4, is_written: true }),
+            Some(&Subtotals { lane, .. }) => Ok(Some(Place { lane, offset: cell.offset, size: 4, is_written: true })),
             None => Place::of(cell, components[cell.param].expect("any other cell is of a component"), world),
         };
-        let places = Vec::from_iter(program.cells.iter().map(place));
+        let places = program.cells.iter().map(place).collect::<Result<Vec<_>, _>>()?;
         let mut lanes = Vec::from_iter(program.uses_entity.then_some(LaneKey::Entities));
         lanes.extend(subtotals.iter().map(|subtotals| subtotals.lane));
         for place in places.iter().flatten() {
@@ -148,33 +147,40 @@ impl Kernel {
 }
 
 impl Place {
-    fn of(cell: &Cell, component: ComponentId, world: &World) -> Option<Self> {
-        let column = &world.components()[component].column;
+    fn of(cell: &Cell, component: ComponentId, world: &World) -> Result<Option<Self>, String> {
         if cell.size == 0 {
-            return column.tracked.then_some(Self {
-                lane: LaneKey::Changes(component),
-                offset: 0,
-                size: 4,
-                is_written: true,
-            });
+            let changes = Self { lane: LaneKey::Changes(component), offset: 0, size: 4, is_written: true };
+            return Ok(world.components()[component].column.tracked.then_some(changes));
         }
-        let (lane, offset) = Self::in_lanes(component, cell.offset, world);
-        Some(Self { lane, offset, size: cell.size, is_written: cell.is_written })
+        let (lane, offset) = Self::in_lanes(component, cell.offset, cell.size, world)?;
+        Ok(Some(Self { lane, offset, size: cell.size, is_written: cell.is_written }))
     }
 
-    /// The lane that has the scalar at `offset` in a component, and its offset in that lane's item.
-    pub fn in_lanes(component: ComponentId, offset: usize, world: &World) -> (LaneKey, usize) {
-        let mut fields = world.components()[component].column.fields.iter().enumerate();
-        let (field, info) = fields
-            .find(|(_, field)| (field.offset..field.offset + field.layout.size()).contains(&offset))
-            .expect("each scalar of a component is in one of its lanes");
-        (LaneKey::Field(component, field), offset - info.offset)
+    /// The lane that has the scalar at `offset` in a resident component, and its offset in that lane's item.
+    pub fn in_lanes(
+        component: ComponentId,
+        offset: usize,
+        size: usize,
+        world: &World,
+    ) -> Result<(LaneKey, usize), String> {
+        let column = &world.components()[component].column;
+        let place = column.fields.iter().enumerate().find_map(|(field, info)| {
+            let (offset, format) = (offset.checked_sub(info.offset)?, world.tables().row_format(component, field)?);
+            format.covers(offset..offset + size).then_some((LaneKey::Field(component, field), offset))
+        });
+        place.ok_or_else(|| {
+            format!(
+                "a kernel uses a field of `{}` that cannot be on the GPU: a `usize`, a `BVec4A`, a `Time`, or an enum \
+                 with `repr(align)`",
+                short_name(column.name)
+            )
+        })
     }
 }
 
-pub fn make_resident(component: TypeId, world: &mut World) -> Result<ComponentId, String> {
-    let component = world.components().id_of(component).expect("the system has registered its components");
-    world.make_resident_by_id(component).map_err(|cause| format!("{cause}, and so cannot be on the GPU"))?;
+pub fn make_resident(shape: &Shape, world: &mut World) -> Result<ComponentId, String> {
+    let component = world.components().id_of(shape.id()).expect("the system has registered its components");
+    world.make_resident(component, shape.plain()).map_err(|cause| format!("{cause}, and so cannot be on the GPU"))?;
     Ok(component)
 }
 

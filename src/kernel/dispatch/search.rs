@@ -25,25 +25,19 @@ impl Search {
             return Err(format!("a kernel can read {most} numbers of a neighbour, and this one reads {count}"));
         }
         let members = members(&searched.payload, world);
-        let bytes_of = |member: &Shape| {
-            member.scalars().into_iter().map({
-                let member = member.id();
-                move |bytes| (member, bytes)
-            })
-        };
-        let all = Vec::from_iter(members.iter().flat_map(|member| bytes_of(member)));
+        let all = members.iter().flat_map(|&member| member.scalars().into_iter().map(move |bytes| (member, bytes)));
+        let all = Vec::from_iter(all);
 
-        let mut scalar = |(member, (offset, size)): (TypeId, (usize, usize))| {
+        let mut scalar = |(member, (offset, size)): (&Shape, (usize, usize))| {
             if size > 4 {
                 return Err("a kernel cannot use a `usize` in a component: make it a `u32`".to_owned());
-            } else if member == TypeId::of::<Entity>() {
+            } else if member.id() == TypeId::of::<Entity>() {
                 return Ok(EntryScalar { lane: LaneKey::Entities, offset, size });
             }
-            let (lane, offset) = Place::in_lanes(make_resident(member, world)?, offset, world);
+            let (lane, offset) = Place::in_lanes(make_resident(member, world)?, offset, size, world)?;
             Ok(EntryScalar { lane, offset, size })
         };
-        let axes =
-            (0..searched.position.words()).map(|axis| (members[0].id(), (searched.position_offset + 4 * axis, 4)));
+        let axes = (0..searched.position.words()).map(|axis| (members[0], (searched.position_offset + 4 * axis, 4)));
         let position = axes.map(&mut scalar).collect::<Result<_, _>>()?;
         let payload = read.iter().map(|&number| Ok((number, scalar(all[number])?))).collect::<Result<_, String>>()?;
 

@@ -1,6 +1,7 @@
 //! The types that kernels can use.
 
 use std::any::{TypeId, type_name};
+use std::marker::PhantomData;
 use std::mem::offset_of;
 
 use glam::{BVec2, BVec3, BVec4, BVec4A, IVec2, IVec3, IVec4, UVec2, UVec3, UVec4, Vec2, Vec3, Vec4};
@@ -68,7 +69,11 @@ macro_rules! builtins {
 
         /// The Rust type, by which the user's extension methods are found.
         pub(super) fn type_id(builtin: Builtin) -> Option<TypeId> {
-            let types = [("Random", TypeId::of::<Random>()), $($((stringify!($ty), TypeId::of::<$ty>()),)*)*];
+            let types = [
+                ("Random", TypeId::of::<Random>()),
+                ("Rng", TypeId::of::<Rng>()),
+                $($((stringify!($ty), TypeId::of::<$ty>()),)*)*
+            ];
             types.into_iter().find_map(|(name, id)| (name == builtin.name()).then_some(id))
         }
     };
@@ -79,7 +84,6 @@ builtins! {
     u32 bool => |&value| [value].map(u32::from);
     u64 => |&value| halves(value);
     Entity => |entity| halves(entity.to_bits());
-    Rng => |rng| halves(rng.0);
     Vec2 Vec3 Vec4 => |vector| vector.to_array().map(f32::to_bits);
     IVec2 IVec3 IVec4 => |vector| vector.to_array().map(i32::cast_unsigned);
     UVec2 UVec3 UVec4 => |vector| vector.to_array();
@@ -120,11 +124,12 @@ fn reference<T>(borrow: Borrow, target: Shape) -> Shape {
 }
 
 described! {
-    [] Random, via::Direct => random();
+    [] Random, via::Direct => random().proven_by(Random::plain());
+    [] Rng, via::Direct => builtin("Rng", |rng: &Rng| halves(rng.0)).proven_by(Rng::plain());
     [] usize, via::Direct => index();
     [] Time, via::Direct => time();
     [] (), via::Direct => Shape::opaque::<()>();
-    [Via, T: Described<Via> + 'static, const N: usize] [T; N], Via => Shape::of_array::<Self, T>(T::shape());
+    [Via, T: Described<Via> + 'static, const N: usize] [T; N], Via => Shape::of_array(PhantomData::<Self>, T::shape());
     [R: Resource] Res<'_, R>, via::Direct => Shape::new::<Self>(Form::Shared);
     [D: QueryData, F: QueryFilter] Single<'_, D, F>, via::Direct => Shape::new::<Self>(Form::Shared);
     [T] With<T>, via::Direct => Shape::new::<Self>(Form::Filter);

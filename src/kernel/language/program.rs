@@ -1,10 +1,10 @@
 //! A translated kernel.
 
-use std::any::{Any, TypeId};
+use std::any::Any;
 use std::fmt::Write;
 
 use super::definition::Uniform;
-use super::shape::Searched;
+use super::shape::{Searched, Shape};
 use crate::kernel::fold::Fold;
 use crate::kernel::ops::{Builtin, Fault};
 
@@ -36,7 +36,7 @@ pub struct Program {
 
 pub enum Param {
     Component {
-        id: TypeId,
+        shape: Shape,
         is_mutable: bool,
         /// It is a `Mut`, and has a cell of no size if it can be changed.
         is_mut_wrapper: bool,
@@ -53,7 +53,7 @@ pub enum Param {
     Shared,
     Neighbors {
         searched: Searched,
-        /// Which of the payload's [scalars](super::Shape::scalars) are read, in rising order.
+        /// Which of the payload's [scalars](Shape::scalars) are read, in rising order.
         read: Vec<usize>,
     },
 }

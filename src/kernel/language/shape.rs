@@ -1,12 +1,14 @@
 //! What a type is made of, as far as kernels can use it.
 
 use std::any::{Any, TypeId, type_name};
+use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::Arc;
 
 use super::value::{Enum, Group, Primitive};
 use crate::kernel::fold::Fold;
 use crate::kernel::ops::Builtin;
+use crate::storage::{FieldInfo, Plain};
 
 /// Each item of an array becomes variables of its own, so a longer one would make a shader that compiles for minutes.
 pub(super) const MAX_ARRAY_LEN: usize = 256;
@@ -20,6 +22,8 @@ pub struct Shape {
     pub(super) name: &'static str,
     pub(super) form: Form,
     push_words: PushWords,
+    /// What lets a device hold the type as part of a component. A built-in type needs none.
+    plain: Option<Arc<Plain>>,
 }
 
 #[derive(Clone)]
@@ -64,7 +68,7 @@ type Pick<T> = fn(&T, usize) -> &dyn Any;
 impl Shape {
     /// That of a type that has no words.
     pub(super) fn new<T: ?Sized>(form: Form) -> Self {
-        Self { id: typeid::of::<T>(), name: type_name::<T>(), form, push_words: Arc::new(|_, _| ()) }
+        Self { id: typeid::of::<T>(), name: type_name::<T>(), form, push_words: Arc::new(|_, _| ()), plain: None }
     }
 
     pub(super) fn with_words<T: 'static>(form: Form, push: impl Fn(&T, &mut Vec<u32>) + Send + Sync + 'static) -> Self {
@@ -97,14 +101,13 @@ impl Shape {
     }
 
     /// That of an array.
-    pub fn of_array<T: AsRef<[Item]> + 'static, Item: 'static>(item: Self) -> Self {
-        match size_of::<T>().checked_div(size_of::<Item>()) {
-            Some(len) if len <= MAX_ARRAY_LEN => {
-                let parts = Vec::from_iter((0..len).map(|position| (position * size_of::<Item>(), item.clone())));
-                Self::group::<T>(Group::Array, &parts, |array, position| &array.as_ref()[position])
-            }
-            _ => Self::opaque::<T>(),
+    pub fn of_array<T: 'static, const N: usize>(_: PhantomData<[T; N]>, item: Self) -> Self {
+        if size_of::<T>() == 0 || N > MAX_ARRAY_LEN {
+            return Self::opaque::<[T; N]>();
         }
+        let parts = Vec::from_iter((0..N).map(|position| (position * size_of::<T>(), item.clone())));
+        let shape = Self::group::<[T; N]>(Group::Array, &parts, |array, position| &array[position]);
+        Self { plain: Plain::array::<T, N>(item.plain()).map(Arc::new), ..shape }
     }
 
     /// That of an enum whose variants have no fields. `equals` is its `==`, if it has one.
@@ -137,6 +140,24 @@ impl Shape {
         value.push_words(identity, &mut words);
         let subtotal = Self::new::<T>(Form::Subtotal(fold, Box::new(value), words));
         Self::new::<T>(Form::Reference(Borrow::Mutable, Box::new(subtotal)))
+    }
+
+    /// Those `fields` of a struct or a tuple that a device can hold, each with its proof.
+    pub fn proofs_of_parts(&self, fields: &[FieldInfo]) -> Vec<(FieldInfo, Plain)> {
+        fields
+            .iter()
+            .zip(self.members())
+            .filter_map(|(&field, (_, part))| Plain::of_field(field, part.plain()))
+            .collect()
+    }
+
+    /// Adds the proof of where its scalars are.
+    pub fn proven_by(self, plain: Plain) -> Self {
+        Self { plain: Some(Arc::new(plain)), ..self }
+    }
+
+    pub(crate) fn plain(&self) -> Option<&Plain> {
+        self.plain.as_deref().filter(|plain| plain.described_type() == self.id)
     }
 
     pub(crate) fn id(&self) -> TypeId {

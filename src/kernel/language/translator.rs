@@ -101,7 +101,7 @@ impl Translator {
                 let (is_mutable, is_tracked) = (*borrow != Borrow::Shared, *borrow == Borrow::Tracking);
                 let cell = &mut |bytes| Place::Cell(CellPlace { param: position, bytes, is_mutable, is_tracked });
                 let argument = Value::reference(is_mutable, Value::of_shape(component, true, cell));
-                (Param::Component { id: component.id, is_mutable, is_mut_wrapper: is_tracked }, argument)
+                (Param::Component { shape: Shape::clone(component), is_mutable, is_mut_wrapper: is_tracked }, argument)
             }
             Form::Primitive(entity @ Primitive::Builtin(Builtin::Entity), _) => {
                 self.program.uses_entity = true;

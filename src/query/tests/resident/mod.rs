@@ -58,6 +58,11 @@ fn ball(number: usize) -> Ball {
     )
 }
 
+fn make_resident(world: &mut World, plain: &Plain) {
+    let component = world.components().id_of(plain.described_type()).unwrap();
+    world.make_resident(component, Some(plain)).unwrap();
+}
+
 /// A world of balls, with or without a device.
 struct Side {
     app: App,
@@ -85,7 +90,7 @@ impl Side {
                     Plain::record::<Glow>([word(0)]),
                 ]
             };
-            types.iter().for_each(|plain| _ = world.make_resident(plain).unwrap());
+            types.iter().for_each(|plain| make_resident(world, plain));
         }
         Self { app, device, balls }
     }

@@ -225,7 +225,7 @@ fn enums_and_entities_are_checked_and_other_fields_are_left_alone() {
                 (FieldInfo::new::<Entity>(8), Plain::builtin::<Entity>().unwrap()),
             ])
         };
-        side.world().make_resident(&plain).unwrap();
+        make_resident(side.world(), &plain);
         side.device.clone().unwrap().run::<Hunter>(side.world(), kernel);
         side.world().try_fetch_all().map(|()| side.world().get::<Hunter>(hunter).map(|it| (it.mood, it.name)))
     };
