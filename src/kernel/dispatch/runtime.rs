@@ -11,7 +11,7 @@ use super::kernel::Kernel;
 use super::shader::Raised;
 use crate::app::{Backend, Settings};
 use crate::gpu::Gpu;
-use crate::kernel::device::{Answer, LaneKey, Recorder, Totals, Unavailable};
+use crate::kernel::device::{Answer, LaneKey, Recorder, StoredRows, Totals, Unavailable};
 use crate::kernel::language;
 use crate::kernel::ops::{self, Precision};
 use crate::schedule::{Offload, Offloader, RowCall, RowSystem, SystemError};
@@ -248,11 +248,17 @@ impl Device for Runtime {
     fn download(&self, wanted: &[LaneRows], deliver: &mut dyn FnMut(LaneRows, &[u32])) -> Result<(), String> {
         let mut engine = self.any_engine();
         let engine = engine.as_mut().expect("the engine stays for as long as it has rows that the CPU lacks");
-        engine
-            .download(wanted.iter().map(Into::into), &mut |rows, words| deliver(rows.into(), words))
-            .map_err(|cause| cause.to_string())?;
-        // The rows are not what the program meant, and no schedule may follow to say so.
-        let fault = (!self.is_in_schedule.load(Relaxed)).then(|| self.control().faults().next()).flatten();
+        let mut fault = None;
+        let deliver = &mut |rows: StoredRows, words: &[u32]| {
+            // The rows are not what the program meant, and no schedule may follow to say so.
+            if fault.is_none() && !self.is_in_schedule.load(Relaxed) {
+                fault = self.control().faults().next();
+            }
+            if fault.is_none() {
+                deliver(rows.into(), words);
+            }
+        };
+        engine.download(wanted.iter().map(Into::into), deliver).map_err(|cause| cause.to_string())?;
         fault.map_or(Ok(()), |fault| Err(fault.to_string()))
     }
 }
