@@ -70,7 +70,11 @@ impl Hasher for LocalHasher {
 
     #[inline]
     fn write(&mut self, bytes: &[u8]) {
-        self.run.write(bytes);
+        // An array of two numbers comes this way, and a word saves it two multiplications.
+        match bytes.try_into() {
+            Ok(word) => self.run.write_u64(u64::from_ne_bytes(word)),
+            Err(_) => self.run.write(bytes),
+        }
     }
 
     /// The low bits pick the bucket, and the top seven tell the keys of neighbouring buckets apart.
@@ -107,6 +111,80 @@ impl Hasher for TypeHasher {
     }
 }
 
+/// A map from types, for a hot path. The type is a constant there, so most look-ups are a mask and a comparison.
+pub struct TypeTable<V> {
+    /// A power of two, at most a quarter full. A type is in the first slot from its hash on that was free.
+    slots: Box<[Option<(TypeId, V)>]>,
+    len: usize,
+}
+
+impl<V> TypeTable<V> {
+    #[inline(always)]
+    pub fn get(&self, id: TypeId) -> Option<&V> {
+        match self.slots.get(self.home(id))? {
+            Some((first, value)) if *first == id => Some(value),
+            _ => self.search(id),
+        }
+    }
+
+    #[inline(always)]
+    pub fn get_or_insert_with(&mut self, id: TypeId, make: impl FnOnce() -> V) -> &mut V {
+        let mut position = self.home(id);
+        if self.slots[position].as_ref().is_none_or(|(first, _)| *first != id) {
+            position = self.position_or_room(id);
+        }
+        &mut self.slots[position].get_or_insert_with(|| (id, make())).1
+    }
+
+    /// In no particular order.
+    pub fn values(&self) -> impl Iterator<Item = &V> {
+        self.slots.iter().flatten().map(|(_, value)| value)
+    }
+
+    /// In no particular order.
+    pub fn iter_mut(&mut self) -> impl Iterator<Item = (TypeId, &mut V)> {
+        self.slots.iter_mut().flatten().map(|(id, value)| (*id, value))
+    }
+
+    /// The first slot that a type may be in.
+    #[inline(always)]
+    fn home(&self, id: TypeId) -> usize {
+        BuildHasherDefault::<TypeHasher>::new().hash_one(id) as usize & self.slots.len().wrapping_sub(1)
+    }
+
+    /// The type's slot, or the free one that it would get.
+    fn position(&self, id: TypeId) -> usize {
+        let mut position = self.home(id);
+        while self.slots[position].as_ref().is_some_and(|(other, _)| *other != id) {
+            position = (position + 1) & (self.slots.len() - 1);
+        }
+        position
+    }
+
+    #[cold]
+    fn search(&self, id: TypeId) -> Option<&V> {
+        self.slots[self.position(id)].as_ref().map(|(_, value)| value)
+    }
+
+    #[cold]
+    fn position_or_room(&mut self, id: TypeId) -> usize {
+        self.len += usize::from(self.search(id).is_none());
+        if 4 * self.len > self.slots.len() {
+            let doubled = (0..2 * self.slots.len()).map(|_| None).collect();
+            for (id, value) in std::mem::replace(&mut self.slots, doubled).into_iter().flatten() {
+                self.slots[self.position(id)] = Some((id, value));
+            }
+        }
+        self.position(id)
+    }
+}
+
+impl<V> Default for TypeTable<V> {
+    fn default() -> Self {
+        Self { slots: Box::new([const { None }; 4]), len: 0 }
+    }
+}
+
 /// A map from a type and a table, which answers the last question about each type without a search.
 pub struct EdgeMap<V> {
     recent: [Option<(EdgeKey, V)>; 16],
@@ -138,5 +216,24 @@ impl<V: Copy> EdgeMap<V> {
 impl<V: Copy> Default for EdgeMap<V> {
     fn default() -> Self {
         Self { recent: [None; _], all: TypeMap::default() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_type_table_keeps_its_types_as_it_grows() {
+        macro_rules! ids {
+            ($($n:literal)*) => { [$(TypeId::of::<[u8; $n]>(), TypeId::of::<[u16; $n]>(), TypeId::of::<[u32; $n]>()),*] };
+        }
+        let (ids, mut table) = (ids!(0 1 2 3 4 5 6 7 8 9 10 11 12 13 14 15 16 17 18 19 20), TypeTable::default());
+        for (count, &id) in ids.iter().enumerate() {
+            assert_eq!((table.get(id), table.values().count()), (None, count));
+            table.get_or_insert_with(id, || count);
+            assert_eq!(*table.get_or_insert_with(id, || usize::MAX), count);
+            assert!((0..=count).all(|earlier| table.get(ids[earlier]) == Some(&earlier)));
+        }
     }
 }

@@ -55,7 +55,7 @@ pub(crate) use hints::{page_hints_help, prefetch, prefetch_bytes, prefetch_for_l
 pub(crate) use import::UnusedIds;
 pub(crate) use lane::Lane;
 pub(crate) use lease::LeaseId;
-pub(crate) use maps::{EdgeMap, HashMap, HashSet, LocalMap, TypeMap, clear_sparse, keep_half_empty};
+pub(crate) use maps::{EdgeMap, HashMap, HashSet, LocalMap, TypeMap, TypeTable, clear_sparse, keep_half_empty};
 pub(crate) use order::{Listing, SavedOrder};
 pub(crate) use payloads::{DropPayload, Payloads, drop_payload};
 #[cfg(feature = "kernels")]

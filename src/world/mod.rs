@@ -279,7 +279,7 @@ impl World {
         self.check_edges();
     }
 
-    #[inline]
+    #[inline(always)]
     fn find_column<T: Component>(&self, entity: Entity) -> Option<(&Table, ColumnIndex, usize)> {
         let location = self.entities.locate(entity)?;
         let table = &self.tables[location.table];

@@ -5,13 +5,13 @@ use super::{
     ColumnMethods, Component, ComponentType, Cosmetic, Definition, Disabled, Hooks, Layout, Origin, Prefab,
     StagedValues, Tracking,
 };
-use crate::storage::{ColumnType, ComponentId, Entity, LocalMap, TypeMap, drop_slice};
+use crate::storage::{ColumnType, ComponentId, Entity, LocalMap, TypeTable, drop_slice};
 use crate::world::{ReflectError, World};
 
 /// The component types that a world has met.
 pub struct Components {
     infos: Vec<ComponentInfo>,
-    ids: TypeMap<TypeId, ComponentId>,
+    ids: TypeTable<ComponentId>,
     /// By the address of each definition.
     defined: LocalMap<usize, ComponentId>,
 }
@@ -44,7 +44,7 @@ impl Components {
     pub const PREFAB: ComponentId = ComponentId(2);
 
     pub fn new() -> Self {
-        let mut components = Self { infos: Vec::new(), ids: TypeMap::default(), defined: LocalMap::default() };
+        let mut components = Self { infos: Vec::new(), ids: TypeTable::default(), defined: LocalMap::default() };
         assert_eq!(
             [components.register::<Cosmetic>(), components.register::<Disabled>(), components.register::<Prefab>()],
             [Self::COSMETIC, Self::DISABLED, Self::PREFAB]
@@ -54,12 +54,12 @@ impl Components {
 
     #[inline]
     pub fn id<T: Component>(&self) -> Option<ComponentId> {
-        self.ids.get(&TypeId::of::<T>()).copied()
+        self.ids.get(TypeId::of::<T>()).copied()
     }
 
     #[cfg(feature = "kernels")]
     pub fn id_of(&self, type_id: TypeId) -> Option<ComponentId> {
-        self.ids.get(&type_id).copied()
+        self.ids.get(type_id).copied()
     }
 
     #[inline]
@@ -70,7 +70,7 @@ impl Components {
     #[inline]
     pub fn find(&self, ty: ComponentType) -> Option<ComponentId> {
         match ty.0 {
-            Origin::Rust(rust) => self.ids.get(&rust.type_id).copied(),
+            Origin::Rust(rust) => self.ids.get(rust.type_id).copied(),
             Origin::Defined(definition) => self.defined.get(&std::ptr::from_ref(definition).addr()).copied(),
         }
     }
@@ -190,7 +190,7 @@ impl Components {
             methods: ColumnMethods::of::<T>(),
         });
         // Known before its requirements are, so that two components may require each other.
-        self.ids.insert(TypeId::of::<T>(), id);
+        self.ids.get_or_insert_with(TypeId::of::<T>(), || id);
         T::require(&mut Requirements { components: self, of: id });
         id
     }

@@ -1,11 +1,11 @@
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 use std::borrow::Cow;
 use std::fmt;
 use std::hash::Hash;
 
 use super::groups::Groups;
 use super::{AnyIndex, Members};
-use crate::storage::{Entity, TypeMap};
+use crate::storage::{Entity, TypeTable};
 use crate::world::{Component, IndexHooks, World};
 
 /// A component that entities can be looked up by. `#[component(key)]` implements it.
@@ -106,16 +106,17 @@ impl World {
     /// The index of the key `K`.
     #[inline]
     pub fn lookup<K: Key>(&self) -> Lookup<'_, K> {
-        Lookup(self.keys.0.get(&TypeId::of::<K>()).and_then(|index| (&**index as &dyn Any).downcast_ref()))
+        Lookup(self.keys.get())
     }
 }
 
+/// The index under the id of `K` is a `Groups<K>`. To check that would cost each search a virtual call.
 #[derive(Default)]
-pub struct KeyIndexes(TypeMap<TypeId, Box<dyn KeyIndex>>);
+pub struct KeyIndexes(TypeTable<Box<dyn KeyIndex>>);
 
 impl KeyIndexes {
     pub fn shrink_to_fit(&mut self) {
-        self.0.values_mut().for_each(|index| index.shrink_to_fit());
+        self.0.iter_mut().for_each(|(_, index)| index.shrink_to_fit());
     }
 
     pub fn check_invariants(&self, world: &World) {
@@ -127,13 +128,21 @@ impl KeyIndexes {
     }
 
     pub(super) fn iter_mut(&mut self) -> impl Iterator<Item = (TypeId, &mut dyn AnyIndex)> {
-        self.0.iter_mut().map(|(&type_id, index)| (type_id, &mut **index as _))
+        self.0.iter_mut().map(|(type_id, index)| (type_id, &mut **index as _))
+    }
+
+    #[inline(always)]
+    fn get<K: Key>(&self) -> Option<&Groups<K>> {
+        let index: &dyn KeyIndex = &**self.0.get(TypeId::of::<K>())?;
+        // SAFETY: only `of` files an index, as a `Groups<K>` under the id of `K`, and no box is ever replaced.
+        Some(unsafe { &*std::ptr::from_ref(index).cast() })
     }
 
     #[inline]
     pub(super) fn of<K: Key>(&mut self) -> &mut Groups<K> {
-        let index = self.0.entry(TypeId::of::<K>()).or_insert_with(|| Box::new(Groups::<K>::default()));
-        (&mut **index as &mut dyn Any).downcast_mut().expect("an index is filed under its key type")
+        let index = self.0.get_or_insert_with(TypeId::of::<K>(), || Box::new(Groups::<K>::default()));
+        // SAFETY: only the line above files an index, as a `Groups<K>` under the id of `K`, and no box is ever replaced.
+        unsafe { &mut *std::ptr::from_mut::<dyn KeyIndex>(&mut **index).cast() }
     }
 }
 

@@ -13,7 +13,7 @@ use despawns::DespawnListener;
 pub(crate) use export::ResourceAge;
 pub(super) use snapshot::{ResourceMethods, SavedResources};
 
-use crate::storage::{BorrowFlag, Entity, FirstPanic, Tick, TypeMap, cold_sort_by_key};
+use crate::storage::{BorrowFlag, Entity, FirstPanic, Tick, TypeTable, cold_sort_by_key};
 use crate::world::{Hook, Shape, SnapshotInfo, World};
 
 /// A value of which a world has at most one. Derive it.
@@ -52,7 +52,7 @@ pub struct ResourceId(usize);
 #[derive(Default)]
 pub struct Resources {
     slots: Vec<ResourceSlot>,
-    ids: TypeMap<TypeId, ResourceId>,
+    ids: TypeTable<ResourceId>,
     insertions: u64,
     listeners: Vec<DespawnListener>,
 }
@@ -75,7 +75,7 @@ pub struct StoredResource {
 
 impl Resources {
     pub fn register<R: Resource>(&mut self) -> ResourceId {
-        *self.ids.entry(TypeId::of::<R>()).or_insert_with(|| {
+        *self.ids.get_or_insert_with(TypeId::of::<R>(), || {
             let (name, content) = (type_name::<R>(), SyncCell::new(None));
             self.slots.push(ResourceSlot {
                 name,
@@ -118,7 +118,7 @@ impl Resources {
 
     #[inline]
     fn content<R: Resource>(&mut self) -> Option<&mut Option<StoredResource>> {
-        Some(self.slots[self.ids.get(&TypeId::of::<R>())?.0].content.get_mut())
+        Some(self.slots[self.ids.get(TypeId::of::<R>())?.0].content.get_mut())
     }
 }
 
@@ -159,7 +159,7 @@ impl World {
     /// The resource of this type, if there is one.
     #[inline]
     pub fn get_resource<R: Resource>(&self) -> Option<&R> {
-        let slot = self.resources.slot(*self.resources.ids.get(&TypeId::of::<R>())?);
+        let slot = self.resources.slot(*self.resources.ids.get(TypeId::of::<R>())?);
         // SAFETY: systems write resources only while the scheduler has the world to itself.
         unsafe { &*slot.content.get() }.as_ref()?.value.downcast_ref()
     }
