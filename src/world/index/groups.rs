@@ -1,3 +1,4 @@
+use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
 use super::sorted::SortedKeys;
@@ -11,8 +12,8 @@ pub struct Groups<K> {
     members: LocalMap<Entity, Member<K>>,
     /// The key of each group, if the index is ordered.
     pub(super) sorted: Option<SortedKeys<K>>,
-    /// The capacity that [`keep_half_empty`] gave each map, or `None` until a member has left.
-    room: Option<[usize; 2]>,
+    /// The capacity that [`keep_half_empty`] gave each map, or `None` until a member has left a group, or left them all.
+    room: [Option<usize>; 2],
     /// When a snapshot first saw the simulation's members as they are. Copies with one version have the same.
     pub version: Option<Version>,
 }
@@ -34,7 +35,7 @@ struct Member<K> {
 
 impl<K> Default for Groups<K> {
     fn default() -> Self {
-        Self { groups: LocalMap::default(), members: LocalMap::default(), sorted: None, room: None, version: None }
+        Self { groups: LocalMap::default(), members: LocalMap::default(), sorted: None, room: [None; 2], version: None }
     }
 }
 
@@ -62,35 +63,52 @@ impl<K: Hash + Eq + Clone> Groups<K> {
         self.groups.get(key).map(|group| group.first_simulated.unwrap_or(group.first))
     }
 
+    /// Puts an entity at the end of a group. It leaves any that it was in, and keeps its entry among the members.
     pub fn join(&mut self, entity: Entity, key: K) {
-        self.leave(entity);
         self.version.take_if(|_| !entity.is_cosmetic());
-        if let Some([for_groups, for_members]) = &mut self.room {
-            keep_half_empty(&mut self.groups, for_groups);
-            keep_half_empty(&mut self.members, for_members);
-        }
+        let [for_groups, for_members] = &mut self.room;
+        for_groups.iter_mut().for_each(|room| keep_half_empty(&mut self.groups, room));
+        for_members.iter_mut().for_each(|room| keep_half_empty(&mut self.members, room));
         if let Some(sorted) = self.sorted.as_mut().filter(|_| !self.groups.contains_key(&key)) {
             (sorted.insert)(sorted, &key);
         }
-        let group = self.groups.entry(key.clone()).or_insert(GroupEnds {
-            first: entity,
-            last: entity,
-            first_simulated: None,
-            len: 0,
-        });
-        group.first_simulated = group.first_simulated.or((!entity.is_cosmetic()).then_some(entity));
-        let previous = (group.len > 0).then_some(group.last);
-        (group.last, group.len) = (entity, group.len + 1);
+        let simulated = (!entity.is_cosmetic()).then_some(entity);
+        let previous = match self.groups.entry(key.clone()) {
+            Entry::Vacant(vacant) => {
+                vacant.insert(GroupEnds { first: entity, last: entity, first_simulated: simulated, len: 1 });
+                None
+            }
+            // It cannot follow itself.
+            Entry::Occupied(group) if group.get().last == entity && self.members.contains_key(&entity) => {
+                self.leave(entity);
+                return self.join(entity, key);
+            }
+            Entry::Occupied(group) => {
+                let group = group.into_mut();
+                (group.first_simulated, group.len) = (group.first_simulated.or(simulated), group.len + 1);
+                Some(std::mem::replace(&mut group.last, entity))
+            }
+        };
         if let Some(previous) = self.member(previous) {
             previous.next = Some(entity);
         }
-        self.members.insert(entity, Member { key, previous, next: None });
+        if let Some(former) = self.members.insert(entity, Member { key, previous, next: None }) {
+            self.close_gap(entity, former);
+        }
     }
 
     pub fn leave(&mut self, entity: Entity) {
-        let Some(Member { key, previous, next }) = self.members.remove(&entity) else { return };
-        self.version.take_if(|_| !entity.is_cosmetic());
-        self.room.get_or_insert_default();
+        if let Some(member) = self.members.remove(&entity) {
+            self.version.take_if(|_| !entity.is_cosmetic());
+            self.room[1].get_or_insert_default();
+            self.close_gap(entity, member);
+        }
+    }
+
+    /// Mends the group that an entity had this place in.
+    #[inline]
+    fn close_gap(&mut self, entity: Entity, Member { key, previous, next }: Member<K>) {
+        self.room[0].get_or_insert_default();
         if previous.or(next).is_none() {
             if self.groups.remove(&key).is_some() {
                 self.sorted.iter_mut().for_each(|sorted| (sorted.remove)(sorted, &key));
@@ -150,7 +168,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
         self.groups.shrink_to_fit();
         self.members.shrink_to_fit();
         self.sorted.iter_mut().for_each(SortedKeys::shrink_to_fit);
-        self.room = None;
+        self.room = [None; 2];
     }
 
     /// Returns each member with its key, in no particular order.
