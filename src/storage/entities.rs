@@ -151,7 +151,9 @@ impl Entities {
 
     pub fn settle_leases(&mut self, holders: &[LeaseId]) {
         for (leases, allocator) in self.leases.iter_mut().zip(&mut self.allocators) {
-            lease::settle(leases, holders, allocator);
+            if lease::any_taken(leases, holders) {
+                lease::settle(leases, holders, allocator);
+            }
         }
     }
 

@@ -33,8 +33,11 @@ impl Drop for Allocation {
 
 impl SpareBuffers {
     /// Collects `items`, in memory that was used before if there is any for their size.
-    pub fn collect<T>(&self, items: impl Iterator<Item = T>) -> Buffer<'_, T> {
+    pub fn collect<T>(&self, mut items: impl Iterator<Item = T>) -> Buffer<'_, T> {
+        // An empty list takes no lock.
+        let Some(first) = items.next() else { return Buffer { items: Vec::new(), home: self } };
         let mut buffer = Buffer { items: self.take(), home: self };
+        buffer.items.push(first);
         items.for_each(|item| buffer.items.push(item));
         buffer
     }

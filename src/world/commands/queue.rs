@@ -11,6 +11,8 @@ use crate::world::{Components, Edit, EntityError, World};
 pub struct CommandQueue {
     commands: Vec<Command>,
     payloads: Payloads,
+    /// Whether any command is an edit. If none is, nothing can be chained.
+    has_edits: bool,
     /// Where the tasks of a parallel loop put their commands until they are merged.
     pub forks: Forks<Self>,
 }
@@ -74,11 +76,13 @@ impl CommandQueue {
     #[inline]
     pub(super) fn push<O: Operation>(&mut self, operation: O) {
         let (methods, merging) = (Some(const { &Methods::of::<O>() }), operation.merging());
+        self.has_edits |= matches!(merging, Merging::Edit(_));
         self.commands.push(Command { methods, merging, offset: self.payloads.push(operation), next: 0 });
     }
 
     /// Moves all of `other`'s commands to the end of this queue.
     pub fn append(&mut self, other: &mut Self) {
+        self.has_edits |= std::mem::take(&mut other.has_edits);
         self.commands.reserve(other.commands.len());
         let shift = self.payloads.append(&mut other.payloads);
         self.commands
@@ -87,7 +91,9 @@ impl CommandQueue {
 
     /// Carries out every command, even after one has panicked, and leaves the queue empty.
     pub(super) fn apply(&mut self, world: &mut World, panics: &mut FirstPanic) {
-        world.deferred.linker.link(&mut self.commands);
+        if self.has_edits {
+            world.deferred.linker.link(&mut self.commands);
+        }
         let id = world.id;
         let (mut next, mut next_run, mut unchecked) = (0, 0, 0);
         // A command may replace the world, and then the rest are not meant for it.
@@ -217,6 +223,7 @@ impl CommandQueue {
         }
         self.commands.clear();
         self.payloads.clear();
+        self.has_edits = false;
     }
 }
 
