@@ -55,6 +55,8 @@ fn compare(name: &str, least: f64, mut by_hand: impl FnMut() -> Duration, mut ou
 fn scaling() {
     circles::scaling();
     flocking::scaling();
+    schelling::scaling();
+    wolves::scaling();
 }
 
 fn print_each(name: &str, agents: usize, by_hand: Duration, ours: Duration) {

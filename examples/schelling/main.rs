@@ -7,7 +7,7 @@ mod model;
 use std::process::ExitCode;
 
 use clap::Parser;
-use model::{Agent, Schelling, Town};
+use model::{Happy, Schelling, Town};
 use stoa::prelude::*;
 
 /// For each group, unhappy and happy.
@@ -50,12 +50,12 @@ fn run(options: Options) -> common::Outcome {
     options.common.run(&mut app, "Schelling", &common::Checkpoints::default())
 }
 
-fn paint(agents: Query<&Agent>, town: Res<Town>, mut map: ResMut<TileMap>) {
+fn paint(moods: Query<&Happy>, town: Res<Town>, mut map: ResMut<TileMap>) {
     map.batch(|map| {
         map.fill([0, 0], town.size(), TileMap::UNPAINTED);
         for (entity, cell, group) in town.iter() {
-            let is_happy = agents.get(entity).is_ok_and(|agent| agent.happy);
-            map.set(cell, 1 + 2 * group as u16 + u16::from(is_happy));
+            let is_happy = moods.get(entity).is_ok_and(|happy| happy.0);
+            map.set(cell, 1 + 2 * u16::from(group) + u16::from(is_happy));
         }
     });
 }

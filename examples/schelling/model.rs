@@ -2,10 +2,10 @@
 //!
 //! An agent with enough neighbours of its own group is happy for good. Any other moves to a random empty cell.
 
-use stoa::Cells;
 use stoa::prelude::*;
+use stoa::{Cells, Reflect};
 
-#[derive(Resource, Clone, Copy)]
+#[derive(Resource, Reflect, Clone, Copy)]
 pub struct Schelling {
     pub side: u32,
     pub agents: usize,
@@ -18,59 +18,47 @@ impl Schelling {
     pub const LARGE: Self = Self { side: 100, agents: 8000, radius: 2, minimum_to_be_happy: 8 };
 }
 
-#[derive(Checksum, Clone, Copy, PartialEq)]
-pub enum Group {
-    Coral,
-    Sky,
-}
+/// Each agent's cell, and which of the two groups it is in.
+pub type Town = Cells<bool>;
 
-/// The town has its position and its group.
 #[derive(Component, Clone, Copy)]
-pub struct Agent {
-    pub happy: bool,
-}
+pub struct Happy(pub bool);
 
 /// Only these have anything to do.
 #[derive(Resource, Clone)]
 pub struct Unhappy(pub Vec<Entity>);
 
-pub type Town = Cells<Group>;
-
 impl Plugin for Schelling {
     fn build(&self, app: &mut App) {
-        app.insert_resource(*self).add_systems(Startup, settle).add_systems(FixedUpdate, step);
+        app.insert_resource(*self).insert_resource(Town::bounded([self.side; 2]));
+        app.add_systems(Startup, settle).add_systems(FixedUpdate, step);
     }
 }
 
-pub fn settle(model: Res<Schelling>, random: Res<Random>, mut commands: Commands) {
-    let (mut town, mut rng, mut unhappy) = (Town::bounded([model.side; 2]), random.stream("settle").rng(), Vec::new());
-    for group in [Group::Coral, Group::Sky].into_iter().cycle().take(model.agents) {
-        let agent = commands.spawn(Agent { happy: false });
+pub fn settle(model: Res<Schelling>, mut town: ResMut<Town>, random: Res<Random>, mut commands: Commands) {
+    let mut rng = random.stream("settle").rng();
+    for number in 0..model.agents {
         let home = town.random_empty_cell(&mut rng).expect("there are more agents than cells");
-        town.insert(agent, home, group);
-        unhappy.push(agent);
+        town.insert(commands.spawn(Happy(false)), home, number % 2 == 0);
     }
-    commands.insert_resource(town);
-    commands.insert_resource(Unhappy(unhappy));
+    commands.insert_resource(Unhappy(town.iter().map(|(agent, ..)| agent).collect()));
 }
 
 fn step(
-    mut agents: Query<&mut Agent>,
-    mut unhappy: ResMut<Unhappy>,
-    mut town: ResMut<Town>,
-    model: Res<Schelling>,
-    random: Res<Random>,
+    (mut moods, mut unhappy, mut town): (Query<&mut Happy>, ResMut<Unhappy>, ResMut<Town>),
+    (model, random): (Res<Schelling>, Res<Random>),
 ) {
     let mut rng = random.rng();
     rng.shuffle(&mut unhappy.0);
-    unhappy.0.retain(|&entity| {
-        let Some((home, group)) = town.cell_of(entity).zip(town.get(entity)) else { return false };
-        let happy = town.moore(home, model.radius).count(group) >= model.minimum_to_be_happy;
-        if happy {
-            agents.get_mut(entity).expect("each occupant is an agent").happy = true;
-        } else if let Some(new_home) = town.random_empty_cell(&mut rng) {
-            town.move_to(entity, new_home);
+    unhappy.0.retain(|&agent| {
+        let Some((home, group)) = town.get(agent) else { return false };
+        // It counts itself too.
+        let is_happy = town.moore(home, model.radius).with_center().count(group) > model.minimum_to_be_happy;
+        if is_happy {
+            moods.get_mut(agent).expect("each occupant is an agent").0 = true;
+        } else {
+            town.move_to_empty(agent, &mut rng);
         }
-        !happy
+        !is_happy
     });
 }

@@ -17,24 +17,28 @@ const COLORS: [Color; 3] = [Color::rgb(64, 140, 80), Color::rgb(240, 240, 232), 
 #[derive(Parser)]
 #[command(name = "wolves")]
 struct Options {
-    /// 1,500 animals on 100x100 cells, instead of 100 on 25x25
+    /// 100 animals on 25x25 cells, instead of 1,500 on 100x100
     #[arg(long)]
-    large: bool,
+    small: bool,
 
-    /// How far from its own cell a wolf can catch a sheep. At 1, as the rules have it, the sheep often die out
-    #[arg(long, value_name = "CELLS", default_value_t = 1)]
+    /// How far from its own cell a wolf can catch a sheep. At 1, as the benchmark's rules have it, all may soon die out
+    #[arg(long, value_name = "CELLS", default_value_t = 0)]
     reach: u32,
 
     #[command(flatten)]
     common: common::Options,
 }
 
+/// It comes after the births and deaths of each tick.
+#[derive(Stage)]
+struct Paint;
+
 fn main() -> ExitCode {
     common::main(run)
 }
 
 fn run(options: Options) -> common::Outcome {
-    let model = Wolves { reach: options.reach, ..if options.large { Wolves::LARGE } else { Wolves::SMALL } };
+    let model = Wolves { reach: options.reach, ..if options.small { Wolves::SMALL } else { Wolves::LARGE } };
     let picture = Vec2::from_array(options.common.size.map(|side| side as f32));
     let map = TileMap::new([model.side; 2], picture.min_element() / model.side as f32);
 
@@ -42,7 +46,8 @@ fn run(options: Options) -> common::Outcome {
     app.configure(|settings| settings.tick_rate = 10)
         .add_plugin(model)
         .insert_resource(map.with_origin((picture - picture.min_element()) / 2.0))
-        .add_systems(FixedUpdate, paint.after(model::hunt).after(model::grow))
+        .add_fixed_stage(Paint)
+        .add_systems(Paint, paint)
         .add_layer(Tiles::new().background(Color::rgb(72, 56, 40)).colors(COLORS));
     options.common.run(&mut app, "Wolves", &common::Checkpoints::default())
 }
@@ -53,7 +58,7 @@ fn paint(flock: Query<&Sheep>, pack: Query<&Wolf>, pasture: Res<Pasture>, grass:
         for cell in (0..size.y).flat_map(|y| (0..size.x).map(move |x| [x, y])) {
             map.set(cell, u16::from(grass.0[pasture.index(cell)] == 0));
         }
-        flock.iter().for_each(|sheep| _ = map.set(sheep.0.at, 2));
-        pack.iter().for_each(|wolf| _ = map.set(wolf.0.at, 3));
+        flock.iter().for_each(|sheep| _ = map.set(sheep.at, 2));
+        pack.iter().for_each(|wolf| _ = map.set(wolf.at, 3));
     });
 }

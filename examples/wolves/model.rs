@@ -4,9 +4,9 @@
 
 use stoa::glam::IVec2;
 use stoa::prelude::*;
-use stoa::{Cells, Rng};
+use stoa::{Cells, Reflect};
 
-#[derive(Resource, Clone, Copy)]
+#[derive(Resource, Reflect, Clone, Copy)]
 pub struct Wolves {
     pub side: u32,
     pub sheep: usize,
@@ -25,8 +25,8 @@ impl Wolves {
         Self { side: 100, sheep: 1000, wolves: 500, sheep_fertility: 0.4, wolf_fertility: 0.2, regrowth: 10, reach: 1 };
 }
 
-#[derive(Checksum, Clone, Copy)]
-pub struct Animal {
+#[derive(Component, Clone, Copy)]
+pub struct Animal<const IS_SHEEP: bool> {
     pub at: IVec2,
     energy: f64,
     fertility: f64,
@@ -34,11 +34,8 @@ pub struct Animal {
     meal: f64,
 }
 
-#[derive(Component, Clone, Copy)]
-pub struct Sheep(pub Animal);
-
-#[derive(Component, Clone, Copy)]
-pub struct Wolf(pub Animal);
+pub type Sheep = Animal<true>;
+pub type Wolf = Animal<false>;
 
 /// Where the sheep are. Nobody looks for a wolf.
 pub type Pasture = Cells;
@@ -49,90 +46,65 @@ pub struct Grass(pub Vec<u8>);
 
 impl Plugin for Wolves {
     fn build(&self, app: &mut App) {
-        app.insert_resource(*self).add_systems(Startup, populate).add_systems(FixedUpdate, (graze, hunt, grow));
+        app.insert_resource(*self).insert_resource(Pasture::bounded([self.side; 2]));
+        app.add_systems(Startup, populate).add_systems(FixedUpdate, (live::<true>, live::<false>, grow));
     }
 }
 
-fn populate(model: Res<Wolves>, random: Res<Random>, mut commands: Commands) {
-    let (mut pasture, mut rng) = (Pasture::bounded([model.side; 2]), random.stream("populate").rng());
-    let mut animal = |pasture: &Pasture, fertility, meal| Animal {
-        at: pasture.random_cell(&mut rng),
-        energy: rng.range_f64(1.0..2.0 * meal),
-        fertility,
-        meal,
-    };
+fn populate(model: Res<Wolves>, mut pasture: ResMut<Pasture>, random: Res<Random>, mut commands: Commands) {
+    let mut rng = random.stream("populate").rng();
     for _ in 0..model.sheep {
-        let sheep = animal(&pasture, model.sheep_fertility, 5.0);
-        pasture.insert(commands.spawn(Sheep(sheep)), sheep.at, ());
+        let (at, energy) = (pasture.random_cell(&mut rng), rng.range_f64(1.0..10.0));
+        pasture.insert(commands.spawn(Sheep { at, energy, fertility: model.sheep_fertility, meal: 5.0 }), at, ());
     }
     for _ in 0..model.wolves {
-        commands.spawn(Wolf(animal(&pasture, model.wolf_fertility, 13.0)));
+        let (at, energy) = (pasture.random_cell(&mut rng), rng.range_f64(1.0..26.0));
+        commands.spawn(Wolf { at, energy, fertility: model.wolf_fertility, meal: 13.0 });
     }
     let grass = (0..model.side.pow(2)).map(|_| if rng.chance(0.5) { 0 } else { 1 + rng.range(0..model.regrowth) });
     commands.insert_resource(Grass(grass.collect()));
-    commands.insert_resource(pasture);
 }
 
-impl Animal {
-    #[inline(always)]
-    fn walk(&mut self, pasture: &Pasture, rng: &mut Rng) {
-        self.at = pasture.moore(self.at, 1).random_cell(rng).unwrap_or(self.at);
-        self.energy -= 1.0;
-    }
-
-    fn breed(&mut self, rng: &mut Rng) -> Option<Self> {
-        (rng.fraction_f64() < self.fertility).then(|| {
-            self.energy /= 2.0;
-            *self
-        })
-    }
-}
-
-fn graze(
-    mut flock: Query<(Entity, &mut Sheep)>,
+fn live<const IS_SHEEP: bool>(
+    mut animals: Query<(Entity, &mut Animal<IS_SHEEP>)>,
     (mut pasture, mut grass): (ResMut<Pasture>, ResMut<Grass>),
     (model, random): (Res<Wolves>, Res<Random>),
     mut commands: Commands,
 ) {
-    let mut rng = random.stream("graze").rng();
-    for (entity, mut sheep) in flock.iter_mut().shuffled(&mut rng) {
-        let sheep = &mut sheep.0;
-        sheep.walk(&pasture, &mut rng);
-        pasture.move_to(entity, sheep.at);
-        let countdown = &mut grass.0[pasture.index(sheep.at)];
-        if *countdown == 0 {
-            (sheep.energy, *countdown) = (sheep.energy + sheep.meal, model.regrowth);
+    let mut rng = random.keyed(IS_SHEEP.into());
+    for (entity, mut animal) in animals.iter_mut().shuffled(&mut rng) {
+        let at = pasture.moore(animal.at, 1).random_cell(&mut rng).unwrap_or(animal.at);
+        (animal.at, animal.energy) = (at, animal.energy - 1.0);
+        if IS_SHEEP {
+            let countdown = &mut grass.0[pasture.index(at)];
+            if *countdown == 0 {
+                (animal.energy, *countdown) = (animal.energy + animal.meal, model.regrowth);
+            }
+        } else {
+            let prey = pasture.moore(at, model.reach).with_center().occupants().next();
+            if let Some((sheep, ())) = prey {
+                // A despawn waits for the flush, and meanwhile no wolf may find this sheep.
+                pasture.remove(sheep);
+                commands.despawn(sheep);
+                animal.energy += animal.meal;
+            }
         }
-        if sheep.energy < 1.0 {
-            // The despawn waits for the flush, and meanwhile no wolf may find this sheep.
-            pasture.remove(entity);
+        if animal.energy < if IS_SHEEP { 1.0 } else { 0.0 } {
+            if IS_SHEEP {
+                pasture.remove(entity);
+            }
             commands.despawn(entity);
-        } else if let Some(lamb) = sheep.breed(&mut rng) {
-            pasture.insert(commands.spawn(Sheep(lamb)), lamb.at, ());
+            continue;
         }
-    }
-}
-
-pub fn hunt(
-    mut pack: Query<(Entity, &mut Wolf)>,
-    mut pasture: ResMut<Pasture>,
-    (model, random): (Res<Wolves>, Res<Random>),
-    mut commands: Commands,
-) {
-    let mut rng = random.stream("hunt").rng();
-    for (entity, mut wolf) in pack.iter_mut().shuffled(&mut rng) {
-        let wolf = &mut wolf.0;
-        wolf.walk(&pasture, &mut rng);
-        let prey = pasture.moore(wolf.at, model.reach).with_center().occupants().next();
-        if let Some((sheep, ())) = prey {
-            pasture.remove(sheep);
-            commands.despawn(sheep);
-            wolf.energy += wolf.meal;
+        if IS_SHEEP {
+            pasture.move_to(entity, at);
         }
-        if wolf.energy < 0.0 {
-            commands.despawn(entity);
-        } else if let Some(cub) = wolf.breed(&mut rng) {
-            commands.spawn(Wolf(cub));
+        if rng.fraction_f64() < animal.fertility {
+            animal.energy /= 2.0;
+            let young = commands.spawn(*animal);
+            if IS_SHEEP {
+                pasture.insert(young, at, ());
+            }
         }
     }
 }

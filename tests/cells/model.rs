@@ -2,7 +2,7 @@
 
 use stoa::glam::{IVec2, UVec2};
 use stoa::prelude::*;
-use stoa::{Cells, Neighborhood, Rng};
+use stoa::{Cells, Digest, Neighborhood, Rng};
 
 use crate::rng;
 
@@ -60,11 +60,11 @@ impl Model {
         assert_eq!((Vec::from_iter(board.iter()), board.len()), (sorted, self.occupants.len()));
         for &entity in &self.alive {
             let expected = self.occupants.iter().find(|it| it.0 == entity).map(|it| (it.1, it.2));
-            assert_eq!(board.cell_of(entity).zip(board.get(entity)), expected);
+            assert_eq!((board.get(entity), board.cell_of(entity)), (expected, expected.map(|it| it.0)));
         }
 
         let center = rng.choose(self.cells()).unwrap();
-        let (named, radius) = (self.disguise(center, rng), rng.choose([0, 1, 1, 2, 2, 3, 5, u32::MAX]).unwrap());
+        let (named, radius) = (self.disguise(center, rng), rng.choose([0, 1, 1, 2, 2, 3, 4, 5, u32::MAX]).unwrap());
         assert!(board.occupants(named).eq(self.in_cell(center)));
         let square = |by: IVec2| by.max_element() as u32 <= radius;
         let diamond = |by: IVec2| by.element_sum() as u32 <= radius;
@@ -102,6 +102,16 @@ impl Model {
                 }
                 self.remove(entity);
                 self.alive.retain(|&other| other != entity);
+            }
+            (3 | 4, _) if board.get(entity).is_some() => {
+                let (mut twin, mut same_draws) = (board.clone(), rng.clone());
+                let cell = twin.random_empty_cell(&mut same_draws).inspect(|&cell| twin.move_to(entity, cell));
+                assert_eq!((board.move_to_empty(entity, rng), &*rng), (cell, &same_draws));
+                assert_eq!(Digest::of(board), Digest::of(&twin));
+                if let Some(cell) = cell {
+                    let payload = self.remove(entity).unwrap();
+                    self.occupants.insert(0, (entity, cell, payload));
+                }
             }
             (choice, Some(cell)) => {
                 let (named, kept) = (self.disguise(cell, rng), self.remove(entity).filter(|_| choice > 5));

@@ -145,6 +145,7 @@ fn bad_use_is_named() {
     }
     let old = world.spawn(());
     assert!(panic_of(|| board.move_to(old, [0, 0])).contains("is in no cell"));
+    assert!(panic_of(|| board.move_to_empty(old, &mut rng(0))).contains("is in no cell"));
     assert!(panic_of(|| board.insert(old, [4, 0], ())).contains("[4, 0] is outside these bounded `Cells` of 4x3"));
     assert!(panic_of(|| board.moore([0, -1], 1).cells().count()).contains("[0, -1] is outside"));
     assert!(panic_of(|| board.insert(world.spawn(Cosmetic), [0, 0], ())).contains("cosmetic"));

@@ -4,12 +4,12 @@
 use stoa::Rng;
 use stoa::prelude::*;
 
-use super::model::{Group, Unhappy};
+use super::model::Unhappy;
 use super::{Outcome, Schelling, play, play_app};
 
 #[derive(Component, Clone, Copy)]
 struct Agent {
-    group: Group,
+    group: bool,
     happy: bool,
 }
 
@@ -41,7 +41,7 @@ impl Cell {
 }
 
 fn agents(model: Schelling) -> impl Iterator<Item = Agent> {
-    [Group::Coral, Group::Sky].into_iter().cycle().take(model.agents).map(|group| Agent { group, happy: false })
+    [true, false].into_iter().cycle().take(model.agents).map(|group| Agent { group, happy: false })
 }
 
 pub fn ours(model: Schelling, seed: u64) -> Outcome {

@@ -13,7 +13,7 @@ use model::{Sheep, Wolf, Wolves};
 use stoa::prelude::*;
 
 use crate::agreement::assert_agree;
-use crate::{compare, one_thread, timed};
+use crate::{compare, median, one_thread, print_each, timed};
 
 const TICKS: usize = 100;
 
@@ -28,20 +28,37 @@ pub fn run() {
             let runs = (0..seeds).map(|seed| version(model, seed));
             runs.fold((Duration::ZERO, 0.0), |sum, (time, [sheep, wolves])| (sum.0 + time, sum.1 + sheep + wolves))
         };
-        let (_, usual) = total(plain::run);
+        let (_, usual) = total(plain::run::<false>);
+        println!("    steps of an animal in a run: {:.0}", usual * TICKS as f64 / seeds as f64);
         let time = |version: Version| {
             let (time, animals) = total(version);
             time.mul_f64(usual / animals / seeds as f64)
         };
-        let versions: [(_, _, Version); 3] = [
-            ("", 0.67, ours),
-            (" by key", 1.0 / 3.0, indexed::by_key),
-            (" by SpatialGrid", 1.0 / 3.0, indexed::by_grid),
+        let versions: [(_, _, Version, Version); 4] = [
+            ("", 0.67, plain::run::<true>, ours),
+            (", against cell by cell", 0.67, plain::run::<false>, ours),
+            (" by key", 1.0 / 3.0, plain::run::<false>, indexed::by_key),
+            (" by SpatialGrid", 1.0 / 3.0, plain::run::<false>, indexed::by_grid),
         ];
-        for (form, target, ours) in versions {
-            compare(&format!("wolves{form}, {size}"), target, || time(plain::run), || time(ours));
-            assert_agree(["mean sheep", "mean wolves"], |seed| plain::run(model, seed).1, |seed| ours(model, seed).1);
+        for (form, target, plain, ours) in versions {
+            compare(&format!("wolves{form}, {size}"), target, || time(plain), || time(ours));
+            assert_agree(["mean sheep", "mean wolves"], |seed| plain(model, seed).1, |seed| ours(model, seed).1);
         }
+    }
+}
+
+/// The large model, at its density.
+pub fn scaling() {
+    for side in [100_u32, 316, 1000] {
+        let cells = side.pow(2) as usize;
+        let model = Wolves { side, sheep: cells / 10, wolves: cells / 20, ..Wolves::LARGE };
+        let animals = model.sheep + model.wolves;
+        let [by_hand, ours] = [plain::run::<true>, ours].map(|version: Version| {
+            let runs = (0..3).map(|seed| version(model, seed));
+            let as_if_steady = |(time, [sheep, wolves]): Outcome| time.mul_f64(animals as f64 / (sheep + wolves));
+            median(runs.map(as_if_steady).collect()) / TICKS as u32
+        });
+        print_each(&format!("{animals} wolves and sheep"), animals, by_hand, ours);
     }
 }
 

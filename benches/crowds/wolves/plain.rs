@@ -66,14 +66,29 @@ pub fn populate(model: Wolves, rng: &mut Rng) -> (Vec<Animal>, Vec<Animal>, Vec<
     (flock, pack, grass.collect())
 }
 
-pub fn run(model: Wolves, seed: u64) -> Outcome {
+/// The first cell round this one that has a sheep, found with no branch on any of them.
+#[inline]
+fn first_of_nine(heads: &[u32], middle: usize, width: usize) -> Option<usize> {
+    let (corner, mut bits) = (middle - width - 1, 0_u32);
+    for y in 0..3 {
+        for (x, &head) in heads[corner + y * width..][..3].iter().enumerate() {
+            bits |= u32::from(head != NONE) << (4 * y + x);
+        }
+    }
+    let first = bits.trailing_zeros() as usize;
+    (bits != 0).then(|| corner + first / 4 * width + first % 4)
+}
+
+/// A wolf looks at its nine cells at once if `BY_BITS`, which is faster, or else one by one as it must by a key.
+pub fn run<const BY_BITS: bool>(model: Wolves, seed: u64) -> Outcome {
     let (mut rng, side) = (Random::new(seed).rng(), model.side as i32);
     let (flock, pack, mut grass) = populate(model, &mut rng);
     // The rules give each animal an id.
     let mut ids = 0_u64..;
     let mut animals = [flock, pack].map(|animals| Vec::from_iter(animals.into_iter().zip(&mut ids)));
-    let (mut born, mut heads, mut next) = (Vec::new(), vec![NONE; grass.len()], Vec::new());
-    let index = |[x, y]: [i32; 2]| (y * side + x) as usize;
+    let (mut born, mut heads, mut next) = (Vec::new(), vec![NONE; (side as usize + 2).pow(2)], Vec::new());
+    // There is a margin of one cell.
+    let index = |[x, y]: [i32; 2]| ((y + 1) * (side + 2) + x + 1) as usize;
 
     let tick = |[flock, pack]: &mut [Vec<(Animal, u64)>; 2]| {
         rng.shuffle(flock);
@@ -96,7 +111,12 @@ pub fn run(model: Wolves, seed: u64) -> Outcome {
         rng.shuffle(pack);
         pack.retain_mut(|(wolf, _)| {
             wolf.walk(side, &mut rng);
-            if let Some(cell) = wolf.search(side, |cell| Some(index(cell)).filter(|&cell| heads[cell] != NONE)) {
+            let found = if BY_BITS {
+                first_of_nine(&heads, index(wolf.at), side as usize + 2)
+            } else {
+                wolf.search(side, |cell| Some(index(cell)).filter(|&cell| heads[cell] != NONE))
+            };
+            if let Some(cell) = found {
                 let prey = heads[cell] as usize;
                 (heads[cell], flock[prey].0.energy) = (next[prey], 0.0);
                 wolf.energy += wolf.meal;

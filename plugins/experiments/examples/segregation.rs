@@ -60,7 +60,8 @@ fn move_house(
 
 /// The share of an agent's neighbours that are in its group, if it has any.
 fn alike(town: &Town, entity: Entity) -> Option<f64> {
-    let (own, neighbours) = (town.get(entity)?, town.moore(town.cell_of(entity)?, 1).occupants());
+    let (home, own) = town.get(entity)?;
+    let neighbours = town.moore(home, 1).occupants();
     let (same, all) = neighbours.fold((0, 0), |(same, all), (_, group)| (same + u32::from(group == own), all + 1));
     (all > 0).then(|| f64::from(same) / f64::from(all))
 }

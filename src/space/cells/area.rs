@@ -4,7 +4,8 @@ use std::ops::Range;
 
 use glam::IVec2;
 
-use super::lattice::Lattice;
+use super::lattice::{Lattice, MARGIN};
+use super::window::Window;
 use crate::values::Rng;
 
 /// Farther than any two cells are apart, in any metric.
@@ -14,7 +15,7 @@ const EVERYWHERE: u32 = 1 << 18;
 pub struct Area {
     lattice: Lattice,
     center: IVec2,
-    pub radius: i32,
+    radius: i32,
     is_diamond: bool,
     pub has_center: bool,
 }
@@ -27,51 +28,52 @@ impl Area {
         Self { lattice, center, radius, is_diamond, has_center: false }
     }
 
-    /// The index of its top left cell, if it is a square that crosses no edge.
+    /// Whether it crosses no edge.
     #[inline(always)]
-    pub fn whole_square(self) -> Option<usize> {
-        let Self { lattice, center, radius, .. } = self;
-        let is_whole = !self.is_diamond && lattice.contains(center - radius) && lattice.contains(center + radius);
-        is_whole.then(|| lattice.index(center - radius))
+    fn is_inside(self) -> bool {
+        self.lattice.contains(self.center - self.radius) && self.lattice.contains(self.center + self.radius)
     }
 
-    /// The index of the center if that is left out, or else of no cell.
+    /// It as a window, if it is a small square that does not wrap.
+    #[inline(always)]
+    pub fn window(self) -> Option<Window> {
+        let Self { lattice, center, radius, .. } = self;
+        let wraps = lattice.periodic && !self.is_inside();
+        (!self.is_diamond && radius <= MARGIN && !wraps).then(|| Window {
+            corner: lattice.place(center - radius),
+            side: 2 * radius as usize + 1,
+            stride: lattice.stride(),
+        })
+    }
+
+    /// The place of the center if that is left out, or else of no cell.
     #[inline]
     pub fn hole(self) -> usize {
-        if self.has_center { usize::MAX } else { self.lattice.index(self.center) }
+        if self.has_center { usize::MAX } else { self.lattice.place(self.center) }
     }
 
     #[inline(always)]
     pub fn runs(self) -> Runs {
-        let side = 2 * self.radius as usize + 1;
-        match self.whole_square() {
-            Some(corner) => Runs { area: self, ready: corner..corner + side, repeats: side, next_row: self.radius + 1 },
-            None => Runs { area: self, ready: 0..0, repeats: 0, next_row: self.offsets().0.y },
-        }
+        Runs { area: self, wrapped: 0..0, next_row: self.offsets().0.y }
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn cells(self) -> impl Iterator<Item = IVec2> + Clone {
-        let indexes = self.runs().flatten().filter(move |&index| index != self.hole());
-        indexes.map(move |index| self.lattice.cell(index as u32))
+        let places = self.runs().flatten().filter(move |&place| place != self.hole());
+        places.map(move |place| self.lattice.cell_of_place(place))
     }
 
     #[inline(always)]
     pub fn random_cell(self, rng: &mut Rng) -> Option<IVec2> {
-        // This case is apart so that a constant radius makes for a constant divisor.
-        match self.whole_square() {
-            Some(_) => self.random_in(IVec2::splat(-self.radius), IVec2::splat(self.radius), rng),
-            None => self.random_cell_of_any_shape(rng),
-        }
-    }
-
-    #[inline(never)]
-    fn random_cell_of_any_shape(self, rng: &mut Rng) -> Option<IVec2> {
         if self.is_diamond {
             return rng.choose(self.cells());
         }
+        // This case is apart so that a constant radius makes for a constant divisor.
+        if self.is_inside() {
+            return self.random_in(IVec2::splat(-self.radius), IVec2::splat(self.radius), rng);
+        }
         let (min, max) = self.offsets();
-        self.lattice.wrap(self.random_in(min, max, rng)?)
+        Some(self.lattice.resolve(self.random_in(min, max, rng)?))
     }
 
     /// A cell between two offsets, as yet unwrapped.
@@ -81,11 +83,12 @@ impl Area {
         let count = size.element_product() - u32::from(!self.has_center);
         let center = (-min.y) as u32 * size.x + (-min.x) as u32;
         let drawn = rng.range(0..count);
-        let place = drawn + u32::from(!self.has_center & (drawn >= center));
-        (count > 0).then(|| self.center + min + IVec2::new((place % size.x) as i32, (place / size.x) as i32))
+        let nth = drawn + u32::from(!self.has_center & (drawn >= center));
+        (count > 0).then(|| self.center + min + IVec2::new((nth % size.x) as i32, (nth / size.x) as i32))
     }
 
     /// The cells of the row at an offset, before and after it crosses an edge, or `None` if it is beyond the last.
+    #[inline(always)]
     fn runs_of_row(self, row: i32) -> Option<[Range<usize>; 2]> {
         let (Self { lattice: Lattice { size, .. }, center, radius, .. }, (min, max)) = (self, self.offsets());
         let reach = if self.is_diamond { radius - row.abs() } else { radius };
@@ -93,12 +96,12 @@ impl Area {
         let (left, right) = if left < 0 { (left + size.x, right + size.x) } else { (left, right) };
         let y = center.y + row;
         let y = y + size.y * (i32::from(y < 0) - i32::from(y >= size.y));
-        let run = |left: i32, right: i32| (y * size.x + left) as usize..(y * size.x + right) as usize;
+        let run = |left, right| self.lattice.place(IVec2::new(left, y))..self.lattice.place(IVec2::new(right, y));
         (row <= max.y).then(|| [run(left, right.min(size.x)), run(0, (right - size.x).max(0))])
     }
 
     /// The least and the greatest offset on each axis.
-    #[inline]
+    #[inline(always)]
     fn offsets(self) -> (IVec2, IVec2) {
         let Lattice { size, periodic } = self.lattice;
         // On a torus, each cell has the shorter of its two offsets.
@@ -108,14 +111,13 @@ impl Area {
     }
 }
 
-/// The indexes of an area's cells, the center among them: a run for each row, or two if that crosses an edge.
+/// The places of an area's cells, the center among them: a run for each row, or two if that crosses an edge.
 #[derive(Clone)]
 pub struct Runs {
     area: Area,
-    /// A run that has been worked out, and on how many rows it comes.
-    ready: Range<usize>,
-    repeats: usize,
-    /// The offset of the first row that has not been worked out.
+    /// The second run of the last row, if it is still to come.
+    wrapped: Range<usize>,
+    /// The offset of the next row.
     next_row: i32,
 }
 
@@ -124,16 +126,11 @@ impl Iterator for Runs {
 
     #[inline(always)]
     fn next(&mut self) -> Option<Range<usize>> {
-        if self.repeats > 0 {
-            let (Range { start, end }, width) = (self.ready.clone(), self.area.lattice.size.x as usize);
-            (self.ready, self.repeats) = (start + width..end + width, self.repeats - 1);
-            return Some(start..end);
+        if !self.wrapped.is_empty() {
+            return Some(std::mem::take(&mut self.wrapped));
         }
-        if self.next_row > self.area.radius {
-            return None;
-        }
-        let [first, second] = self.area.runs_of_row(self.next_row)?;
-        (self.repeats, self.ready, self.next_row) = (usize::from(!second.is_empty()), second, self.next_row + 1);
+        let [first, wrapped] = self.area.runs_of_row(self.next_row)?;
+        (self.wrapped, self.next_row) = (wrapped, self.next_row + 1);
         Some(first)
     }
 }

@@ -1,9 +1,11 @@
 //! Who is in each cell: a linked list for each, whose nodes are found by the slot of their entity.
 
+use std::hint::select_unpredictable;
+
 use glam::IVec2;
 
 use super::empty::EmptyCells;
-use super::lattice::Lattice;
+use super::lattice::{Lattice, PackedCell};
 use crate::storage::Entity;
 
 /// Nodes come in pages of so many, so that slots far from any occupant's cost next to nothing.
@@ -17,24 +19,24 @@ pub struct Node<P> {
     pub entity: Entity,
     /// `None` unless the node is in use.
     pub payload: Option<P>,
-    cell: [u16; 2],
+    cell: PackedCell,
     previous: u32,
     pub next: u32,
 }
 
 impl<P> Node<P> {
     /// Its entity is cosmetic, and so no occupant.
-    const UNUSED: Self = Self { entity: Entity::LAST, payload: None, cell: [0; 2], previous: END, next: END };
+    const UNUSED: Self = Self { entity: Entity::LAST, payload: None, cell: PackedCell::ZERO, previous: END, next: END };
 
     #[inline]
     pub fn cell(&self) -> IVec2 {
-        IVec2::from(self.cell.map(i32::from))
+        self.cell.get()
     }
 }
 
 pub struct Lists<P> {
     pub lattice: Lattice,
-    /// The node of each cell's latest arrival.
+    /// The node of each cell's latest arrival, by place.
     pub heads: Vec<u32>,
     /// The payloads of those, so that a count over cells that nobody shares reads no node.
     pub payloads: Vec<Option<P>>,
@@ -52,8 +54,8 @@ impl<P: Copy> Lists<P> {
     pub fn new(lattice: Lattice) -> Self {
         Self {
             lattice,
-            heads: vec![END; lattice.count()],
-            payloads: vec![None; lattice.count()],
+            heads: vec![END; lattice.places()],
+            payloads: vec![None; lattice.places()],
             nodes: vec![Node::UNUSED; PAGE],
             pages: Vec::new(),
             empty: EmptyCells::default(),
@@ -113,31 +115,65 @@ impl<P: Copy> Lists<P> {
 
     #[inline(always)]
     pub fn link(&mut self, node: usize, cell: IVec2) {
-        let index = self.lattice.index(cell);
-        let next = std::mem::replace(&mut self.heads[index], node as u32);
+        let place = self.lattice.place(cell);
+        let next = std::mem::replace(&mut self.heads[place], node as u32);
         let linked = &mut self.nodes[node];
-        (linked.cell, linked.previous, linked.next) = ([cell.x as u16, cell.y as u16], END, next);
-        self.payloads[index] = linked.payload;
+        (linked.cell, linked.previous, linked.next) = (PackedCell::new(cell), END, next);
+        self.payloads[place] = linked.payload;
         self.nodes[next as usize].previous = node as u32;
         self.sharing += usize::from(next != END);
         if self.empty.list().is_some() && next == END {
-            self.empty.remove(index);
+            self.empty.remove(self.lattice, cell);
         }
     }
 
     #[inline(always)]
     pub fn unlink(&mut self, node: usize) {
         let unlinked @ Node { previous, next, .. } = self.nodes[node];
-        let index = self.lattice.index(unlinked.cell());
+        let place = self.lattice.place(unlinked.cell());
         self.nodes[next as usize].previous = previous;
         // Whether the node is the head is a toss-up in a crowd, so a branch would be mispredicted.
-        let (head, link) = (&mut self.heads[index], &mut self.nodes[previous as usize].next);
-        *std::hint::select_unpredictable(previous == END, head, link) = next;
-        self.payloads[index] = self.nodes[self.heads[index] as usize].payload;
+        let (is_head, payload) = (previous == END, &mut self.payloads[place]);
+        *payload = select_unpredictable(is_head, self.nodes[next as usize].payload, *payload);
+        *select_unpredictable(is_head, &mut self.heads[place], &mut self.nodes[previous as usize].next) = next;
         self.sharing -= usize::from(previous | next != END);
         if self.empty.list().is_some() && previous | next == END {
-            self.empty.add(index);
+            self.empty.add(self.lattice, unlinked.cell());
         }
+    }
+
+    /// The empty cells, whose list is kept from now on.
+    #[inline]
+    pub fn empty_cells(&mut self) -> &[PackedCell] {
+        let Self { lattice, heads, empty, .. } = self;
+        if empty.list().is_none() {
+            empty.start(*lattice, lattice.cells().filter(|&cell| heads[lattice.place(cell)] == END));
+        }
+        empty.list().unwrap_or_default()
+    }
+
+    /// Moves a node to the cell at a position in the list of empty ones, and returns that.
+    #[inline(always)]
+    pub fn move_to_empty(&mut self, node: usize, position: usize) -> IVec2 {
+        let (lattice, moved) = (self.lattice, &mut self.nodes[node]);
+        if moved.previous | moved.next != END {
+            return self.leave_for_empty(node, position);
+        }
+        // One that is alone only trades places with the empty cell.
+        let (from, to) = (moved.cell, self.empty.replace(lattice, position, moved.cell));
+        moved.cell = to;
+        let [from, to] = [from, to].map(|cell| lattice.place(cell.get()));
+        (self.heads[from], self.heads[to]) = (END, node as u32);
+        (self.payloads[from], self.payloads[to]) = (None, moved.payload);
+        moved.cell()
+    }
+
+    #[inline(never)]
+    fn leave_for_empty(&mut self, node: usize, position: usize) -> IVec2 {
+        let cell = self.empty_cells()[position].get();
+        self.unlink(node);
+        self.link(node, cell);
+        cell
     }
 
     /// The occupants from a node to the end of its list.

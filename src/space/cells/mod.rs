@@ -7,6 +7,7 @@ mod lists;
 mod neighborhood;
 #[cfg(feature = "serde")]
 mod saved;
+mod window;
 
 use std::fmt;
 
@@ -92,7 +93,7 @@ impl<P: Copy> Cells<P> {
         self.0.lattice.wrap(cell.into())
     }
 
-    /// A cell's place in row order, for keeping values of the ground in a `Vec`.
+    /// A cell's position in row order, for keeping values of the ground in a `Vec`.
     #[inline]
     #[track_caller]
     pub fn index(&self, cell: impl Into<IVec2>) -> usize {
@@ -143,17 +144,18 @@ impl<P: Copy> Cells<P> {
         Some(self.0.nodes[self.0.find(entity)?].cell())
     }
 
-    /// An occupant's payload.
+    /// An occupant's cell and payload.
     #[inline]
-    pub fn get(&self, entity: Entity) -> Option<P> {
-        self.0.nodes[self.0.find(entity)?].payload
+    pub fn get(&self, entity: Entity) -> Option<(IVec2, P)> {
+        let node = &self.0.nodes[self.0.find(entity)?];
+        Some((node.cell(), node.payload?))
     }
 
     /// Those in one cell, each with its payload. The latest arrival comes first.
     #[inline]
     #[track_caller]
     pub fn occupants(&self, cell: impl Into<IVec2>) -> impl Iterator<Item = (Entity, P)> + Clone {
-        self.0.from(self.0.heads[self.index(cell)])
+        self.0.from(self.0.heads[self.0.lattice.place(self.0.lattice.resolve(cell.into()))])
     }
 
     /// Every occupant with its cell and its payload, by row, by column and then as in [`occupants`](Self::occupants).
@@ -191,7 +193,7 @@ impl<P: Copy> Cells<P> {
     /// Any cell. It takes one draw.
     #[inline]
     pub fn random_cell(&self, rng: &mut Rng) -> IVec2 {
-        self.0.lattice.cell(rng.range(0..self.0.heads.len() as u32))
+        self.0.lattice.cell_of_index(rng.range(0..self.0.lattice.count() as u32))
     }
 
     /// Any cell that has no occupant, or `None` if all have one. It takes one draw, however full the space is.
@@ -208,11 +210,20 @@ impl<P: Copy> Cells<P> {
     /// ```
     #[inline]
     pub fn random_empty_cell(&mut self, rng: &mut Rng) -> Option<IVec2> {
-        let Lists { heads, empty, lattice, .. } = &mut self.0;
-        if empty.list().is_none() {
-            empty.start(heads.len(), (0..heads.len() as u32).filter(|&index| heads[index as usize] == END));
-        }
-        rng.choose(empty.list()?).map(|&index| lattice.cell(index))
+        rng.choose(self.0.empty_cells()).map(|cell| cell.get())
+    }
+
+    /// Moves an occupant to a [`random_empty_cell`](Self::random_empty_cell) and returns that, or leaves it where it is
+    /// if there is none. The result is that of the two calls, which take longer.
+    ///
+    /// # Panics
+    /// If the entity is not an occupant.
+    #[inline(always)]
+    #[track_caller]
+    pub fn move_to_empty(&mut self, entity: Entity, rng: &mut Rng) -> Option<IVec2> {
+        let Some(node) = self.0.find(entity) else { no_occupant(entity) };
+        let position = rng.choose(0..self.0.empty_cells().len())?;
+        Some(self.0.move_to_empty(node, position))
     }
 }
 
@@ -244,7 +255,8 @@ impl<P: Copy + Checksum> Checksum for Cells<P> {
     fn feed(&self, digest: &mut Digest) {
         (self.size(), self.0.lattice.periodic, self.len()).feed(digest);
         self.iter().for_each(|occupant| occupant.feed(digest));
-        self.0.empty.list().feed(digest);
+        self.0.empty.list().is_some().feed(digest);
+        self.0.empty.indexes(self.0.lattice).into_iter().flatten().for_each(|index| index.feed(digest));
     }
 }
 

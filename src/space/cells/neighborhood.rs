@@ -6,6 +6,7 @@ use glam::IVec2;
 
 use super::area::{Area, Runs};
 use super::lists::{END, Lists};
+use super::window::Window;
 use crate::storage::Entity;
 use crate::values::Rng;
 
@@ -52,40 +53,43 @@ impl<'a, P: Copy> Neighborhood<'a, P> {
     }
 
     /// The occupants of its cells, each with its payload. Within a cell, the latest arrival comes first.
-    #[inline]
+    #[inline(always)]
     pub fn occupants(self) -> impl Iterator<Item = (Entity, P)> + Clone + use<'a, P> {
-        Occupants { lists: self.lists, runs: self.area.runs(), run: 0..0, hole: self.area.hole(), node: END }
+        let (Self { lists, area }, hole) = (self, self.area.hole());
+        let places = match area.window() {
+            Some(window) => Places::Window(window, window.bits(&lists.payloads, Option::is_some)),
+            None => Places::Runs(area.runs(), 0..0),
+        };
+        Occupants { lists, places, hole, node: END }
     }
 
     /// How many of its occupants have this payload.
     ///
-    /// While no cell of the space is shared, it only compares rows of payloads, which is far faster than a filter.
-    #[inline]
+    /// While no cell of the space is shared, it only compares rows of payloads, which is far faster than a filter. Up to
+    /// a radius of 3, a row of a square is one vector if the payload is a `bool` or an enum without fields.
+    #[inline(always)]
     pub fn count(self, payload: P) -> usize
     where
         P: PartialEq,
     {
-        let Lists { payloads, lattice, sharing, .. } = self.lists;
-        if *sharing > 0 {
-            return self.count_in_lists(payload);
+        let Lists { payloads, sharing, .. } = self.lists;
+        let is_alike = |other: &Option<P>| *other == Some(payload);
+        let mut count = 0;
+        match self.area.window() {
+            _ if *sharing > 0 => {
+                for (_, other) in self.occupants() {
+                    count += usize::from(other == payload);
+                }
+                return count;
+            }
+            Some(window) => count = window.count(payloads, is_alike),
+            None => {
+                for run in self.area.runs() {
+                    count += payloads[run].iter().filter(|other| is_alike(other)).count();
+                }
+            }
         }
-        let count = |cells: &[Option<P>]| cells.iter().filter(|&&cell| cell == Some(payload)).count();
-        let (corner, width) = (self.area.whole_square(), lattice.size.x as usize);
-        // The usual radii get loops of a known length.
-        let all: usize = match (corner, self.area.radius) {
-            (Some(corner), 1) => (0..3).map(|row| count(&payloads[corner + row * width..][..3])).sum(),
-            (Some(corner), 2) => (0..5).map(|row| count(&payloads[corner + row * width..][..5])).sum(),
-            _ => self.area.runs().map(|run| count(&payloads[run])).sum(),
-        };
-        all - usize::from(payloads.get(self.area.hole()) == Some(&Some(payload)))
-    }
-
-    #[inline(never)]
-    fn count_in_lists(self, payload: P) -> usize
-    where
-        P: PartialEq,
-    {
-        self.occupants().filter(|&(_, other)| other == payload).count()
+        count - usize::from(payloads.get(self.area.hole()).is_some_and(is_alike))
     }
 
     /// One of its cells, as a step of a random walk, or `None` if it has none.
@@ -100,11 +104,10 @@ impl<'a, P: Copy> Neighborhood<'a, P> {
 #[derive(Clone)]
 struct Occupants<'a, P> {
     lists: &'a Lists<P>,
-    runs: Runs,
-    /// What is left of the current run, and of the current cell.
-    run: Range<usize>,
-    node: u32,
+    places: Places,
     hole: usize,
+    /// What is left of the current cell.
+    node: u32,
 }
 
 impl<P: Copy> Iterator for Occupants<'_, P> {
@@ -113,12 +116,38 @@ impl<P: Copy> Iterator for Occupants<'_, P> {
     #[inline(always)]
     fn next(&mut self) -> Option<(Entity, P)> {
         while self.node == END {
-            match self.run.next() {
-                Some(index) if index == self.hole => {}
-                Some(index) => self.node = self.lists.heads[index],
-                None => self.run = self.runs.next()?,
-            }
+            let place = self.places.next()?;
+            self.node = if place == self.hole { END } else { self.lists.heads[place] };
         }
         self.lists.take_step(&mut self.node)
+    }
+}
+
+/// The places that are still to be looked at.
+#[derive(Clone)]
+enum Places {
+    /// With the bits of those that have an occupant.
+    Window(Window, u64),
+    /// With what is left of the current run.
+    Runs(Runs, Range<usize>),
+}
+
+impl Places {
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        match self {
+            Self::Window(_, 0) => None,
+            Self::Window(window, bits) => {
+                let bit = bits.trailing_zeros();
+                *bits &= *bits - 1;
+                Some(window.place(bit))
+            }
+            Self::Runs(runs, run) => loop {
+                match run.next() {
+                    Some(place) => return Some(place),
+                    None => *run = runs.next()?,
+                }
+            },
+        }
     }
 }

@@ -21,7 +21,7 @@ struct SavedCells<P> {
 
 impl<P: Copy + Serialize> Serialize for Cells<P> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let (periodic, empty) = (self.0.lattice.periodic, self.0.empty.list().map(Vec::from));
+        let (periodic, empty) = (self.0.lattice.periodic, self.0.empty.indexes(self.0.lattice).map(Vec::from_iter));
         SavedCells { size: self.size(), periodic, occupants: self.iter().collect(), empty }.serialize(serializer)
     }
 }
@@ -49,10 +49,11 @@ impl<P: Copy> SavedCells<P> {
         if let Some(empty) = self.empty {
             let mut sorted = empty.clone();
             sorted.sort_unstable();
-            if !(0..).zip(&lists.heads).filter(|&(_, &head)| head == END).map(|(index, _)| index).eq(sorted) {
+            let unoccupied = lattice.cells().filter(|&cell| lists.heads[lattice.place(cell)] == END);
+            if !unoccupied.map(|cell| lattice.index(cell) as u32).eq(sorted) {
                 return Err("`empty` must list each cell that has no occupant, once".into());
             }
-            lists.empty.start(lattice.count(), empty.into_iter());
+            lists.empty.start(lattice, empty.into_iter().map(|index| lattice.cell_of_index(index)));
         }
         Ok(lists)
     }

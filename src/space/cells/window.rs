@@ -1,0 +1,63 @@
+//! A small square of places, which is read a row at a time and with no branch on what it holds.
+
+use super::lattice::LANES;
+
+#[derive(Clone, Copy)]
+pub struct Window {
+    /// The place at its top left.
+    pub corner: usize,
+    /// Less than [`LANES`].
+    pub side: usize,
+    pub stride: usize,
+}
+
+impl Window {
+    /// How many of its places pass a test. For items of one byte, a row is one vector comparison.
+    #[inline(always)]
+    pub fn count<T>(self, places: &[T], test: impl Fn(&T) -> bool) -> usize {
+        const MASKS: &[u8] = [[u8::MAX; LANES], [0; LANES]].as_flattened();
+        // With a known number of rows LLVM would unroll this loop, and then fail to vectorise it.
+        let mut columns = [0_u8; LANES];
+        for row in self.rows(places) {
+            for x in 0..LANES {
+                columns[x] += u8::from(test(&row[x]));
+            }
+        }
+        let (mask, mut count) = (&MASKS[LANES - self.side..][..LANES], 0);
+        for x in 0..LANES {
+            count += columns[x] & mask[x];
+        }
+        count.into()
+    }
+
+    /// A bit for each of its places that passes a test, with a byte for each row.
+    #[inline(always)]
+    pub fn bits<T>(self, places: &[T], test: impl Fn(&T) -> bool) -> u64 {
+        // The usual radius gets loops of a known length.
+        if self.side == 3 { Self { side: 3, ..self }.test_rows(places, test) } else { self.test_rows(places, test) }
+    }
+
+    /// The place that one of those bits stands for.
+    #[inline]
+    pub fn place(self, bit: u32) -> usize {
+        self.corner + bit as usize / LANES * self.stride + bit as usize % LANES
+    }
+
+    #[inline(always)]
+    fn test_rows<T>(self, places: &[T], test: impl Fn(&T) -> bool) -> u64 {
+        let mut bits = 0;
+        for (y, row) in self.rows(places).enumerate() {
+            for (x, item) in row[..self.side].iter().enumerate() {
+                bits |= u64::from(test(item)) << (LANES * y + x);
+            }
+        }
+        bits
+    }
+
+    /// Each row, with what follows it to make [`LANES`].
+    #[inline(always)]
+    fn rows<T>(self, places: &[T]) -> impl Iterator<Item = &[T]> {
+        let places = &places[self.corner..self.corner + (self.side - 1) * self.stride + LANES];
+        (0..self.side).map(move |y| &places[y * self.stride..y * self.stride + LANES])
+    }
+}
