@@ -82,7 +82,7 @@ pub fn define(
     let tree = lowering.body(&mut body)?;
 
     let output = output(signature, owner);
-    let name = signature.ident.unraw().to_string();
+    let (name, is_of_trait) = (signature.ident.unraw().to_string(), owner.is_some_and(|owner| owner.trait_.is_some()));
     let file = quote_spanned!(signature.ident.span()=> ::core::file!());
     let (line, column) = position(signature.ident.span());
     let (lifetimes, Lowering { witnesses, facts, counts: Counts { bindings, .. }, .. }) =
@@ -104,7 +104,15 @@ pub fn define(
             #facts
             let __tree = const {
                 use #private::tree::*;
-                &Tree { name: #name, file: #file, at: (#line, #column), bindings: #bindings, params: &[#(#params),*], body: #tree }
+                &Tree {
+                    name: #name,
+                    is_of_trait: #is_of_trait,
+                    file: #file,
+                    at: (#line, #column),
+                    bindings: #bindings,
+                    params: &[#(#params),*],
+                    body: #tree,
+                }
             };
             #private::Function { tree: __tree, facts: #all }
         }

@@ -43,9 +43,9 @@ impl Translator {
         self.inline(function, arguments)
     }
 
-    /// The method of the first argument's type that takes these arguments, if it has `#[kernel]`.
-    pub fn user_method(&self, name: &str, arguments: &[Value]) -> Option<Function> {
-        methods(arguments[0].type_id()?, name).find(|method| method.takes(arguments))
+    /// The impl of an operator for these operands, if it has `#[kernel]`.
+    pub fn user_operator(&self, name: &str, operands: &[Value]) -> Option<Function> {
+        methods(operands[0].type_id()?, name).find(|method| method.tree.is_of_trait && method.takes(operands))
     }
 
     pub fn call_function(&mut self, callee: usize, arguments: &[Expr]) -> Flow {
@@ -110,9 +110,7 @@ impl Translator {
         }
         match rearrangement(name, &arguments) {
             Some(value) => Ok(value),
-            None if matches!(arguments[0].primitive(), Some(Primitive::Builtin(_) | Primitive::Usize)) => {
-                self.builtin(&owner, name, &arguments)
-            }
+            None if arguments[0].has_operations() => self.builtin(&owner, name, &arguments),
             None => self.refuse_method(&owner, name),
         }
     }

@@ -200,6 +200,9 @@ impl Translator {
 
     fn index(&mut self, array: &Value, index: &Value) -> Flow {
         let Some(items) = array.items() else { return self.refuse(format_args!("index a `{}`", array.type_name())) };
+        if index.primitive() != Some(Primitive::Usize) {
+            return self.refuse(format_args!("index by a `{}`: cast it to `usize`", index.type_name()));
+        }
         let out_of_bounds = format!("index out of bounds: the len is {}", items.len());
         let position = match index {
             Value::Primitive(_, words) if let [Place::Literal(position)] = words[..] => position as usize,
@@ -252,11 +255,10 @@ impl Translator {
         self.program.body.push_str(&postponed);
 
         let operands = [target, value];
-        if let Some(method) = self.user_method(&format!("{name}_assign"), &operands) {
+        if let Some(method) = self.user_operator(&format!("{name}_assign"), &operands) {
             return self.call_with(method, &operands).map(drop);
         }
-        if operands.iter().any(|operand| !matches!(operand.primitive(), Some(Primitive::Builtin(_) | Primitive::Usize)))
-        {
+        if !operands.iter().all(Value::has_operations) {
             return self.refuse_operator(&format!("{name}_assign"), &operands);
         }
         let result = self.operator(name, &operands)?;

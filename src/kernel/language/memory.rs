@@ -152,13 +152,23 @@ impl Translator {
 
     /// New variables for a value like this one.
     pub fn declare(&mut self, like: &Value) -> Value {
+        self.declare_part(like, false)
+    }
+
+    /// Behind a shared reference even a `&mut` holds a copy, or to assign that reference would write to its target.
+    fn declare_part(&mut self, like: &Value, is_shared: bool) -> Value {
         match like {
             Value::Primitive(primitive, places) => {
                 let variable = |_| Place::Variable(self.new_variable(Builtin::Scalar(primitive.lane())));
                 Value::Primitive(*primitive, places.iter().map(variable).collect())
             }
-            Value::Group(Group::Reference { is_mutable: true }, _) | Value::Neighbors(_) => like.clone(),
-            Value::Group(group, parts) => Value::Group(*group, parts.iter().map(|part| self.declare(part)).collect()),
+            Value::Group(Group::Reference { is_mutable }, target) if is_shared || !is_mutable => {
+                Value::reference(false, self.declare_part(&target[0], true))
+            }
+            Value::Group(Group::Reference { .. }, _) | Value::Neighbors(_) => like.clone(),
+            Value::Group(group, parts) => {
+                Value::Group(*group, parts.iter().map(|part| self.declare_part(part, is_shared)).collect())
+            }
             Value::Opaque { name, .. } => Value::Opaque { name, is_in_component: false },
         }
     }
@@ -200,10 +210,12 @@ impl Translator {
 
     pub fn borrow(&mut self, is_mutable: bool, target: &Value) -> Flow {
         let mut target = target.clone();
-        if is_mutable {
-            self.make_writable(&mut target)?;
+        if !is_mutable {
+            // The target may be the copy that a reference holds, and that may be assigned while this one lives.
+            return self.read(&Value::reference(false, target));
         }
-        Ok(Value::reference(is_mutable, target))
+        self.make_writable(&mut target)?;
+        Ok(Value::reference(true, target))
     }
 
     /// Moves a temporary into variables, and tells a `Mut` that it has changed.

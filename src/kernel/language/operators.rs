@@ -15,15 +15,11 @@ const SAME_AS_U32: &str =
 
 impl Translator {
     pub fn operator(&mut self, name: &str, operands: &[Value]) -> Flow {
-        if let Some(method) = self.user_method(name, operands) {
+        if let Some(method) = self.user_operator(name, operands) {
             return self.call_with(method, operands);
         }
         match (name, operands[0].peeled(), operands) {
-            (_, Value::Primitive(Primitive::Builtin(_) | Primitive::Usize, _), [.., last])
-                if last.primitive().is_some() =>
-            {
-                self.builtin(&operands[0].type_name(), name, operands)
-            }
+            _ if operands.iter().all(Value::has_operations) => self.builtin(&operands[0].type_name(), name, operands),
             ("ne", ..) => {
                 let equal = self.operator("eq", operands)?;
                 self.operator("not", &[equal])

@@ -14,6 +14,7 @@ pub type Label = usize;
 
 pub struct Tree {
     pub name: Name,
+    pub is_of_trait: bool,
     pub file: Name,
     /// The line and the column.
     pub at: (usize, usize),

@@ -215,6 +215,11 @@ impl Value {
         if let Primitive::Builtin(builtin) = self.primitive()? { Some(builtin) } else { None }
     }
 
+    /// Whether its type is one whose operators and methods are built in.
+    pub fn has_operations(&self) -> bool {
+        matches!(self.primitive(), Some(Primitive::Builtin(_) | Primitive::Usize))
+    }
+
     /// The items of an array, or the lanes of a vector.
     pub fn items(&self) -> Option<Vec<Self>> {
         match self.peeled() {

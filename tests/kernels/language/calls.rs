@@ -180,3 +180,36 @@ fn references_alias_their_targets() {
     }
     compare(kernel);
 }
+
+#[test]
+fn choosing_between_shared_references_to_mutable_ones_writes_nothing() {
+    #[kernel]
+    fn height_of_rightmost(a: &mut Vec2, b: &mut Vec2) -> f32 {
+        let rightmost = if a.x > b.x { &a } else { &b };
+        rightmost.y
+    }
+
+    #[kernel]
+    fn kernel(input: &Input, out: &mut Output) {
+        let (mut a, mut b) = (Vec2::new(input.x, 1.0), Vec2::new(input.y, 2.0));
+        out.x = height_of_rightmost(&mut a, &mut b);
+        out.y = a.y;
+    }
+    compare(kernel);
+}
+
+#[test]
+fn what_was_borrowed_through_a_reference_stays_when_that_is_assigned() {
+    #[kernel]
+    fn kernel(input: &Input, out: &mut Output) {
+        let pairs = [(input.x, [input.u, 1]), (input.y, [2, 3])];
+        let mut pair = &pairs[0];
+        let (first, _) = pair;
+        for step in pair.1.iter() {
+            pair = &pairs[1];
+            out.trace(*step);
+        }
+        (out.x, out.y) = (*first, pair.0);
+    }
+    compare(kernel);
+}

@@ -1,6 +1,6 @@
 //! What the compiler cannot see is refused when the kernel is translated. Each has a twin that runs.
 
-use std::ops::{Deref, Sub};
+use std::ops::{Deref, Index, Shl, Sub};
 
 use stoa::prelude::*;
 
@@ -47,6 +47,14 @@ impl Sub for Metres {
     }
 }
 
+#[kernel]
+impl Metres {
+    /// The operator of this name does not call it.
+    fn sub(self, other: Self) -> Self {
+        Self(self.0 - other.0)
+    }
+}
+
 impl Deref for Metres {
     type Target = Vec2;
 
@@ -73,6 +81,22 @@ impl PartialEq for Team {
     }
 }
 
+impl Index<Team> for [f32; 2] {
+    type Output = f32;
+
+    fn index(&self, team: Team) -> &f32 {
+        &self[1 - team as usize]
+    }
+}
+
+impl Shl<Team> for u32 {
+    type Output = Self;
+
+    fn shl(self, team: Team) -> Self {
+        self << (8 * team as Self)
+    }
+}
+
 #[derive(Component, Clone, Copy)]
 struct Mixed(f32, f64);
 
@@ -96,8 +120,14 @@ twins! {
         { if input.i > 0 { out.x = 1.0 } else { out.y = 1.0 } }
         => "choose between `&mut` references";
     an_operator_without_the_attribute: [out: &mut Output]
-        { out.x = (Metres(Vec2::X) - Metres(Vec2::Y)).0.x } { out.x = (Metres(Vec2::X).0 - Vec2::Y).x }
+        { out.x = (Metres(Vec2::X) - Metres(Vec2::Y)).0.x } { out.x = Metres::sub(Metres(Vec2::X), Metres(Vec2::Y)).0.x }
         => "the operator `sub`";
+    an_operator_of_a_number_and_an_enum: [out: &mut Output]
+        { out.u = 1_u32 << Team::Blue } { out.u = 1_u32 << Team::Blue as u32 }
+        => "the operator `shl`";
+    an_index_of_the_users_own: [out: &mut Output]
+        { out.x = [out.x, out.y][Team::Red] } { out.x = [out.x, out.y][Team::Red as usize] }
+        => "cast it to `usize`";
     an_equality_of_the_users_own: [out: &mut Output]
         { out.u = (Team::Red == Team::Blue).into() } { out.u = matches!(Team::Red, Team::Blue).into() }
         => "the operator `eq`";

@@ -65,6 +65,12 @@ const ITEMS: &[(&str, &str, &str)] = &[
     ("«|#[kernel]» struct P(f32); #[kernel] fn k(p: P) {}", "P", "put `#[kernel]` on a struct"),
     ("«|#[kernel]» struct P { x: f32 } #[kernel] fn k() { P { x: 1.0 }; }", "P", "put `#[kernel]` on a struct"),
     ("#[kernel] fn k(x: f32) -> f32 { «k|marked»(x) }", "k", "cannot call itself"),
+    (
+        "trait Mix: Sized { fn lerp(self, _: f32, _: f32) -> Self { self } } impl Mix for f32 {} \
+         #[kernel] fn k(b: &mut Body) { b.x = b.x.«lerp|clamp»(0.0, 1.0); }",
+        "lerp",
+        "multiple applicable items",
+    ),
     ("#[kernel] fn k«<T>|»() {}", "T", "cannot be generic"),
     ("#[kernel] «async|const» fn k() {}", "async", "cannot be `async`"),
     ("#[kernel] fn k(x: &f32) -> «&f32 { x|f32 { *x» }", "&f32", "cannot return a reference"),
