@@ -2,6 +2,7 @@
 
 mod bouncing_balls;
 mod dispatch;
+mod drawing;
 mod failures;
 mod language;
 mod ops;
