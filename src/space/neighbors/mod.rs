@@ -15,6 +15,8 @@ mod saved;
 mod segment;
 mod sorted;
 mod state;
+#[cfg(test)]
+mod tests;
 mod trees;
 mod turns;
 mod within;

@@ -7,7 +7,7 @@
 //! largest such *drift*. One that moves farther is a *stray*: it takes a new slot at the end, which is linked to
 //! its new cell, and leaves a NaN in the old one. Once there are many strays, all is sorted again.
 
-use std::iter::successors;
+use std::iter::{from_fn, successors};
 use std::ops::Range;
 
 use super::coordinates::{Coordinates, Real, sum_of_squares};
@@ -177,6 +177,15 @@ impl<V: Coordinates> Sorted<V> {
 
     pub fn strays_of(&self, cell: u32) -> impl Iterator<Item = u32> {
         successors(self.latest_stray(cell), |&slot| self.stray_before(slot))
+    }
+
+    /// The slots of a cell and of its strays, less those below a node of its tree that `enter` refuses.
+    #[inline]
+    pub fn members(&self, cell: u32, enter: impl Fn(&Node<V>) -> bool) -> impl Iterator<Item = usize> {
+        let slots = self.slots_of(cell..cell + 1);
+        let (slots, mut nodes) = if slots.len() > CROWDED { (0..0, self.trees.of_cell(cell)) } else { (slots, 0..0) };
+        let leaves = from_fn(move || self.trees.next_leaf(&mut nodes, &enter));
+        slots.chain(leaves.flatten().copied().chain(self.strays_of(cell)).map(|slot| slot as usize))
     }
 
     #[inline]

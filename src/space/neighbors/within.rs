@@ -54,23 +54,12 @@ impl<'a, V: Coordinates> Within<'a, V> {
     pub fn ball(sorted: &'a Sorted<V>, center: V, radius: V::Scalar) -> Self {
         // If the square overflows, everything passes.
         let reach = if radius * radius < V::Scalar::INFINITY { radius } else { V::Scalar::INFINITY };
-        Self::clipped_ball(sorted, center, radius, |_| reach)
-    }
-
-    /// It may leave out what is farther than `reach` along some axis.
-    #[inline(always)]
-    pub fn clipped_ball(
-        sorted: &'a Sorted<V>,
-        center: V,
-        radius: V::Scalar,
-        reach: impl Fn(usize) -> V::Scalar,
-    ) -> Self {
         let is_valid = radius >= V::Scalar::ZERO && is_finite(center);
         Self {
             sorted,
             center,
             limit: radius * radius,
-            runs: if is_valid { sorted.runs(center, reach) } else { Runs::none() },
+            runs: if is_valid { sorted.runs(center, |_| reach) } else { Runs::none() },
             untested: 0..0,
             is_on_detour: false,
             detour: Detour::default(),

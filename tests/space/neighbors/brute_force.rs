@@ -130,11 +130,13 @@ macro_rules! against_brute_force {
 
                 fn check_segment(&mut self) {
                     let from = self.min + self.size * between(&mut self.rng, -0.5, 1.5);
-                    let from = if self.rng.chance(0.2) { self.clump } else { from };
+                    let in_clump = self.in_clump();
+                    let from = [from, from, self.clump, self.grid.wrap(in_clump)][self.rng.range(0..4)];
                     let scale = [0.0, 0.05, 1.0, if self.periodic { 1.0 } else { 1e5 }][self.rng.range(0..4)];
                     let mut to = from + self.size * between(&mut self.rng, -1.0, 1.0) * scale;
                     to.y = if self.rng.chance(0.2) { from.y } else { to.y };
                     let radius = self.size.min_element() * $real::from(self.rng.range(0.0_f32..0.25));
+                    let radius = radius * [1.0, 0.02][self.rng.range(0..2)];
 
                     let wide =
                         |v: V| DVec3::from_array([0, 1, 2].map(|i| v.as_ref().get(i).map_or(0.0, |&x| x.into())));
@@ -210,7 +212,7 @@ macro_rules! against_brute_force {
                     let mut case = Case::new(seed);
                     for round in 0..3 {
                         (0..16).for_each(|_| case.check_ball());
-                        (0..3).for_each(|_| case.check_segment());
+                        (0..6).for_each(|_| case.check_segment());
                         if round == seed % 3 {
                             case.check_loops();
                         }

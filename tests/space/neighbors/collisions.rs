@@ -1,7 +1,7 @@
 //! The solver of `bouncing_balls --collide`.
 
 #[path = "../../../examples/bouncing_balls/balls.rs"]
-#[expect(dead_code, reason = "the rest is for balls that do not collide")]
+#[cfg_attr(not(feature = "kernels"), expect(dead_code, reason = "the rest is for balls that do not collide"))]
 mod balls;
 #[path = "../../../examples/bouncing_balls/bombs.rs"]
 mod bombs;

@@ -1,7 +1,6 @@
 //! Crowds that would make a plain grid quadratic, and what a warm tick allocates.
 
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, Instant};
 
 use stoa::prelude::*;
 
@@ -39,26 +38,22 @@ fn pairs_take_few_tests_for_each_entry() {
     }
 }
 
-/// Reading a whole crowd would take some hundred times as long, which is far more than a busy machine accounts for.
 #[test]
-fn searches_take_about_as_long_as_in_an_even_crowd() {
-    let time = |mut grid: Grid, points: &[Vec2], radius: f32| -> Duration {
-        fill(&mut grid, &mut app_with(points, 1));
-        let batches = points.chunks(20).take(20).map(|centers| {
-            let start = Instant::now();
-            for &center in centers {
-                assert!(grid.within_radius(center + 0.01, radius).count() < 20);
-                assert_eq!(grid.nearest(center + 0.01, 6, f32::INFINITY, |_| true).count(), 6);
-            }
-            start.elapsed()
-        });
-        batches.min().unwrap()
-    };
-    let usual = || Grid::bounded(Vec2::splat(-70.0), Vec2::splat(70.0), 1.0);
-    let even = time(usual(), &scatter(COUNT, 70.0, 1), 1.0);
-    let cases = awkward_crowds().map(|(name, grid, points)| (name, time(grid, &points, 1.0)));
-    for (name, took) in cases.into_iter().chain([("one point", time(usual(), &vec![Vec2::ONE; COUNT], 0.001))]) {
-        assert!(took < even * 15, "{name} takes {took:?}, and an even crowd {even:?}");
+fn a_crowd_of_two_sizes_takes_few_tests_whichever_the_cells_fit() {
+    // Half are boulders, spread thinly, and half are a heap of grains.
+    let points = [scatter(COUNT / 2, 5000.0, 2), scatter(COUNT / 2, 50.0, 3)].concat();
+    let mut app = app_with(&points, 1);
+    for cell_size in [1.0, 100.0] {
+        let mut grid = Grid::bounded(Vec2::splat(-5000.0), Vec2::splat(5000.0), cell_size);
+        fill(&mut grid, &mut app);
+        let tests = AtomicUsize::new(0);
+        let radius = |&number: &usize| {
+            tests.fetch_add(1, Relaxed);
+            if number < COUNT / 2 { 50.0 } else { 0.5 }
+        };
+        grid.par_for_each_pair(&app.world_mut().query::<&Point>(), radius, |_, _, _| ());
+        let each = tests.into_inner() / COUNT;
+        assert!(each < 100, "cells of {cell_size} take {each} tests for each entry");
     }
 }
 
