@@ -1,5 +1,7 @@
 //! The short examples, each in a real window.
 
+use std::ops::Range;
+
 use crate::example::Example;
 use crate::xvfb::{Desktop, eventually};
 
@@ -65,4 +67,35 @@ fn the_mouse_taps_and_works_the_joystick() {
     });
     desktop.xdotool("mousemove --window WINDOW 96 640 mousedown 1");
     wait_for(&desktop, PUCK, "the stick steers it down", |x, y| x.abs_diff(900) < 3 && y > 300);
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and netpbm; scripts/test runs it"]
+fn the_mouse_drags_tears_and_cuts_the_cloth() {
+    let example = Example::new("cloth");
+    let desktop = Desktop::launch(&mut example.command("--size 640x480"), "Cloth");
+    let has_cloth = |columns: Range<u32>, rows: Range<u32>| {
+        let is_inside = |x, y| columns.contains(&x) && rows.contains(&y);
+        desktop.picture().enumerate_pixels().any(|(x, y, pixel)| is_inside(x, y) && pixel.0.iter().any(|&c| c > 150))
+    };
+    let (is_on_floor, is_hem_whole) = (|| has_cloth(0..640, 455..480), || has_cloth(140..500, 200..260));
+    eventually("it hangs", || is_hem_whole().then_some(()));
+    assert!(!is_on_floor() && !has_cloth(560..640, 360..440));
+
+    // The hand takes hold in the first tick that sees the button, and a busy machine may take a while to run that.
+    eventually("a piece is torn off, and follows the pointer", || {
+        desktop.xdotool("mouseup 1 sleep 0.3 mousemove --window WINDOW 320 220 mousedown 1 sleep 0.5");
+        desktop.xdotool("mousemove --window WINDOW 600 400 sleep 1");
+        has_cloth(560..640, 360..440).then_some(())
+    });
+    desktop.xdotool("mouseup 1");
+    eventually("the piece falls", || is_on_floor().then_some(()));
+
+    desktop.xdotool("key r");
+    eventually("a new sheet hangs", || (!is_on_floor() && is_hem_whole()).then_some(()));
+    eventually("a cut drops the hem", || {
+        desktop.xdotool("mousedown 3 mousemove --window WINDOW 20 100 sleep 0.3 mousemove --window WINDOW 620 100");
+        desktop.xdotool("sleep 0.3 mouseup 3");
+        (is_on_floor() && !is_hem_whole()).then_some(())
+    });
 }
