@@ -192,13 +192,18 @@ pub fn run() {
     }
 }
 
-/// The same density at each size.
+/// The same density at each size, with the rows in no order and then in the order of their cells.
 pub fn scaling() {
-    for count in [COUNT / 10, COUNT, COUNT * 10] {
-        let (start, side) = (scatter(count), side_for(count));
-        let (mut app, mut model) = (on_pairs(&start, side), ByHand::new(&start, side));
-        let ours = median((0..TICKS).map(|_| timed(|| app.tick())).collect());
-        let by_hand = median((0..TICKS).map(|_| timed(|| model.tick_by_pairs())).collect());
-        print_each(&format!("{count} circles"), count, by_hand, ours);
+    for order in ["", ", rows sorted"] {
+        for count in [COUNT / 10, COUNT, COUNT * 10] {
+            let (mut start, side) = (scatter(count), side_for(count));
+            if !order.is_empty() {
+                start.sort_by_key(|at| (at.y as u32, at.x as u32));
+            }
+            let (mut app, mut model) = (on_pairs(&start, side), ByHand::new(&start, side));
+            let ours = median((0..TICKS).map(|_| timed(|| app.tick())).collect());
+            let by_hand = median((0..TICKS).map(|_| timed(|| model.tick_by_pairs())).collect());
+            print_each(&format!("{count} circles{order}"), count, by_hand, ours);
+        }
     }
 }
