@@ -50,6 +50,10 @@ pub fn report_fallback(cause: &Unavailable) {
     report!(Warn, "kernels run on the CPU, because {cause}");
 }
 
+fn unsupported(kernel: &Kernel, what_it_does: &str) -> Unavailable {
+    Unavailable::Unsupported(format!("`{}`, which {what_it_does}", short_name(kernel.name)))
+}
+
 impl Engine {
     pub(super) fn new(recorder: Recorder, precision: Precision) -> Self {
         Self {
@@ -118,30 +122,36 @@ impl Engine {
         self.queues.admit(kernel, chunk, &mut self.recorder)
     }
 
+    /// Compiles the shaders that sort what a kernel searches, unless that has been done.
+    fn admit_grids(&mut self, kernel: &Kernel) -> Result<(), Unavailable> {
+        if kernel.searches.is_empty() || self.grids.contains_key(&kernel.id) {
+            return Ok(());
+        }
+        // The lanes and the faults take one each.
+        let buffers = 2 + kernel.searches.len() as u32 * Grid::SEARCH_BUFFERS;
+        if buffers > self.recorder.limits.max_storage_buffers_per_shader_stage {
+            return Err(unsupported(kernel, "searches more grids than the device can bind"));
+        }
+        let grids = kernel.searches.iter().map(|search| SearchGrid::new(&mut self.recorder, search));
+        self.grids.insert(kernel.id, grids.collect::<Result<_, _>>()?);
+        Ok(())
+    }
+
     /// Sorts what a kernel searches, as the kernels so far have left it.
     fn build_grids(&mut self, kernel: &Kernel, arguments: &[Argument<'_>]) -> Result<(), Unavailable> {
+        self.admit_grids(kernel)?;
         let searched = arguments.iter().filter_map(|argument| match argument {
             Argument::Neighbors(entities, layout) => Some((entities.as_ref(), *layout)),
             _ => None,
         });
         for (position, (search, (entities, layout))) in kernel.searches.iter().zip(searched).enumerate() {
-            let unsupported = |what| Unavailable::Unsupported(format!("`{}`, which {what}", short_name(kernel.name)));
-            let entities = entities.ok_or_else(|| unsupported("searches for a sparse component"))?;
-            // The lanes and the faults take one each.
-            if 2 + (position as u32 + 1) * Grid::SEARCH_BUFFERS
-                > self.recorder.limits.max_storage_buffers_per_shader_stage
-            {
-                return Err(unsupported("searches more grids than the device can bind"));
-            }
+            let entities = entities.ok_or_else(|| unsupported(kernel, "searches for a sparse component"))?;
             entities.tables().try_for_each(|(table, _)| self.mirror(entities, table, &search.lanes))?;
             self.queues.dispatch_all(&self.store, &mut self.recorder);
 
-            let grids = self.grids.entry(kernel.id).or_default();
-            if grids.len() == position {
-                grids.push(SearchGrid::new(&mut self.recorder, search)?);
-            }
+            let grid = &mut self.grids.get_mut(&kernel.id).expect("they have been admitted")[position];
             let space = GridSpace::new(layout, entities.tables().map(|(_, table)| table.len()).sum());
-            grids[position].build(&mut self.recorder, &self.store, space, entities.tables().map(|(table, _)| table))?;
+            grid.build(&mut self.recorder, &self.store, space, entities.tables().map(|(table, _)| table))?;
         }
         Ok(())
     }
@@ -151,8 +161,7 @@ impl Engine {
         if self.recorder.can_wait || !kernel.must_be_waited_for() {
             return Ok(());
         }
-        let name = short_name(kernel.name);
-        Err(Unavailable::Unsupported(format!("`{name}`, which must be waited for, as a web page cannot")))
+        Err(unsupported(kernel, "must be waited for, as a web page cannot"))
     }
 
     /// Makes room for the total of each block, in each of a kernel's reductions.
@@ -270,6 +279,7 @@ impl Engine {
 
     /// Compiles `kernels` and uploads what they will need, with each table laid out once for them all.
     pub(super) fn warm_up(&mut self, kernels: &[Arc<Kernel>], world: &World) -> Result<(), Unavailable> {
+        kernels.iter().try_for_each(|kernel| self.admit_grids(kernel))?;
         let access = world.device_access();
         for (id, table) in access.tables() {
             let mut matching = kernels.iter().filter(|kernel| kernel.rows.matches(table));
