@@ -5,6 +5,7 @@ mod dispatch;
 mod drawing;
 mod failures;
 mod language;
+mod neighbors;
 mod ops;
 mod reductions;
 mod rig;
