@@ -1,29 +1,46 @@
-//! A flock. Each bird steers by its neighbours, whom it finds in a spatial grid.
+//! A flock. Each bird steers by its neighbours, in one function that runs on the CPU or the GPU.
 //!
-//! The grid holds copies of their positions and velocities, so one system can write every bird, in
-//! parallel, while it reads the others.
+//! [`Neighbors`] gives the others as they were before the system began, so it can write every bird in parallel.
 
 mod common;
 
 use std::process::ExitCode;
 
 use clap::Parser;
+use stoa::math::simd;
 use stoa::prelude::*;
+use stoa::{FieldRef, KernelTarget, Located, NeighborSpace, Neighbors};
 
 /// How far a bird sees, and how near is too near.
 const SIGHT: f32 = 28.0;
 const ELBOW_ROOM: f32 = 9.0;
-/// In pixels a tick.
+/// In a tick.
 const MIN_SPEED: f32 = 1.5;
 const MAX_SPEED: f32 = 3.0;
+
+const RADIUS: f32 = 2.0;
+/// In a sky so wide that the birds would be too faint to see, they are drawn with this radius in pixels.
+const LEAST_RADIUS: f32 = 0.25;
 
 /// A flock of birds.
 #[derive(Parser)]
 #[command(name = "boids")]
 struct Options {
     /// How many birds
-    #[arg(long, value_name = "N", default_value_t = 3000, value_parser = clap::value_parser!(u32).range(..=5_000_000))]
+    #[arg(long, value_name = "N", default_value_t = 3000, value_parser = clap::value_parser!(u32).range(..=60_000_000))]
     boids: u32,
+
+    /// The size of the sky, all of which is shown [default: that of the picture]
+    #[arg(long, value_name = "WxH", value_parser = common::parse_size::<1_000_000>)]
+    sky: Option<[u32; 2]>,
+
+    /// Fly on the GPU, with the same result
+    #[arg(long)]
+    gpu: bool,
+
+    /// Draw with compute shaders, which is faster for millions of birds
+    #[arg(long)]
+    splat: bool,
 
     #[command(flatten)]
     common: common::Options,
@@ -37,18 +54,22 @@ struct Boid {
     hue: f32,
 }
 
+impl Located for Boid {
+    type Position = Vec2;
+    const POSITION: FieldRef<Self, Vec2> = field!(Boid, at);
+}
+
+/// Its size. Each edge is joined to the opposite one.
 #[derive(Resource)]
 struct Sky(Vec2);
-
-/// Each bird and its velocity, by position.
-type Flock = SpatialGrid<(Entity, Vec2)>;
 
 fn main() -> ExitCode {
     common::main(run)
 }
 
 fn run(options: Options) -> common::Outcome {
-    let sky = Vec2::from_array(options.common.size.map(|side| side as f32));
+    let sizes = [options.common.size, options.sky.unwrap_or(options.common.size)];
+    let [picture, sky] = sizes.map(|size| Vec2::from_array(size.map(|side| side as f32)));
     let count = options.boids;
     let hatch = move |mut commands: Commands, random: Res<Random>| {
         let random = *random;
@@ -61,33 +82,38 @@ fn run(options: Options) -> common::Outcome {
             }
         }));
     };
+    let radius = RADIUS.max(LEAST_RADIUS * (sky / picture).max_element());
 
     let mut app = App::new();
     app.insert_resource(Sky(sky))
-        .insert_resource(Flock::new(SIGHT))
+        .insert_resource(NeighborSpace::<Boid>::periodic(sky, SIGHT))
         .add_systems(Startup, hatch)
-        .add_systems(FixedUpdate, (find_neighbours, fly).chain())
-        .add_layer(Circles::at(field!(Boid, at)).hue(field!(Boid, hue)).fixed_radius(2.0));
+        .add_systems(FixedUpdate, fly)
+        .add_systems(Update, show_whole_sky.run_if(resource_exists::<Renderer>))
+        .add_layer(Circles::at(field!(Boid, at)).hue(field!(Boid, hue)).fixed_radius(radius).splat(options.splat));
+    if options.gpu {
+        app.run_kernels_on(KernelTarget::Gpu);
+    }
     options.common.run(&mut app, "Boids", &common::Checkpoints::default())
 }
 
-fn find_neighbours(mut boids: Query<(Entity, &Boid)>, mut flock: ResMut<Flock>) {
-    flock.rebuild(&mut boids, |(entity, boid)| (boid.at, (entity, boid.velocity)));
+#[kernel]
+fn fly(boid: &mut Boid, flock: Neighbors<Boid>, sky: Res<Sky>) {
+    let (mut seen, mut cohesion, mut alignment, mut separation) = (0, Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
+    for other in flock.within_radius(boid.at, SIGHT) {
+        seen += 1;
+        cohesion += other.offset;
+        alignment += other.payload.velocity - boid.velocity;
+        separation -= other.offset.normalize_or_zero() * (ELBOW_ROOM - other.offset.length()).max(0.0);
+    }
+    let steering = (cohesion * 0.003 + alignment * 0.08) / i32::max(seen, 1) as f32 + separation * 0.04;
+
+    let velocity = (boid.velocity + steering).clamp_length(MIN_SPEED, MAX_SPEED);
+    let hue = simd::atan2(velocity.y, velocity.x).to_degrees();
+    *boid = Boid { at: (boid.at + velocity).rem_euclid(sky.0), velocity, hue };
 }
 
-fn fly(mut boids: Query<(Entity, &mut Boid)>, flock: Res<Flock>, sky: Res<Sky>) {
-    boids.par_for_each(|(me, mut boid)| {
-        let (mut seen, mut cohesion, mut alignment, mut separation) = (0, Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
-        for (at, (_, velocity)) in flock.within_radius(boid.at, SIGHT).filter(|(_, (other, _))| *other != me) {
-            let offset = at - boid.at;
-            seen += 1;
-            cohesion += offset;
-            alignment += velocity - boid.velocity;
-            separation -= offset.normalize_or_zero() * (ELBOW_ROOM - offset.length()).max(0.0);
-        }
-        let steering = (cohesion * 0.003 + alignment * 0.08) / seen.max(1) as f32 + separation * 0.04;
-
-        let velocity = (boid.velocity + steering).clamp_length(MIN_SPEED, MAX_SPEED);
-        *boid = Boid { at: (boid.at + velocity).rem_euclid(sky.0), velocity, hue: velocity.to_angle().to_degrees() };
-    });
+fn show_whole_sky(mut camera: ResMut<Camera>, sky: Res<Sky>) {
+    camera.zoom = (camera.viewport() / sky.0).min_element();
+    camera.center_on(sky.0 / 2.0);
 }

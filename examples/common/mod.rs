@@ -39,7 +39,7 @@ pub struct Options {
     threads: Option<u16>,
 
     /// The size of the field and the picture
-    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size)]
+    #[arg(long, value_name = "WxH", default_value = "1280x720", value_parser = parse_size::<16_384>)]
     pub size: [u32; 2],
 
     /// Save the last frame
@@ -132,10 +132,10 @@ pub fn parse_output(text: &str) -> Result<PathBuf, String> {
     }
 }
 
-fn parse_size(text: &str) -> Result<[u32; 2], String> {
-    let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=16_384).contains(side));
+pub fn parse_size<const LONGEST: u32>(text: &str) -> Result<[u32; 2], String> {
+    let side = |side: &str| side.trim().parse().ok().filter(|side| (1..=LONGEST).contains(side));
     let size = text.split_once(['x', 'X', '×']).and_then(|(width, height)| Some([side(width)?, side(height)?]));
-    size.ok_or_else(|| "expected a width and a height from 1 to 16384, such as 1280x720".into())
+    size.ok_or_else(|| format!("expected a width and a height from 1 to {LONGEST}, such as 1280x720"))
 }
 
 fn exit_after(frames: u64) -> impl FnMut(Res<Time>, EventWriter<AppExit>) {

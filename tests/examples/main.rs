@@ -6,6 +6,8 @@ mod arena;
 mod balls;
 mod checkpoints;
 mod example;
+#[cfg(feature = "kernels")]
+mod flocks;
 #[cfg(target_os = "linux")]
 mod lifecycle;
 #[cfg(target_os = "linux")]
