@@ -140,7 +140,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline]
     pub fn iter(&self) -> QueryIter<'_, D::ReadOnly, F> {
         // SAFETY: it only reads, and nothing can write while the query is borrowed.
-        unsafe { QueryIter::new(self.spans(), self.cell.now()) }
+        unsafe { QueryIter::new(self.unfetched_spans(), self.cell.now()) }
     }
 
     /// Iterates. Unlike those of [`for_each`](Self::for_each), the items may be kept.
@@ -156,7 +156,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[inline]
     pub fn iter_mut(&mut self) -> QueryIter<'_, D, F> {
         // SAFETY: the query has the rights that `D` needs, and stays borrowed exclusively while the items live.
-        unsafe { QueryIter::new(self.spans(), self.cell.now()) }
+        unsafe { QueryIter::new(self.unfetched_spans(), self.cell.now()) }
     }
 
     /// The number of entities. It visits no row, unless the filter looks for changes. Of a sparse component it
@@ -171,24 +171,20 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     /// ```
     pub fn count(&self) -> usize {
         // SAFETY: no mutable item is out while the query is shared.
-        let mut spans = unsafe { self.unfetched_spans() };
-        if const { Spans::<D, F>::SPARSE } {
-            return std::iter::from_fn(|| spans.next_word()).map(|rows| rows.count_left()).sum();
-        }
-        spans.map(|span| span.len).sum()
+        unsafe { self.unfetched_spans::<D>() }.count_rows_left()
     }
 
     /// Whether there is no entity.
     pub fn is_empty(&self) -> bool {
         // SAFETY: no mutable item is out while the query is shared.
-        unsafe { self.unfetched_spans() }.next().is_none()
+        unsafe { self.unfetched_spans::<D>() }.next().is_none()
     }
 
     /// The entities in their order, a run at a time.
     #[inline]
     pub(crate) fn entity_runs(&self) -> impl Iterator<Item = &[Entity]> {
         // SAFETY: no mutable item is out while the query is shared, as it is while the iterator lives.
-        unsafe { self.unfetched_spans() }.map(|span| &span.table.entities()[span.start..][..span.len])
+        unsafe { self.unfetched_spans::<D>() }.map(|span| &span.table.entities()[span.start..][..span.len])
     }
 
     /// The threads of the query's world.
@@ -202,7 +198,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         #[cfg(feature = "kernels")]
         if self.state.matches.yields_resident() {
             // SAFETY: the state is up to date, and no mutable item is out while the query is shared.
-            unsafe { matching::fetch_passing::<D, F>(self.state, self.cell) };
+            unsafe { matching::fetch_passing::<D, F>(self.state, Blocks::new(self.cell, self.state.matches.tables())) };
         }
     }
 
@@ -223,12 +219,12 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
         unsafe { Spans::new(self.blocks(), self.state) }
     }
 
-    /// [`spans`](Self::spans), for a caller that touches no component of them.
+    /// [`spans`](Self::spans), for a caller that touches no component of them, or fetches them itself.
     ///
     /// # Safety
-    /// This query may have no mutable item out.
+    /// This query may have no mutable item out of a row that has not yet come out of the iterator.
     #[inline]
-    unsafe fn unfetched_spans(&self) -> Spans<'w, D, F> {
+    unsafe fn unfetched_spans<View: QueryData<Ids = D::Ids>>(&self) -> Spans<'w, View, F> {
         // SAFETY: the blocks come from the state, which is up to date. Only this query can write what its filter reads.
         unsafe { Spans::new(Blocks::new(self.cell, self.state.matches.tables()), self.state) }
     }

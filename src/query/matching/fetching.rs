@@ -7,34 +7,70 @@ use crate::query::terms::{QueryData, QueryFilter};
 use crate::storage::{BLOCK_ROWS, Entity, Table};
 use crate::world::WorldCell;
 
-/// Fetches the blocks that have a row which passes, in one round trip.
+/// How many times as many rows an iterator fetches as it has been past. A whole loop then takes few round trips, and one
+/// that stops early has fetched little.
+const STRETCH_GROWTH: usize = 15;
+
+/// Fetches those of `blocks` that have a row which passes, in one round trip.
 ///
 /// # Safety
-/// `state` must be up to date with the cell's world, and nothing may be writing what the query reads.
+/// - `state` must be up to date with the world of `blocks`, and match their tables.
+/// - Nothing may be writing what the query reads in them.
 #[inline(always)]
-pub unsafe fn fetch_passing<D: QueryData, F: QueryFilter>(state: &StateOf<D, F>, cell: WorldCell<'_>) {
+pub unsafe fn fetch_passing<D: QueryData, F: QueryFilter>(state: &StateOf<D, F>, blocks: Blocks<'_>) {
     #[cold]
     #[inline(never)]
-    unsafe fn by_rows<D: QueryData, F: QueryFilter>(state: &StateOf<D, F>, cell: WorldCell<'_>) {
-        // SAFETY: the state is up to date and matches its own tables, and what it reads has no writer.
-        let spans = unsafe { Spans::<D, F>::new(Blocks::new(cell.uncounted(), state.matches.tables()), state) };
-        state.matches.fetch_runs(cell, &mut spans.map(|span| (span.table, span.start..span.start + span.len)));
+    unsafe fn by_rows<D: QueryData, F: QueryFilter>(state: &StateOf<D, F>, blocks: Blocks<'_>) {
+        // SAFETY: the state is up to date and matches the tables, and what it reads in the blocks has no writer.
+        let spans = unsafe { Spans::<D, F>::new(blocks.seen_from(blocks.cell.uncounted()), state) };
+        state.matches.fetch_runs(blocks.cell, &mut spans.map(|span| (span.table, span.start..span.start + span.len)));
     }
     if const { Spans::<D, F>::PER_ROW } {
-        // SAFETY: the state is up to date, and what it reads has no writer.
-        unsafe { by_rows::<D, F>(state, cell) }
+        // SAFETY: the state is up to date and matches the tables, and what it reads in the blocks has no writer.
+        unsafe { by_rows::<D, F>(state, blocks) }
     } else {
-        state.matches.fetch_all(cell);
+        state.matches.fetch_blocks(blocks);
     }
 }
 
+/// [`fetch_passing`], for the first few of `rest`, whatever its limit. Returns how many rows those blocks have.
+///
+/// # Safety
+/// - `state` must be up to date with the world of `rest`, which must be the last of its blocks.
+/// - Nothing may be writing what the query reads in them.
+#[inline(always)]
+pub unsafe fn fetch_stretch<D: QueryData, F: QueryFilter>(state: &StateOf<D, F>, rest: Blocks<'_>) -> usize {
+    let limit = state.matches.next_stretch(rest);
+    // SAFETY: these blocks are among the state's own, and have no writer.
+    unsafe { fetch_passing::<D, F>(state, Blocks { limit, ..rest }) };
+    limit
+}
+
 impl Matches {
-    /// Fetches every row of every matching table, in one round trip.
+    /// How many rows of `rest` to fetch next. They end where a block does.
     #[cold]
     #[inline(never)]
-    pub(in crate::query) fn fetch_all(&self, cell: WorldCell<'_>) {
-        let tables = self.tables().iter().map(|&id| &cell.tables()[id]);
-        self.fetch_runs(cell, &mut tables.map(|table| (table, 0..table.len())));
+    fn next_stretch(&self, rest: Blocks<'_>) -> usize {
+        let tables_done = &self.tables()[..self.tables().len() - rest.tables.len()];
+        let rows_done = tables_done.iter().map(|&id| rest.cell.tables()[id].len()).sum::<usize>() + rest.row;
+        let wanted = rows_done.saturating_mul(STRETCH_GROWTH).max(BLOCK_ROWS);
+        let (mut rest, mut rows) = (rest, 0);
+        while rows < wanted && !rest.tables.is_empty() {
+            rows += rest.advance((wanted - rows).next_multiple_of(BLOCK_ROWS));
+        }
+        rows
+    }
+
+    /// Fetches every row of `blocks`, in one round trip.
+    #[cold]
+    #[inline(never)]
+    pub(in crate::query) fn fetch_blocks(&self, mut blocks: Blocks<'_>) {
+        let cell = blocks.cell;
+        let mut runs = std::iter::from_fn(|| {
+            let (&id, start) = (blocks.tables.first().filter(|_| blocks.limit > 0)?, blocks.row);
+            Some((&cell.tables()[id], start..start + blocks.advance(blocks.limit)))
+        });
+        self.fetch_runs(cell, &mut runs);
     }
 
     /// Fetches the blocks that have any of these rows, in one round trip.

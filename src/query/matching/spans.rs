@@ -116,6 +116,39 @@ impl<'w, D: QueryData, F: QueryFilter> Spans<'w, D, F> {
         Self { blocks, state, block: None, groups: 0, rows: 0, first_row: 0, upcoming: None }
     }
 
+    /// If a device may have newer values, the spans seem to run out wherever the fetched rows do, which is at once.
+    #[inline(always)]
+    pub fn hold_back_unfetched(&mut self) {
+        if self.state.matches.yields_resident() {
+            self.blocks.limit = 0;
+        }
+    }
+
+    /// Once they have run out, fetches and lets out some more of those that are held back. Returns whether there were any.
+    ///
+    /// # Safety
+    /// Nothing may be writing what the query reads, in a row that has not yet come out.
+    #[inline(always)]
+    pub unsafe fn fetch_more(&mut self) -> bool {
+        #[cfg(feature = "kernels")]
+        if !self.blocks.tables.is_empty() {
+            // SAFETY: the blocks are the state's, which is up to date. None has come out, so they have no writer.
+            self.blocks.limit = unsafe { super::fetching::fetch_stretch::<D, F>(self.state, self.blocks) };
+            return true;
+        }
+        false
+    }
+
+    /// How many rows are left, with any that are held back. It fetches nothing.
+    #[inline]
+    pub fn count_rows_left(mut self) -> usize {
+        self.blocks.limit = usize::MAX;
+        if const { Self::SPARSE } {
+            return std::iter::from_fn(|| self.next_word()).map(|rows| rows.count_left()).sum();
+        }
+        self.map(|span| span.len).sum()
+    }
+
     pub fn spare_buffers(&self) -> &'w SpareBuffers {
         &self.state.spare_buffers
     }

@@ -37,10 +37,23 @@ opaque_debug!(QueryIter<'_, D, F> where D: QueryData, F: QueryFilter);
 impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     /// # Safety
     /// For `'w`, nothing else may write what `D` reads of the spans, or use what it writes. No tick of that may be
-    /// later than `now`.
+    /// later than `now`. The spans must be all those of their query, and need not have been fetched.
     #[inline]
-    pub(in crate::query) unsafe fn new(spans: Spans<'w, D, F>, now: Now) -> Self {
+    pub(in crate::query) unsafe fn new(mut spans: Spans<'w, D, F>, now: Now) -> Self {
+        spans.hold_back_unfetched();
         Self { spans, rest: None, picked: None, now, fetch: MaybeUninit::uninit(), index: 0, len: 0 }
+    }
+
+    /// What `next` takes from the spans. Only when they seem to have run out does it ask whether there are more to fetch.
+    #[inline(always)]
+    fn take_from_spans<T>(&mut self, next: impl Fn(&mut Spans<'w, D, F>) -> Option<T>) -> Option<T> {
+        loop {
+            let taken = next(&mut self.spans);
+            // SAFETY: `new` took the right to read every row, and only those that have come out can have a writer.
+            if taken.is_some() || !unsafe { self.spans.fetch_more() } {
+                return taken;
+            }
+        }
     }
 
     #[inline(always)]
@@ -50,7 +63,7 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
                 // SAFETY: each row comes once, and `new` took the right to write them all at `now`.
                 return Some(unsafe { D::item(&row.fetch(self.now), 0) });
             }
-            self.picked = Some(self.spans.next_word()?);
+            self.picked = Some(self.take_from_spans(Spans::next_word)?);
         }
     }
 
@@ -63,7 +76,7 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
         let rest = if D::FOOTPRINT.scatters { self.rest.take() } else { None };
         let mut span = match rest {
             Some(rest) => rest,
-            None => self.spans.next()?,
+            None => self.take_from_spans(Spans::next)?,
         };
         if D::FOOTPRINT.scatters && rest.is_none() && span.len > 4 * TRIAL_ROWS {
             self.rest = Some(span.split_off(TRIAL_ROWS));
@@ -99,6 +112,11 @@ impl<'w, D: QueryData, F: QueryFilter> Iterator for QueryIter<'w, D, F> {
     fn size_hint(&self) -> (usize, Option<usize>) {
         let picked = self.picked.as_ref().map_or(0, PickedWord::count_left);
         (self.len - self.index + self.rest.map_or(0, |rest| rest.len) + picked, None)
+    }
+
+    #[inline]
+    fn count(self) -> usize {
+        self.size_hint().0 + self.spans.count_rows_left()
     }
 
     #[inline]
@@ -149,6 +167,6 @@ impl<'w, D: QueryData, F: QueryFilter> IntoIterator for Query<'w, D, F> {
     #[inline]
     fn into_iter(self) -> Self::IntoIter {
         // SAFETY: the query is used up, so its rights pass to the iterator.
-        unsafe { QueryIter::new(self.spans(), self.cell.now()) }
+        unsafe { QueryIter::new(self.unfetched_spans(), self.cell.now()) }
     }
 }

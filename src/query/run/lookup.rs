@@ -186,7 +186,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
 
     fn only_entity(&self) -> Result<Entity, QueryError> {
         // SAFETY: no mutable item is out while the query is shared.
-        let mut spans = unsafe { self.unfetched_spans() };
+        let mut spans = unsafe { self.unfetched_spans::<D>() };
         let first = spans.next().ok_or(QueryError::NoEntities(type_name::<Self>()))?;
         if first.len > 1 || spans.next().is_some() {
             return Err(QueryError::MultipleEntities(type_name::<Self>()));

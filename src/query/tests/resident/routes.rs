@@ -43,11 +43,11 @@ fn once<M>(world: &mut World, system: impl crate::SystemFunction<(), (), M>) {
 routes! {
     "count", (0, 0), |app, world, balls| {
         let query = world.query::<(&mut Body, &Health)>();
-        (query.count(), query.is_empty(), query.contains(balls[1]))
+        (query.count(), query.is_empty(), query.contains(balls[1]), query.iter().count())
     };
     "ids", (0, 0), |app, world, balls| world.query::<(Entity, Has<Body>)>().iter().count();
     "changed ids", (0, 0), |app, world, balls| world.query_filtered::<Entity, Changed<Body>>().iter().count();
-    "an idle query", (0, 0), |app, world, balls| once(world, |_: Query<(&Body, &mut Health)>| {});
+    "an idle query", (0, 0), |app, world, balls| once(world, |mut idle: Query<(&Body, &mut Health)>| _ = idle.iter_mut());
     "for_each", (BLOCKS, 1), |app, world, balls| world.query::<&mut Body>().for_each(|mut body| body.size ^= body.x);
     "lanes", (BLOCKS, 1), |app, world, balls| world.query::<&mut Age>().for_each_lanes(|ages| ages[0].0 += 1);
     "par_for_each", (2 * BLOCKS, 1), |app, world, balls| {
@@ -56,8 +56,10 @@ routes! {
     "par_reduce", (BLOCKS, 1), |app, world, balls| {
         world.query::<&Age>().par_reduce(|| 0, |all, age| *all ^= age.0, |a, b| a ^ b)
     };
-    "iter", (BLOCKS, 1), |app, world, balls| sum(world.query::<Option<&Health>>().iter().flatten().map(|it| it.points));
-    "iter_mut", (BLOCKS, 1), |app, world, balls| world.query::<&mut Body>().into_iter().for_each(|mut it| it.x /= 2);
+    "iter", (BLOCKS, 2), |app, world, balls| sum(world.query::<Option<&Health>>().iter().flatten().map(|it| it.points));
+    "iter_mut", (BLOCKS, 2), |app, world, balls| world.query::<&mut Body>().into_iter().for_each(|mut it| it.x /= 2);
+    "the first few items", (1, 1), |app, world, balls| sum(world.query::<&Age>().iter().take(9).map(|age| age.0));
+    "counting the other items", (1, 1), |app, world, balls| world.query::<&Age>().iter().skip(9).count();
     "iter_staggered", (BLOCKS, 1), |app, world, balls| {
         let turn = world.resource::<Time>().stagger(3);
         world.query::<&mut Age>().iter_staggered(turn).for_each(|mut age| age.0 += 1)
@@ -71,7 +73,7 @@ routes! {
         world.spawn(ChildOf(balls[1]));
         sum(world.query_filtered::<Up<Age>, Without<Age>>().iter().map(|age| age.0))
     };
-    "inherited", (BLOCKS, 1), |app, world, balls| sum(world.query::<Inherited<Age>>().iter().map(|age| age.0));
+    "inherited", (BLOCKS, 2), |app, world, balls| sum(world.query::<Inherited<Age>>().iter().map(|age| age.0));
     "get", (1, 1), |app, world, balls| world.query::<&Body>().get(balls[1]).ok().map(|body| body.x);
     "get_mut", (1, 1), |app, world, balls| world.query::<&mut Age>().get_mut(balls[1]).ok().map(|mut age| age.0 += 1);
     "get_many_mut", (2, 2), |app, world, balls| {
@@ -163,7 +165,7 @@ fn each_route_sees_the_newest_values_and_fetches_only_what_it_needs() {
         if (traffic.blocks_down, traffic.round_trips) != route.fetches {
             wrong.push((route.name, traffic));
         }
-        [&mut resident, &mut plain].map(Side::step);
+        [&mut resident, &mut plain].into_iter().for_each(Side::step);
         assert!(resident.rows() == plain.rows(), "after {}", route.name);
     }
     assert_eq!(wrong, []);

@@ -76,6 +76,34 @@ fn looking_up_a_whole_column_takes_few_round_trips_on_any_number_of_threads() {
 }
 
 #[test]
+fn an_iterator_fetches_little_more_than_it_has_given() {
+    let mut side = stepped(40 * BLOCK_ROWS);
+    for (taken, blocks, round_trips) in [(0, 0, 0), (BLOCK_ROWS, 1, 1), (BLOCK_ROWS + 1, 16, 2), (usize::MAX, 40, 3)] {
+        side.step();
+        side.device().take_traffic();
+        let ages = Vec::from_iter(side.world().query::<&Age>().iter().take(taken).map(|age| age.0));
+        assert!(ages.len() == taken.min(40 * BLOCK_ROWS) && ages.windows(2).all(|pair| pair[1] == pair[0] + 1));
+        let traffic = side.device().take_traffic();
+        assert_eq!((traffic.blocks_down, traffic.round_trips), (blocks, round_trips));
+    }
+}
+
+#[test]
+fn an_iterator_with_a_filter_of_rows_goes_through_tables_of_any_length() {
+    let seen = [true, false].map(|has_device| {
+        let mut side = Side::new(20 * BLOCK_ROWS, has_device);
+        let (balls, world) = (side.balls.clone(), side.world());
+        balls.iter().step_by(7).for_each(|&ball| world.insert(ball, Tag).unwrap());
+        balls.iter().step_by(300).for_each(|&ball| world.insert(ball, Picked).unwrap());
+        side.step();
+        let picked = Vec::from_iter(side.world().query_filtered::<&Age, With<Picked>>().iter().cloned());
+        side.step();
+        (picked, Vec::from_iter(side.world().query_filtered::<&Age, Changed<Body>>().iter().cloned()))
+    });
+    assert!(seen[0] == seen[1] && seen[0].1.len() == 20 * BLOCK_ROWS);
+}
+
+#[test]
 fn what_is_overwritten_or_dropped_whole_is_not_fetched() {
     let [mut resident, mut plain] = sides(ROWS);
     for side in [&mut resident, &mut plain] {
@@ -165,7 +193,10 @@ fn row_systems_fetch_and_the_profiler_names_them() {
         .systems()
         .iter()
         .filter(|stats| stats.name.contains("row_systems_fetch"));
-    assert_eq!(Vec::from_iter(stats.map(|stats| stats.download_bytes as usize)), [4 * ROWS, 8 * ROWS, 0, 4 * ROWS]);
+    assert_eq!(
+        Vec::from_iter(stats.map(|stats| stats.download_bytes as usize)),
+        [4 * ROWS, 8 * ROWS, 0, 4 * BLOCK_ROWS]
+    );
     assert!(resident.rows() == plain.rows());
 }
 
