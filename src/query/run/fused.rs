@@ -47,6 +47,17 @@ impl RowLoop<'_> {
             (self.fetch)();
         }
     }
+
+    /// Fetches ahead of some `earlier` loops, whose writes may let any row pass this one's filter.
+    #[cfg(feature = "kernels")]
+    fn fetch_resident_after<'p>(&self, mut earlier: impl Iterator<Item = &'p RowLoop<'p>>) {
+        let Self { cell, matches, .. } = *self;
+        if matches.yields_resident() && earlier.any(|other| matches.access.shares_ticks_with(&other.matches.access)) {
+            matches.fetch_blocks(Blocks::new(cell, matches.tables()));
+        } else {
+            self.fetch_resident();
+        }
+    }
 }
 
 /// Takes over a loop, to run it together with others in a [`FusedLoop`].
@@ -122,7 +133,10 @@ impl FusedLoop {
         loops: impl Iterator<Item = &'p RowLoop<'p>> + Clone,
         each: impl Fn(FusedBlock<'_>) + Sync,
     ) -> bool {
-        loops.clone().for_each(RowLoop::fetch_resident);
+        #[cfg(feature = "kernels")]
+        for (earlier, row_loop) in loops.clone().enumerate() {
+            row_loop.fetch_resident_after(loops.clone().take(earlier));
+        }
         self.tables.clear();
         for (earlier, row_loop) in loops.clone().enumerate() {
             let is_new =

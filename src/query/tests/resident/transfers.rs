@@ -140,6 +140,31 @@ fn a_filter_for_changes_fetches_the_blocks_that_pass_even_if_its_loop_panics() {
 }
 
 #[test]
+fn a_fused_loop_fetches_the_rows_that_an_earlier_one_lets_pass() {
+    #[derive(Component)]
+    #[component(track)]
+    struct Hit(u32);
+
+    fn strike(hit: &mut Hit) {
+        hit.0 += 1;
+    }
+    fn wear(age: &mut Age, _: Changed<Hit>) {
+        age.0 *= 3;
+    }
+
+    let [mut resident, mut plain] = sides(ROWS);
+    for side in [&mut resident, &mut plain] {
+        side.balls.clone().into_iter().for_each(|ball| side.world().insert(ball, Hit(0)).unwrap());
+        side.app.threads(2).add_systems(FixedUpdate, (strike, wear).chain()).tick();
+        // A world that has grown is fused again, however small its loops were found to be.
+        side.world().spawn_batch([(); ROWS]);
+        side.step();
+        side.app.tick();
+    }
+    assert!(resident.rows() == plain.rows());
+}
+
+#[test]
 fn hooks_and_observers_see_the_newest_values() {
     #[derive(Resource, Default)]
     struct Seen(Vec<u32>);
