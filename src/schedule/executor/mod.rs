@@ -4,6 +4,8 @@
 //! Timing decides only which thread runs a system, never what it sees: each gets the tick of its place in the
 //! serial order, and starts after all the earlier ones that it conflicts with.
 
+#[cfg(feature = "kernels")]
+mod downloads;
 mod fused;
 mod parallel;
 
@@ -37,6 +39,10 @@ pub unsafe fn run_segment(
     // SAFETY: the nodes are this world's and the segment is theirs. Its queues were opened above and are closed below.
     let all_succeeded = panics.attempt(|| unsafe { run_steps(segment, nodes, world, measure) });
     if !segment.queues.is_empty() {
+        #[cfg(feature = "kernels")]
+        if profiling {
+            downloads::note_commands(&segment.steps, nodes, world);
+        }
         world.close_command_queues(&segment.queues);
     }
 
@@ -54,7 +60,13 @@ pub unsafe fn run_segment(
     if segment.ends_in_flush || panicked.is_some() || all_succeeded.is_none() {
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("flush").entered();
+        #[cfg(feature = "kernels")]
+        let downloaded = profiling.then(|| world.downloaded_bytes());
         world.flush(&mut panics);
+        #[cfg(feature = "kernels")]
+        if let Some(before) = downloaded {
+            downloads::charge_flush(nodes, world.downloaded_bytes().saturating_sub(before));
+        }
     }
     match panicked {
         Some((system, payload)) => panic_in(system, payload),

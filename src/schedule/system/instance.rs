@@ -24,7 +24,10 @@ pub struct SystemInstance {
     /// This and `rows` are from the last run that was profiled.
     duration: Duration,
     rows: u64,
-    download_bytes: u64,
+    pub download_bytes: u64,
+    /// Whether it has queued commands since the last flush. It is kept only while it is being profiled.
+    #[cfg(feature = "kernels")]
+    pub awaits_flush: bool,
 }
 
 pub enum Failure {
@@ -52,6 +55,8 @@ impl SystemInstance {
             duration: Duration::ZERO,
             rows: 0,
             download_bytes: 0,
+            #[cfg(feature = "kernels")]
+            awaits_flush: false,
         }
     }
 

@@ -29,7 +29,8 @@ pub struct SystemStats {
     pub duration: Duration,
     /// The rows that its queries iterated over.
     pub rows: u64,
-    /// What it had to fetch from the GPU, where a kernel had left newer values.
+    /// What it had to fetch from the GPU, where a kernel had left newer values. That includes all that the flush of its
+    /// commands fetched, if it queued any.
     pub download_bytes: u64,
 }
 

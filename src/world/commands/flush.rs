@@ -103,6 +103,11 @@ impl World {
         self.entities.grant_leases(queues);
     }
 
+    #[cfg(feature = "kernels")]
+    pub(crate) fn has_commands_in(&mut self, queue: LeaseId) -> bool {
+        !self.deferred.systems[queue.0].0.get_mut().is_empty()
+    }
+
     /// Queues the commands of these queues, in order, for the next flush.
     pub(crate) fn close_command_queues(&mut self, queues: &[LeaseId]) {
         self.entities.settle_leases(queues);

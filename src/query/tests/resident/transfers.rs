@@ -226,6 +226,17 @@ fn row_systems_fetch_and_the_profiler_names_them() {
 }
 
 #[test]
+fn the_profiler_names_the_system_whose_commands_fetch() {
+    let mut side = stepped(10);
+    let doomed = side.balls[0];
+    let systems = (|_: Commands| {}, move |mut commands: Commands| commands.despawn(doomed));
+    side.app.set_profiling(true).add_systems(FixedUpdate, systems.chain()).tick();
+    let stats = side.app.world().resource::<crate::Profiler>().systems().iter();
+    let stats = stats.filter(|stats| stats.name.contains("whose_commands_fetch"));
+    assert_eq!(Vec::from_iter(stats.map(|stats| stats.download_bytes)), [0, 10 * 20]);
+}
+
+#[test]
 fn a_planned_fetch_serves_later_reads_unless_the_device_has_written_since() {
     let mut side = stepped(ROWS);
     let age = side.world().register_component::<Age>();
