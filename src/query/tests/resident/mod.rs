@@ -48,6 +48,9 @@ const ROWS: usize = (BLOCKS - 1) * BLOCK_ROWS + 100;
 
 type Ball = (Body, Health, Age, Glow);
 
+/// All that an entity has of a ball.
+type Row = (Entity, Option<Body>, Option<Health>, Option<Age>, Option<Glow>);
+
 fn ball(number: usize) -> Ball {
     let number = number as u32;
     (
@@ -118,7 +121,7 @@ impl Side {
         device.run::<Glow>(world, |row| row[0] += 3);
     }
 
-    fn rows(&mut self) -> Vec<(Entity, Option<Body>, Option<Health>, Option<Age>, Option<Glow>)> {
+    fn rows(&mut self) -> Vec<Row> {
         self.world().check_invariants();
         let query = self.world().query::<(Entity, Option<&Body>, Option<&Health>, Option<&Age>, Option<&Glow>)>();
         let rows = query.into_iter();
