@@ -59,7 +59,8 @@ pub fn collide(mut balls: Query<(&mut Body, &mut Move)>, field: Single<&Field>, 
     if most == 0.0 {
         return;
     }
-    let field = Vec2::new(field.width, field.height);
+    // Less the last bit, so that rounding leaves no ball over a wall.
+    let field = Vec2::new(field.width, field.height).map(f32::next_down);
     contacts.take_if(|(_, made_for)| *made_for != (field, most));
     let (grid, _) = contacts.get_or_insert_with(|| (NeighborGrid::bounded(Vec2::ZERO, field, most), (field, most)));
 

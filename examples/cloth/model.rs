@@ -85,9 +85,11 @@ impl Plugin for Cloth {
     }
 }
 
+type IsCloth = Or<(With<Knot>, With<Thread>)>;
+
 /// Hangs a new sheet in place of any old one.
-pub fn weave(cloth: Res<Cloth>, old: Query<Entity, Or<(With<Knot>, With<Thread>)>>, mut commands: Commands) {
-    old.iter().for_each(|entity| _ = commands.despawn(entity));
+pub fn weave(cloth: Res<Cloth>, old: Query<Entity, IsCloth>, mut commands: Commands) {
+    old.iter().for_each(|entity| commands.despawn(entity));
     let mut knots = Vec::new();
     for row in 0..cloth.rows {
         for column in 0..cloth.columns {

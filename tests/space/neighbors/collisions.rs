@@ -47,7 +47,8 @@ impl Pile {
         for _ in 0..20 {
             let balls = self.after(1);
             for (index, &(at, size)) in balls.iter().enumerate() {
-                assert!(at.cmpge(Vec2::splat(size)).all() && at.cmple(self.field - size).all(), "a ball is at {at}");
+                let room = (self.field.as_dvec2() - at.as_dvec2()).min(at.as_dvec2()).min_element();
+                assert!(room >= f64::from(size), "a ball of radius {size} is at {at}");
                 let overlap =
                     |&(there, other): &(Vec2, f32)| (size + other - at.distance(there)) / size.min(other) / 2.0;
                 let deepest = balls[..index].iter().map(overlap).fold(0.0, f32::max);
