@@ -20,6 +20,8 @@ fn f32_max(a: f32, b: f32) -> f32 { return max(a, b); }
 fn f32_floor(a: f32) -> f32 { return floor(a); }
 fn f32_ceil(a: f32) -> f32 { return ceil(a); }
 fn f32_trunc(a: f32) -> f32 { return trunc(a); }
+fn i32_as_f32(a: i32) -> f32 { return f32(a); }
+fn u32_as_f32(a: u32) -> f32 { return f32(a); }
 
 fn simd_sin(angle: f32) -> f32 { return sin(angle); }
 fn simd_cos(angle: f32) -> f32 { return cos(angle); }

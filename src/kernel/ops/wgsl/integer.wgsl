@@ -57,7 +57,8 @@ pub fn Self_clamp(a: Self, low: Self, high: Self) -> Self {
     return min(max(a, low), high);
 }
 
-pub fn Self_as_f32(a: Self) -> f32 { return fence(f32(a)); }
+// A cast may round either way, and SwiftShader's rounds twice. Each half is exact, so only their sum rounds.
+pub fn Self_as_f32(a: Self) -> f32 { return plus(f32(a >> 16u) * 65536.0, f32(a & 0xffff)); }
 pub fn Self_as_i32(a: Self) -> i32 { return i32(a); }
 pub fn Self_as_u32(a: Self) -> u32 { return u32(a); }
 pub fn Self_from(a: bool) -> Self { return Self(a); }
