@@ -125,7 +125,7 @@ impl Pipelines {
             return compiled.clone();
         }
         let label = Vec::from_iter(kernels.iter().map(|kernel| short_name(kernel.name))).join(", ");
-        let shader = Shader::new(kernels, chunk, self.precision);
+        let shader = Shader::new(kernels, chunk, self.precision, recorder.gpu.adapter.get_info().device_type);
         let compiled = recorder.compile(&label, &shader.wgsl).map(|pipeline| Arc::new((shader, pipeline)));
         self.compiled.entry(ids.to_vec()).or_insert(compiled).clone()
     }

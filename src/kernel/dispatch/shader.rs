@@ -54,8 +54,9 @@ struct Word {
 
 impl Shader {
     /// `chunk` says how many words a row has in each lane, which is the same in every table.
-    pub fn new(kernels: &[&Kernel], chunk: &Chunk, precision: Precision) -> Self {
-        let mut entry = EntryPoint { kernels, chunk, lanes: Vec::new(), words: Vec::new() };
+    pub fn new(kernels: &[&Kernel], chunk: &Chunk, precision: Precision, device: wgpu::DeviceType) -> Self {
+        let checks_loops = device == wgpu::DeviceType::Cpu;
+        let mut entry = EntryPoint { kernels, chunk, checks_loops, lanes: Vec::new(), words: Vec::new() };
         kernels.iter().for_each(|kernel| entry.add(kernel));
         let mut wgsl = ops::link(&entry.to_string(), precision);
         let can_fault = wgsl.contains("raise(");
@@ -76,6 +77,8 @@ impl Shader {
 struct EntryPoint<'a> {
     kernels: &'a [&'a Kernel],
     chunk: &'a Chunk,
+    /// A software adapter may cut loops short without a word.
+    checks_loops: bool,
     lanes: Vec<LaneKey>,
     /// The shader calls each `w` and its position here.
     words: Vec<Word>,
@@ -166,7 +169,11 @@ impl EntryPoint<'_> {
                 writeln!(put_back, "        {word} = insertBits({word}, c{cell}, {bits});")?;
             }
         }
-        writeln!(out, "        kernel{member}({base}u, {arguments});\n{put_back}    }}")
+        writeln!(out, "        kernel{member}({base}u, {arguments});")?;
+        if self.checks_loops && kernel.program.has_loop {
+            writeln!(out, "        op_check_loops();")?;
+        }
+        writeln!(out, "{put_back}    }}")
     }
 }
 

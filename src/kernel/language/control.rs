@@ -88,6 +88,7 @@ impl Translator {
     }
 
     pub fn repeat(&mut self, label: Label, body: &Expr) -> Flow {
+        self.program.has_loop = true;
         let mut has_exit = false;
         let join = self.frame(label, "loop {", "}", |this| {
             reached(this.place(body))?;

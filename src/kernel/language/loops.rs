@@ -32,6 +32,7 @@ enum Items {
 
 impl Translator {
     pub fn for_loop(&mut self, each: &For) -> Flow<()> {
+        self.program.has_loop = true;
         let sequence = match &each.source {
             Source::Search(neighbors, arguments) => return self.search(each, neighbors, arguments),
             Source::Range(range) => self.range_sequence(range)?,

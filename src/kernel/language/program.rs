@@ -21,6 +21,7 @@ pub struct Program {
     /// The scalars of components that it touches. The function has an argument for each.
     pub cells: Vec<Cell>,
     pub uses_entity: bool,
+    pub has_loop: bool,
     /// How many words [`push_shared`](Self::push_shared) appends, for all parameters together.
     pub shared_words: usize,
     /// What it returns, flattened.
@@ -76,6 +77,7 @@ impl Program {
             params: Vec::new(),
             cells: Vec::new(),
             uses_entity: false,
+            has_loop: false,
             shared_words: 0,
             output: Vec::new(),
             uniforms: Vec::new(),

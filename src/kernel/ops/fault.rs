@@ -13,16 +13,19 @@ pub enum Fault {
     IndexOutOfBounds,
     #[error("it panicked, or an assertion failed")]
     Panic,
+    #[error("its loops took more turns than this software adapter allows, so run it on the CPU or on a real GPU")]
+    LoopLimit,
 }
 
 impl Fault {
     /// Each with the name of its constant in WGSL.
-    pub(super) const ALL: [(Self, &str); 5] = [
+    pub(super) const ALL: [(Self, &str); 6] = [
         (Self::DivisionByZero, "DIVISION_BY_ZERO"),
         (Self::DivisionOverflow, "DIVISION_OVERFLOW"),
         (Self::ClampBounds, "CLAMP_BOUNDS"),
         (Self::IndexOutOfBounds, "INDEX_OUT_OF_BOUNDS"),
         (Self::Panic, "PANIC"),
+        (Self::LoopLimit, "LOOP_LIMIT"),
     ];
 
     /// A number from 1 to 15.

@@ -60,3 +60,10 @@ pub fn bool_bitor(a: bool, b: bool) -> bool { return a | b; }
 pub fn bool_bitxor(a: bool, b: bool) -> bool { return a != b; }
 pub fn bool_eq(a: bool, b: bool) -> bool { return a == b; }
 pub fn bool_ne(a: bool, b: bool) -> bool { return a != b; }
+
+// Lavapipe allows the loops of a shader 65,535 turns in all, and from then on leaves each after its first.
+fn check_loops() {
+    var turns = 0u;
+    while turns < 3u + opaque_zero() { turns++; }
+    if turns < 3u { raise(LOOP_LIMIT); }
+}
