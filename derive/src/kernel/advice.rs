@@ -3,7 +3,7 @@
 use syn::Ident;
 
 /// The functions of libm that have a twin in `math::simd`.
-const TWINS: [(&str, &str); 13] = [
+const TWINS: [(&str, &str); 12] = [
     ("sin", "`stoa::math::simd::sin`"),
     ("cos", "`stoa::math::simd::cos`"),
     ("sin_cos", "`stoa::math::simd::sin` and `cos`"),
@@ -12,7 +12,6 @@ const TWINS: [(&str, &str); 13] = [
     ("atan", "`stoa::math::simd::atan2`"),
     ("atan2", "`stoa::math::simd::atan2`"),
     ("to_angle", "`stoa::math::simd::atan2`"),
-    ("angle_to", "`stoa::math::simd::atan2`"),
     ("exp", "`stoa::math::simd::exp`"),
     ("ln", "`stoa::math::simd::ln`"),
     ("powf", "`stoa::math::simd::exp` and `ln`"),

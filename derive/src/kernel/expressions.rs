@@ -5,7 +5,7 @@ use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{
     BinOp, Expr, ExprBinary, ExprLit, ExprParen, ExprPath, ExprRange, ExprStruct, Ident, Lit, Member, RangeLimits,
-    Result, Type, UnOp,
+    Result, Type, UnOp, parse_quote_spanned,
 };
 
 use super::function::{Lowering, SharedParam, facts_name, next, position};
@@ -105,6 +105,11 @@ impl Lowering {
             }
             Expr::Binary(binary) => self.binary(binary)?,
             Expr::Cast(cast) => {
+                // A shared value crosses at its full width, so that only a row that takes this path finds it too great.
+                if is_usize(&cast.ty) && self.shared_root(&cast.expr).is_some() {
+                    let shared = &cast.expr;
+                    *cast.expr = parse_quote_spanned!(near(shared)=> #shared as ::core::primitive::u64);
+                }
                 let (operand, span) = (self.value(&mut cast.expr)?, near(&cast.ty));
                 let witness = self.witness(expr);
                 let shape = self.record_shape(quote_spanned!(span=> #witness.number()));
@@ -220,7 +225,9 @@ impl Lowering {
                 Some((name.clone(), self.local(name)?.shared.clone()?))
             }
             Expr::Field(field) => self.shared_root(&field.base),
-            Expr::Cast(cast) if !matches!(*cast.ty, Type::Infer(_)) => self.shared_root(&cast.expr),
+            Expr::Cast(cast) if !matches!(*cast.ty, Type::Infer(_)) && !is_usize(&cast.ty) => {
+                self.shared_root(&cast.expr)
+            }
             Expr::MethodCall(call)
                 if UNIFORM_METHODS.split(' ').any(|name| call.method == name)
                     && call.args.iter().all(|argument| self.is_constant(argument)) =>
@@ -272,6 +279,10 @@ fn parenthesize_groups(expr: &mut Expr) {
 /// The type of a numbered field may be that of a literal, which a bound on it would sway.
 fn is_named_field(expr: &Expr) -> bool {
     matches!(expr, Expr::Field(field) if matches!(field.member, Member::Named(_)))
+}
+
+fn is_usize(ty: &Type) -> bool {
+    matches!(ty, Type::Path(ty) if ty.path.is_ident("usize"))
 }
 
 fn comparison(symbol: &str) -> Option<&'static str> {

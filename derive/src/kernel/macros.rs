@@ -1,7 +1,7 @@
 //! Lowering of the macros of std that kernels may use.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::quote;
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::{Expr, ExprLit, Lit, Macro, Pat, Result, Token, parse_quote};
@@ -34,7 +34,7 @@ impl Lowering {
                     ("assert_ne", [left, right, rest @ ..]) => (parse_quote!((#left) != (#right)), rest),
                     _ => return Err(refusal(call, "assert nothing")),
                 };
-                let text = call.to_token_stream().to_string().replace("__self", "self");
+                let text = format!("{name}!({})", call.tokens).replace("__self", "self");
                 let message = message(rest).unwrap_or(format!("`{text}` failed"));
                 let tree = self.value(&mut condition)?;
                 let shadow = quote!((if !(#condition) { ::core::panic!(#(#rest),*) }));
