@@ -9,3 +9,5 @@ mod neighbors;
 mod ops;
 mod reductions;
 mod rig;
+mod shaders;
+mod whole;

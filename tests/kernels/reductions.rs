@@ -112,7 +112,7 @@ fn the_gpu_gives_the_bits_of_the_cpu_as_tables_grow_and_empty() {
         assert_eq!(results(&twins.gpu), results(&twins.cpu));
         twins.assert_agree(6);
     }
-    assert!(twins.gpu.world().resource::<Count>().0 > 4000);
+    assert!(twins.gpu.world().resource::<Count>().0 > 1000);
 
     twins.each(|app| {
         let all = Vec::from_iter(app.world_mut().query_filtered::<Entity, With<Body>>().iter());

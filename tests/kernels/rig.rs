@@ -56,6 +56,11 @@ pub fn balls(app: &mut App, count: usize) {
     app.add_systems(FixedUpdate, (fall, advance, bounce).chain());
 }
 
+/// How many rows of operands to compare. A real GPU is worth more than the default.
+pub fn row_count() -> usize {
+    std::env::var("STOA_OP_ROWS").map_or(2048, |count| count.parse().expect("a number of rows"))
+}
+
 pub fn stats(app: &App) -> KernelStats {
     app.world().resource::<Kernels>().stats()
 }
@@ -76,6 +81,7 @@ pub struct Twins {
 
 impl Twins {
     pub fn new(build: impl Fn(&mut App)) -> Self {
+        crate::shaders::listen();
         let mut twins = Self { cpu: App::new(), gpu: App::new() };
         twins.gpu.run_kernels_on(KernelTarget::Gpu);
         twins.each(build);

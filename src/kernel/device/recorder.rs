@@ -89,6 +89,7 @@ impl Recorder {
 
     /// The pipeline of the entry point `main`. Its layout has only the bindings that the shader uses.
     pub fn compile(&mut self, label: &str, wgsl: &str) -> Result<wgpu::ComputePipeline, Unavailable> {
+        log::trace!(target: "stoa::wgsl", "// {label}\n{wgsl}");
         let compile = |gpu: &Gpu| {
             let (label, source) = (Some(label), wgpu::ShaderSource::Wgsl(wgsl.into()));
             let internal_errors = gpu.device.push_error_scope(wgpu::ErrorFilter::Internal);

@@ -71,6 +71,7 @@ fn a_match_takes_the_first_arm_that_fits() {
 #[test]
 fn ranges_give_what_they_give_in_rust() {
     #[kernel]
+    #[allow(clippy::mut_range_bound, reason = "a range must not see it")]
     fn kernel(input: &Input, out: &mut Output) {
         let mut end = input.i;
         for step in -3..end {

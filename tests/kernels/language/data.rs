@@ -10,6 +10,7 @@ use super::{Input, Output, compare, compare_with};
 #[test]
 fn a_literal_has_the_type_that_rust_infers() {
     #[kernel]
+    #[allow(clippy::unnecessary_cast, reason = "a cast gives a literal its type")]
     fn kernel(input: &Input, out: &mut Output) {
         let (big, signed, tenth) = (4_000_000_000, -7, 0.1);
         let mut seen = 0;
@@ -112,6 +113,9 @@ fn arrays_are_indexed_and_iterated() {
             counts[0][2] = 99;
             out.trace(count);
         }
+        for count in counts[1].iter().copied().skip(1) {
+            out.trace(count);
+        }
         let [first, .., last] = counts[0];
         out.trace(first + last + u32::from(counts[0] == counts[1]));
     }
@@ -183,6 +187,43 @@ fn a_row_has_its_entity_the_time_and_random_numbers() {
         out.u = time.fixed().steps() as u32 + u32::from(rng.chance(0.5)) + (entity.to_bits() >> 32) as u32;
     }
     compare(kernel);
+}
+
+#[test]
+fn a_helper_may_be_lent_the_time_and_draw_in_every_way() {
+    #[kernel]
+    fn pace(time: &Time) -> f32 {
+        if time.is_paused() { 0.0 } else { time.scale() * time.delta_secs() + time.overstep() }
+    }
+
+    #[kernel]
+    fn kernel(input: &Input, out: &mut Output, time: Res<Time>, random: Res<Random>) {
+        let mut rng = random.keyed(input.u.into());
+        (out.x, out.y) = (rng.direction() * pace(&time)).into();
+        out.u = (rng.bits() >> 20) as u32 ^ random.rng().range(0..input.u + 1);
+    }
+    compare_with(kernel, |app| app.world_mut().resource_mut::<Time>().set_scale(0.7));
+}
+
+#[test]
+fn tags_choose_the_tables() {
+    #[derive(Component, Clone, Copy)]
+    struct Red;
+    #[derive(Component, Clone, Copy)]
+    struct Round;
+    #[derive(Component, Clone, Copy)]
+    struct Hidden;
+
+    #[kernel]
+    fn kernel(entity: Entity, out: &mut Output, _: Or<(With<Red>, With<Round>)>, _: Without<Hidden>) {
+        out.trace(entity.to_bits() as u32);
+    }
+    compare_with(kernel, |app| {
+        let (world, out) = (app.world_mut(), Output::default());
+        world.spawn_batch([(out, Red); 3]);
+        world.spawn_batch([(out, Round); 3]);
+        world.spawn_batch([(out, Red, Hidden); 3]);
+    });
 }
 
 #[test]

@@ -43,7 +43,7 @@ impl Sub for Metres {
     type Output = Self;
 
     fn sub(self, other: Self) -> Self {
-        Self(self.0 + other.0)
+        Self(self.0 - other.0)
     }
 }
 
@@ -52,6 +52,12 @@ impl Metres {
     /// The operator of this name does not call it.
     fn sub(self, other: Self) -> Self {
         Self(self.0 - other.0)
+    }
+}
+
+impl From<f32> for Metres {
+    fn from(side: f32) -> Self {
+        Self(Vec2::splat(side))
     }
 }
 
@@ -146,6 +152,12 @@ twins! {
     a_resource_that_is_passed_on: [out: &mut Output, gain: Res<Gain>]
         { out.x = amplified(gain) } { out.x = gain.0 }
         => "let the helper take a reference";
+    a_method_of_other_types: [input: &Input, out: &mut Output]
+        { out.u = u64::from(input.u).pow(2) as u32 } { out.u = input.u.pow(2) }
+        => "call `u64::pow";
+    a_conversion_without_the_attribute: [out: &mut Output]
+        { out.x = Metres::from(2.0).0.x } { out.x = Metres(Vec2::splat(2.0)).0.x }
+        => "put `#[kernel]` on it";
     a_numbered_field_of_another_type: [out: &mut Output]
         { let mixed = Mixed::BOTH; out.x = mixed.1 as f32 }
         { let mixed = Mixed::BOTH; out.x = mixed.0 }

@@ -5,6 +5,7 @@ mod control;
 mod data;
 mod faults;
 mod late_refusals;
+mod operators;
 mod refusals;
 mod rustc;
 
@@ -13,10 +14,15 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use stoa::KernelTarget;
 use stoa::prelude::*;
 
+use crate::ops::words;
 use crate::rig::{Twins, stats};
 
 #[derive(Resource, Clone, Copy)]
 pub struct Gain(pub f32);
+
+/// An index, or -1 for none.
+#[derive(Resource, Clone, Copy)]
+pub struct Choice(pub i32);
 
 /// What a kernel is given. `i` and `u` are small, so that they can bound loops.
 #[derive(Component, Clone, Copy, Debug)]
@@ -45,15 +51,12 @@ impl Output {
     }
 }
 
-/// Small numbers in all combinations. The floats include subnormals, infinities and both zeros.
+/// Small integers in all combinations. The floats are pairs of chosen ones, and then those that operations are given.
 fn inputs() -> impl Iterator<Item = Input> {
     let floats = [0.0, -0.0, 0.3, -1.5, 1.0, 2.7, -7.1, 4.0, 1e-39, -3e-42, 1e30, f32::INFINITY, 123.456];
-    (0..17 * 19 * 3).map(move |row| Input {
-        x: floats[row % 13],
-        y: floats[row / 13 % 13],
-        i: (row % 19) as i32 - 8,
-        u: (row % 17) as u32,
-    })
+    let chosen = (0..17 * 19 * 3).map(move |row| [floats[row % 13], floats[row / 13 % 13]]);
+    let drawn = (0..17 * 19 * 3).map(words::row).map(|row| [row[0][0], row[1][0]].map(f32::from_bits));
+    chosen.chain(drawn).zip(0..).map(|([x, y], row)| Input { x, y, i: row as i32 % 19 - 8, u: row % 17 })
 }
 
 #[track_caller]
@@ -85,9 +88,11 @@ pub fn compare_with<Marker>(kernel: impl IntoSystems<Marker> + Copy, set_up: imp
 
 /// What a row with these integers makes a kernel panic with on the GPU, if anything.
 pub fn failure<Marker>(kernel: impl IntoSystems<Marker>, i: i32, u: u32) -> Option<String> {
+    crate::shaders::listen();
     let mut app = App::new();
     let row = app.world_mut().spawn((Input { x: 1.0, y: 2.0, i, u }, Output::default()));
-    app.insert_resource(Gain(2.0)).run_kernels_on(KernelTarget::Gpu).add_systems(FixedUpdate, kernel);
+    app.insert_resource(Gain(2.0)).insert_resource(Choice(-1));
+    app.run_kernels_on(KernelTarget::Gpu).add_systems(FixedUpdate, kernel);
     let payload = catch_unwind(AssertUnwindSafe(|| (app.tick(), app.world().get::<Output>(row).map(drop)))).err()?;
     Some(payload.downcast_ref::<String>().expect("the panic has a message").clone())
 }

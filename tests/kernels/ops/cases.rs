@@ -104,6 +104,7 @@ pub fn floats() -> Vec<Case> {
     cases
 }
 
+#[expect(clippy::unnecessary_cast, reason = "each type is cast to every type")]
 pub fn integers() -> Vec<Case> {
     let mut cases = Vec::new();
     cases!(cases for i32 u32 u64: {

@@ -50,7 +50,9 @@ pub fn module(cases: &[Case], precision: Precision) -> wgpu::ShaderModule {
         Row::default().len(),
         cases.len(),
     );
-    let source = wgpu::ShaderSource::Wgsl(ops::link(&shader, precision).into());
+    let wgsl = ops::link(&shader, precision);
+    crate::shaders::save(&wgsl);
+    let source = wgpu::ShaderSource::Wgsl(wgsl.into());
     DEVICE.0.create_shader_module(wgpu::ShaderModuleDescriptor { label: None, source })
 }
 

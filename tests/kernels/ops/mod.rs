@@ -5,7 +5,7 @@
 
 mod cases;
 mod device;
-mod words;
+pub mod words;
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -14,6 +14,7 @@ use std::sync::{LazyLock, Once};
 use rayon::prelude::*;
 use stoa::__private::ops::{self, Fault, Precision, Scalar};
 
+use crate::rig::row_count;
 use cases::Case;
 use device::{GROUP_SIZE, Report, Shader};
 use words::{MOST_OPERANDS, Row, Value, Words, slot};
@@ -22,10 +23,8 @@ const CASES_IN_A_SHADER: usize = 6;
 const ROWS_IN_A_RUN: usize = 1 << 16;
 
 /// The operations on scalars get all of these, and those on vectors, which are built on them, an eighth.
-static ROWS: LazyLock<Vec<Row>> = LazyLock::new(|| {
-    let count: usize = std::env::var("STOA_OP_ROWS").map_or(2048, |count| count.parse().expect("a number of rows"));
-    (0..count.next_multiple_of(8 * GROUP_SIZE)).into_par_iter().map(words::row).collect()
-});
+static ROWS: LazyLock<Vec<Row>> =
+    LazyLock::new(|| (0..row_count().next_multiple_of(8 * GROUP_SIZE)).into_par_iter().map(words::row).collect());
 
 fn fewer_rows() -> &'static [Row] {
     &ROWS[..ROWS.len() / 8]
