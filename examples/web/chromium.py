@@ -24,7 +24,7 @@ FLAGS = [
 
 
 class Chromium:
-    """One tab. `errors` collects its uncaught exceptions and the errors in its console."""
+    """One tab. `errors` collects its uncaught exceptions and the errors in its console, and `warnings` the rest."""
 
     def __init__(self, flags, log):
         self.profile = tempfile.TemporaryDirectory(ignore_cleanup_errors=True)
@@ -32,7 +32,7 @@ class Chromium:
         command = ["sh", "-c", 'exec chromium "$@" 3<&0 4>&1 </dev/null >&2', "sh", *FLAGS, *flags]
         command.append(f"--user-data-dir={self.profile.name}")
         self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=log, bufsize=0)
-        self.unread, self.calls, self.session, self.errors = b"", 0, {}, []
+        self.unread, self.calls, self.session, self.errors, self.warnings = b"", 0, {}, [], []
 
     def __enter__(self):
         tab = self.call("Target.createTarget", url="about:blank")
@@ -66,14 +66,16 @@ class Chromium:
         return json.loads(message)
 
     def note(self, event):
+        lists = {"error": self.errors, "warning": self.warnings}
         if "exceptionDetails" in event:
             self.errors.append(str(event["exceptionDetails"]))
-        elif event.get("type") == "error":
-            self.errors.append(" ".join(str(part.get("value", part)) for part in event["args"]))
-        elif event.get("entry", {}).get("level") == "error":
-            self.errors.append(event["entry"]["text"])
+        elif event.get("type") in lists:
+            lists[event["type"]].append(" ".join(str(part.get("value", part)) for part in event["args"]))
+        elif event.get("entry", {}).get("level") in lists:
+            lists[event["entry"]["level"]].append(event["entry"]["text"])
 
     def open(self, url):
+        self.warnings.clear()
         self.call("Page.navigate", url=url)
         while (message := self.receive()).get("method") != "Page.loadEventFired":
             self.note(message.get("params", {}))

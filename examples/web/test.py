@@ -1,4 +1,4 @@
-"""Plays the page of bouncing_balls in Chromium, and holds it to the native build. `scripts/web --test` runs this."""
+"""Plays bouncing_balls and web_kernels in Chromium, and holds them to native builds. `scripts/web --test` runs this."""
 
 import colorsys
 import csv
@@ -15,7 +15,8 @@ from pathlib import Path
 
 from chromium import PATIENCE_SECONDS, Chromium
 
-SITE, NATIVE, OUTPUT = map(Path, sys.argv[1:])
+# The pages, the native examples, the shaders that the tests of kernels saved, and a folder to write to.
+SITE, NATIVE, SHADERS, OUTPUT = map(Path, sys.argv[1:])
 
 # Both draw in software. Given no more than this, Chromium has no WebGPU adapter, and the page must fall back.
 WEBGL2 = ["--use-angle=swiftshader", "--enable-unsafe-swiftshader"]
@@ -36,6 +37,20 @@ CLICK = (250, 150)
 STILL_CLOCK = "window.now = 0; performance.now = () => now"
 TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 
+# Counts what the page asks of WebGPU. The first mapping is that of the probe, after which kernels run there.
+SPY = """window.spy = {dispatches: 0, mappings: 0};
+if (window.GPUBuffer) {
+  const pass = GPUComputePassEncoder.prototype, {dispatchWorkgroups} = pass, {mapAsync} = GPUBuffer.prototype;
+  pass.dispatchWorkgroups = function (...all) { spy.dispatches++; dispatchWorkgroups.apply(this, all) };
+  GPUBuffer.prototype.mapAsync = async function (...all) { await mapAsync.apply(this, all); spy.mappings++ };
+}"""
+
+COMPILE = """async code => {
+  window.device ??= await (await navigator.gpu.requestAdapter()).requestDevice();
+  const {messages} = await device.createShaderModule({code}).getCompilationInfo();
+  return messages.filter(({type}) => type == "error").map(({lineNum, message}) => `${lineNum}: ${message}`);
+}"""
+
 
 class Handler(http.server.SimpleHTTPRequestHandler):
     def log_message(self, *_):
@@ -47,11 +62,11 @@ def check(holds, complaint):
         sys.exit(f"error: {complaint}. The screenshots and Chromium's log are in {OUTPUT}")
 
 
-def native(output, flags):
+def native(output, flags, example="bouncing_balls"):
     """What the native build saves for the flag `output`."""
     file = OUTPUT / output
-    flags = [f"--{name}={value}" for name, value in flags.items()]
-    subprocess.run([NATIVE, "--no-render", f"--{output}={file}", *flags], check=True)
+    flags = [f"--{name}={value}".removesuffix("=") for name, value in flags.items()]
+    subprocess.run([NATIVE / example, "--no-render", f"--{output}={file}", *flags], check=True)
     return file.read_text()
 
 
@@ -75,8 +90,18 @@ class Page:
     def __init__(self, browser, address, context):
         self.browser, self.address, self.context = browser, address, context
 
-    def open(self, flags):
-        self.browser.open(f"{self.address}/?" + "&".join(f"{name}={value}" for name, value in flags.items()))
+    def open(self, flags, folder=""):
+        query = "&".join(f"{name}={value}" for name, value in flags.items())
+        self.browser.open(f"{self.address}/{folder}?{query}")
+
+    def open_on_gpu(self, flags, folder=""):
+        self.open(flags | {"gpu": ""}, folder)
+        if self.context == "webgpu":
+            self.wait_for("the probe's answer", lambda: self.browser.evaluate("spy.mappings"))
+            self.browser.evaluate(TWO_FRAMES)
+
+    def fallbacks(self):
+        return [warning for warning in self.browser.warnings if "kernels run on the CPU" in warning]
 
     def check_for_errors(self):
         check(not self.browser.errors, f"the page reports {self.browser.errors}")
@@ -89,8 +114,11 @@ class Page:
             time.sleep(0.5)
         return result
 
+    def text(self):
+        return self.browser.evaluate("document.querySelector('pre')?.textContent")
+
     def printed(self):
-        return self.wait_for("the text", lambda: self.browser.evaluate("document.querySelector('pre')?.textContent"))
+        return self.wait_for("the text", self.text)
 
     def advance(self, ticks):
         """Runs a multiple of 6 ticks, which take a whole 100 ms."""
@@ -149,21 +177,84 @@ def a_click_drops_a_bomb_that_throws_them(page):
     check(changed.get(CLICK) != BOMB and len(changed) > 1000, "the bomb did not go off")
 
 
+def so_they_do_as_kernels(page):
+    page.open_on_gpu(SCENE)
+    page.wait_for("the first frame", lambda: not page.differences("gpu-start", 0))
+    page.advance(60)
+    wrong = page.differences("gpu-moved", 60)
+    check(not wrong, f"{len(wrong)} pixels are wrong after 60 ticks")
+    on_gpu = page.browser.evaluate("spy.dispatches") > 60
+    check(on_gpu == (page.context == "webgpu"), f"the kernels ran in the wrong place: {page.fallbacks()}")
+
+
+def kernels_outcome(page, flags):
+    """Plays web_kernels to the native checksum, and returns how many systems ran on the GPU."""
+    page.open_on_gpu(flags, "kernels/")
+    outcome = json.loads(page.wait_for("the checksum", lambda: page.advance(6) or page.text()))
+    wanted = json.loads(native("output", flags | {"frames": 30}, "web_kernels"))["checksum"]
+    check(outcome["checksum"] == wanted, f"the checksum is {outcome['checksum']}, and the native one is {wanted}")
+    return outcome["gpu_systems"]
+
+
+def check_fallback(page, cause):
+    warnings = page.fallbacks()
+    check(len(warnings) == 1 and cause in warnings[0], f"the warnings are {warnings}")
+
+
+def kernels_give_the_native_checksum(page):
+    count = kernels_outcome(page, {})
+    check(count == 9 and not page.fallbacks(), f"{count} kernels ran on the GPU: {page.fallbacks()}")
+
+
+def kernels_fall_back_to_the_cpu(page):
+    is_webgpu = page.context == "webgpu"
+    check(kernels_outcome(page, {"reduce": ""} if is_webgpu else {}) == 0, "kernels ran on the GPU")
+    check_fallback(page, "`total_charge`" if is_webgpu else "no compute shaders")
+
+
+def a_read_without_a_fetch_panics(page):
+    page.open_on_gpu({"no-fetch": ""}, "kernels/")
+    page.wait_for("the panic", lambda: page.advance(6) or page.browser.errors)
+    message = page.browser.errors[0]
+    check("is on the GPU" in message and "Kernels::fetch" in message, f"the panic is {message}")
+    page.browser.open("about:blank")
+    page.browser.errors.clear()
+
+
+def the_shaders_of_the_native_tests_compile(page):
+    """Chromium's compiler is stricter than wgpu's, and its verdict comes too late to fall back."""
+    page.open({"no-render": "", "frames": 0})
+    shaders = sorted(SHADERS.glob("*.wgsl"))
+    check(shaders, f"there are no shaders in {SHADERS}")
+    verdicts = {shader.name: page.browser.evaluate(f"({COMPILE})({json.dumps(shader.read_text())})") for shader in shaders}
+    refused = {name: errors for name, errors in verdicts.items() if errors}
+    check(not refused, f"{len(refused)} of the {len(shaders)} shaders in {SHADERS} are refused: {refused}")
+
+
 def main():
     OUTPUT.mkdir(exist_ok=True)
     server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=SITE))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     for context, flags in {"webgpu": WEBGPU, "webgl2": WEBGL2}.items():
         with open(OUTPUT / f"{context}.log", "w") as log, Chromium(flags, log) as browser:
-            browser.call("Page.addScriptToEvaluateOnNewDocument", source=STILL_CLOCK)
+            browser.call("Page.addScriptToEvaluateOnNewDocument", source=f"{STILL_CLOCK}; {SPY}")
             page = Page(browser, f"http://127.0.0.1:{server.server_port}", context)
-            # The last goes on from the one before it.
+            only_webgpu = [
+                kernels_give_the_native_checksum,
+                a_read_without_a_fetch_panics,
+                the_shaders_of_the_native_tests_compile,
+            ]
+            # A click goes on from the step before it.
             for step in [
                 the_checksum_is_the_native_one,
                 a_bad_flag_is_named,
                 splatted_balls_are_drawn,
                 the_balls_move_as_the_native_ones,
                 a_click_drops_a_bomb_that_throws_them,
+                so_they_do_as_kernels,
+                a_click_drops_a_bomb_that_throws_them,
+                kernels_fall_back_to_the_cpu,
+                *(only_webgpu if context == "webgpu" else []),
             ]:
                 print(f"{context}: {step.__name__} ... ", end="", flush=True)
                 step(page)
