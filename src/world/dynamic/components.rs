@@ -67,7 +67,7 @@ impl World {
         let location = self.locate(entity)?;
         let columns = self.tables[location.table].columns_at(location.row());
         let mut components: SmallVec<[_; 32]> = columns.map(|column| (column.kind.name, column.component)).collect();
-        cold_sort_by_key(&mut components, |&named| named);
+        components.sort_unstable();
         let types = components.into_iter().map(|(_, component)| self.components[component].ty);
         Ok(types.filter_map(move |ty| Some((ty, self.reflect(entity, ty).ok()?))))
     }
