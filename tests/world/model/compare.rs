@@ -17,10 +17,16 @@ use crate::support::{rows, sorted};
 const DEAD_HANDLES: usize = 2;
 
 impl Trial {
-    pub fn compare(&mut self) {
+    /// What must follow every step. It reads no value, except to recognise new entities.
+    pub fn catch_up(&mut self) {
         self.world().check_invariants();
         self.name_the_unnamed();
         self.update_handles();
+        self.compare_reports();
+    }
+
+    pub fn compare(&mut self) {
+        self.catch_up();
         assert_eq!(self.world().len(), self.oracle.entities.len());
         assert_eq!(self.world().skipped_commands().count, self.oracle.skipped);
 
@@ -30,10 +36,9 @@ impl Trial {
         self.compare_relation::<Owner>();
         self.compare_keys();
         self.compare_edges();
-        self.compare_reports();
 
         let counted = self.count_with(Kind::Counted) + self.count_with(Kind::Fleeting);
-        let other_shares = 2;
+        let other_shares = 1;
         assert_eq!(Arc::strong_count(&self.cast().token), counted + other_shares, "leaked or dropped twice");
 
         let sum = self.world().query::<&Split>().par_reduce(|| 0, |sum, split| *sum += split.value(), |a, b| a + b);

@@ -7,6 +7,8 @@ mod samples;
 
 mod compare;
 mod dynamic;
+#[cfg(feature = "kernels")]
+mod kernels;
 mod oracle;
 mod perform;
 mod steps;
@@ -34,22 +36,38 @@ struct Trial {
     score_written: u64,
 }
 
-fn run(threads: usize, steps: impl IntoIterator<Item = Step>) {
-    let (mut app, mut oracle, token) = (App::new(), Oracle::default(), Token::default());
-    let dead = app.world_mut().spawn(());
-    app.world_mut().despawn(dead).unwrap();
-    app.threads(threads).insert_resource(Cast { handles: vec![dead], token: token.clone(), next_value: 100 });
-    systems::install(&mut app);
+impl Trial {
+    /// `extend` may add systems to the model's own.
+    fn new(threads: usize, extend: fn(&mut App)) -> Self {
+        let (mut app, mut oracle) = (App::new(), Oracle::default());
+        let dead = app.world_mut().spawn(());
+        app.world_mut().despawn(dead).unwrap();
+        app.threads(threads).insert_resource(Cast { handles: vec![dead], token: Token::default(), next_value: 100 });
+        systems::install(&mut app);
+        extend(&mut app);
 
-    let score_written = oracle.now();
-    let mut trial = Trial { app, oracle, used_ids: [dead].into(), last_read: [0; 3], score_written };
-    // Removals are logged from the first tick on.
-    for step in [Step::Commands(Default::default())].into_iter().chain(steps) {
+        let score_written = oracle.now();
+        let mut trial = Self { app, oracle, used_ids: [dead].into(), last_read: [0; 3], score_written };
+        // Removals are logged from the first tick on.
+        trial.perform(Step::Commands(Default::default()));
+        trial.compare();
+        trial
+    }
+
+    fn finish(mut self) {
+        let token = self.cast().token.clone();
+        drop(self);
+        assert_eq!(Arc::strong_count(&token), 1, "the world did not drop all that it held");
+    }
+}
+
+fn run(threads: usize, steps: impl IntoIterator<Item = Step>) {
+    let mut trial = Trial::new(threads, |_| ());
+    for step in steps {
         trial.perform(step);
         trial.compare();
     }
-    drop(trial);
-    assert_eq!(Arc::strong_count(&token), 1, "the world did not drop all that it held");
+    trial.finish();
 }
 
 fn config(default_cases: u32) -> Config {

@@ -23,7 +23,7 @@ pub struct Plain(pub u64);
 #[component(soa)]
 pub struct Split {
     low: u8,
-    high: u64,
+    pub high: u64,
 }
 
 #[derive(Component, Clone, Default)]
@@ -34,7 +34,7 @@ pub struct Counted(u64, Token);
 
 #[derive(Component, Clone)]
 #[component(track)]
-pub struct Watched(u64);
+pub struct Watched(pub u64);
 
 #[derive(Component, stoa::Reflect, Clone, Copy)]
 #[component(soa, track)]

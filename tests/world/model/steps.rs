@@ -97,6 +97,7 @@ pub enum Step {
 
 /// Settles picks and values.
 #[derive(Resource)]
+#[resource(transient)]
 pub struct Cast {
     /// The living entities and a few dead ones, oldest first. It is never empty.
     pub handles: Vec<Entity>,
@@ -202,6 +203,10 @@ pub fn batch(sizes: std::ops::Range<usize>) -> impl Strategy<Value = Step> {
     (batch_shape(), sizes, any::<bool>()).prop_map(|(shape, count, deferred)| Step::Batch { shape, count, deferred })
 }
 
+pub fn commands() -> impl Strategy<Value = Step> {
+    [vec(change(), 0..8), vec(change(), 0..8)].prop_map(Step::Commands)
+}
+
 pub fn step() -> impl Strategy<Value = Step> {
     let clone = prop_oneof![
         pick().prop_map(Step::CloneEntity),
@@ -213,7 +218,7 @@ pub fn step() -> impl Strategy<Value = Step> {
         3 => change().prop_map(Step::Dynamic),
         3 => (pick(), shape(), any::<bool>()).prop_map(|(entity, shape, takes)| Step::RemoveBundle { entity, shape, takes }),
         1 => (pick(), any::<u8>()).prop_map(|(pick, low)| Step::SetField(pick, low)),
-        6 => [vec(change(), 0..8), vec(change(), 0..8)].prop_map(Step::Commands),
+        6 => commands(),
         1 => (5..30_u64).prop_map(Step::Sweep),
         2 => batch(0..40),
         1 => (0..3_usize, any::<bool>()).prop_map(|(room, deferred)| Step::HitLimit { room, deferred }),

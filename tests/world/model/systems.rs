@@ -13,16 +13,17 @@ pub type Queued = (Action, Option<Entity>);
 
 /// What the next tick is to do, and what it did.
 #[derive(Resource, Default)]
+#[resource(transient)]
 pub struct Script {
     pub jobs: [Option<Job>; 2],
     pub sweep: Option<u64>,
     pub queued: Vec<Queued>,
 }
 
-#[derive(Resource)]
+#[derive(Resource, Clone)]
 pub struct Score;
 
-#[derive(Event)]
+#[derive(Event, Clone)]
 struct Swept(Entity);
 
 /// What one reader found to be new.
@@ -38,6 +39,7 @@ pub struct News {
 }
 
 #[derive(Resource, Default)]
+#[resource(transient)]
 pub struct Reports {
     /// Of a reader that runs in every tick, and one that runs in every third.
     pub news: [Option<News>; 2],
@@ -77,7 +79,7 @@ pub fn sweep_action(entity: Entity, value: u64, divisor: u64) -> Option<Action> 
     })
 }
 
-fn run_job<const N: usize>(mut commands: Commands, mut script: ResMut<Script>, mut cast: ResMut<Cast>) {
+pub fn run_job<const N: usize>(mut commands: Commands, mut script: ResMut<Script>, mut cast: ResMut<Cast>) {
     if let Some(job) = script.jobs[N].take() {
         script.queued.extend(job(&mut commands, &mut cast));
     }
