@@ -220,7 +220,7 @@ fn a_rollback_on_the_gpu_ends_as_a_straight_run_on_the_cpu() {
 }
 
 #[test]
-fn a_game_that_was_recorded_on_the_cpu_replays_on_the_gpu() {
+fn a_game_that_was_recorded_on_one_target_replays_on_the_other() {
     #[derive(Action, Clone, Copy, PartialEq, Eq, Debug)]
     enum Play {
         Jump,
@@ -234,18 +234,22 @@ fn a_game_that_was_recorded_on_the_cpu_replays_on_the_gpu() {
         actions.pressed(Play::Jump)
     }
 
-    let mut twins = Twins::new(|app| {
-        balls(app.bind(Play::Jump, KeyCode::Space), 200);
-        app.add_systems(FixedUpdate, jump.run_if(is_jumping));
-    });
-    twins.cpu.record();
-    for tick in 0..12 {
-        let event = if tick % 5 < 2 { InputEvent::KeyPressed } else { InputEvent::KeyReleased };
-        twins.cpu.send_input(event(KeyCode::Space)).tick();
+    for is_recorded_on_gpu in [false, true] {
+        let mut twins = Twins::new(|app| {
+            balls(app.bind(Play::Jump, KeyCode::Space), 200);
+            app.add_systems(FixedUpdate, jump.run_if(is_jumping));
+        });
+        let Twins { cpu, gpu } = &mut twins;
+        let (recorder, player) = if is_recorded_on_gpu { (gpu, cpu) } else { (cpu, gpu) };
+        recorder.record();
+        for tick in 0..12 {
+            let event = if tick % 5 < 2 { InputEvent::KeyPressed } else { InputEvent::KeyReleased };
+            recorder.send_input(event(KeyCode::Space)).tick();
+        }
+        player.replay(recorder.world().recording().unwrap()).unwrap();
+        (0..12).for_each(|_| player.tick());
+        twins.assert_agree(4);
     }
-    twins.gpu.replay(twins.cpu.world().recording().unwrap()).unwrap();
-    (0..12).for_each(|_| twins.gpu.tick());
-    twins.assert_agree(4);
 }
 
 #[test]

@@ -127,6 +127,13 @@ fn without_a_passed_probe() {
 }
 
 #[test]
+fn without_memory_from_the_start() {
+    assert_falls_back("without_memory_from_the_start", &[], "no memory", |twins| {
+        twins.gpu.world_mut().resource_mut::<Kernels>().set_memory_limit(1000);
+    });
+}
+
+#[test]
 fn without_memory_as_the_world_grows() {
     assert_falls_back("without_memory_as_the_world_grows", &[], "no memory", |twins| {
         twins.gpu.world_mut().resource_mut::<Kernels>().set_memory_limit(200_000);

@@ -8,6 +8,9 @@ mod language;
 mod neighbors;
 mod ops;
 mod reductions;
+mod residency;
 mod rig;
+#[cfg(feature = "serde")]
+mod saves;
 mod shaders;
 mod whole;
