@@ -3,7 +3,7 @@
 use std::any::TypeId;
 use std::hash::{BuildHasher, BuildHasherDefault, Hash, Hasher};
 
-use foldhash::fast::{FixedState, FoldHasher};
+use foldhash::fast::FixedState;
 
 use super::{Entity, TableId};
 
@@ -33,8 +33,11 @@ pub fn keep_half_empty<K: Hash + Eq, V>(map: &mut LocalMap<K, V>, room: &mut usi
 }
 
 /// Puts each short run of numbers in neighbouring buckets, so that walking a large map seldom misses the cache.
+///
+/// Its state is two words, so that the hash of a small key is inlined and stays in registers.
+#[derive(Default)]
 pub struct LocalHasher {
-    run: FoldHasher<'static>,
+    run: u64,
     /// The place in its run of the last number.
     place: u64,
 }
@@ -42,20 +45,35 @@ pub struct LocalHasher {
 impl LocalHasher {
     /// Longer runs collide in larger heaps.
     const RUN: u64 = 8;
+
+    #[inline]
+    fn mix(&mut self, word: u64) {
+        self.run = FixedState::default().hash_one(self.run ^ word);
+    }
 }
 
-impl Default for LocalHasher {
-    #[inline]
-    fn default() -> Self {
-        Self { run: FixedState::default().build_hasher(), place: 0 }
-    }
+#[inline(never)]
+fn hash_bytes(seed: u64, bytes: &[u8]) -> u64 {
+    let mut hasher = FixedState::with_seed(seed).build_hasher();
+    hasher.write(bytes);
+    hasher.finish()
 }
 
 impl Hasher for LocalHasher {
     #[inline]
     fn write_u64(&mut self, number: u64) {
         let earlier_place = std::mem::replace(&mut self.place, number % Self::RUN);
-        self.run.write_u64(number - self.place + earlier_place);
+        self.mix(number - self.place + earlier_place);
+    }
+
+    #[inline]
+    fn write_u8(&mut self, number: u8) {
+        self.mix(number.into());
+    }
+
+    #[inline]
+    fn write_u16(&mut self, number: u16) {
+        self.mix(number.into());
     }
 
     #[inline]
@@ -70,17 +88,17 @@ impl Hasher for LocalHasher {
 
     #[inline]
     fn write(&mut self, bytes: &[u8]) {
-        // An array of two numbers comes this way, and a word saves it two multiplications.
+        // An array of two numbers comes this way.
         match bytes.try_into() {
-            Ok(word) => self.run.write_u64(u64::from_ne_bytes(word)),
-            Err(_) => self.run.write(bytes),
+            Ok(word) => self.mix(u64::from_ne_bytes(word)),
+            Err(_) => self.run = hash_bytes(self.run, bytes),
         }
     }
 
     /// The low bits pick the bucket, and the top seven tell the keys of neighbouring buckets apart.
     #[inline]
     fn finish(&self) -> u64 {
-        self.run.finish().wrapping_add(self.place | self.place << (usize::BITS - 7))
+        self.run.wrapping_add(self.place | self.place << (usize::BITS - 7))
     }
 }
 

@@ -222,7 +222,7 @@ impl World {
     }
 
     /// The entity's `T`, if it is alive and has one.
-    #[inline]
+    #[inline(always)]
     pub fn get<T: Component>(&self, entity: Entity) -> Option<Ref<'_, T>> {
         let (table, column, row) = self.find_column::<T>(entity)?;
         // SAFETY: the row is in use, and columns are only written through `&mut World`.

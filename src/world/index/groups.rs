@@ -1,6 +1,7 @@
 use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
+use super::ends::{Ends, LargeGroups, PackedEnds};
 use super::sorted::SortedKeys;
 use crate::storage::{Entity, FirstPanic, LocalMap, Version, keep_half_empty};
 
@@ -8,7 +9,8 @@ use crate::storage::{Entity, FirstPanic, LocalMap, Version, keep_half_empty};
 ///
 /// Groups are linked lists, so that leaving takes constant time and keeps the others' order.
 pub struct Groups<K> {
-    groups: LocalMap<K, GroupEnds>,
+    groups: LocalMap<K, PackedEnds>,
+    large: LargeGroups,
     members: LocalMap<Entity, Member<K>>,
     /// The key of each group, if the index is ordered.
     pub(super) sorted: Option<SortedKeys<K>>,
@@ -16,14 +18,6 @@ pub struct Groups<K> {
     room: [Option<usize>; 2],
     /// When a snapshot first saw the simulation's members as they are. Copies with one version have the same.
     pub version: Option<Version>,
-}
-
-#[derive(Clone, Copy)]
-struct GroupEnds {
-    first: Entity,
-    last: Entity,
-    first_simulated: Option<Entity>,
-    len: usize,
 }
 
 #[derive(Clone)]
@@ -35,7 +29,21 @@ struct Member<K> {
 
 impl<K> Default for Groups<K> {
     fn default() -> Self {
-        Self { groups: LocalMap::default(), members: LocalMap::default(), sorted: None, room: [None; 2], version: None }
+        Self {
+            groups: LocalMap::default(),
+            large: LargeGroups::default(),
+            members: LocalMap::default(),
+            sorted: None,
+            room: [None; 2],
+            version: None,
+        }
+    }
+}
+
+impl<K: Hash + Eq> Groups<K> {
+    #[inline(always)]
+    fn ends(&self, key: &K) -> Option<Ends> {
+        Some(self.large.unpack(*self.groups.get(key)?))
     }
 }
 
@@ -54,13 +62,13 @@ impl<K: Hash + Eq + Clone> Groups<K> {
     }
 
     pub fn first(&self, key: &K) -> Option<Entity> {
-        Some(self.groups.get(key)?.first)
+        Some(self.ends(key)?.first)
     }
 
     /// The first member that is not cosmetic, or else the first of all.
-    #[inline]
+    #[inline(always)]
     pub fn first_preferring_simulation(&self, key: &K) -> Option<Entity> {
-        self.groups.get(key).map(|group| group.first_simulated.unwrap_or(group.first))
+        self.ends(key).map(|group| group.first_simulated.unwrap_or(group.first))
     }
 
     /// Puts an entity at the end of a group. It leaves any that it was in, and keeps its entry among the members.
@@ -72,21 +80,22 @@ impl<K: Hash + Eq + Clone> Groups<K> {
         if let Some(sorted) = self.sorted.as_mut().filter(|_| !self.groups.contains_key(&key)) {
             (sorted.insert)(sorted, &key);
         }
-        let simulated = (!entity.is_cosmetic()).then_some(entity);
         let previous = match self.groups.entry(key.clone()) {
             Entry::Vacant(vacant) => {
-                vacant.insert(GroupEnds { first: entity, last: entity, first_simulated: simulated, len: 1 });
+                vacant.insert(PackedEnds::alone(entity));
                 None
             }
-            // It cannot follow itself.
-            Entry::Occupied(group) if group.get().last == entity && self.members.contains_key(&entity) => {
-                self.leave(entity);
-                return self.join(entity, key);
-            }
             Entry::Occupied(group) => {
-                let group = group.into_mut();
-                (group.first_simulated, group.len) = (group.first_simulated.or(simulated), group.len + 1);
-                Some(std::mem::replace(&mut group.last, entity))
+                let ends @ Ends { last, len, .. } = self.large.unpack(*group.get());
+                // It cannot follow itself.
+                if last == entity && self.members.contains_key(&entity) {
+                    self.leave(entity);
+                    return self.join(entity, key);
+                }
+                let first_simulated = ends.first_simulated.or((!entity.is_cosmetic()).then_some(entity));
+                let ends = Ends { last: entity, first_simulated, len: len + 1, ..ends };
+                self.large.repack(group.into_mut(), ends, self.members.len());
+                Some(last)
             }
         };
         if let Some(previous) = self.member(previous) {
@@ -121,7 +130,8 @@ impl<K: Hash + Eq + Clone> Groups<K> {
         if let Some(member) = self.member(next) {
             member.previous = previous;
         }
-        let Some(group) = self.groups.get_mut(&key) else { return };
+        let Some(packed) = self.groups.get_mut(&key) else { return };
+        let mut group = self.large.unpack(*packed);
         group.len -= 1;
         if group.first_simulated == Some(entity) {
             let mut later = std::iter::successors(next, |member| self.members.get(member)?.next);
@@ -132,6 +142,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
             (Some(previous), None) => group.last = previous,
             _ => {}
         }
+        self.large.repack(packed, group, self.members.len());
     }
 
     /// In no particular order.
@@ -142,6 +153,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
     /// Reuses the memory, if that is of the same size.
     pub fn copy_from(&mut self, source: &Self) {
         self.groups.clone_from(&source.groups);
+        self.large.copy_from(&source.large);
         self.members.clone_from(&source.members);
         self.sorted.iter_mut().zip(&source.sorted).for_each(|(sorted, source)| sorted.copy_from(source));
         (self.room, self.version) = (source.room, source.version);
@@ -149,6 +161,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
 
     pub fn clear(&mut self) {
         self.version = None;
+        self.large.clear();
         // Even if a key's destructor panics, all must end up empty.
         let mut panics = FirstPanic::default();
         panics.catch(|| self.groups.clear());
@@ -166,6 +179,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
 
     pub fn shrink_to_fit(&mut self) {
         self.groups.shrink_to_fit();
+        self.large.compact(self.groups.values_mut());
         self.members.shrink_to_fit();
         self.sorted.iter_mut().for_each(SortedKeys::shrink_to_fit);
         self.room = [None; 2];
@@ -173,8 +187,8 @@ impl<K: Hash + Eq + Clone> Groups<K> {
 
     /// Returns each member with its key, in no particular order.
     pub fn check_invariants(&self) -> impl Iterator<Item = (Entity, &K)> {
-        for (key, group) in &self.groups {
-            let mut previous = None;
+        for (key, &packed) in &self.groups {
+            let (group, mut previous) = (self.large.unpack(packed), None);
             for entity in Members::of(Some(self), key) {
                 assert!(self.members[&entity].key == *key && self.members[&entity].previous == previous);
                 previous = Some(entity);
@@ -185,7 +199,10 @@ impl<K: Hash + Eq + Clone> Groups<K> {
         if let Some(sorted) = &self.sorted {
             assert!(self.groups.len() <= sorted.iter().filter(|key| self.groups.contains_key(key)).count());
         }
-        assert_eq!(self.groups.values().map(|group| group.len).sum::<usize>(), self.members.len());
+        assert_eq!(
+            self.groups.values().map(|&packed| self.large.unpack(packed).len).sum::<usize>(),
+            self.members.len()
+        );
         self.members.iter().map(|(&entity, member)| (entity, &member.key))
     }
 
@@ -207,7 +224,7 @@ opaque_debug!(Members<'_, K> where K);
 impl<'w, K: Hash + Eq> Members<'w, K> {
     #[inline]
     pub(super) fn of(groups: Option<&'w Groups<K>>, key: &K) -> Self {
-        let group = groups.and_then(|groups| groups.groups.get(key));
+        let group = groups.and_then(|groups| groups.ends(key));
         Self {
             groups,
             next: group.map(|group| group.first),

@@ -84,7 +84,7 @@ opaque_debug!(Lookup<'_, K> where K);
 
 impl<'w, K: Key> Lookup<'w, K> {
     /// The entity that has had this key for longest. A cosmetic one is found only if no other has it.
-    #[inline]
+    #[inline(always)]
     pub fn find(&self, key: &K) -> Option<Entity> {
         self.0?.first_preferring_simulation(key)
     }
@@ -98,7 +98,7 @@ impl<'w, K: Key> Lookup<'w, K> {
 
 impl World {
     /// The entity that has had this [`Key`] for longest. A cosmetic one is found only if no other has it.
-    #[inline]
+    #[inline(always)]
     pub fn find<K: Key>(&self, key: &K) -> Option<Entity> {
         self.lookup().find(key)
     }

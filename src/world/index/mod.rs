@@ -4,6 +4,7 @@
 //! enough to keep the index true. Nothing is stored on a relation's target, which therefore never
 //! changes tables when something is attached to it.
 
+mod ends;
 mod groups;
 mod hierarchy;
 mod key;
