@@ -44,7 +44,7 @@ impl<'a, P, T: Fn(Vec2) -> bool> Search<'a, P, T> {
             untested: &[],
             wrapped: &[],
         };
-        if !min.cmple(max).all() {
+        if hash.entries.is_empty() || !min.cmple(max).all() {
             return nothing;
         }
         let (first, last) = (hash.layout.cell(min), hash.layout.cell(max));

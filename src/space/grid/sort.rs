@@ -26,6 +26,9 @@ const MANY_ROWS_FOR_ONE_THREAD: usize = 1 << 19;
 const SOME_ROWS: usize = 1 << 13;
 const MANY_THREADS: usize = 16;
 
+/// Up to so many rows, comparing each with each costs less than summing the least number of buckets.
+const FEW_ROWS: usize = 32;
+
 /// A power of two, and no more than the least number of buckets.
 const BANDS: usize = 256;
 
@@ -77,7 +80,7 @@ impl<P: Copy + Send + Sync + 'static> GridBuilder<P> {
             self.staged.clear();
             query.for_each(|item| push(&mut self.staged, describe(item)));
             self.resize_hash(hash, layout);
-            self.sort_by_bucket(hash);
+            if rows <= FEW_ROWS { self.sort_few(hash) } else { self.sort_by_bucket(hash) }
         } else {
             query.par_for_each_with(&mut self.gathered, |block, item| push(block, describe(item)));
             self.sort_stripes_by_band(layout, query.workers());
@@ -107,6 +110,21 @@ impl<P: Copy + Send + Sync + 'static> GridBuilder<P> {
         }
         self.ranks.iter_mut().zip(&self.staged).for_each(|(rank, entry)| *rank += bounds[entry.bucket as usize]);
         self.ranks.iter().zip(&self.staged).for_each(|(&place, entry)| entries[place as usize] = *entry);
+    }
+
+    /// The same for a few entries, between which the bounds are long runs of one number.
+    fn sort_few(&mut self, hash: &mut SpatialHash<P>) {
+        self.ranks.clear();
+        self.ranks.extend(self.staged.iter().zip(0..).map(|(entry, row)| entry.bucket * FEW_ROWS as u32 + row));
+        for (entry, rank) in self.staged.iter().zip(&self.ranks) {
+            hash.entries[self.ranks.iter().map(|other| u32::from(other < rank)).sum::<u32>() as usize] = *entry;
+        }
+        let mut start = 0;
+        for (entry, before) in hash.entries.iter().zip(0..) {
+            let end = entry.bucket as usize + 1;
+            hash.bounds[std::mem::replace(&mut start, end)..end].fill(before);
+        }
+        hash.bounds[start..].fill(hash.entries.len() as u32);
     }
 
     /// Moves the entries from `gathered` to `staged`.
