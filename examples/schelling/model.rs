@@ -48,9 +48,9 @@ fn step(
     (mut moods, mut unhappy, mut town): (Query<&mut Happy>, ResMut<Unhappy>, ResMut<Town>),
     (model, random): (Res<Schelling>, Res<Random>),
 ) {
-    let mut rng = random.rng();
+    let (town, model, mut rng) = (&mut *town, *model, random.rng());
     rng.shuffle(&mut unhappy.0);
-    unhappy.0.retain(|&agent| {
+    unhappy.0.retain(move |&agent| {
         let Some((home, group)) = town.get(agent) else { return false };
         // It counts itself too.
         let is_happy = town.moore(home, model.radius).with_center().count(group) > model.minimum_to_be_happy;

@@ -49,6 +49,10 @@ impl Lease {
 
 /// Divides the free list among `holders`, the first of whom gets its end.
 pub(super) fn grant(leases: &mut [Lease], holders: &[LeaseId], allocator: &IdAllocator) {
+    // As a rule the cosmetic realm has nothing to share.
+    if allocator.free.len() == 0 {
+        return grant_evenly(leases, holders, allocator);
+    }
     // Modest demands are met first, so that one past burst cannot starve the steady spawners.
     let fair = allocator.free.len() / holders.len();
     let peaks = || holders.iter().map(|id| leases[id.0].peak);

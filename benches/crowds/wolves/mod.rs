@@ -1,6 +1,7 @@
 //! Wolves, sheep and grass for 100 ticks, after the set-up.
 //!
-//! How many animals live differs from run to run, so each time is scaled to the same number of their steps.
+//! How many animals live differs from run to run, so each time is scaled to the same number of their steps. Each
+//! time is of new seeds, since a CPU would learn the branches of a short run by heart.
 
 mod indexed;
 #[path = "../../../examples/wolves/model.rs"]
@@ -24,15 +25,16 @@ type Version = fn(Wolves, u64) -> Outcome;
 
 pub fn run() {
     for (size, model, seeds) in [("small", Wolves::SMALL, 20), ("large", Wolves::LARGE, 4)] {
-        let total = |version: Version| {
-            let runs = (0..seeds).map(|seed| version(model, seed));
+        let total = |version: Version, round: u64| {
+            let runs = (0..seeds).map(|seed| version(model, round * seeds + seed));
             runs.fold((Duration::ZERO, 0.0), |sum, (time, [sheep, wolves])| (sum.0 + time, sum.1 + sheep + wolves))
         };
-        let (_, usual) = total(plain::run::<false>);
+        let (_, usual) = total(plain::run::<false>, 0);
         println!("    steps of an animal in a run: {:.0}", usual * TICKS as f64 / seeds as f64);
-        let time = |version: Version| {
-            let (time, animals) = total(version);
-            time.mul_f64(usual / animals / seeds as f64)
+        let from_each_seed = |version: Version| {
+            let rounds = (0..).map(move |round| total(version, round));
+            let mut times = rounds.map(move |(time, animals)| time.mul_f64(usual / animals / seeds as f64));
+            move || times.next().unwrap()
         };
         let versions: [(_, _, Version, Version); 4] = [
             ("", 0.67, plain::run::<true>, ours),
@@ -41,7 +43,7 @@ pub fn run() {
             (" by SpatialGrid", 1.0 / 3.0, plain::run::<false>, indexed::by_grid),
         ];
         for (form, target, plain, ours) in versions {
-            compare(&format!("wolves{form}, {size}"), target, || time(plain), || time(ours));
+            compare(&format!("wolves{form}, {size}"), target, from_each_seed(plain), from_each_seed(ours));
             assert_agree(["mean sheep", "mean wolves"], |seed| plain(model, seed).1, |seed| ours(model, seed).1);
         }
     }

@@ -58,7 +58,7 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
 
     /// Lists the items, for the caller to rearrange.
     #[inline]
-    pub(crate) fn into_stack(self) -> Stack<'w, D::Item<'w>> {
+    pub(crate) fn into_stack(self) -> Stack<'w, D> {
         Stack(self.spare_buffers().collect(self))
     }
 
@@ -111,19 +111,25 @@ impl<T, K> DoubleEndedIterator for Sorted<'_, T, K> {
 impl<T, K> ExactSizeIterator for Sorted<'_, T, K> {}
 
 /// Items that come out last first.
-pub(crate) struct Stack<'w, T>(Buffer<'w, T>);
+pub(crate) struct Stack<'w, D: QueryData>(Buffer<'w, D::Item<'w>>);
 
-impl<T> Stack<'_, T> {
-    pub fn items(&mut self) -> &mut [T] {
+impl<'w, D: QueryData> Stack<'w, D> {
+    /// How many items ahead a row is asked of memory. They are in no order that the CPU could foresee.
+    const LOOKAHEAD: usize = 4;
+
+    pub fn items(&mut self) -> &mut [D::Item<'w>] {
         &mut self.0.items
     }
 }
 
-impl<T> Iterator for Stack<'_, T> {
-    type Item = T;
+impl<'w, D: QueryData> Iterator for Stack<'w, D> {
+    type Item = D::Item<'w>;
 
     #[inline]
-    fn next(&mut self) -> Option<T> {
+    fn next(&mut self) -> Option<D::Item<'w>> {
+        if let Some(later) = self.0.items.iter().nth_back(Self::LOOKAHEAD) {
+            D::prefetch_item(later);
+        }
         self.0.items.pop()
     }
 
@@ -132,4 +138,4 @@ impl<T> Iterator for Stack<'_, T> {
     }
 }
 
-impl<T> ExactSizeIterator for Stack<'_, T> {}
+impl<D: QueryData> ExactSizeIterator for Stack<'_, D> {}

@@ -144,6 +144,11 @@ macro_rules! tuple_data {
             }
 
             #[inline(always)]
+            fn prefetch_item(item: &Self::Item<'_>) {
+                $($member::prefetch_item(&item.$i);)*
+            }
+
+            #[inline(always)]
             unsafe fn lanes<'a>(fetch: &'a Self::Fetch<'_>, len: usize) -> Self::Lanes<'a> {
                 // SAFETY: each member covers the rows, and none writes what another uses.
                 unsafe { ($($member::lanes(&fetch.$i, len),)*) }

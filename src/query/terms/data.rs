@@ -6,7 +6,7 @@ use std::ptr::NonNull;
 use super::access::{AccessBuilder, AccessMode};
 use super::footprint::Footprint;
 use super::resolve::{ColumnsOf, Resolve, ValuesOf};
-use crate::storage::{ColumnIndex, ComponentId, Entity, Now, Table};
+use crate::storage::{ColumnIndex, ComponentId, Entity, Now, Table, prefetch};
 use crate::world::{
     Ancestry, ColumnReader, ColumnWriter, Component, Lanes, LanesMut, Mut, Ref, ResolvedColumn, WriterBuffer,
     WriterChanges,
@@ -102,6 +102,11 @@ pub unsafe trait QueryData {
     #[doc(hidden)]
     #[inline(always)]
     fn note_stamped(_fetch: &mut Self::Fetch<'_>) {}
+
+    /// Asks memory for what an item points to, which will soon be used.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn prefetch_item(_item: &Self::Item<'_>) {}
 
     /// A `publish` of unknown changes must follow.
     ///
@@ -227,6 +232,11 @@ unsafe impl<T: Component> QueryData for &T {
     }
 
     #[inline(always)]
+    fn prefetch_item(item: &Self::Item<'_>) {
+        prefetch::<T>(&raw const **item);
+    }
+
+    #[inline(always)]
     unsafe fn item<'w>(reader: &Self::Fetch<'w>, index: usize) -> Self::Item<'w> {
         // SAFETY: a covered row is in use, and a free one has no writer of `T`.
         unsafe { reader.get(index) }
@@ -281,6 +291,11 @@ unsafe impl<'q, T: Component> QueryData for &'q mut T {
     #[inline(always)]
     fn note_stamped(writer: &mut ColumnWriter<'_, T>) {
         writer.note_stamped();
+    }
+
+    #[inline(always)]
+    fn prefetch_item(item: &Self::Item<'_>) {
+        prefetch::<T>(&raw const **item);
     }
 
     #[inline(always)]

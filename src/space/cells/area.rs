@@ -11,21 +11,28 @@ use crate::values::Rng;
 /// Farther than any two cells are apart, in any metric.
 const EVERYWHERE: u32 = 1 << 18;
 
+/// Which cells are meant round a center. It is small enough to be passed in a register.
+#[derive(Clone, Copy)]
+pub struct Shape {
+    pub radius: u32,
+    pub is_diamond: bool,
+    pub has_center: bool,
+}
+
 #[derive(Clone, Copy)]
 pub struct Area {
     lattice: Lattice,
     center: IVec2,
     radius: i32,
     is_diamond: bool,
-    pub has_center: bool,
+    has_center: bool,
 }
 
 impl Area {
-    #[inline]
-    #[track_caller]
-    pub fn new(lattice: Lattice, center: IVec2, radius: u32, is_diamond: bool) -> Self {
-        let (center, radius) = (lattice.resolve(center), radius.min(EVERYWHERE) as i32);
-        Self { lattice, center, radius, is_diamond, has_center: false }
+    /// The center must be inside.
+    #[inline(always)]
+    pub fn new(lattice: Lattice, center: IVec2, Shape { radius, is_diamond, has_center }: Shape) -> Self {
+        Self { lattice, center, radius: radius.min(EVERYWHERE) as i32, is_diamond, has_center }
     }
 
     /// Whether it crosses no edge.

@@ -42,6 +42,8 @@ pub struct Lists<P> {
     pub payloads: Vec<Option<P>>,
     /// The first page is never in use, and stands for all that are missing.
     pub nodes: Vec<Node<P>>,
+    /// A bit for each node that is in use. Every despawn asks, and these stay in the cache when the nodes do not.
+    in_use: Vec<u64>,
     /// The first node for each page of slots.
     pages: Vec<u32>,
     pub empty: EmptyCells,
@@ -57,6 +59,7 @@ impl<P: Copy> Lists<P> {
             heads: vec![END; lattice.places()],
             payloads: vec![None; lattice.places()],
             nodes: vec![Node::UNUSED; PAGE],
+            in_use: vec![0; PAGE / 64],
             pages: Vec::new(),
             empty: EmptyCells::default(),
             len: 0,
@@ -68,6 +71,7 @@ impl<P: Copy> Lists<P> {
         self.heads.clone_from(&source.heads);
         self.payloads.clone_from(&source.payloads);
         self.nodes.clone_from(&source.nodes);
+        self.in_use.clone_from(&source.in_use);
         self.pages.clone_from(&source.pages);
         self.empty.copy_from(&source.empty);
         (self.lattice, self.len, self.sharing) = (source.lattice, source.len, source.sharing);
@@ -76,9 +80,24 @@ impl<P: Copy> Lists<P> {
     /// The node of an occupant.
     #[inline]
     pub fn find(&self, entity: Entity) -> Option<usize> {
+        self.node_of_slot(entity).filter(|&node| self.nodes[node].entity == entity)
+    }
+
+    /// The same, for an entity that is likely to be none.
+    #[inline]
+    pub fn find_if_any(&self, entity: Entity) -> Option<usize> {
+        self.node_of_slot(entity).filter(|&node| self.is_in_use(node) && self.nodes[node].entity == entity)
+    }
+
+    #[inline]
+    fn node_of_slot(&self, entity: Entity) -> Option<usize> {
         let slot = entity.slot() as usize;
-        let node = *self.pages.get(slot / PAGE)? as usize + slot % PAGE;
-        (self.nodes[node].entity == entity).then_some(node)
+        Some(*self.pages.get(slot / PAGE)? as usize + slot % PAGE)
+    }
+
+    #[inline]
+    pub fn is_in_use(&self, node: usize) -> bool {
+        self.in_use[node / 64] & 1 << (node % 64) != 0
     }
 
     /// The node for a simulation entity's slot, whether or not it is in use.
@@ -94,6 +113,7 @@ impl<P: Copy> Lists<P> {
         self.pages.resize(self.pages.len().max(page + 1), END);
         self.pages[page] = self.nodes.len() as u32;
         self.nodes.resize(self.nodes.len() + PAGE, Node::UNUSED);
+        self.in_use.resize(self.nodes.len() / 64, 0);
         self.pages[page]
     }
 
@@ -101,26 +121,37 @@ impl<P: Copy> Lists<P> {
     #[inline(always)]
     pub fn add(&mut self, node: usize, entity: Entity, cell: IVec2, payload: Option<P>) {
         (self.nodes[node].entity, self.nodes[node].payload) = (entity, payload);
+        self.in_use[node / 64] |= 1 << (node % 64);
         self.len += 1;
-        self.link(node, cell);
+        self.link(node, cell, payload);
     }
 
     #[inline(always)]
     pub fn remove(&mut self, node: usize) -> Option<P> {
         self.unlink(node);
+        self.in_use[node / 64] &= !(1 << (node % 64));
         self.len -= 1;
         self.nodes[node].entity = Entity::LAST;
         self.nodes[node].payload.take()
     }
 
+    /// Makes a node that is in use the head of a cell's list.
     #[inline(always)]
-    pub fn link(&mut self, node: usize, cell: IVec2) {
+    pub fn relink(&mut self, node: usize, cell: IVec2) {
+        let payload = self.nodes[node].payload;
+        self.unlink(node);
+        self.link(node, cell, payload);
+    }
+
+    /// It is given the node's payload, since reading that back from a new node would wait for memory.
+    #[inline(always)]
+    fn link(&mut self, node: usize, cell: IVec2, payload: Option<P>) {
         let place = self.lattice.place(cell);
-        let next = std::mem::replace(&mut self.heads[place], node as u32);
-        let linked = &mut self.nodes[node];
+        let (nodes, next) = (&mut self.nodes[..], std::mem::replace(&mut self.heads[place], node as u32));
+        let linked = &mut nodes[node];
         (linked.cell, linked.previous, linked.next) = (PackedCell::new(cell), END, next);
-        self.payloads[place] = linked.payload;
-        self.nodes[next as usize].previous = node as u32;
+        self.payloads[place] = payload;
+        nodes[next as usize].previous = node as u32;
         self.sharing += usize::from(next != END);
         if self.empty.list().is_some() && next == END {
             self.empty.remove(self.lattice, cell);
@@ -128,7 +159,7 @@ impl<P: Copy> Lists<P> {
     }
 
     #[inline(always)]
-    pub fn unlink(&mut self, node: usize) {
+    fn unlink(&mut self, node: usize) {
         let unlinked @ Node { previous, next, .. } = self.nodes[node];
         let place = self.lattice.place(unlinked.cell());
         self.nodes[next as usize].previous = previous;
@@ -171,8 +202,7 @@ impl<P: Copy> Lists<P> {
     #[inline(never)]
     fn leave_for_empty(&mut self, node: usize, position: usize) -> IVec2 {
         let cell = self.empty_cells()[position].get();
-        self.unlink(node);
-        self.link(node, cell);
+        self.relink(node, cell);
         cell
     }
 

@@ -111,7 +111,7 @@ impl<P: Copy> Cells<P> {
     pub fn insert(&mut self, entity: Entity, cell: impl Into<IVec2>, payload: P) {
         assert!(!entity.is_cosmetic(), "`Cells` are part of the simulation, so the cosmetic {entity} cannot be in one");
         let (cell, node) = (self.0.lattice.resolve(cell.into()), self.0.node_for(entity));
-        if self.0.nodes[node].payload.is_some() {
+        if self.0.is_in_use(node) {
             let is_dead = entity.generation() < self.0.nodes[node].entity.generation();
             assert!(!is_dead, "entity {entity} is not alive, and so cannot be in a cell");
             self.0.remove(node);
@@ -128,14 +128,13 @@ impl<P: Copy> Cells<P> {
     pub fn move_to(&mut self, entity: Entity, cell: impl Into<IVec2>) {
         let cell = self.0.lattice.resolve(cell.into());
         let Some(node) = self.0.find(entity) else { no_occupant(entity) };
-        self.0.unlink(node);
-        self.0.link(node, cell);
+        self.0.relink(node, cell);
     }
 
     /// Takes an entity out of its cell, and returns its payload if it was in one.
     #[inline]
     pub fn remove(&mut self, entity: Entity) -> Option<P> {
-        self.0.remove(self.0.find(entity)?)
+        self.0.remove(self.0.find_if_any(entity)?)
     }
 
     /// The cell that an entity is in, if any.

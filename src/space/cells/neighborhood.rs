@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use glam::IVec2;
 
-use super::area::{Area, Runs};
+use super::area::{Area, Runs, Shape};
 use super::lists::{END, Lists};
 use super::window::Window;
 use crate::storage::Entity;
@@ -27,7 +27,8 @@ use crate::values::Rng;
 #[must_use]
 pub struct Neighborhood<'a, P: Copy> {
     lists: &'a Lists<P>,
-    area: Area,
+    center: IVec2,
+    shape: Shape,
 }
 
 opaque_debug!(Neighborhood<'_, P> where P: Copy);
@@ -36,31 +37,36 @@ impl<'a, P: Copy> Neighborhood<'a, P> {
     #[inline]
     #[track_caller]
     pub(super) fn new(lists: &'a Lists<P>, center: IVec2, radius: u32, is_diamond: bool) -> Self {
-        Self { lists, area: Area::new(lists.lattice, center, radius, is_diamond) }
+        Self { lists, center: lists.lattice.resolve(center), shape: Shape { radius, is_diamond, has_center: false } }
+    }
+
+    #[inline(always)]
+    fn area(self) -> Area {
+        Area::new(self.lists.lattice, self.center, self.shape)
     }
 
     /// The same, with the cell in the middle.
     #[inline]
     pub fn with_center(mut self) -> Self {
-        self.area.has_center = true;
+        self.shape.has_center = true;
         self
     }
 
     /// Its cells.
     #[inline]
     pub fn cells(self) -> impl Iterator<Item = IVec2> + Clone + use<P> {
-        self.area.cells()
+        self.area().cells()
     }
 
     /// The occupants of its cells, each with its payload. Within a cell, the latest arrival comes first.
     #[inline(always)]
     pub fn occupants(self) -> impl Iterator<Item = (Entity, P)> + Clone + use<'a, P> {
-        let (Self { lists, area }, hole) = (self, self.area.hole());
+        let (lists, area) = (self.lists, self.area());
         let places = match area.window() {
             Some(window) => Places::Window(window, window.bits(&lists.payloads, Option::is_some)),
             None => Places::Runs(area.runs(), 0..0),
         };
-        Occupants { lists, places, hole, node: END }
+        Occupants { lists, places, hole: area.hole(), node: END }
     }
 
     /// How many of its occupants have this payload.
@@ -74,22 +80,27 @@ impl<'a, P: Copy> Neighborhood<'a, P> {
     {
         let Lists { payloads, sharing, .. } = self.lists;
         let is_alike = |other: &Option<P>| *other == Some(payload);
-        let mut count = 0;
-        match self.area.window() {
-            _ if *sharing > 0 => {
-                for (_, other) in self.occupants() {
-                    count += usize::from(other == payload);
-                }
-                return count;
+        match self.area().window() {
+            Some(window) if *sharing == 0 => {
+                window.count(payloads, is_alike) - usize::from(payloads.get(self.area().hole()).is_some_and(is_alike))
             }
-            Some(window) => count = window.count(payloads, is_alike),
-            None => {
-                for run in self.area.runs() {
-                    count += payloads[run].iter().filter(|other| is_alike(other)).count();
-                }
-            }
+            _ => Self::count_without_window(self.lists, self.center, self.shape, payload),
         }
-        count - usize::from(payloads.get(self.area.hole()).is_some_and(is_alike))
+    }
+
+    /// Out of line, and given its parts, so that its caller keeps all of them in registers.
+    #[inline(never)]
+    fn count_without_window(lists: &'a Lists<P>, center: IVec2, shape: Shape, payload: P) -> usize
+    where
+        P: PartialEq,
+    {
+        let (around, payloads) = (Self { lists, center, shape }, &lists.payloads);
+        if lists.sharing > 0 {
+            return around.occupants().filter(|(_, other)| *other == payload).count();
+        }
+        let alike = |places: &[Option<P>]| places.iter().filter(|&&other| other == Some(payload)).count();
+        let hole = payloads.get(around.area().hole()).map_or(&[][..], std::slice::from_ref);
+        around.area().runs().map(|run| alike(&payloads[run])).sum::<usize>() - alike(hole)
     }
 
     /// One of its cells, as a step of a random walk, or `None` if it has none.
@@ -97,7 +108,7 @@ impl<'a, P: Copy> Neighborhood<'a, P> {
     /// It is what [`Rng::choose`] would pick of [`cells`](Self::cells), but for a Moore neighbourhood in constant time.
     #[inline(always)]
     pub fn random_cell(self, rng: &mut Rng) -> Option<IVec2> {
-        self.area.random_cell(rng)
+        self.area().random_cell(rng)
     }
 }
 

@@ -41,7 +41,7 @@ impl<P: Copy> SavedCells<P> {
                 return Err(format!("the occupant of {cell} is cosmetic, or outside its `Cells`"));
             }
             let node = lists.node_for(entity);
-            if lists.nodes[node].payload.is_some() {
+            if lists.is_in_use(node) {
                 return Err(format!("the occupant of {cell} is listed twice"));
             }
             lists.add(node, entity, cell, Some(payload));

@@ -16,12 +16,13 @@ impl Window {
     #[inline(always)]
     pub fn count<T>(self, places: &[T], test: impl Fn(&T) -> bool) -> usize {
         const MASKS: &[u8] = [[u8::MAX; LANES], [0; LANES]].as_flattened();
-        // With a known number of rows LLVM would unroll this loop, and then fail to vectorise it.
-        let mut columns = [0_u8; LANES];
-        for row in self.rows(places) {
+        // With a known number of rows LLVM would unroll this loop too early, and then fail to vectorise it.
+        let (mut columns, mut start, places) = ([0_u8; LANES], 0, self.span(places));
+        while let Some(row) = places.get(start..start + LANES) {
             for x in 0..LANES {
                 columns[x] += u8::from(test(&row[x]));
             }
+            start += self.stride;
         }
         let (mask, mut count) = (&MASKS[LANES - self.side..][..LANES], 0);
         for x in 0..LANES {
@@ -57,7 +58,13 @@ impl Window {
     /// Each row, with what follows it to make [`LANES`].
     #[inline(always)]
     fn rows<T>(self, places: &[T]) -> impl Iterator<Item = &[T]> {
-        let places = &places[self.corner..self.corner + (self.side - 1) * self.stride + LANES];
+        let places = self.span(places);
         (0..self.side).map(move |y| &places[y * self.stride..y * self.stride + LANES])
+    }
+
+    /// From the start of its first row to the end of its last.
+    #[inline(always)]
+    fn span<T>(self, places: &[T]) -> &[T] {
+        &places[self.corner..self.corner + (self.side - 1) * self.stride + LANES]
     }
 }

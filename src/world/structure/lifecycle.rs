@@ -101,14 +101,28 @@ impl World {
         }
     }
 
+    /// Reports a despawn, by a short way if only resources listen.
+    #[inline]
+    pub(super) fn report_despawn(&mut self, entity: Entity, table: TableId, panics: &mut FirstPanic) {
+        if self.more_than_resources_watch_despawns(table) {
+            self.report_departure(entity, table, Departure::Despawn, panics);
+        } else {
+            panics.catch(|| self.forget_in_resources(entity));
+        }
+    }
+
     /// Whether the despawn of an entity of this table must be reported. Any entity may have a relation, an edge, a cell
     /// or an observer.
     #[inline]
     pub(super) fn despawns_are_watched(&self, table: TableId) -> bool {
+        self.more_than_resources_watch_despawns(table) || self.resources.hear_despawns()
+    }
+
+    #[inline]
+    fn more_than_resources_watch_despawns(&self, table: TableId) -> bool {
         self.tables[table].is_watched()
             || !self.relations.is_empty()
             || !self.graphs.is_empty()
-            || self.resources.hear_despawns()
             || self.observation.hears_despawns()
     }
 

@@ -1,7 +1,6 @@
 //! Spawning and despawning entities.
 
 use super::edges::InsertEdge;
-use super::lifecycle::Departure;
 use crate::storage::{Entities, Entity, FirstPanic, Location, Now, Realm, Table, TableId};
 use crate::world::bundle::realm_of;
 use crate::world::{Bundle, EntityError, World};
@@ -130,7 +129,7 @@ impl World {
         let mut panics = FirstPanic::default();
         if self.despawns_are_watched(location.table) {
             self.tables[location.table].reclaim_for_removal(location.row());
-            self.report_departure(entity, location.table, Departure::Despawn, &mut panics);
+            self.report_despawn(entity, location.table, &mut panics);
         }
         self.entities.free(entity);
         let table = &mut self.tables[location.table];
