@@ -78,7 +78,7 @@ class Schelling(Model):
             cell.get_neighborhood(radius)
 
     def step(self):
-        self.unhappy.shuffle_do("step")
+        self.unhappy.do("step")
         self.unhappy.select(lambda agent: not agent.happy, inplace=True)
 
     def statistics(self):

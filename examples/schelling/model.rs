@@ -1,6 +1,7 @@
 //! Schelling's model of segregation, to the rules of JuliaDynamics' ABMFrameworksComparison.
 //!
 //! An agent with enough neighbours of its own group is happy for good. Any other moves to a random empty cell.
+//! The rules leave the order of turns free. That of the spawns is the fastest, as it walks memory from end to end.
 
 use stoa::prelude::*;
 use stoa::{Cells, Reflect};
@@ -37,11 +38,12 @@ impl Plugin for Schelling {
 
 pub fn settle(model: Res<Schelling>, mut town: ResMut<Town>, random: Res<Random>, mut commands: Commands) {
     let mut rng = random.stream("settle").rng();
-    for number in 0..model.agents {
+    let agents = Vec::from_iter((0..model.agents).map(|_| commands.spawn(Happy(false))));
+    for (number, &agent) in agents.iter().enumerate() {
         let home = town.random_empty_cell(&mut rng).expect("there are more agents than cells");
-        town.insert(commands.spawn(Happy(false)), home, number % 2 == 0);
+        town.insert(agent, home, number % 2 == 0);
     }
-    commands.insert_resource(Unhappy(town.iter().map(|(agent, ..)| agent).collect()));
+    commands.insert_resource(Unhappy(agents));
 }
 
 fn step(
@@ -49,7 +51,6 @@ fn step(
     (model, random): (Res<Schelling>, Res<Random>),
 ) {
     let (town, model, mut rng) = (&mut *town, *model, random.rng());
-    rng.shuffle(&mut unhappy.0);
     unhappy.0.retain(move |&agent| {
         let Some((home, group)) = town.get(agent) else { return false };
         // It counts itself too.

@@ -1,5 +1,5 @@
 //! Without `Cells`: each agent's cell is a key, and one that moves tries cells until it finds an empty one.
-//! By hand, the same algorithm has an array of agents by cell.
+//! They take turns in a random order. By hand, the same algorithm has an array of agents by cell.
 
 use stoa::Rng;
 use stoa::prelude::*;

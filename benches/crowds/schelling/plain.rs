@@ -36,7 +36,6 @@ fn run_with<const WINDOW: usize, const BY_WORDS: bool>(model: Schelling, seed: u
     let mut unhappy = Vec::from_iter(0..agents.len() as u32);
 
     play(|| {
-        rng.shuffle(&mut unhappy);
         unhappy.retain(|&id| {
             let agent = &mut agents[id as usize];
             let corner = agent.cell as usize - margin * (width + 1);

@@ -49,10 +49,6 @@ impl State for Town {
         }
     }
 
-    fn before_step(&mut self, schedule: &mut Schedule) {
-        crate::shuffle(schedule, &mut self.rng);
-    }
-
     fn update(&mut self, _: u64) {}
 }
 
