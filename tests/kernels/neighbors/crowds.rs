@@ -137,7 +137,7 @@ macro_rules! crowds_in {
                     };
                 }
                 app.tick();
-                let mut rows = app.world_mut().query::<(&Member, &Found)>();
+                let rows = app.world_mut().query::<(&Member, &Found)>();
                 rows.iter().map(|(member, found)| (*member, *found)).collect()
             }
 

@@ -1,5 +1,6 @@
 //! `Neighbors`: on the CPU against brute force, and on the GPU against the CPU.
 
+mod clumps;
 mod crowds;
 mod pasture;
 
