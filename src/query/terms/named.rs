@@ -85,6 +85,10 @@ macro_rules! __forward_query_data {
             <$tuple as $data>::note_stamped(__fetch);
         }
 
+        // It is only a hint, and a struct of items cannot be lent as a tuple.
+        #[inline(always)]
+        fn prefetch_item(_: &<Self as $data>::Item<'_>) {}
+
         #[inline(always)]
         unsafe fn lanes<'__a>(__fetch: &'__a Self::Fetch<'_>, __len: $usize) -> <Self as $data>::Lanes<'__a> {
             // SAFETY: the fetch is the tuple's own, and covers the rows, which are free.
