@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use stoa::Settings;
 use stoa::prelude::*;
+use stoa::{Kernels, Settings};
 
 use super::balls::Body;
 use super::bombs::Bomb;
@@ -21,7 +21,17 @@ pub fn drop_bomb(mouse: Res<Mouse>, camera: Res<Camera>, mut commands: Commands)
     }
 }
 
-pub fn change_population(keys: Res<Keyboard>, balls: Query<&Body>, mut commands: Commands) {
+pub fn change_population(
+    keys: Res<Keyboard>,
+    balls: Query<&Body>,
+    kernels: Option<Res<Kernels>>,
+    mut awaited: Scratch<Option<usize>>,
+    mut commands: Commands,
+) {
+    let mut resize = |count: usize| commands.queue(move |world| population::resize(world, count.clamp(1, MAX_BALLS)));
+    if let Some(count) = awaited.take() {
+        return resize(count);
+    }
     let count = if keys.just_pressed(KeyCode::Equal) || keys.just_pressed(KeyCode::NumpadAdd) {
         balls.count() * 2
     } else if keys.just_pressed(KeyCode::Minus) || keys.just_pressed(KeyCode::NumpadSubtract) {
@@ -29,7 +39,14 @@ pub fn change_population(keys: Res<Keyboard>, balls: Query<&Body>, mut commands:
     } else {
         return;
     };
-    commands.queue(move |world| population::resize(world, count.clamp(1, MAX_BALLS)));
+    match kernels {
+        // A page can move the balls' rows only once they are back from the GPU, which is in the next tick.
+        Some(kernels) if cfg!(target_family = "wasm") => {
+            kernels.fetch_all();
+            *awaited = Some(count);
+        }
+        _ => resize(count),
+    }
 }
 
 /// Runs per frame, since there are no ticks during a pause.

@@ -91,6 +91,10 @@ class Chromium:
         for kind in ["mousePressed", "mouseReleased"]:
             self.call("Input.dispatchMouseEvent", type=kind, x=x, y=y, button="left", clickCount=1)
 
+    def press(self, code):
+        for kind in ["keyDown", "keyUp"]:
+            self.call("Input.dispatchKeyEvent", type=kind, code=code)
+
     def screenshot(self, width, height):
         """The top left of the page, as a PNG file's bytes."""
         clip = {"x": 0, "y": 0, "width": width, "height": height, "scale": 1}

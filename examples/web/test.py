@@ -187,6 +187,12 @@ def so_they_do_as_kernels(page):
     check(on_gpu == (page.context == "webgpu"), f"the kernels ran in the wrong place: {page.fallbacks()}")
 
 
+def a_key_halves_them(page):
+    page.browser.press("Minus")
+    halved = f": {SCENE['balls'] // 2} balls"
+    page.wait_for("the new count", lambda: page.advance(6) or halved in page.browser.evaluate("document.title"))
+
+
 def kernels_outcome(page, flags):
     """Plays web_kernels to the native checksum, and returns how many systems ran on the GPU."""
     page.open_on_gpu(flags, "kernels/")
@@ -244,7 +250,7 @@ def main():
                 a_read_without_a_fetch_panics,
                 the_shaders_of_the_native_tests_compile,
             ]
-            # A click goes on from the step before it.
+            # A click or a key goes on from the step before it.
             for step in [
                 the_checksum_is_the_native_one,
                 a_bad_flag_is_named,
@@ -253,6 +259,7 @@ def main():
                 a_click_drops_a_bomb_that_throws_them,
                 so_they_do_as_kernels,
                 a_click_drops_a_bomb_that_throws_them,
+                a_key_halves_them,
                 kernels_fall_back_to_the_cpu,
                 *(only_webgpu if context == "webgpu" else []),
             ]:
