@@ -14,11 +14,11 @@ pub const SUM_PLANES: u32 = 4;
 /// The side of a tile, in pixels.
 pub const TILE: u32 = 4;
 /// The threads in a workgroup.
-pub const GROUP: u32 = 64;
+pub const GROUP: u32 = 256;
 /// The workgroups in a row of `mark_small`, which has rows because one dimension ends at 65,535.
-pub const ROW_GROUPS: u32 = 256;
+pub const ROW_GROUPS: u32 = 64;
 /// The workgroups that share a large circle.
-pub const TEAM_GROUPS: u32 = 16;
+pub const TEAM_GROUPS: u32 = 4;
 /// The large circles that are marked at a time.
 pub const TEAMS: u32 = 256;
 /// The binding of the first stream. The others follow it.
