@@ -1,6 +1,6 @@
 //! Whole 1080p frames of the bouncing balls, beside a baseline that packs structs and calls `write_buffer`.
 //!
-//! `cargo bench --bench frames [-- --help]`. The `quads` and `splat` rows are the example's own reports.
+//! `cargo bench --bench frames [-- --help]`. The `quads`, `splat` and `gpu` rows are the example's own reports.
 //!
 //! A frame is one tick, its upload and its draw, offscreen. In every row it ends with a wait for the GPU
 //! to finish the frame before, so one frame is in flight and the slower of CPU and GPU sets the pace.
@@ -77,9 +77,11 @@ fn main() -> Result<(), Box<dyn Error>> {
             assert_eq!(report["checksum"], baseline["checksum"], "`{method}` simulated something else");
         };
         row("baseline", &baseline);
-        row("quads", &run_example(example, crowd, frames, None)?);
-        let splat = run_example(example, crowd, frames, Some("--splat"))?;
+        row("quads", &run_example(example, crowd, frames, &[])?);
+        let splat = run_example(example, crowd, frames, &["--splat"])?;
         row(if splat["splatted_layers"] == 0 { "fallback" } else { "splat" }, &splat);
+        let resident = run_example(example, crowd, frames, &["--splat", "--gpu"])?;
+        row(if resident["gpu_systems"] == 0 { "fallback" } else { "gpu" }, &resident);
         if crowd.0 <= MOST_SPRITES {
             row("sprites", &run_sprites(crowd, frames)?);
         }
@@ -108,13 +110,13 @@ fn build_example() -> Result<PathBuf, Box<dyn Error>> {
         .ok_or("the example did not build")?)
 }
 
-fn run_example(example: &Path, (balls, radius): Crowd, frames: u64, flag: Option<&str>) -> Report {
+fn run_example(example: &Path, (balls, radius): Crowd, frames: u64, flags: &[&str]) -> Report {
     let (report, [width, height]) = (tempfile::NamedTempFile::new()?.into_temp_path(), SCREEN);
     let status = Command::new(example)
         .args(format!("--headless --size {width}x{height} --balls {balls} --frames {frames} --report").split(' '))
         .arg(&report)
         .args(radius.map(|radius| format!("--radius={radius}")))
-        .args(flag)
+        .args(flags)
         .status()
         .map_err(|error| format!("cannot run {}: {error}", example.display()))?;
     if !status.success() {
