@@ -7,7 +7,7 @@ use syn::{Expr, ExprCall, ExprLit, ExprMethodCall, ExprPath, ExprRange, Ident, L
 
 use super::expressions::NO_OPTION;
 use super::function::{Lowering, facts_name, next};
-use super::{advice, method_key, near, private, refusal};
+use super::{advice, clashes, method_key, near, private, refusal};
 
 const PRIMITIVES: &str = "bool f32 f64 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize";
 
@@ -39,12 +39,15 @@ impl Lowering {
                 quote!(Expr::Construct(#shape, #arguments))
             }
             Some(_) if name == "from" => {
+                let witness = self.witness(func);
+                self.facts.extend(clashes::require_conversion(&witness, name));
                 let shape = self.shape_of_value(expr);
                 quote!(Expr::Convert(#shape, #arguments))
             }
             Some(owner) => {
                 let (private, shape, text) = (private(), self.shape_of_type(&owner), name.unraw().to_string());
                 self.require_method(&quote!(#private::Witness::<#owner>::new()), name);
+                self.facts.extend(clashes::require_glams(name));
                 quote!(Expr::Associated(#shape, #text, #arguments))
             }
             None => {
@@ -85,6 +88,7 @@ impl Lowering {
             }
             _ => self.values(args)?,
         };
+        self.facts.extend(clashes::require_glams(method));
         let is_swizzle = (2..=4).contains(&name.len()) && name.chars().all(|letter| "xyzw".contains(letter));
         if !is_swizzle {
             let witness = self.witness(receiver);

@@ -10,6 +10,7 @@
 
 mod advice;
 mod calls;
+mod clashes;
 mod control;
 mod expressions;
 mod function;
@@ -90,12 +91,14 @@ fn impl_block(block: &ItemImpl) -> Result<TokenStream> {
             }
         });
         let definition = definition.unwrap_or_else(Error::into_compile_error);
+        let not_hidden = clashes::require_not_hidden(block, &method.sig);
         output.extend(quote! {
             #(#conditions)*
             const _: () = {
                 // A type of this crate in the impl lets the owner be another crate's.
                 pub struct __Here;
                 impl #private::Method<#key, __Here> for #owner {}
+                #not_hidden
                 #definition
             };
         });

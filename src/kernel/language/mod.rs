@@ -29,6 +29,7 @@ pub use shape::{Searched, Shape};
 
 /// What the macros expand to.
 pub mod private {
+    pub use glam::FloatExt;
     pub use inventory::submit;
 
     pub use super::definition::{Definition, Facts, Function, find};

@@ -117,9 +117,6 @@ mod first {
 
 /// In the scope of these, a type that is not described is an error.
 pub mod strict {
-    // A kernel's `lerp` of an `f32` is glam's. This makes a call ambiguous that means one of the user's own trait.
-    pub use glam::FloatExt as _;
-
     pub use super::first::{ViaComponent as _, ViaDirect as _, ViaField as _, ViaResource as _};
     use super::{Described, Shape, Witness};
 

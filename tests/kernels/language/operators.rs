@@ -14,7 +14,9 @@ fn integers_have_every_operator_and_its_assignment() {
         {
             out.trace(value.cast_unsigned() >> 1);
         }
-        for holds in [u == 4, u != 4, u < 4, u <= 4, i > -4, i >= -4, (!(u < 4) ^ (i < 0) & (u > 1)) | (i == 2)] {
+        for holds in
+            [u == 4, u != 4, u < 4, u <= 4, i > -4, i >= -4, (!u.is_multiple_of(2) ^ (i < 0) & (u > 1)) | (i == 2)]
+        {
             out.trace(holds.into());
         }
         let mut wide = u64::from(u) << 30;

@@ -78,6 +78,29 @@ const ITEMS: &[(&str, &str, &str)] = &[
         "lerp",
         "multiple applicable items",
     ),
+    (
+        "trait Mix { fn lerp(&self, _: f32, _: f32) -> f32 { 0.0 } } impl Mix for f32 {} \
+         #[kernel] fn k(b: &mut Body) { b.x = b.x.«lerp|clamp»(0.0, 1.0); }",
+        "lerp",
+        "multiple applicable items",
+    ),
+    (
+        "#[kernel] struct P(f32); impl P { fn «size|other»(&self) -> f32 { 1.0 } } trait Size { fn size(&self) -> f32; } \
+         #[kernel] impl Size for P { fn size(&self) -> f32 { self.0 } }",
+        "size",
+        "rename the inherent one",
+    ),
+    (
+        "#[kernel] struct P(f32); impl P { fn «into|other»(self) -> f32 { 1.0 } } \
+         #[kernel] impl From<P> for f32 { fn from(p: P) -> f32 { p.0 } }",
+        "from",
+        "rename the inherent one",
+    ),
+    (
+        "#[kernel] struct P(f32); impl P { fn «from|other»(p: P) -> P { P(-p.0) } } #[kernel] fn k(p: P) -> P { P::from(p) }",
+        "from",
+        "rename the inherent one",
+    ),
     ("#[kernel] fn k«<T>|»() {}", "T", "cannot be generic"),
     ("#[kernel] «async|const» fn k() {}", "async", "cannot be `async`"),
     ("#[kernel] fn k(x: &f32) -> «&f32 { x|f32 { *x» }", "&f32", "cannot return a reference"),
