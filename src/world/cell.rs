@@ -32,6 +32,13 @@ pub struct QueryCounts {
     pub download_bytes: AtomicU64,
 }
 
+#[cfg(feature = "kernels")]
+impl QueryCounts {
+    pub fn add_download(&self, bytes: u64) {
+        self.download_bytes.fetch_add(bytes, Relaxed);
+    }
+}
+
 impl<'w> WorldCell<'w> {
     /// The same world, for a system that last ran at `since` and now runs at `tick`.
     #[inline(always)]
@@ -91,7 +98,11 @@ impl<'w> WorldCell<'w> {
 
     #[inline(always)]
     pub(crate) fn ancestry(self) -> Ancestry<'w> {
-        Ancestry(self.world)
+        Ancestry {
+            world: self.world,
+            #[cfg(feature = "kernels")]
+            counts: self.counts,
+        }
     }
 
     pub(crate) fn lookup<K: Key>(self) -> Lookup<'w, K> {
@@ -134,7 +145,7 @@ impl<'w> WorldCell<'w> {
     #[cfg(feature = "kernels")]
     pub(crate) fn count_download(self, bytes: u64) {
         if let Some(counts) = self.counts {
-            counts.download_bytes.fetch_add(bytes, Relaxed);
+            counts.add_download(bytes);
         }
     }
 

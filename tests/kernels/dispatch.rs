@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::Vec3;
 use stoa::prelude::*;
-use stoa::{BLOCK_ROWS, InputEvent, KernelTarget, Kernels, Profiler};
+use stoa::{BLOCK_ROWS, InputEvent, KernelTarget, Kernels, Profiler, Up};
 
 use crate::rig::*;
 
@@ -323,4 +323,25 @@ fn the_profiler_names_the_system_that_forces_a_copy() {
     assert_eq!((&figures[..3], figures[3].1, figures[4].1), (&[(10, 0), (20, 0), (21, 0)][..], 0, 80));
     assert!(systems[4].name.ends_with("peek"));
     assert_eq!(stats(&app).gpu_systems, 3);
+}
+
+#[test]
+fn the_profiler_names_a_system_that_reads_an_ancestor() {
+    #[derive(Component, Clone, Copy)]
+    struct Heat(f32);
+
+    #[kernel]
+    fn cool(heat: &mut Heat) {
+        heat.0 *= 0.5;
+    }
+    fn feel(children: Query<Up<Heat>>) {
+        assert!(children.iter().map(|heat| heat.0).eq([45.0]));
+    }
+
+    let mut app = App::new();
+    let parent = app.world_mut().spawn(Heat(90.0));
+    app.world_mut().spawn(ChildOf(parent));
+    app.run_kernels_on(KernelTarget::Gpu).set_profiling(true).add_systems(FixedUpdate, (cool, feel)).tick();
+    let systems = app.world().resource::<Profiler>().systems();
+    assert_eq!(Vec::from_iter(systems.iter().map(|system| system.download_bytes)), [0, 4]);
 }

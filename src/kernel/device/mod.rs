@@ -38,6 +38,8 @@ pub enum Unavailable {
     Failed(String),
     #[error("a web page cannot wait for the GPU: ask for the components with `Kernels::fetch` first")]
     CannotWait,
+    #[error("the app ended before the browser could offer a device, as it does under `HeadlessPlugin`")]
+    NotAnswered,
 }
 
 impl From<GpuError> for Unavailable {

@@ -268,7 +268,11 @@ impl Drop for Runtime {
         if let Some(engine) = &mut *self.any_engine() {
             _ = engine.recorder.wait();
         }
-        self.control().faults().for_each(|fault| report!(Error, "{fault}"));
+        let control = self.control();
+        control.faults().for_each(|fault| report!(Error, "{fault}"));
+        if control.opening.is_some() {
+            report_fallback(&Unavailable::NotAnswered);
+        }
     }
 }
 

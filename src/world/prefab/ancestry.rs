@@ -8,14 +8,19 @@ use crate::world::{ColumnReader, Component, Relation, World};
 
 /// Lets a query look beyond its own rows, while other systems are running.
 #[derive(Clone, Copy)]
-pub struct Ancestry<'w>(pub(in crate::world) &'w World);
+pub struct Ancestry<'w> {
+    pub(in crate::world) world: &'w World,
+    /// Set while the system is being profiled.
+    #[cfg(feature = "kernels")]
+    pub(in crate::world) counts: Option<&'w crate::world::QueryCounts>,
+}
 
 impl Ancestry<'_> {
     /// # Safety
     /// Nothing may be writing `R`.
     #[inline]
     pub(crate) unsafe fn target<R: Relation>(self, source: Entity) -> Option<Entity> {
-        Some(self.0.get::<R>(source)?.pointee())
+        Some(self.world.get::<R>(source)?.pointee())
     }
 
     /// See [`World::holder`].
@@ -24,7 +29,7 @@ impl Ancestry<'_> {
     /// Nothing may be writing `R` or `IsA`.
     #[inline]
     pub(crate) unsafe fn holder<T: Component, R: Relation>(self, start: Entity) -> Option<Entity> {
-        self.0.holder::<T, R>(start)
+        self.world.holder::<T, R>(start)
     }
 
     /// The [`holder`](Self::holder), and a reader whose first row is its `T`.
@@ -33,8 +38,13 @@ impl Ancestry<'_> {
     /// Nothing may be writing `R` or `IsA`.
     #[inline]
     pub(crate) unsafe fn nearest<T: Component, R: Relation>(self, start: Entity) -> Option<(Entity, ColumnReader<T>)> {
-        let holder = self.0.holder::<T, R>(start)?;
-        let (table, column, row) = self.0.find_column::<T>(holder)?;
+        let holder = self.world.holder::<T, R>(start)?;
+        let (table, column, row) = self.world.find_column::<T>(holder)?;
+        // The reader would fetch the row too, but not for the profiler to see.
+        #[cfg(feature = "kernels")]
+        if let Some(counts) = self.counts {
+            counts.add_download(table.fetch_components(self.world.components.id::<T>().into_iter(), row));
+        }
         // SAFETY: the column is `T`'s, and the row is in use.
         Some((holder, unsafe { ColumnReader::new(table, column, row) }))
     }
