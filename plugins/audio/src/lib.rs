@@ -1,0 +1,3 @@
+//! Sound and music for Stoa.
+
+#![forbid(unsafe_code)]

@@ -1,0 +1,3 @@
+//! Tiled maps and Aseprite files for Stoa.
+
+#![forbid(unsafe_code)]

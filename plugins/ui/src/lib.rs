@@ -1,0 +1,3 @@
+//! Menus and tools with egui for Stoa.
+
+#![forbid(unsafe_code)]
