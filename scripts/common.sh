@@ -24,6 +24,8 @@ vulkan() {
         echo mesa-vulkan-drivers
 }
 
+sound() { echo libasound2-dev pkg-config; }
+
 x11_libraries() { echo libx11-xcb1 libxcursor1 libxi6 libxkbcommon-x11-0; }
 
 virtual_display() { echo xvfb xauth xdotool x11-apps netpbm; }

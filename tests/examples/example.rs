@@ -1,7 +1,7 @@
 //! Builds an example and runs it in a folder of its own.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 use std::sync::Mutex;
 
@@ -54,23 +54,47 @@ pub fn succeed(command: &mut Command) -> Output {
     output
 }
 
-/// Of a simulation, only the example's own crate is optimised. Its query loops are compiled there, so they
-/// really run on SIMD, and the dependencies need no second build.
 fn build(name: &str) -> PathBuf {
     let mut cargo = Command::new(env!("CARGO"));
-    cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args(["rustc", "--message-format=json", "--example", name]);
-    // With the features of this test, the library is built already.
-    cargo.args(cfg!(feature = "serde").then_some("--features=serde"));
-    if ["boids", "bouncing_balls"].contains(&name) {
-        cargo.args(["--", "-Copt-level=3", "-Cdebug-assertions=off"]);
-    }
+    cargo.current_dir(env!("CARGO_MANIFEST_DIR")).args(["build", "--message-format=json", "--example", name]);
+    // The features that `scripts/test` has built with. Any others would build wgpu again.
+    cargo.arg("--workspace").args(cfg!(feature = "serde").then_some("--features=serde"));
     let output = succeed(&mut cargo);
-    let messages =
-        output.stdout.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice::<Value>(line).ok());
-    let built = messages.filter_map(|message| message["executable"].as_str().map(PathBuf::from)).next_back().unwrap();
+    let messages = serde_json::Deserializer::from_slice(&output.stdout).into_iter::<Value>().map(Result::unwrap);
+    let artifacts = Vec::from_iter(messages.filter(|message| message["reason"] == "compiler-artifact"));
+    if ["boids", "bouncing_balls"].contains(&name) {
+        build_optimised(name, &artifacts)
+    } else {
+        text(&artifact(name, &artifacts)["executable"]).into()
+    }
+}
 
-    // Cargo puts a build with other flags at the same path.
-    let kept = PathBuf::from(env!("CARGO_TARGET_TMPDIR")).join(built.file_name().unwrap());
-    std::fs::copy(built, &kept).unwrap();
-    kept
+/// Optimises only the example's own crate. Its query loops are compiled there, so they really run on SIMD, and the
+/// dependencies need no second build. `cargo rustc` cannot do this, as it takes no `--workspace`.
+fn build_optimised(name: &str, artifacts: &[Value]) -> PathBuf {
+    let (example, binary) = (artifact(name, artifacts), Path::new(env!("CARGO_TARGET_TMPDIR")).join(name));
+    let library = |name| Path::new(text(&artifact(name, artifacts)["filenames"][0]));
+    let features = example["features"].as_array().unwrap().iter();
+    let dependencies = ["clap", "serde", "serde_json", "stoa", "web_time"].into_iter();
+    let dependencies = dependencies.filter(|&name| name != "serde" || cfg!(feature = "serde"));
+    succeed(
+        Command::new("rustc")
+            .current_dir(env!("CARGO_MANIFEST_DIR"))
+            .arg(text(&example["target"]["src_path"]))
+            .args(["--edition=2024", "-Copt-level=3", "--crate-name", name, "-o"])
+            .arg(&binary)
+            .args(features.map(|feature| format!("--cfg=feature={feature}")))
+            .args(dependencies.map(|name| format!("--extern={name}={}", library(name).display())))
+            .arg(format!("-Ldependency={}", library("clap").parent().unwrap().display())),
+    );
+    binary
+}
+
+fn artifact<'a>(name: &str, artifacts: &'a [Value]) -> &'a Value {
+    let found = artifacts.iter().find(|artifact| artifact["target"]["name"] == name);
+    found.unwrap_or_else(|| panic!("Cargo built no `{name}`"))
+}
+
+fn text(value: &Value) -> &str {
+    value.as_str().unwrap()
 }
