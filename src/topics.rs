@@ -364,7 +364,7 @@ pub mod render {
     //! ```
 
     pub use crate::render::{Anchor, Atlas, Attribute, Blend, Circles, IntoLayer, Layer, Rectangles, Sprites, Tiles};
-    pub use crate::render::{CameIntoView, Camera, Culling, JoystickPlugin, Minimap, Views};
+    pub use crate::render::{CameIntoView, Camera, Culling, JoystickPlugin, Minimap, Views, VirtualResolution};
     #[cfg(feature = "text")]
     pub use crate::render::{Font, StatsOverlay, StatsOverlayPlugin, Text, Texts};
     pub use crate::render::{GpuMemory, RenderError, RenderPlugin, RenderStats, Renderer, Screenshot, render};

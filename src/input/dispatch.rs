@@ -6,7 +6,7 @@ use super::actions::{Pulse, Router};
 use super::control::{Levels, PRESSED};
 use super::{
     Control, Device, DeviceChange, Devices, Direction, GamepadButton, Gamepads, Gesture, GestureSettings, Gestures,
-    InputEvent, Joystick, KeyCode, Keyboard, Mouse, MouseButton, Stick, Touch, TouchPhase, Touches,
+    InputEvent, Joystick, KeyCode, Keyboard, Mouse, MouseButton, ScreenMapping, Stick, Touch, TouchPhase, Touches,
 };
 use crate::app::Time;
 use crate::world::World;
@@ -32,11 +32,12 @@ pub fn apply(world: &mut World, event: InputEvent) {
         InputEvent::MousePressed(button) => click(world, button, true),
         InputEvent::MouseReleased(button) => click(world, button, false),
         InputEvent::MouseMoved(position) => {
+            let position = position.map(|position| ScreenMapping::of(world).to_screen(position));
             world.resource_mut::<Mouse>().move_to(position);
             position.into_iter().for_each(|position| touch(world, MOUSE_FINGER, TouchPhase::Moved, position));
         }
         InputEvent::Wheel(notches) => scroll(world, notches),
-        InputEvent::Touch(id, phase, position) => touch(world, id, phase, position),
+        InputEvent::Touch(id, phase, position) => touch(world, id, phase, ScreenMapping::of(world).to_screen(position)),
         InputEvent::GamepadButton(id, button, level) => {
             world.resource_mut::<Gamepads>().connect(id).into_iter().for_each(|pad| pad.set_level(button, level));
         }
@@ -122,10 +123,16 @@ fn touch(world: &mut World, id: u64, phase: TouchPhase, position: Vec2) {
         end_touch(world, id, TouchPhase::Cancelled);
     }
     let Some(touch) = world.resource_mut::<Touches>().update(id, phase, position) else { return };
-    if world.get_resource_mut::<Joystick>().is_some_and(|joystick| joystick.update(touch, phase)) {
+    // The joystick and the gestures' distances suit a finger, so they do not grow with the screen.
+    let screen = ScreenMapping::of(world);
+    let in_window = Touch { position: screen.to_window(touch.position), ..touch };
+    if world.get_resource_mut::<Joystick>().is_some_and(|joystick| joystick.update(in_window, phase)) {
         return;
     }
-    let (now, settings) = (world.resource::<Time>().real().elapsed(), world.resource::<GestureSettings>().clone());
+    let (now, mut settings) = (world.resource::<Time>().real().elapsed(), world.resource::<GestureSettings>().clone());
+    for distance in [&mut settings.tap_distance, &mut settings.swipe_distance, &mut settings.pinch_distance] {
+        *distance /= screen.scale;
+    }
     match world.resource_mut::<Gestures>().update(touch, phase, now, &settings) {
         Some(Gesture::Tap { .. }) => pulse(world, Control::Tap, Pulse::ONE),
         Some(Gesture::Swipe { direction, .. }) => pulse(world, Control::Swipe(direction), Pulse::ONE),

@@ -3,7 +3,7 @@ use glam::Vec2;
 use super::control::PRESSED;
 use super::{Device, GamepadButton, GamepadId, KeyCode, MouseButton, Stick, TouchPhase};
 
-/// Something that the user did. Positions are in logical pixels from the top left.
+/// Something that the user did. Positions are in logical pixels from the top left of the window.
 ///
 /// An event with a number that is not finite is ignored.
 ///

@@ -19,7 +19,7 @@ use super::{Touch, TouchPhase};
 #[derive(Resource, Clone, Debug)]
 #[resource(transient)]
 pub struct Joystick {
-    /// Where it is, in logical pixels from the top left.
+    /// Where it is, in logical pixels from the top left of the window.
     pub center: Vec2,
     /// How far from the centre a finger gives a full push.
     pub radius: f32,

@@ -43,6 +43,7 @@ mod latch;
 mod mouse;
 mod provider;
 mod replay;
+mod screen;
 mod touch;
 
 #[cfg(feature = "gamepad")]
@@ -60,6 +61,7 @@ pub use keyboard::{KeyCode, Keyboard, Modifier};
 pub use mouse::{Mouse, MouseButton};
 pub use provider::InputProvider;
 pub use replay::Replay;
+pub(crate) use screen::ScreenMapping;
 pub use touch::{Touch, TouchPhase, Touches};
 
 use crate::app::{App, OnEnter, OnExit, Phase, Plugin, Time};

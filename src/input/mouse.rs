@@ -54,7 +54,7 @@ impl Mouse {
         self.buttons.just_released(button as u8)
     }
 
-    /// Where the pointer is, in logical pixels from the top left.
+    /// Where the pointer is, in logical pixels from the top left of the screen, as a camera takes them.
     ///
     /// In a tick or frame in which a button just went down, it is where the first one did, however far the pointer has
     /// moved since. Failing that, it is where one just came up.

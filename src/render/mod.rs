@@ -28,7 +28,7 @@ pub use layers::{Font, Text, Texts};
 #[cfg(feature = "window-core")]
 pub(crate) use renderer::fit_camera;
 pub use renderer::{RenderPlugin, RenderStats, Renderer, Screenshot, render};
-pub use view::{Anchor, CameIntoView, Camera, Culling, Minimap, Views};
+pub use view::{Anchor, CameIntoView, Camera, Culling, Minimap, Views, VirtualResolution};
 pub use widgets::JoystickPlugin;
 #[cfg(feature = "text")]
 pub use widgets::{StatsOverlay, StatsOverlayPlugin};

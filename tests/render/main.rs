@@ -3,6 +3,7 @@
 #![cfg(feature = "render")]
 
 mod camera;
+mod cameras;
 mod circles;
 mod culling;
 mod emoji;
@@ -14,6 +15,7 @@ mod limits;
 mod overlay;
 mod propagation;
 mod rectangles;
+mod resolution;
 mod rollback;
 mod scene;
 mod scene_changes;

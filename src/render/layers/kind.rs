@@ -5,6 +5,7 @@ use crate::app::App;
 use crate::gpu::{Gpu, Uploader};
 use crate::render::view::{Pipelines, View, Views};
 use crate::storage::Version;
+use crate::values::Rect;
 use crate::world::World;
 
 /// Something that [`App::add_layer`] can draw: a [`Layer`](crate::Layer), or one of the built-in kinds.
@@ -47,12 +48,12 @@ pub(crate) trait Painter: Send + Sync {
 
     /// Does any drawing by compute shaders, once it is prepared. Returns whether there was any.
     ///
-    /// `camera` is that of its view on the target, which has so many `pixels`.
+    /// `camera` is that of the first view that it is drawn in, which has so many `pixels`.
     fn splat(&mut self, _camera: &wgpu::Buffer, _pixels: [u32; 2], _: &mut wgpu::CommandEncoder) -> bool {
         false
     }
 
-    /// Draws in one of its views, whose camera is bind group 0. Returns the number of draw calls.
+    /// Draws in one of its views, whose camera is bind group 0 and which fills the pass. Returns the number of draw calls.
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: View) -> u32;
 }
 
@@ -63,7 +64,13 @@ pub(crate) struct PrepareContext<'a> {
     pub textures: &'a mut Textures,
     /// It covers every write to the world before this frame's uploads began.
     pub version: Version,
-    /// Pixels to a logical pixel.
+    /// The box round all that the layer's views show.
+    #[allow(dead_code, reason = "for painters that cull")]
+    pub visible: Rect,
+    /// Logical pixels to a unit of the layer, in the sharpest of its views.
+    #[cfg_attr(not(feature = "text"), allow(dead_code, reason = "only glyphs are made for one resolution"))]
+    pub zoom: f32,
+    /// Pixels to a logical pixel, in that view.
     #[cfg_attr(not(feature = "text"), expect(dead_code, reason = "only glyphs are made for one resolution"))]
     pub scale_factor: f32,
 }

@@ -17,18 +17,37 @@ pub struct Texture {
 }
 
 #[derive(Default)]
-pub struct Textures(Vec<Weak<Texture>>);
+pub struct Textures {
+    known: Vec<Weak<Texture>>,
+    /// The cameras' targets.
+    drawn_on: Vec<Arc<Texture>>,
+}
 
 impl Textures {
     /// The texture of an image that has loaded, or else the stand-in. It is freed with its last user.
     pub fn get(&mut self, source: Option<&Handle<Image>>, gpu: &Gpu, uploader: &mut Uploader<'_>) -> Arc<Texture> {
-        self.0.retain(|texture| texture.strong_count() > 0);
-        let known = self.0.iter().filter_map(Weak::upgrade).find(|texture| texture.source.as_ref() == source);
+        self.known.retain(|texture| texture.strong_count() > 0);
+        let known = self.known.iter().filter_map(Weak::upgrade).find(|texture| texture.source.as_ref() == source);
         known.unwrap_or_else(|| {
             let texture = Arc::new(Texture::upload(source, gpu, uploader));
-            self.0.push(Arc::downgrade(&texture));
+            self.known.push(Arc::downgrade(&texture));
             texture
         })
+    }
+
+    /// The texture of an image that is a camera's target. It is there that the camera's picture goes.
+    pub fn drawn_on(&self, image: &Handle<Image>) -> Option<&Arc<Texture>> {
+        self.drawn_on.iter().find(|texture| texture.source.as_ref() == Some(image))
+    }
+
+    /// Takes the cameras' targets that have loaded.
+    pub fn set_drawn_on<'a>(
+        &mut self,
+        images: impl Iterator<Item = &'a Handle<Image>>,
+        gpu: &Gpu,
+        uploader: &mut Uploader<'_>,
+    ) {
+        self.drawn_on = images.map(|image| self.get(Some(image), gpu, uploader)).collect();
     }
 }
 
@@ -40,7 +59,7 @@ impl Texture {
             (level, halvings) = (level.halved(), halvings + 1);
         }
         let (count, format) = (level.longest_side().ilog2() + 1, wgpu::TextureFormat::Rgba8UnormSrgb);
-        let pixels = gpu.texture("image", level.size, count, format, wgpu::TextureUsages::empty());
+        let pixels = gpu.texture("image", level.size, count, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
         for (index, level) in (0..count).zip(std::iter::successors(Some(level), |level| Some(level.halved()))) {
             uploader.texture(&pixels, index, [0, 0], level.size, level.pixels.as_flattened(), level.size[0] * 4);
         }

@@ -73,7 +73,7 @@ impl Renderer {
     /// If the GPU fails, and on the web.
     pub fn capture(&self) -> Result<Screenshot, RenderError> {
         // A window's pixels cannot be read, so the frame is drawn again from what is on the GPU.
-        let Canvas { size: size @ [width, height], format, .. } = self.target.canvas();
+        let Canvas { size: size @ [width, height], format, .. } = self.scene.canvas.unwrap_or(self.target.canvas());
         let picture = Offscreen::new(&self.gpu, size, format)?;
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         self.scene.draw(&mut encoder, &picture.view());

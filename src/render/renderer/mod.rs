@@ -3,8 +3,10 @@
 //! The [`Renderer`] owns the device, the target and the scene. `systems` ties it to an app.
 
 mod capture;
+mod compositor;
 #[cfg(feature = "kernels")]
 mod downloads;
+mod painters;
 mod plugin;
 mod scene;
 mod systems;
@@ -26,6 +28,7 @@ use wgpu::util::StagingBelt;
 use super::error::RenderError;
 use super::layers::AnyLayer;
 use super::target::{Offscreen, RenderTarget};
+use super::view::Screen;
 use crate::app::Settings;
 use crate::gpu::{Gpu, GpuMemory, Uploader, staging_bytes};
 use crate::world::World;
@@ -49,7 +52,8 @@ pub struct RenderStats {
     pub drawn: bool,
     /// Whether the [`Minimap`](crate::Minimap)'s picture was drawn again.
     pub minimap_redrawn: bool,
-    /// One for each layer that had something to show, in each view that was drawn, and one to show the minimap.
+    /// One for each layer that had something to show, in each view that was drawn, and one for each picture that was
+    /// laid on another, such as the minimap's.
     pub draw_calls: u32,
     /// The layers that were drawn by [compute shaders](crate::Circles::splat). Each is one of the draw calls.
     pub splatted_layers: u32,
@@ -77,6 +81,7 @@ pub struct RenderStats {
 pub struct Renderer {
     gpu: Gpu,
     target: RenderTarget,
+    screen: Screen,
     scene: Scene,
     belt: StagingBelt,
     in_flight: Option<wgpu::SubmissionIndex>,
@@ -107,6 +112,22 @@ impl Renderer {
         self.target.canvas().scale_factor
     }
 
+    /// The size of the window, or of the offscreen picture, in its logical pixels.
+    pub fn window_size(&self) -> Vec2 {
+        UVec2::from(self.target.canvas().size).as_vec2() / self.scale_factor()
+    }
+
+    /// The size of the screen that cameras share: the [`VirtualResolution`](crate::VirtualResolution) if there is one,
+    /// or else the window's.
+    pub fn screen_size(&self) -> Vec2 {
+        self.screen.size
+    }
+
+    /// Where a point of the screen, such as the mouse's position, is in [`Views::Window`](crate::Views::Window).
+    pub fn screen_to_window(&self, screen: impl Into<Vec2>) -> Vec2 {
+        self.screen.mapping().to_window(screen.into())
+    }
+
     /// Blocks until the GPU has drawn every frame so far, as a measurement must.
     ///
     /// # Errors
@@ -119,16 +140,12 @@ impl Renderer {
         Self {
             scene: Scene::new(gpu.clone(), target.canvas().format),
             belt: StagingBelt::new(gpu.device.clone(), staging_bytes(&gpu) as u64),
+            screen: Screen::new(target.canvas(), None),
             gpu,
             target,
             in_flight: None,
             stats: RenderStats::default(),
         }
-    }
-
-    /// The target's size in logical pixels.
-    fn viewport(&self) -> Vec2 {
-        UVec2::from(self.target.canvas().size).as_vec2() / self.scale_factor()
     }
 
     /// Draws the layers that can be drawn, and returns the first error of the others.
@@ -154,8 +171,9 @@ impl Renderer {
 
     /// Does all that a first frame would. It draws too, because some drivers compile a shader only then.
     fn warm_up(&mut self, world: &mut World, layers: &[AnyLayer]) -> Result<(), RenderError> {
-        let one_pixel = Offscreen::new(&self.gpu, [1, 1], self.target.canvas().format)?;
-        let (submission, outcome) = self.submit(world, layers, &one_pixel.view());
+        let canvas = self.target.canvas();
+        let picture = Offscreen::new(&self.gpu, canvas.size, canvas.format)?;
+        let (submission, outcome) = self.submit(world, layers, &picture.view());
         self.stats = RenderStats::default();
         self.gpu.keep_pace(submission)?;
         outcome.and(self.check_device())
@@ -179,10 +197,11 @@ impl Renderer {
         let (bytes, uploaded) = self.scene.upload(world, layers, self.target.canvas(), uploader);
         (self.stats.upload_bytes, self.stats.upload_time) = (bytes, start.elapsed());
 
-        self.stats.splatted_layers = self.scene.splat(&mut encoder, self.target.canvas());
+        self.stats.splatted_layers = self.scene.splat(&mut encoder);
+        let image_calls = self.scene.draw_images(&mut encoder);
         let minimap_calls = self.scene.redraw_minimap(&mut encoder);
         self.stats.minimap_redrawn = minimap_calls.is_some();
-        self.stats.draw_calls = minimap_calls.unwrap_or(0) + self.scene.draw(&mut encoder, target);
+        self.stats.draw_calls = image_calls + minimap_calls.unwrap_or(0) + self.scene.draw(&mut encoder, target);
         self.belt.finish_and_recall_on_submit(&encoder);
         (self.gpu.queue.submit([encoder.finish()]), built.and(uploaded))
     }

@@ -7,7 +7,7 @@ use crate::app::{App, Draw, Startup, WarmUp, WarmUpStatus};
 use crate::assets::{AssetPlugin, Assets};
 use crate::render::error::RenderError;
 use crate::render::layers::{AnyLayer, IntoLayer, PropagationCheck};
-use crate::render::view::Camera;
+use crate::render::view::{Camera, Screen, fit_cameras};
 use crate::world::{Pace, World};
 
 /// The layers, in the order that they are drawn.
@@ -94,13 +94,13 @@ fn warm_up(world: &mut World) -> Result<(), RenderError> {
     with_renderer(world, Renderer::warm_up)
 }
 
-/// The target may have been resized, or the game may have inserted another camera.
+/// The target may have been resized, or the game may have inserted another camera or resolution.
 pub(crate) fn fit_camera(world: &mut World) {
-    if let Some(viewport) = world.get_resource::<Renderer>().map(Renderer::viewport)
-        && world.get_resource::<Camera>().is_some_and(|camera| camera.viewport != viewport)
-    {
-        world.resource_mut::<Camera>().viewport = viewport;
-    }
+    let Some(renderer) = world.get_resource::<Renderer>() else { return };
+    let screen = Screen::new(renderer.target.canvas(), world.get_resource());
+    world.resource_mut::<Renderer>().screen = screen;
+    screen.mapping().install(world);
+    fit_cameras(world, screen.size);
 }
 
 fn before_pass(world: &mut World, pace: Pace) {

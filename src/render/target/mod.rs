@@ -2,6 +2,7 @@
 //!
 //! Either way the pixels are sRGB, and colours are blended in linear light.
 
+mod picture;
 mod srgb;
 #[cfg(feature = "window-core")]
 mod surface;
@@ -10,6 +11,7 @@ mod swapchain;
 
 use std::sync::Arc;
 
+pub use picture::Picture;
 pub use srgb::{linear_to_srgb, srgb_to_linear};
 #[cfg(feature = "window-core")]
 pub use surface::Surface;

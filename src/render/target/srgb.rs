@@ -7,6 +7,11 @@ impl Color {
         let [r, g, b] = [self.red, self.green, self.blue].map(srgb_to_linear);
         wgpu::Color { r, g, b, a: f64::from(self.alpha) / 255.0 }
     }
+
+    pub(crate) fn to_premultiplied(self) -> wgpu::Color {
+        let wgpu::Color { r, g, b, a } = self.to_linear();
+        wgpu::Color { r: r * a, g: g * a, b: b * a, a }
+    }
 }
 
 pub fn srgb_to_linear(channel: u8) -> f64 {

@@ -4,7 +4,7 @@ use stoa_derive::Resource;
 
 use super::camera::Camera;
 use super::pipeline::{PipelineDescriptor, Pipelines};
-use super::uniform::{CameraBinding, CameraUniform};
+use super::uniform::{CameraBinding, Projection};
 use crate::gpu::{Counted, Gpu, Uploader};
 use crate::render::target::Canvas;
 use crate::values::{Color, Rect};
@@ -33,7 +33,7 @@ pub struct Minimap {
     pub world: Rect,
     /// What is behind its layers: black at first. It may be translucent.
     pub background: Color,
-    /// The colour of a line round its edge, and round the part that the camera shows: none at first.
+    /// The colour of a line round its edge, and round the part that each of the screen's first 8 cameras shows: none at first.
     pub outline: Option<Color>,
 }
 
@@ -78,9 +78,19 @@ impl Minimap {
 #[repr(C)]
 struct FrameUniform {
     place: [Vec2; 2],
-    view: [Vec2; 2],
     outline: Color,
-    padding: [u32; 3],
+    view_count: u32,
+    padding: [u32; 2],
+    views: [OutlinedView; 8],
+}
+
+#[derive(Clone, Copy, PartialEq, Pod, Zeroable)]
+#[repr(C)]
+struct OutlinedView {
+    upright: [Vec2; 2],
+    /// It undoes the camera's rotation.
+    axis: Vec2,
+    padding: Vec2,
 }
 
 /// The minimap on the GPU.
@@ -124,7 +134,19 @@ impl GpuMinimap {
         self.picture.as_mut()
     }
 
-    pub fn update(&mut self, world: &World, canvas: Canvas, gpu: &Gpu, uploader: &mut Uploader<'_>) {
+    /// `None` while it is hidden.
+    pub fn view(&self) -> Option<&CameraBinding> {
+        self.picture.as_ref().map(|_| &self.camera)
+    }
+
+    pub fn update(
+        &mut self,
+        world: &World,
+        cameras: &[Camera],
+        canvas: Canvas,
+        gpu: &Gpu,
+        uploader: &mut Uploader<'_>,
+    ) {
         let minimap = world.get_resource::<Minimap>();
         let Some((minimap, place)) = minimap.and_then(|minimap| Some((minimap, minimap.place(canvas)?))) else {
             self.picture = None;
@@ -144,16 +166,21 @@ impl GpuMinimap {
         let pixels_per_unit = (size.as_vec2() / minimap.world.size()).min_element();
         let origin = minimap.world.center() - size.as_vec2() / pixels_per_unit / 2.0;
         // It shows the latest tick as it is, or it would change with every frame.
-        picture.stale |= self.camera.write(CameraUniform::new(origin, size.as_vec2(), pixels_per_unit, 1.0), uploader);
+        picture.stale |= self.camera.write(Projection::upright(origin, size.into(), pixels_per_unit), None, uploader);
         picture.stale |= std::mem::replace(&mut picture.background, minimap.background) != minimap.background;
 
-        let view = minimap.outline.map_or(Rect::default(), |_| world.resource::<Camera>().view());
-        let frame = FrameUniform {
+        let mut frame = FrameUniform {
             place: [place.min, place.max].map(|corner| corner / canvas.scale_factor),
-            view: [view.min, view.max].map(|corner| minimap.world_to_screen(corner)),
             outline: minimap.outline.unwrap_or(Color::TRANSPARENT),
-            padding: [0; 3],
+            ..FrameUniform::zeroed()
         };
+        let outlined = cameras.iter().filter(|it| minimap.outline.is_some() && it.is_active && it.target.is_none());
+        for (view, camera) in frame.views.iter_mut().zip(outlined) {
+            let upright = Rect::from_min_size(camera.bounded_origin(), camera.extent());
+            view.upright = [upright.min, upright.max].map(|corner| minimap.world_to_screen(corner));
+            view.axis = Vec2::from_angle(-camera.usable_rotation());
+            frame.view_count += 1;
+        }
         if std::mem::replace(&mut self.written, frame) != frame {
             uploader.copy(&self.frame, 0, &[frame]);
         }

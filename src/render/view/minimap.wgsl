@@ -3,8 +3,15 @@
 // See `FrameUniform` in minimap.rs.
 struct Frame {
     place: vec4f,
-    view: vec4f,
     outline: u32,
+    view_count: u32,
+    views: array<OutlinedView, 8>,
+}
+
+struct OutlinedView {
+    upright: vec4f,
+    axis: vec2f,
+    padding: vec2f,
 }
 
 @group(1) @binding(0) var picture: texture_2d<f32>;
@@ -34,6 +41,11 @@ fn fragment(in: Varyings) -> @location(0) vec4f {
     let size = textureDimensions(picture);
     let under = textureLoad(picture, min(vec2u(in.uv * vec2f(size)), size - 1u), 0);
     let line = to_linear(unpack4x8unorm(frame.outline));
-    let is_on_line = is_on_edge(in.position.xy, frame.place) || is_on_edge(in.position.xy, frame.view);
+    var is_on_line = is_on_edge(in.position.xy, frame.place);
+    for (var index = 0u; index < frame.view_count; index++) {
+        let view = frame.views[index];
+        let middle = (view.upright.xy + view.upright.zw) / 2.0 * camera.pixels_per_unit;
+        is_on_line = is_on_line || is_on_edge(middle + stoa_turned(in.position.xy - middle, view.axis), view.upright);
+    }
     return mix(under, vec4f(line.rgb, 1.0), line.a * f32(is_on_line));
 }

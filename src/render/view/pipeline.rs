@@ -30,6 +30,11 @@ impl Pipelines {
         Self { camera_layout: gpu.group_layout("camera", &[Gpu::UNIFORM]), gpu, format }
     }
 
+    /// For drawing on a texture of another format.
+    pub fn for_format(&self, format: wgpu::TextureFormat) -> Self {
+        Self { format, ..self.clone() }
+    }
+
     /// # Errors
     /// What is wrong with the descriptor, in words.
     pub fn build(&self, descriptor: PipelineDescriptor<'_>) -> Result<wgpu::RenderPipeline, String> {

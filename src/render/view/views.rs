@@ -12,7 +12,7 @@
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Views {
-    /// In the world, as the [`Camera`](crate::Camera) sees it.
+    /// In the world, as each [`Camera`](crate::Camera) sees it.
     #[default]
     World,
     /// On the screen, in logical pixels from its top left, wherever the camera is.
@@ -21,24 +21,22 @@ pub enum Views {
     Minimap,
     /// In the world, as both see it.
     WorldAndMinimap,
+    /// Over every other layer, in the window's logical pixels and at its own resolution.
+    ///
+    /// Unlike `Screen`, it covers the whole window even under a [`VirtualResolution`](crate::VirtualResolution).
+    Window,
 }
 
-/// One of the places that [`Views`] names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum View {
-    World,
-    Screen,
-    Minimap,
+/// What a painter is told of the view that it draws in.
+#[derive(Clone, Copy)]
+pub struct View {
+    /// Whether this is the one view that it was asked to splat.
+    pub is_splatted: bool,
 }
 
 impl Views {
-    /// Its view on the target itself, as opposed to the minimap's picture.
-    pub(crate) fn on_target(self) -> Option<View> {
-        match self {
-            Self::World | Self::WorldAndMinimap => Some(View::World),
-            Self::Screen => Some(View::Screen),
-            Self::Minimap => None,
-        }
+    pub(crate) fn has_world(self) -> bool {
+        matches!(self, Self::World | Self::WorldAndMinimap)
     }
 
     pub(crate) fn has_minimap(self) -> bool {

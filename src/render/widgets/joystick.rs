@@ -7,8 +7,8 @@ use crate::app::{App, Draw, Plugin};
 use crate::field;
 use crate::input::{Device, Devices, InputPlugin, Joystick};
 use crate::render::layers::Layer;
-use crate::render::renderer::render;
-use crate::render::view::{Anchor, Camera, Views};
+use crate::render::renderer::{Renderer, render};
+use crate::render::view::{Anchor, Views};
 use crate::schedule::IntoSystems;
 use crate::storage::Entity;
 use crate::world::{Cosmetic, World};
@@ -16,7 +16,7 @@ use crate::world::{Cosmetic, World};
 /// In logical pixels.
 const RADIUS: f32 = 64.0;
 
-/// Adds a [`Joystick`], keeps it at an edge of the screen, and draws it over the layers that are added before the
+/// Adds a [`Joystick`], keeps it at an edge of the window, and draws it there over the layers that are added before the
 /// app starts. Remove that resource to hide it, and change it for another radius or reach.
 ///
 /// ```
@@ -33,7 +33,7 @@ pub struct JoystickPlugin {
 }
 
 impl JoystickPlugin {
-    /// Keeps it as near to this point of the screen as its reach allows.
+    /// Keeps it as near to this point of the window as its reach allows.
     pub fn at(anchor: Anchor) -> Self {
         Self { anchor, only_for_touch: false }
     }
@@ -59,7 +59,7 @@ impl Plugin for JoystickPlugin {
         };
 
         app.add_plugin(InputPlugin).insert_resource(Joystick::new(Vec2::ZERO, RADIUS));
-        app.add_layer_on_top(layer.views(Views::Screen)).add_systems(Draw, place.before(render));
+        app.add_layer_on_top(layer.views(Views::Window)).add_systems(Draw, place.before(render));
     }
 }
 
@@ -73,7 +73,7 @@ struct JoystickInstance {
 }
 
 fn pin(world: &mut World, anchor: Anchor) {
-    let viewport = world.resource::<Camera>().viewport();
+    let viewport = world.get_resource().map_or(Vec2::ZERO, Renderer::window_size);
     if let Some(joystick) = world.get_resource_mut::<Joystick>().filter(|_| viewport != Vec2::ZERO) {
         joystick.center = joystick.reach + anchor.of(viewport - 2.0 * joystick.reach);
     }

@@ -37,7 +37,7 @@ pub struct StatsOverlayPlugin;
 impl Plugin for StatsOverlayPlugin {
     fn build(&self, app: &mut App) {
         app.world_mut().init_resource::<StatsOverlay>();
-        app.add_layer_on_top(Texts::from_visitor(visit).views(Views::Screen));
+        app.add_layer_on_top(Texts::from_visitor(visit).views(Views::Window));
         app.add_systems(Draw, stats_overlay.before(render));
     }
 }

@@ -23,7 +23,8 @@ use crate::world::{Component, FieldRef, Resource, World};
 /// |---|---|
 /// | `world_to_clip(vec2f) -> vec4f` | The `position` of a point of the world, or of the screen in [`Views::Screen`] |
 /// | `to_linear(srgb: vec4f) -> vec4f`, `from_hue(degrees: f32) -> vec4f` | Colours. The second is in sRGB |
-/// | `camera.origin`, `camera.size`, `camera.pixels_per_unit` | The view that is being drawn |
+/// | `camera.origin`, `camera.size`, `camera.pixels_per_unit` | The view that is being drawn, or if it is rotated, the upright box round it |
+/// | `camera.center`, `camera.rotation` | The point in its middle, as parallax needs, and its angle |
 /// | `camera.overstep` | How far to blend from a [previous](Self::bind_previous) value to the present one |
 /// | `camera.seconds` | Game time, to animate by without uploads. It wraps to 0 each hour, and stays 0 in the minimap |
 /// | `sample_atlas(frame: u32, uv: vec2f) -> vec4f`, `atlas.frame_size` | The layer's [atlas](Self::atlas), if it has one |

@@ -185,7 +185,7 @@ impl Painter for QuadPainter {
     }
 
     fn draw(&self, pass: &mut wgpu::RenderPass<'_>, view: View) -> u32 {
-        if view != View::Minimap && self.shaders.splat.as_ref().is_some_and(|splat| splat.draw(pass)) {
+        if view.is_splatted && self.shaders.splat.as_ref().is_some_and(|splat| splat.draw(pass)) {
             return 1;
         }
         match self.atlas.as_ref().map(AtlasBinding::group) {

@@ -12,7 +12,7 @@ use crate::app::Time;
 use crate::gpu::Gpu;
 use crate::render::layers::kind::{Painter, PrepareContext};
 use crate::render::layers::streams::Streams;
-use crate::render::view::{Camera, Minimap, PipelineDescriptor, Pipelines, View};
+use crate::render::view::{PipelineDescriptor, Pipelines, View};
 use crate::storage::{Entity, HashMap};
 use crate::world::World;
 
@@ -68,18 +68,9 @@ impl TextPainter {
         Ok(Self { layer, pipeline, layout, atlas, entries, quads, stream, uploaded })
     }
 
-    /// Logical pixels to a unit of the layer, in the view that its glyphs are made for.
-    fn zoom(&self, world: &World) -> f32 {
-        match self.layer.views.on_target() {
-            Some(View::Screen) => 1.0,
-            Some(_) => world.resource::<Camera>().usable_zoom(),
-            None => world.get_resource().map_or(1.0, Minimap::zoom),
-        }
-    }
-
     /// Fills `quads` with those of every text that the atlas has room for.
     fn gather(&mut self, world: &mut World, context: &mut PrepareContext<'_>) -> Result<(), AtlasFull> {
-        let (zoom, overstep) = (self.zoom(world), world.resource::<Time>().overstep());
+        let (zoom, overstep) = (context.zoom, world.resource::<Time>().overstep());
         let mut outcome = Ok(());
         self.quads.clear();
         (self.layer.visit)(world, &mut |entity, text, at| {

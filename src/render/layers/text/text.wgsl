@@ -28,11 +28,12 @@ const SOLID = 65535u;
 fn vertex(@builtin(vertex_index) index: u32, quad: Quad) -> Varyings {
     let along = quad.size * (stoa_quad_corner(index) + 1.0) / 2.0;
     // On a whole pixel, so that each texel of upright text covers exactly one.
-    let origin = floor((quad.origin - camera.origin + quad.lag) * camera.pixels_per_unit + 0.5) / camera.pixels_per_unit;
+    let exact = stoa_view_to_picture(quad.origin - camera.origin + quad.lag);
+    let origin = floor(exact * camera.pixels_per_unit + 0.5) / camera.pixels_per_unit;
     let offset = mat2x2f(quad.axes.xy, quad.axes.zw) * (quad.corner + along);
     let texels = vec2f(textureDimensions(glyphs));
     return Varyings(
-        stoa_view_to_clip(origin + offset),
+        stoa_picture_to_clip(origin + stoa_turned(offset, camera.stoa_axis)),
         (vec2f(quad.texel) + along) / texels,
         to_linear(quad.color),
         f32(quad.texel.x == SOLID),

@@ -94,7 +94,7 @@ fn tile_color(tile: u32) -> vec4f {
 @fragment
 fn stoa_fragment(in: stoa_Varyings) -> @location(0) vec4f {
     let cell_pixels = stoa_map.cell_size * camera.pixels_per_unit;
-    let at = in.position.xy / cell_pixels - in.page_origin / stoa_map.cell_size;
+    let at = stoa_pixel_to_view(in.position.xy) / cell_pixels - in.page_origin / stoa_map.cell_size;
     stoa_page_corner = in.first_cell;
     // Either `stoa_squares` or the layer's own `shade`.
     let color = LOOK;
