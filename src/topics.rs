@@ -338,11 +338,14 @@ pub mod save {
 
 #[cfg(feature = "assets-core")]
 pub mod asset {
-    //! Loading images and fonts in the background.
+    //! Loading images, fonts and your own kinds of [`Asset`] in the background.
     //!
     //! The [`Assets`] resource returns a [`Handle`] at once, and reads the file on another thread. Each asset is loaded
     //! once, and freed when its last handle is dropped. A [`Preload`] follows several, for a loading screen.
 
+    #[cfg(feature = "reload")]
+    pub use crate::assets::ReloadPlugin;
+    pub use crate::assets::{Asset, AssetFile, AssetReloaded, LoadContext, LoadError};
     pub use crate::assets::{AssetError, AssetErrorKind, AssetPlugin, Assets, Handle, Image, Preload, Progress};
 }
 

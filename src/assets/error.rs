@@ -1,6 +1,10 @@
+use std::error::Error;
 use std::path::{Path, PathBuf};
 
 use stoa_derive::Event;
+
+/// What an [`Asset`](crate::Asset)'s loader fails with: any error or string. It becomes an [`AssetError`] that names the file.
+pub type LoadError = Box<dyn Error + Send + Sync>;
 
 /// Why an asset did not load. It is sent once as an event, and stays on the [`Handle`](crate::Handle).
 ///
@@ -31,6 +35,25 @@ impl AssetError {
     pub fn kind(&self) -> AssetErrorKind {
         self.fault.kind
     }
+
+    /// Blames the file at `path`. An error in another file that it reads keeps its kind, and both files are named.
+    pub(super) fn from_loader(path: &Path, error: &(dyn Error + 'static)) -> Self {
+        let fault = match error.downcast_ref::<Self>() {
+            Some(own) if own.path == path => own.fault.clone(),
+            Some(other) => Fault::new(other.kind(), format!("it needs {}: {}", other.path.display(), other.fault)),
+            None => error.downcast_ref::<Fault>().cloned().unwrap_or_else(|| {
+                let mut causes = std::iter::successors(error.source(), |&cause| cause.source());
+                let kind = causes.find_map(|cause| cause.downcast_ref().map(Self::kind));
+                Fault::new(kind.unwrap_or(AssetErrorKind::Invalid), error)
+            }),
+        };
+        fault.in_file(path)
+    }
+
+    pub(super) fn with_note(mut self, note: &str) -> Self {
+        self.fault.reason = format!("{}. {note}", self.fault.reason.trim_end_matches('.'));
+        self
+    }
 }
 
 /// The sorts of [`AssetError`].
@@ -46,7 +69,8 @@ pub enum AssetErrorKind {
 }
 
 /// An [`AssetError`] as a decoder knows it, without the path.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{reason}")]
 pub struct Fault {
     kind: AssetErrorKind,
     pub(super) reason: String,
@@ -59,5 +83,9 @@ impl Fault {
 
     pub fn invalid(reason: impl ToString) -> Self {
         Self::new(AssetErrorKind::Invalid, reason)
+    }
+
+    pub fn in_file(self, path: &Path) -> AssetError {
+        AssetError { path: path.to_owned(), fault: self }
     }
 }

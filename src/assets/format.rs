@@ -1,21 +1,23 @@
 //! Picks the decoder for an image by its content, from those that are compiled in.
 
-use std::borrow::Cow;
-
 #[cfg(all(feature = "svg", not(target_family = "wasm")))]
 use super::svg::decode as decode_svg;
-use super::{Asset, Fault, Image};
+use super::{Asset, Fault, Image, LoadContext, LoadError};
 
 #[allow(dead_code, reason = "a build with `raster` and without `svg` has no use for it")]
 pub const PNG_SIGNATURE: &[u8] = b"\x89PNG";
 
 impl Asset for Image {
-    fn decode(bytes: Cow<'static, [u8]>, size: Option<[u32; 2]>, warnings: &mut Vec<String>) -> Result<Self, Fault> {
+    fn load(context: &mut LoadContext) -> Result<Self, LoadError> {
+        let (bytes, size) = (context.file().bytes()?, context.size);
         #[cfg(feature = "raster")]
         if size.is_some() && image::guess_format(&bytes).is_ok() {
-            return Err(Fault::invalid("it is not SVG, so its size cannot be chosen: use `load`"));
+            return Err("it is not SVG, so its size cannot be chosen: use `load`".into());
         }
-        decode_raster(&bytes).unwrap_or_else(|| decode_svg(&bytes, size, warnings))
+        let mut warnings = Vec::new();
+        let image = decode_raster(&bytes).unwrap_or_else(|| decode_svg(&bytes, size, &mut warnings));
+        warnings.iter().for_each(|warning| context.warn(warning));
+        Ok(image?)
     }
 }
 

@@ -1,38 +1,38 @@
-use std::any::Any;
 use std::fmt;
 use std::hash::{Hash, Hasher};
+use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Weak};
 
-use super::AssetError;
+use super::state::AssetState;
+use super::{Asset, AssetError, job};
 use crate::world::{Checksum, Digest};
 
-/// Empty until the load has ended.
-pub type Outcome<A> = OnceLock<Result<A, AssetError>>;
-
-pub struct AssetSlot<A> {
+/// What the handles of an asset share with the cache.
+pub struct AssetSlot {
+    /// With the label, if it has one.
     pub path: PathBuf,
     #[cfg_attr(not(feature = "serde"), expect(dead_code, reason = "only a saved game asks again"))]
+    pub name: AssetName,
+    /// In an `Arc` of its own, so that a loader's reference does not count as a handle.
+    pub state: Arc<AssetState>,
+}
+
+/// What tells the assets of one type apart.
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct AssetName {
+    pub file: PathBuf,
+    /// Which part of the file it is, if it is not the whole.
+    pub label: Option<String>,
+    /// The pixels that were asked for, if any were.
     pub size: Option<[u32; 2]>,
-    /// In an `Arc` of its own, so that the loader's reference does not count as a handle.
-    pub outcome: Arc<Outcome<A>>,
 }
 
-/// An [`AssetSlot`] of any kind of asset.
-pub trait AnyAssetSlot: Any + Send + Sync {
-    fn status(&self) -> Option<Result<(), &AssetError>>;
-
-    fn wait(&self);
-}
-
-impl<A: Send + Sync + 'static> AnyAssetSlot for AssetSlot<A> {
-    fn status(&self) -> Option<Result<(), &AssetError>> {
-        Some(self.outcome.get()?.as_ref().map(drop))
-    }
-
-    fn wait(&self) {
-        self.outcome.wait();
-    }
+/// The path `file#label`.
+pub fn labelled(file: &Path, label: &str) -> PathBuf {
+    let mut path = file.as_os_str().to_owned();
+    path.push(format!("#{label}"));
+    path.into()
 }
 
 /// Names an asset, and keeps it in memory. It is cheap to clone, and equal to the other handles of its asset.
@@ -45,46 +45,95 @@ impl<A: Send + Sync + 'static> AnyAssetSlot for AssetSlot<A> {
 /// assert_eq!(hero, assets.load("./art/hero.png"), "one file is one asset");
 /// assert_eq!(hero.path(), "art/hero.png");
 /// ```
-pub struct Handle<A>(pub(super) Arc<AssetSlot<A>>);
+pub struct Handle<A> {
+    pub(super) slot: Arc<AssetSlot>,
+    asset: PhantomData<fn() -> A>,
+}
 
 impl<A> Handle<A> {
-    /// The path or name by which the asset was first asked for.
-    pub fn path(&self) -> &Path {
-        &self.0.path
+    pub(super) fn new(slot: Arc<AssetSlot>) -> Self {
+        Self { slot, asset: PhantomData }
     }
 
-    /// The pixels that were asked for, if any were.
+    /// The path or name by which the asset was first asked for.
+    pub fn path(&self) -> &Path {
+        &self.slot.path
+    }
+
     #[cfg(feature = "serde")]
-    pub(crate) fn size(&self) -> Option<[u32; 2]> {
-        self.0.size
+    pub(crate) fn name(&self) -> &AssetName {
+        &self.slot.name
     }
 
     /// Whether the asset has loaded.
     pub fn is_loaded(&self) -> bool {
-        self.loaded().is_some()
+        self.version() > 0
     }
 
-    /// Why the asset failed to load, once that is known.
+    /// Why the asset failed to load, once that is known and for as long as it has not loaded.
     pub fn error(&self) -> Option<&AssetError> {
-        self.0.outcome.get()?.as_ref().err()
+        self.slot.state.status()?.err()
     }
 
-    /// This turns from `None` to `Some` at most once, at any moment, and the asset never changes after.
-    /// So a copy on the GPU is stale only if it was made from the stand-in, and can be freed with its handle.
-    pub(crate) fn loaded(&self) -> Option<&A> {
-        self.0.outcome.get()?.as_ref().ok()
+    /// How many values the asset has had: 0 until it has loaded, and one more for each reload or replacement.
+    ///
+    /// Keep it beside whatever you derive from the asset, to tell when that is stale. Read it before [`get`](Self::get).
+    pub fn version(&self) -> u64 {
+        self.slot.state.version()
+    }
+
+    /// A cheap key for a map. It is unique while a handle of the asset, weak or not, is kept.
+    #[allow(dead_code, reason = "only painters use it")]
+    pub(crate) fn id(&self) -> usize {
+        Arc::as_ptr(&self.slot).addr()
+    }
+
+    #[allow(dead_code, reason = "only painters use it")]
+    pub(crate) fn downgrade(&self) -> WeakHandle<A> {
+        WeakHandle(Arc::downgrade(&self.slot), PhantomData)
+    }
+}
+
+impl<A: Asset> Handle<A> {
+    /// The asset as it is now, if it has loaded. This takes a lock, so call it outside a loop over many entities.
+    pub fn get(&self) -> Option<Arc<A>> {
+        Some(self.slot.state.value()?.downcast().expect("a slot holds assets of one type"))
+    }
+
+    /// Blocks until the asset has loaded, so that a simulation may depend on it.
+    ///
+    /// # Errors
+    /// If it has failed to load.
+    ///
+    /// # Panics
+    /// In a loader, which could wait for ever. Use [`LoadContext::load_value`](crate::LoadContext::load_value) there.
+    #[track_caller]
+    pub fn wait(&self) -> Result<Arc<A>, AssetError> {
+        assert!(!job::is_loader_thread(), "a loader cannot wait for a handle: use `LoadContext::load_value`");
+        self.slot.state.wait();
+        self.error().cloned().map_or_else(|| Ok(self.get().expect("it has ended with no error")), Err)
+    }
+}
+
+/// Names an asset without keeping it in memory.
+pub struct WeakHandle<A>(Weak<AssetSlot>, PhantomData<fn() -> A>);
+
+impl<A> WeakHandle<A> {
+    #[allow(dead_code, reason = "only painters use it")]
+    pub fn upgrade(&self) -> Option<Handle<A>> {
+        self.0.upgrade().map(Handle::new)
     }
 }
 
 impl<A> Clone for Handle<A> {
     fn clone(&self) -> Self {
-        Self(Arc::clone(&self.0))
+        Self::new(Arc::clone(&self.slot))
     }
 }
 
 impl<A> PartialEq for Handle<A> {
     fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
+        Arc::ptr_eq(&self.slot, &other.slot)
     }
 }
 

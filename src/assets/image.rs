@@ -27,6 +27,26 @@ impl Image {
 
     pub(crate) const STAND_IN: Self = Self { size: [1, 1], rgba: Cow::Borrowed(&[255; 4]) };
 
+    /// An image of these pixels, row by row from the top left. [`Assets::add`](crate::Assets::add) gives it a handle.
+    ///
+    /// # Panics
+    /// If a side is 0 or over [`MAX_SIDE`](Self::MAX_SIDE), or if there are not as many pixels as `size` has.
+    #[track_caller]
+    pub fn new(size: [u32; 2], pixels: impl Into<Vec<Color>>) -> Self {
+        Self::from_rgba(size, bytemuck::cast_slice(&pixels.into()))
+    }
+
+    /// As [`new`](Self::new), from four bytes for each pixel.
+    #[track_caller]
+    pub fn from_rgba(size @ [width, height]: [u32; 2], bytes: impl Into<Vec<u8>>) -> Self {
+        if let Err(fault) = Self::check_size(size) {
+            panic!("cannot make the image: {fault}");
+        }
+        let (bytes, wanted) = (bytes.into(), 4 * (width * height) as usize);
+        assert!(bytes.len() == wanted, "an image of {width}x{height} pixels has {wanted} bytes, not {}", bytes.len());
+        Self { size, rgba: bytes.into() }
+    }
+
     /// The width and height.
     pub fn size(&self) -> [u32; 2] {
         self.size
@@ -37,8 +57,12 @@ impl Image {
         bytemuck::cast_slice(&self.rgba)
     }
 
+    /// The same, to write to. To change an image that has a handle, [`replace`](crate::Assets::replace) it with a copy.
+    pub fn pixels_mut(&mut self) -> &mut [Color] {
+        bytemuck::cast_slice_mut(self.rgba.to_mut())
+    }
+
     /// To be called before the pixels are allocated.
-    #[allow(dead_code, reason = "a build may have no decoder")]
     pub(super) fn check_size([width, height]: [u32; 2]) -> Result<(), Fault> {
         let kind = match (width.min(height), width.max(height)) {
             (0, _) => AssetErrorKind::Invalid,

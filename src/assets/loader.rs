@@ -1,103 +1,103 @@
-//! Reads and decodes on threads of its own, so that a slow disk never holds up a system.
+//! What turns a file into an asset: the type itself, or a function that is registered for the file's extension.
 
-use std::borrow::Cow;
-use std::io;
-use std::panic::{AssertUnwindSafe, catch_unwind};
-use std::path::{Path, PathBuf};
-use std::sync::{OnceLock, Weak};
+use std::any::{Any, TypeId, type_name};
+use std::path::Path;
+use std::sync::Arc;
 
-use rayon_core::{ThreadPool, ThreadPoolBuilder};
+use super::{AssetPlugin, Assets, LoadContext, LoadError};
+use crate::app::App;
 
-use super::handle::Outcome;
-use super::{AssetError, AssetErrorKind, Assets, Fault};
-use crate::file;
-use crate::warning::report;
-
-const MAX_THREADS: usize = 4;
-
-/// SVG is parsed and drawn by recursion, to a depth of 1,024.
-const STACK_BYTES: usize = 32 << 20;
-
+/// A type that [`Assets`] can load, share and free.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// use stoa::{Asset, LoadContext, LoadError};
+///
+/// /// How many enemies each wave has.
+/// struct Waves(Vec<u32>);
+///
+/// impl Asset for Waves {
+///     fn load(context: &mut LoadContext) -> Result<Self, LoadError> {
+///         let text = context.file().text()?;
+///         Ok(Self(text.split_whitespace().map(str::parse).collect::<Result<_, _>>()?))
+///     }
+/// }
+///
+/// # let mut app = App::new();
+/// # let assets = app.add_plugin(AssetPlugin).world().resource::<Assets>();
+/// let waves: Handle<Waves> = assets.load_bytes_as("waves.txt", b"5 8 13");
+/// assert_eq!(waves.wait()?.0, [5, 8, 13]);
+/// # Ok::<(), LoadError>(())
+/// ```
 pub trait Asset: Sized + Send + Sync + 'static {
-    /// `size` is the number of pixels that was asked for, if any was. `warnings` gets what will not look as it should.
-    fn decode(bytes: Cow<'static, [u8]>, size: Option<[u32; 2]>, warnings: &mut Vec<String>) -> Result<Self, Fault>;
-}
-
-pub enum Source {
-    File,
-    Bytes(Cow<'static, [u8]>),
-}
-
-pub struct Job<A> {
-    pub path: PathBuf,
-    pub location: PathBuf,
-    pub source: Source,
-    pub size: Option<[u32; 2]>,
-    /// Weak, so that an asset that is freed before its turn is never read.
-    pub outcome: Weak<Outcome<A>>,
-}
-
-/// The threads start with the first job. Where none can start, jobs run on the caller's.
-#[derive(Default)]
-pub struct Loader(OnceLock<Option<ThreadPool>>);
-
-impl Loader {
-    pub fn start<A: Asset>(&self, job: Job<A>) {
-        let pool = self.0.get_or_init(|| {
-            let spare_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1);
-            let builder = ThreadPoolBuilder::new().num_threads(spare_cores.clamp(1, MAX_THREADS));
-            builder.stack_size(STACK_BYTES).thread_name(|index| format!("stoa-assets-{index}")).build().ok()
-        });
-        match pool {
-            Some(pool) => pool.spawn_fifo(|| job.run()),
-            None => job.run(),
-        }
+    /// Makes the asset from its file, on a thread that runs no systems.
+    ///
+    /// Leave it out for a type that is only [made in memory](Assets::add) or by [other loaders](App::register_asset_loader).
+    ///
+    /// # Errors
+    /// If the file is bad. The error, or a panic, becomes an [`AssetError`](crate::AssetError) that names the file.
+    fn load(context: &mut LoadContext) -> Result<Self, LoadError> {
+        _ = context;
+        let cure = "add the plugin that reads it, or call `App::register_asset_loader`";
+        Err(format!("no loader of `{}` is registered for its extension: {cure}", type_name::<Self>()).into())
     }
 }
 
-impl<A: Asset> Job<A> {
-    fn run(self) {
-        let Self { path, location, source, size, outcome } = self;
-        let Some(outcome) = outcome.upgrade() else { return };
-        let mut warnings = Vec::new();
-        let decode = AssertUnwindSafe(|| A::decode(source.into_bytes(&path, &location)?, size, &mut warnings));
-        let decoded = catch_unwind(decode).unwrap_or_else(|_| Err(Fault::invalid("its decoder panicked")));
-        warnings.iter().for_each(|warning| report!(Warn, "in {}, {warning}", path.display()));
-        outcome.get_or_init(|| decoded.map_err(|fault| AssetError { path, fault }));
+/// A loader whose type of asset is erased.
+pub type Loader = Arc<dyn Fn(&mut LoadContext) -> Result<Box<dyn Any + Send + Sync>, LoadError> + Send + Sync>;
+
+fn erase<A: Asset>(load: impl Fn(&mut LoadContext) -> Result<A, LoadError> + Send + Sync + 'static) -> Loader {
+    Arc::new(move |context| Ok(Box::new(load(context)?)))
+}
+
+/// The registered loaders, each with its type of asset and the end of its files' names, in lower case.
+#[derive(Clone, Default)]
+pub struct Loaders(Vec<(TypeId, String, Loader)>);
+
+impl Loaders {
+    pub fn of<A: Asset>(&self, path: &Path) -> Loader {
+        let name = path.to_string_lossy().to_lowercase();
+        let fitting = self.0.iter().filter(|(asset, suffix, _)| *asset == TypeId::of::<A>() && name.ends_with(suffix));
+        let best = fitting.max_by_key(|(_, suffix, _)| suffix.len());
+        best.map_or_else(|| erase(A::load), |(.., loader)| Arc::clone(loader))
     }
 }
 
-impl Source {
-    fn into_bytes(self, path: &Path, location: &Path) -> Result<Cow<'static, [u8]>, Fault> {
-        let bytes = match self {
-            Self::File => read(path, location)?.into(),
-            Self::Bytes(bytes) => bytes,
-        };
-        check_length(bytes.len() as u64)?;
-        if bytes.is_empty() { Err(Fault::invalid("it is empty")) } else { Ok(bytes) }
+impl App {
+    /// Loads an `A` with this function, in place of [`Asset::load`], from files that have one of the extensions.
+    ///
+    /// This adds a format to another crate's type. The case of an extension is ignored. Of two loaders that fit a file,
+    /// that with the longer extension is used, such as `sheet.json` before `json`, and otherwise the later one.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// let mut app = App::new();
+    /// app.register_asset_loader(&["hex"], |context| {
+    ///     let [_, red, green, blue] = u32::from_str_radix(context.file().text()?.trim(), 16)?.to_be_bytes();
+    ///     Ok(Image::new([1, 1], [Color::rgb(red, green, blue)]))
+    /// });
+    ///
+    /// let assets = app.world().resource::<Assets>();
+    /// let swatch = assets.load_bytes("swatch.hex", b"ff8000");
+    /// assert_eq!(swatch.wait()?.pixels(), [Color::rgb(255, 128, 0)]);
+    /// # Ok::<(), stoa::AssetError>(())
+    /// ```
+    pub fn register_asset_loader<A: Asset>(
+        &mut self,
+        extensions: &[&str],
+        load: impl Fn(&mut LoadContext) -> Result<A, LoadError> + Send + Sync + 'static,
+    ) -> &mut Self {
+        let loader = erase(load);
+        let suffixes = extensions.iter().map(|name| format!(".{}", name.trim_start_matches('.').to_lowercase()));
+        let loaders = suffixes.map(|suffix| (TypeId::of::<A>(), suffix, Arc::clone(&loader)));
+        self.add_plugin(AssetPlugin)
+            .world_mut()
+            .resource_mut::<Assets>()
+            .library
+            .sources_mut()
+            .loaders
+            .0
+            .extend(loaders);
+        self
     }
-}
-
-fn read(path: &Path, location: &Path) -> Result<Vec<u8>, Fault> {
-    const ROOT_HINT: &str = ". To look in another folder, call `Assets::set_root` or `Assets::set_root_beside_program`";
-    let unreadable = |error: io::Error| {
-        let hint = if error.kind() == io::ErrorKind::NotFound && path.is_relative() { ROOT_HINT } else { "" };
-        Fault::new(AssetErrorKind::Unreadable, format!("{error}, at {}{hint}", location.display()))
-    };
-    let metadata = location.metadata().map_err(unreadable)?;
-    // Opening a pipe or a device could block for ever.
-    if !metadata.is_file() {
-        return Err(unreadable(io::Error::other("it is not a file")));
-    }
-    check_length(metadata.len())?;
-    let bytes = file::read(location, Assets::MAX_FILE_SIZE).map_err(unreadable)?;
-    bytes.ok_or_else(|| Fault::new(AssetErrorKind::TooLarge, "it grew past the limit as it was read"))
-}
-
-fn check_length(bytes: u64) -> Result<(), Fault> {
-    if bytes <= Assets::MAX_FILE_SIZE as u64 {
-        return Ok(());
-    }
-    let reason = format!("it has {bytes} bytes, and the limit is {} MiB", Assets::MAX_FILE_SIZE >> 20);
-    Err(Fault::new(AssetErrorKind::TooLarge, reason))
 }

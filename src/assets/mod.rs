@@ -1,39 +1,57 @@
-//! Loads images and fonts in the background, once each, and frees those that nothing uses.
+//! Loads assets in the background, once each, and frees those that nothing uses.
 //!
-//! A [`Handle`] shares a slot with the cache. A loader thread fills the slot once, and it never
-//! changes again. A slot that only the cache holds is dropped before the next tick or frame.
+//! A [`Handle`] shares a slot with the `cache`. A `job` runs the asset's `loader` on another thread, with a `context`
+//! through which it reads each `file`, and puts the value in the slot's `state`. If one of those files is saved,
+//! `reload` runs the job again. A slot that only the cache holds is dropped before the next tick or frame.
 
 #![forbid(unsafe_code)]
 
 mod cache;
+mod context;
 mod error;
+mod file;
 mod format;
 mod handle;
 mod image;
+mod job;
+mod lent;
+mod library;
 mod loader;
 mod preload;
 #[cfg(feature = "raster")]
 mod raster;
+mod reload;
+mod state;
 #[cfg(all(feature = "svg", not(target_family = "wasm")))]
 mod svg;
 
 use std::borrow::Cow;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{env, io};
 
 pub use self::image::Image;
+pub use context::LoadContext;
 pub(crate) use error::Fault;
-pub use error::{AssetError, AssetErrorKind};
+pub use error::{AssetError, AssetErrorKind, LoadError};
+pub use file::AssetFile;
+#[cfg(feature = "serde")]
+pub(crate) use handle::AssetName;
 pub use handle::Handle;
-pub(crate) use loader::{Asset, Source};
+#[allow(unused_imports, reason = "only painters use it")]
+pub(crate) use handle::WeakHandle;
+pub(crate) use library::Library;
+pub use loader::Asset;
 pub use preload::{Preload, Progress};
+pub use reload::AssetReloaded;
+#[cfg(feature = "reload")]
+pub use reload::ReloadPlugin;
 use stoa_derive::Resource;
 
 use crate::app::{App, Plugin, WarmUp, WarmUpStatus};
 use crate::schedule::{Res, ResMut};
 use crate::world::World;
-use cache::Cache;
+use lent::LentImages;
 
 /// Adds [`Assets`], and makes the [`WarmUp`] wait for what it is loading. A window, a renderer and a layer each add it too.
 #[derive(Clone, Copy, Debug, Default)]
@@ -41,7 +59,8 @@ pub struct AssetPlugin;
 
 impl Plugin for AssetPlugin {
     fn build(&self, app: &mut App) {
-        app.insert_resource(Assets { root: PathBuf::new(), cache: Arc::default() }).add_event::<AssetError>();
+        app.insert_resource(Assets { library: Library::default(), lent: LentImages::default() });
+        app.add_event::<AssetError>().add_event::<AssetReloaded>();
         app.add_systems(WarmUp, wait_for_loads).on_pass(|world, _| sweep_cache(world));
     }
 }
@@ -52,11 +71,25 @@ fn wait_for_loads(assets: Res<'_, Assets>, mut warm_up: ResMut<'_, WarmUpStatus>
     }
 }
 
+/// Runs before each tick and frame, when nothing is borrowed from [`Assets`].
 fn sweep_cache(world: &mut World) {
-    let errors = world.get_resource::<Assets>().map(|assets| assets.cache.sweep());
-    for error in errors.into_iter().flatten() {
-        world.send_event(error);
+    let Some(assets) = world.get_resource::<Assets>() else { return };
+    let errors = assets.library.cache.sweep();
+    let reloads = assets.library.cache.watchlist.swap_in();
+    if assets.lent.holds_garbage() {
+        world.resource_mut::<Assets>().lent = LentImages::default();
     }
+    for outcome in errors.into_iter().map(Err).chain(reloads) {
+        match outcome {
+            Ok(reloaded) => world.send_event(reloaded),
+            Err(error) => world.send_event(error),
+        }
+    }
+}
+
+/// No lock of this folder is held while its data is half changed, so a panic leaves nothing to repair.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
 /// Loads each asset once, however many ask for it, and off the calling thread.
@@ -80,11 +113,18 @@ fn sweep_cache(world: &mut World) {
 #[derive(Resource)]
 #[resource(transient)]
 pub struct Assets {
-    root: PathBuf,
-    cache: Arc<Cache>,
+    pub(crate) library: Library,
+    lent: LentImages,
 }
 
 opaque_debug!(Assets);
+
+/// A load may fail after the last frame, or in a program that runs none.
+impl Drop for Assets {
+    fn drop(&mut self) {
+        self.library.cache.sweep();
+    }
+}
 
 impl Assets {
     /// The most bytes that an asset's file can have: 64 MiB.
@@ -92,7 +132,7 @@ impl Assets {
 
     /// Sets the folder that relative paths start from. At first it is the working directory.
     pub fn set_root(&mut self, folder: impl Into<PathBuf>) {
-        self.root = folder.into();
+        self.library.sources_mut().root = folder.into();
     }
 
     /// Sets the root to a folder beside the program, so that it can be started from anywhere.
@@ -117,21 +157,75 @@ impl Assets {
         Ok(())
     }
 
+    /// Adds files that are compiled into the program, by their paths from the root. They are found before those on disk.
+    ///
+    /// This is how a program has assets in a browser. A crate such as `include_dir` can list a whole folder.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # macro_rules! include_bytes { ($path:literal) => { br#"<svg width="8" height="8"/>"# } }
+    /// let mut app = App::new();
+    /// let mut assets = app.add_plugin(AssetPlugin).world_mut().resource_mut::<Assets>();
+    /// assets.embed([("art/hero.svg", include_bytes!("../assets/art/hero.svg"))]);
+    /// let hero = assets.load("art/hero.svg");
+    /// # assert!(!hero.wait().is_err_and(|error| error.kind() == stoa::AssetErrorKind::Unreadable));
+    /// ```
+    pub fn embed(&mut self, files: impl IntoIterator<Item = (impl AsRef<Path>, impl Into<Cow<'static, [u8]>>)>) {
+        let sources = self.library.sources_mut();
+        files.into_iter().for_each(|(path, bytes)| sources.embed(path.as_ref(), bytes.into()));
+    }
+
+    /// Starts to load a file as any kind of [`Asset`].
+    pub fn load_as<A: Asset>(&self, path: impl AsRef<Path>) -> Handle<A> {
+        self.library.load(path.as_ref(), None, None)
+    }
+
+    /// As [`load_as`](Self::load_as), from bytes that are named as for [`load_bytes`](Self::load_bytes).
+    pub fn load_bytes_as<A: Asset>(&self, name: impl AsRef<Path>, bytes: impl Into<Cow<'static, [u8]>>) -> Handle<A> {
+        self.library.load(name.as_ref(), Some(bytes.into()), None)
+    }
+
+    /// Gives a handle to an asset that was made in memory.
+    ///
+    /// The name stands for a path, in checksums and saved games too. An asset of that name and type is replaced.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # let mut app = App::new();
+    /// # let assets = app.add_plugin(AssetPlugin).world().resource::<Assets>();
+    /// let fog = assets.add("fog", Image::new([2, 1], [Color::BLACK; 2]));
+    ///
+    /// let mut explored = assets.get(&fog).clone();
+    /// explored.pixels_mut()[0] = Color::WHITE;
+    /// assets.replace(&fog, explored);
+    /// assert_eq!((assets.get(&fog).pixels()[0], fog.version()), (Color::WHITE, 2));
+    /// ```
+    pub fn add<A: Asset>(&self, name: impl AsRef<Path>, asset: A) -> Handle<A> {
+        let handle = self.library.reserve(name.as_ref(), None);
+        self.replace(&handle, asset);
+        handle
+    }
+
+    /// Gives every handle of an asset a new value at once, and raises its [`version`](Handle::version).
+    pub fn replace<A: Asset>(&self, handle: &Handle<A>, asset: A) {
+        handle.slot.state.set(Arc::new(asset));
+    }
+
     /// Starts to load a PNG, JPEG or SVG file. Its content tells which it is, not its extension.
     pub fn load(&self, path: impl AsRef<Path>) -> Handle<Image> {
-        self.request(path.as_ref(), Source::File, None)
+        self.load_as(path)
     }
 
     /// As [`load`](Self::load), from bytes such as `include_bytes!` gives.
     ///
     /// The name stands for a path: while an image of that name is in use, it is that which is returned.
     pub fn load_bytes(&self, name: impl AsRef<Path>, bytes: impl Into<Cow<'static, [u8]>>) -> Handle<Image> {
-        self.request(name.as_ref(), Source::Bytes(bytes.into()), None)
+        self.load_bytes_as(name, bytes)
     }
 
     /// Starts to load an SVG file as an image of `size` pixels. The drawing keeps its shape, and is centred.
     pub fn load_svg(&self, path: impl AsRef<Path>, size: [u32; 2]) -> Handle<Image> {
-        self.request(path.as_ref(), Source::File, Some(size))
+        self.library.load(path.as_ref(), None, Some(size))
     }
 
     /// As [`load_svg`](Self::load_svg), from bytes that are named as for [`load_bytes`](Self::load_bytes).
@@ -141,7 +235,7 @@ impl Assets {
         bytes: impl Into<Cow<'static, [u8]>>,
         size: [u32; 2],
     ) -> Handle<Image> {
-        self.request(name.as_ref(), Source::Bytes(bytes.into()), Some(size))
+        self.library.load(name.as_ref(), Some(bytes.into()), Some(size))
     }
 
     /// Starts to load several images, and keeps them for as long as the result is kept.
@@ -151,35 +245,17 @@ impl Assets {
 
     /// The image, or one white pixel while it is loading and if it has failed.
     pub fn get<'a>(&'a self, handle: &'a Handle<Image>) -> &'a Image {
-        handle.loaded().unwrap_or(&Image::STAND_IN)
+        handle.get().map_or(&Image::STAND_IN, |image| self.lent.lend(image))
     }
 
     /// How far the loading of all the assets in memory has got.
     pub fn progress(&self) -> Progress {
-        self.cache.progress()
+        self.library.cache.progress()
     }
 
     /// Blocks until every asset that has been asked for has loaded or failed.
     pub fn wait(&self) {
-        self.cache.wait();
-    }
-
-    /// A second `Assets` with the same root and cache.
-    #[cfg(feature = "serde")]
-    pub(crate) fn share(&self) -> Self {
-        Self { root: self.root.clone(), cache: Arc::clone(&self.cache) }
-    }
-
-    /// The rest of an absolute path that begins with the root.
-    #[cfg(feature = "serde")]
-    pub(crate) fn below_root<'a>(&self, path: &'a Path) -> Option<&'a Path> {
-        path.strip_prefix(std::path::absolute(self.root.join(".")).ok()?).ok()
-    }
-
-    pub(crate) fn request<A: Asset>(&self, path: &Path, source: Source, size: Option<[u32; 2]>) -> Handle<A> {
-        // Made absolute, so that two spellings of a path are one asset.
-        let location = self.root.join(path);
-        self.cache.request(path, std::path::absolute(&location).unwrap_or(location), source, size)
+        self.library.cache.wait();
     }
 }
 
@@ -198,7 +274,7 @@ mod tests {
     struct Slow;
 
     impl Asset for Slow {
-        fn decode(_: Cow<'static, [u8]>, _: Option<[u32; 2]>, _: &mut Vec<String>) -> Result<Self, Fault> {
+        fn load(_: &mut LoadContext) -> Result<Self, LoadError> {
             DECODED.fetch_add(1, Ordering::SeqCst);
             GATE.wait();
             Ok(Self)
@@ -209,9 +285,7 @@ mod tests {
     fn frames_go_on_while_a_load_is_in_flight_and_it_is_shared() {
         let mut app = App::new();
         app.threads(1).add_plugin(AssetPlugin).tick();
-        let request = |app: &App| -> Handle<Slow> {
-            app.world().resource::<Assets>().request("slow".as_ref(), Source::Bytes(b"x".into()), None)
-        };
+        let request = |app: &App| -> Handle<Slow> { app.world().resource::<Assets>().load_bytes_as("slow", b"x") };
         let preload = Preload::default().with(request(&app));
         app.step(Duration::from_millis(50));
         let again = request(&app);

@@ -4,7 +4,8 @@ use std::sync::Arc;
 use stoa_derive::Resource;
 
 use super::Handle;
-use super::handle::AnyAssetSlot;
+use super::handle::AssetSlot;
+use super::state::Status;
 
 /// Keeps a set of assets in memory, and tells how far their loading has got.
 ///
@@ -27,7 +28,7 @@ use super::handle::AnyAssetSlot;
 #[derive(Resource, Clone, Default)]
 #[resource(transient)]
 #[must_use = "the assets are freed when this is dropped"]
-pub struct Preload(Vec<Arc<dyn AnyAssetSlot>>);
+pub struct Preload(Vec<Arc<AssetSlot>>);
 
 impl fmt::Debug for Preload {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
@@ -38,13 +39,13 @@ impl fmt::Debug for Preload {
 impl Preload {
     /// Adds an asset of any kind to the set.
     pub fn with<A: Send + Sync + 'static>(mut self, handle: Handle<A>) -> Self {
-        self.0.push(handle.0);
+        self.0.push(handle.slot);
         self
     }
 
-    /// How far the set has got.
+    /// How far the set has got. An asset is pending while any that its loader asked for is.
     pub fn progress(&self) -> Progress {
-        Progress::of(&self.0)
+        Progress::of(self.0.iter().map(|slot| slot.state.status().filter(|_| !slot.state.has_pending_dependency())))
     }
 }
 
@@ -86,10 +87,10 @@ impl Progress {
         if self.is_done() { 1.0 } else { (self.loaded + self.failed) as f32 / self.total() as f32 }
     }
 
-    pub(super) fn of<'a>(slots: impl IntoIterator<Item = &'a Arc<dyn AnyAssetSlot>>) -> Self {
+    pub(super) fn of<'a>(statuses: impl Iterator<Item = Status<'a>>) -> Self {
         let mut progress = Self::default();
-        for slot in slots {
-            match slot.status() {
+        for status in statuses {
+            match status {
                 None => progress.pending += 1,
                 Some(Ok(())) => progress.loaded += 1,
                 Some(Err(_)) => progress.failed += 1,

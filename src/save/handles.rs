@@ -7,23 +7,26 @@ use serde::ser::SerializeStruct;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de, ser};
 
 use super::references::with_context;
-use crate::assets::{Asset, Assets, Handle, Source};
+use crate::assets::{Asset, AssetName, Assets, Handle, Library};
 use crate::world::World;
 
 thread_local! {
-    static ASSETS: RefCell<Option<Assets>> = const { RefCell::new(None) };
+    static ASSETS: RefCell<Option<Library>> = const { RefCell::new(None) };
 }
 
 pub fn with_assets_of<R>(world: &World, scope: impl FnOnce() -> R) -> R {
     with_assets(assets_of(world), scope)
 }
 
-pub fn assets_of(world: &World) -> Option<Assets> {
-    world.get_resource().map(Assets::share)
+pub fn assets_of(world: &World) -> Option<Library> {
+    world.get_resource().map(|assets: &Assets| assets.library.clone())
 }
 
-pub fn with_assets<R>(assets: Option<Assets>, scope: impl FnOnce() -> R) -> R {
-    with_context(&ASSETS, assets, scope)
+pub fn with_assets<R>(assets: Option<Library>, scope: impl FnOnce() -> R) -> R {
+    let result = with_context(&ASSETS, assets.clone(), scope);
+    // Only now, because a part of a file may be read before the handle that loads that file.
+    assets.inspect(|library| library.cache.fail_orphaned_parts());
+    result
 }
 
 #[derive(Deserialize)]
@@ -31,18 +34,24 @@ pub fn with_assets<R>(assets: Option<Assets>, scope: impl FnOnce() -> R) -> R {
 struct SavedHandle {
     path: String,
     size: Option<[u32; 2]>,
+    label: Option<String>,
 }
 
 /// As its path, which must be inside the assets' [root](Assets::set_root).
 impl<A: Asset> Serialize for Handle<A> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let relative = ASSETS.with_borrow(|assets| assets.as_ref()?.below_root(self.path()));
-        let path = portable(relative.unwrap_or(self.path())).ok_or_else(|| ser::Error::custom(outside(self.path())))?;
-        // A derive would report the size as skipped, and the whole save would then be read back.
-        let mut saved = serializer.serialize_struct("SavedHandle", 1 + usize::from(self.size().is_some()))?;
+        let AssetName { file, label, size } = self.name();
+        let relative = ASSETS.with_borrow(|assets| assets.as_ref()?.below_root(file));
+        let path = portable(relative.unwrap_or(file)).ok_or_else(|| ser::Error::custom(outside(file)))?;
+        // A derive would report the size and the label as skipped, and the whole save would then be read back.
+        let fields = 1 + usize::from(size.is_some()) + usize::from(label.is_some());
+        let mut saved = serializer.serialize_struct("SavedHandle", fields)?;
         saved.serialize_field("path", &path)?;
-        if self.size().is_some() {
-            saved.serialize_field("size", &self.size())?;
+        if size.is_some() {
+            saved.serialize_field("size", size)?;
+        }
+        if label.is_some() {
+            saved.serialize_field("label", label)?;
         }
         saved.end()
     }
@@ -51,11 +60,15 @@ impl<A: Asset> Serialize for Handle<A> {
 /// Starts to load the asset. It works only in a [`SavedGame`](crate::SavedGame).
 impl<'de, A: Asset> Deserialize<'de> for Handle<A> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        let SavedHandle { path, size } = SavedHandle::deserialize(deserializer)?;
+        let SavedHandle { path, size, label } = SavedHandle::deserialize(deserializer)?;
         // A save may come from a stranger, who must not choose what the game opens.
         let path = portable(path.as_ref()).ok_or_else(|| de::Error::custom(outside(path.as_ref())))?;
+        let request = |library: &Library| match label {
+            Some(label) => library.reserve(path.as_ref(), Some(label)),
+            None => library.load(path.as_ref(), None, size),
+        };
         ASSETS
-            .with_borrow(|assets| Some(assets.as_ref()?.request(path.as_ref(), Source::File, size)))
+            .with_borrow(|assets| assets.as_ref().map(request))
             .ok_or_else(|| de::Error::custom("a handle loads only from a saved game, into an app with `AssetPlugin`"))
     }
 }

@@ -83,7 +83,7 @@ pub struct AtlasBinding {
 
 struct BoundAtlas {
     atlas: Atlas,
-    loaded: bool,
+    version: u64,
     group: wgpu::BindGroup,
     _texture: Arc<Texture>,
 }
@@ -106,18 +106,18 @@ impl AtlasBinding {
     /// Follows the source, and the loading of its image. Returns whether anything changed.
     pub fn update(&mut self, world: &World, context: &mut PrepareContext<'_>) -> bool {
         let atlas = (self.source)(world);
-        let wanted = atlas.as_ref().map(|atlas| (atlas, atlas.image.is_loaded()));
-        let changed = wanted != self.bound.as_ref().map(|bound| (&bound.atlas, bound.loaded));
+        let wanted = atlas.as_ref().map(|atlas| (atlas, atlas.image.version()));
+        let changed = wanted != self.bound.as_ref().map(|bound| (&bound.atlas, bound.version));
         if changed {
-            self.bound = wanted.map(|(atlas, loaded)| self.bind(atlas, loaded, context));
+            self.bound = wanted.map(|(atlas, version)| self.bind(atlas, version, context));
         }
         changed
     }
 
-    fn bind(&self, atlas: &Atlas, loaded: bool, context: &mut PrepareContext<'_>) -> BoundAtlas {
-        let image = loaded.then_some(&atlas.image);
+    fn bind(&self, atlas: &Atlas, version: u64, context: &mut PrepareContext<'_>) -> BoundAtlas {
+        let image = (version > 0).then_some(&atlas.image);
         let texture = context.textures.get(image, context.gpu, &mut context.uploader);
-        let (size, grid) = image.and_then(Handle::loaded).map_or(([1, 1], [1, 1]), |image| (image.size(), atlas.grid));
+        let (size, grid) = image.and_then(Handle::get).map_or(([1, 1], [1, 1]), |image| (image.size(), atlas.grid));
         let last_level = if atlas.smooth { clean_levels(size, grid).saturating_sub(texture.halvings) } else { 0 };
         let (size, grid) = (UVec2::from(size), UVec2::from(grid));
         let frame_size = size.as_vec2() / grid.as_vec2();
@@ -139,7 +139,7 @@ impl AtlasBinding {
         ];
         BoundAtlas {
             atlas: atlas.clone(),
-            loaded,
+            version,
             group: context.gpu.group(&self.layout, resources),
             _texture: texture,
         }

@@ -14,6 +14,7 @@ pub struct Texture {
     pub halvings: u32,
     /// `None` for the stand-in.
     source: Option<Handle<Image>>,
+    version: u64,
 }
 
 #[derive(Default)]
@@ -27,7 +28,9 @@ impl Textures {
     /// The texture of an image that has loaded, or else the stand-in. It is freed with its last user.
     pub fn get(&mut self, source: Option<&Handle<Image>>, gpu: &Gpu, uploader: &mut Uploader<'_>) -> Arc<Texture> {
         self.known.retain(|texture| texture.strong_count() > 0);
-        let known = self.known.iter().filter_map(Weak::upgrade).find(|texture| texture.source.as_ref() == source);
+        let wanted = (source, source.map_or(0, Handle::version));
+        let mut textures = self.known.iter().filter_map(Weak::upgrade);
+        let known = textures.find(|texture| (texture.source.as_ref(), texture.version) == wanted);
         known.unwrap_or_else(|| {
             let texture = Arc::new(Texture::upload(source, gpu, uploader));
             self.known.push(Arc::downgrade(&texture));
@@ -53,7 +56,8 @@ impl Textures {
 
 impl Texture {
     fn upload(source: Option<&Handle<Image>>, gpu: &Gpu, uploader: &mut Uploader<'_>) -> Self {
-        let mut level = MipLevel::premultiplied(source.and_then(Handle::loaded).unwrap_or(&Image::STAND_IN));
+        let version = source.map_or(0, Handle::version);
+        let mut level = MipLevel::premultiplied(source.and_then(Handle::get).as_deref().unwrap_or(&Image::STAND_IN));
         let mut halvings = 0;
         while level.longest_side() > gpu.longest_side() {
             (level, halvings) = (level.halved(), halvings + 1);
@@ -63,7 +67,7 @@ impl Texture {
         for (index, level) in (0..count).zip(std::iter::successors(Some(level), |level| Some(level.halved()))) {
             uploader.texture(&pixels, index, [0, 0], level.size, level.pixels.as_flattened(), level.size[0] * 4);
         }
-        Self { pixels, halvings, source: source.cloned() }
+        Self { pixels, halvings, source: source.cloned(), version }
     }
 }
 

@@ -34,7 +34,7 @@ pub fn visible_rects(world: &mut World) -> SmallVec<[Rect; 2]> {
 /// Tells each camera the size of what it draws on.
 pub fn fit_cameras(world: &mut World, screen: Vec2) {
     let surface = |camera: &Camera| match &camera.target {
-        Some(image) => image.loaded().map_or(Vec2::ZERO, |image| UVec2::from(image.size()).as_vec2()),
+        Some(image) => image.get().map_or(Vec2::ZERO, |image| UVec2::from(image.size()).as_vec2()),
         None => screen,
     };
     update(world, |camera| camera.surface != surface(camera), |camera| camera.surface = surface(camera));

@@ -57,7 +57,7 @@ pub struct CachedText {
 
 impl CachedText {
     pub fn new(text: &Text) -> Self {
-        let font = text.loaded_font();
+        let font = &*text.loaded_font();
         Self {
             text: text.clone(),
             font_id: font.id,
@@ -84,7 +84,7 @@ impl CachedText {
         atlas: &mut GlyphAtlas,
         uploader: &mut Uploader<'_>,
     ) -> Result<(), AtlasFull> {
-        let font = text.loaded_font();
+        let font = &*text.loaded_font();
         if self.font_id != font.id || !TextLayout::is_same_for(&self.text, text) {
             (self.font_id, self.layout, self.density) = (font.id, TextLayout::of(text, font), None);
         }

@@ -1,4 +1,5 @@
 use std::fmt::{Display, Write};
+use std::sync::Arc;
 
 use glam::Vec2;
 use stoa_derive::Component;
@@ -123,10 +124,10 @@ impl Text {
 
     /// The size of the text's box: its widest line, by the height of all its lines. It needs no GPU.
     pub fn measure(&self) -> Vec2 {
-        TextLayout::of(self, self.loaded_font()).size
+        TextLayout::of(self, &self.loaded_font()).size
     }
 
-    pub(super) fn loaded_font(&self) -> &Font {
-        self.font.as_ref().and_then(Handle::loaded).unwrap_or_else(|| Font::built_in())
+    pub(super) fn loaded_font(&self) -> Arc<Font> {
+        self.font.as_ref().and_then(Handle::get).unwrap_or_else(Font::built_in)
     }
 }

@@ -11,7 +11,7 @@ use cosmic_text::skrifa::FontRef;
 use cosmic_text::{Attrs, Family, FeatureTag, FontFeatures, FontSystem};
 
 use super::blanks::{BlankGlyphs, unsupported_format};
-use crate::assets::{Asset, Assets, Fault, Handle, Source};
+use crate::assets::{Asset, Assets, Fault, Handle, LoadContext, LoadError};
 
 const BUILT_IN: &[u8] = include_bytes!("fonts/Inter-SemiBold.otf");
 
@@ -39,19 +39,17 @@ pub struct Font {
 }
 
 impl Font {
-    pub(super) fn built_in() -> &'static Self {
-        static FONT: LazyLock<Font> =
-            LazyLock::new(|| Font::decode(BUILT_IN.into(), None, &mut Vec::new()).expect("the built-in font is sound"));
-        &FONT
+    pub(super) fn built_in() -> Arc<Self> {
+        static FONT: LazyLock<Arc<Font>> =
+            LazyLock::new(|| Font::decode(BUILT_IN.into()).expect("the built-in font is sound").into());
+        Arc::clone(&FONT)
     }
 
     pub(super) fn system(&self) -> MutexGuard<'_, FontSystem> {
         self.system.lock().unwrap_or_else(PoisonError::into_inner)
     }
-}
 
-impl Asset for Font {
-    fn decode(bytes: Cow<'static, [u8]>, _: Option<[u32; 2]>, _: &mut Vec<String>) -> Result<Self, Fault> {
+    fn decode(bytes: Cow<'static, [u8]>) -> Result<Self, Fault> {
         let tables = FontRef::from_index(&bytes, 0).map_err(|_| Fault::invalid("it is not a TTF, OTF or TTC font"))?;
         check_complete(&tables, bytes.len())?;
         let unsupported = unsupported_format(&tables);
@@ -66,6 +64,12 @@ impl Asset for Font {
         system.get_font(chosen, attrs.weight).ok_or_else(corrupt)?;
         let blanks = unsupported.map(|format| BlankGlyphs::new(format, fallback, fallback_attrs));
         Ok(Self { id, attrs, blanks, system: Mutex::new(system) })
+    }
+}
+
+impl Asset for Font {
+    fn load(context: &mut LoadContext) -> Result<Self, LoadError> {
+        Ok(Self::decode(context.file().bytes()?)?)
     }
 }
 
@@ -106,11 +110,11 @@ impl fmt::Debug for Font {
 impl Assets {
     /// Starts to load a TTF or OTF file, or the first font of a TTC file.
     pub fn load_font(&self, path: impl AsRef<Path>) -> Handle<Font> {
-        self.request(path.as_ref(), Source::File, None)
+        self.load_as(path)
     }
 
     /// As [`load_font`](Self::load_font), from bytes that are named as for [`load_bytes`](Self::load_bytes).
     pub fn load_font_bytes(&self, name: impl AsRef<Path>, bytes: impl Into<Cow<'static, [u8]>>) -> Handle<Font> {
-        self.request(name.as_ref(), Source::Bytes(bytes.into()), None)
+        self.load_bytes_as(name, bytes)
     }
 }

@@ -49,7 +49,7 @@ pub struct TilePainter {
 /// What there is on the GPU only while there is a map.
 struct MapResources {
     cells: GpuTileMap,
-    tileset_loaded: bool,
+    tileset_version: u64,
     /// One for each page.
     groups: Vec<wgpu::BindGroup>,
     _textures: (Counted<wgpu::Texture>, Arc<Texture>),
@@ -84,8 +84,8 @@ impl TilePainter {
         })
     }
 
-    fn show(&self, cells: GpuTileMap, tileset_loaded: bool, context: &mut PrepareContext<'_>) -> MapResources {
-        let image = self.layer.tileset.as_ref().map(|(image, _)| image).filter(|_| tileset_loaded);
+    fn show(&self, cells: GpuTileMap, tileset_version: u64, context: &mut PrepareContext<'_>) -> MapResources {
+        let image = self.layer.tileset.as_ref().map(|(image, _)| image).filter(|_| tileset_version > 0);
         let tileset = context.textures.get(image, context.gpu, &mut context.uploader);
         let palette = self.upload_palette(context);
         let [palette_view, tileset_view] = [&palette, &tileset.pixels].map(|it| it.create_view(&Default::default()));
@@ -94,7 +94,7 @@ impl TilePainter {
             context.gpu.group(&self.layout, views.into_iter().chain([self.uniform.as_entire_binding()]))
         };
         let groups = cells.pages.iter().map(group).collect();
-        MapResources { cells, tileset_loaded, groups, _textures: (palette, tileset) }
+        MapResources { cells, tileset_version, groups, _textures: (palette, tileset) }
     }
 
     fn upload_palette(&self, context: &mut PrepareContext<'_>) -> Counted<wgpu::Texture> {
@@ -114,12 +114,13 @@ impl Painter for TilePainter {
     fn prepare(&mut self, world: &mut World, context: &mut PrepareContext<'_>) -> Result<bool, String> {
         let Some(map) = (self.layer.find)(world) else { return Ok(self.shown.take().is_some()) };
         let bytes_before = context.uploader.bytes;
-        let tileset_grid = self.layer.tileset.as_ref().and_then(|(image, grid)| image.is_loaded().then_some(*grid));
+        let version = self.layer.tileset.as_ref().map_or(0, |(image, _)| image.version());
+        let tileset_grid = self.layer.tileset.as_ref().map(|(_, grid)| *grid).filter(|_| version > 0);
 
         let mut shown = match self.shown.take().filter(|shown| shown.cells.size == map.size()) {
-            Some(shown) if shown.tileset_loaded == tileset_grid.is_some() => shown,
-            Some(shown) => self.show(shown.cells, tileset_grid.is_some(), context),
-            None => self.show(GpuTileMap::new(map, context.gpu), tileset_grid.is_some(), context),
+            Some(shown) if shown.tileset_version == version => shown,
+            Some(shown) => self.show(shown.cells, version, context),
+            None => self.show(GpuTileMap::new(map, context.gpu), version, context),
         };
         shown.cells.update(map, &self.scatter, context);
 
