@@ -1,0 +1,3 @@
+//! Levels, sprite files and collisions.
+
+mod collisions;
