@@ -58,16 +58,18 @@ impl Painters {
             {
                 let is_splatted = compositor.first_view(step).is_some_and(|first| std::ptr::eq(first, view));
                 pass.set_bind_group(0, &view.group, &[]);
-                calls += painter.draw(pass, View { is_splatted });
+                calls += painter.draw(pass, View { bounds: view.projection.visible(), is_splatted });
             }
         }
         calls
     }
 
     /// Returns the number of draw calls.
-    pub fn draw_minimap(&self, pass: &mut wgpu::RenderPass<'_>) -> u32 {
+    pub fn draw_minimap(&self, pass: &mut wgpu::RenderPass<'_>, camera: &CameraBinding) -> u32 {
+        pass.set_bind_group(0, &camera.group, &[]);
+        let view = View { bounds: camera.projection.visible(), is_splatted: false };
         let shown = self.all.iter().flatten().filter(|(views, _)| views.has_minimap());
-        shown.map(|(_, painter)| painter.draw(pass, View { is_splatted: false })).sum()
+        shown.map(|(_, painter)| painter.draw(pass, view)).sum()
     }
 }
 

@@ -115,8 +115,7 @@ impl Scene {
         let picture = minimap.picture().filter(|picture| picture.stale)?;
         picture.stale = false;
         let mut pass = begin_pass(encoder, &picture.view, wgpu::LoadOp::Clear(picture.background.to_premultiplied()));
-        pass.set_bind_group(0, &minimap.camera.group, &[]);
-        Some(self.painters.draw_minimap(&mut pass))
+        Some(self.painters.draw_minimap(&mut pass, &minimap.camera))
     }
 
     /// Draws the frame on a target of the size that it was prepared for. Returns the number of draw calls.

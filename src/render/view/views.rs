@@ -1,5 +1,7 @@
 //! The places that a layer can be drawn in.
 
+use crate::values::Rect;
+
 /// Where a layer is drawn.
 ///
 /// ```
@@ -30,6 +32,9 @@ pub enum Views {
 /// What a painter is told of the view that it draws in.
 #[derive(Clone, Copy)]
 pub struct View {
+    /// The upright box round what it shows.
+    #[allow(dead_code, reason = "for painters that cull")]
+    pub bounds: Rect,
     /// Whether this is the one view that it was asked to splat.
     pub is_splatted: bool,
 }
