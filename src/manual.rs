@@ -16,6 +16,7 @@ pages! {
     coming_from: "../docs/coming-from-bevy-or-hecs.md",
     input: "../docs/input.md" needs "render",
     kernels: "../docs/kernels.md" needs "kernels",
+    meshes: "../docs/meshes.md" needs "render",
     neighbours: "../docs/neighbours.md",
     observers: "../docs/observers.md",
     recipes: "../docs/recipes.md",

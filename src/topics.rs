@@ -368,9 +368,11 @@ pub mod render {
 
     pub use crate::render::{Anchor, Atlas, Attribute, Blend, Circles, IntoLayer, Layer, Rectangles, Sprites, Tiles};
     pub use crate::render::{CameIntoView, Camera, Culling, JoystickPlugin, Minimap, Views, VirtualResolution};
+    pub use crate::render::{Emitter, GizmoLayer, Gizmos, Mesh, MeshError, Meshes, ParticleLayer, Particles, Vertex};
     #[cfg(feature = "text")]
     pub use crate::render::{Font, StatsOverlay, StatsOverlayPlugin, Text, Texts};
     pub use crate::render::{GpuMemory, RenderError, RenderPlugin, RenderStats, Renderer, Screenshot, render};
+    pub use crate::render::{Shader, Texture, TextureError, Uniform, Wrap};
     pub use crate::world::FieldRef;
 }
 

@@ -17,11 +17,19 @@ mod streams;
 mod texture;
 
 // Each of these imports only from those before it. The blank lines keep rustfmt from sorting them.
+mod inputs;
+
 mod splat;
 
 mod quads;
 
 mod shapes;
+
+mod meshes;
+
+mod gizmos;
+
+mod particles;
 
 #[cfg(feature = "text")]
 mod text;
@@ -29,8 +37,12 @@ mod text;
 mod tiles;
 
 pub use atlas::Atlas;
+pub use gizmos::{GizmoLayer, GizmoQueue, Gizmos};
+pub use inputs::{Shader, Texture, TextureError, Uniform, Wrap};
 pub use kind::{AnyLayer, IntoLayer};
 pub(crate) use kind::{Painter, PrepareContext};
+pub use meshes::{Mesh, MeshError, Meshes, Vertex};
+pub use particles::{Emitter, ParticleLayer, ParticlePool, Particles};
 pub use propagation::PropagationCheck;
 pub use quads::{Blend, Layer};
 pub use shapes::{Circles, Rectangles, Sprites};

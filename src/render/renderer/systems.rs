@@ -6,7 +6,7 @@ use super::Renderer;
 use crate::app::{App, Draw, Startup, WarmUp, WarmUpStatus};
 use crate::assets::{AssetPlugin, Assets};
 use crate::render::error::RenderError;
-use crate::render::layers::{AnyLayer, IntoLayer, PropagationCheck};
+use crate::render::layers::{AnyLayer, GizmoQueue, IntoLayer, ParticlePool, PropagationCheck};
 use crate::render::view::{Camera, Screen, fit_cameras};
 use crate::world::{Pace, World};
 
@@ -59,6 +59,8 @@ impl App {
         self.insert_resource(crate::kernel::RendererGpu(renderer.gpu.clone()));
         fit_camera(self.insert_resource(renderer).add_systems(WarmUp, warm_up).world_mut());
         self.on_pass(PropagationCheck::before_pass);
+        GizmoQueue::of(self).has_renderer = true;
+        ParticlePool::of(self).has_renderer = true;
     }
 }
 

@@ -20,7 +20,7 @@ pub use camera::Camera;
 pub use cameras::{cameras, fit_cameras, settle_cameras};
 pub use culling::{CameIntoView, Culling};
 pub use minimap::{GpuMinimap, Minimap};
-pub use pipeline::{PRELUDE, PipelineDescriptor, Pipelines};
+pub use pipeline::{PRELUDE, PipelineDescriptor, PipelineOptions, Pipelines};
 pub use screen::{Screen, VirtualResolution};
 pub use uniform::{CameraBinding, Projection};
 pub use views::{View, Views};

@@ -1,4 +1,4 @@
-//! Turns WGSL into a render pipeline that draws quads.
+//! Turns WGSL into a render pipeline.
 
 use crate::gpu::Gpu;
 
@@ -25,6 +25,15 @@ pub struct PipelineDescriptor<'a> {
     pub blend: wgpu::BlendState,
 }
 
+/// What few pipelines need.
+#[derive(Default)]
+pub struct PipelineOptions<'a> {
+    /// Rather than strips.
+    pub is_triangle_list: bool,
+    /// The layout of the bind group that follows the descriptor's last.
+    pub inputs: Option<&'a wgpu::BindGroupLayout>,
+}
+
 impl Pipelines {
     pub fn new(gpu: Gpu, format: wgpu::TextureFormat) -> Self {
         Self { camera_layout: gpu.group_layout("camera", &[Gpu::UNIFORM]), gpu, format }
@@ -38,13 +47,23 @@ impl Pipelines {
     /// # Errors
     /// What is wrong with the descriptor, in words.
     pub fn build(&self, descriptor: PipelineDescriptor<'_>) -> Result<wgpu::RenderPipeline, String> {
+        self.build_with(descriptor, PipelineOptions::default())
+    }
+
+    pub fn build_with(
+        &self,
+        descriptor: PipelineDescriptor<'_>,
+        options: PipelineOptions<'_>,
+    ) -> Result<wgpu::RenderPipeline, String> {
+        use wgpu::PrimitiveTopology::{TriangleList, TriangleStrip};
+        let topology = if options.is_triangle_list { TriangleList } else { TriangleStrip };
         let (device, label) = (&self.gpu.device, Some(descriptor.name));
         // WebGPU answers only once the page has returned to the browser. Its errors reach `Gpu::check` instead.
         let answers_at_once = self.gpu.adapter.get_info().backend != wgpu::Backend::BrowserWebGpu;
         let errors = answers_at_once.then(|| device.push_error_scope(wgpu::ErrorFilter::Validation));
-        let groups = [Some(&self.camera_layout), descriptor.group];
+        let groups = [Some(&self.camera_layout), descriptor.group, options.inputs];
         let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &groups[..groups.iter().flatten().count()],
+            bind_group_layouts: &Vec::from_iter(groups.into_iter().filter(Option::is_some)),
             ..Default::default()
         });
         // The prelude comes last, so that the line numbers in an error are the user's.
@@ -65,7 +84,7 @@ impl Pipelines {
                 compilation_options: Default::default(),
                 targets: &[Some(wgpu::ColorTargetState { blend: Some(descriptor.blend), ..self.format.into() })],
             }),
-            primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::TriangleStrip, ..Default::default() },
+            primitive: wgpu::PrimitiveState { topology, ..Default::default() },
             depth_stencil: None,
             multisample: Default::default(),
             multiview_mask: None,

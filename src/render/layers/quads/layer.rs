@@ -1,9 +1,11 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use crate::assets::Handle;
 use crate::query::{QueryFilter, Selection};
 use crate::render::fields::{Attribute, FieldBinding, FieldSource, Previous};
 use crate::render::layers::atlas::{Atlas, AtlasSource};
+use crate::render::layers::inputs::{Shader, ShaderInputs, Texture, Uniform};
 use crate::render::view::Views;
 use crate::world::{Component, FieldRef, Resource, World};
 
@@ -28,6 +30,8 @@ use crate::world::{Component, FieldRef, Resource, World};
 /// | `camera.overstep` | How far to blend from a [previous](Self::bind_previous) value to the present one |
 /// | `camera.seconds` | Game time, to animate by without uploads. It wraps to 0 each hour, and stays 0 in the minimap |
 /// | `sample_atlas(frame: u32, uv: vec2f) -> vec4f`, `atlas.frame_size` | The layer's [atlas](Self::atlas), if it has one |
+/// | `uniforms.NAME` | Each of its [uniforms](Self::uniform) |
+/// | `sample_NAME(uv: vec2f) -> vec4f` and others | Each of its [textures](Self::texture) |
 ///
 /// Names that begin with `stoa_` are reserved, for bindings too.
 ///
@@ -58,6 +62,9 @@ use crate::world::{Component, FieldRef, Resource, World};
 pub struct Layer {
     pub(super) name: String,
     pub(super) wgsl: Cow<'static, str>,
+    /// Where the WGSL is to come from instead.
+    pub(super) file: Option<Handle<Shader>>,
+    pub(super) inputs: ShaderInputs,
     pub(super) bindings: Vec<FieldBinding>,
     pub(super) select: fn(&mut World) -> Selection,
     pub(super) sort_key: Option<Box<dyn FieldSource>>,
@@ -96,6 +103,8 @@ impl Layer {
         Self {
             name: name.into(),
             wgsl: wgsl.into(),
+            file: None,
+            inputs: ShaderInputs::default(),
             bindings: Vec::new(),
             select: Selection::new::<()>,
             sort_key: None,
@@ -104,6 +113,23 @@ impl Layer {
             views: Views::default(),
             splat: false,
         }
+    }
+
+    /// As [`new`](Self::new), with the WGSL of a file, whose path is the name. It draws nothing until that has loaded.
+    ///
+    /// It follows the file as that is reloaded. A later text with a mistake is logged, and the one before it stays in use.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # use stoa::Layer;
+    /// # #[derive(Component)] struct Pool { at: Vec2 }
+    /// # let mut app = App::new();
+    /// let shader = app.add_plugin(AssetPlugin).world().resource::<Assets>().load_as("water.wgsl");
+    /// app.add_layer(Layer::from_shader(shader).bind("at", field!(Pool, at)));
+    /// ```
+    pub fn from_shader(shader: Handle<Shader>) -> Self {
+        let unwritten = Self::new(shader.path().display().to_string(), "");
+        Self { file: Some(shader), ..unwritten }
     }
 
     /// Makes a field a member of the shader's `Instance`, in place of any of that name.
@@ -162,6 +188,49 @@ impl Layer {
         Self { atlas: Some(Arc::new(move |world| world.get_resource().map(find).cloned())), ..self }
     }
 
+    /// Gives the shader `uniforms.NAME`, which is read from a resource each frame, in place of any of that name.
+    ///
+    /// The struct is declared for you, so there is no layout to get wrong. It is uploaded only when a value has changed.
+    /// Without that resource the layer draws nothing.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # use stoa::Layer;
+    /// #[derive(Resource)]
+    /// struct Weather { wind: Vec2, haze: Color }
+    ///
+    /// # let wgsl = "";
+    /// let grass = Layer::new("grass", wgsl)
+    ///     .uniform("wind", |weather: &Weather| weather.wind)
+    ///     .uniform("haze", |weather: &Weather| weather.haze);
+    /// ```
+    pub fn uniform<R: Resource, V: Uniform>(
+        mut self,
+        name: &str,
+        read: impl Fn(&R) -> V + Send + Sync + 'static,
+    ) -> Self {
+        self.inputs.uniform(name, read);
+        self
+    }
+
+    /// Gives the shader a texture, in place of any of that name. The layer draws nothing until it has loaded.
+    ///
+    /// | Function | Gives |
+    /// |---|---|
+    /// | `sample_NAME(uv: vec2f) -> vec4f` | A linear colour with straight alpha. Only for `fragment`, outside branches that differ between pixels |
+    /// | `sample_NAME_level(uv: vec2f, level: f32) -> vec4f` | The same from one mip level, anywhere |
+    /// | `NAME_size() -> vec2f` | Its size in pixels |
+    pub fn texture(mut self, name: &str, texture: impl Into<Texture>) -> Self {
+        self.inputs.texture(name, texture.into());
+        self
+    }
+
+    /// As [`texture`](Self::texture), taken from a resource each frame. Without that resource it draws nothing.
+    pub fn texture_in<R: Resource>(mut self, name: &str, find: fn(&R) -> &Texture) -> Self {
+        self.inputs.texture_in(name, find);
+        self
+    }
+
     /// Sets how its colours meet what is under them.
     pub fn blend(self, blend: Blend) -> Self {
         Self { blend, ..self }
@@ -173,7 +242,7 @@ impl Layer {
     }
 
     pub(crate) fn with_wgsl(self, wgsl: String) -> Self {
-        Self { wgsl: wgsl.into(), ..self }
+        Self { wgsl: wgsl.into(), file: None, ..self }
     }
 
     pub(crate) fn with_splat(self, splat: bool) -> Self {

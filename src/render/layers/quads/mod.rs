@@ -9,6 +9,7 @@ mod mirrored;
 mod packed;
 mod painter;
 mod placement;
+mod reloading;
 #[cfg(feature = "kernels")]
 mod resident;
 mod shaders;

@@ -5,12 +5,14 @@ use std::ops::Range;
 use super::layer::Layer;
 use super::mirrored::Mirrored;
 use super::packed::Packed;
+use super::reloading::ReloadingPainter;
 #[cfg(feature = "kernels")]
 use super::resident::Resident;
 use super::shaders::{Form, Shaders};
 use crate::app::App;
 use crate::query::Selection;
 use crate::render::layers::atlas::AtlasBinding;
+use crate::render::layers::inputs::{InputBinding, ShaderSource};
 use crate::render::layers::kind::{AnyLayer, IntoLayer, LayerKind, Painter, PrepareContext};
 use crate::render::layers::streams::Streams;
 use crate::render::view::{Pipelines, View, Views};
@@ -21,6 +23,7 @@ struct QuadPainter {
     layer: Layer,
     shaders: Shaders,
     atlas: Option<AtlasBinding>,
+    inputs: Option<InputBinding>,
     selection: Selection,
     /// The selection's tables that have every field or may get it, and how many have been looked at.
     tables: Vec<TableId>,
@@ -58,6 +61,9 @@ impl LayerKind for Layer {
     }
 
     fn build(&self, world: &mut World, pipelines: &Pipelines) -> Result<Box<dyn Painter>, String> {
+        if let Some(file) = &self.file {
+            return Ok(Box::new(ReloadingPainter::new(self.clone(), ShaderSource::File(file.clone()), pipelines)));
+        }
         let (limits, count) = (pipelines.gpu.device.limits(), self.bindings.len());
         let most = limits.max_vertex_attributes as usize;
         if !(1..=most).contains(&count) {
@@ -74,10 +80,12 @@ impl LayerKind for Layer {
         let form = if keeps_order && count < most_streams { Form::Mirrored } else { Form::Packed };
 
         let atlas = self.atlas.clone().map(|source| AtlasBinding::new(source, &pipelines.gpu));
-        let shaders = Shaders::new(self, form, atlas.as_ref(), pipelines)?;
+        let inputs = (!self.inputs.is_empty()).then(|| InputBinding::new(&self.inputs, &pipelines.gpu)).transpose()?;
+        let shaders = Shaders::new(self, form, atlas.as_ref(), inputs.as_ref(), pipelines)?;
         Ok(Box::new(QuadPainter {
             layer: self.clone(),
             atlas,
+            inputs,
             selection,
             tables: Vec::new(),
             tables_seen: 0,
@@ -124,7 +132,8 @@ impl QuadPainter {
         }
         let from_cpu = if matches!(self.arrangement, Arrangement::Packed(_)) { Form::Packed } else { Form::Mirrored };
         let form = if resides { Form::Resident } else { from_cpu };
-        self.shaders = Shaders::new(&self.layer, form, self.atlas.as_ref(), pipelines).expect("it was built before");
+        self.shaders = Shaders::new(&self.layer, form, self.atlas.as_ref(), self.inputs.as_ref(), pipelines)
+            .expect("it was built before");
         (self.arrangement, self.streams, self.drawn) = (Arrangement::new(from_cpu), self.shaders.streams(), 0..0);
         // What was copied a tick ago is where the other way of drawing cannot find it.
         self.layer.bindings.iter_mut().for_each(|binding| binding.source = binding.source.duplicate());
@@ -154,12 +163,13 @@ impl Painter for QuadPainter {
     fn prepare(&mut self, world: &mut World, context: &mut PrepareContext<'_>) -> Result<bool, String> {
         self.find_new_tables(world);
         let new_atlas = self.atlas.as_mut().is_some_and(|atlas| atlas.update(world, context));
+        let new_inputs = self.inputs.as_mut().map_or(Ok(false), |inputs| inputs.update(world, context))?;
         #[cfg(feature = "kernels")]
         {
             self.follow_kernels(world);
             if let Some(resident) = &mut self.resident {
                 match resident.prepare(&mut self.layer, world, &self.tables, context) {
-                    Some(changed) => return Ok(changed || new_atlas),
+                    Some(changed) => return Ok(changed || new_atlas || new_inputs),
                     None => self.follow_kernels(world),
                 }
             }
@@ -172,7 +182,7 @@ impl Painter for QuadPainter {
             Arrangement::Packed(packed) => packed.upload(layer, world, (tables, selection), streams, context),
         };
         let new_range = std::mem::replace(&mut self.drawn, drawn) != self.drawn;
-        Ok(new_atlas || new_range || context.uploader.bytes > bytes_before)
+        Ok(new_atlas || new_inputs || new_range || context.uploader.bytes > bytes_before)
     }
 
     fn splat(&mut self, camera: &wgpu::Buffer, pixels: [u32; 2], encoder: &mut wgpu::CommandEncoder) -> bool {
@@ -191,6 +201,11 @@ impl Painter for QuadPainter {
         match self.atlas.as_ref().map(AtlasBinding::group) {
             Some(None) => return 0,
             Some(group) => pass.set_bind_group(1, group, &[]),
+            None => {}
+        }
+        match self.inputs.as_ref().map(InputBinding::group) {
+            Some(None) => return 0,
+            Some(group) => pass.set_bind_group(self.layer.input_group(), group, &[]),
             None => {}
         }
         pass.set_pipeline(&self.shaders.quads);

@@ -5,9 +5,10 @@ use std::fmt::Write;
 use super::layer::{Blend, Layer};
 use crate::render::fields::FieldBinding;
 use crate::render::layers::atlas::AtlasBinding;
+use crate::render::layers::inputs::InputBinding;
 use crate::render::layers::splat::Splat;
 use crate::render::layers::streams::Streams;
-use crate::render::view::{PipelineDescriptor, Pipelines};
+use crate::render::view::{PipelineDescriptor, PipelineOptions, Pipelines};
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Form {
@@ -28,21 +29,30 @@ pub struct Shaders {
 }
 
 impl Shaders {
-    pub fn new(layer: &Layer, form: Form, atlas: Option<&AtlasBinding>, pipelines: &Pipelines) -> Result<Self, String> {
+    pub fn new(
+        layer: &Layer,
+        form: Form,
+        atlas: Option<&AtlasBinding>,
+        inputs: Option<&InputBinding>,
+        pipelines: &Pipelines,
+    ) -> Result<Self, String> {
         let attributes = attributes(layer, form);
         let per_stream = if form == Form::Packed { attributes.len() } else { 1 };
         let buffers = Vec::from_iter(attributes.chunks(per_stream).map(|attributes| {
             let array_stride = attributes.iter().map(|attribute| attribute.format.size()).sum();
             Some(wgpu::VertexBufferLayout { array_stride, step_mode: wgpu::VertexStepMode::Instance, attributes })
         }));
-        let wgsl = &complete(layer, form);
-        let quads = pipelines.build(PipelineDescriptor {
+        let declarations = inputs.map(|inputs| inputs.wgsl(layer.input_group())).unwrap_or_default();
+        let wgsl = &[complete(layer, form), declarations].join("\n");
+        let descriptor = PipelineDescriptor {
             name: &layer.name,
             wgsl,
             buffers: &buffers,
             group: atlas.map(AtlasBinding::layout),
             blend: layer.blend.state(),
-        })?;
+        };
+        let options = PipelineOptions { inputs: inputs.map(InputBinding::layout), ..Default::default() };
+        let quads = pipelines.build_with(descriptor, options)?;
         let splats = layer.splat && layer.blend == Blend::Alpha;
         let splat = splats.then(|| Splat::new(&layer.bindings, wgsl, &buffers, pipelines)).flatten();
         Ok(Self { quads, splat, strides: buffers.iter().flatten().map(|it| it.array_stride as usize).collect() })
@@ -53,6 +63,13 @@ impl Shaders {
         let mut usage = wgpu::BufferUsages::VERTEX;
         usage.set(wgpu::BufferUsages::STORAGE, self.splat.is_some());
         Streams::new(self.strides.clone(), usage)
+    }
+}
+
+impl Layer {
+    /// The bind group of its uniforms and textures, which follows the camera's and the atlas's.
+    pub(super) fn input_group(&self) -> u32 {
+        1 + u32::from(self.atlas.is_some())
     }
 }
 
