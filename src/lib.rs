@@ -54,6 +54,10 @@
     feature = "render-core",
     doc = "| [`render`](mod@topics::render) | Draw | [`Circles`], [`Sprites`], [`Tiles`], [`Layer`], [`Camera`] |"
 )]
+#![cfg_attr(
+    feature = "render-core",
+    doc = "| [`sprite`](topics::sprite) | Show and animate sprites | [`Sprite`], [`SpriteSheet`], [`Animation`] |"
+)]
 #![cfg_attr(feature = "window-core", doc = "| [`window`](topics::window) | Open a window | [`WindowPlugin`] |")]
 //!
 //! # Features
@@ -161,7 +165,7 @@ pub use topics::asset::*;
 
 #[cfg(feature = "render-core")]
 #[doc(no_inline)]
-pub use topics::render::*;
+pub use topics::{render::*, sprite::*};
 
 #[cfg(feature = "window-core")]
 #[doc(no_inline)]
@@ -242,6 +246,9 @@ pub mod prelude {
         Anchor, Atlas, Camera, Circles, Culling, InView, JoystickPlugin, Minimap, Rectangles, RenderPlugin, Renderer,
         Sprites, Tiles, Views, field,
     };
+    #[cfg(feature = "render-core")]
+    #[doc(no_inline)]
+    pub use crate::{Animation, Sprite, SpritePlugin};
     #[cfg(feature = "text")]
     #[doc(no_inline)]
     pub use crate::{Font, StatsOverlayPlugin, Text, Texts};

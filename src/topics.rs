@@ -376,6 +376,24 @@ pub mod render {
     pub use crate::world::FieldRef;
 }
 
+#[cfg(feature = "render-core")]
+pub mod sprite {
+    //! Sprites from any number of images in one depth order, and their animation.
+    //!
+    //! The [`SpritePlugin`] draws each [`Sprite`] at its entity's [`Transform`](crate::Transform). A sprite shows an
+    //! image, a shape or a frame of a [`SpriteSheet`], and an [`Animation`] plays one of that sheet's [`Clip`]s.
+    //!
+    //! ```
+    //! # use stoa::prelude::*;
+    //! let mut app = App::new();
+    //! let image = app.add_plugin(SpritePlugin).world().resource::<Assets>().load("hero.png");
+    //! app.world_mut().spawn((Sprite::new(image).pivot(Anchor::BOTTOM), Transform::from_xy(320.0, 200.0)));
+    //! ```
+
+    pub use crate::render::{Animation, AnimationFinished, Clip, Flash};
+    pub use crate::render::{Sprite, SpriteBatch, SpriteFrame, SpriteLayer, SpritePlugin, SpriteSheet, SpriteSource};
+}
+
 #[cfg(feature = "window-core")]
 pub mod window {
     //! A window to draw in, with its keyboard, mouse and touch screen.

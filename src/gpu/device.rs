@@ -111,12 +111,36 @@ impl Gpu {
     pub fn texture(
         &self,
         label: &str,
-        [width, height]: [u32; 2],
+        size: [u32; 2],
         levels: u32,
         format: wgpu::TextureFormat,
         usage: wgpu::TextureUsages,
     ) -> Counted<wgpu::Texture> {
-        let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
+        self.new_texture(label, size, None, levels, format, usage)
+    }
+
+    /// As [`texture`](Self::texture), with so many layers. It is bound as an array even if there is one.
+    pub fn array_texture(
+        &self,
+        label: &str,
+        size: [u32; 2],
+        layers: u32,
+        levels: u32,
+        format: wgpu::TextureFormat,
+    ) -> Counted<wgpu::Texture> {
+        self.new_texture(label, size, Some(layers), levels, format, wgpu::TextureUsages::empty())
+    }
+
+    fn new_texture(
+        &self,
+        label: &str,
+        [width, height]: [u32; 2],
+        layers: Option<u32>,
+        levels: u32,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> Counted<wgpu::Texture> {
+        let size = wgpu::Extent3d { width, height, depth_or_array_layers: layers.unwrap_or(1) };
         let texture = self.device.create_texture(&wgpu::TextureDescriptor {
             label: Some(label),
             size,
@@ -126,7 +150,7 @@ impl Gpu {
             format,
             usage: usage | wgpu::TextureUsages::COPY_DST | wgpu::TextureUsages::TEXTURE_BINDING,
             view_formats: &[],
-            texture_binding_view_dimension: None,
+            texture_binding_view_dimension: layers.map(|_| wgpu::TextureViewDimension::D2Array),
         });
         let bytes = (0..levels)
             .map(|level| format.theoretical_memory_footprint(size.mip_level_size(level, texture.dimension())))

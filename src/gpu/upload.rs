@@ -53,12 +53,25 @@ impl<'a> Uploader<'a> {
         texture: &wgpu::Texture,
         level: u32,
         [x, y]: [u32; 2],
+        size: [u32; 2],
+        pixels: &[u8],
+        stride: u32,
+    ) {
+        self.array_texture(texture, level, [x, y, 0], size, pixels, stride);
+    }
+
+    /// As [`texture`](Self::texture), in the layer `z` of an array.
+    pub fn array_texture(
+        &mut self,
+        texture: &wgpu::Texture,
+        level: u32,
+        [x, y, z]: [u32; 3],
         [width, height]: [u32; 2],
         pixels: &[u8],
         stride: u32,
     ) {
         let size = wgpu::Extent3d { width, height, depth_or_array_layers: 1 };
-        let origin = wgpu::Origin3d { x, y, z: 0 };
+        let origin = wgpu::Origin3d { x, y, z };
         let layout = wgpu::TexelCopyBufferLayout { offset: 0, bytes_per_row: Some(stride), rows_per_image: None };
         let to = wgpu::TexelCopyTextureInfo { origin, mip_level: level, ..texture.as_image_copy() };
         self.queue.write_texture(to, pixels, layout, size);

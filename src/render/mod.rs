@@ -22,11 +22,13 @@ mod widgets;
 
 pub use error::RenderError;
 pub use fields::Attribute;
+pub use layers::{Animation, AnimationFinished, Clip, Flash};
 pub use layers::{Atlas, Blend, Circles, IntoLayer, Layer, Rectangles, Sprites, Tiles};
 pub use layers::{Emitter, GizmoLayer, Gizmos, Mesh, MeshError, Meshes, ParticleLayer, Particles, Vertex};
 #[cfg(feature = "text")]
 pub use layers::{Font, Text, Texts};
 pub use layers::{Shader, Texture, TextureError, Uniform, Wrap};
+pub use layers::{Sprite, SpriteBatch, SpriteFrame, SpriteLayer, SpritePlugin, SpriteSheet, SpriteSource};
 #[cfg(feature = "window-core")]
 pub(crate) use renderer::fit_camera;
 pub use renderer::{RenderPlugin, RenderStats, Renderer, Screenshot, render};

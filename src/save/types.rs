@@ -66,7 +66,10 @@ impl SavedTypes {
     }
 
     #[track_caller]
-    fn add_component<T: Component + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
+    pub(crate) fn add_component<T: Component + Serialize + DeserializeOwned>(
+        &mut self,
+        name: &'static str,
+    ) -> &mut Self {
         let methods = ComponentCodec {
             ty: ComponentType::of::<T>(),
             with_value: |world, entity, _, callback| world.get::<T>(entity).iter().for_each(|value| callback(&**value)),

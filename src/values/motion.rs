@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::{Vec2, Vec3, Vec4};
 
-use super::Timer;
+use super::{Color, Timer};
 use crate::world::Field;
 
 /// A value that a [`Tween`] or a [`Follow`] can move.
@@ -53,6 +53,33 @@ macro_rules! lerp {
     )*};
 }
 lerp!(f32: f32::abs, Vec2: Vec2::length, Vec3: Vec3::length, Vec4: super::math::length4);
+
+/// As in CSS, it goes by the sRGB values, and each end's colour counts as much as its alpha. So a fade to
+/// [`Color::TRANSPARENT`] does not darken. A distance is the greatest difference of a channel, from 0 to 255.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// # use std::time::Duration;
+/// let mut fade = Tween::new(Color::rgb(255, 160, 0), Color::TRANSPARENT, Duration::from_secs(2));
+/// assert_eq!(fade.tick(Duration::from_secs(1)), Color::rgba(255, 160, 0, 128));
+/// ```
+impl Lerp for Color {
+    #[inline]
+    fn lerp(self, other: Self, fraction: f32) -> Self {
+        let between = |from: u8, to: u8, fraction| Lerp::lerp(f32::from(from), f32::from(to), fraction);
+        let alpha = between(self.alpha, other.alpha, fraction);
+        let weight = if alpha > 0.0 { fraction * f32::from(other.alpha) / alpha } else { fraction };
+        let channel = |from, to| (between(from, to, weight) + 0.5) as u8;
+        let (red, green) = (channel(self.red, other.red), channel(self.green, other.green));
+        Self { red, green, blue: channel(self.blue, other.blue), alpha: (alpha + 0.5) as u8 }
+    }
+
+    #[inline]
+    fn distance(self, other: Self) -> f32 {
+        let (from, to): ([u8; 4], [u8; 4]) = (bytemuck::cast(self), bytemuck::cast(other));
+        from.into_iter().zip(to).map(|(from, to)| from.abs_diff(to)).fold(0, u8::max).into()
+    }
+}
 
 /// How a [`Tween`]'s speed varies.
 ///

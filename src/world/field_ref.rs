@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use super::{ColumnReader, Component, Layout, World};
+use super::{ColumnReader, Component, Layout, Whole, World};
 use crate::storage::{ColumnIndex, Table, TableId, Version};
 
 /// Names a field of type `V` in the component `T`. [`field!`](crate::field) makes it.
@@ -115,5 +115,14 @@ impl<'w, T: Component, V> FieldColumn<'w, T, V> {
             // SAFETY: the row has a value, and nothing is writing it.
             read(&*unsafe { reader.get(row) })
         })
+    }
+}
+
+impl<'w, T: Component<Layout = Whole>, V> FieldColumn<'w, T, V> {
+    /// The whole component of every row.
+    pub fn components(&self) -> &'w [T] {
+        const { assert!(!T::SPARSE, "a sparse column has gaps") };
+        // SAFETY: the column is of `T` and is not sparse, so every row in use has a value, and nothing is writing it.
+        unsafe { ColumnReader::<T>::of_all_rows(self.table, self.column).lanes(self.table.len()) }
     }
 }

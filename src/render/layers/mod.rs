@@ -31,6 +31,8 @@ mod gizmos;
 
 mod particles;
 
+mod sprite;
+
 #[cfg(feature = "text")]
 mod text;
 
@@ -46,6 +48,8 @@ pub use particles::{Emitter, ParticleLayer, ParticlePool, Particles};
 pub use propagation::PropagationCheck;
 pub use quads::{Blend, Layer};
 pub use shapes::{Circles, Rectangles, Sprites};
+pub use sprite::{Animation, AnimationFinished, Clip, Flash};
+pub use sprite::{Sprite, SpriteBatch, SpriteFrame, SpriteLayer, SpritePlugin, SpriteSheet, SpriteSource};
 #[cfg(feature = "text")]
 pub use text::{Font, Text, Texts};
 pub use texture::Textures;

@@ -12,7 +12,7 @@ pub struct Texture {
     pub pixels: Counted<wgpu::Texture>,
     /// How often the image was halved to fit the device.
     pub halvings: u32,
-    /// `None` for the stand-in.
+    /// `None` for the stand-in, and for one that [`Textures`] does not know.
     source: Option<Handle<Image>>,
     version: u64,
 }
@@ -55,31 +55,38 @@ impl Textures {
 }
 
 impl Texture {
-    fn upload(source: Option<&Handle<Image>>, gpu: &Gpu, uploader: &mut Uploader<'_>) -> Self {
-        let version = source.map_or(0, Handle::version);
-        let mut level = MipLevel::premultiplied(source.and_then(Handle::get).as_deref().unwrap_or(&Image::STAND_IN));
+    /// One that belongs to no image.
+    pub fn new(mut level: MipLevel, gpu: &Gpu, uploader: &mut Uploader<'_>) -> Self {
         let mut halvings = 0;
         while level.longest_side() > gpu.longest_side() {
             (level, halvings) = (level.halved(), halvings + 1);
         }
         let (count, format) = (level.longest_side().ilog2() + 1, wgpu::TextureFormat::Rgba8UnormSrgb);
         let pixels = gpu.texture("image", level.size, count, format, wgpu::TextureUsages::RENDER_ATTACHMENT);
-        for (index, level) in (0..count).zip(std::iter::successors(Some(level), |level| Some(level.halved()))) {
-            uploader.texture(&pixels, index, [0, 0], level.size, level.pixels.as_flattened(), level.size[0] * 4);
+        for (index, level) in (0..count).zip(level.and_smaller()) {
+            uploader.texture(&pixels, index, [0, 0], level.size, level.bytes(), level.size[0] * 4);
         }
-        Self { pixels, halvings, source: source.cloned(), version }
+        Self { pixels, halvings, source: None, version: 0 }
+    }
+
+    fn upload(source: Option<&Handle<Image>>, gpu: &Gpu, uploader: &mut Uploader<'_>) -> Self {
+        let (version, image) = (source.map_or(0, Handle::version), source.and_then(Handle::get));
+        let stand_in = Image::STAND_IN;
+        let image = image.as_deref().unwrap_or(&stand_in);
+        let level = MipLevel::premultiplied(image.size(), image.pixels().iter().copied());
+        Self { source: source.cloned(), version, ..Self::new(level, gpu, uploader) }
     }
 }
 
-struct MipLevel {
-    size: [u32; 2],
+pub struct MipLevel {
+    pub size: [u32; 2],
     pixels: Vec<[u8; 4]>,
 }
 
 impl MipLevel {
-    fn premultiplied(image: &Image) -> Self {
+    pub fn premultiplied(size: [u32; 2], pixels: impl Iterator<Item = Color>) -> Self {
         let light = &*SRGB_TABLES;
-        let premultiply = |&Color { red, green, blue, alpha }| match alpha {
+        let premultiply = |Color { red, green, blue, alpha }| match alpha {
             0 => [0; 4],
             255 => [red, green, blue, alpha],
             _ => {
@@ -87,7 +94,16 @@ impl MipLevel {
                 [dim(red), dim(green), dim(blue), alpha]
             }
         };
-        Self { size: image.size(), pixels: image.pixels().iter().map(premultiply).collect() }
+        Self { size, pixels: pixels.map(premultiply).collect() }
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        self.pixels.as_flattened()
+    }
+
+    /// This level, and without end those after it.
+    pub fn and_smaller(self) -> impl Iterator<Item = Self> {
+        std::iter::successors(Some(self), |level| Some(level.halved()))
     }
 
     fn longest_side(&self) -> u32 {

@@ -87,8 +87,9 @@ opaque_debug!(Layer);
 ///
 /// App::new().add_layer(Circles::at(field!(Spark, at)).fixed_color(Color::rgb(255, 120, 0)).blend(Blend::Additive));
 /// ```
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(stoa_derive::Checksum, Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
+#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 pub enum Blend {
     /// They cover it, as far as their alpha goes.
     #[default]
