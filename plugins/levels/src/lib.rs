@@ -1,7 +1,20 @@
-//! Tiled maps and Aseprite files for Stoa.
+//! Tiled maps and Aseprite files for [Stoa](stoa).
+//!
+//! A [`TiledMap`] is an asset. A [`Level`] shows one and spawns its objects, with the components that the
+//! [`LevelPlugin`] has been told of. A [`Body`] moves and slides along the level's [`Colliders`].
+//!
+//! `docs/levels.md` is the manual.
 
 #![forbid(unsafe_code)]
 
 mod collision;
+mod level;
+mod tiled;
 
 pub use collision::{Body, Collider, ColliderError, Colliders, Hit, Slide};
+pub use level::{InLevel, Level, LevelError, LevelObject, LevelPlugin, ShapeSource};
+pub use tiled::{MapObject, MapTile, ObjectShape, Properties, Property, TiledMap};
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/levels.md")]
+mod manual {}

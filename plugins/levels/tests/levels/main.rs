@@ -1,3 +1,4 @@
 //! Levels, sprite files and collisions.
 
 mod collisions;
+mod tiled;
