@@ -1,26 +1,9 @@
 //! A layer with a shader of its own: rain on a pond. Each ripple is one quad, and all are one draw call.
+//!
+//! The mouse is the sun. With `--features reload`, saving `custom_shader.wgsl` changes the running program.
 
 use stoa::prelude::*;
-use stoa::{Blend, Layer};
-
-const RIPPLES: &str = "
-    struct Varyings {
-        @builtin(position) position: vec4f,
-        @location(0) corner: vec2f,
-        @location(1) age: f32,
-    }
-
-    fn vertex(instance: Instance, corner: vec2f) -> Varyings {
-        let age = mix(instance.last_age, instance.age, camera.overstep);
-        return Varyings(world_to_clip(instance.at + corner * 160.0 * age), corner, age);
-    }
-
-    fn fragment(in: Varyings) -> vec4f {
-        let out = length(in.corner);
-        let crests = pow(max(sin(out * 28.0), 0.0), 4.0) * out * out * step(out, 1.0);
-        return vec4f(to_linear(from_hue(170.0 + 70.0 * in.age)).rgb, crests * (1.0 - in.age));
-    }
-";
+use stoa::{Blend, Layer, Texture, Wrap};
 
 #[derive(Component, Clone, Copy)]
 #[component(soa)]
@@ -28,6 +11,23 @@ struct Ripple {
     at: Vec2,
     /// From 0 to 1.
     age: f32,
+}
+
+#[derive(Resource)]
+struct Sun {
+    at: Vec2,
+    color: Color,
+}
+
+fn follow_mouse(mouse: Res<Mouse>, camera: Res<Camera>, mut sun: ResMut<Sun>) {
+    sun.at = mouse.position().map_or(camera.view().center(), |pointer| camera.screen_to_world(pointer));
+}
+
+/// Random greys, which the shader stretches to break up the crests.
+fn noise() -> Texture {
+    let mut rng = Random::new(1).rng();
+    let greys = Vec::from_iter((0..32 * 32).map(|_| rng.bits() as u8).map(|grey| Color::rgb(grey, grey, grey)));
+    Texture::from_pixels([32, 32], greys).expect("there is a colour for each pixel").wrap(Wrap::Repeat)
 }
 
 fn rain(random: Res<Random>, camera: Res<Camera>, mut commands: Commands) {
@@ -47,13 +47,22 @@ fn spread(mut ripples: Query<(Entity, &mut Ripple)>, time: Res<Time>, mut comman
 }
 
 fn main() -> Result<AppExit, RunError> {
-    let ripples = Layer::new("ripples", RIPPLES)
+    let mut app = App::new();
+    app.add_plugin(WindowPlugin::new("Ripples"));
+    #[cfg(feature = "reload")]
+    app.add_plugin(stoa::ReloadPlugin);
+
+    let shader = concat!(env!("CARGO_MANIFEST_DIR"), "/examples/custom_shader.wgsl");
+    let ripples = Layer::from_shader(app.world().resource::<Assets>().load_as(shader))
         .bind("at", field!(Ripple, at))
         .bind("age", field!(Ripple, age))
         .bind_previous("last_age", field!(Ripple, age))
+        .uniform("sun", |sun: &Sun| sun.at)
+        .uniform("sunlight", |sun: &Sun| sun.color)
+        .texture("noise", noise())
         .blend(Blend::Additive);
-    App::new()
-        .add_plugin(WindowPlugin::new("Ripples"))
+    app.insert_resource(Sun { at: Vec2::ZERO, color: Color::rgb(255, 210, 130) })
+        .add_systems(Update, follow_mouse)
         .add_systems(FixedUpdate, (rain, spread))
         .add_layer(ripples)
         .run()

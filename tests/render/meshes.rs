@@ -1,8 +1,14 @@
 //! Lists of meshes: what they show, and what they upload.
 
-use stoa::prelude::*;
-use stoa::{Blend, Mesh, Meshes, Texture, Vertex, Wrap};
+use std::f32::consts::{FRAC_PI_2, FRAC_PI_4};
 
+use stoa::prelude::*;
+use stoa::{
+    Blend, Emitter, GizmoLayer, Gizmos, Mesh, Meshes, ParticleLayer, Particles, Texture, Vertex, VirtualResolution,
+    Wrap,
+};
+
+use crate::cameras::expect_copy;
 use crate::scene::*;
 
 #[derive(Resource)]
@@ -180,6 +186,67 @@ fn premultiplied_srgb_blends_as_egui_expects() {
     picture.expect(10, 30, Color::rgb(120, 120, 120)).expect(60, 30, Color::rgb(70, 40, 40));
     picture.expect(110, 30, Color::rgb(20, 120, 20)).expect(155, 30, Color::rgb(200, 200, 200));
     picture.expect(170, 30, Color::rgb(99, 99, 99));
+}
+
+/// A backdrop, a clipped mesh, a gizmo and a particle, in the 100 by 100 units from (0, 0).
+fn sampler(size: [u32; 2], layer: Meshes) -> App {
+    let mut backdrop = Mesh::repeating(rect(3.0, 0.0, 20.0, 20.0), [true; 2]).with_texture(red_and_blue());
+    backdrop.parallax = Vec2::splat(0.5);
+    let mut clipped = block(10.0, GREEN);
+    clipped.clip = Some(rect(20.0, 30.0, 50.0, 10.0));
+    let mut app = app_on(RenderPlugin::offscreen(size));
+    app.add_layer(layer).add_layer(GizmoLayer::new()).add_layer(ParticleLayer::new());
+    app.insert_resource(Scenery(vec![backdrop, clipped]));
+    app.add_systems(Update, |mut gizmos: Gizmos, particles: Particles, mut has_run: Local<bool>| {
+        gizmos.fill_rect(rect(60.0, 70.0, 30.0, 10.0), WHITE);
+        let still = Emitter::new().speed(0.0..0.0).sizes([12.0]);
+        particles.burst(&still, [80.0, 20.0], u32::from(!std::mem::replace(&mut *has_run, true)));
+    });
+    app
+}
+
+#[test]
+fn meshes_gizmos_and_particles_follow_split_rotated_and_letterboxed_cameras() {
+    let plain = Picture::of(&mut sampler([100, 100], scenery()));
+    plain.expect(20, 30, GREEN).expect(19, 30, BLUE).expect(65, 75, WHITE).expect(80, 20, WHITE);
+    let half = |left| Camera::default().with_area(rect(left, 0.0, 0.5, 1.0));
+    for layer in [scenery(), scenery().premultiplied_srgb()] {
+        let mut app = sampler(SIZE, layer.clone());
+        let mut right = half(0.5);
+        right.rotation = FRAC_PI_2;
+        app.insert_resource(half(0.0)).world_mut().spawn((Cosmetic, right));
+        let picture = Picture::of(&mut app);
+        expect_copy(&picture, &plain, |x, y| [x, y]);
+        expect_copy(&picture, &plain, |x, y| [100 + y, 99 - x]);
+
+        let mut app = sampler(SIZE, layer);
+        let picture = Picture::of(app.insert_resource(VirtualResolution::letterbox([100, 100])));
+        expect_copy(&picture, &plain, |x, y| [50 + x, y]);
+        picture.expect(49, 50, BLACK).expect(150, 50, BLACK);
+    }
+}
+
+#[test]
+fn a_clip_rectangle_turns_with_the_camera() {
+    let mut clipped = quad(rect(-500.0, -500.0, 1000.0, 1000.0), RED, 1.0);
+    clipped.clip = Some(rect(70.0, 20.0, 60.0, 60.0));
+    let mut app = showing(scenery(), [clipped]);
+    camera(&mut app).rotation = FRAC_PI_4;
+    let picture = Picture::of(&mut app);
+    picture.expect(100, 10, RED).expect(139, 50, RED).expect(125, 25, BLACK);
+    assert!((picture.red_area() - 3600.0).abs() < 100.0);
+}
+
+#[test]
+fn a_mesh_shows_what_a_camera_draws() {
+    let mut app = app_with(balls());
+    let target = app.world().resource::<Assets>().add("monitor", Image::new([40, 40], [BLUE; 1600]));
+    let mut watcher = Camera::default();
+    (watcher.origin, watcher.target) = (Vec2::splat(1000.0), Some(target.clone()));
+    app.world_mut().spawn((Cosmetic, watcher));
+    app.world_mut().spawn(ball(1010.0, 1010.0, 5.0, 0.0));
+    app.add_layer(scenery()).insert_resource(Scenery(vec![block(0.0, WHITE).with_texture(target)]));
+    Picture::of(&mut app).expect(10, 30, RED);
 }
 
 #[test]

@@ -27,7 +27,7 @@ pub struct SampledTexture {
 }
 
 enum GpuCopy {
-    Image(Arc<ImageTexture>),
+    Image { texture: Arc<ImageTexture>, version: u64 },
     Pixels { pixels: Counted<wgpu::Texture>, version: Option<u64> },
 }
 
@@ -54,12 +54,14 @@ impl SampledTexture {
     /// Follows loading, reloading and patches. Returns whether a bind group of it has to be made again.
     pub fn update(&mut self, context: &mut PrepareContext<'_>) -> Result<bool, String> {
         match &self.texture.source {
-            TextureSource::Image(image) if !image.is_loaded() => Ok(false),
             TextureSource::Image(image) => {
-                let latest = context.textures.get(Some(image), context.gpu, &mut context.uploader);
-                let is_same = matches!(&self.copy, Some(GpuCopy::Image(known)) if Arc::ptr_eq(known, &latest));
-                self.copy = Some(GpuCopy::Image(latest));
-                Ok(!is_same)
+                let known = if let Some(GpuCopy::Image { version, .. }) = self.copy { version } else { 0 };
+                let version = image.version();
+                if version != known {
+                    let texture = context.textures.get(Some(image), context.gpu, &mut context.uploader);
+                    self.copy = Some(GpuCopy::Image { texture, version });
+                }
+                Ok(version != known)
             }
             TextureSource::Pixels(shared) => {
                 let (source, is_new) = (shared.lock(), self.copy.is_none());
@@ -78,7 +80,7 @@ impl SampledTexture {
     /// What to bind, once it has loaded.
     pub fn view_and_sampler(&self) -> Option<(wgpu::TextureView, &wgpu::Sampler)> {
         let pixels = match self.copy.as_ref()? {
-            GpuCopy::Image(image) => &image.pixels,
+            GpuCopy::Image { texture, .. } => &texture.pixels,
             GpuCopy::Pixels { pixels, .. } => pixels,
         };
         Some((pixels.create_view(&Default::default()), &self.sampler))

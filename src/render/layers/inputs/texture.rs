@@ -31,7 +31,7 @@ pub struct Texture {
 }
 
 /// What a [`Texture`] shows where a texture coordinate is below 0 or above 1.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Wrap {
     /// The pixels of its edge.
@@ -73,6 +73,9 @@ pub enum TextureSource {
     Image(Handle<Image>),
     Pixels(SharedPixels),
 }
+
+/// The same for equal textures, and different for others, for as long as they live.
+pub type TextureKey = (usize, bool, [Wrap; 2]);
 
 /// Equal only to its clones.
 #[derive(Clone)]
@@ -156,6 +159,14 @@ impl Texture {
 
     pub(crate) fn is_image(&self) -> bool {
         matches!(self.source, TextureSource::Image(_))
+    }
+
+    pub(super) fn key(&self) -> TextureKey {
+        let address = match &self.source {
+            TextureSource::Image(image) => image.id(),
+            TextureSource::Pixels(shared) => Arc::as_ptr(&shared.0).addr(),
+        };
+        (address, self.smooth, self.wrap)
     }
 
     fn of(source: TextureSource) -> Self {

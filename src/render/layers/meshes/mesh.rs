@@ -2,7 +2,7 @@ use std::fmt;
 use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
-use glam::Vec2;
+use glam::{BVec2, Vec2};
 
 use crate::render::layers::inputs::Texture;
 use crate::values::{Color, Rect};
@@ -134,6 +134,12 @@ impl Mesh {
         });
         let geometry = Arc::new(Geometry { vertices, indices, bounds, period });
         Self { geometry, texture: None, tint: Color::WHITE, offset: Vec2::ZERO, parallax: Vec2::ONE, clip: None }
+    }
+}
+
+impl Geometry {
+    pub fn repeats(&self) -> BVec2 {
+        self.period.cmpne(Vec2::ZERO)
     }
 }
 

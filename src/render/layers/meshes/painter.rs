@@ -47,6 +47,9 @@ struct MeshDraw {
     /// In the list.
     position: usize,
     texture: wgpu::BindGroup,
+    /// Before parallax.
+    bounds: Rect,
+    parallax: Vec2,
 }
 
 impl MeshPainter {
@@ -88,25 +91,25 @@ impl MeshPainter {
     /// Lists the meshes that have something to show.
     fn list_draws(&mut self, meshes: &[Mesh], context: &mut PrepareContext<'_>) -> Result<(), String> {
         for (position, mesh) in meshes.iter().enumerate() {
-            let repeats = mesh.geometry.period.cmpne(Vec2::ZERO);
+            let repeats = mesh.geometry.repeats();
             let texture = mesh.texture.clone().map(|texture| texture.repeated_along(repeats.into()));
             let Some(texture) = self.textures.get(texture.as_ref(), context)? else { continue };
-            if mesh.tint.alpha > 0 && may_show(mesh, context.visible) {
-                self.draws.push(MeshDraw { position, texture });
+            if mesh.tint.alpha > 0 && !mesh.indices().is_empty() {
+                self.draws.push(MeshDraw::new(position, mesh, texture));
             }
         }
         Ok(())
     }
 
     /// The pipeline has been set.
-    fn draw_meshes(&self, pass: &mut wgpu::RenderPass<'_>) -> u32 {
+    fn draw_meshes(&self, pass: &mut wgpu::RenderPass<'_>, is_in_view: impl Fn(&MeshDraw) -> bool) -> u32 {
         let Some(instances) = self.instance_buffer.get() else { return 0 };
         pass.set_vertex_buffer(1, instances.slice(..));
         let draw = |draw: &MeshDraw| {
             pass.set_bind_group(1, &draw.texture, &[]);
             self.geometry.buffers(draw.position).draw(pass, draw.position as u32)
         };
-        self.draws.iter().map(draw).sum()
+        self.draws.iter().filter(|draw| is_in_view(draw)).map(draw).sum()
     }
 }
 
@@ -126,7 +129,7 @@ impl Painter for MeshPainter {
             Some(picture) if self.draws.is_empty() => picture.free(),
             Some(picture) => {
                 let mut pass = picture.begin_pass(camera, pixels, encoder);
-                self.draw_meshes(&mut pass);
+                self.draw_meshes(&mut pass, |_| true);
             }
             None => {}
         }
@@ -138,7 +141,7 @@ impl Painter for MeshPainter {
             Some(picture) if view.is_splatted => self.draws.len() as u32 + picture.draw(pass),
             _ => {
                 pass.set_pipeline(&self.pipeline);
-                self.draw_meshes(pass)
+                self.draw_meshes(pass, |draw| draw.reaches_into(view.bounds))
             }
         }
     }
@@ -153,12 +156,18 @@ impl MeshInstance {
     }
 }
 
-/// Whether it reaches into `visible`, for a camera that is centred anywhere in that.
-fn may_show(mesh: &Mesh, visible: Rect) -> bool {
-    let (lag, bounds) = (1.0 - mesh.parallax, mesh.geometry.bounds);
-    let shift = Rect::from_corners(mesh.offset + lag * visible.min, mesh.offset + lag * visible.max);
-    let overlaps = (bounds.min + shift.min).cmple(visible.max) & (bounds.max + shift.max).cmpge(visible.min);
-    (overlaps | mesh.geometry.period.cmpne(Vec2::ZERO)).all()
+impl MeshDraw {
+    fn new(position: usize, mesh: &Mesh, texture: wgpu::BindGroup) -> Self {
+        let (Rect { min, max }, repeats) = (mesh.geometry.bounds, mesh.geometry.repeats());
+        let min = Vec2::select(repeats, EVERYWHERE.min, min + mesh.offset);
+        let max = Vec2::select(repeats, EVERYWHERE.max, max + mesh.offset);
+        Self { position, texture, bounds: Rect { min, max }, parallax: mesh.parallax }
+    }
+
+    fn reaches_into(&self, view: Rect) -> bool {
+        let shift = (1.0 - self.parallax) * view.center();
+        (self.bounds.min + shift).cmple(view.max).all() && (self.bounds.max + shift).cmpge(view.min).all()
+    }
 }
 
 fn build_pipeline(
