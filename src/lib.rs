@@ -49,7 +49,7 @@
 //! | [`space`](topics::space) | Place things, and find neighbours | [`Transform`], [`SpatialGrid`], [`TileMap`] |
 //! | [`input`](topics::input) | Read input | [`Action`](trait@Action), [`Keyboard`], [`Mouse`], [`Replay`] |
 #![cfg_attr(feature = "serde", doc = "| [`save`](topics::save) | Save a game | [`SavedGame`], [`SavedTypes`] |")]
-#![cfg_attr(feature = "assets-core", doc = "| [`asset`](topics::asset) | Load images | [`Assets`], [`Handle`] |")]
+#![cfg_attr(feature = "assets-core", doc = "| [`asset`](topics::asset) | Load assets | [`Assets`], [`Handle`] |")]
 #![cfg_attr(
     feature = "render-core",
     doc = "| [`render`](mod@topics::render) | Draw | [`Circles`], [`Sprites`], [`Tiles`], [`Layer`], [`Camera`] |"
@@ -72,6 +72,8 @@
 //! | `kernels` | yes | `#[kernel]`, which lets a row system run on the GPU. It turns on `render-core` |
 //! | `bindings` | yes | Loading and saving input bindings as TOML |
 //! | `serde` | no | Saved games, as binary files and as RON |
+//! | `reload` | no | Loading an asset again when its file is saved. It turns on `assets-core` |
+//! | `player-files` | no | The platform's usual folder for saves and settings, or a browser's storage |
 //! | `gamepad` | no | Reading real gamepads. On Linux it needs libudev's headers to build |
 //! | `tracing` | no | A `tracing` span for each system and flush |
 //!

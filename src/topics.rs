@@ -100,8 +100,10 @@ pub mod query {
     //! ```
 
     pub use crate::query::{Added, Changed, InView, Or, OutOfView, QueryFilter, With, Without};
+    pub use crate::query::{ColumnChange, ColumnTracker};
     pub use crate::query::{EntityMut, Has, PerBlock, Query, QueryData, QueryError, QueryIter};
     pub use crate::query::{SimdLevel, Sink, Stagger};
+    pub use crate::world::FieldRef;
     pub use stoa_derive::QueryData;
 }
 
@@ -331,6 +333,8 @@ pub mod save {
     //!
     //! A [`FileError`] says what is wrong with a saved game, a replay or a bindings file.
 
+    #[cfg(feature = "player-files")]
+    pub use crate::file::PlayerFiles;
     pub use crate::file::{FileError, FileErrorKind};
     #[cfg(feature = "serde")]
     pub use crate::save::{Checkpoint, SavedGame, SavedTypes};
@@ -373,6 +377,7 @@ pub mod render {
     pub use crate::render::{Font, StatsOverlay, StatsOverlayPlugin, Text, Texts};
     pub use crate::render::{GpuMemory, RenderError, RenderPlugin, RenderStats, Renderer, Screenshot, render};
     pub use crate::render::{Shader, Texture, TextureError, Uniform, Wrap};
+    #[doc(no_inline)]
     pub use crate::world::FieldRef;
 }
 

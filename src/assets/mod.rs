@@ -165,7 +165,7 @@ impl Assets {
     /// # use stoa::prelude::*;
     /// # macro_rules! include_bytes { ($path:literal) => { br#"<svg width="8" height="8"/>"# } }
     /// let mut app = App::new();
-    /// let mut assets = app.add_plugin(AssetPlugin).world_mut().resource_mut::<Assets>();
+    /// let assets = app.add_plugin(AssetPlugin).world_mut().resource_mut::<Assets>();
     /// assets.embed([("art/hero.svg", include_bytes!("../assets/art/hero.svg"))]);
     /// let hero = assets.load("art/hero.svg");
     /// # assert!(!hero.wait().is_err_and(|error| error.kind() == stoa::AssetErrorKind::Unreadable));

@@ -22,7 +22,10 @@ pub fn read(path: &Path, limit: usize) -> io::Result<Option<Vec<u8>>> {
 pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
     // Asking for the id of the process would panic.
     if cfg!(target_family = "wasm") {
-        return Err(io::Error::new(io::ErrorKind::Unsupported, "a web page has no files"));
+        return Err(io::Error::new(
+            io::ErrorKind::Unsupported,
+            "a web page has no files without the `player-files` feature",
+        ));
     }
     // Through a link, so that the link stays.
     let path = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
@@ -38,4 +41,14 @@ pub fn replace(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
     draft::remove_abandoned(&path);
     Draft::create(&path)?.publish(bytes, permissions, File::sync_all)
+}
+
+#[cfg(feature = "player-files")]
+pub fn exists(path: &Path) -> bool {
+    path.is_file()
+}
+
+#[cfg(feature = "player-files")]
+pub fn remove(path: &Path) -> io::Result<()> {
+    fs::remove_file(path)
 }

@@ -6,9 +6,13 @@
 #![forbid(unsafe_code)]
 
 mod binary;
+#[cfg_attr(all(target_family = "wasm", feature = "player-files"), path = "local_storage.rs")]
 mod disk;
+#[cfg(not(all(target_family = "wasm", feature = "player-files")))]
 mod draft;
 mod error;
+#[cfg(feature = "player-files")]
+mod player;
 #[cfg(any(feature = "bindings", feature = "serde", feature = "svg"))]
 mod text;
 
@@ -19,6 +23,8 @@ pub use binary::{BinaryReader, BinaryWriter, Signature};
 #[cfg(feature = "assets-core")]
 pub use disk::read;
 pub use error::{FileError, FileErrorKind};
+#[cfg(feature = "player-files")]
+pub use player::PlayerFiles;
 #[cfg(any(feature = "bindings", feature = "serde", feature = "svg"))]
 pub use text::as_utf8;
 

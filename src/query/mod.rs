@@ -11,6 +11,7 @@ mod matching;
 mod run;
 
 mod bulk;
+mod column_tracker;
 #[cfg(feature = "kernels")]
 mod device_access;
 mod direct;
@@ -18,6 +19,7 @@ mod entity_mut;
 #[cfg(test)]
 mod tests;
 
+pub use column_tracker::{ColumnChange, ColumnTracker};
 #[cfg(feature = "kernels")]
 pub(crate) use device_access::DeviceAccess;
 pub use entity_mut::EntityMut;

@@ -56,7 +56,7 @@ impl World {
     }
 
     /// Returns a version that covers every write so far, and that every later write will be above.
-    #[cfg(any(test, feature = "render-core"))]
+    #[inline]
     pub(crate) fn close_version(&mut self) -> crate::storage::Version {
         let closed = self.now.version;
         self.now.version.0 += 1;

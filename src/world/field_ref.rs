@@ -21,7 +21,7 @@ impl<T, V> Clone for FieldRef<T, V> {
 
 impl<T, V> Copy for FieldRef<T, V> {}
 
-/// Names a field of a component, for binding it to a [`Layer`](crate::Layer): `field!(Body, x)`.
+/// Names a field of a component, for a layer or a [`ColumnTracker`](crate::ColumnTracker): `field!(Body, x)`.
 #[macro_export]
 macro_rules! field {
     ($component:ty, $($field:tt)+) => {
@@ -84,6 +84,7 @@ impl<'w, T: Component, V> FieldColumn<'w, T, V> {
     }
 
     /// Whether a row that is in use has the field, which it may not if the component is sparse.
+    #[cfg(feature = "render-core")]
     #[inline]
     pub fn is_at(&self, row: usize) -> bool {
         !T::SPARSE || self.table.presence(self.column, row) & 1 != 0

@@ -11,7 +11,6 @@ mod busy;
 mod cell;
 mod copy_proof;
 mod error;
-#[cfg(feature = "render-core")]
 mod field_ref;
 mod observation;
 mod query_cache;
@@ -71,7 +70,6 @@ pub use dynamic::DynamicQuery;
 pub use error::EntityError;
 pub use events::{EntityEvent, Event, EventTargeting};
 pub(crate) use events::{EventQueue, Pace, QueueName};
-#[cfg(feature = "render-core")]
 pub use field_ref::FieldRef;
 pub use graph::{Cleanup, Edge, EdgeRules, Edges, EdgesMut};
 pub(crate) use graph::{EdgeData, GraphId};

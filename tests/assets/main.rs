@@ -1,15 +1,23 @@
-//! Loads images from files and bytes. Nothing here needs a GPU.
+//! Assets, the player's files and the tracking of columns. Only a few tests, which say so, need a GPU.
 
 #![cfg(feature = "assets")]
 
 mod bad_files;
 mod cache;
+mod columns;
+mod custom;
 mod formats;
+mod memory;
+mod player_files;
+mod reloading;
 mod reports;
+mod saved;
+mod sketch;
 mod stderr;
 mod svg;
 
 use std::io::Cursor;
+use std::time::{Duration, Instant};
 
 use image::{DynamicImage, ImageFormat, Rgba, RgbaImage};
 use stoa::AssetError;
@@ -75,4 +83,15 @@ fn outcome(load: impl FnOnce(&Assets) -> Handle<Image>) -> Result<Image, AssetEr
 
 fn decode(bytes: impl Into<Vec<u8>>) -> Result<Image, AssetError> {
     outcome(|assets| assets.load_bytes("art/thing", bytes.into()))
+}
+
+/// Runs frames until something holds that another thread brings about.
+#[track_caller]
+fn step_until(app: &mut App, mut is_done: impl FnMut(&mut App) -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    while !is_done(app) {
+        assert!(Instant::now() < deadline, "it did not happen within a minute");
+        std::thread::sleep(Duration::from_millis(2));
+        app.step(Duration::from_millis(2));
+    }
 }

@@ -40,7 +40,8 @@ fn no_name_is_in_two_topics() {
     for (topic, body) in topics() {
         let has_glob = body.lines().any(|line| !line.contains("//") && line.contains('*'));
         assert!(!has_glob, "`{topic}` has a glob, which could make a helper public");
-        for name in re_exported(body) {
+        // `FieldRef` was released under `render`, and that path must go on working.
+        for name in re_exported(body).into_iter().filter(|&name| (topic, name) != ("render", "FieldRef")) {
             // A trait and its derive share a name.
             assert_eq!(*homes.entry(name).or_insert(topic), topic, "`{name}` is in two topics");
         }

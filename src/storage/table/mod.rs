@@ -146,14 +146,12 @@ impl Table {
     }
 
     /// The version at which rows last arrived in the block of `row`, or changed places there.
-    #[cfg(any(test, feature = "render-core"))]
     #[inline]
     pub fn moved_at(&self, row: usize) -> super::Version {
         self.moves.of_row(row)
     }
 
     /// The version at which each lane of a column was last written in place, in the block of `row`.
-    #[cfg(any(test, feature = "render-core"))]
     #[inline]
     pub fn written_at(&self, index: ColumnIndex, row: usize) -> impl Iterator<Item = super::Version> {
         self.column(index).lanes.clone().map(move |lane| {
