@@ -11,6 +11,7 @@ macro_rules! pages {
 pages! {
     readme: "../README.md" needs "window",
     assets: "../docs/assets.md" needs "assets",
+    cameras: "../docs/cameras.md" needs "render",
     cells: "../docs/cells.md",
     checkpoints: "../docs/checkpoints.md" needs "serde",
     coming_from: "../docs/coming-from-bevy-or-hecs.md",

@@ -371,6 +371,7 @@ pub mod render {
     //! ```
 
     pub use crate::render::{Anchor, Atlas, Attribute, Blend, Circles, IntoLayer, Layer, Rectangles, Sprites, Tiles};
+    pub use crate::render::{Bloom, PostEffect, PostEffects, PostPass, Vignette};
     pub use crate::render::{CameIntoView, Camera, Culling, JoystickPlugin, Minimap, Views, VirtualResolution};
     pub use crate::render::{Emitter, GizmoLayer, Gizmos, Mesh, MeshError, Meshes, ParticleLayer, Particles, Vertex};
     #[cfg(feature = "text")]

@@ -35,6 +35,16 @@ pub enum RenderError {
         reason: String,
     },
 
+    /// A post effect's shader has an error, or its passes do not fit together.
+    #[error("cannot draw the post effect `{effect}`: {reason}")]
+    #[non_exhaustive]
+    PostEffect {
+        /// The effect's name.
+        effect: String,
+        /// What is wrong with it.
+        reason: String,
+    },
+
     /// The call would block until the GPU answers, which a browser does not allow.
     #[error("a web page cannot wait for the GPU, so it can neither draw offscreen nor capture a frame")]
     CannotWait,

@@ -16,10 +16,15 @@ mod view;
 
 mod layers;
 
+mod post;
+
 mod renderer;
+
+mod effects;
 
 mod widgets;
 
+pub use effects::{Bloom, Vignette};
 pub use error::RenderError;
 pub use fields::Attribute;
 pub use layers::{Animation, AnimationFinished, Clip, Flash};
@@ -29,6 +34,7 @@ pub use layers::{Emitter, GizmoLayer, Gizmos, Mesh, MeshError, Meshes, ParticleL
 pub use layers::{Font, Text, Texts};
 pub use layers::{Shader, Texture, TextureError, Uniform, Wrap};
 pub use layers::{Sprite, SpriteBatch, SpriteFrame, SpriteLayer, SpritePlugin, SpriteSheet, SpriteSource};
+pub use post::{PostEffect, PostEffects, PostPass};
 #[cfg(feature = "window-core")]
 pub(crate) use renderer::fit_camera;
 pub use renderer::{RenderPlugin, RenderStats, Renderer, Screenshot, render};

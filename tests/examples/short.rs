@@ -71,6 +71,19 @@ fn the_mouse_taps_and_works_the_joystick() {
 
 #[test]
 #[ignore = "needs Xvfb, xdotool, xwd and netpbm; scripts/test runs it"]
+fn a_virtual_resolution_follows_the_window() {
+    let example = Example::new("cameras");
+    let desktop = Desktop::launch(&mut example.command(""), "Cameras");
+    let first_lit_column = || desktop.picture().enumerate_pixels().filter(|it| it.2.0 != [0; 3]).map(|it| it.0).min();
+    eventually("it is enlarged three times", || (first_lit_column() == Some(40)).then_some(()));
+    desktop.xdotool("windowsize --sync WINDOW 900 600");
+    eventually("it is enlarged twice", || (first_lit_column() == Some(50)).then_some(()));
+    desktop.xdotool("key p");
+    eventually("it fills the width", || (first_lit_column() == Some(0)).then_some(()));
+}
+
+#[test]
+#[ignore = "needs Xvfb, xdotool, xwd and netpbm; scripts/test runs it"]
 fn the_mouse_drags_tears_and_cuts_the_cloth() {
     let example = Example::new("cloth");
     let desktop = Desktop::launch(&mut example.command("--size 640x480"), "Cloth");

@@ -16,6 +16,7 @@ mod limits;
 mod meshes;
 mod overlay;
 mod particles;
+mod post_effects;
 mod propagation;
 mod rectangles;
 mod resolution;

@@ -65,7 +65,6 @@ pub(crate) struct PrepareContext<'a> {
     /// It covers every write to the world before this frame's uploads began.
     pub version: Version,
     /// The box round all that the layer's views show.
-    #[allow(dead_code, reason = "for painters that cull")]
     pub visible: Rect,
     /// Logical pixels to a unit of the layer, in the sharpest of its views.
     #[cfg_attr(not(feature = "text"), allow(dead_code, reason = "only glyphs are made for one resolution"))]

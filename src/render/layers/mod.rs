@@ -40,6 +40,7 @@ mod tiles;
 
 pub use atlas::Atlas;
 pub use gizmos::{GizmoLayer, GizmoQueue, Gizmos};
+pub(crate) use inputs::{InputBinding, ShaderInputs, ShaderSource, ShaderWatch};
 pub use inputs::{Shader, Texture, TextureError, Uniform, Wrap};
 pub use kind::{AnyLayer, IntoLayer};
 pub(crate) use kind::{Painter, PrepareContext};

@@ -1,7 +1,8 @@
 //! The views of a frame, and the passes that put them together.
 //!
 //! Each view fills a picture, so no shader need know where it ends up. A camera that fills the screen draws straight
-//! on it, and the screen is the window unless it has a virtual resolution. A plain frame is therefore one pass.
+//! on it unless there are post effects, and the screen is the window unless it has a virtual resolution. A plain frame is
+//! therefore one pass.
 
 use std::sync::OnceLock;
 
@@ -12,6 +13,7 @@ use super::painters::{Painters, Step};
 use crate::app::Time;
 use crate::gpu::Uploader;
 use crate::render::layers::Textures;
+use crate::render::post::ChainPainter;
 use crate::render::target::{Canvas, Picture, begin_pass};
 use crate::render::view::{
     Blit, Camera, CameraBinding, GpuMinimap, Minimap, Pipelines, Projection, Screen, Views, cameras, settle_cameras,
@@ -25,6 +27,7 @@ pub struct Compositor {
     cameras: Vec<GpuCamera>,
     screen: CameraBinding,
     letterbox: Option<Letterbox>,
+    pub effects: ChainPainter,
     pub minimap: GpuMinimap,
     blits: Blits,
     /// The colour where there is no camera.
@@ -78,6 +81,7 @@ impl Compositor {
             cameras: Vec::new(),
             screen: CameraBinding::new(pipelines),
             letterbox: None,
+            effects: ChainPainter::new(pipelines),
             minimap: GpuMinimap::new(pipelines),
             blits: Blits::default(),
             gaps: Camera::default().background,
@@ -166,7 +170,9 @@ impl Compositor {
     pub fn hud_start(&self, mut in_world: impl DoubleEndedIterator<Item = bool> + ExactSizeIterator) -> usize {
         let start = if self.on_screen().next().is_none() {
             None
-        } else if self.on_screen().all(|camera| matches!(camera.output, Output::Screen)) {
+        } else if self.effects.scene().is_none()
+            && self.on_screen().all(|camera| matches!(camera.output, Output::Screen))
+        {
             // In one pass, the world's layers and the screen's can take turns.
             in_world.rposition(|it| it)
         } else {
@@ -202,8 +208,14 @@ impl Compositor {
         let screen = self.letterbox.as_ref().map_or(window, |letterbox| &letterbox.picture.view);
         let lowest = self.on_screen().next().filter(|camera| matches!(camera.output, Output::Screen));
         let background = lowest.map_or(self.gaps, |camera| camera.background);
-        let mut pass = begin_pass(encoder, screen, LoadOp::Clear(background.to_linear()));
+        let mut pass =
+            begin_pass(encoder, self.effects.scene().unwrap_or(screen), LoadOp::Clear(background.to_linear()));
         calls += self.draw_cameras(&mut pass, painters);
+        if self.effects.scene().is_some() {
+            drop(pass);
+            calls += self.effects.draw(encoder, &self.screen, screen);
+            pass = begin_pass(encoder, screen, LoadOp::Load);
+        }
         calls += self.minimap.draw(&mut pass, &self.screen);
         calls += painters.draw(&mut pass, self, |step| (step == Step::Hud).then_some(&self.screen));
 

@@ -52,8 +52,8 @@ pub struct RenderStats {
     pub drawn: bool,
     /// Whether the [`Minimap`](crate::Minimap)'s picture was drawn again.
     pub minimap_redrawn: bool,
-    /// One for each layer that had something to show, in each view that was drawn, and one for each picture that was
-    /// laid on another, such as the minimap's.
+    /// One for each layer that had something to show, in each view that was drawn, for each pass of a post effect,
+    /// and for each picture that was laid on another, such as the minimap's.
     pub draw_calls: u32,
     /// The layers that were drawn by [compute shaders](crate::Circles::splat). Each is one of the draw calls.
     pub splatted_layers: u32,

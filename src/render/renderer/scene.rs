@@ -39,7 +39,7 @@ impl Scene {
         }
     }
 
-    /// Builds the layers that are new, and returns the oldest error that has not been returned yet.
+    /// Builds the layers and effects that are new, and returns the oldest error that has not been returned yet.
     pub fn build(&mut self, world: &mut World, layers: &[AnyLayer]) -> Result<(), RenderError> {
         if self.world.replace(world.id()) != Some(world.id()) {
             self.painters.all.clear();
@@ -48,6 +48,7 @@ impl Scene {
             let built = layer.0.build(world, &self.pipelines).map(|painter| (layer.0.views(), painter));
             self.painters.all.push(built.map_err(|reason| self.build_errors.push_back(error_in(layer, reason))).ok());
         }
+        self.compositor.effects.build(world, |error| self.build_errors.push_back(error));
         self.build_errors.pop_front().map_or(Ok(()), Err)
     }
 
@@ -77,7 +78,7 @@ impl Scene {
             zoom: 1.0,
             scale_factor: screen.canvas.scale_factor,
         };
-        let mut outcome = Ok(());
+        let mut outcome = self.compositor.effects.prepare(world, screen.canvas, &mut context);
         #[cfg(feature = "kernels")]
         let mut downloads = super::downloads::DownloadMeter::start(world);
         for (layer, built) in layers.iter().zip(&mut self.painters.all) {

@@ -7,6 +7,7 @@ use crate::app::{App, Draw, Startup, WarmUp, WarmUpStatus};
 use crate::assets::{AssetPlugin, Assets};
 use crate::render::error::RenderError;
 use crate::render::layers::{AnyLayer, GizmoQueue, IntoLayer, ParticlePool, PropagationCheck};
+use crate::render::post::{PostEffect, PostEffects};
 use crate::render::view::{Camera, Screen, fit_cameras};
 use crate::world::{Pace, World};
 
@@ -37,6 +38,15 @@ impl App {
         self
     }
 
+    /// Adds an effect at the end of the [`PostEffects`], which is applied to what the cameras draw.
+    ///
+    /// A mistake in it comes back once, as for a [layer](Self::add_layer).
+    pub fn add_post_effect(&mut self, effect: PostEffect) -> &mut Self {
+        self.prepare_to_render();
+        self.world_mut().resource_mut::<PostEffects>().push(effect);
+        self
+    }
+
     /// Adds a layer in `Startup`, and so over those that the game adds before then.
     pub(crate) fn add_layer_on_top(&mut self, layer: impl IntoLayer) -> &mut Self {
         self.prepare_to_render();
@@ -46,6 +56,7 @@ impl App {
 
     pub(crate) fn prepare_to_render(&mut self) {
         self.add_plugin(AssetPlugin).world_mut().init_resource::<Camera>();
+        self.init_resource::<PostEffects>();
         if self.world().get_resource::<Layers>().is_none() {
             self.insert_resource(Layers::default()).add_systems(Draw, render).on_pass(before_pass);
             // Or the next frame would blend the restored state with the abandoned one.
