@@ -6,7 +6,7 @@ use stoa::glam::{Affine2, Vec2};
 use stoa::{Rect, math};
 
 /// How far inside a curve its outline may lie, in pixels.
-const FLATNESS: f32 = 1.0 / 64.0;
+const FLATNESS: f32 = 1.0 / 16.0;
 /// The most edges that stand for a quarter of an ellipse.
 const MAX_QUARTER_EDGES: u32 = 256;
 

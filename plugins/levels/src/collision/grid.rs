@@ -16,17 +16,18 @@ const NUDGE: DVec2 = DVec2::new(3.719e-8, 2.287e-8);
 
 #[derive(Clone, Debug, Default)]
 pub(super) struct Grid {
-    edges: Vec<Edge>,
     origin: DVec2,
     cell_size: f64,
     cells_per_pixel: f64,
     size: UVec2,
     /// Where each cell's part of `entries` starts, row by row, and then where the last ends.
     starts: Vec<u32>,
-    /// Indices of `edges`.
-    entries: Vec<u32>,
+    /// Each edge, once for each cell that it passes through. Indices would cost a cache miss each.
+    entries: Vec<Edge>,
     /// The winding number at the centre of each cell, which is zero outside all solids.
     windings: Vec<i32>,
+    /// Whether each cell has no edge and is in no solid. Most moves read only this, which is small enough to stay in the cache.
+    is_open: Vec<bool>,
 }
 
 /// The first edge along a path.
@@ -37,7 +38,7 @@ pub(super) struct Impact<'a> {
 }
 
 impl Grid {
-    pub fn new(edges: Vec<Edge>) -> Self {
+    pub fn new(edges: &[Edge]) -> Self {
         if edges.is_empty() {
             return Self::default();
         }
@@ -54,26 +55,28 @@ impl Grid {
         // By no round fraction, so that no edge runs through the centre of a cell.
         let origin = min - DVec2::new(0.413_729_1, 0.371_946_3) * cell_size;
         let size = ((max - origin) / cell_size + 1.25).as_uvec2();
-        let mut grid = Self { edges, origin, cell_size, cells_per_pixel: cell_size.recip(), size, ..Self::default() };
-        (grid.starts, grid.entries) = grid.list_edges();
-        grid.windings = grid.wind();
+        let mut grid = Self { origin, cell_size, cells_per_pixel: cell_size.recip(), size, ..Self::default() };
+        (grid.starts, grid.entries) = grid.list(edges);
+        grid.windings = grid.wind(edges);
+        let cells = grid.starts.windows(2).zip(&grid.windings);
+        grid.is_open = cells.map(|(entries, &winding)| entries[0] == entries[1] && winding == 0).collect();
         grid
     }
 
     /// A counting sort of the edges by the cells that they pass through.
-    fn list_edges(&self) -> (Vec<u32>, Vec<u32>) {
+    fn list(&self, edges: &[Edge]) -> (Vec<u32>, Vec<Edge>) {
         let mut starts = vec![0; self.size.element_product() as usize + 1];
-        self.edges.iter().flat_map(|edge| self.cells_of(edge)).for_each(|cell| starts[cell] += 1);
+        edges.iter().flat_map(|edge| self.cells_of(edge)).for_each(|cell| starts[cell] += 1);
         let mut total = 0;
         for start in &mut starts {
             total += *start;
             *start = total;
         }
-        let mut entries = vec![0; total as usize];
-        for (index, edge) in self.edges.iter().enumerate().rev() {
+        let mut entries = vec![edges[0]; total as usize];
+        for edge in edges.iter().rev() {
             for cell in self.cells_of(edge) {
                 starts[cell] -= 1;
-                entries[starts[cell] as usize] = index as u32;
+                entries[starts[cell] as usize] = *edge;
             }
         }
         (starts, entries)
@@ -94,9 +97,9 @@ impl Grid {
         })
     }
 
-    fn wind(&self) -> Vec<i32> {
+    fn wind(&self, edges: &[Edge]) -> Vec<i32> {
         let mut windings = vec![0; self.size.element_product() as usize];
-        for edge in self.edges.iter().filter(|edge| edge.is_solid) {
+        for edge in edges.iter().filter(|edge| edge.is_solid) {
             let (start, end) = edge.ends();
             for row in self.cell(start.min(end)).y..=self.cell(start.max(end)).y {
                 let Some((x, winding)) = edge.crossing_of_row(self.center(UVec2::new(0, row)).y) else { continue };
@@ -112,11 +115,13 @@ impl Grid {
         windings
     }
 
+    #[inline]
     fn in_cells(&self, point: DVec2) -> DVec2 {
         (point - self.origin) * self.cells_per_pixel
     }
 
     /// The cell of `point`, or the nearest.
+    #[inline]
     fn cell(&self, point: DVec2) -> UVec2 {
         self.in_cells(point).as_uvec2().min(self.size - 1)
     }
@@ -125,25 +130,29 @@ impl Grid {
         self.origin + (cell.as_dvec2() + 0.5) * self.cell_size
     }
 
+    #[inline]
     fn index(&self, column: u32, row: u32) -> usize {
         (row * self.size.x + column) as usize
     }
 
+    #[inline]
     fn far_corner(&self) -> DVec2 {
         self.origin + self.size.as_dvec2() * self.cell_size
     }
 
     /// No edge has a larger coordinate.
+    #[inline]
     pub fn magnitude(&self) -> f64 {
         self.origin.abs().max(self.far_corner().abs()).max_element()
     }
 
+    #[inline]
     fn meets(&self, min: DVec2, max: DVec2) -> bool {
-        !self.edges.is_empty() && (max.cmpge(self.origin) & min.cmplt(self.far_corner())).all()
+        !self.entries.is_empty() && (max.cmpge(self.origin) & min.cmplt(self.far_corner())).all()
     }
 
     /// The entries of the cells from `first` to `last`, which are in one row.
-    fn entries(&self, first: usize, last: usize) -> &[u32] {
+    fn entries(&self, first: usize, last: usize) -> &[Edge] {
         &self.entries[self.starts[first] as usize..self.starts[last + 1] as usize]
     }
 
@@ -156,9 +165,8 @@ impl Grid {
         let (first, last) = (self.cell(min), self.cell(max));
         // Rounding keeps the order of these and the edges' own coordinates.
         let (min, max): (Vec2, Vec2) = (min.as_vec2(), max.as_vec2());
-        for row in first.y..=last.y {
-            for &entry in self.entries(self.index(first.x, row), self.index(last.x, row)) {
-                let edge = &self.edges[entry as usize];
+        for row in first.y..last.y + 1 {
+            for edge in self.entries(self.index(first.x, row), self.index(last.x, row)) {
                 if (edge.start.min(edge.end).cmple(max) & edge.start.max(edge.end).cmpge(min)).all() {
                     visit(edge);
                 }
@@ -173,8 +181,15 @@ impl Grid {
             return true;
         }
         let (first, last) = (self.cell(min), self.cell(max));
-        let is_empty = |row| self.starts[self.index(first.x, row)] == self.starts[self.index(last.x, row) + 1];
-        (first.y..last.y + 1).all(is_empty) && self.windings[self.index(first.x, first.y)] == 0
+        let is_open = |column, row| self.is_open[self.index(column, row)];
+        if (last - first).max_element() < 2 {
+            // The usual case, without the loops whose lengths no processor can predict.
+            return is_open(first.x, first.y)
+                & is_open(last.x, first.y)
+                & is_open(first.x, last.y)
+                & is_open(last.x, last.y);
+        }
+        (first.y..=last.y).all(|row| (first.x..=last.x).all(|column| is_open(column, row)))
     }
 
     /// `point`, moved off any edge, if it is inside a solid.
@@ -185,8 +200,8 @@ impl Grid {
         }
         let cell = self.cell(point);
         let (index, center) = (self.index(cell.x, cell.y), self.center(cell));
-        let edges = self.entries(index, index).iter().map(|&entry| &self.edges[entry as usize]);
-        let crossings = edges.filter(|edge| edge.is_solid).filter_map(|edge| edge.crossing(center, point - center));
+        let edges = self.entries(index, index).iter().filter(|edge| edge.is_solid);
+        let crossings = edges.filter_map(|edge| edge.crossing(center, point - center));
         let change: i32 = crossings.filter(|(at, _)| (0.0..1.0).contains(at)).map(|(_, winding)| winding).sum();
         (self.windings[index] + change != 0).then_some(point)
     }

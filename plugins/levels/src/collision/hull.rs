@@ -20,6 +20,7 @@ pub(super) type Contact = (f64, DVec2);
 
 impl Hull {
     /// Half the size of the bounds.
+    #[inline]
     pub fn reach(self) -> DVec2 {
         match self {
             Self::Circle(radius) => DVec2::splat(radius),
@@ -56,9 +57,11 @@ impl Hull {
                 })
             }
             Self::Box(_) => {
-                let ways =
-                    self.slabs(center, edge).into_iter().flat_map(|(axis, low, high)| [(high, axis), (-low, -axis)]);
-                ways.reduce(|best, way| if way.0 < best.0 { way } else { best }).filter(|&(depth, _)| depth > 0.0)
+                let way_out =
+                    |(axis, low, high): (DVec2, f64, f64)| if high <= -low { (high, axis) } else { (-low, -axis) };
+                let shorter = |a: Contact, b: Contact| if b.0 < a.0 { b } else { a };
+                let [normal, x, y] = self.slabs(center, edge);
+                Some(shorter(shorter(way_out(normal), way_out(x)), way_out(y))).filter(|&(depth, _)| depth > 0.0)
             }
         }
     }
@@ -99,12 +102,14 @@ impl Hull {
     }
 
     /// The axes that can separate a box from `edge`, each with the range of offsets at which it does not.
+    #[inline]
     fn slabs(self, center: DVec2, edge: &Edge) -> [(DVec2, f64, f64); 3] {
         let (start, end) = edge.ends();
-        [edge.normal(), DVec2::X, DVec2::Y].map(|axis| {
+        let slab = |axis: DVec2| {
             let (a, b, support) = ((start - center).dot(axis), (end - center).dot(axis), self.support(axis));
             (axis, a.min(b) - support, a.max(b) + support)
-        })
+        };
+        [slab(edge.normal()), slab(DVec2::X), slab(DVec2::Y)]
     }
 
     /// The distance is negative if the two overlap.

@@ -66,7 +66,7 @@ impl<S: Copy> Colliders<S> {
             outlines.push(&points, collider.is_closed());
             sources.push(source);
         }
-        Ok(Self { sources, grid: Grid::new(outlines.exposed_edges()), outlines })
+        Ok(Self { sources, grid: Grid::new(&outlines.exposed_edges()), outlines })
     }
 
     /// A copy with only the shapes whose source passes, such as those that stop bullets. Make it once and keep it.
@@ -77,7 +77,7 @@ impl<S: Copy> Colliders<S> {
             outlines.push_copy(&self.outlines, index);
             sources.push(source);
         }
-        Self { sources, grid: Grid::new(outlines.exposed_edges()), outlines }
+        Self { sources, grid: Grid::new(&outlines.exposed_edges()), outlines }
     }
 
     /// Moves a body whose centre is at `position` by `motion`, sliding along whatever it meets, at any speed.
@@ -188,6 +188,7 @@ impl Body {
         Self::Box { half_size: size.into() / 2.0 }
     }
 
+    #[inline]
     fn is_finite(self) -> bool {
         match self {
             Self::Circle { radius } => radius.is_finite(),

@@ -34,6 +34,7 @@ const COMPASS: [DVec2; 16] = {
 
 /// How deep a body may sink into a surface, where coordinates are as large as `magnitude`. It is several times what
 /// rounding to `f32` can add.
+#[inline]
 pub(super) fn slop(magnitude: f64) -> f64 {
     (magnitude / f64::from(1 << 21)).max(1.0 / 256.0)
 }
@@ -55,6 +56,7 @@ pub(super) struct Mover<'a> {
 
 impl<'a> Mover<'a> {
     /// For a body that will go no further than `motion`.
+    #[inline]
     pub fn new(grid: &'a Grid, body: Body, center: DVec2, motion: DVec2) -> Self {
         let slop = slop((center.abs().max_element() + motion.abs().element_sum()).min(grid.magnitude()));
         let hull = match body {
@@ -64,6 +66,7 @@ impl<'a> Mover<'a> {
         Self { grid, hull, slop, center }
     }
 
+    #[inline]
     pub fn is_in_the_open(&self, motion: DVec2) -> bool {
         let (end, reach) = (self.center + motion, self.hull.reach());
         self.grid.is_open(self.center.min(end) - reach, self.center.max(end) + reach)

@@ -86,7 +86,6 @@ impl Outlines {
                 exposed.push(edge);
             }
         }
-        exposed.shrink_to_fit();
         exposed
     }
 

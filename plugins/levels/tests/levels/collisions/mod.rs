@@ -160,9 +160,9 @@ fn curves_are_true_to_a_fraction_of_a_pixel() {
         let outwards = Vec2::from_angle(step as f32 * 0.0317);
         let surface =
             |colliders: &Colliders<usize>| colliders.cast_ray(outwards * 99.0, -outwards, 99.0).unwrap().point;
-        assert!(((surface(&ellipse) / bounds.max).length() - 1.0).abs() < 0.02 / 20.0);
+        assert!(((surface(&ellipse) / bounds.max).length() - 1.0).abs() < 0.0625 / 20.0);
         let point = surface(&capsule);
-        assert!((point.distance(Vec2::new(point.x.clamp(-40.0, 40.0), 0.0)) - 20.0).abs() < 0.02);
+        assert!((point.distance(Vec2::new(point.x.clamp(-40.0, 40.0), 0.0)) - 20.0).abs() < 0.0625);
     }
 }
 
