@@ -7,10 +7,12 @@
 
 #![forbid(unsafe_code)]
 
+mod aseprite;
 mod collision;
 mod level;
 mod tiled;
 
+pub use aseprite::{AsepritePlugin, Slice, SliceKey, Slices};
 pub use collision::{Body, Collider, ColliderError, Colliders, Hit, Slide};
 pub use level::{InLevel, Level, LevelError, LevelObject, LevelPlugin, ShapeSource};
 pub use tiled::{MapObject, MapTile, ObjectShape, Properties, Property, TiledMap};
@@ -18,3 +20,7 @@ pub use tiled::{MapObject, MapTile, ObjectShape, Properties, Property, TiledMap}
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/levels.md")]
 mod manual {}
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/aseprite.md")]
+mod aseprite_manual {}

@@ -1,4 +1,5 @@
 //! Levels, sprite files and collisions.
 
+mod aseprite;
 mod collisions;
 mod tiled;
