@@ -44,7 +44,7 @@ fn main() -> Result<AppExit, RunError> {
     world.spawn((comet(-75.0, 190.0), half(0.505)));
     world.spawn((comet(55.0, 30.0), Camera::default().with_target(feed.clone())));
     world.spawn(Monitor { at: Vec2::ZERO });
-    world.spawn((Transform::from_xy(200.0, 206.0), Text::new("Click, or press B, S or P").size(12.0)));
+    world.spawn((Transform::from_xy(6.0, 4.0), Text::new("Click, or press B, S or P").size(12.0)));
 
     app.insert_resource(TileMap::new([24, 24], 16.0).with_origin([-192.0, -192.0]))
         .add_layer(Tiles::new().background(Color::rgb(30, 34, 56)).grid_lines(Color::rgb(58, 64, 100)))

@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 use std::time::Duration;
 
 use stoa::prelude::*;
-use stoa::{Follow, Layer};
+use stoa::{Follow, Layer, Sprite, SpritePlugin};
 
 use crate::scene::*;
 
@@ -34,10 +34,13 @@ pub fn add_every_kind(app: &mut App, origin: Vec2) {
         .add_layer(Tiles::new().background(Color::rgb(0, 60, 0)).colors([GREEN]))
         .add_layer(balls().splat(true))
         .add_layer(Rectangles::at(field!(Square, at)).fixed_size([30.0, 12.0]).fixed_color(RED))
-        .add_layer(Sprites::at(field!(Square, at)).atlas(Atlas::new(checks).nearest()).fixed_size([12.0, 20.0]))
+        .add_layer(Sprites::at(field!(Square, at)).atlas(Atlas::new(checks.clone()).nearest()).fixed_size([12.0, 20.0]))
         .add_layer(Layer::new("squares", SQUARES).bind("at", field!(Square, at)))
+        .add_plugin(SpritePlugin)
         .add_layer(Texts::new());
     let world = app.world_mut();
+    let sprite = Sprite::new(checks).nearest().custom_size([8.0, 12.0]);
+    world.spawn((Transform::from_translation(origin + Vec2::new(50.0, 20.0)), sprite));
     world.spawn(ball(origin.x + 25.0, origin.y + 30.0, 9.0, 300.0));
     world.spawn(Square { at: origin + Vec2::new(70.0, 50.0) });
     world.spawn((Transform::from_translation(origin + Vec2::new(30.0, 70.0)), Text::new("Fg").size(24.0)));
@@ -257,4 +260,19 @@ fn a_camera_that_sees_its_own_target_sees_its_last_picture() {
     add_monitor(&mut app, Vec2::new(75.0, 75.0), 50.0);
     (0..4).for_each(|_| _ = draw(&mut app));
     Picture::of(&mut app).expect(20, 20, RED).expect(60, 60, RED).expect(80, 80, RED).expect(90, 60, BLACK);
+}
+
+#[test]
+fn a_sprite_component_shows_a_target_and_its_mipmaps() {
+    let mut app = app_with(balls());
+    let image =
+        app.add_plugin(SpritePlugin).world().resource::<Assets>().add("feed", Image::new([64, 64], [BLUE; 4096]));
+    let mut filming = Camera::default().with_target(image.clone());
+    (filming.origin.x, filming.background) = (1000.0, GREEN);
+    app.world_mut().spawn(filming);
+    app.world_mut().spawn((Transform::from_xy(50.0, 50.0), Sprite::new(image.clone())));
+    app.world_mut().spawn((Transform::from_xy(150.0, 50.0), Sprite::new(image).custom_size([8.0, 8.0])));
+    Picture::of(&mut app).expect(20, 20, GREEN).expect(146, 46, GREEN);
+    app.world_mut().spawn(ball(1000.0, 0.0, 30.0, 0.0));
+    Picture::of(&mut app).expect(20, 20, RED).expect(80, 80, GREEN).expect(146, 46, RED).expect(153, 53, GREEN);
 }

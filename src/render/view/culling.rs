@@ -128,7 +128,9 @@ impl Culling {
             let mut views = visible_rects(world);
             views.iter_mut().for_each(|view| *view = view.grown(self.margin));
             for &table in &tables {
-                self.test_rows(world, table, &views, &mut buffers);
+                buffers.visible.clear();
+                buffers.visible.resize(world.tables()[table].len().div_ceil(64), 0);
+                views.iter().for_each(|&view| self.test_rows(world, table, view, &mut buffers));
                 if selection.is_per_row() || self.sources().any(|source| source.is_sparse()) {
                     self.leave_unpicked_rows(world, table, selection, &mut buffers);
                 }
@@ -171,21 +173,22 @@ impl Culling {
         }
     }
 
-    /// Fills `buffers.visible` with a bit for each row.
-    fn test_rows(&self, world: &World, table: TableId, views: &[Rect], buffers: &mut CullingBuffers) {
+    /// Sets the bit in `buffers.visible` of each row that is in this view.
+    fn test_rows(&self, world: &World, table: TableId, view: Rect, buffers: &mut CullingBuffers) {
         let CullingBuffers { fields: [first, second, third], visible, .. } = buffers;
-        visible.clear();
         for rows in pieces(0..world.tables()[table].len(), BLOCK_ROWS) {
-            let (mut centers, mut radii) = ([Vec2::ZERO; BLOCK_ROWS], [self.fixed_radius; BLOCK_ROWS]);
+            let (mut gaps, mut radii) = ([0.0; BLOCK_ROWS], [self.fixed_radius; BLOCK_ROWS]);
+            // It is NaN for a centre that is, and then never within reach.
+            let squared_gap = |center: Vec2| center.distance_squared(view.clamp(center));
             match &self.center {
                 Center::Joined(both) => {
-                    let bytes = both.bytes(world, table, rows.clone(), first);
-                    bytemuck::cast_slice_mut(&mut centers[..rows.len()]).copy_from_slice(bytes);
+                    let centers = both.bytes(world, table, rows.clone(), first).as_chunks::<8>().0;
+                    gaps.iter_mut().zip(centers).for_each(|(gap, &center)| *gap = squared_gap(bytemuck::cast(center)));
                 }
                 Center::Apart([x, y]) => {
                     let xs = floats(x.bytes(world, table, rows.clone(), first));
-                    let pairs = xs.zip(floats(y.bytes(world, table, rows.clone(), second)));
-                    centers.iter_mut().zip(pairs).for_each(|(center, pair)| *center = pair.into());
+                    let centers = xs.zip(floats(y.bytes(world, table, rows.clone(), second)));
+                    gaps.iter_mut().zip(centers).for_each(|(gap, center)| *gap = squared_gap(center.into()));
                 }
             }
             if let Some(radius) = &self.radius {
@@ -194,23 +197,12 @@ impl Culling {
                     .zip(floats(radius.bytes(world, table, rows.clone(), third)))
                     .for_each(|(to, from)| *to = from);
             }
-            let first_word = visible.len();
-            visible.resize(first_word + rows.len().div_ceil(64), 0);
-            views
-                .iter()
-                .for_each(|&view| mark_in_view(view, &centers[..rows.len()], &radii, &mut visible[first_word..]));
+            let words = gaps[..rows.len()].chunks(64).zip(radii.chunks(64)).map(|(gaps, radii)| {
+                let in_view = gaps.iter().zip(radii).map(|(&gap, &radius)| gap <= radius.max(0.0).powi(2));
+                in_view.enumerate().fold(0, |word, (bit, in_view)| word | u64::from(in_view) << bit)
+            });
+            visible[rows.start / 64..].iter_mut().zip(words).for_each(|(word, in_view)| *word |= in_view);
         }
-    }
-}
-
-/// Sets the bit of each circle that touches the view.
-fn mark_in_view(view: Rect, centers: &[Vec2], radii: &[f32; BLOCK_ROWS], words: &mut [u64]) {
-    let mut gaps = [0.0; BLOCK_ROWS];
-    // It is NaN for a centre that is, and then never within reach.
-    gaps.iter_mut().zip(centers).for_each(|(gap, &center)| *gap = center.distance_squared(view.clamp(center)));
-    for ((word, gaps), radii) in words.iter_mut().zip(gaps[..centers.len()].chunks(64)).zip(radii.chunks(64)) {
-        let in_view = gaps.iter().zip(radii).map(|(&gap, &radius)| gap <= radius.max(0.0).powi(2));
-        *word |= in_view.enumerate().fold(0, |word, (bit, in_view)| word | u64::from(in_view) << bit);
     }
 }
 
