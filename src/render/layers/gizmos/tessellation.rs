@@ -13,7 +13,7 @@ use crate::values::Color;
 
 /// How far, in pixels, the sides that stand for an arc may stray from it.
 const TOLERANCE: f32 = 0.1;
-/// A corner is mitred while the cosine of its turn is above this, and bevelled where it is sharper.
+/// A line's corner is mitred while the cosine of its turn is above this, and bevelled where it is sharper.
 const MITER_LIMIT: f32 = -0.6;
 
 /// The shader's `Vertex`.
@@ -107,32 +107,27 @@ impl Triangles {
     /// A line is a row of cross-sections, each of four vertices: clear, solid, solid and clear.
     fn stroke(&mut self, outline: &[Vec2], is_closed: bool, half_width: f32, color: Color) {
         let (first, last_point) = (self.vertices.len() as u32, outline.len() - 1);
-        let mut section = |position, normal: Vec2, along: Vec2, color| {
+        // `along` moves the whole section by pixels, and `splay` parts its clear vertices from its solid ones.
+        let mut section = |position, normal: Vec2, along: Vec2, splay: Vec2, color| {
             for (side, outwards, color) in
                 [(1.0, 0.5, clear(color)), (1.0, -0.5, color), (-1.0, -0.5, color), (-1.0, 0.5, clear(color))]
             {
-                let normal = normal * side;
-                self.vertices.push(GizmoVertex {
-                    position,
-                    normal,
-                    nudge: normal * outwards + along,
-                    half_width,
-                    color,
-                });
+                let (normal, nudge) = (normal * side, (normal * side + splay) * outwards + along);
+                self.vertices.push(GizmoVertex { position, normal, nudge, half_width, color });
             }
         };
         for (index, (point, from, to)) in corners(outline).enumerate() {
             if !is_closed && index == 0 {
-                section(point, to.perp(), -0.5 * to, clear(color));
-                section(point, to.perp(), 0.5 * to, color);
+                section(point, to.perp(), -0.5 * to, Vec2::ZERO, clear(color));
+                section(point, to.perp(), 0.5 * to, Vec2::ZERO, color);
             } else if !is_closed && index == last_point {
-                section(point, from.perp(), -0.5 * from, color);
-                section(point, from.perp(), 0.5 * from, clear(color));
+                section(point, from.perp(), -0.5 * from, Vec2::ZERO, color);
+                section(point, from.perp(), 0.5 * from, Vec2::ZERO, clear(color));
             } else if from.dot(to) > MITER_LIMIT {
-                section(point, miter(from, to), Vec2::ZERO, color);
+                section(point, miter(from, to), Vec2::ZERO, Vec2::ZERO, color);
             } else {
-                section(point, from.perp(), Vec2::ZERO, color);
-                section(point, to.perp(), Vec2::ZERO, color);
+                section(point, from.perp(), Vec2::ZERO, from, color);
+                section(point, to.perp(), Vec2::ZERO, -to, color);
             }
         }
         self.join(first, 4, is_closed);
@@ -173,7 +168,7 @@ fn corners(outline: &[Vec2]) -> impl Iterator<Item = (Vec2, Vec2, Vec2)> {
 
 /// The step from a corner that is one unit from both its sides, or a shorter one if it is very sharp.
 fn miter(from: Vec2, to: Vec2) -> Vec2 {
-    (from + to).perp() / (1.0 + from.dot(to).max(MITER_LIMIT))
+    (from + to).perp() / (1.0 + from.dot(to).max(-0.95))
 }
 
 fn clear(color: Color) -> Color {
