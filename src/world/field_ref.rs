@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use super::{ColumnReader, Component, Layout, Whole, World};
+use super::{ColumnReader, Component, Layout, World};
 use crate::storage::{ColumnIndex, Table, TableId, Version};
 
 /// Names a field of type `V` in the component `T`. [`field!`](crate::field) makes it.
@@ -119,7 +119,8 @@ impl<'w, T: Component, V> FieldColumn<'w, T, V> {
     }
 }
 
-impl<'w, T: Component<Layout = Whole>, V> FieldColumn<'w, T, V> {
+#[cfg(feature = "render-core")]
+impl<'w, T: Component<Layout = super::Whole>, V> FieldColumn<'w, T, V> {
     /// The whole component of every row.
     pub fn components(&self) -> &'w [T] {
         const { assert!(!T::SPARSE, "a sparse column has gaps") };

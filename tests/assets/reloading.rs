@@ -5,6 +5,7 @@
 use std::collections::VecDeque;
 use std::fs;
 use std::sync::Arc;
+use std::time::Duration;
 
 use stoa::prelude::*;
 use stoa::{AssetError, AssetReloaded, ReloadPlugin};
@@ -23,6 +24,11 @@ fn listen(mut reloads: EventReader<AssetReloaded>, mut errors: EventReader<Asset
     heard.errors.extend(errors.read().cloned());
 }
 
+/// The watcher also looks at the disk after each load. Once that is over, only a notification can reveal a save.
+fn let_watcher_rest() {
+    std::thread::sleep(Duration::from_millis(150));
+}
+
 impl Project {
     fn watched(files: &[(&str, &str)]) -> Self {
         let mut project = Self::new(files);
@@ -37,6 +43,7 @@ impl Project {
             let heard = app.world_mut().resource_mut::<Heard>();
             heard.reloads.pop_front().is_some_and(|event| event.is(handle) && event.path() == handle.path() && is_new())
         });
+        let_watcher_rest();
     }
 
     #[track_caller]
@@ -50,6 +57,13 @@ impl Project {
             let error = app.world_mut().resource_mut::<Heard>().errors.pop_front();
             error.is_some_and(|error| phrases.iter().all(|phrase| error.to_string().contains(phrase)))
         });
+        let_watcher_rest();
+    }
+
+    fn open(&self, path: &str) -> Handle<Sketch> {
+        let handle = self.load(path);
+        let_watcher_rest();
+        handle
     }
 
     fn rename(&self, from: &str, to: &str) {
@@ -60,7 +74,7 @@ impl Project {
 #[test]
 fn each_way_of_saving_is_seen_and_old_values_are_freed() {
     let mut project = Project::watched(&[("map", "say 0"), ("other", "say still")]);
-    let (map, other) = (project.load("map"), project.load("other"));
+    let (map, other) = (project.open("map"), project.open("other"));
     let path = project.folder.path().join("map");
     let first = Arc::downgrade(&map.get().unwrap());
 
@@ -88,7 +102,7 @@ fn each_way_of_saving_is_seen_and_old_values_are_freed() {
 #[test]
 fn a_broken_file_keeps_the_old_value_and_says_why() {
     let mut project = Project::watched(&[("map", "say old\ngrey 1")]);
-    let map = project.load("map");
+    let map = project.open("map");
     let grey = map.get().unwrap().images[0].clone();
     for (text, why) in
         [("", "it is empty"), ("grey 2\nsa", "no argument"), ("jump high", "panicked"), ("quote b", "needs b")]
@@ -105,7 +119,7 @@ fn a_broken_file_keeps_the_old_value_and_says_why() {
 #[test]
 fn a_file_may_appear_later_in_a_folder_that_does_too() {
     let mut project = Project::watched(&[]);
-    let map = project.load("levels/one/map");
+    let map = project.open("levels/one/map");
     project.complains(&["levels/one/map"]);
     project.write("levels/one/map", "oops");
     project.complains(&["no argument"]);
@@ -120,7 +134,7 @@ fn any_file_that_was_read_reloads_the_whole_and_a_shared_asset_only_itself() {
     let files =
         [("a/map", "include ../b/set\nshow flag"), ("b/set", "quote word"), ("b/word", "1"), ("a/flag", FLAG_SVG)];
     let mut project = Project::watched(&files);
-    let map = project.load("a/map");
+    let map = project.open("a/map");
     let flag = map.get().unwrap().images[0].clone();
 
     project.write("a/flag", FLAG_SVG.replace(r#"width="4""#, r#"width="6""#));
@@ -139,7 +153,7 @@ fn any_file_that_was_read_reloads_the_whole_and_a_shared_asset_only_itself() {
 #[test]
 fn a_part_keeps_its_handle_and_changes_in_the_same_frame_as_the_whole() {
     let mut project = Project::watched(&[("map", "say 1\ngrey 1")]);
-    let map = project.load("map");
+    let map = project.open("map");
     let grey = map.get().unwrap().images[0].clone();
     project.write("map", "say 2\ngrey 2");
     step_until(&mut project.app, |_| {
@@ -152,7 +166,7 @@ fn a_part_keeps_its_handle_and_changes_in_the_same_frame_as_the_whole() {
 #[test]
 fn a_folder_may_be_swapped_or_made_anew() {
     let mut project = Project::watched(&[("art/a/map", "say 1"), ("next/a/map", "say 2")]);
-    let map = project.load("art/a/map");
+    let map = project.open("art/a/map");
     project.rename("art", "last");
     project.rename("next", "art");
     project.comes_to_say(&map, "2");
@@ -177,7 +191,7 @@ fn links_to_folders_and_files_are_followed_and_may_be_turned() {
     symlink(far_path.join("one"), near_path.join("levels")).unwrap();
     symlink("../three/real", far_path.join("two/map")).unwrap();
     symlink("loop", near_path.join("loop")).unwrap();
-    let (map, _endless) = (project.load("levels/map"), project.load("loop/map"));
+    let (map, _endless) = (project.open("levels/map"), project.open("loop/map"));
 
     far.write("one/map", "say 2");
     project.comes_to_say(&map, "2");
@@ -191,7 +205,7 @@ fn links_to_folders_and_files_are_followed_and_may_be_turned() {
 #[test]
 fn what_was_saved_before_the_plugin_was_added_is_caught_up_with() {
     let mut project = Project::new(&[("map", "say old")]);
-    let map = project.load("map");
+    let map = project.open("map");
     project.write("map", "say newer");
     project.app.add_plugin(ReloadPlugin);
     step_until(&mut project.app, |_| words(&map) == "newer");
@@ -207,7 +221,7 @@ fn a_text_is_drawn_in_its_new_font() {
         project.app.add_plugin(RenderPlugin::offscreen([64, 32]).unwrap());
         project.app.add_layer(Texts::new().views(Views::Screen));
         project.app.world_mut().spawn((Text::new("一二三").font(font.clone()), Transform::from_xy(4.0, 4.0)));
-        project.app.step(Default::default());
+        project.app.step(Duration::ZERO);
         (font, project.app.world().resource::<Renderer>().capture().unwrap())
     };
     let cjk = include_bytes!("../render/fonts/NotoSansCJK-subset.otf");

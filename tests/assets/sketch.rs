@@ -50,13 +50,16 @@ pub fn dot(level: u8) -> Image {
 pub struct Project {
     pub app: App,
     pub folder: TempDir,
+    /// The root's parent is watched too, so it must be one that other tests do not write in.
+    _parent: TempDir,
 }
 
 impl Project {
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let (mut app, folder) = (new_app(), tempfile::tempdir().unwrap());
+        let (mut app, parent) = (new_app(), tempfile::tempdir().unwrap());
+        let folder = tempfile::tempdir_in(&parent).unwrap();
         app.world_mut().resource_mut::<Assets>().set_root(folder.path());
-        let project = Self { app, folder };
+        let project = Self { app, folder, _parent: parent };
         files.iter().for_each(|(path, text)| project.write(path, text));
         project
     }
