@@ -129,7 +129,7 @@ fn a_shake_moves_only_the_picture_and_dies_away() {
         Picture::of(&mut app).at(100, 50) == BLACK
     });
     assert!(moved.count() >= 3);
-    (0..10).for_each(|_| _ = app.step(Duration::from_millis(100)));
+    (0..10).for_each(|_| app.step(Duration::from_millis(100)));
     assert_eq!(Picture::of(&mut app).0, still.0);
 }
 

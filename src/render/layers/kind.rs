@@ -67,9 +67,7 @@ pub(crate) struct PrepareContext<'a> {
     /// The box round all that the layer's views show.
     pub visible: Rect,
     /// Logical pixels to a unit of the layer, in the sharpest of its views.
-    #[cfg_attr(not(feature = "text"), allow(dead_code, reason = "only glyphs are made for one resolution"))]
     pub zoom: f32,
     /// Pixels to a logical pixel, in that view.
-    #[cfg_attr(not(feature = "text"), expect(dead_code, reason = "only glyphs are made for one resolution"))]
     pub scale_factor: f32,
 }

@@ -33,7 +33,6 @@ pub enum Views {
 #[derive(Clone, Copy)]
 pub struct View {
     /// The upright box round what it shows.
-    #[allow(dead_code, reason = "for painters that cull")]
     pub bounds: Rect,
     /// Whether this is the one view that it was asked to splat.
     pub is_splatted: bool,
