@@ -316,6 +316,7 @@ pub mod input {
     //! ```
 
     pub use crate::input::{Action, ActionMap, ActionState, Actions, Binding, Control, Direction};
+    pub use crate::input::{Cursor, CursorGrab, CursorIcon};
     pub use crate::input::{Device, DeviceChange, Devices, InputEvent, InputPlugin, InputProvider, Replay};
     pub use crate::input::{Gamepad, GamepadButton, GamepadId, Gamepads, Stick};
     #[cfg(feature = "gamepad")]

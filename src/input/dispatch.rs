@@ -7,6 +7,7 @@ use super::control::{Levels, PRESSED};
 use super::{
     Control, Device, DeviceChange, Devices, Direction, GamepadButton, Gamepads, Gesture, GestureSettings, Gestures,
     InputEvent, Joystick, KeyCode, Keyboard, Mouse, MouseButton, ScreenMapping, Stick, Touch, TouchPhase, Touches,
+    filter,
 };
 use crate::app::Time;
 use crate::world::World;
@@ -26,9 +27,15 @@ pub fn apply(world: &mut World, event: InputEvent) {
             world.resource_mut::<Devices>().last_used = Some(device);
         }
     }
+    let Some(event) = filter::apply(world, event) else { return };
     match event {
-        InputEvent::KeyPressed(key) => world.resource_mut::<Keyboard>().0.set_one(key as u8, true),
-        InputEvent::KeyReleased(key) => world.resource_mut::<Keyboard>().0.set_one(key as u8, false),
+        InputEvent::KeyPressed(key) => world.resource_mut::<Keyboard>().keys.set_one(key as u8, true),
+        InputEvent::KeyReleased(key) => world.resource_mut::<Keyboard>().keys.set_one(key as u8, false),
+        InputEvent::KeyRepeated(key) => world.resource_mut::<Keyboard>().repeat(key),
+        InputEvent::KeyCharacter(..) => {}
+        InputEvent::Text(text) | InputEvent::ImeCommit(text) => world.resource_mut::<Keyboard>().type_text(&text),
+        InputEvent::ImePreedit(text, _) => world.resource_mut::<Keyboard>().preedit = text,
+        InputEvent::MouseMotion(step) => world.resource_mut::<Mouse>().motion.record(|sum| *sum += step),
         InputEvent::MousePressed(button) => click(world, button, true),
         InputEvent::MouseReleased(button) => click(world, button, false),
         InputEvent::MouseMoved(position) => {
@@ -178,7 +185,7 @@ fn disconnect(world: &mut World, device: Device) {
 
 fn release(world: &mut World, device: Device) {
     match device {
-        Device::Keyboard => world.resource_mut::<Keyboard>().0.set(0),
+        Device::Keyboard => world.resource_mut::<Keyboard>().release_all(),
         Device::Mouse => {
             world.resource_mut::<Mouse>().buttons.set(0);
             end_touch(world, MOUSE_FINGER, TouchPhase::Cancelled);

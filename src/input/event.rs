@@ -1,3 +1,5 @@
+use std::ops::Range;
+
 use glam::Vec2;
 
 use super::control::PRESSED;
@@ -43,16 +45,36 @@ pub enum InputEvent {
     Disconnected(Device),
     /// The window lost focus, which releases everything and cancels every touch.
     FocusLost,
+    /// A key that is held has repeated.
+    KeyRepeated(KeyCode),
+    /// The layout has this character on the key that is about to go down or repeat. Shortcuts such as Ctrl+Z go by it.
+    KeyCharacter(KeyCode, char),
+    /// This was typed. It follows the key's own event, and has no control characters.
+    Text(String),
+    /// An input method is composing this, with its cursor over these bytes. It is empty once that has ended.
+    ImePreedit(String, Option<Range<usize>>),
+    /// An input method has finished composing this.
+    ImeCommit(String),
+    /// The mouse moved this far, in its own units, while the [`Cursor`](crate::Cursor) was grabbed.
+    MouseMotion(Vec2),
 }
 
 impl InputEvent {
     /// The device that the user operated, if the event is such an input.
     pub(super) fn source(&self) -> Option<Device> {
         match *self {
-            Self::KeyPressed(_) | Self::KeyReleased(_) => Some(Device::Keyboard),
-            Self::MousePressed(_) | Self::MouseReleased(_) | Self::MouseMoved(_) | Self::Wheel(_) => {
-                Some(Device::Mouse)
-            }
+            Self::KeyPressed(_)
+            | Self::KeyReleased(_)
+            | Self::KeyRepeated(_)
+            | Self::KeyCharacter(..)
+            | Self::Text(_)
+            | Self::ImePreedit(..)
+            | Self::ImeCommit(_) => Some(Device::Keyboard),
+            Self::MouseMotion(_)
+            | Self::MousePressed(_)
+            | Self::MouseReleased(_)
+            | Self::MouseMoved(_)
+            | Self::Wheel(_) => Some(Device::Mouse),
             Self::Touch(..) => Some(Device::Touch),
             Self::GamepadButton(id, ..) | Self::GamepadStick(id, ..) => Some(Device::Gamepad(id)),
             Self::Connected(..) | Self::Disconnected(_) | Self::FocusLost => None,
@@ -62,6 +84,7 @@ impl InputEvent {
     pub(super) fn is_finite(&self) -> bool {
         match *self {
             Self::MouseMoved(Some(vector))
+            | Self::MouseMotion(vector)
             | Self::Wheel(vector)
             | Self::Touch(.., vector)
             | Self::GamepadStick(.., vector) => vector.is_finite(),

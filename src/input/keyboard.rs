@@ -1,6 +1,7 @@
 use stoa_derive::Resource;
 
 use super::buttons::Buttons;
+use super::latch::{InputLatch, InputPass};
 
 /// Calls a macro with the name of every key.
 macro_rules! with_key_codes {
@@ -53,7 +54,7 @@ impl Modifier {
     }
 }
 
-/// Which keys are down. "Just" means since the last tick in a fixed stage, and since the last frame elsewhere.
+/// Which keys are down, and what they typed. "Just" means since the last tick in a fixed stage, and since the last frame elsewhere.
 ///
 /// ```
 /// # use stoa::prelude::*;
@@ -68,21 +69,74 @@ impl Modifier {
 /// ```
 #[derive(Resource, Clone, Debug, Default)]
 #[resource(transient)]
-pub struct Keyboard(pub(super) Buttons);
+pub struct Keyboard {
+    pub(super) keys: Buttons,
+    /// A bit for each key.
+    repeats: InputLatch<u128>,
+    text: InputLatch<String>,
+    pub(super) preedit: String,
+}
+
+/// The most bytes of text that wait for a tick or a frame. An app may run only one of the two.
+const MAX_TEXT: usize = 4096;
 
 impl Keyboard {
     /// Whether the key is down.
     pub fn pressed(&self, key: KeyCode) -> bool {
-        self.0.pressed(key as u8)
+        self.keys.pressed(key as u8)
     }
 
     /// Whether the key just went down, even if it is up again.
     pub fn just_pressed(&self, key: KeyCode) -> bool {
-        self.0.just_pressed(key as u8)
+        self.keys.just_pressed(key as u8)
     }
 
     /// Whether the key just came up.
     pub fn just_released(&self, key: KeyCode) -> bool {
-        self.0.just_released(key as u8)
+        self.keys.just_released(key as u8)
+    }
+
+    /// Whether the key is held and has just repeated, at the system's rate.
+    pub fn just_repeated(&self, key: KeyCode) -> bool {
+        self.repeats.current >> key as u8 & 1 != 0
+    }
+
+    /// What was just typed, by the user's layout or input method, up to 4 KiB. Enter and Backspace are only keys.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # use stoa::InputEvent;
+    /// let mut app = App::new();
+    /// app.send_input(InputEvent::Text("Zo".into())).send_input(InputEvent::Text("ë".into())).tick();
+    /// assert_eq!(app.world().resource::<Keyboard>().text(), "Zoë");
+    /// ```
+    pub fn text(&self) -> &str {
+        &self.text.current
+    }
+
+    /// What an input method is composing, to show at the caret. [`Cursor::ime_area`](crate::Cursor) turns them on.
+    pub fn preedit(&self) -> &str {
+        &self.preedit
+    }
+
+    pub(super) fn repeat(&mut self, key: KeyCode) {
+        let bit = self.keys.down & 1 << key as u8;
+        self.repeats.record(|repeats| *repeats |= bit);
+    }
+
+    pub(super) fn type_text(&mut self, text: &str) {
+        self.preedit.clear();
+        self.text.record(|typed| typed.push_str(&text[..text.floor_char_boundary(MAX_TEXT - typed.len())]));
+    }
+
+    pub(super) fn release_all(&mut self) {
+        self.keys.set(0);
+        self.preedit.clear();
+    }
+
+    pub(super) fn latch(&mut self, pass: InputPass) {
+        self.keys.latch(pass);
+        self.repeats.latch(pass);
+        self.text.latch(pass);
     }
 }

@@ -1,8 +1,8 @@
 //! Input: devices, actions, gestures, bindings files and replays. It knows nothing of where events come from, and
 //! reads no wall clock.
 //!
-//! An [`InputEvent`] changes the state of its device at once. Touches go on to the joystick and the gestures.
-//! Then the level of every [`Control`] goes to the router, which turns levels into actions.
+//! An [`InputEvent`] that no filter takes changes the state of its device at once. Touches go on to the joystick and the
+//! gestures. Then the level of every [`Control`] goes to the router, which turns levels into actions.
 //!
 //! Ticks and frames run at different rates, so each has its own view of what is new: everything that
 //! has happened since the last tick, or since the last frame.
@@ -28,11 +28,13 @@ macro_rules! listed_enum {
 mod actions;
 mod buttons;
 mod control;
+mod cursor;
 mod devices;
 mod dispatch;
 mod event;
 #[cfg(feature = "bindings")]
 mod file;
+mod filter;
 mod gamepad;
 mod gestures;
 #[cfg(feature = "gamepad")]
@@ -50,6 +52,9 @@ mod touch;
 pub use self::gilrs::{GamepadError, GamepadProvider};
 pub use actions::{Action, ActionMap, ActionState, Actions, Binding};
 pub use control::{Control, Direction};
+#[cfg(feature = "window-core")]
+pub(crate) use cursor::with_cursor_icons;
+pub use cursor::{Cursor, CursorGrab, CursorIcon};
 pub use devices::{Device, DeviceChange, Devices};
 pub use event::InputEvent;
 pub use gamepad::{Gamepad, GamepadButton, GamepadId, Gamepads, Stick};
@@ -70,8 +75,8 @@ use actions::Router;
 use latch::InputPass;
 use provider::Providers;
 
-/// Adds [`Keyboard`], [`Mouse`], [`Touches`], [`Gamepads`], [`Devices`], [`Gestures`], [`GestureSettings`] and
-/// [`ActionMap`]. A window adds it by itself, and so does each method of [`App`] that deals with input.
+/// Adds [`Keyboard`], [`Mouse`], [`Touches`], [`Gamepads`], [`Devices`], [`Gestures`], [`GestureSettings`],
+/// [`Cursor`] and [`ActionMap`]. A window adds it by itself, and so does each method of [`App`] that deals with input.
 ///
 /// ```
 /// # use stoa::prelude::*;
@@ -104,6 +109,7 @@ impl Plugin for InputPlugin {
         world.init_resource::<Devices>();
         world.init_resource::<Gestures>();
         world.init_resource::<GestureSettings>();
+        world.init_resource::<Cursor>();
         world.init_resource::<ActionMap>();
         world.init_resource::<Providers>();
         world.init_resource::<Router>();
@@ -127,7 +133,7 @@ fn begin_pass(world: &mut World, pace: Pace) {
         Pace::Frame if time.is_paused() || is_stopped => InputPass::PausedFrame,
         Pace::Frame => InputPass::Frame,
     };
-    world.resource_mut::<Keyboard>().0.latch(pass);
+    world.resource_mut::<Keyboard>().latch(pass);
     world.resource_mut::<Mouse>().latch(pass);
     world.resource_mut::<Gamepads>().latch(pass);
     world.resource_mut::<Touches>().latch(pass);

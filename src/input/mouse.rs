@@ -31,6 +31,7 @@ pub struct Mouse {
     /// Where a button first went down, and where one first came up.
     edges: InputLatch<[Option<Vec2>; 2]>,
     wheel: InputLatch<Vec2>,
+    pub(super) motion: InputLatch<Vec2>,
     /// How far the wheel has turned towards its next whole notch.
     part_notch: Vec2,
 }
@@ -71,6 +72,11 @@ impl Mouse {
         self.wheel.current
     }
 
+    /// How far the mouse just moved, in its own units. It counts only while the [`Cursor`](crate::Cursor) is grabbed.
+    pub fn motion(&self) -> Vec2 {
+        self.motion.current
+    }
+
     pub(super) fn move_to(&mut self, pointer: Option<Vec2>) {
         // The last pass is over, and the next has its own edges.
         (self.pointer, self.edges.current) = (pointer, [None; 2]);
@@ -103,5 +109,6 @@ impl Mouse {
         self.buttons.latch(pass);
         self.edges.latch(pass);
         self.wheel.latch(pass);
+        self.motion.latch(pass);
     }
 }

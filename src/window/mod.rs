@@ -4,6 +4,7 @@
 
 #![forbid(unsafe_code)]
 
+mod cursor;
 #[cfg(not(target_family = "wasm"))]
 mod desktop;
 mod events;

@@ -5,13 +5,15 @@ use std::panic::catch_unwind;
 use std::sync::Arc;
 use std::time::Duration;
 
+use glam::DVec2;
 use web_time::Instant;
 use winit::application::ApplicationHandler;
-use winit::event::{StartCause, WindowEvent};
+use winit::event::{DeviceEvent, DeviceId, ElementState, StartCause, WindowEvent};
 use winit::event_loop::{ActiveEventLoop, ControlFlow, EventLoop};
 use winit::window::WindowId;
 
 use super::Window;
+use super::cursor::AppliedCursor;
 #[cfg(not(target_family = "wasm"))]
 use super::desktop::Host;
 use super::events::Translator;
@@ -23,6 +25,7 @@ use super::quit::{self, QuitShortcut};
 #[cfg(target_family = "wasm")]
 use super::web::{Host, report};
 use crate::app::{App, AppExit, Phase, RunError, Settings, Time, WARM_UP_REST};
+use crate::input::InputEvent;
 use crate::render::{Renderer, fit_camera};
 use crate::schedule::panic_message;
 
@@ -65,6 +68,7 @@ pub struct WindowRunner<A> {
 struct OpenWindow {
     window: Arc<winit::window::Window>,
     applied: AppliedSettings,
+    cursor: AppliedCursor,
     input: Translator,
     quit: QuitShortcut,
     probe: MinimizedProbe,
@@ -83,6 +87,7 @@ impl OpenWindow {
         let mut open = Self {
             window,
             applied,
+            cursor: AppliedCursor::default(),
             input: Translator::default(),
             quit: QuitShortcut::default(),
             probe,
@@ -109,6 +114,7 @@ impl OpenWindow {
     fn report_focus(&mut self, app: &mut App, focused: bool) {
         self.awaits_first_focus = false;
         app.set_focused(focused);
+        self.cursor.follow(*app.world().resource(), &self.window);
     }
 
     fn check_if_minimized(&mut self, app: &mut App) {
@@ -119,7 +125,7 @@ impl OpenWindow {
         if self.quit.is_pressed_by(event) {
             return Ok(Some(AppExit::SUCCESS));
         }
-        self.input.translate(event, self.window.scale_factor()).into_iter().for_each(|input| _ = app.send_input(input));
+        self.input.translate(event, self.window.scale_factor(), |input| _ = app.send_input(input));
         match *event {
             WindowEvent::CloseRequested | WindowEvent::Destroyed => return Ok(Some(AppExit::SUCCESS)),
             WindowEvent::RedrawRequested => {
@@ -130,6 +136,10 @@ impl OpenWindow {
             WindowEvent::Focused(false) if self.awaits_first_focus => {}
             WindowEvent::Focused(focused) => self.report_focus(app, focused),
             WindowEvent::Occluded(_) => {}
+            WindowEvent::MouseInput { state: ElementState::Pressed, .. } if self.cursor.is_grabbed() => {
+                self.cursor.grab(&self.window);
+                return Ok(None);
+            }
             _ => return Ok(None),
         }
         self.update_phase(app, event_loop)
@@ -186,6 +196,7 @@ impl OpenWindow {
                 event_loop.set_control_flow(ControlFlow::WaitUntil(now + HIDDEN_FRAME));
             }
         }
+        self.cursor.follow(*app.world().resource(), &self.window);
         if self.applied.follow(app.world().resource(), &self.window) {
             self.resize(app);
         }
@@ -245,6 +256,14 @@ impl<A: BorrowMut<App>> ApplicationHandler<Opened> for WindowRunner<A> {
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         self.proceed(event_loop, |open, app| open.handle(app, event_loop, &event));
+    }
+
+    fn device_event(&mut self, _: &ActiveEventLoop, _: DeviceId, event: DeviceEvent) {
+        if let DeviceEvent::MouseMotion { delta } = event
+            && self.open.as_ref().is_some_and(|open| open.cursor.is_grabbed())
+        {
+            self.app.borrow_mut().send_input(InputEvent::MouseMotion(DVec2::from(delta).as_vec2()));
+        }
     }
 
     /// Terminates here, while the window is still open, and because on macOS the loop may never return.

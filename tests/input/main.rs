@@ -6,13 +6,16 @@ mod contexts;
 mod devices;
 #[cfg(feature = "bindings")]
 mod files;
+mod filters;
 mod gestures;
 mod latching;
 #[path = "../allocations/meter.rs"]
 mod meter;
 mod mouse;
+mod presses;
 mod recording;
 mod replay;
+mod text;
 
 use std::time::Duration;
 

@@ -108,6 +108,15 @@ impl Binding {
         }
     }
 
+    /// The same, for replacing one and keeping the chord, dead zone and sensitivity.
+    pub fn controls_mut(&mut self) -> &mut [Control] {
+        match &mut self.shape {
+            BindingShape::Button(control) => std::slice::from_mut(control),
+            BindingShape::Axis(controls) => controls,
+            BindingShape::Axis2(controls) => controls,
+        }
+    }
+
     /// The controls that must be held for it to work.
     pub fn held(&self) -> impl Iterator<Item = Control> + use<> {
         self.chord.into_iter().flatten()

@@ -1,7 +1,9 @@
 use std::any::{TypeId, type_name};
 
+use glam::Vec2;
 use stoa_derive::Resource;
 
+use super::presses::Press;
 use super::{Action, ActionState, Actions, Binding};
 use crate::world::World;
 
@@ -42,6 +44,8 @@ pub struct ActionMap {
     pub(in crate::input) contexts: Vec<ActionContext>,
     /// The one enabled last comes last.
     enabled: Vec<TypeId>,
+    /// Each with its context, until the router takes them.
+    pub(super) presses: Vec<(TypeId, Press)>,
 }
 
 #[derive(Clone, Debug)]
@@ -51,6 +55,7 @@ pub struct ActionContext {
     pub action_names: &'static [&'static str],
     /// For each action.
     pub bindings: Vec<Vec<Binding>>,
+    defaults: Vec<Vec<Binding>>,
     /// Finds the states in the context's [`Actions`].
     pub output: fn(&mut World) -> &mut [ActionState],
 }
@@ -100,6 +105,39 @@ impl ActionMap {
         &mut self.context_mut::<A>().bindings[A::index_of(action)]
     }
 
+    /// The bindings that [`App::bind`](crate::App::bind) gave an action, whatever has become of them since.
+    pub fn default_bindings<A: Action>(&self, action: A) -> &[Binding] {
+        self.context(TypeId::of::<A>()).map_or(&[], |context| &context.defaults[A::index_of(action)])
+    }
+
+    /// Presses an action for one tick and one frame. This is how a menu reaches the simulation, since the press is
+    /// recorded, replayed and [taken](crate::App::take_actions) as a device's is.
+    ///
+    /// It waits for the next tick however long the game is paused, and needs no binding and no enabled context.
+    /// A second press of the same action goes to the tick after. Up to 1,024 wait in each context.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// #[derive(Action, Clone, Copy)]
+    /// enum Shop { Buy }
+    ///
+    /// let mut app = App::new();
+    /// app.add_actions::<Shop>().world_mut().resource_mut::<ActionMap>().press(Shop::Buy);
+    /// app.tick();
+    /// assert!(app.world().resource::<Actions<Shop>>().just_pressed(Shop::Buy));
+    /// ```
+    #[track_caller]
+    pub fn press<A: Action>(&mut self, action: A) -> &mut Self {
+        self.queue::<A>(Press { action: A::index_of(action), value: Vec2::X, replaces: false })
+    }
+
+    /// As [`press`](Self::press), with a value from -1 to 1 on each axis, such as a slider's. It takes the place of
+    /// any press of the action that is still waiting. Even a value of 0 is `just_pressed`.
+    #[track_caller]
+    pub fn press_with<A: Action>(&mut self, action: A, value: impl Into<Vec2>) -> &mut Self {
+        self.queue::<A>(Press { action: A::index_of(action), value: value.into(), replaces: true })
+    }
+
     /// Enables a context, ahead of all others.
     ///
     /// What is held meanwhile presses none of its buttons. Its axes do follow, unless another context has the press.
@@ -126,6 +164,20 @@ impl ActionMap {
     /// Whether a context is enabled.
     pub fn is_enabled<A: Action>(&self) -> bool {
         self.enabled.contains(&TypeId::of::<A>())
+    }
+
+    #[track_caller]
+    pub(super) fn bind_by_default<A: Action>(&mut self, action: A, binding: Binding) {
+        let defaults = &mut self.bind(action, binding).context_mut::<A>().defaults[A::index_of(action)];
+        if !defaults.contains(&binding) {
+            defaults.push(binding);
+        }
+    }
+
+    #[track_caller]
+    fn queue<A: Action>(&mut self, press: Press) -> &mut Self {
+        self.add::<A>().presses.push((TypeId::of::<A>(), press));
+        self
     }
 
     /// The enabled contexts, the one enabled last first.
@@ -155,6 +207,7 @@ impl ActionMap {
             name: A::CONTEXT,
             action_names: A::NAMES,
             bindings: vec![Vec::new(); A::ALL.len()],
+            defaults: vec![Vec::new(); A::ALL.len()],
             output: |world| world.init_resource::<Actions<A>>().states_mut(),
         })
     }

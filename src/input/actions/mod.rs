@@ -5,6 +5,7 @@
 
 mod binding;
 mod map;
+mod presses;
 mod router;
 mod state;
 
@@ -82,11 +83,13 @@ impl App {
 
     /// Gives an action one more binding, after [adding its context](Self::add_actions) if that is new.
     ///
+    /// These are the action's [default bindings](ActionMap::default_bindings).
+    ///
     /// # Panics
     /// If another context has the same name.
     #[track_caller]
     pub fn bind<A: Action>(&mut self, action: A, binding: impl Into<Binding>) -> &mut Self {
-        self.add_actions::<A>().world_mut().resource_mut::<ActionMap>().bind(action, binding);
+        self.add_actions::<A>().world_mut().resource_mut::<ActionMap>().bind_by_default(action, binding.into());
         self
     }
 
@@ -133,6 +136,6 @@ impl App {
     pub fn take_actions<A: Action>(&mut self) -> Actions<A> {
         let world = self.add_actions::<A>().world_mut();
         super::provider::poll(world);
-        world.resource_scope(|world, router: &mut Router| router.take(world.resource()))
+        world.resource_scope(|world, router: &mut Router| router.take(world))
     }
 }

@@ -14,6 +14,7 @@ use glam::Vec2;
 use stoa_derive::Resource;
 
 use super::binding::{BindingShape, Chord};
+use super::presses::PressQueue;
 use super::{Action, ActionMap, ActionState, Actions, Binding};
 use crate::input::Control;
 use crate::input::buttons::Buttons;
@@ -81,7 +82,7 @@ impl Router {
 
     /// Writes each context's [`Actions`].
     pub fn publish(&mut self, world: &mut World, pass: InputPass) {
-        self.update(world.resource(), Cause::Map);
+        self.take_presses(world);
         for state in &mut self.contexts {
             state.publish((state.output)(world), pass);
         }
@@ -93,11 +94,25 @@ impl Router {
         fed.extend(actions.states());
     }
 
-    pub fn take<A: Action>(&mut self, map: &ActionMap) -> Actions<A> {
-        let (state, mut actions) = (self.context_state::<A>(map), Actions::default());
+    pub fn take<A: Action>(&mut self, world: &mut World) -> Actions<A> {
+        self.take_presses(world);
+        let (state, mut actions) = (self.context_state::<A>(world.resource()), Actions::default());
         state.is_sampled = true;
         state.latch(actions.states_mut(), InputPass::Tick);
         actions
+    }
+
+    /// Catches up with the map, and moves its presses to their contexts.
+    fn take_presses(&mut self, world: &mut World) {
+        self.update(world.resource(), Cause::Map);
+        // Or the map would count as changed in every pass.
+        if world.resource::<ActionMap>().presses.is_empty() {
+            return;
+        }
+        for (context, press) in world.resource_mut::<ActionMap>().presses.drain(..) {
+            let states = self.contexts.iter_mut().filter(|state| state.context == context);
+            states.for_each(|state| state.presses.push(press));
+        }
     }
 
     fn context_state<A: Action>(&mut self, map: &ActionMap) -> &mut ContextState {
@@ -114,6 +129,7 @@ impl Router {
                     context: context.id,
                     trackers,
                     output,
+                    presses: PressQueue::default(),
                     fed: Vec::new(),
                     is_sampled: false,
                 });
@@ -226,6 +242,7 @@ struct ContextState {
     context: TypeId,
     trackers: Vec<ActionTracker>,
     output: fn(&mut World) -> &mut [ActionState],
+    presses: PressQueue,
     /// What the next tick is to see instead, if it is not empty.
     fed: Vec<ActionState>,
     /// Whether the game reads the devices with `take_actions`. A fed tick then leaves new presses for its next call.
@@ -247,6 +264,7 @@ impl ContextState {
 
     fn latch(&mut self, states: &mut [ActionState], pass: InputPass) {
         states.iter_mut().zip(&mut self.trackers).for_each(|(state, tracker)| *state = tracker.latch(pass));
+        self.presses.apply(states, pass.pace());
     }
 }
 

@@ -42,6 +42,15 @@ impl ActionState {
     pub fn from_bytes([x0, x1, x2, x3, y0, y1, y2, y3, edges]: [u8; 9]) -> Self {
         Self::new([[x0, x1, x2, x3], [y0, y1, y2, y3]].map(f32::from_le_bytes), edges & 1 != 0, edges & 2 != 0)
     }
+
+    pub(super) fn press(&mut self, value: Vec2) {
+        *self = Self::new(value, true, self.just_released);
+    }
+
+    /// Follows a [`press`](Self::press). A device may still hold the action.
+    pub(super) fn end_press(&mut self) {
+        self.just_released |= self.value == Vec2::ZERO;
+    }
 }
 
 /// What the actions of one context read. "Just" means what it does for [`Keyboard`](crate::Keyboard).
