@@ -1,6 +1,7 @@
 use glam::{UVec2, Vec2};
 
 use crate::assets::{Handle, Image};
+use crate::values::Color;
 
 /// One picture of a [`SpriteSheet`](crate::SpriteSheet): a rectangle of an image, with a pivot.
 ///
@@ -100,6 +101,26 @@ impl SpriteFrame {
             (None, Region::Cell { .. }) => self.upright(self.rect_in(self.image.get()?.size().into()).1),
         };
         Some(size.into())
+    }
+
+    /// A copy of its pixels, upright and untrimmed, as for an icon.
+    ///
+    /// It is `None` while its image is loading, and if it is empty, reaches outside that or is too large for an image.
+    pub fn to_image(&self) -> Option<Image> {
+        let image = self.image.get()?;
+        let image_size = UVec2::from(image.size());
+        let (min, lying) = self.rect_in(image_size);
+        let size = self.upright(lying);
+        let (offset, full) = self.trim.unwrap_or((UVec2::ZERO, size));
+        let fits = full.min_element() > 0 && full.max_element() <= Image::MAX_SIDE;
+        let pixel = |at: UVec2| {
+            let at = at.checked_sub(offset).filter(|at| at.cmplt(size).all())?;
+            let at = min + if self.is_rotated { UVec2::new(size.y - 1 - at.y, at.x) } else { at };
+            Some(image.pixels()[(at.y * image_size.x + at.x) as usize])
+        };
+        let places = (0..full.y).flat_map(|y| (0..full.x).map(move |x| UVec2::new(x, y)));
+        (fits && min.saturating_add(lying).cmple(image_size).all())
+            .then(|| Image::new(full.into(), Vec::from_iter(places.map(|at| pixel(at).unwrap_or(Color::TRANSPARENT)))))
     }
 
     /// Its top left and size, as it lies in an image of `image_size`.

@@ -56,6 +56,11 @@ impl SpriteSheet {
         Self { is_nearest: true, ..self }
     }
 
+    /// Whether it is shown by the [nearest](Self::nearest) pixel.
+    pub fn is_nearest(&self) -> bool {
+        self.is_nearest
+    }
+
     /// Sets the [pivot](SpriteFrame::pivot) of every frame.
     #[must_use]
     pub fn pivot(mut self, pivot: impl Into<Vec2>) -> Self {
