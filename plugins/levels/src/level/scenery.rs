@@ -18,8 +18,11 @@ use crate::tiled::Content;
 /// A map of up to so many chunks is there as a whole, so that moving the camera makes nothing.
 const SMALL_MAP: usize = 256;
 
-/// The most pieces that a level shows at once.
-const MAX_PIECES: usize = 1 << 15;
+/// The most tiles that a level shows at once.
+const MAX_TILES: usize = 1 << 22;
+
+/// A piece counts as at least so many tiles, since it is an entity.
+const MIN_PIECE_COST: usize = 32;
 
 /// In logical pixels. It allows for a camera that shakes.
 const VIEW_MARGIN: f32 = 64.0;
@@ -38,6 +41,8 @@ struct ShownLevel {
     layers: Vec<ShownLayer>,
     /// What each animated tile shows, by its index.
     frames: HashMap<usize, u32>,
+    /// That of all its pieces.
+    cost: usize,
     has_warned: bool,
 }
 
@@ -55,6 +60,7 @@ struct ShownPiece {
     entity: Entity,
     translation: Vec2,
     animated: Vec<(usize, usize)>,
+    cost: usize,
 }
 
 pub fn show_levels(world: &mut World) {
@@ -110,7 +116,7 @@ impl ShownLevel {
         let overhang = (chunk_count > SMALL_MAP).then(|| map.overhang());
         let animated = map.tiles.iter().enumerate().filter(|(_, tile)| tile.animation().is_some());
         let frames = animated.map(|(index, _)| (index, u32::MAX)).collect();
-        Some(Self { entity, level, version, map, overhang, layers, frames, has_warned: false })
+        Some(Self { entity, level, version, map, overhang, layers, frames, cost: 0, has_warned: false })
     }
 
     fn animate(&mut self, world: &mut World, now: Duration) {
@@ -138,7 +144,7 @@ impl ShownLevel {
     /// Moves the layers that have parallax, and brings the pieces that the views have come near.
     fn follow(&mut self, world: &mut World, center: Vec2, views: &[Rect]) {
         let map = &*self.map;
-        let mut count: usize = self.layers.iter().map(|layer| layer.pieces.len()).sum();
+
         for shown in &mut self.layers {
             let layer = &map.layers[shown.index];
             if !self.level.is_as_exported {
@@ -160,30 +166,29 @@ impl ShownLevel {
             // Pieces stay a little longer than they are needed, or a camera at an edge would make them again and again.
             let far =
                 shown.pieces.extract_if(|&place, _| !shown.spans.iter().any(|span| span.grown(1).contains(place)));
-            let far: Vec<_> = far.map(|(_, piece)| piece.entity).collect();
-            count -= far.len();
-            world.despawn_batch(far);
+            world.despawn_batch(far.map(|(_, piece)| {
+                self.cost -= piece.cost;
+                piece.entity
+            }));
 
             for place in shown.spans.iter().flat_map(|&span| cutter.places(span)) {
                 if shown.pieces.contains_key(&place) {
                     continue;
                 }
-                if count == MAX_PIECES {
+                if self.cost >= MAX_TILES {
                     if !std::mem::replace(&mut self.has_warned, true) {
                         let path = self.level.map.path().display();
-                        log::warn!(
-                            "more of {path} is in view than the limit of {MAX_PIECES} chunks: zoom in to see it"
-                        );
+                        log::warn!("more of {path} is in view than the limit of {MAX_TILES} tiles: zoom in to see it");
                     }
                     break;
                 }
                 let mut piece = cutter.piece(place);
                 set_frames(&mut piece.sprites, &piece.animated, &self.frames);
-                let translation = piece.transform.translation;
+                let (translation, cost) = (piece.transform.translation, piece.sprites.len().max(MIN_PIECE_COST));
                 let transform = Transform { translation: translation + shown.parallax_shift, ..piece.transform };
                 let entity = world.spawn((Cosmetic, transform, SpriteBatch::from_iter(piece.sprites)));
-                shown.pieces.insert(place, ShownPiece { entity, translation, animated: piece.animated });
-                count += 1;
+                shown.pieces.insert(place, ShownPiece { entity, translation, animated: piece.animated, cost });
+                self.cost += cost;
             }
         }
     }

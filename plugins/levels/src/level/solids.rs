@@ -86,8 +86,7 @@ fn shapes_of<'a>(level: &Level, map: &'a TiledMap, layer: &'a Layer, index: u16)
     let is_solid = is_solid.or(layer.look.has_parallax().then_some(false));
     match &layer.content {
         Content::Tiles(chunks) if is_solid != Some(false) => {
-            let cells = chunks.places().flat_map(|place| chunks.cells(place));
-            Box::new(cells.flat_map(move |(at, cell)| {
+            Box::new(chunks.all_cells().flat_map(move |(at, cell)| {
                 let source = ShapeSource::Tile { layer: index, cell: at };
                 let shapes = cell_shapes(map, layer.look.origin(), at.as_vec2(), cell, is_solid);
                 shapes.into_iter().map(move |shape| (shape, source))

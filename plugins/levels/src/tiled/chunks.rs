@@ -102,6 +102,10 @@ impl Chunks {
         rows.map(|(&(y, x), _)| IVec2::new(x, y)).filter(move |place| (min.x..=max.x).contains(&place.x))
     }
 
+    pub fn all_cells(&self) -> impl Iterator<Item = (IVec2, Cell)> {
+        self.places().flat_map(|place| self.cells(place))
+    }
+
     /// The cells of a chunk that have a tile, with their places in the map.
     pub fn cells(&self, chunk: IVec2) -> impl Iterator<Item = (IVec2, Cell)> {
         let cells = self.0.get(&(chunk.y, chunk.x)).into_iter().flat_map(|cells| cells.iter().zip(0..));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use stoa::glam::{Affine2, Mat2, Vec2};
-use stoa::{Rect, Transform};
+use stoa::{Anchor, Color, Rect, Transform};
 
 use super::{Cell, Properties, corners, enclosing};
 use crate::Collider;
@@ -47,7 +47,17 @@ pub enum ObjectShape {
     /// The points of an open line.
     Polyline(Arc<[Vec2]>),
     /// Words, in a box of the object's size.
-    Text(Arc<str>),
+    #[non_exhaustive]
+    Text {
+        /// What it says.
+        text: Arc<str>,
+        /// Black unless the map says otherwise.
+        color: Color,
+        /// In pixels.
+        font_size: f32,
+        /// The point of the box that the words are aligned to.
+        anchor: Anchor,
+    },
     /// A tile, stretched to the object's size. It is the only shape that is drawn.
     Tile,
 }
@@ -133,7 +143,7 @@ impl MapObject {
     pub(crate) fn affine(&self) -> Affine2 {
         let placed = Affine2::from_angle_translation(self.transform.rotation, self.transform.translation);
         match self.shape {
-            ObjectShape::Tile | ObjectShape::Text(_) => placed,
+            ObjectShape::Tile | ObjectShape::Text { .. } => placed,
             _ => placed * Affine2::from_mat2(self.projection),
         }
     }

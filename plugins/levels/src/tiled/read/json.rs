@@ -52,7 +52,8 @@ fn convert(tag: &str, members: &Members) -> Result<Element> {
             }
             ("ellipse" | "capsule" | "point", Value::Bool(true)) => children.push(Element::new(name)),
             ("text", Value::Object(text)) => {
-                children.push(Element { text: text.get("text").map(plain).unwrap_or_default(), ..Element::new(name) });
+                children
+                    .push(Element { text: text.get("text").map(plain).unwrap_or_default(), ..convert(name, text)? });
             }
             ("image", Value::String(source)) => {
                 let transparent = members.get("transparentcolor").map(plain).unwrap_or_default();

@@ -51,12 +51,16 @@ impl Reader<'_> {
                 "layer `{name}` has the blend mode `{mode}`, which is not supported: it is drawn as normal"
             ));
         }
+        if has_bare_tint(element) {
+            self.warn(format!("the tint of layer `{name}` does not begin with `#`, so it is ignored, as in Tiled"));
+        }
         let (name, properties) = (Arc::<str>::from(name), self.properties(element, Path::new(MAP_FILE))?);
+        self.check_settings(&properties, format_args!("layer `{name}`"));
         let group = Group {
             names: parent.names.iter().chain([&name]).cloned().collect(),
             look: look_of(element, parent.look, frame.grid)?,
-            is_sorted: self.setting(&properties, "sorted", &name).or(parent.is_sorted),
-            is_solid: self.setting(&properties, "solid", &name).or(parent.is_solid),
+            is_sorted: properties.flag("sorted").or(parent.is_sorted),
+            is_solid: properties.flag("solid").or(parent.is_solid),
         };
         let content = match &*element.tag {
             "layer" => Content::Tiles(self.tile_layer(element, frame)?),
@@ -77,15 +81,6 @@ impl Reader<'_> {
         let Group { names, look, is_sorted, is_solid } = group;
         self.layers.push(Layer { name, names, look, is_sorted, is_solid, properties, content });
         Ok(())
-    }
-
-    /// One of the properties by which a layer tells a level how to treat it.
-    fn setting(&mut self, properties: &Properties, setting: &str, layer: &str) -> Option<bool> {
-        let flag = properties.flag(setting);
-        if flag.is_none() && properties.get(setting).is_some() {
-            self.warn(format!("the property `{setting}` of layer `{layer}` is not a bool, and has no effect"));
-        }
-        flag
     }
 
     fn tile_layer(&mut self, layer: &Element, frame: &Frame<'_>) -> Result<Chunks> {
@@ -159,7 +154,8 @@ fn look_of(layer: &Element, parent: Look, grid: Grid) -> Result<Look> {
     };
     let shift =
         if layer.tag == "layer" { grid.cell_to_world(position) - grid.cell_to_world(Vec2::ZERO) } else { Vec2::ZERO };
-    let tint = layer.color("tintcolor")?.map_or([255; 4], |tint| [tint.red, tint.green, tint.blue, tint.alpha]);
+    let tint = layer.color("tintcolor")?.filter(|_| !has_bare_tint(layer));
+    let tint = tint.map_or([255; 4], |tint| [tint.red, tint.green, tint.blue, tint.alpha]);
     let opacity = layer.number("opacity")?.unwrap_or(1.0).clamp(0.0, 1.0);
     Ok(Look {
         offset: parent.offset + offset,
@@ -168,6 +164,10 @@ fn look_of(layer: &Element, parent: Look, grid: Grid) -> Result<Look> {
         tint: parent.tint * Vec4::from(tint.map(f32::from)) / 255.0 * Vec4::ONE.with_w(opacity),
         is_hidden: parent.is_hidden || layer.flag("visible")? == Some(false),
     })
+}
+
+fn has_bare_tint(layer: &Element) -> bool {
+    layer.get("tintcolor").is_some_and(|tint| !tint.starts_with('#'))
 }
 
 pub fn check_reach(grid: Grid, min: IVec2, size: UVec2) -> Result<()> {

@@ -180,7 +180,7 @@ impl<'a> Reader<'a> {
     }
 
     fn warn(&mut self, warning: String) {
-        if self.warnings.len() < MAX_WARNINGS {
+        if self.warnings.len() < MAX_WARNINGS && !self.warnings.contains(&warning) {
             self.context.warn(&warning);
             self.warnings.push(warning);
         }

@@ -4,8 +4,8 @@ use std::path::Path;
 use std::rc::Rc;
 use std::sync::Arc;
 
-use stoa::Transform;
 use stoa::glam::Vec2;
+use stoa::{Anchor, Color, Transform};
 
 use super::element::{Element, parse_number};
 use super::fault::Result;
@@ -54,6 +54,7 @@ impl Reader<'_> {
                 own.properties = own.properties.over(&details.properties);
             }
         }
+        self.check_settings(&own.properties, "an object");
         let stored = element.vector(["x", "y"], Vec2::ZERO)?;
         let translation = scope.grid.object_to_world(stored) + scope.offset;
         Ok(MapObject {
@@ -83,7 +84,7 @@ impl Reader<'_> {
                 "point" => ObjectShape::Point,
                 "polygon" => ObjectShape::Polygon(self.points_of(child)?),
                 "polyline" => ObjectShape::Polyline(self.points_of(child)?),
-                "text" => ObjectShape::Text(child.text.as_str().into()),
+                "text" => text_of(child)?,
                 _ => continue,
             });
         }
@@ -131,4 +132,15 @@ impl Reader<'_> {
         })?;
         Ok(self.templates.entry(key).or_insert(Rc::new(description)).clone())
     }
+}
+
+fn text_of(element: &Element) -> Result<ObjectShape> {
+    let x = element.choice("halign", &[("left", 0.0), ("center", 0.5), ("right", 1.0), ("justify", 0.0)])?;
+    let y = element.choice("valign", &[("top", 0.0), ("center", 0.5), ("bottom", 1.0)])?;
+    Ok(ObjectShape::Text {
+        text: element.text.as_str().into(),
+        color: element.color("color")?.unwrap_or(Color::BLACK),
+        font_size: element.number("pixelsize")?.unwrap_or(16.0),
+        anchor: Anchor(Vec2::new(x.unwrap_or(0.0), y.unwrap_or(0.0))),
+    })
 }

@@ -1,5 +1,6 @@
 //! Reads custom properties.
 
+use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use stoa::Color;
@@ -11,7 +12,7 @@ use crate::tiled::{Properties, Property};
 
 impl Reader<'_> {
     /// Those of `owner`, which is in `file`.
-    pub fn properties(&self, owner: &Element, file: &Path) -> Result<Properties> {
+    pub fn properties(&mut self, owner: &Element, file: &Path) -> Result<Properties> {
         let read = |element: &Element| {
             let name = element.get("name").unwrap_or_default();
             let value =
@@ -22,7 +23,18 @@ impl Reader<'_> {
         elements.map(read).collect::<Result<_>>().map(Properties::new)
     }
 
-    fn property(&self, element: &Element, file: &Path) -> Result<Property> {
+    /// Reports those of the properties that a level itself reads which it would pass over.
+    pub fn check_settings(&mut self, properties: &Properties, owner: impl Display) {
+        for (name, expected) in [("solid", "a bool"), ("sorted", "a bool"), ("y_offset", "a number")] {
+            let is_usable =
+                if name == "y_offset" { properties.number(name).is_some() } else { properties.flag(name).is_some() };
+            if !is_usable && properties.get(name).is_some() {
+                self.warn(format!("the property `{name}` of {owner} is not {expected}, so the level ignores it"));
+            }
+        }
+    }
+
+    fn property(&mut self, element: &Element, file: &Path) -> Result<Property> {
         // Several lines are written as the content.
         let text = element.get("value").unwrap_or(&element.text);
         Ok(match element.get("type").unwrap_or("string") {
@@ -41,7 +53,10 @@ impl Reader<'_> {
                 members: self.properties(element, file)?,
             },
             "list" => Property::List(element.all("item").map(|item| self.property(item, file)).collect::<Result<_>>()?),
-            other => return Err(element.fault(format_args!("has the type \"{other:.60}\", which is not supported"))),
+            other => {
+                self.warn(format!("the type of property `{other:.60}` is not supported, and is read as a string"));
+                Property::String(text.to_owned())
+            }
         })
     }
 }

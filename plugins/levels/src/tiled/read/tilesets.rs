@@ -198,9 +198,11 @@ impl Reader<'_> {
             let object = self.object(object, &scope)?;
             colliders.extend(object.collider().filter(|_| object.properties().flag("solid") != Some(false)));
         }
+        let properties = self.properties(tile, file)?;
+        self.check_settings(&properties, "a tile");
         let class = tile.class().unwrap_or_default().into();
         let weight = tile.all("properties").map(Element::weight).sum();
-        Ok(TileDetails { class, properties: self.properties(tile, file)?, animation, colliders, weight })
+        Ok(TileDetails { class, properties, animation, colliders, weight })
     }
 }
 

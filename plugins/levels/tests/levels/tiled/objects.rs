@@ -148,11 +148,10 @@ fn a_mistyped_property_is_named_and_leaves_nothing() {
 
 #[test]
 fn shapes_and_texts_are_data() {
-    let content =
-        r#"<objectgroup><object x="2" width="2" height="4"/><object><text>a &lt; b</text></object></objectgroup>"#;
+    let content = r#"<objectgroup><object x="2" width="2" height="4"/><object><text halign="right">a &lt; b</text></object></objectgroup>"#;
     let map = Game::headless().load(isometric([2, 2], "", content)).unwrap();
     let [area, text] = map.objects() else { panic!() };
     assert_eq!(area.to_world([2.0, 4.0]), map.cell_to_world([2.0, 2.0]));
     assert_eq!(area.bounds(), Rect::from_corners([2.0, 1.0], [8.0, 4.0]));
-    assert_eq!(*text.shape(), ObjectShape::Text("a < b".into()));
+    assert!(matches!(text.shape(), ObjectShape::Text { text, anchor: Anchor::TOP_RIGHT, .. } if &**text == "a < b"));
 }

@@ -86,6 +86,17 @@ fn json_maps_tilesets_and_templates_load() {
 }
 
 #[test]
+fn the_bounds_of_an_infinite_isometric_map_hold_every_tile() {
+    let mut game = Game::headless();
+    let mut bounds = |x: u32, y: u32| {
+        let layer = layer("", &format!(r#"<chunk x="{x}" y="{y}" width="1" height="1">2</chunk>"#));
+        game.load(isometric([1, 1], r#"infinite="1""#, &[TILES, &layer].concat())).unwrap().bounds()
+    };
+    assert_eq!(bounds(5, 0), Rect::from_min_size([0.0, 0.0], [64.0, 32.0]));
+    assert_eq!(bounds(0, 5), Rect::from_min_size([-30.0, 0.0], [64.0, 32.0]));
+}
+
+#[test]
 fn chunks_that_are_far_apart_cost_nothing_between() {
     let chunk = |at: i32| format!(r#"<chunk x="{at}" y="{at}" width="1" height="1">2</chunk>"#);
     let layer = layer(r#"name="L""#, &(chunk(-4_000_000) + &chunk(4_000_000)));

@@ -29,6 +29,9 @@ fn what_is_not_supported_is_named() {
     let map = game.load(small(&[TILES, &layer(r#"name="Shade" mode="multiply""#, "1,77")].concat())).unwrap();
     let [mode, tile] = map.warnings() else { panic!("{:?}", map.warnings()) };
     assert!(mode.contains("`Shade`") && mode.contains("multiply") && tile.contains("77"));
+
+    let map = game.load(small(&format!("<group>{}</group>", properties(&["solid string true"])))).unwrap();
+    assert!(map.warnings()[0].contains("`solid`"));
 }
 
 #[test]
