@@ -29,7 +29,7 @@ impl Wolves {
 pub struct Animal<const IS_SHEEP: bool> {
     pub at: IVec2,
     energy: f64,
-    fertility: f64,
+    pub fertility: f64,
     /// The energy of one meal.
     meal: f64,
 }

@@ -32,6 +32,8 @@ pub struct UiPlugin {
 impl UiPlugin {
     /// Writes in this TrueType or OpenType font, as from `include_bytes!`. A character that it lacks comes from the
     /// fonts of later calls, and then from egui's own.
+    ///
+    /// If the file is no font, egui panics with the cause when it first lays out text.
     pub fn font(mut self, file: &'static [u8]) -> Self {
         self.fonts.push(FontData::from_static(file));
         self

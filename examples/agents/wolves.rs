@@ -2,12 +2,15 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../wolves/model.rs"]
 mod model;
+mod panel;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use model::{Grass, Pasture, Sheep, Wolf, Wolves};
+use model::{Animal, Grass, Pasture, Sheep, Wolf, Wolves};
+use panel::Panel;
 use stoa::prelude::*;
 
 /// Of the tiles from 1: grass, a sheep and a wolf.
@@ -49,6 +52,9 @@ fn run(options: Options) -> common::Outcome {
         .add_fixed_stage(Paint)
         .add_systems(Paint, paint)
         .add_layer(Tiles::new().background(Color::rgb(72, 56, 40)).colors(COLORS));
+    if options.common.renders() {
+        panel(model).add_to(&mut app);
+    }
     options.common.run(&mut app, "Wolves", &common::Checkpoints::default())
 }
 
@@ -61,4 +67,19 @@ fn paint(flock: Query<&Sheep>, pack: Query<&Wolf>, pasture: Res<Pasture>, grass:
         flock.iter().for_each(|sheep| _ = map.set(sheep.at, 2));
         pack.iter().for_each(|wolf| _ = map.set(wolf.at, 3));
     });
+}
+
+fn panel(model: Wolves) -> Panel {
+    fn set_fertility<const IS_SHEEP: bool>(world: &mut World, to: f64) {
+        world.query::<&mut Animal<IS_SHEEP>>().for_each(|mut animal| animal.fertility = to);
+    }
+    let (regrowth, reach) = (model.regrowth.into(), model.reach.into());
+    Panel::default()
+        .slider("Sheep's fertility", model.sheep_fertility, 0.0..=0.6, 0.01, set_fertility::<true>)
+        .slider("Wolves' fertility", model.wolf_fertility, 0.0..=0.6, 0.01, set_fertility::<false>)
+        .slider("Regrowth", regrowth, 1.0..=60.0, 1.0, |world, to| world.resource_mut::<Wolves>().regrowth = to as _)
+        .slider("Reach", reach, 0.0..=3.0, 1.0, |world, to| world.resource_mut::<Wolves>().reach = to as _)
+        .curve("Grass", COLORS[0], |world| world.resource::<Grass>().0.iter().filter(|&&wait| wait == 0).count() as f64)
+        .curve("Sheep", COLORS[1], |world| world.query::<&Sheep>().count() as f64)
+        .curve("Wolves", COLORS[2], |world| world.query::<&Wolf>().count() as f64)
 }

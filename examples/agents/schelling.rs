@@ -2,12 +2,15 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../schelling/model.rs"]
 mod model;
+mod panel;
 
 use std::process::ExitCode;
 
 use clap::Parser;
-use model::{Happy, Schelling, Town};
+use model::{Happy, Schelling, Town, Unhappy};
+use panel::Panel;
 use stoa::prelude::*;
 
 /// For each group, unhappy and happy.
@@ -47,6 +50,9 @@ fn run(options: Options) -> common::Outcome {
         .add_systems(Startup, paint.after(model::settle))
         .add_systems(FixedUpdate, paint)
         .add_layer(Tiles::new().background(Color::rgb(32, 35, 46)).colors(COLORS));
+    if options.common.renders() {
+        panel(model).add_to(&mut app);
+    }
     options.common.run(&mut app, "Schelling", &common::Checkpoints::default())
 }
 
@@ -58,4 +64,28 @@ fn paint(moods: Query<&Happy>, town: Res<Town>, mut map: ResMut<TileMap>) {
             map.set(cell, 1 + 2 * u16::from(group) + u16::from(is_happy));
         }
     });
+}
+
+fn panel(model: Schelling) -> Panel {
+    let (minimum, radius) = (model.minimum_to_be_happy as f64, model.radius.into());
+    Panel::default()
+        .slider("Alike to be happy", minimum, 0.0..=24.0, 1.0, |world, to| {
+            unsettle(world).minimum_to_be_happy = to as _
+        })
+        .slider("Radius", radius, 1.0..=3.0, 1.0, |world, to| unsettle(world).radius = to as _)
+        .curve("Happy, %", COLORS[3], |world| {
+            let unhappy = world.resource::<Unhappy>().0.len() as f64;
+            100.0 - 100.0 * unhappy / world.resource::<Schelling>().agents as f64
+        })
+}
+
+/// Makes everyone think again, since the rules are about to change.
+fn unsettle(world: &mut World) -> &mut Schelling {
+    let mut agents = Vec::new();
+    world.query::<(Entity, &mut Happy)>().for_each(|(agent, mut happy)| {
+        happy.0 = false;
+        agents.push(agent);
+    });
+    world.insert_resource(Unhappy(agents));
+    world.resource_mut()
 }

@@ -2,12 +2,16 @@
 
 #[path = "../common/mod.rs"]
 mod common;
+#[path = "../flocking/model.rs"]
 mod model;
+mod panel;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 use model::{Bird, Flocking};
+use panel::Panel;
+use stoa::glam::DVec2;
 use stoa::prelude::*;
 
 /// The flocking model, on a torus.
@@ -51,6 +55,9 @@ fn run(options: Options) -> common::Outcome {
         .add_systems(Startup, (add_dots, place_dots).chain().after(model::hatch))
         .add_systems(FixedUpdate, place_dots)
         .add_layer(Circles::at(field!(Dot, at)).hue(field!(Dot, hue)).fixed_radius(scale / 2.0));
+    if options.common.renders() {
+        panel(model).add_to(&mut app);
+    }
     options.common.run(&mut app, "Flocking", &common::Checkpoints::default())
 }
 
@@ -58,4 +65,19 @@ fn add_dots(birds: Query<Entity, With<Bird>>, mut commands: Commands) {
     for bird in &birds {
         commands.insert(bird, Dot::default());
     }
+}
+
+fn panel(model: Flocking) -> Panel {
+    fn each(world: &mut World, change: impl Fn(&mut Bird)) {
+        world.query::<&mut Bird>().for_each(|mut bird| change(&mut bird));
+    }
+    Panel::default()
+        .slider("Vision", model.vision, 1.0..=20.0, 1.0, |world, to| each(world, |bird| bird.vision = to))
+        .slider("Cohere", 0.03, 0.0..=0.3, 0.005, |world, to| each(world, |bird| bird.cohere = to))
+        .slider("Separate", 0.015, 0.0..=0.3, 0.005, |world, to| each(world, |bird| bird.separate = to))
+        .slider("Align", 0.05, 0.0..=0.3, 0.005, |world, to| each(world, |bird| bird.align = to))
+        .curve("In line, %", Color::rgb(77, 171, 247), |world| {
+            let headings: DVec2 = world.query::<&Bird>().iter().map(|bird| bird.heading).sum();
+            100.0 * headings.length() / world.resource::<Flocking>().birds as f64
+        })
 }
