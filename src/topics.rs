@@ -216,6 +216,7 @@ pub mod app {
 
     pub use crate::app::{App, AppExit, Backend, HeadlessPlugin, Plugin, RunError, Settings};
     pub use crate::app::{DespawnOnExit, NextState, OnEnter, OnExit, Phase, State, States, in_state};
+    pub use crate::warning::warn;
     pub use stoa_derive::States;
 }
 

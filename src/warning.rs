@@ -1,8 +1,6 @@
 //! Tells the user of what has gone wrong when there is no caller to return an error to.
 
-#![allow(dead_code, unused_imports, unused_macros, reason = "which modules have warnings depends on the features")]
-
-use std::fmt::Arguments;
+use std::fmt::{Arguments, Display};
 
 /// Logs a message at a level of `log`, such as `Warn`, and prints it if no logger is listening.
 macro_rules! report {
@@ -11,7 +9,19 @@ macro_rules! report {
         $crate::warning::print_unless_logged(log::Level::$level, format_args!($($message)+));
     }};
 }
+#[allow(unused_imports, reason = "which modules have warnings depends on the features")]
 pub(crate) use report;
+
+/// Tells the user of a fault that no call can return, as Stoa does its own: in the log, or if there is no logger, on
+/// standard error or in a browser's console.
+///
+/// ```
+/// # let name = "ogre";
+/// stoa::warn(format_args!("no loot is listed for the {name}, so it drops none"));
+/// ```
+pub fn warn(message: impl Display) {
+    report!(Warn, "{message}");
+}
 
 pub fn print_unless_logged(level: log::Level, message: Arguments<'_>) {
     // `log` does not say whether it has a logger. This asks about errors, so that one may still filter warnings out.

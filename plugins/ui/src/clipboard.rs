@@ -44,7 +44,7 @@ impl Clipboard {
 }
 
 fn warn(verb: &str, cause: impl std::fmt::Display) {
-    log::warn!("cannot {verb} the clipboard: {cause}");
+    stoa::warn(format_args!("cannot {verb} the clipboard: {cause}"));
 }
 
 #[cfg(not(target_family = "wasm"))]

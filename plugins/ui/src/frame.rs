@@ -112,8 +112,8 @@ impl UiState {
         for command in output.commands.drain(..) {
             match command {
                 OutputCommand::CopyText(text) => self.clipboard.copy(text),
-                OutputCommand::CopyImage(_) => log::warn!("the UI cannot copy an image"),
-                OutputCommand::OpenUrl(link) => log::warn!("the UI cannot open {}", link.url),
+                OutputCommand::CopyImage(_) => stoa::warn("the UI cannot copy an image"),
+                OutputCommand::OpenUrl(link) => stoa::warn(format_args!("the UI cannot open {}", link.url)),
                 OutputCommand::TextSelectionSettled(_) => {}
             }
         }

@@ -47,7 +47,10 @@ impl Images {
         let cut = self.sprites.entry((handle.clone(), number)).or_default();
         if std::mem::replace(&mut cut.versions, versions) != versions {
             if frame.is_none() {
-                log::warn!("the UI cannot show frame {number} of {handle:?}, which has {}", sheet.frames().len());
+                stoa::warn(format_args!(
+                    "the UI cannot show frame {number} of {handle:?}, which has {}",
+                    sheet.frames().len()
+                ));
             }
             cut.texture = frame.and_then(|frame| cut_out(frame, sheet.is_nearest()));
         }

@@ -31,7 +31,7 @@ impl Painting {
     ) {
         for (id, deltas) in changes.set.drain() {
             if let Err(error) = deltas.iter().try_for_each(|delta| self.update_texture(id, delta)) {
-                log::error!("the UI cannot show a texture: {error}");
+                stoa::warn(format_args!("the UI cannot show a texture: {error}"));
             }
         }
         self.meshes = primitives.into_iter().filter_map(|primitive| self.mesh(primitive, images, zoom)).collect();
@@ -69,7 +69,7 @@ impl Painting {
             color: color(vertex.color),
         });
         let mesh = Mesh::new(Vec::from_iter(vertices), painted.indices);
-        let mut mesh = mesh.inspect_err(|error| log::error!("the UI cannot show a mesh: {error}")).ok()?;
+        let mut mesh = mesh.inspect_err(|error| stoa::warn(format_args!("the UI cannot show a mesh: {error}"))).ok()?;
         mesh.clip = Some(rect(primitive.clip_rect * zoom));
         Some(mesh.with_texture(texture.clone()))
     }
