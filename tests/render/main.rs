@@ -24,6 +24,7 @@ mod rollback;
 mod scene;
 mod scene_changes;
 mod shader_inputs;
+mod sheets;
 mod sorting;
 mod sparse;
 mod splat;
