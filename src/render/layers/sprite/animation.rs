@@ -7,6 +7,7 @@ use stoa_derive::{Checksum, Component, Event};
 
 use super::{Clip, Sprite, SpriteSheet, SpriteSource};
 use crate::app::Time;
+use crate::assets::{Handle, WeakHandle};
 use crate::query::{PerBlock, Query, QueryFilter};
 use crate::schedule::{EventWriter, Res, Scratch};
 use crate::storage::{Entity, HashMap};
@@ -110,6 +111,7 @@ impl Animation {
     }
 
     /// Returns whether the clip has ended just now.
+    #[inline]
     fn advance(&mut self, clip: &Clip, delta_nanos: f64) -> bool {
         let step = Duration::from_nanos((delta_nanos * f64::from(self.speed)) as u64);
         let end = clip.duration().unwrap_or(Duration::MAX);
@@ -119,28 +121,58 @@ impl Animation {
     }
 }
 
-/// The sheets that a block has met in this run, by their handles' ids. Asking a handle would take a lock for each row.
-type Sheets = HashMap<usize, Option<Arc<SpriteSheet>>>;
+/// The sheets that are played, by their handles' ids. Asking a handle would take a lock for each row.
+#[derive(Default)]
+pub struct PlayedSheets {
+    known: HashMap<usize, WeakHandle<SpriteSheet>>,
+    /// During a run, those of them that have loaded, and the others that each block has met.
+    loaded: HashMap<usize, Arc<SpriteSheet>>,
+    met: PerBlock<HashMap<usize, MetSheet>>,
+}
+
+type MetSheet = (WeakHandle<SpriteSheet>, Option<Arc<SpriteSheet>>);
+
+impl PlayedSheets {
+    fn begin_run(&mut self) {
+        self.known.retain(|&id, sheet| {
+            sheet.upgrade().and_then(|sheet| sheet.get()).map(|sheet| self.loaded.insert(id, sheet)).is_some()
+        });
+    }
+
+    /// Lets go of the sheets, so that they can be freed.
+    fn end_run(&mut self) {
+        self.loaded.clear();
+        self.known.extend(self.met.iter_mut().flat_map(HashMap::drain).map(|(id, (sheet, _))| (id, sheet)));
+    }
+}
+
+#[cold]
+fn meet(sheet: &Handle<SpriteSheet>, entity: Entity) -> MetSheet {
+    if !entity.is_cosmetic() {
+        // The cache reports a failure.
+        _ = sheet.wait();
+    }
+    (sheet.downgrade(), sheet.get())
+}
 
 pub fn animate<F: QueryFilter + 'static>(
     mut animated: Query<'_, (Entity, &mut Animation, &mut Sprite), F>,
     time: Res<'_, Time>,
     mut commands: Commands<'_>,
     mut finished: EventWriter<'_, AnimationFinished>,
-    mut sheets: Scratch<'_, PerBlock<Sheets>>,
+    mut sheets: Scratch<'_, PlayedSheets>,
     missing: Scratch<'_, MissingClips>,
 ) {
     let (delta_nanos, missing) = (time.delta().as_nanos() as f64, &*missing);
-    let sink = (&mut commands, &mut finished, &mut *sheets);
-    animated.par_for_each_with(sink, |(commands, finished, sheets), (entity, mut animation, mut sprite)| {
+    sheets.begin_run();
+    let PlayedSheets { loaded, met, .. } = &mut *sheets;
+    let (loaded, sink) = (&*loaded, (&mut commands, &mut finished, met));
+    animated.par_for_each_with(sink, |(commands, finished, met), (entity, mut animation, mut sprite)| {
         let SpriteSource::Sheet(handle) = &sprite.source else { return missing.report(None, animation.clip()) };
-        let sheet = sheets.entry(handle.id()).or_insert_with(|| {
-            if !entity.is_cosmetic() {
-                // The cache reports a failure.
-                _ = handle.wait();
-            }
-            handle.get()
-        });
+        let sheet = match loaded.get(&handle.id()) {
+            None => met.entry(handle.id()).or_insert_with(|| meet(handle, entity)).1.as_ref(),
+            sheet => sheet,
+        };
         let Some(sheet) = sheet else { return };
         let Some(clip) = sheet.find_clip(animation.clip()) else {
             return missing.report(Some((handle.path(), sheet)), animation.clip());
@@ -158,7 +190,7 @@ pub fn animate<F: QueryFilter + 'static>(
             commands.despawn(entity);
         }
     });
-    sheets.iter_mut().for_each(Sheets::clear);
+    sheets.end_run();
 }
 
 /// The messages that have been logged, so that none is repeated.

@@ -86,11 +86,13 @@ impl Clip {
     }
 
     /// How long it lasts, or `None` if it never ends.
+    #[inline]
     pub fn duration(&self) -> Option<Duration> {
         self.end().map(Duration::from_nanos)
     }
 
     /// The frame that it shows so long after its start.
+    #[inline]
     pub fn frame_at(&self, elapsed: Duration) -> u32 {
         let in_cycle = nanos(elapsed).min(self.end().map_or(u64::MAX, |end| end - 1)) % self.cycle();
         let in_pass = in_cycle.checked_sub(self.pass()).map_or(in_cycle, |back| self.last().start - 1 - back);
@@ -110,6 +112,7 @@ impl Clip {
         self.pass() + if self.is_ping_pong { self.last().start - self.steps[0].end } else { 0 }
     }
 
+    #[inline]
     fn end(&self) -> Option<u64> {
         let times = u64::from(self.times?.get());
         let (cycles, rest) = match (self.is_ping_pong, times % 2) {

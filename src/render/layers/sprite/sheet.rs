@@ -1,10 +1,9 @@
-use std::collections::BTreeMap;
-
 use glam::{UVec2, Vec2};
 
 use super::{Clip, SpriteFrame};
 use crate::assets::{Asset, Handle, Image};
 use crate::render::layers::atlas::assert_grid_fits;
+use crate::storage::HashMap;
 
 /// An asset of numbered frames, from any number of images, and of named [`Clip`]s of them.
 ///
@@ -27,7 +26,7 @@ use crate::render::layers::atlas::assert_grid_fits;
 #[derive(Clone, Debug, PartialEq)]
 pub struct SpriteSheet {
     frames: Vec<SpriteFrame>,
-    clips: BTreeMap<String, Clip>,
+    clips: HashMap<String, Clip>,
     pub(super) is_nearest: bool,
 }
 
@@ -36,7 +35,7 @@ impl Asset for SpriteSheet {}
 impl SpriteSheet {
     /// These frames, numbered from 0 and filtered smoothly.
     pub fn new(frames: impl IntoIterator<Item = SpriteFrame>) -> Self {
-        Self { frames: frames.into_iter().collect(), clips: BTreeMap::new(), is_nearest: false }
+        Self { frames: frames.into_iter().collect(), clips: HashMap::default(), is_nearest: false }
     }
 
     /// An image, cut into so many columns and rows, which are numbered row by row.
@@ -83,7 +82,9 @@ impl SpriteSheet {
 
     /// The clips, in the order of their names.
     pub fn clips(&self) -> impl Iterator<Item = (&str, &Clip)> {
-        self.clips.iter().map(|(name, clip)| (name.as_str(), clip))
+        let mut clips = Vec::from_iter(self.clips.iter().map(|(name, clip)| (name.as_str(), clip)));
+        clips.sort_unstable_by_key(|&(name, _)| name);
+        clips.into_iter()
     }
 
     /// The number of the first frame with this [name](SpriteFrame::named). It searches them one by one.
@@ -92,6 +93,7 @@ impl SpriteSheet {
     }
 
     /// The clip with this name.
+    #[inline]
     pub fn find_clip(&self, name: &str) -> Option<&Clip> {
         self.clips.get(name)
     }

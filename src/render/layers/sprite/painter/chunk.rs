@@ -11,6 +11,8 @@ use crate::values::Rect;
 
 const NOWHERE: Rect = Rect { min: Vec2::INFINITY, max: Vec2::NEG_INFINITY };
 
+/// Aligned so that two threads never write to one cache line.
+#[repr(align(128))]
 pub struct Chunk {
     /// Those of the sprites that are in the area.
     pub quads: Vec<Quad>,

@@ -5,7 +5,7 @@ use std::ops::Range;
 use bytemuck::{Zeroable, bytes_of, cast_slice};
 
 use super::chunk::Chunk;
-use super::order::Place;
+use super::order::DepthOrder;
 use super::quad::Quad;
 use super::share;
 use super::sheets::Sheets;
@@ -47,19 +47,20 @@ impl Instances {
     }
 
     /// Puts the quads in `order`, and sends the blocks of them that differ from what the GPU has.
-    pub fn upload(&mut self, order: &[Place], chunks: &[&Chunk], world: &World, context: &mut PrepareContext<'_>) {
+    pub fn upload(&mut self, order: &DepthOrder, chunks: &[&Chunk], world: &World, context: &mut PrepareContext<'_>) {
         let len = order.len();
         let sent = if self.stream.fit(len, "sprites", context.gpu) { 0 } else { self.quads.len() };
         self.quads.resize(len, Quad::zeroed());
         let mut differs = Vec::from_iter(pieces(0..len, BLOCK_ROWS).map(|block| block.end > sent));
-        let blocks = self.quads.chunks_mut(BLOCK_ROWS).zip(order.chunks(BLOCK_ROWS)).zip(&mut differs);
-        share(world, len, blocks, |((quads, places), differs)| {
-            let mut any_differs = *differs;
-            for (old, place) in quads.iter_mut().zip(places) {
-                let new = &chunks[place.chunk as usize].quads[place.quad as usize];
+        let blocks = self.quads.chunks_mut(BLOCK_ROWS).zip(&mut differs).enumerate();
+        share(world, len, blocks, |(index, (quads, differs))| {
+            let (mut any_differs, mut slots) = (*differs, quads.iter_mut());
+            _ = order.places_from(index * BLOCK_ROWS).try_for_each(|place| {
+                let (old, new) = (slots.next()?, &chunks[place.chunk as usize].quads[place.quad as usize]);
                 any_differs = any_differs || bytes_of(old) != bytes_of(new);
                 *old = *new;
-            }
+                Some(())
+            });
             *differs = any_differs;
         });
 

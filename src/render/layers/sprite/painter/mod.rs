@@ -18,7 +18,7 @@ mod sheets;
 use super::SpriteLayer;
 use crate::render::layers::kind::{Painter, PrepareContext};
 use crate::render::view::{PipelineDescriptor, Pipelines, View};
-use crate::storage::HashMap;
+use crate::storage::{BLOCK_ROWS, HashMap};
 use crate::values::Rect;
 use crate::world::World;
 use batches::Batches;
@@ -88,6 +88,18 @@ impl SpritePainter {
         }
     }
 
+    fn update(&mut self, world: &World, context: &mut PrepareContext<'_>) {
+        let quads_changed = self.refresh_chunks(world, context);
+        let chunks = self.blocks.chunks().chain(self.batches.chunks()).filter(|chunk| !chunk.quads.is_empty());
+        let chunks = Vec::from_iter(chunks);
+        let len = chunks.iter().map(|chunk| chunk.quads.len()).sum();
+        if quads_changed || len != self.instances.len() {
+            self.order.sort(&chunks, len, world);
+            self.instances.upload(&self.order, &chunks, world, context);
+            self.instances.cut_into_calls(self.sheets.has_textures_of_their_own());
+        }
+    }
+
     /// Makes the quads of the stale chunks, and packs the sheets that they turn out to need.
     ///
     /// Returns whether any quad may have changed.
@@ -127,13 +139,15 @@ impl Painter for SpritePainter {
         self.follow_view(context.visible);
         self.blocks.find_changes(world, context.version);
         self.batches.find_changes(world, self.area);
-        let quads_changed = self.refresh_chunks(world, context);
 
-        let chunks = self.blocks.chunks().chain(self.batches.chunks()).filter(|chunk| !chunk.quads.is_empty());
-        let chunks = Vec::from_iter(chunks);
-        if quads_changed || chunks.iter().map(|chunk| chunk.quads.len()).sum::<usize>() != len_before {
-            self.instances.upload(self.order.sort(&chunks), &chunks, world, context);
-            self.instances.cut_into_calls(self.sheets.has_textures_of_their_own());
+        let stale_chunks = self.chunks_mut().filter(|chunk| chunk.is_stale).count();
+        let is_busy = stale_chunks > 0 && len_before.max(stale_chunks * BLOCK_ROWS) >= QUADS_WORTH_SHARING;
+        let (world, workers) = (&*world, world.workers());
+        if is_busy && workers.count() > 1 {
+            // Or the threads would fall asleep between its steps.
+            workers.enter(|| self.update(world, context));
+        } else {
+            self.update(world, context);
         }
         let shows_camera = self.instances.textures().any(|texture| self.sheets.is_drawn_on(texture));
         Ok(shows_camera || context.uploader.bytes > bytes_before || self.instances.len() != len_before)

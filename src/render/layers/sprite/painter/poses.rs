@@ -21,7 +21,7 @@ pub struct Pose {
 
 impl Pose {
     /// What it was with so much of the way from `before` still `left`.
-    #[inline]
+    #[inline(always)]
     pub fn on_the_way_from(self, before: Self, left: f32) -> Self {
         // A scale that changes sign is a flip, not a squeeze through nothing.
         let growth = Vec2::select((before.scale * self.scale).cmplt(Vec2::ZERO), Vec2::ZERO, before.scale - self.scale);
@@ -104,7 +104,7 @@ pub struct PoseLanes<'a> {
 }
 
 impl PoseLanes<'_> {
-    #[inline]
+    #[inline(always)]
     pub fn get(&self, row: usize) -> Pose {
         let ([translations, rotations, scales], index) = (self.lanes, row - self.first);
         Pose { translation: item(translations, index), rotation: item(rotations, index), scale: item(scales, index) }

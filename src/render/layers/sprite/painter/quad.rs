@@ -80,7 +80,7 @@ impl Quad {
         0 => Float32x4, 1 => Float32x2, 2 => Float32, 3 => Unorm8x4, 4 => Uint16x4, 5 => Uint32
     ];
 
-    #[inline]
+    #[inline(always)]
     pub fn new(sprite: &Sprite, frame: &PackedFrame, pose: Pose) -> Self {
         let FrameBox { full_size, offset, size, pivot } = frame.measures;
         let [full_size, offset, size, pivot] = match sprite.flip_diagonal {
@@ -89,11 +89,11 @@ impl Quad {
         };
         let sign = |is_flipped| if is_flipped { -1.0 } else { 1.0 };
         let flip = Vec2::new(sign(sprite.flip_x), sign(sprite.flip_y));
-        let corner = match sprite.pivot {
-            Some(pivot) => (offset - 0.5 * full_size) * flip + (0.5 - pivot.0) * full_size,
-            None => (offset - pivot * full_size) * flip,
-        };
-        let scale = sprite.custom_size.map_or(pose.scale, |custom| pose.scale * custom / full_size);
+        // The options are opened before any arithmetic. Or it would be done on the stray bytes of a `None` too, which are
+        // often subnormal, and then cost some CPUs more than all the rest.
+        let (flipped_about, pivot) = sprite.pivot.map_or((pivot, pivot), |own| (Vec2::splat(0.5), own.0));
+        let corner = (offset - flipped_about * full_size) * flip + (flipped_about - pivot) * full_size;
+        let scale = pose.scale * sprite.custom_size.unwrap_or(full_size) / full_size;
 
         let flag = |is_set, flag| if is_set { flag } else { 0 };
         Self {
