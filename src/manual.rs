@@ -27,6 +27,7 @@ pages! {
     rollback: "../docs/rollback.md",
     saves: "../docs/saves.md" needs "serde",
     scheduling: "../docs/scheduling.md",
+    sprites: "../docs/sprites.md" needs "window",
     storage: "../docs/storage.md",
     text_and_tiles: "../docs/text-and-tiles.md" needs "render",
     tutorial: "../docs/tutorial.md" needs "window",

@@ -70,11 +70,14 @@ fn a_new_value_of_an_image_or_a_sheet_shows_in_every_kind_of_layer() {
     put(&mut app, Sprite::new(picture.clone()), 20.0, 50.0);
     put(&mut app, Sprite::new(sheet.clone()), 60.0, 50.0);
     app.add_layer(Sprites::at(field!(Old, 0)).atlas(picture.clone())).world_mut().spawn(Old(Vec2::new(100.0, 50.0)));
-    Picture::of(&mut app).expect(20, 50, RED).expect(60, 50, RED).expect(100, 50, RED);
+    let mut map = TileMap::new([1, 1], 12.0).with_origin([134.0, 44.0]);
+    map.set([0, 0], 1);
+    app.insert_resource(map).add_layer(Tiles::new().tileset(picture.clone(), [1, 1]));
+    Picture::of(&mut app).expect(20, 50, RED).expect(60, 50, RED).expect(100, 50, RED).expect(140, 50, RED);
 
     assets(&app).replace(&picture, image([12, 12], |_, _| GREEN));
     let shown = Picture::of(&mut app);
-    [14, 54, 94].into_iter().for_each(|left| _ = shown.expect_box([left, 44], [12, 12], [GREEN; 4]));
+    [14, 54, 94, 134].into_iter().for_each(|left| _ = shown.expect_box([left, 44], [12, 12], [GREEN; 4]));
     assets(&app).replace(&sheet, SpriteSheet::grid(other, [1, 1]));
     Picture::of(&mut app).expect_box([50, 45], [20, 10], [BLUE; 4]);
 }
