@@ -9,8 +9,8 @@ use std::time::Duration;
 use stoa::glam::UVec2;
 use stoa::prelude::*;
 
-use crate::Outcome;
-use crate::subject::Subject;
+use super::Outcome;
+use super::subject::Subject;
 
 /// Every device can draw this much at once.
 const MAX_PIECE: u32 = 2048;

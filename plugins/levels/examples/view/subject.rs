@@ -6,7 +6,7 @@ use stoa::prelude::*;
 use stoa::{Asset, LoadContext, LoadError, Sprite, SpriteSheet};
 use stoa_levels::{AsepritePlugin, Level, LevelPlugin, TiledMap};
 
-use crate::Outcome;
+use super::Outcome;
 
 #[derive(Resource, Clone)]
 #[resource(transient)]

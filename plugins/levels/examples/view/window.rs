@@ -5,8 +5,8 @@ use std::path::Path;
 use stoa::prelude::*;
 use stoa::{Animation, ReloadPlugin, Settings};
 
-use crate::Outcome;
-use crate::subject::Subject;
+use super::Outcome;
+use super::subject::Subject;
 
 pub fn show(file: &Path, background: Option<Color>) -> Outcome {
     let mut app = App::new();

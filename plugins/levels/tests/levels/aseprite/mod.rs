@@ -3,6 +3,7 @@
 mod bad_files;
 mod flattening;
 mod sheets;
+mod viewer;
 mod writer;
 
 use std::sync::Arc;
