@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 
 use clap::Parser;
 use stoa::prelude::*;
-use stoa::{Clip, SpriteLayer, SpriteSheet};
+use stoa::{Animation, Clip, Sprite, SpriteLayer, SpriteSheet};
 
 const SCREEN: [u32; 2] = [1920, 1080];
 const SHEETS: u32 = 50;

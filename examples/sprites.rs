@@ -4,7 +4,7 @@
 use std::time::Duration;
 
 use stoa::prelude::*;
-use stoa::{AnimationFinished, Clip, Flash, Follow, SpriteBatch, SpriteLayer, SpriteSheet};
+use stoa::{Animation, AnimationFinished, Clip, Flash, Follow, Sprite, SpriteBatch, SpriteLayer, SpriteSheet};
 
 const WOOD: Vec2 = Vec2::new(4000.0, 3000.0);
 

@@ -248,9 +248,6 @@ pub mod prelude {
         Anchor, Atlas, Camera, Circles, Culling, InView, JoystickPlugin, Minimap, Rectangles, RenderPlugin, Renderer,
         Sprites, Tiles, Views, field,
     };
-    #[cfg(feature = "render-core")]
-    #[doc(no_inline)]
-    pub use crate::{Animation, Sprite, SpritePlugin};
     #[cfg(feature = "text")]
     #[doc(no_inline)]
     pub use crate::{Font, StatsOverlayPlugin, Text, Texts};

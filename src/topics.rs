@@ -393,6 +393,7 @@ pub mod sprite {
     //!
     //! ```
     //! # use stoa::prelude::*;
+    //! use stoa::{Sprite, SpritePlugin};
     //! let mut app = App::new();
     //! let image = app.add_plugin(SpritePlugin).world().resource::<Assets>().load("hero.png");
     //! app.world_mut().spawn((Sprite::new(image).pivot(Anchor::BOTTOM), Transform::from_xy(320.0, 200.0)));

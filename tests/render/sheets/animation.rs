@@ -2,7 +2,7 @@ use std::sync::Mutex;
 use std::sync::mpsc::channel;
 use std::time::Duration;
 
-use stoa::{AnimationFinished, Clip, Flash};
+use stoa::{Animation, AnimationFinished, Clip, Flash};
 
 use super::*;
 use crate::scene::{BLACK, Picture};

@@ -8,7 +8,7 @@ mod packing;
 mod uploads;
 
 use stoa::prelude::*;
-use stoa::{RenderError, SpriteSheet};
+use stoa::{RenderError, Sprite, SpritePlugin, SpriteSheet};
 
 use crate::scene::{BLUE, GREEN, RED, SIZE, WHITE, app_on};
 

@@ -24,6 +24,7 @@ use crate::world::Commands;
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::Animation;
 /// # #[derive(Component)] struct Velocity(Vec2);
 /// fn choose_clips(mut walkers: Query<(&Velocity, &mut Animation)>) {
 ///     walkers.for_each(|(velocity, mut animation)| {
@@ -49,7 +50,7 @@ pub struct Animation {
 ///
 /// ```
 /// # use stoa::prelude::*;
-/// # use stoa::AnimationFinished;
+/// # use stoa::{Animation, AnimationFinished};
 /// fn stand_again(mut finished: EventReader<AnimationFinished>, mut animations: Query<&mut Animation>) {
 ///     for event in finished.read() {
 ///         if let Ok(mut animation) = animations.get_mut(event.entity) {

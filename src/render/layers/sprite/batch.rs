@@ -13,7 +13,7 @@ use crate::space::Transform;
 ///
 /// ```
 /// # use stoa::prelude::*;
-/// # use stoa::SpriteBatch;
+/// # use stoa::{Sprite, SpriteBatch, SpritePlugin};
 /// let post = Sprite::rectangle([4.0, 24.0]).pivot(Anchor::BOTTOM);
 /// let fence: SpriteBatch = (0..50).map(|index| (Vec2::new(index as f32 * 16.0, 0.0), post.clone())).collect();
 /// App::new().add_plugin(SpritePlugin).world_mut().spawn((fence, Transform::from_xy(0.0, 300.0)));

@@ -19,6 +19,7 @@ use crate::values::Color;
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::{Sprite, SpritePlugin};
 /// fn plant(assets: Res<Assets>, mut commands: Commands) {
 ///     let at = Transform::from_xy(200.0, 150.0);
 ///     commands.spawn((Sprite::new(assets.load("tree.png")).pivot(Anchor::BOTTOM), at));
@@ -69,6 +70,7 @@ pub struct Sprite {
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::Sprite;
 /// fn open(mut chest: Single<&mut Sprite>, assets: Res<Assets>) {
 ///     chest.source = assets.load("open_chest.png").into();
 /// }

@@ -14,7 +14,7 @@ use crate::world::Commands;
 ///
 /// ```
 /// # use stoa::prelude::*;
-/// # use stoa::Flash;
+/// # use stoa::{Flash, Sprite, SpritePlugin};
 /// # use std::time::Duration;
 /// let mut app = App::new();
 /// let troll = app.add_plugin(SpritePlugin).world_mut().spawn(Sprite::circle(8.0));

@@ -16,6 +16,7 @@ use crate::world::{ChildOf, Cosmetic};
 ///
 /// ```
 /// # use stoa::prelude::*;
+/// # use stoa::{Sprite, SpritePlugin};
 /// let mut app = App::new();
 /// app.add_plugin(SpritePlugin).world_mut().spawn((Sprite::circle(8.0), Transform::from_xy(40.0, 30.0)));
 /// ```

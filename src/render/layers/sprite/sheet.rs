@@ -11,7 +11,7 @@ use crate::storage::HashMap;
 ///
 /// ```
 /// # use stoa::prelude::*;
-/// # use stoa::{Clip, SpriteSheet};
+/// # use stoa::{Animation, Clip, Sprite, SpritePlugin, SpriteSheet};
 /// # use std::time::Duration;
 /// fn add_hero(assets: Res<Assets>, mut commands: Commands) {
 ///     let sheet = SpriteSheet::grid(assets.load("hero.png"), [4, 2])
