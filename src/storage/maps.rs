@@ -53,7 +53,7 @@ impl LocalHasher {
 }
 
 #[inline(never)]
-fn hash_bytes(seed: u64, bytes: &[u8]) -> u64 {
+pub(super) fn hash_bytes(seed: u64, bytes: &[u8]) -> u64 {
     let mut hasher = FixedState::with_seed(seed).build_hasher();
     hasher.write(bytes);
     hasher.finish()
@@ -132,65 +132,82 @@ impl Hasher for TypeHasher {
 /// A map from types, for a hot path. The type is a constant there, so most look-ups are a mask and a comparison.
 pub struct TypeTable<V> {
     /// A power of two, at most a quarter full. A type is in the first slot from its hash on that was free.
-    slots: Box<[Option<(TypeId, V)>]>,
+    ///
+    /// A slot without a value has the id of [`Vacant`], which no caller can name.
+    slots: Box<[(TypeId, Option<V>)]>,
+    /// One less than the number of slots.
+    mask: usize,
     len: usize,
 }
 
+enum Vacant {}
+
 impl<V> TypeTable<V> {
+    fn with_slots(count: usize) -> Self {
+        Self { slots: (0..count).map(|_| (TypeId::of::<Vacant>(), None)).collect(), mask: count - 1, len: 0 }
+    }
+
     #[inline(always)]
     pub fn get(&self, id: TypeId) -> Option<&V> {
-        match self.slots.get(self.home(id))? {
-            Some((first, value)) if *first == id => Some(value),
-            _ => self.search(id),
+        // SAFETY: a home is at most the mask, which is less than the number of slots.
+        let (first, value) = unsafe { self.slots.get_unchecked(self.home(id)) };
+        if *first != id {
+            return self.search(id);
         }
+        // SAFETY: `id` is not that of `Vacant`, so a slot that has it has a value.
+        Some(unsafe { value.as_ref().unwrap_unchecked() })
     }
 
     #[inline(always)]
     pub fn get_or_insert_with(&mut self, id: TypeId, make: impl FnOnce() -> V) -> &mut V {
         let mut position = self.home(id);
-        if self.slots[position].as_ref().is_none_or(|(first, _)| *first != id) {
+        if self.slots[position].0 != id {
             position = self.position_or_room(id);
         }
-        &mut self.slots[position].get_or_insert_with(|| (id, make())).1
+        let (filed, value) = &mut self.slots[position];
+        // The value comes first, since `make` may panic.
+        let value = value.get_or_insert_with(make);
+        *filed = id;
+        value
     }
 
     /// In no particular order.
     pub fn values(&self) -> impl Iterator<Item = &V> {
-        self.slots.iter().flatten().map(|(_, value)| value)
+        self.slots.iter().filter_map(|(_, value)| value.as_ref())
     }
 
     /// In no particular order.
     pub fn iter_mut(&mut self) -> impl Iterator<Item = (TypeId, &mut V)> {
-        self.slots.iter_mut().flatten().map(|(id, value)| (*id, value))
+        self.slots.iter_mut().filter_map(|(id, value)| Some((*id, value.as_mut()?)))
     }
 
     /// The first slot that a type may be in.
     #[inline(always)]
     fn home(&self, id: TypeId) -> usize {
-        BuildHasherDefault::<TypeHasher>::new().hash_one(id) as usize & self.slots.len().wrapping_sub(1)
+        BuildHasherDefault::<TypeHasher>::new().hash_one(id) as usize & self.mask
     }
 
     /// The type's slot, or the free one that it would get.
     fn position(&self, id: TypeId) -> usize {
         let mut position = self.home(id);
-        while self.slots[position].as_ref().is_some_and(|(other, _)| *other != id) {
-            position = (position + 1) & (self.slots.len() - 1);
+        while self.slots[position].0 != id && self.slots[position].1.is_some() {
+            position = (position + 1) & self.mask;
         }
         position
     }
 
     #[cold]
     fn search(&self, id: TypeId) -> Option<&V> {
-        self.slots[self.position(id)].as_ref().map(|(_, value)| value)
+        self.slots[self.position(id)].1.as_ref()
     }
 
     #[cold]
     fn position_or_room(&mut self, id: TypeId) -> usize {
         self.len += usize::from(self.search(id).is_none());
         if 4 * self.len > self.slots.len() {
-            let doubled = (0..2 * self.slots.len()).map(|_| None).collect();
-            for (id, value) in std::mem::replace(&mut self.slots, doubled).into_iter().flatten() {
-                self.slots[self.position(id)] = Some((id, value));
+            let doubled = Self { len: self.len, ..Self::with_slots(2 * self.slots.len()) };
+            for (id, value) in std::mem::replace(self, doubled).slots.into_iter().filter(|slot| slot.1.is_some()) {
+                self.slots[self.position(id)] = (id, value);
             }
         }
         self.position(id)
@@ -199,7 +216,7 @@ impl<V> TypeTable<V> {
 
 impl<V> Default for TypeTable<V> {
     fn default() -> Self {
-        Self { slots: Box::new([const { None }; 4]), len: 0 }
+        Self::with_slots(4)
     }
 }
 

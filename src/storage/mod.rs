@@ -10,6 +10,7 @@
 mod aliases;
 mod allocator;
 mod borrow;
+mod chained_map;
 mod clock;
 mod column;
 #[cfg(feature = "kernels")]
@@ -40,6 +41,7 @@ mod unwind;
 
 pub(crate) use aliases::Alias;
 pub(crate) use borrow::BorrowFlag;
+pub(crate) use chained_map::ChainedMap;
 #[cfg(feature = "kernels")]
 pub(crate) use clock::Newest;
 pub(crate) use clock::{BlockVersions, Now, RawVersions, Tick, Version, runs_of_blocks};

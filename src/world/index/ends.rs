@@ -1,7 +1,9 @@
 //! Where each group of an index begins and ends.
 //!
-//! A search for a key mostly waits for its bucket to come from memory. So a bucket holds one word beside the key: the
+//! A search for a key mostly waits for its entry to come from memory. So an entry holds one word beside the key: the
 //! member itself if it is alone, as with most keys, or else a position in a list of the larger groups.
+
+use std::num::NonZeroU64;
 
 use crate::storage::Entity;
 
@@ -13,19 +15,24 @@ pub struct Ends {
     pub len: usize,
 }
 
-/// The bits of an entity, or a position, which is too low a number to be those.
+/// The bits of an entity, or one more than a position, which is too low a number to be those.
 #[derive(Clone, Copy)]
-pub struct PackedEnds(u64);
+pub struct PackedEnds(NonZeroU64);
 
 impl PackedEnds {
     #[inline]
     pub fn alone(member: Entity) -> Self {
-        Self(member.to_bits())
+        Self(NonZeroU64::new(member.to_bits()).expect("no entity is zero"))
     }
 
     #[inline]
     fn only_member(self) -> Option<Entity> {
-        Entity::from_bits(self.0)
+        Entity::from_bits(self.0.get())
+    }
+
+    #[inline]
+    fn position(self) -> usize {
+        (self.0.get() - 1) as usize
     }
 }
 
@@ -45,14 +52,14 @@ impl LargeGroups {
             Some(only) => {
                 Ends { first: only, last: only, first_simulated: (!only.is_cosmetic()).then_some(only), len: 1 }
             }
-            None => self.ends[packed.0 as usize],
+            None => self.ends[packed.position()],
         }
     }
 
     /// Gives a group new ends. The index has so many `members`, and will allocate no more until it has more.
     #[inline]
     pub fn repack(&mut self, packed: &mut PackedEnds, ends: Ends, members: usize) {
-        let position = packed.0 as usize;
+        let position = packed.position();
         match (packed.only_member(), ends.len > 1) {
             (None, true) => self.ends[position] = ends,
             (Some(_), true) => *packed = self.add(ends, members),
@@ -74,7 +81,7 @@ impl LargeGroups {
             self.ends.push(ends);
             self.first_free += 1;
         }
-        PackedEnds(position as u64)
+        PackedEnds(NonZeroU64::MIN.saturating_add(position as u64))
     }
 
     /// Keeps only these groups, which must be all that are in use.

@@ -1,21 +1,18 @@
-use std::collections::hash_map::Entry;
 use std::hash::Hash;
 
 use super::ends::{Ends, LargeGroups, PackedEnds};
 use super::sorted::SortedKeys;
-use crate::storage::{Entity, FirstPanic, LocalMap, Version, keep_half_empty};
+use crate::storage::{ChainedMap, Entity, FirstPanic, Version};
 
 /// Entities grouped by a key, each group in order of arrival.
 ///
 /// Groups are linked lists, so that leaving takes constant time and keeps the others' order.
 pub struct Groups<K> {
-    groups: LocalMap<K, PackedEnds>,
+    groups: ChainedMap<K, PackedEnds>,
     large: LargeGroups,
-    members: LocalMap<Entity, Member<K>>,
+    members: ChainedMap<Entity, Member<K>>,
     /// The key of each group, if the index is ordered.
     pub(super) sorted: Option<SortedKeys<K>>,
-    /// The capacity that [`keep_half_empty`] gave each map, or `None` until a member has left a group, or left them all.
-    room: [Option<usize>; 2],
     /// When a snapshot first saw the simulation's members as they are. Copies with one version have the same.
     pub version: Option<Version>,
 }
@@ -30,11 +27,10 @@ struct Member<K> {
 impl<K> Default for Groups<K> {
     fn default() -> Self {
         Self {
-            groups: LocalMap::default(),
+            groups: ChainedMap::default(),
             large: LargeGroups::default(),
-            members: LocalMap::default(),
+            members: ChainedMap::default(),
             sorted: None,
-            room: [None; 2],
             version: None,
         }
     }
@@ -74,34 +70,29 @@ impl<K: Hash + Eq + Clone> Groups<K> {
     /// Puts an entity at the end of a group. It leaves any that it was in, and keeps its entry among the members.
     pub fn join(&mut self, entity: Entity, key: K) {
         self.version.take_if(|_| !entity.is_cosmetic());
-        let [for_groups, for_members] = &mut self.room;
-        for_groups.iter_mut().for_each(|room| keep_half_empty(&mut self.groups, room));
-        for_members.iter_mut().for_each(|room| keep_half_empty(&mut self.members, room));
-        if let Some(sorted) = self.sorted.as_mut().filter(|_| !self.groups.contains_key(&key)) {
+        if let Some(sorted) = self.sorted.as_mut().filter(|_| self.groups.get(&key).is_none()) {
             (sorted.insert)(sorted, &key);
         }
-        let previous = match self.groups.entry(key.clone()) {
-            Entry::Vacant(vacant) => {
-                vacant.insert(PackedEnds::alone(entity));
-                None
-            }
-            Entry::Occupied(group) => {
-                let ends @ Ends { last, len, .. } = self.large.unpack(*group.get());
+        let previous = match self.groups.try_insert(key.clone(), PackedEnds::alone(entity)) {
+            Ok(()) => None,
+            Err((group, _)) => {
+                let ends @ Ends { last, len, .. } = self.large.unpack(*group);
                 // It cannot follow itself.
-                if last == entity && self.members.contains_key(&entity) {
+                if last == entity && self.members.get(&entity).is_some() {
                     self.leave(entity);
                     return self.join(entity, key);
                 }
                 let first_simulated = ends.first_simulated.or((!entity.is_cosmetic()).then_some(entity));
                 let ends = Ends { last: entity, first_simulated, len: len + 1, ..ends };
-                self.large.repack(group.into_mut(), ends, self.members.len());
+                self.large.repack(group, ends, self.members.len());
                 Some(last)
             }
         };
         if let Some(previous) = self.member(previous) {
             previous.next = Some(entity);
         }
-        if let Some(former) = self.members.insert(entity, Member { key, previous, next: None }) {
+        if let Err((member, moved)) = self.members.try_insert(entity, Member { key, previous, next: None }) {
+            let former = std::mem::replace(member, moved);
             self.close_gap(entity, former);
         }
     }
@@ -109,7 +100,6 @@ impl<K: Hash + Eq + Clone> Groups<K> {
     pub fn leave(&mut self, entity: Entity) {
         if let Some(member) = self.members.remove(&entity) {
             self.version.take_if(|_| !entity.is_cosmetic());
-            self.room[1].get_or_insert_default();
             self.close_gap(entity, member);
         }
     }
@@ -117,7 +107,6 @@ impl<K: Hash + Eq + Clone> Groups<K> {
     /// Mends the group that an entity had this place in.
     #[inline]
     fn close_gap(&mut self, entity: Entity, Member { key, previous, next }: Member<K>) {
-        self.room[0].get_or_insert_default();
         if previous.or(next).is_none() {
             if self.groups.remove(&key).is_some() {
                 self.sorted.iter_mut().for_each(|sorted| (sorted.remove)(sorted, &key));
@@ -147,16 +136,16 @@ impl<K: Hash + Eq + Clone> Groups<K> {
 
     /// In no particular order.
     pub fn members(&self) -> impl Iterator<Item = Entity> {
-        self.members.keys().copied()
+        self.members.iter().map(|&(member, _)| member)
     }
 
     /// Reuses the memory, if that is of the same size.
     pub fn copy_from(&mut self, source: &Self) {
-        self.groups.clone_from(&source.groups);
+        self.groups.copy_from(&source.groups);
         self.large.copy_from(&source.large);
-        self.members.clone_from(&source.members);
+        self.members.copy_from(&source.members);
         self.sorted.iter_mut().zip(&source.sorted).for_each(|(sorted, source)| sorted.copy_from(source));
-        (self.room, self.version) = (source.room, source.version);
+        self.version = source.version;
     }
 
     pub fn clear(&mut self) {
@@ -164,8 +153,8 @@ impl<K: Hash + Eq + Clone> Groups<K> {
         self.large.clear();
         // Even if a key's destructor panics, all must end up empty.
         let mut panics = FirstPanic::default();
-        panics.catch(|| self.groups.clear());
-        panics.catch(|| self.members.clear());
+        self.groups.clear(&mut panics);
+        self.members.clear(&mut panics);
         panics.catch(|| self.sorted.iter_mut().for_each(SortedKeys::clear));
         panics.resume();
     }
@@ -182,28 +171,27 @@ impl<K: Hash + Eq + Clone> Groups<K> {
         self.large.compact(self.groups.values_mut());
         self.members.shrink_to_fit();
         self.sorted.iter_mut().for_each(SortedKeys::shrink_to_fit);
-        self.room = [None; 2];
     }
 
     /// Returns each member with its key, in no particular order.
     pub fn check_invariants(&self) -> impl Iterator<Item = (Entity, &K)> {
-        for (key, &packed) in &self.groups {
-            let (group, mut previous) = (self.large.unpack(packed), None);
+        for (key, packed) in self.groups.iter() {
+            let (group, mut previous) = (self.large.unpack(*packed), None);
             for entity in Members::of(Some(self), key) {
-                assert!(self.members[&entity].key == *key && self.members[&entity].previous == previous);
+                assert!(self.members.get(&entity).is_some_and(|it| it.key == *key && it.previous == previous));
                 previous = Some(entity);
             }
             assert_eq!(group.first_simulated, Members::of(Some(self), key).without_cosmetic().next());
             assert_eq!((previous, self.next_after(group.last)), (Some(group.last), None));
         }
         if let Some(sorted) = &self.sorted {
-            assert!(self.groups.len() <= sorted.iter().filter(|key| self.groups.contains_key(key)).count());
+            assert!(self.groups.len() <= sorted.iter().filter(|key| self.groups.get(key).is_some()).count());
         }
         assert_eq!(
-            self.groups.values().map(|&packed| self.large.unpack(packed).len).sum::<usize>(),
+            self.groups.iter().map(|&(_, packed)| self.large.unpack(packed).len).sum::<usize>(),
             self.members.len()
         );
-        self.members.iter().map(|(&entity, member)| (entity, &member.key))
+        self.members.iter().map(|(entity, member)| (*entity, &member.key))
     }
 
     fn member(&mut self, entity: Option<Entity>) -> Option<&mut Member<K>> {
