@@ -303,8 +303,14 @@ impl App {
         }
     }
 
+    #[inline]
     fn handle_errors(&mut self) -> Result<(), SystemError> {
         self.world.take_stored_errors(&mut self.errors);
+        if self.errors.is_empty() { Ok(()) } else { self.handle_each_error() }
+    }
+
+    #[cold]
+    fn handle_each_error(&mut self) -> Result<(), SystemError> {
         for error in self.errors.drain(..) {
             match &mut self.on_error {
                 Some(handler) => {

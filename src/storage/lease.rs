@@ -33,13 +33,16 @@ impl Lease {
         let taken = self.taken.load(Relaxed);
         let entity = match taken.checked_sub(self.share.len()) {
             None => allocator.free[self.share.end - 1 - taken],
-            Some(overflow) => {
-                let closed = allocator.nth_closed_page(overflow / PAGE_SLOTS * self.stripes + self.stripe);
-                allocator.first_entity(closed, overflow % PAGE_SLOTS)
-            }
+            Some(overflow) => self.beyond_share(allocator, overflow),
         };
         self.taken.store(taken + 1, Relaxed);
         entity
+    }
+
+    #[inline(never)]
+    fn beyond_share(&self, allocator: &IdAllocator, overflow: usize) -> Entity {
+        let closed = allocator.nth_closed_page(overflow / PAGE_SLOTS * self.stripes + self.stripe);
+        allocator.first_entity(closed, overflow % PAGE_SLOTS)
     }
 
     fn overflow(&self) -> usize {

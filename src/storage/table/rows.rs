@@ -1,7 +1,7 @@
 //! Adding, writing and removing one row.
 
 use super::{ColumnIndex, Table};
-use crate::storage::{Entity, Lane, Version};
+use crate::storage::{Entity, Lane, Version, prefetch};
 
 impl Table {
     /// Counts the first spare row as `entity`'s, and returns it.
@@ -55,6 +55,8 @@ impl Table {
     pub fn swap_remove(&mut self, row: usize, version: Version) -> Option<Entity> {
         assert!(row < self.len());
         let last = self.len() - 1;
+        // Reading it back from its new place would wait for that to come from memory.
+        let moved = self.entities[last];
         self.debug_assert_reclaimed([row, last]);
         for lane in &mut self.lanes {
             // SAFETY: both rows are in use, and so within the capacity.
@@ -65,13 +67,20 @@ impl Table {
         if self.has_side_data() {
             self.swap_remove_side(row, last);
         }
-        let Some(&moved) = self.entities.get(row) else {
+        if row == last {
             self.count_if_emptied();
             return None;
-        };
+        }
         self.swap_removes += 1;
         self.moves.stamp_row(row, version);
         Some(moved)
+    }
+
+    /// Asks memory for a row that is in use.
+    #[inline]
+    pub fn prefetch_row(&self, row: usize) {
+        prefetch(self.entities.as_ptr().wrapping_add(row));
+        self.lanes.iter().for_each(|lane| prefetch(lane.item(row)));
     }
 
     /// The lane of this table that holds the same field as `lane` of another.

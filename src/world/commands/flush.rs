@@ -116,6 +116,9 @@ impl World {
     }
 
     pub(crate) fn flush(&mut self, panics: &mut FirstPanic) {
+        if self.deferred.pending.is_empty() {
+            return;
+        }
         let (mut pending, _hold) = (take(&mut self.deferred.pending), self.deferred.unspawned_ids.hold());
         pending.apply(self, panics);
         self.deferred.pending = pending;

@@ -16,14 +16,14 @@ impl Linker {
     /// Chains each edit to the one before it on the same entity, unless a barrier stands between.
     pub(super) fn link(&mut self, commands: &mut [Command]) {
         let may_join =
-            |pair: &[Command]| pair[0].merging != Merging::Barrier && matches!(pair[1].merging, Merging::Edit(_));
+            |pair: &[Command]| pair[0].merging.entity().is_some() && matches!(pair[1].merging, Merging::Edit(_));
         if !commands.windows(2).any(may_join) || !self.count(commands) {
             return;
         }
         let mut after_barrier = 0;
         for position in 0..commands.len() {
             match commands[position].merging {
-                Merging::Barrier => after_barrier = position + 1,
+                Merging::Barrier | Merging::Despawn(_) => after_barrier = position + 1,
                 Merging::Spawn(entity) | Merging::Edit(entity) if *count_of(&mut self.counts, entity) == 1 => {}
                 Merging::Spawn(entity) => _ = self.last_edits.insert(entity, position),
                 Merging::Edit(entity) => {

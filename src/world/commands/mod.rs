@@ -14,7 +14,7 @@ pub(crate) use flush::Deferred;
 pub use flush::SkippedCommands;
 pub(crate) use queue::CommandQueue;
 
-use operations::{Call, Insert, Remove, Spawn};
+use operations::{Call, Despawn, Insert, Remove, Spawn};
 
 use super::bundle::{assert_no_repeats, realm_of};
 use super::{Bundle, Component, EntityError, Hook, Resource, World};
@@ -165,7 +165,7 @@ macro_rules! shared_commands {
             /// Queues [`World::despawn`].
             #[inline]
             pub fn despawn(&mut self, entity: Entity) {
-                self.queue.attempt(move |world| world.despawn(entity));
+                self.queue.push(Despawn(entity));
             }
 
             /// Queues [`World::insert`].

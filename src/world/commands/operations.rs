@@ -16,9 +16,12 @@ pub enum Merging {
     Edit(Entity),
     /// It may look at the world, so it must see all that came before it and nothing after.
     Barrier,
+    /// A barrier that ends this entity.
+    Despawn(Entity),
 }
 
 impl Merging {
+    /// The entity whose move it can share, unless it is a barrier.
     #[inline]
     pub fn entity(self) -> Option<Entity> {
         if let Self::Spawn(entity) | Self::Edit(entity) = self { Some(entity) } else { None }
@@ -64,9 +67,10 @@ impl<B: Bundle> Operation for Spawn<B> {
     #[inline]
     fn apply(self, world: &mut World) -> Result<(), EntityError> {
         match self.0 {
-            Some(reserved) => world.check_room_for(reserved).and_then(|()| world.spawn_as(self.0, self.1)).map(drop),
-            None => world.try_spawn(self.1).map(drop),
+            Some(reserved) => world.check_room_for(reserved)?,
+            None => world.check_limit(realm_of::<B>(), 1)?,
         }
+        world.spawn_as(self.0, self.1).map(drop)
     }
 
     fn stage(self, world: &mut World, edit: &mut Edit) {
@@ -131,6 +135,24 @@ impl<T: Component> Operation for Remove<T> {
         if let Some(component) = world.components.id::<T>() {
             edit.remove(world, component);
         }
+    }
+}
+
+pub struct Despawn(pub Entity);
+
+impl Operation for Despawn {
+    #[inline]
+    fn merging(&self) -> Merging {
+        Merging::Despawn(self.0)
+    }
+
+    #[inline]
+    fn apply(self, world: &mut World) -> Result<(), EntityError> {
+        world.despawn(self.0)
+    }
+
+    fn stage(self, _: &mut World, _: &mut Edit) {
+        unreachable!("a barrier joins no edit");
     }
 }
 

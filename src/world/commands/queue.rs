@@ -7,6 +7,12 @@ use crate::storage::{DropPayload, Entity, FirstPanic, MAX_RUN, Payloads, TableId
 use crate::tasks::Forks;
 use crate::world::{Components, Edit, EntityError, World};
 
+/// A world of fewer entities stays in the cache.
+const LEAST_TO_PREFETCH: usize = 1 << 14;
+
+/// For how many commands at a time memory is asked.
+const PREFETCHED: usize = 32;
+
 #[derive(Default)]
 pub struct CommandQueue {
     commands: Vec<Command>,
@@ -17,6 +23,7 @@ pub struct CommandQueue {
     pub forks: Forks<Self>,
 }
 
+#[derive(Clone, Copy)]
 pub(super) struct Command {
     /// `None` once the payload has been moved out.
     methods: Option<&'static Methods>,
@@ -82,21 +89,50 @@ impl CommandQueue {
 
     /// Moves all of `other`'s commands to the end of this queue.
     pub fn append(&mut self, other: &mut Self) {
+        if other.is_empty() {
+            return;
+        }
         self.has_edits |= std::mem::take(&mut other.has_edits);
         self.commands.reserve(other.commands.len());
         let shift = self.payloads.append(&mut other.payloads);
         self.commands
-            .extend(other.commands.drain(..).map(|command| Command { offset: command.offset + shift, ..command }));
+            .extend(other.commands.iter().map(|&command| Command { offset: command.offset + shift, ..command }));
+        other.commands.clear();
     }
 
     /// Carries out every command, even after one has panicked, and leaves the queue empty.
     pub(super) fn apply(&mut self, world: &mut World, panics: &mut FirstPanic) {
         if self.has_edits {
-            world.deferred.linker.link(&mut self.commands);
+            self.apply_merged(world, panics)
+        } else {
+            self.apply_singly(world, panics)
         }
+        self.clear(panics);
+    }
+
+    /// With no edit among them, no command joins another or starts a run.
+    fn apply_singly(&mut self, world: &mut World, panics: &mut FirstPanic) {
+        let (id, is_large, mut next) = (world.id, world.len() >= LEAST_TO_PREFETCH, 0);
+        // A command may replace the world, and then the rest are not meant for it.
+        while next < self.commands.len() && world.id == id {
+            panics.catch(|| {
+                while next < self.commands.len() && world.id == id {
+                    if is_large && next % PREFETCHED == 0 {
+                        prefetch_despawns(&self.commands[next..], world);
+                    }
+                    next += 1;
+                    let outcome = self.apply_alone(next - 1, world);
+                    world.deferred.skipped.record(outcome);
+                }
+            });
+        }
+        self.commands.drain(..next);
+    }
+
+    fn apply_merged(&mut self, world: &mut World, panics: &mut FirstPanic) {
+        world.deferred.linker.link(&mut self.commands);
         let id = world.id;
         let (mut next, mut next_run, mut unchecked) = (0, 0, 0);
-        // A command may replace the world, and then the rest are not meant for it.
         while next < self.commands.len() && world.id == id {
             panics.catch(|| {
                 while next < self.commands.len() && world.id == id {
@@ -115,7 +151,6 @@ impl CommandQueue {
                 }
             });
         }
-        self.clear(panics);
     }
 
     /// Finds the next barrier from `first` on, where a command that an observer hears of counts as one. Cuts the chains
@@ -175,7 +210,7 @@ impl CommandQueue {
             let start = match merging {
                 Merging::Spawn(entity) => world.check_room_for(entity).map(|()| (entity, TableId::NONE)),
                 Merging::Edit(entity) => world.locate(entity).map(|location| (entity, location.table)),
-                Merging::Barrier => unreachable!("nothing is chained to a barrier"),
+                Merging::Barrier | Merging::Despawn(_) => unreachable!("nothing is chained to a barrier"),
             };
             // If this fails, the rest of the chain fail in their turn.
             let (entity, source) = start?;
@@ -185,6 +220,11 @@ impl CommandQueue {
             panics.resume();
             return outcome;
         }
+        self.apply_alone(position, world)
+    }
+
+    #[inline(always)]
+    fn apply_alone(&mut self, position: usize, world: &mut World) -> Result<(), EntityError> {
         // SAFETY: `take` hands over the payload that goes with the methods.
         self.take(position).map_or(Ok(()), |(methods, payload)| unsafe { (methods.apply)(payload, world) })
     }
@@ -224,6 +264,22 @@ impl CommandQueue {
         self.commands.clear();
         self.payloads.clear();
         self.has_edits = false;
+    }
+}
+
+/// Asks for the slots and then the rows that the next few commands will vacate, so that their cache misses overlap.
+#[inline(never)]
+fn prefetch_despawns(commands: &[Command], world: &World) {
+    let (mut doomed, mut count) = ([Entity::LAST; PREFETCHED], 0);
+    for command in commands.iter().take(PREFETCHED) {
+        // Births and deaths alternate at random, so this has no branch.
+        let entity = if let Merging::Despawn(entity) = command.merging { Some(entity) } else { None };
+        doomed[count] = entity.unwrap_or(Entity::LAST);
+        count += usize::from(entity.is_some());
+    }
+    doomed[..count].iter().for_each(|&entity| world.entities.flat_slots().prefetch(entity));
+    for at in doomed[..count].iter().filter_map(|&entity| world.entities.locate(entity)) {
+        world.tables[at.table].prefetch_row(at.row());
     }
 }
 

@@ -1,15 +1,13 @@
 //! Resources that hold entities, and let go of each as it ends.
 
-use std::any::Any;
-
-use super::{Resource, ResourceId, Resources};
+use super::{Resource, ResourceId, ResourceValue, Resources};
 use crate::storage::Entity;
 use crate::world::World;
 
 pub(super) struct DespawnListener {
     id: ResourceId,
     /// Returns whether that changed the resource.
-    forget: fn(&mut dyn Any, Entity) -> bool,
+    forget: fn(&mut ResourceValue, Entity) -> bool,
     /// While `resource_scope` has the resource, the entities that end wait in `missed`.
     is_lent: bool,
     missed: Vec<Entity>,
@@ -43,7 +41,7 @@ impl Resources {
 
     /// Tells a resource what it has missed, before it is put back.
     pub(super) fn end_loan<R: Resource>(&mut self, resource: &mut R) {
-        if let Some(DespawnListener { forget, is_lent, missed, .. }) = self.listener::<R>() {
+        if let Some((DespawnListener { is_lent, missed, .. }, forget)) = self.listener::<R>().zip(R::ON_DESPAWN) {
             *is_lent = false;
             missed.drain(..).for_each(|entity| _ = forget(resource, entity));
         }
@@ -64,7 +62,7 @@ impl World {
             if listener.is_lent {
                 listener.missed.push(entity);
             } else if let Some(stored) = slots[listener.id.0].content.get_mut()
-                && (listener.forget)(&mut *stored.value, entity)
+                && (listener.forget)(&mut stored.value, entity)
             {
                 stored.changed = self.now.tick;
             }

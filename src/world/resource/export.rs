@@ -3,7 +3,7 @@
 use std::any::{Any, type_name};
 
 use super::snapshot::SavedResource;
-use super::{Resource, ResourceId, SavedResources, StoredResource};
+use super::{Resource, ResourceId, ResourceValue, SavedResources, StoredResource};
 use crate::storage::{Tick, cold_sort_by_key};
 use crate::world::World;
 
@@ -45,8 +45,12 @@ impl SavedResources {
             return Err(format!("`{}` is not `Clone`", type_name::<R>()));
         }
         world.resources.insertions = world.resources.insertions.max(insertion.saturating_add(1));
-        saved.content =
-            (!saved.methods.transient).then(|| StoredResource { value: Box::new(value), added, changed, insertion });
+        saved.content = (!saved.methods.transient).then(|| StoredResource {
+            value: ResourceValue::new(value),
+            added,
+            changed,
+            insertion,
+        });
         Ok(())
     }
 

@@ -4,6 +4,7 @@ mod despawns;
 #[cfg(feature = "serde")]
 mod export;
 mod snapshot;
+mod value;
 
 use std::any::{Any, TypeId, type_name};
 
@@ -12,6 +13,7 @@ use despawns::DespawnListener;
 #[cfg(feature = "serde")]
 pub(crate) use export::ResourceAge;
 pub(super) use snapshot::{ResourceMethods, SavedResources};
+use value::ResourceValue;
 
 use crate::storage::{BorrowFlag, Entity, FirstPanic, Tick, TypeTable, cold_sort_by_key};
 use crate::world::{Hook, Shape, SnapshotInfo, World};
@@ -67,7 +69,7 @@ pub struct ResourceSlot {
 }
 
 pub struct StoredResource {
-    pub value: Box<dyn Any + Send + Sync>,
+    pub value: ResourceValue,
     pub added: Tick,
     pub changed: Tick,
     pub(in crate::world) insertion: u64,
@@ -138,7 +140,12 @@ impl World {
             None => {
                 let (now, insertion) = (self.now.tick, self.resources.insertions);
                 self.resources.insertions += 1;
-                self.store::<R>(StoredResource { value: Box::new(resource), added: now, changed: now, insertion });
+                self.store::<R>(StoredResource {
+                    value: ResourceValue::new(resource),
+                    added: now,
+                    changed: now,
+                    insertion,
+                });
             }
         }
     }
@@ -153,7 +160,7 @@ impl World {
 
     /// Takes a resource out of the world.
     pub fn remove_resource<R: Resource>(&mut self) -> Option<R> {
-        self.resources.content::<R>()?.take()?.value.downcast().ok().map(|resource| *resource)
+        self.resources.content::<R>()?.take()?.value.downcast()
     }
 
     /// The resource of this type, if there is one.

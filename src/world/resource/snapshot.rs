@@ -2,7 +2,7 @@
 
 use std::any::{Any, type_name};
 
-use super::{ResourceSlot, StoredResource};
+use super::{ResourceSlot, ResourceValue, StoredResource};
 use crate::storage::FirstPanic;
 use crate::world::{Checksum, Digest, Resource, World};
 
@@ -69,7 +69,7 @@ fn clone_to<R: Resource>(from: &StoredResource, to: &mut Option<StoredResource>)
             (to.added, to.changed, to.insertion) = (from.added, from.changed, from.insertion);
             (cloner.clone_from)(to.value.downcast_mut().expect(FILED), original);
         }
-        None => *to = Some(StoredResource { value: Box::new((cloner.clone)(original)), ..*from }),
+        None => *to = Some(StoredResource { value: ResourceValue::new((cloner.clone)(original)), ..*from }),
     }
 }
 
