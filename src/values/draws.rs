@@ -187,7 +187,7 @@ impl Rng {
 }
 
 impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
-    /// The same items in a random order: the reverse of what [`Rng::shuffle`] would make of a list of them.
+    /// The same items in a random order. It takes one draw fewer than there are items.
     ///
     /// No row moves. The query keeps the memory that this needs, so it allocates nothing once warm.
     ///
@@ -208,8 +208,6 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
     /// ```
     #[inline]
     pub fn shuffled(self, rng: &mut Rng) -> impl ExactSizeIterator<Item = D::Item<'w>> + use<'w, D, F> {
-        let mut stack = self.into_stack();
-        rng.shuffle(stack.items());
-        stack
+        self.into_stack(|listed| rng.range(0..listed + 1))
     }
 }

@@ -3,7 +3,7 @@
 use stoa::prelude::*;
 
 use crate::meter::Meter;
-use crate::rng;
+use crate::{assert_uniform, rng};
 
 #[derive(Component, Clone, Copy)]
 #[component(soa)]
@@ -30,13 +30,33 @@ fn crowd(threads: usize) -> App {
 }
 
 #[test]
-fn the_order_is_that_of_a_shuffle_over_all_tables() {
+fn each_item_of_all_tables_comes_once_even_while_other_lists_are_out() {
     let mut app = crowd(1);
     let agents = app.world_mut().query::<Entity>();
-    let mut expected = Vec::from_iter(&agents);
-    rng(1).shuffle(&mut expected);
-    assert_eq!(agents.iter().shuffled(&mut rng(1)).len(), 2200);
-    assert!(agents.iter().shuffled(&mut rng(1)).eq(expected.into_iter().rev()));
+    let mut all = Vec::from_iter(&agents);
+    all.sort();
+    let expected = Vec::from_iter(agents.iter().shuffled(&mut rng(1)));
+    assert!(expected != all && agents.iter().sort_by_key(|&agent| agent).eq(all.iter().copied()));
+
+    let outer = agents.iter().shuffled(&mut rng(1));
+    let mut inner = Vec::from_iter(agents.iter().shuffled(&mut rng(1)));
+    assert!(outer.len() == 2200 && outer.eq(expected.iter().copied()) && inner == expected);
+    inner.sort();
+    assert_eq!(inner, all);
+}
+
+#[test]
+fn every_order_is_as_likely() {
+    let (mut world, mut rng) = (World::new(), rng(1));
+    world.spawn_batch((0..4).map(|now| Turn { now, sum: 0 }));
+    let (turns, mut orders) = (world.query::<&Turn>(), Vec::new());
+    assert_uniform(24, || {
+        let order = Vec::from_iter(turns.iter().shuffled(&mut rng).map(|turn| turn.now));
+        orders.iter().position(|known| *known == order).unwrap_or_else(|| {
+            orders.push(order);
+            orders.len() - 1
+        })
+    });
 }
 
 #[test]

@@ -56,10 +56,10 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
         sorted
     }
 
-    /// Lists the items, for the caller to rearrange.
+    /// Lists the items in the order that `pick` makes. It is given how many are listed, and says where the next goes.
     #[inline]
-    pub(crate) fn into_stack(self) -> Stack<'w, D> {
-        Stack(self.spare_buffers().collect(self))
+    pub(crate) fn into_stack(self, pick: impl FnMut(usize) -> usize) -> Stack<'w, D> {
+        Stack(self.spare_buffers().collect_mixed(self, pick))
     }
 
     /// Lists the items and their keys, as yet unsorted.
@@ -113,13 +113,9 @@ impl<T, K> ExactSizeIterator for Sorted<'_, T, K> {}
 /// Items that come out last first.
 pub(crate) struct Stack<'w, D: QueryData>(Buffer<'w, D::Item<'w>>);
 
-impl<'w, D: QueryData> Stack<'w, D> {
+impl<D: QueryData> Stack<'_, D> {
     /// How many items ahead a row is asked of memory. They are in no order that the CPU could foresee.
-    const LOOKAHEAD: usize = 4;
-
-    pub fn items(&mut self) -> &mut [D::Item<'w>] {
-        &mut self.0.items
-    }
+    const LOOKAHEAD: usize = 8;
 }
 
 impl<'w, D: QueryData> Iterator for Stack<'w, D> {
@@ -127,9 +123,8 @@ impl<'w, D: QueryData> Iterator for Stack<'w, D> {
 
     #[inline]
     fn next(&mut self) -> Option<D::Item<'w>> {
-        if let Some(later) = self.0.items.iter().nth_back(Self::LOOKAHEAD) {
-            D::prefetch_item(later);
-        }
+        // The last few ask again for one row. A test for them would be mispredicted once in each loop.
+        D::prefetch_item(self.0.items.get(self.0.items.len().saturating_sub(Self::LOOKAHEAD))?);
         self.0.items.pop()
     }
 
