@@ -30,7 +30,7 @@ pub use coordinates::Coordinates;
 pub(crate) use coordinates::Real;
 pub(crate) use layout::Layout;
 use nearest::Nearest;
-use sorted::Sorted;
+use sorted::{Ahead, Sorted};
 use within::Within;
 
 /// An entry of a [`NeighborGrid`], as a search finds it.
@@ -193,7 +193,9 @@ impl<V: Coordinates, P: Copy> NeighborGrid<V, P> {
         self.assert_built_from(query);
         let (sorted, payloads, has_moved) = (&self.sorted, &self.payloads[..], self.sorted.has_moved());
         let (mut entries, positions) = (sorted.slots.iter().zip(&sorted.origins), &sorted.positions[..]);
+        let mut ahead = Ahead::of(&sorted.slots);
         query.for_each(move |item| {
+            ahead.prefetch(payloads);
             let (&slot, origin) = entries.next().expect("the entities were counted");
             write(item, *if has_moved { &positions[slot as usize] } else { origin }, payloads[slot as usize]);
         });

@@ -28,8 +28,11 @@ impl<V: Coordinates + Serialize, P: Copy + Serialize> Serialize for NeighborGrid
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         let (sorted, layout) = (&self.sorted, &self.sorted.layout);
         let entry = |slot: usize| (sorted.indices[slot], sorted.positions[slot]);
+        // A zero may have changed only its sign.
+        let bits = |position: V| [0, 1, V::AXES - 1].map(|axis| Into::<f64>::into(position[axis]).to_bits());
         let has_drifted = |&(index, position): &(u32, V)| {
-            (sorted.slots[index as usize] as usize) < self.len() && position != sorted.origins[index as usize]
+            (sorted.slots[index as usize] as usize) < self.len()
+                && bits(position) != bits(sorted.origins[index as usize])
         };
         let saved = SavedGrid {
             min: layout.min,

@@ -14,6 +14,7 @@ use super::coordinates::{Coordinates, Real, sum_of_squares};
 use super::layout::{Layout, Runs};
 use super::trees::{CROWDED, Node, Trees};
 use crate::query::with_simd;
+use crate::storage::prefetch;
 
 /// Ends a list of strays. No stray has this slot.
 const END: u32 = 0;
@@ -119,7 +120,9 @@ impl<V: Coordinates> Sorted<V> {
         self.bounds.clear();
         self.bounds.resize(cells as usize + 2, 0);
         let (bounds, slots, indices) = (&mut self.bounds[..], &mut self.slots[..], &mut self.indices[..]);
+        let mut ahead = Ahead::of(slots);
         for (rank, &cell) in indices.iter_mut().zip(&*slots) {
+            ahead.prefetch(bounds);
             *rank = bounds[cell as usize];
             bounds[cell as usize] = *rank + 1;
         }
@@ -131,7 +134,9 @@ impl<V: Coordinates> Sorted<V> {
         slots.iter_mut().zip(&*indices).for_each(|(slot, rank)| *slot = bounds[*slot as usize] + rank);
         let (positions, by_slot) = (&mut self.positions[..], &mut by_slot[..]);
         slots.iter().enumerate().for_each(|(index, &slot)| indices[slot as usize] = index as u32);
+        let mut ahead = Ahead::of(indices);
         for ((position, payload), &index) in positions.iter_mut().zip(by_slot).zip(&*indices) {
+            ahead.prefetch(by_index);
             (*position, *payload) = by_index[index as usize];
         }
 
@@ -201,9 +206,13 @@ impl<V: Coordinates> Sorted<V> {
         let fits = slot < self.origins.len() && (0..V::AXES).all(|axis| drift[axis] <= self.most_drift());
         if fits {
             // A branch, so that the next search need not wait for this position to be worked out.
-            if (0..V::AXES).any(|axis| drift[axis] > self.drift) {
+            if (0..V::AXES).any(|axis| drift[axis] >= self.drift) {
                 std::hint::cold_path();
                 self.drift = (0..V::AXES).fold(self.drift, |most, axis| most.at_least(drift[axis]));
+                // While nothing has drifted the origins stand for the positions, and a zero may have changed its sign.
+                if self.drift == V::Scalar::ZERO {
+                    self.origins[index] = position;
+                }
             }
             self.positions[slot] = position;
         }
@@ -243,6 +252,30 @@ impl<V: Coordinates> Sorted<V> {
             }
             (gap - gap * V::Scalar::ROUNDING - self.layout.padded(self.drift)).at_least(V::Scalar::ZERO)
         })
+    }
+}
+
+/// Runs ahead of a loop that reads a list at scattered places, and asks memory for them.
+pub struct Ahead<'a>(std::slice::Iter<'a, u32>);
+
+impl<'a> Ahead<'a> {
+    /// A round of such a loop takes a nanosecond or two, and memory a hundred or more.
+    const LEAD: usize = 128;
+
+    /// A shorter list stays in the cache.
+    const LEAST: usize = 1 << 16;
+
+    #[inline(always)]
+    pub fn of(places: &'a [u32]) -> Self {
+        Self(if places.len() >= Self::LEAST { places[Self::LEAD..].iter() } else { [].iter() })
+    }
+
+    /// Call it once in each round.
+    #[inline(always)]
+    pub fn prefetch<T>(&mut self, list: &[T]) {
+        if let Some(&place) = self.0.next() {
+            prefetch(list.as_ptr().wrapping_add(place as usize));
+        }
     }
 }
 

@@ -92,6 +92,20 @@ fn the_checksum_sees_a_move() {
     assert_ne!(app.insert_resource(grid).world().checksum(), before);
 }
 
+#[test]
+fn a_zero_keeps_its_new_sign() {
+    for drift in [0.0, 0.5] {
+        let (mut grid, mut app) = super::ring_of(&[Vec2::Y, Vec2::ONE]);
+        grid.set(1, Vec2::ONE + drift, 1);
+        grid.set(0, Vec2::new(-0.0, 1.0), 0);
+        let mut points = app.world_mut().query::<&mut Point>();
+        grid.write_back(&mut points, |mut point, at, _| point.at = at);
+        assert!(points.iter().map(|point| point.at.x.is_sign_negative()).eq([true, false]));
+        #[cfg(feature = "serde")]
+        assert!(ron::from_str::<Grid>(&ron::to_string(&grid).unwrap()).unwrap().get(0).0.x.is_sign_negative());
+    }
+}
+
 #[cfg(feature = "serde")]
 mod files {
     use super::*;
