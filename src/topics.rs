@@ -293,7 +293,7 @@ pub mod space {
 
     #[cfg(feature = "kernels")]
     pub use crate::kernel::{Located, NeighborData, NeighborSpace, Neighbors};
-    pub use crate::space::{Cells, Neighborhood};
+    pub use crate::space::{Cells, Neighborhood, Occupant};
     pub use crate::space::{Coordinates, Neighbor, NeighborGrid};
     pub use crate::space::{GlobalTransform, SpatialGrid, TileMap, Transform, propagate_transforms};
     pub use crate::values::{Color, Rect};

@@ -50,16 +50,13 @@ fn step(
     (mut moods, mut unhappy, mut town): (Query<&mut Happy>, ResMut<Unhappy>, ResMut<Town>),
     (model, random): (Res<Schelling>, Res<Random>),
 ) {
-    let (town, model, mut rng) = (&mut *town, *model, random.rng());
-    unhappy.0.retain(move |&agent| {
-        let Some((home, group)) = town.get(agent) else { return false };
-        // It counts itself too.
-        let is_happy = town.moore(home, model.radius).with_center().count(group) > model.minimum_to_be_happy;
-        if is_happy {
-            moods.get_mut(agent).expect("each occupant is an agent").0 = true;
-        } else {
-            town.move_to_empty(agent, &mut rng);
+    let (model, mut rng) = (*model, random.rng());
+    town.take_turns(&mut unhappy.0, |mut agent| {
+        if agent.moore(model.radius).count(agent.payload()) < model.minimum_to_be_happy {
+            // It is still unhappy. If no cell is empty, no later turn could change that.
+            return agent.move_to_empty(&mut rng).is_some();
         }
-        !is_happy
+        moods.get_mut(agent.entity()).expect("each occupant is an agent").0 = true;
+        false
     });
 }

@@ -71,7 +71,7 @@ fn live<const IS_SHEEP: bool>(
     (model, random): (Res<Wolves>, Res<Random>),
     mut commands: Commands,
 ) {
-    let mut rng = random.keyed(IS_SHEEP.into());
+    let (pasture, model, mut rng) = (&mut *pasture, *model, random.keyed(IS_SHEEP.into()));
     for (entity, mut animal) in animals.iter_mut().shuffled(&mut rng) {
         let at = pasture.moore(animal.at, 1).random_cell(&mut rng).unwrap_or(animal.at);
         (animal.at, animal.energy) = (at, animal.energy - 1.0);

@@ -13,7 +13,7 @@ mod propagate;
 pub(crate) mod tile_map;
 mod transform;
 
-pub use cells::{Cells, Neighborhood};
+pub use cells::{Cells, Neighborhood, Occupant};
 pub use grid::SpatialGrid;
 pub use neighbors::{Coordinates, Neighbor, NeighborGrid};
 #[cfg(feature = "kernels")]

@@ -46,7 +46,7 @@ impl Model {
         let mut cells = Vec::from_iter(self.cells().filter(|&cell| holds(self.offset(center, cell).abs())));
         cells.sort_by_key(|&cell| (self.offset(center, cell).y, self.offset(center, cell).x));
         assert_eq!(Vec::from_iter(near.cells()), cells);
-        assert_eq!(near.random_cell(&mut rng.clone()), rng.clone().choose(cells.iter().copied()));
+        assert!(near.random_cell(&mut rng.clone()).map_or(cells.is_empty(), |cell| cells.contains(&cell)));
 
         let expected = Vec::from_iter(cells.iter().flat_map(|&cell| self.in_cell(cell)));
         assert_eq!(Vec::from_iter(near.occupants()), expected);

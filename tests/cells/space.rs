@@ -22,6 +22,83 @@ fn random_cells_are_uniform_even_when_few_are_empty() {
 }
 
 #[test]
+fn a_random_step_is_uniform_at_edges_and_on_narrow_spaces() {
+    let mut rng = rng(1);
+    for size in [[4, 3], [2, 5], [1, 3]] {
+        for board in [Cells::<()>::bounded(size), Cells::periodic(size)] {
+            for (center, radius) in [([0, 0], 1), ([0, 1], 1), ([size[0] as i32 / 2, 1], 1), ([0, 1], 2)] {
+                let near = board.moore(center, radius);
+                for near in [near, near.with_center()] {
+                    let cells = Vec::from_iter(near.cells());
+                    let bin = |step| cells.iter().position(|&cell| Some(cell) == step).unwrap();
+                    assert_uniform(cells.len(), || bin(near.random_cell(&mut rng)));
+                }
+            }
+        }
+    }
+}
+
+#[test]
+fn turns_do_what_calls_by_entity_would() {
+    // The largest has enough occupants to be prefetched.
+    for (side, periodic, sharing) in [(6, false, 0.0), (7, true, 0.0), (7, true, 0.5), (220, false, 0.0)] {
+        let (mut world, mut draws) = (World::new(), rng(1));
+        let mut town = if periodic { Cells::periodic([side; 2]) } else { Cells::bounded([side; 2]) };
+        let mut waiting = world.spawn_batch((0..side * side * 3 / 4).map(|_| ())).to_vec();
+        // The first is no occupant, and the last comes twice.
+        for &agent in &waiting[1..] {
+            let home = town.random_empty_cell(&mut draws).unwrap();
+            town.insert(agent, home, draws.chance(0.5));
+        }
+        waiting.extend_from_within(waiting.len() - 1..);
+
+        let (mut twin, mut expected, mut same_draws) = (town.clone(), waiting.clone(), draws.clone());
+        town.take_turns(&mut waiting, |mut agent| {
+            let alike = agent.moore(2).count(agent.payload()) + agent.von_neumann(1).occupants().count();
+            if draws.chance(sharing) {
+                agent.move_to(agent.moore(1).random_cell(&mut draws).unwrap());
+            } else if alike % 2 == 0 {
+                assert_eq!(agent.move_to_empty(&mut draws), Some(agent.cell()));
+            }
+            assert_eq!(agent.cells().get(agent.entity()), Some((agent.cell(), agent.payload())));
+            alike % 3 == 0
+        });
+        expected.retain(|&agent| {
+            let Some((home, group)) = twin.get(agent) else { return false };
+            let alike = twin.moore(home, 2).count(group) + twin.von_neumann(home, 1).occupants().count();
+            if same_draws.chance(sharing) {
+                twin.move_to(agent, twin.moore(home, 1).random_cell(&mut same_draws).unwrap());
+            } else if alike % 2 == 0 {
+                twin.move_to_empty(agent, &mut same_draws);
+            }
+            alike % 3 == 0
+        });
+        assert!(!waiting.is_empty() && waiting == expected && Digest::of(&town) == Digest::of(&twin));
+    }
+}
+
+#[test]
+fn a_large_world_despawns_by_commands_as_it_would_at_once() {
+    let ends = [false, true].map(|is_queued| {
+        let mut app = App::new();
+        let all = app.world_mut().spawn_batch((0..20_000).map(|_| ())).to_vec();
+        // Some come twice.
+        let (mut rng, cosmetic) = (rng(1), app.world_mut().spawn(Cosmetic));
+        let doomed = Vec::from_iter((0..999).map(|_| all[rng.range(0..all.len())]).chain([cosmetic]));
+        if is_queued {
+            app.add_systems(FixedUpdate, move |mut commands: Commands| {
+                doomed.iter().for_each(|&it| commands.despawn(it))
+            });
+        } else {
+            doomed.iter().for_each(|&it| _ = app.world_mut().despawn(it));
+        }
+        app.tick();
+        Vec::from_iter(&app.world_mut().query::<Entity>())
+    });
+    assert!(ends[0].len() < 19_100 && ends[0] == ends[1]);
+}
+
+#[test]
 fn an_occupant_leaves_with_its_parent_and_that_counts_as_a_change() {
     let mut app = App::new();
     let world = app.world_mut();

@@ -4,12 +4,14 @@ use std::ops::Range;
 
 use glam::IVec2;
 
-use super::lattice::{Lattice, MARGIN};
-use super::window::Window;
+use super::lattice::Lattice;
 use crate::values::Rng;
 
 /// Farther than any two cells are apart, in any metric.
 const EVERYWHERE: u32 = 1 << 18;
+
+/// From a cell to each of the eight round it.
+const STEPS: [[i8; 2]; 8] = [[-1, -1], [0, -1], [1, -1], [-1, 0], [1, 0], [-1, 1], [0, 1], [1, 1]];
 
 /// Which cells are meant round a center. It is small enough to be passed in a register.
 #[derive(Clone, Copy)]
@@ -37,26 +39,8 @@ impl Area {
 
     /// Whether it crosses no edge.
     #[inline(always)]
-    fn is_inside(self) -> bool {
+    pub fn is_inside(self) -> bool {
         self.lattice.contains(self.center - self.radius) && self.lattice.contains(self.center + self.radius)
-    }
-
-    /// It as a window, if it is a small square that does not wrap.
-    #[inline(always)]
-    pub fn window(self) -> Option<Window> {
-        let Self { lattice, center, radius, .. } = self;
-        let wraps = lattice.periodic && !self.is_inside();
-        (!self.is_diamond && radius <= MARGIN && !wraps).then(|| Window {
-            corner: lattice.place(center - radius),
-            side: 2 * radius as usize + 1,
-            stride: lattice.stride(),
-        })
-    }
-
-    /// The place of the center if that is left out, or else of no cell.
-    #[inline]
-    pub fn hole(self) -> usize {
-        if self.has_center { usize::MAX } else { self.lattice.place(self.center) }
     }
 
     #[inline(always)]
@@ -66,8 +50,8 @@ impl Area {
 
     #[inline(always)]
     pub fn cells(self) -> impl Iterator<Item = IVec2> + Clone {
-        let places = self.runs().flatten().filter(move |&place| place != self.hole());
-        places.map(move |place| self.lattice.cell_of_place(place))
+        let cells = self.runs().flatten().map(move |place| self.lattice.cell_of_place(place));
+        cells.filter(move |&cell| self.has_center || cell != self.center)
     }
 
     #[inline(always)]
@@ -75,23 +59,23 @@ impl Area {
         if self.is_diamond {
             return rng.choose(self.cells());
         }
-        // This case is apart so that a constant radius makes for a constant divisor.
-        if self.is_inside() {
-            return self.random_in(IVec2::splat(-self.radius), IVec2::splat(self.radius), rng);
+        // The step of a random walk. On a narrower torus, two of the steps would lead to one cell.
+        if self.radius == 1 && !self.has_center && self.lattice.size.min_element() > 2 {
+            loop {
+                let step = IVec2::from(STEPS[rng.range(0..STEPS.len())].map(i32::from));
+                if let Some(cell) = self.lattice.wrap(self.center + step) {
+                    return Some(cell);
+                }
+            }
         }
         let (min, max) = self.offsets();
-        Some(self.lattice.resolve(self.random_in(min, max, rng)?))
-    }
-
-    /// A cell between two offsets, as yet unwrapped.
-    #[inline(always)]
-    fn random_in(self, min: IVec2, max: IVec2, rng: &mut Rng) -> Option<IVec2> {
         let size = (max - min + 1).as_uvec2();
         let count = size.element_product() - u32::from(!self.has_center);
         let center = (-min.y) as u32 * size.x + (-min.x) as u32;
         let drawn = rng.range(0..count);
         let nth = drawn + u32::from(!self.has_center & (drawn >= center));
-        (count > 0).then(|| self.center + min + IVec2::new((nth % size.x) as i32, (nth / size.x) as i32))
+        let offset = min + IVec2::new((nth % size.x) as i32, (nth / size.x) as i32);
+        (count > 0).then(|| self.lattice.resolve(self.center + offset))
     }
 
     /// The cells of the row at an offset, before and after it crosses an edge, or `None` if it is beyond the last.

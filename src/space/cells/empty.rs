@@ -1,60 +1,55 @@
 //! The empty cells, as a list to draw from.
+//!
+//! An empty cell has no first node, so its head holds a *mark* instead, which says where the cell is in this list.
 
-use glam::IVec2;
-
-use super::lattice::{Lattice, PackedCell};
+use super::lattice::{Lattice, MAX_CELLS};
 
 /// It costs each move a few stores, so it is kept only from the first draw on. Its order is simulation state.
 #[derive(Default)]
 pub struct EmptyCells {
-    list: Vec<PackedCell>,
-    /// For each place, where its cell is in the list, if it is. There are none until the list is kept.
-    positions: Vec<u32>,
+    pub places: Vec<u32>,
+    pub is_kept: bool,
+}
+
+/// Marks count down from the top, where no node is.
+#[inline]
+pub fn mark(position: usize) -> u32 {
+    !(position as u32)
+}
+
+#[inline]
+pub fn is_mark(head: u32) -> bool {
+    !head < MAX_CELLS
 }
 
 impl EmptyCells {
-    #[inline]
-    pub fn list(&self) -> Option<&[PackedCell]> {
-        (!self.positions.is_empty()).then_some(&self.list)
-    }
-
     /// The list by the cells' indexes, as files and checksums have it.
     pub fn indexes(&self, lattice: Lattice) -> Option<impl Iterator<Item = u32>> {
-        Some(self.list()?.iter().map(move |cell| lattice.index(cell.get()) as u32))
+        let index = move |&place: &u32| lattice.index(lattice.cell_of_place(place as usize)) as u32;
+        self.is_kept.then(|| self.places.iter().map(index))
     }
 
-    /// Starts to keep the list.
-    #[cold]
-    pub fn start(&mut self, lattice: Lattice, empty: impl Iterator<Item = IVec2>) {
-        self.positions.resize(lattice.places(), 0);
-        self.list.reserve_exact(lattice.places());
-        empty.for_each(|cell| self.add(lattice, cell));
-    }
-
+    /// Returns the cell's mark.
     #[inline]
-    pub fn add(&mut self, lattice: Lattice, cell: IVec2) {
-        self.positions[lattice.place(cell)] = self.list.len() as u32;
-        self.list.push(PackedCell::new(cell));
+    pub fn add(&mut self, place: usize) -> u32 {
+        self.places.push(place as u32);
+        mark(self.places.len() - 1)
     }
 
+    /// Takes out the cell that had this mark.
     #[inline]
-    pub fn remove(&mut self, lattice: Lattice, cell: IVec2) {
-        let (position, last) = (self.positions[lattice.place(cell)], self.list[self.list.len() - 1]);
-        self.positions[lattice.place(last.get())] = position;
-        self.list.swap_remove(position as usize);
-    }
-
-    /// Lists `cell` instead of the one at a position, as adding it and then removing that one would.
-    #[inline]
-    pub fn replace(&mut self, lattice: Lattice, position: usize, cell: PackedCell) -> PackedCell {
-        self.positions[lattice.place(cell.get())] = position as u32;
-        std::mem::replace(&mut self.list[position], cell)
+    pub fn remove(&mut self, heads: &mut [u32], mark: u32) {
+        let position = !mark as usize;
+        self.places.swap_remove(position);
+        if let Some(&moved) = self.places.get(position) {
+            heads[moved as usize] = mark;
+        }
     }
 
     pub fn copy_from(&mut self, source: &Self) {
-        self.positions.clone_from(&source.positions);
-        self.list.clear();
-        self.list.reserve_exact(source.positions.len());
-        self.list.extend(&source.list);
+        self.is_kept = source.is_kept;
+        self.places.clear();
+        self.places.reserve_exact(source.places.capacity());
+        self.places.extend(&source.places);
     }
 }

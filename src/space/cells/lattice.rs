@@ -6,7 +6,7 @@
 use glam::{IVec2, UVec2};
 
 const MAX_SIDE: u32 = 1 << 16;
-const MAX_CELLS: u64 = 1 << 26;
+pub const MAX_CELLS: u32 = 1 << 26;
 
 /// How far the margin reaches. Each row shares one with the next.
 pub const MARGIN: i32 = 3;
@@ -23,7 +23,7 @@ pub struct Lattice {
 impl Lattice {
     pub fn new(size: UVec2, periodic: bool) -> Result<Self, String> {
         let UVec2 { x, y } = size;
-        if size.min_element() == 0 || size.max_element() > MAX_SIDE || u64::from(x) * u64::from(y) > MAX_CELLS {
+        if size.min_element() == 0 || size.max_element() > MAX_SIDE || x.saturating_mul(y) > MAX_CELLS {
             return Err(format!(
                 "`Cells` can have 1 to {MAX_SIDE} cells on a side and {MAX_CELLS} in all, not {x}x{y}"
             ));
@@ -42,7 +42,7 @@ impl Lattice {
 
     #[inline]
     pub fn wrap(self, cell: IVec2) -> Option<IVec2> {
-        if self.contains(cell) { Some(cell) } else { self.periodic.then(|| cell.rem_euclid(self.size)) }
+        if self.contains(cell) { Some(cell) } else { self.periodic.then(|| resolve_outside(self.size, true, cell)) }
     }
 
     /// [`wrap`](Self::wrap), for a cell that the user has no business naming if it is outside.
@@ -50,6 +50,13 @@ impl Lattice {
     #[track_caller]
     pub fn resolve(self, cell: IVec2) -> IVec2 {
         if self.contains(cell) { cell } else { resolve_outside(self.size, self.periodic, cell) }
+    }
+
+    /// The place of the cell that [`resolve`](Self::resolve) gives.
+    #[inline]
+    #[track_caller]
+    pub fn resolve_place(self, cell: IVec2) -> usize {
+        self.place(self.resolve(cell))
     }
 
     /// The index of a cell that is inside.
@@ -88,7 +95,8 @@ impl Lattice {
 
     #[inline]
     pub fn cell_of_place(self, place: usize) -> IVec2 {
-        let (place, stride) = (place as u32, self.stride() as u32);
+        // A division that cannot panic costs nothing where its result goes unused.
+        let (place, stride) = (place as u32, (self.stride() as u32).max(1));
         UVec2::new(place % stride, place / stride).as_ivec2() - MARGIN
     }
 }
@@ -99,22 +107,4 @@ impl Lattice {
 fn resolve_outside(size @ IVec2 { x, y }: IVec2, periodic: bool, cell: IVec2) -> IVec2 {
     assert!(periodic, "the cell {cell} is outside these bounded `Cells` of {x}x{y}: test it with `wrap` first");
     cell.rem_euclid(size)
-}
-
-/// A cell that is inside, in half the space.
-#[derive(Clone, Copy)]
-pub struct PackedCell([u16; 2]);
-
-impl PackedCell {
-    pub const ZERO: Self = Self([0; 2]);
-
-    #[inline]
-    pub fn new(cell: IVec2) -> Self {
-        Self([cell.x as u16, cell.y as u16])
-    }
-
-    #[inline]
-    pub fn get(self) -> IVec2 {
-        IVec2::from(self.0.map(i32::from))
-    }
 }

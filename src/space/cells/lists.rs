@@ -4,9 +4,10 @@ use std::hint::select_unpredictable;
 
 use glam::IVec2;
 
-use super::empty::EmptyCells;
-use super::lattice::{Lattice, PackedCell};
-use crate::storage::Entity;
+use super::empty::{EmptyCells, is_mark, mark};
+use super::lattice::Lattice;
+use crate::storage::{Entity, prefetch};
+use crate::values::Rng;
 
 /// Nodes come in pages of so many, so that slots far from any occupant's cost next to nothing.
 const PAGE: usize = 128;
@@ -19,24 +20,19 @@ pub struct Node<P> {
     pub entity: Entity,
     /// `None` unless the node is in use.
     pub payload: Option<P>,
-    cell: PackedCell,
+    pub place: u32,
     previous: u32,
     pub next: u32,
 }
 
 impl<P> Node<P> {
     /// Its entity is cosmetic, and so no occupant.
-    const UNUSED: Self = Self { entity: Entity::LAST, payload: None, cell: PackedCell::ZERO, previous: END, next: END };
-
-    #[inline]
-    pub fn cell(&self) -> IVec2 {
-        self.cell.get()
-    }
+    const UNUSED: Self = Self { entity: Entity::LAST, payload: None, place: 0, previous: END, next: END };
 }
 
 pub struct Lists<P> {
     pub lattice: Lattice,
-    /// The node of each cell's latest arrival, by place.
+    /// The node of each cell's latest arrival, by place, or the mark of an [empty](super::empty) one.
     pub heads: Vec<u32>,
     /// The payloads of those, so that a count over cells that nobody shares reads no node.
     pub payloads: Vec<Option<P>>,
@@ -75,6 +71,27 @@ impl<P: Copy> Lists<P> {
         self.pages.clone_from(&source.pages);
         self.empty.copy_from(&source.empty);
         (self.lattice, self.len, self.sharing) = (source.lattice, source.len, source.sharing);
+    }
+
+    /// The node of the latest arrival at a place, or [`END`].
+    #[inline]
+    pub fn head(&self, place: usize) -> u32 {
+        Some(self.heads[place]).filter(|&head| !is_mark(head)).unwrap_or(END)
+    }
+
+    #[inline]
+    pub fn prefetch_head(&self, place: usize) {
+        prefetch(self.heads.as_ptr().wrapping_add(place));
+    }
+
+    #[inline]
+    pub fn prefetch_node(&self, entity: Entity) {
+        prefetch(self.nodes.as_ptr().wrapping_add(self.node_of_slot(entity).unwrap_or_default()));
+    }
+
+    #[inline]
+    pub fn cell_of(&self, node: usize) -> IVec2 {
+        self.lattice.cell_of_place(self.nodes[node].place as usize)
     }
 
     /// The node of an occupant.
@@ -119,91 +136,111 @@ impl<P: Copy> Lists<P> {
 
     /// Puts a node that is not in use at the head of a cell's list.
     #[inline(always)]
-    pub fn add(&mut self, node: usize, entity: Entity, cell: IVec2, payload: Option<P>) {
-        (self.nodes[node].entity, self.nodes[node].payload) = (entity, payload);
+    pub fn add(&mut self, node: usize, entity: Entity, place: usize, payload: Option<P>) {
+        let added = &mut self.nodes[node];
+        (added.entity, added.payload) = (entity, payload);
         self.in_use[node / 64] |= 1 << (node % 64);
         self.len += 1;
-        self.link(node, cell, payload);
+        self.link(node, place, payload);
     }
 
-    #[inline(always)]
+    /// Out of line, since most despawns ask only to learn that there is nothing to remove.
+    #[inline(never)]
     pub fn remove(&mut self, node: usize) -> Option<P> {
+        let removed = &mut self.nodes[node];
+        removed.entity = Entity::LAST;
+        let payload = removed.payload.take();
         self.unlink(node);
         self.in_use[node / 64] &= !(1 << (node % 64));
         self.len -= 1;
-        self.nodes[node].entity = Entity::LAST;
-        self.nodes[node].payload.take()
+        payload
     }
 
     /// Makes a node that is in use the head of a cell's list.
     #[inline(always)]
-    pub fn relink(&mut self, node: usize, cell: IVec2) {
+    pub fn relink(&mut self, node: usize, place: usize) {
         let payload = self.nodes[node].payload;
         self.unlink(node);
-        self.link(node, cell, payload);
+        self.link(node, place, payload);
     }
 
     /// It is given the node's payload, since reading that back from a new node would wait for memory.
     #[inline(always)]
-    fn link(&mut self, node: usize, cell: IVec2, payload: Option<P>) {
-        let place = self.lattice.place(cell);
-        let (nodes, next) = (&mut self.nodes[..], std::mem::replace(&mut self.heads[place], node as u32));
-        let linked = &mut nodes[node];
-        (linked.cell, linked.previous, linked.next) = (PackedCell::new(cell), END, next);
-        self.payloads[place] = payload;
-        nodes[next as usize].previous = node as u32;
-        self.sharing += usize::from(next != END);
-        if self.empty.list().is_some() && next == END {
-            self.empty.remove(self.lattice, cell);
+    fn link(&mut self, node: usize, place: usize, payload: Option<P>) {
+        let mut next = std::mem::replace(&mut self.heads[place], node as u32);
+        if is_mark(next) {
+            self.empty.remove(&mut self.heads, std::mem::replace(&mut next, END));
         }
+        self.sharing += usize::from(next != END);
+        let (nodes, payloads) = (&mut self.nodes[..], &mut self.payloads[..]);
+        let linked = &mut nodes[node];
+        (linked.place, linked.previous, linked.next) = (place as u32, END, next);
+        payloads[place] = payload;
+        nodes[next as usize].previous = node as u32;
     }
 
     #[inline(always)]
     fn unlink(&mut self, node: usize) {
-        let unlinked @ Node { previous, next, .. } = self.nodes[node];
-        let place = self.lattice.place(unlinked.cell());
+        let Node { place, previous, next, .. } = self.nodes[node];
+        let (place, is_head) = (place as usize, previous == END);
         self.nodes[next as usize].previous = previous;
         // Whether the node is the head is a toss-up in a crowd, so a branch would be mispredicted.
-        let (is_head, payload) = (previous == END, &mut self.payloads[place]);
+        let payload = &mut self.payloads[place];
         *payload = select_unpredictable(is_head, self.nodes[next as usize].payload, *payload);
         *select_unpredictable(is_head, &mut self.heads[place], &mut self.nodes[previous as usize].next) = next;
         self.sharing -= usize::from(previous | next != END);
-        if self.empty.list().is_some() && previous | next == END {
-            self.empty.add(self.lattice, unlinked.cell());
+        if self.empty.is_kept {
+            self.list_if_empty(place);
         }
-    }
-
-    /// The empty cells, whose list is kept from now on.
-    #[inline]
-    pub fn empty_cells(&mut self) -> &[PackedCell] {
-        let Self { lattice, heads, empty, .. } = self;
-        if empty.list().is_none() {
-            empty.start(*lattice, lattice.cells().filter(|&cell| heads[lattice.place(cell)] == END));
-        }
-        empty.list().unwrap_or_default()
-    }
-
-    /// Moves a node to the cell at a position in the list of empty ones, and returns that.
-    #[inline(always)]
-    pub fn move_to_empty(&mut self, node: usize, position: usize) -> IVec2 {
-        let (lattice, moved) = (self.lattice, &mut self.nodes[node]);
-        if moved.previous | moved.next != END {
-            return self.leave_for_empty(node, position);
-        }
-        // One that is alone only trades places with the empty cell.
-        let (from, to) = (moved.cell, self.empty.replace(lattice, position, moved.cell));
-        moved.cell = to;
-        let [from, to] = [from, to].map(|cell| lattice.place(cell.get()));
-        (self.heads[from], self.heads[to]) = (END, node as u32);
-        (self.payloads[from], self.payloads[to]) = (None, moved.payload);
-        moved.cell()
     }
 
     #[inline(never)]
-    fn leave_for_empty(&mut self, node: usize, position: usize) -> IVec2 {
-        let cell = self.empty_cells()[position].get();
-        self.relink(node, cell);
-        cell
+    fn list_if_empty(&mut self, place: usize) {
+        if self.heads[place] == END {
+            self.heads[place] = self.empty.add(place);
+        }
+    }
+
+    /// Starts to keep the list of empty cells, in this order.
+    #[cold]
+    pub fn list_empty(&mut self, cells: impl Iterator<Item = IVec2>) {
+        self.empty.is_kept = true;
+        self.empty.places.reserve_exact(self.lattice.count());
+        cells.for_each(|cell| self.list_if_empty(self.lattice.place(cell)));
+    }
+
+    /// Draws a position in the list of empty cells, which is kept from now on.
+    #[inline(always)]
+    pub fn draw_empty(&mut self, rng: &mut Rng) -> Option<usize> {
+        if !self.empty.is_kept {
+            self.list_empty(self.lattice.cells());
+        }
+        let count = self.empty.places.len();
+        Some(rng.range(0..count)).filter(|&position| position < count)
+    }
+
+    /// Moves a node to a random empty cell, and returns the place of that.
+    #[inline(always)]
+    pub fn move_to_empty(&mut self, node: usize, rng: &mut Rng) -> Option<usize> {
+        let position = self.draw_empty(rng)?;
+        let (listed, moved) = (&mut self.empty.places[position], &mut self.nodes[node]);
+        let [from, to] = [moved.place, *listed].map(|place| place as usize);
+        if moved.previous | moved.next != END {
+            self.leave_others(node, to);
+            return Some(to);
+        }
+        // One that is alone only trades places with the empty cell.
+        let (heads, payload) = (&mut self.heads[..], moved.payload);
+        let payloads = &mut self.payloads[..heads.len()];
+        std::mem::swap(&mut moved.place, listed);
+        (heads[from], heads[to]) = (mark(position), node as u32);
+        (payloads[from], payloads[to]) = (None, payload);
+        Some(to)
+    }
+
+    #[inline(never)]
+    fn leave_others(&mut self, node: usize, place: usize) {
+        self.relink(node, place);
     }
 
     /// The occupants from a node to the end of its list.

@@ -7,6 +7,7 @@ mod lists;
 mod neighborhood;
 #[cfg(feature = "serde")]
 mod saved;
+mod turns;
 mod window;
 
 use std::fmt;
@@ -14,6 +15,7 @@ use std::fmt;
 use glam::{IVec2, UVec2};
 
 pub use neighborhood::Neighborhood;
+pub use turns::Occupant;
 
 use crate::storage::Entity;
 use crate::values::Rng;
@@ -110,13 +112,13 @@ impl<P: Copy> Cells<P> {
     #[track_caller]
     pub fn insert(&mut self, entity: Entity, cell: impl Into<IVec2>, payload: P) {
         assert!(!entity.is_cosmetic(), "`Cells` are part of the simulation, so the cosmetic {entity} cannot be in one");
-        let (cell, node) = (self.0.lattice.resolve(cell.into()), self.0.node_for(entity));
+        let (place, node) = (self.0.lattice.resolve_place(cell.into()), self.0.node_for(entity));
         if self.0.is_in_use(node) {
             let is_dead = entity.generation() < self.0.nodes[node].entity.generation();
             assert!(!is_dead, "entity {entity} is not alive, and so cannot be in a cell");
             self.0.remove(node);
         }
-        self.0.add(node, entity, cell, Some(payload));
+        self.0.add(node, entity, place, Some(payload));
     }
 
     /// Makes an occupant the latest arrival in a cell.
@@ -126,9 +128,10 @@ impl<P: Copy> Cells<P> {
     #[inline(always)]
     #[track_caller]
     pub fn move_to(&mut self, entity: Entity, cell: impl Into<IVec2>) {
-        let cell = self.0.lattice.resolve(cell.into());
+        let place = self.0.lattice.resolve_place(cell.into());
+        self.0.prefetch_head(place);
         let Some(node) = self.0.find(entity) else { no_occupant(entity) };
-        self.0.relink(node, cell);
+        self.0.relink(node, place);
     }
 
     /// Takes an entity out of its cell, and returns its payload if it was in one.
@@ -140,27 +143,27 @@ impl<P: Copy> Cells<P> {
     /// The cell that an entity is in, if any.
     #[inline]
     pub fn cell_of(&self, entity: Entity) -> Option<IVec2> {
-        Some(self.0.nodes[self.0.find(entity)?].cell())
+        Some(self.0.cell_of(self.0.find(entity)?))
     }
 
     /// An occupant's cell and payload.
     #[inline]
     pub fn get(&self, entity: Entity) -> Option<(IVec2, P)> {
-        let node = &self.0.nodes[self.0.find(entity)?];
-        Some((node.cell(), node.payload?))
+        let node = self.0.find(entity)?;
+        Some((self.0.cell_of(node), self.0.nodes[node].payload?))
     }
 
     /// Those in one cell, each with its payload. The latest arrival comes first.
     #[inline]
     #[track_caller]
     pub fn occupants(&self, cell: impl Into<IVec2>) -> impl Iterator<Item = (Entity, P)> + Clone {
-        self.0.from(self.0.heads[self.0.lattice.place(self.0.lattice.resolve(cell.into()))])
+        self.0.from(self.0.head(self.0.lattice.resolve_place(cell.into())))
     }
 
     /// Every occupant with its cell and its payload, by row, by column and then as in [`occupants`](Self::occupants).
     pub fn iter(&self) -> impl Iterator<Item = (Entity, IVec2, P)> + Clone {
-        self.0.heads.iter().filter(|&&head| head != END).flat_map(|&head| {
-            let cell = self.0.nodes[head as usize].cell();
+        (0..self.0.heads.len()).map(|place| self.0.head(place)).filter(|&head| head != END).flat_map(|head| {
+            let cell = self.0.cell_of(head as usize);
             self.0.from(head).map(move |(entity, payload)| (entity, cell, payload))
         })
     }
@@ -179,14 +182,21 @@ impl<P: Copy> Cells<P> {
     #[inline]
     #[track_caller]
     pub fn moore(&self, center: impl Into<IVec2>, radius: u32) -> Neighborhood<'_, P> {
-        Neighborhood::new(&self.0, center.into(), radius, false)
+        self.around(center.into(), radius, false)
     }
 
     /// The diamond of cells that are at most `radius` steps along the axes from `center`: 4 for a radius of 1.
     #[inline]
     #[track_caller]
     pub fn von_neumann(&self, center: impl Into<IVec2>, radius: u32) -> Neighborhood<'_, P> {
-        Neighborhood::new(&self.0, center.into(), radius, true)
+        self.around(center.into(), radius, true)
+    }
+
+    #[inline(always)]
+    #[track_caller]
+    fn around(&self, center: IVec2, radius: u32, is_diamond: bool) -> Neighborhood<'_, P> {
+        let center = self.0.lattice.resolve(center);
+        Neighborhood::new(&self.0, self.0.lattice, self.0.lattice.place(center), Some(center), radius, is_diamond)
     }
 
     /// Any cell. It takes one draw.
@@ -209,7 +219,8 @@ impl<P: Copy> Cells<P> {
     /// ```
     #[inline]
     pub fn random_empty_cell(&mut self, rng: &mut Rng) -> Option<IVec2> {
-        rng.choose(self.0.empty_cells()).map(|cell| cell.get())
+        let position = self.0.draw_empty(rng)?;
+        Some(self.0.lattice.cell_of_place(self.0.empty.places[position] as usize))
     }
 
     /// Moves an occupant to a [`random_empty_cell`](Self::random_empty_cell) and returns that, or leaves it where it is
@@ -221,8 +232,7 @@ impl<P: Copy> Cells<P> {
     #[track_caller]
     pub fn move_to_empty(&mut self, entity: Entity, rng: &mut Rng) -> Option<IVec2> {
         let Some(node) = self.0.find(entity) else { no_occupant(entity) };
-        let position = rng.choose(0..self.0.empty_cells().len())?;
-        Some(self.0.move_to_empty(node, position))
+        self.0.move_to_empty(node, rng).map(|place| self.0.lattice.cell_of_place(place))
     }
 }
 
@@ -254,7 +264,7 @@ impl<P: Copy + Checksum> Checksum for Cells<P> {
     fn feed(&self, digest: &mut Digest) {
         (self.size(), self.0.lattice.periodic, self.len()).feed(digest);
         self.iter().for_each(|occupant| occupant.feed(digest));
-        self.0.empty.list().is_some().feed(digest);
+        self.0.empty.is_kept.feed(digest);
         self.0.empty.indexes(self.0.lattice).into_iter().flatten().for_each(|index| index.feed(digest));
     }
 }

@@ -5,6 +5,7 @@ use std::ops::Range;
 use glam::IVec2;
 
 use super::area::{Area, Runs, Shape};
+use super::lattice::{Lattice, MARGIN};
 use super::lists::{END, Lists};
 use super::window::Window;
 use crate::storage::Entity;
@@ -27,7 +28,12 @@ use crate::values::Rng;
 #[must_use]
 pub struct Neighborhood<'a, P: Copy> {
     lists: &'a Lists<P>,
-    center: IVec2,
+    /// A copy, which a loop can keep in registers while it changes the lists.
+    lattice: Lattice,
+    /// That of the center.
+    place: usize,
+    /// If it is at hand. To work it out takes a division, which a window does not need.
+    center: Option<IVec2>,
     shape: Shape,
 }
 
@@ -35,14 +41,36 @@ opaque_debug!(Neighborhood<'_, P> where P: Copy);
 
 impl<'a, P: Copy> Neighborhood<'a, P> {
     #[inline]
-    #[track_caller]
-    pub(super) fn new(lists: &'a Lists<P>, center: IVec2, radius: u32, is_diamond: bool) -> Self {
-        Self { lists, center: lists.lattice.resolve(center), shape: Shape { radius, is_diamond, has_center: false } }
+    pub(super) fn new(
+        lists: &'a Lists<P>,
+        lattice: Lattice,
+        place: usize,
+        center: Option<IVec2>,
+        radius: u32,
+        is_diamond: bool,
+    ) -> Self {
+        Self { lists, lattice, place, center, shape: Shape { radius, is_diamond, has_center: false } }
     }
 
     #[inline(always)]
     fn area(self) -> Area {
-        Area::new(self.lists.lattice, self.center, self.shape)
+        let lattice = self.lattice;
+        Area::new(lattice, self.center.unwrap_or_else(|| lattice.cell_of_place(self.place)), self.shape)
+    }
+
+    /// It as a window, if it is a small square that does not wrap.
+    #[inline(always)]
+    fn window(self) -> Option<Window> {
+        let (lattice, Shape { radius, is_diamond, .. }) = (self.lattice, self.shape);
+        let fits = !is_diamond && radius <= MARGIN as u32 && (!lattice.periodic || self.area().is_inside());
+        let (radius, stride) = (radius as usize, lattice.stride());
+        fits.then(|| Window { corner: self.place - radius * (stride + 1), side: 2 * radius + 1, stride })
+    }
+
+    /// The place of the center if that is left out, or else of no cell.
+    #[inline(always)]
+    fn hole(self) -> usize {
+        if self.shape.has_center { usize::MAX } else { self.place }
     }
 
     /// The same, with the cell in the middle.
@@ -62,17 +90,17 @@ impl<'a, P: Copy> Neighborhood<'a, P> {
     #[inline(always)]
     pub fn occupants(self) -> impl Iterator<Item = (Entity, P)> + Clone + use<'a, P> {
         let (lists, area) = (self.lists, self.area());
-        let places = match area.window() {
+        let places = match self.window() {
             Some(window) => Places::Window(window, window.bits(&lists.payloads, Option::is_some)),
             None => Places::Runs(area.runs(), 0..0),
         };
-        Occupants { lists, places, hole: area.hole(), node: END }
+        Occupants { lists, places, hole: self.hole(), node: END }
     }
 
     /// How many of its occupants have this payload.
     ///
-    /// While no cell of the space is shared, it only compares rows of payloads, which is far faster than a filter. Up to
-    /// a radius of 3, a row of a square is one vector if the payload is a `bool` or an enum without fields.
+    /// While no cell of the space is shared, it only compares rows of payloads, which is far faster than a filter. It is
+    /// fastest up to a radius of 3, for a square and a payload that is a `bool` or an enum without fields.
     #[inline(always)]
     pub fn count(self, payload: P) -> usize
     where
@@ -80,32 +108,32 @@ impl<'a, P: Copy> Neighborhood<'a, P> {
     {
         let Lists { payloads, sharing, .. } = self.lists;
         let is_alike = |other: &Option<P>| *other == Some(payload);
-        match self.area().window() {
+        match self.window() {
             Some(window) if *sharing == 0 => {
-                window.count(payloads, is_alike) - usize::from(payloads.get(self.area().hole()).is_some_and(is_alike))
+                window.count(payloads, is_alike) - usize::from(payloads.get(self.hole()).is_some_and(is_alike))
             }
-            _ => Self::count_without_window(self.lists, self.center, self.shape, payload),
+            _ => Self::count_without_window(self.lists, self.place, self.shape, payload),
         }
     }
 
     /// Out of line, and given its parts, so that its caller keeps all of them in registers.
     #[inline(never)]
-    fn count_without_window(lists: &'a Lists<P>, center: IVec2, shape: Shape, payload: P) -> usize
+    fn count_without_window(lists: &'a Lists<P>, place: usize, shape: Shape, payload: P) -> usize
     where
         P: PartialEq,
     {
-        let (around, payloads) = (Self { lists, center, shape }, &lists.payloads);
+        let (around, payloads) = (Self { lists, lattice: lists.lattice, place, center: None, shape }, &lists.payloads);
         if lists.sharing > 0 {
             return around.occupants().filter(|(_, other)| *other == payload).count();
         }
         let alike = |places: &[Option<P>]| places.iter().filter(|&&other| other == Some(payload)).count();
-        let hole = payloads.get(around.area().hole()).map_or(&[][..], std::slice::from_ref);
+        let hole = payloads.get(around.hole()).map_or(&[][..], std::slice::from_ref);
         around.area().runs().map(|run| alike(&payloads[run])).sum::<usize>() - alike(hole)
     }
 
     /// One of its cells, as a step of a random walk, or `None` if it has none.
     ///
-    /// It is what [`Rng::choose`] would pick of [`cells`](Self::cells), but for a Moore neighbourhood in constant time.
+    /// Each is as likely. For a Moore neighbourhood it takes constant time, and one draw unless it is cut off by an edge.
     #[inline(always)]
     pub fn random_cell(self, rng: &mut Rng) -> Option<IVec2> {
         self.area().random_cell(rng)
@@ -128,7 +156,7 @@ impl<P: Copy> Iterator for Occupants<'_, P> {
     fn next(&mut self) -> Option<(Entity, P)> {
         while self.node == END {
             let place = self.places.next()?;
-            self.node = if place == self.hole { END } else { self.lists.heads[place] };
+            self.node = if place == self.hole { END } else { self.lists.head(place) };
         }
         self.lists.take_step(&mut self.node)
     }

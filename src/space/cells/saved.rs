@@ -44,7 +44,7 @@ impl<P: Copy> SavedCells<P> {
             if lists.is_in_use(node) {
                 return Err(format!("the occupant of {cell} is listed twice"));
             }
-            lists.add(node, entity, cell, Some(payload));
+            lists.add(node, entity, lattice.place(cell), Some(payload));
         }
         if let Some(empty) = self.empty {
             let mut sorted = empty.clone();
@@ -53,7 +53,7 @@ impl<P: Copy> SavedCells<P> {
             if !unoccupied.map(|cell| lattice.index(cell) as u32).eq(sorted) {
                 return Err("`empty` must list each cell that has no occupant, once".into());
             }
-            lists.empty.start(lattice, empty.into_iter().map(|index| lattice.cell_of_index(index)));
+            lists.list_empty(empty.into_iter().map(|index| lattice.cell_of_index(index)));
         }
         Ok(lists)
     }
