@@ -12,10 +12,10 @@ mod collision;
 mod level;
 mod tiled;
 
+pub use self::tiled::{MapObject, MapTile, ObjectShape, Properties, Property, TiledMap};
 pub use aseprite::{AsepritePlugin, Slice, SliceKey, Slices};
 pub use collision::{Body, Collider, ColliderError, Colliders, Hit, Slide};
 pub use level::{InLevel, Level, LevelError, LevelObject, LevelPlugin, ShapeSource};
-pub use tiled::{MapObject, MapTile, ObjectShape, Properties, Property, TiledMap};
 
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/levels.md")]

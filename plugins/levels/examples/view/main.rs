@@ -17,7 +17,7 @@ use stoa::prelude::*;
 /// Escape quits.
 #[derive(Parser)]
 struct Options {
-    /// A .tmx or .tmj map, an .aseprite or .ase file, or a .json sheet.
+    /// A .tmx map, an .aseprite or .ase file, or a .json sheet.
     file: PathBuf,
     /// Opens no window, and writes the whole map, or the first frame, at one pixel to a pixel.
     #[arg(long, value_name = "OUT.png")]

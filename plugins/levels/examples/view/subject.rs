@@ -59,7 +59,7 @@ impl Asset for Kind {
             // Both programs write files with this extension.
             Some("json") if context.file().text()?.contains("\"tilewidth\"") => Ok(Self::Map),
             Some("ase" | "aseprite" | "json") => Ok(Self::Sheet),
-            _ => Err("it is not a .tmx, .tmj, .aseprite, .ase or .json file".into()),
+            _ => Err("it is not a .tmx, .aseprite, .ase or .json file".into()),
         }
     }
 }

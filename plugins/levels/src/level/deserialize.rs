@@ -185,8 +185,8 @@ impl<'de> Deserializer<'de> for Value<'_> {
         let context = self.context;
         match self.property {
             Property::Bool(flag) => visitor.visit_bool(*flag),
-            Property::Int(number) => visitor.visit_i64(*number),
-            Property::Float(number) => visitor.visit_f64(*number),
+            Property::Int(number) => visitor.visit_i32(*number),
+            Property::Float(number) => visitor.visit_f32(*number),
             Property::String(text) => visitor.visit_str(text),
             Property::File(path) => visitor.visit_str(&path.to_string_lossy()),
             Property::Object(id) => visitor.visit_u32(*id),

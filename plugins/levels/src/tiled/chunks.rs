@@ -10,6 +10,10 @@ use stoa::glam::IVec2;
 pub struct Flips(u32);
 
 impl Flips {
+    pub fn new(x: bool, y: bool, diagonal: bool) -> Self {
+        Self(u32::from(x) << 31 | u32::from(y) << 30 | u32::from(diagonal) << 29)
+    }
+
     pub fn x(self) -> bool {
         self.0 & 1 << 31 != 0
     }
@@ -28,12 +32,8 @@ impl Flips {
 pub struct Cell(NonZeroU32);
 
 impl Cell {
-    /// The top four bits are flags, of which the last is for hexagonal maps.
-    const NUMBER: u32 = u32::MAX >> 4;
-
-    pub fn split_gid(gid: u32) -> (u32, Flips) {
-        (gid & Self::NUMBER, Flips(gid & !Self::NUMBER))
-    }
+    /// The bits that are not flips, here as in a file.
+    pub const NUMBER: u32 = u32::MAX >> 3;
 
     pub fn new(tile: u32, flips: Flips) -> Self {
         Self(NonZeroU32::MIN.saturating_add(tile) | flips.0)
@@ -73,17 +73,12 @@ impl Chunks {
         self.0.get(&(chunk.y, chunk.x))?[Self::index_of(cell)]
     }
 
-    /// Sets the cells to the right of `at`, with one look-up for each chunk.
-    pub fn set_row(&mut self, mut at: IVec2, mut gids: &[u32], mut cell_of: impl FnMut(u32) -> Option<Cell>) {
-        while !gids.is_empty() {
-            let room = (Self::SIDE - at.x.rem_euclid(Self::SIDE)) as usize;
-            let (part, rest) = gids.split_at(room.min(gids.len()));
-            if part.iter().any(|&gid| gid != 0) {
-                let chunk = Self::containing(at);
-                let cells = self.0.entry((chunk.y, chunk.x)).or_insert_with(|| Box::new([None; Self::AREA]));
-                cells[Self::index_of(at)..].iter_mut().zip(part).for_each(|(cell, &gid)| *cell = cell_of(gid));
-            }
-            (at.x, gids) = (at.x + room as i32, rest);
+    /// Adds a chunk unless it is empty. `cell_at` counts from the chunk's top left.
+    pub fn insert(&mut self, chunk: IVec2, mut cell_at: impl FnMut(IVec2) -> Option<Cell>) {
+        let cells: Chunk =
+            std::array::from_fn(|index| cell_at(IVec2::new(index as i32 % Self::SIDE, index as i32 / Self::SIDE)));
+        if cells.iter().any(Option::is_some) {
+            self.0.insert((chunk.y, chunk.x), Box::new(cells));
         }
     }
 

@@ -22,7 +22,7 @@ pub use properties::{Properties, Property};
 pub use tile::MapTile;
 pub(crate) use tile::{Tile, TileDetails, Tileset};
 
-/// A map from the Tiled editor, in XML or JSON, with its tilesets, templates and images.
+/// A map from the Tiled editor, in a `.tmx` file, with its tilesets, templates and images.
 ///
 /// A [`Level`](crate::Level) puts one in the world, where a unit is one of the map's pixels.
 ///

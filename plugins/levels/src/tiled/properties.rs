@@ -14,9 +14,9 @@ pub enum Property {
     /// A `bool`.
     Bool(bool),
     /// An `int`, or an enum that is saved as a number.
-    Int(i64),
+    Int(i32),
     /// A `float`.
-    Float(f64),
+    Float(f32),
     /// A `string`, or an enum that is saved as one.
     String(String),
     /// A `color`, which is transparent if it is not set.
@@ -34,6 +34,18 @@ pub enum Property {
     },
     /// A `list`.
     List(Vec<Property>),
+}
+
+impl Property {
+    fn weight(&self) -> u64 {
+        size_of::<u64>() as u64
+            + match self {
+                Self::String(text) => text.len() as u64,
+                Self::Class { members, .. } => members.weight(),
+                Self::List(items) => items.iter().map(Self::weight).sum(),
+                _ => 0,
+            }
+    }
 }
 
 /// The custom properties of a map, a layer, a tile or an object, by name.
@@ -70,6 +82,11 @@ impl Properties {
         self
     }
 
+    /// About how many bytes they have.
+    pub(crate) fn weight(&self) -> u64 {
+        self.iter().map(|(name, value)| name.len() as u64 + value.weight()).sum()
+    }
+
     pub(crate) fn flag(&self, name: &str) -> Option<bool> {
         if let Property::Bool(flag) = self.get(name)? { Some(*flag) } else { None }
     }
@@ -77,7 +94,7 @@ impl Properties {
     pub(crate) fn number(&self, name: &str) -> Option<f32> {
         match *self.get(name)? {
             Property::Int(number) => Some(number as f32),
-            Property::Float(number) => Some(number as f32),
+            Property::Float(number) => Some(number),
             _ => None,
         }
     }

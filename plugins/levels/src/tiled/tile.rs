@@ -36,8 +36,6 @@ pub struct TileDetails {
     pub animation: Option<Clip>,
     /// In the pixels of its picture.
     pub colliders: Vec<Collider>,
-    /// About how many bytes its properties have.
-    pub weight: u64,
 }
 
 impl Tile {

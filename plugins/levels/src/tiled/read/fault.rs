@@ -47,12 +47,13 @@ pub struct Budget {
 }
 
 impl Budget {
-    pub const CELLS: Self = Self::new("cells", 1 << 26);
+    pub const CELLS: Self = Self::new("cells", 1 << 25);
     pub const ELEMENTS: Self = Self::new("elements and attributes", 1 << 22);
-    pub const INHERITED: Self = Self::new("bytes that objects inherit from templates and tiles", 1 << 28);
+    pub const INHERITED: Self = Self::new("bytes that objects inherit from templates and tiles", 1 << 26);
     pub const LAYERS: Self = Self::new("layers", 1 << 12);
     pub const PIXELS: Self = Self::new("pixels of images", 1 << 28);
     pub const POINTS: Self = Self::new("points of polygons", 1 << 22);
+    pub const TILESETS: Self = Self::new("tilesets", 1 << 12);
     pub const TILES: Self = Self::new("tiles in tilesets", 1 << 20);
 
     const fn new(what: &'static str, limit: u64) -> Self {

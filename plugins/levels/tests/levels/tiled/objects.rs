@@ -93,8 +93,9 @@ fn each_type_of_property_reaches_its_field() {
         "glow color #80ff0000",
         "sound file a/../b.ogg",
     ]);
+    let plain = plain.trim_end_matches("</properties>");
     let nested = format!(
-        r#"<properties><property name="push" type="class" propertytype="Vec2">{}</property>
+        r#"<property name="push" type="class" propertytype="Vec2">{}</property>
         <property name="steps" type="list"><item type="int" value="4"/></property>
         <property name="loot" type="class" propertytype="Chest">{}</property></properties>"#,
         properties(&["y float 2"]),

@@ -64,25 +64,30 @@ fn old_files_and_those_of_windows_load() {
 }
 
 #[test]
-fn json_maps_tilesets_and_templates_load() {
+fn what_tiled_leaves_out_is_supplied() {
     let mut game = Game::headless();
     game.file(
-        "set.tsj",
-        r#"{"image": "tiles.png", "tilewidth": 2, "tileheight": 2, "tiles": [{"id": 3, "type": "Water"}]}"#,
+        "art/fence.tx",
+        format!(r#"<template><object type="Fence">{}</object></template>"#, properties(&["sound file a.ogg"])),
     );
-    game.file("fence.tj", r#"{"type": "template", "object": {"polyline": [{"x": 0, "y": 0}, {"x": 3, "y": 1.5}]}}"#);
-    let text = r#"{"type": "map", "orientation": "orthogonal", "width": 3, "height": 1, "tilewidth": 2, "tileheight": 2,
-        "infinite": true, "tilesets": [{"firstgid": 1, "source": "set.tsj"}],
-        "properties": [{"name": "wind", "type": "class", "propertytype": "Wind", "value": {"speed": 1.5}}],
-        "layers": [{"type": "group", "layers": [
-            {"type": "tilelayer", "name": "L", "chunks": [{"x": -1, "y": 0, "width": 3, "height": 1, "data": [1, 4, 2]}]},
-            {"type": "objectgroup", "objects": [{"id": 5, "template": "fence.tj", "x": 1, "y": 2}]}]}]}"#;
-    let map = game.load(text).unwrap();
-    assert_eq!((ids(&map), map.tile_at("L", [1.0, 1.0]).unwrap().class), ([Some(3), Some(1), None], "Water"));
-    assert_eq!(map.bounds(), Rect::from_min_size([-32.0, 0.0], [64.0, 32.0]));
-    assert_eq!(*map.object(5).unwrap().shape(), ObjectShape::Polyline([Vec2::ZERO, Vec2::new(3.0, 1.5)].into()));
-    let Some(Property::Class { class, members }) = map.properties().get("wind") else { panic!() };
-    assert_eq!((&**class, members.get("speed")), ("Wind", Some(&Property::Float(1.5))));
+    let embedded = BASE64_STANDARD.encode(png(&["RGB"]));
+    let content = [
+        &properties(&["glow color "]),
+        &format!(
+            r#"<tileset firstgid="1"><tile id="0"><image><data encoding="base64">{embedded}</data></image></tile></tileset>"#
+        ),
+        &layer(r#"name="L" x="1""#, "1,0,0"),
+        r#"<imagelayer><image source=""/></imagelayer><layer><data encoding="csv"/></layer>"#,
+        r#"<objectgroup><object template="art/fence.tx" class="Gate"><polyline points=" 0,0  3,1.5"/></object></objectgroup>"#,
+    ];
+    for attributes in ["", r#"infinite="1""#] {
+        let map = game.load(map([3, 1], attributes, &content.concat())).unwrap();
+        assert_eq!(ids(&map), [None, Some(0), None]);
+        assert_eq!(map.properties().get("glow"), Some(&Property::Color(Color::TRANSPARENT)));
+        let gate = &map.objects()[0];
+        assert_eq!((gate.class(), gate.properties().get("sound")), ("Gate", Some(&Property::File("art/a.ogg".into()))));
+        assert_eq!(*gate.shape(), ObjectShape::Polyline([Vec2::ZERO, Vec2::new(3.0, 1.5)].into()));
+    }
 }
 
 #[test]

@@ -24,11 +24,14 @@ fn what_is_not_supported_is_named() {
         game.refuses(small("").replace("orthogonal", orientation), Invalid, &[orientation, "not supported"]);
     }
     game.refuses(small(&packed("lzma", &[0; 8])), Invalid, &["layer `L`", "lzma"]);
+    game.refuses(r#"{"type": "map"}"#, Invalid, &["JSON", "not supported"]);
     game.refuses(TILES, Invalid, &["`tileset`", "not a Tiled map"]);
 
     let map = game.load(small(&[TILES, &layer(r#"name="Shade" mode="multiply""#, "1,77")].concat())).unwrap();
     let [mode, tile] = map.warnings() else { panic!("{:?}", map.warnings()) };
-    assert!(mode.contains("`Shade`") && mode.contains("multiply") && tile.contains("77"));
+    assert!(mode.contains("`Shade`") && mode.contains("multiply") && tile.contains("tile 76 of tileset `tiles`"));
+
+    assert!(game.load(small(&layer("", "0,5"))).unwrap().warnings()[0].contains("do not exist"));
 
     let map = game.load(small(&format!("<group>{}</group>", properties(&["solid string true"])))).unwrap();
     assert!(map.warnings()[0].contains("`solid`"));
@@ -55,7 +58,9 @@ fn a_missing_file_is_named_with_the_one_that_wants_it() {
 fn broken_files_say_where() {
     let mut game = Game::headless();
     game.refuses(small(&layer(r#"name="L""#, "0")), Invalid, &["layer `L`", "has 1 cells", "needs 2"]);
-    game.refuses(small(&layer("", "0,x")), Invalid, &["\"x\""]);
+    game.refuses(small(&layer("", "0,x")), Invalid, &["CSV"]);
+    game.file("odd.tsx", TILES.replace("name=", r#"fillmode="odd" name="#));
+    game.refuses(small(r#"<tileset firstgid="1" source="odd.tsx"/>"#), Invalid, &["odd.tsx", "fillmode"]);
     game.refuses(small("\n\n<layer opacity=\"NaN\"/>"), Invalid, &["line 3", "opacity"]);
     game.refuses(small(&properties(&["lives int many"])), Invalid, &["`lives`", "many"]);
     game.refuses(small(&TILES.replace(r#"tilewidth="2""#, r#"tilewidth="0""#)), Invalid, &["tilewidth"]);
@@ -71,25 +76,25 @@ fn templates_cannot_go_round_in_circles() {
     let mut game = Game::headless();
     let instance = |file| format!(r#"<objectgroup><object template="{file}"/></objectgroup>"#);
     game.file("own.tx", r#"<template><object template="own.tx"/></template>"#);
-    game.refuses(small(&instance("own.tx")), Invalid, &["own.tx", "a template of its own"]);
+    game.refuses(small(&instance("own.tx")), Invalid, &["own.tx", "refers to itself"]);
 
     game.file("tile.tx", r#"<template><tileset firstgid="1" source="set.tsx"/><object gid="1"/></template>"#);
     game.file(
         "set.tsx",
         TILES.replace("</tileset>", &format!(r#"<tile id="0">{}</tile></tileset>"#, instance("tile.tx"))),
     );
-    assert_eq!(game.load(small(&instance("tile.tx"))).unwrap().objects()[0].size(), Vec2::splat(2.0));
+    game.refuses(small(&instance("tile.tx")), Invalid, &["set.tsx", "tile.tx refers to itself"]);
 }
 
 #[test]
 fn limits_come_before_memory() {
     let mut game = Game::headless();
-    game.refuses(map([100_000, 100_000], "", &layer("", "0")), TooLarge, &["67108864 cells"]);
+    game.refuses(map([100_000, 100_000], "", &layer("", "0")), TooLarge, &["33554432 cells"]);
     game.refuses(map([u32::MAX, 1], "", ""), TooLarge, &["16777216 pixels"]);
     let far = layer("", r#"<chunk x="2147483647" y="0" width="16" height="16"/>"#);
-    game.refuses(small(&far), TooLarge, &["16777216 pixels"]);
+    game.refuses(map([1, 1], r#"infinite="1""#, &far), TooLarge, &["16777216 pixels"]);
     game.refuses(small(&"<group>".repeat(100_000)), TooLarge, &["nested"]);
-    game.refuses(r#"{"layers": ["#.repeat(100_000), Invalid, &["recursion limit"]);
+
     game.refuses(small(&"<group/>".repeat(5000)), TooLarge, &["4096 layers"]);
     let sparse = r#"<tileset firstgid="1"><tile id="4000000000"><image source="tiles.png"/></tile></tileset>"#;
     game.refuses(small(sparse), TooLarge, &["1048576 tiles"]);

@@ -7,11 +7,12 @@ use image::{ImageFormat, ImageReader};
 use stoa::glam::UVec2;
 use stoa::{Color, Handle, Image};
 
+use super::Pass;
+use super::cells::base64;
 use super::element::Element;
-use super::fault::{Fault, Result};
-use super::{Reader, data, resolve};
+use crate::tiled::read::convert::color;
+use crate::tiled::read::fault::{Fault, Result};
 
-#[derive(Clone)]
 pub struct LoadedImage {
     pub handle: Handle<Image>,
     pub size: UVec2,
@@ -28,35 +29,52 @@ pub struct ImageKey {
 /// A smaller image that repeats is copied side by side up to this size, so that few sprites fill a view.
 const REPEATED_SIDE: u32 = 256;
 
-impl Reader<'_> {
-    /// The image of the `<image>` in `parent`, which is in `file`.
-    pub fn image(&mut self, parent: &Element, file: &Path, repeat: [bool; 2]) -> Result<Option<LoadedImage>> {
-        let Some(element) = parent.child("image") else { return Ok(None) };
-        let transparent = element.color("trans")?.map(|color| Color { alpha: 255, ..color });
-        let Some(source) = element.get("source") else {
-            let Some(data) = element.child("data") else { return Ok(None) };
-            let key = ImageKey { path: "an embedded image".into(), transparent, repeat };
-            return self.add_image(&key, data::base64(data)?).map(Some);
+impl Pass<'_, '_> {
+    /// Loads it, and gives the element its label and its true size.
+    pub fn mend_image(&mut self, element: &mut Element, repeat: [bool; 2]) -> Result<()> {
+        let transparent = element.parse("trans", "a colour", |text| text.parse().ok())?;
+        let transparent = transparent.map(|key| Color { alpha: 255, ..color(key) });
+        let label = match (element.get("source"), element.child("data")) {
+            (Some(source), _) => self.add_image_file(ImageKey { path: self.resolve(source), transparent, repeat })?,
+            (None, data) => {
+                let bytes = data.map(base64).transpose()?.unwrap_or_default();
+                self.add_image(&ImageKey { path: "an embedded image".into(), transparent, repeat }, bytes)?
+            }
         };
-        let key = ImageKey { path: resolve(file, source), transparent, repeat };
-        if !self.images.contains_key(&key) {
-            let bytes = self.context.related_file(&key.path).bytes()?;
-            let image = self.add_image(&key, bytes.into_owned())?;
-            self.images.insert(key.clone(), image);
-        }
-        Ok(self.images.get(&key).cloned())
+        let size = self.prepared.images[Path::new(&label)].size;
+        *element = Element::new("image");
+        element.set("source", label);
+        element.set("width", size.x);
+        element.set("height", size.y);
+        Ok(())
     }
 
-    fn add_image(&mut self, key: &ImageKey, bytes: Vec<u8>) -> Result<LoadedImage> {
+    fn add_image_file(&mut self, key: ImageKey) -> Result<String> {
+        if let Some(label) = self.image_labels.get(&key) {
+            return Ok(label.clone());
+        }
+        let bytes = self.loading.context.related_file(&key.path).bytes()?;
+        let label = self.add_image(&key, bytes.into_owned())?;
+        self.image_labels.insert(key, label.clone());
+        Ok(label)
+    }
+
+    fn add_image(&mut self, key: &ImageKey, bytes: Vec<u8>) -> Result<String> {
         let mut image = self.decode_image(&key.path, bytes)?;
-        for pixel in image.pixels_mut().iter_mut().filter(|pixel| Some(**pixel) == key.transparent) {
-            *pixel = Color::TRANSPARENT;
+        if let Some(transparent) = key.transparent {
+            image
+                .pixels_mut()
+                .iter_mut()
+                .filter(|pixel| **pixel == transparent)
+                .for_each(|pixel| *pixel = Color::TRANSPARENT);
         }
         if key.repeat != [false; 2] {
             image = repeated(&image, key.repeat);
         }
-        let (size, label) = (image.size().into(), self.label("image"));
-        Ok(LoadedImage { handle: self.context.add(&label, image), size })
+        let (size, label) = (image.size().into(), self.loading.label("image"));
+        let handle = self.loading.context.add(&label, image);
+        self.prepared.images.insert(label.as_str().into(), LoadedImage { handle, size });
+        Ok(label)
     }
 
     fn decode_image(&mut self, path: &Path, bytes: Vec<u8>) -> Result<Image> {
@@ -65,7 +83,7 @@ impl Reader<'_> {
             Ok(format @ (ImageFormat::Bmp | ImageFormat::Gif | ImageFormat::Jpeg | ImageFormat::Png)) => format,
             // An SVG, or something that the core refuses by name.
             _ => {
-                let image: Image = self.context.decode(path, bytes)?;
+                let image: Image = self.loading.context.decode(path, bytes)?;
                 return self.pixels.spend(area(image.size()[0], image.size()[1])).map(|()| image);
             }
         };
@@ -79,7 +97,7 @@ impl Reader<'_> {
         }
         self.pixels.spend(area(width, height))?;
         if matches!(format, ImageFormat::Jpeg | ImageFormat::Png) {
-            return Ok(self.context.decode(path, bytes)?);
+            return Ok(self.loading.context.decode(path, bytes)?);
         }
         Ok(Image::from_rgba([width, height], reader().decode().map_err(corrupt)?.into_rgba8().into_raw()))
     }

@@ -1,11 +1,11 @@
-//! Reads `.tmx`, `.tsx` and `.tx` files into elements.
+//! Reads a file into elements, and writes them again.
 
-use quick_xml::escape::unescape;
+use quick_xml::escape::{escape, unescape};
 use quick_xml::events::{BytesStart, Event};
 use quick_xml::{Reader, XmlVersion};
 
 use super::element::Element;
-use super::fault::{Budget, Fault, MAX_DEPTH, Result};
+use crate::tiled::read::fault::{Budget, Fault, MAX_DEPTH, Result};
 
 pub fn parse(text: &str, budget: &mut Budget) -> Result<Element> {
     let mut reader = Reader::from_str(text);
@@ -23,7 +23,8 @@ pub fn parse(text: &str, budget: &mut Budget) -> Result<Element> {
                 if open.len() == MAX_DEPTH {
                     return Err(Fault::too_large(format!("line {line} is nested past the limit of {MAX_DEPTH}")));
                 }
-                let mut element = Element { line, ..Element::new(&String::from_utf8_lossy(start.name().as_ref())) };
+                let mut element =
+                    Element { line, ..Element::new(&String::from_utf8_lossy(start.local_name().as_ref())) };
                 let is_cell = open.last().is_some_and(|parent| is_cell_of(&element, parent));
                 for attribute in attributes(&start) {
                     let (name, value) = attribute.map_err(broken)?;
@@ -32,7 +33,10 @@ pub fn parse(text: &str, budget: &mut Budget) -> Result<Element> {
                     } else if name != "gid" || !element.attributes.is_empty() {
                         continue;
                     }
-                    element.attributes.push((name, value));
+                    // Tiled takes an empty attribute for a missing one.
+                    if !value.is_empty() {
+                        element.attributes.push((name, value));
+                    }
                 }
                 open.push(element);
                 continue;
@@ -59,7 +63,7 @@ pub fn parse(text: &str, budget: &mut Budget) -> Result<Element> {
             }
             Event::Eof => {
                 let unclosed = open.last().map(|element| element.fault("is not closed: the file ends early"));
-                return Err(unclosed.unwrap_or_else(|| Fault::invalid("it is neither XML nor JSON")));
+                return Err(unclosed.unwrap_or_else(|| Fault::invalid("it is not XML")));
             }
             _ => continue,
         };
@@ -78,6 +82,23 @@ fn attributes<'a>(start: &'a BytesStart<'_>) -> impl Iterator<Item = quick_xml::
     start.attributes().map(|attribute| {
         let attribute = attribute?;
         let value = attribute.normalized_value(XmlVersion::Implicit1_0)?;
-        Ok((String::from_utf8_lossy(attribute.key.as_ref()).into_owned(), value.into_owned()))
+        Ok((String::from_utf8_lossy(attribute.key.local_name().as_ref()).into_owned(), value.into_owned()))
     })
+}
+
+pub fn write(element: &Element, xml: &mut String) {
+    xml.extend(["<", &element.tag]);
+    for (name, value) in &element.attributes {
+        xml.extend([" ", name, "=\"", &escape(value), "\""]);
+    }
+    // The crate would take the end tag of a reference to a tileset for the end of the map.
+    if element.children.is_empty() && element.text.is_empty() {
+        return xml.push_str("/>");
+    }
+    xml.push('>');
+    if element.children.is_empty() {
+        xml.push_str(&escape(&element.text));
+    }
+    element.children.iter().for_each(|child| write(child, xml));
+    xml.extend(["</", &element.tag, ">"]);
 }
