@@ -79,6 +79,12 @@ impl<P: Copy> Lists<P> {
         Some(self.heads[place]).filter(|&head| !is_mark(head)).unwrap_or(END)
     }
 
+    /// Whether it has outgrown the cache, so that prefetching pays.
+    #[inline]
+    pub fn is_large(&self) -> bool {
+        self.len >= 1 << 15
+    }
+
     #[inline]
     pub fn prefetch_head(&self, place: usize) {
         prefetch(self.heads.as_ptr().wrapping_add(place));
@@ -223,6 +229,9 @@ impl<P: Copy> Lists<P> {
     #[inline(always)]
     pub fn move_to_empty(&mut self, node: usize, rng: &mut Rng) -> Option<usize> {
         let position = self.draw_empty(rng)?;
+        if self.is_large() {
+            self.prefetch_draws(rng.clone());
+        }
         let (listed, moved) = (&mut self.empty.places[position], &mut self.nodes[node]);
         let [from, to] = [moved.place, *listed].map(|place| place as usize);
         if moved.previous | moved.next != END {
@@ -236,6 +245,16 @@ impl<P: Copy> Lists<P> {
         (heads[from], heads[to]) = (mark(position), node as u32);
         (payloads[from], payloads[to]) = (None, payload);
         Some(to)
+    }
+
+    /// Guesses that the next draws of `rng` are for moves too, and asks memory for what those would touch.
+    #[inline(never)]
+    fn prefetch_draws(&self, mut rng: Rng) {
+        let places = &self.empty.places;
+        let [_, soon, _, later] = [(); 4].map(|()| rng.range(0..places.len()));
+        prefetch(&places[later]);
+        self.prefetch_head(places[soon] as usize);
+        prefetch(self.payloads.as_ptr().wrapping_add(places[soon] as usize));
     }
 
     #[inline(never)]

@@ -10,9 +10,6 @@ use super::{Cells, Neighborhood};
 use crate::storage::{Entity, prefetch};
 use crate::values::Rng;
 
-/// Fewer occupants stay in the cache.
-const LEAST_TO_PREFETCH: usize = 1 << 15;
-
 /// How many turns pass between fetching an address and reading what it says.
 const LEAD: usize = 8;
 
@@ -109,7 +106,7 @@ impl<P: Copy> Cells<P> {
     #[inline]
     pub fn take_turns(&mut self, waiting: &mut Vec<Entity>, mut turn: impl FnMut(Occupant<'_, P>) -> bool) {
         let lattice = self.0.lattice;
-        let (entities, prefetches, mut kept) = (&mut waiting[..], self.len() >= LEAST_TO_PREFETCH, 0);
+        let (entities, prefetches, mut kept) = (&mut waiting[..], self.0.is_large(), 0);
         for position in 0..entities.len() {
             if prefetches {
                 self.prefetch_turns(&entities[position..]);
