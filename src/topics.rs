@@ -193,6 +193,7 @@ pub mod schedule {
     pub use crate::schedule::{IntoSystems, Stage, SystemStats, Systems};
     pub use crate::schedule::{SystemCondition, SystemSet, not};
     pub use crate::schedule::{on_event, resource_changed, resource_equals, resource_exists};
+    pub use crate::world::Pace;
     pub use stoa_derive::{Stage, SystemSet};
 }
 

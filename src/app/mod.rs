@@ -276,8 +276,36 @@ impl App {
         }
     }
 
-    pub(crate) fn on_pass(&mut self, hook: fn(&mut World, Pace)) {
+    /// Calls `hook` before each *pass*: the fixed stages of one tick, or the per-frame stages of one frame.
+    ///
+    /// It is for a plugin that collects what systems ask for, such as particles or sounds, and must know which tick
+    /// asked. [`Time`] already counts the tick that is about to run, so a number that does not rise means that the app
+    /// has been restored. A hook is no system, so it does not change which systems run together. It should leave the
+    /// simulation alone.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// #[derive(Resource, Default)]
+    /// #[resource(transient)]
+    /// struct TicksRun(Vec<u64>);
+    ///
+    /// let mut app = App::new();
+    /// app.init_resource::<TicksRun>().on_pass(|world, pace| {
+    ///     if pace == stoa::Pace::Fixed {
+    ///         let tick = world.resource::<Time>().fixed().steps();
+    ///         world.resource_mut::<TicksRun>().0.push(tick);
+    ///     }
+    /// });
+    /// let start = app.snapshot()?;
+    /// app.tick();
+    /// app.restore(&start)?;
+    /// app.tick();
+    /// assert_eq!(app.world().resource::<TicksRun>().0, [1, 1]);
+    /// # Ok::<(), stoa::SnapshotError>(())
+    /// ```
+    pub fn on_pass(&mut self, hook: fn(&mut World, Pace)) -> &mut Self {
         self.pass_hooks.push(hook);
+        self
     }
 
     fn run_pass(&mut self, pace: Pace) -> Result<(), RunError> {

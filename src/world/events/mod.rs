@@ -64,10 +64,17 @@ pub trait Event: Send + Sync + Sized + 'static {
 /// Whether a queue is a log of removals, and the full name of its event or component.
 pub type QueueName<'a> = (bool, &'a str);
 
-/// How often a system runs.
+/// How often a stage runs. [`App::on_pass`](crate::App::on_pass) tells it to its hooks.
+///
+/// ```
+/// # use stoa::{App, Pace};
+/// App::new().on_pass(|_, pace| assert_eq!(pace, Pace::Fixed)).tick();
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Pace {
+    /// Once for each tick, as [`FixedUpdate`](crate::FixedUpdate) does.
     Fixed,
+    /// Once for each frame, as [`Update`](crate::Update) does.
     Frame,
 }
 
