@@ -25,9 +25,11 @@ use crate::paint::Painting;
 #[derive(Clone, Default)]
 pub struct UiPlugin {
     fonts: Vec<FontData>,
-    styles: Vec<Arc<dyn Fn(&mut Style) + Send + Sync>>,
+    styles: Vec<StyleEdit>,
     height: Option<f32>,
 }
+
+type StyleEdit = Arc<dyn Fn(&mut Style) + Send + Sync>;
 
 impl UiPlugin {
     /// Writes in this TrueType or OpenType font, as from `include_bytes!`. A character that it lacks comes from the

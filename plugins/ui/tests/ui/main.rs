@@ -91,7 +91,7 @@ trait Player {
 
 impl Player for App {
     fn frames(&mut self, count: u32) -> &mut Self {
-        (0..count).for_each(|_| _ = self.step(FRAME));
+        (0..count).for_each(|_| self.step(FRAME));
         self
     }
 
