@@ -141,7 +141,7 @@ impl Level {
     /// A map that has failed to load has none.
     pub fn colliders(&self) -> Arc<Colliders<ShapeSource>> {
         self.colliders.get(self).unwrap_or_else(|error| {
-            log::error!("{} keeps the collision shapes that it had: {error}", self.map.path().display());
+            stoa::warn(format_args!("{} keeps the collision shapes that it had: {error}", self.map.path().display()));
             self.colliders.last()
         })
     }

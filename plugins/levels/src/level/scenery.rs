@@ -178,7 +178,9 @@ impl ShownLevel {
                 if self.cost >= MAX_TILES {
                     if !std::mem::replace(&mut self.has_warned, true) {
                         let path = self.level.map.path().display();
-                        log::warn!("more of {path} is in view than the limit of {MAX_TILES} tiles: zoom in to see it");
+                        stoa::warn(format_args!(
+                            "more of {path} is in view than the limit of {MAX_TILES} tiles: zoom in to see it"
+                        ));
                     }
                     break;
                 }

@@ -28,7 +28,7 @@ pub fn spawn(level: Level, world: &mut World) -> Result<Entity, LevelError> {
         mismatch(reason)
     })?;
     for warning in context.into_warnings() {
-        log::warn!("in {}, {warning}", path.display());
+        stoa::warn(format_args!("in {}, {warning}", path.display()));
     }
     for (entity, mut builder) in [root].into_iter().chain(entities).zip(builders) {
         // An observer of an earlier object may have despawned it.
