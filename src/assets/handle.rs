@@ -2,7 +2,7 @@ use std::fmt;
 use std::hash::{Hash, Hasher};
 use std::marker::PhantomData;
 use std::path::{Path, PathBuf};
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use super::state::AssetState;
 use super::{Asset, AssetError, job};
@@ -83,12 +83,12 @@ impl<A> Handle<A> {
     }
 
     /// A cheap key for a map. It is unique while a handle of the asset, weak or not, is kept.
-    #[allow(dead_code, reason = "only painters use it")]
+    #[cfg(feature = "render-core")]
     pub(crate) fn id(&self) -> usize {
         Arc::as_ptr(&self.slot).addr()
     }
 
-    #[allow(dead_code, reason = "only painters use it")]
+    #[cfg(feature = "render-core")]
     pub(crate) fn downgrade(&self) -> WeakHandle<A> {
         WeakHandle(Arc::downgrade(&self.slot), PhantomData)
     }
@@ -116,10 +116,11 @@ impl<A: Asset> Handle<A> {
 }
 
 /// Names an asset without keeping it in memory.
-pub struct WeakHandle<A>(Weak<AssetSlot>, PhantomData<fn() -> A>);
+#[cfg(feature = "render-core")]
+pub struct WeakHandle<A>(std::sync::Weak<AssetSlot>, PhantomData<fn() -> A>);
 
+#[cfg(feature = "render-core")]
 impl<A> WeakHandle<A> {
-    #[allow(dead_code, reason = "only painters use it")]
     pub fn upgrade(&self) -> Option<Handle<A>> {
         self.0.upgrade().map(Handle::new)
     }

@@ -1,6 +1,5 @@
 //! Runs loaders on threads of their own, so that a slow disk never holds up a system.
 
-use std::any::Any;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::path::PathBuf;
 use std::sync::{Arc, OnceLock, Weak};
@@ -12,6 +11,7 @@ use super::library::Sources;
 use super::loader::Loader;
 use super::state::{AnyAsset, AssetState};
 use super::{AssetError, AssetFile, Fault, Library, LoadContext};
+use crate::schedule::panic_message;
 
 const MAX_THREADS: usize = 4;
 const THREAD_NAME: &str = "stoa-assets";
@@ -24,7 +24,7 @@ const STACK_BYTES: usize = 32 << 20;
 pub struct LoaderThreads(OnceLock<Option<ThreadPool>>);
 
 impl LoaderThreads {
-    pub fn start(&self, job: Job) {
+    fn pool(&self) -> Option<&ThreadPool> {
         let pool = self.0.get_or_init(|| {
             let spare_cores = std::thread::available_parallelism().map_or(1, |cores| cores.get() - 1);
             let builder = ThreadPoolBuilder::new().num_threads(spare_cores.clamp(1, MAX_THREADS));
@@ -32,10 +32,7 @@ impl LoaderThreads {
             let builder = builder.stack_size(STACK_BYTES).panic_handler(drop);
             builder.thread_name(|index| format!("{THREAD_NAME}-{index}")).build().ok()
         });
-        match pool {
-            Some(pool) => pool.spawn_fifo(|| job.run()),
-            None => job.run(),
-        }
+        pool.as_ref()
     }
 }
 
@@ -51,7 +48,6 @@ pub struct Job {
     pub referrer: Option<PathBuf>,
     pub loader: Loader,
     pub sources: Arc<Sources>,
-    pub cache: Weak<Cache>,
     /// Weak, so that an asset that is freed before its turn is never read.
     pub state: Weak<AssetState>,
     pub is_reload: bool,
@@ -79,12 +75,20 @@ impl Effects {
 }
 
 impl Job {
-    fn run(self) {
-        let Some(cache) = self.cache.upgrade() else { return };
+    /// It keeps the cache until it has run, since a handle may outlive the app and be waited for.
+    pub fn start(self, cache: &Arc<Cache>) {
+        let kept = Arc::clone(cache);
+        match cache.threads.pool() {
+            Some(pool) => pool.spawn_fifo(move || self.run(&kept)),
+            None => self.run(cache),
+        }
+    }
+
+    fn run(self, cache: &Arc<Cache>) {
         if self.state.strong_count() == 0 {
             return cache.fail_orphaned_parts_of(&self.file.location);
         }
-        let library = Library { sources: Arc::clone(&self.sources), cache: Arc::clone(&cache) };
+        let library = Library { sources: Arc::clone(&self.sources), cache: Arc::clone(cache) };
         let mut context = LoadContext::new(library, self.file.clone(), self.size);
         let value = self.call_loader(&mut context);
         let (effects, stamps) = context.finish();
@@ -109,15 +113,12 @@ impl Job {
     fn call_loader(&self, context: &mut LoadContext) -> Result<AnyAsset, AssetError> {
         let path = &self.file.path;
         let load = AssertUnwindSafe(|| (self.loader)(context).map_err(|error| AssetError::from_loader(path, &*error)));
-        let value = catch_unwind(load).unwrap_or_else(|payload| Err(panicked(&*payload).in_file(path)));
+        let value = catch_unwind(load).unwrap_or_else(|payload| {
+            Err(Fault::invalid(format!("its loader panicked: {}", panic_message(&*payload))).in_file(path))
+        });
         value.map(Arc::from).map_err(|error| match &self.referrer {
             Some(referrer) => error.with_note(&format!("It is needed by {}", referrer.display())),
             None => error,
         })
     }
-}
-
-fn panicked(payload: &(dyn Any + Send)) -> Fault {
-    let message = payload.downcast_ref::<String>().map(String::as_str).or(payload.downcast_ref::<&str>().copied());
-    Fault::invalid(format!("its loader panicked: {}", message.unwrap_or("no message")))
 }

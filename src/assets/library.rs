@@ -71,8 +71,8 @@ impl Library {
         let (handle, is_new) = self.cache.entry::<A>(name, file.location.clone());
         if is_new {
             let (sources, loader) = (Arc::clone(&self.sources), self.sources.loaders.of::<A>(&file.path));
-            let (cache, state) = (Arc::downgrade(&self.cache), Arc::downgrade(&handle.slot.state));
-            self.cache.threads.start(Job { file, size, referrer, loader, sources, cache, state, is_reload: false });
+            let state = Arc::downgrade(&handle.slot.state);
+            Job { file, size, referrer, loader, sources, state, is_reload: false }.start(&self.cache);
         }
         handle
     }

@@ -38,7 +38,7 @@ pub use file::AssetFile;
 #[cfg(feature = "serde")]
 pub(crate) use handle::AssetName;
 pub use handle::Handle;
-#[allow(unused_imports, reason = "only painters use it")]
+#[cfg(feature = "render-core")]
 pub(crate) use handle::WeakHandle;
 pub(crate) use library::Library;
 pub use loader::Asset;

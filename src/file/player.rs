@@ -35,7 +35,7 @@ impl PlayerFiles {
     /// Uses the platform's usual folder for the data of this game. It is made with the first file.
     ///
     /// # Errors
-    /// If the game's name is empty, or the user has no home folder.
+    /// If the game's name could not [name a file](Self::path), or the user has no home folder.
     pub fn new(organization: &str, game: &str) -> Result<Self, FileError> {
         check_name(game)?;
         cfg_select! {

@@ -163,3 +163,15 @@ fn what_only_a_freed_asset_held_is_freed_too() {
     // A loader's thread may hold an asset for a moment after it has loaded.
     crate::step_until(&mut project.app, |app| assets(app).progress().total() == 0);
 }
+
+#[test]
+fn a_handle_that_outlives_its_app_still_loads() {
+    let (open, gate) = mpsc::channel();
+    let (mut app, gate) = (new_app(), Mutex::new(gate));
+    app.register_asset_loader(&["slow"], move |_| Ok(dot(gate.lock().unwrap().recv()?)));
+    // More than there are threads, so that some have not begun.
+    let handles = Vec::from_iter((0..32).map(|number| assets(&app).load(format!("{number}.slow"))));
+    drop(app);
+    handles.iter().for_each(|_| open.send(7).unwrap());
+    crate::step_until(&mut App::new(), |_| handles.iter().all(Handle::is_loaded));
+}

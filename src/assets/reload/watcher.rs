@@ -92,7 +92,7 @@ impl FolderWatcher {
             let Some(cache) = cache.upgrade() else { return };
             // In this order, no change falls between the comparison and the watch.
             self.watch_all(&cache.watchlist.files());
-            cache.watchlist.take_stale().into_iter().for_each(|job| cache.threads.start(job));
+            cache.watchlist.take_stale().into_iter().for_each(|job| job.start(&cache));
         }
     }
 
