@@ -53,7 +53,7 @@ impl UiContext {
     }
 
     /// A widget for this frame that shows an image or a [`Texture`], at a point for each pixel. It is blank while
-    /// that loads.
+    /// that loads. The colours of one [from pixels](Texture::from_pixels) count as premultiplied, as all of egui's do.
     pub fn image(&self, texture: impl Into<Texture>) -> egui::Image<'static> {
         self.images.lock().show(Some(texture.into()))
     }

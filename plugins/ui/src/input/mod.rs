@@ -48,7 +48,7 @@ pub struct Input {
 }
 
 impl Input {
-    /// Whether the UI takes an event. A pointer that `is_locked` points at nothing.
+    /// Whether the UI takes an event. A mouse that `is_locked` points at nothing.
     pub fn takes(&mut self, egui: &Context, event: &InputEvent, is_locked: bool) -> bool {
         let Self { keyboard, pointer, gamepads, listener, queue, .. } = self;
         let pad_press = gamepads.track(event, self.interest.is_menu);
@@ -63,9 +63,12 @@ impl Input {
         }
         // An event that is still on its way to egui may give a text field the focus.
         let interest = Interest { is_typing: self.interest.is_typing || queue.may_start_typing, ..self.interest };
+        // Fingers are never locked, and a release has to end a drag that began before the lock.
+        let is_blind = is_locked
+            && matches!(event, InputEvent::MouseMoved(_) | InputEvent::MousePressed(_) | InputEvent::Wheel(_));
         keyboard.takes(event, interest, queue)
             || gamepads.takes(event, pad_press, interest, queue)
-            || !is_locked && pointer.takes(egui, event, interest, keyboard.modifiers(), queue)
+            || !is_blind && pointer.takes(egui, event, interest, keyboard.modifiers(), queue)
     }
 
     /// Whether the mouse is over the UI or drags a part of it.

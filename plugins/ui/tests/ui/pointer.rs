@@ -98,3 +98,18 @@ fn the_ui_borrows_the_cursor_and_the_games_systems_never_notice() {
 fn a_label_that_is_not_shown_is_named() {
     game(tools).click("Buy");
 }
+
+#[test]
+fn locking_the_mouse_leaves_no_button_stuck_and_fingers_still_work() {
+    let mut app = game(tools);
+    let grab = |app: &mut App, grab| app.world_mut().resource_mut::<Cursor>().grab = grab;
+    let [slider, sell] = ["Volume", "Sell"].map(|label| app.widget(label).rect.center());
+    let [arrive, press, release] = click_at(slider);
+    grab(app.send([arrive, press]).frames(2), CursorGrab::Locked);
+    app.send([release]).frames(2);
+    assert!(!app.world().resource::<stoa_ui::UiContext>().input(|input| input.pointer.any_down()));
+
+    app.send([TouchPhase::Started, TouchPhase::Ended].map(|phase| InputEvent::Touch(0, phase, sell))).frames(3);
+    grab(&mut app, CursorGrab::None);
+    assert_eq!(app.click("Build").form().clicks, ["Sell", "Build"]);
+}
