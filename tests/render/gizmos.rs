@@ -4,7 +4,7 @@ use std::f32::consts::{FRAC_PI_2, PI};
 use std::time::Duration;
 
 use stoa::prelude::*;
-use stoa::{Draw, GizmoLayer, Gizmos};
+use stoa::{Draw, Emitter, GizmoLayer, Gizmos, ParticleLayer, Particles};
 
 use crate::scene::*;
 
@@ -120,4 +120,16 @@ fn systems_are_stacked_in_the_order_that_they_were_added() {
     for _ in 0..5 {
         Picture::of(&mut app).expect(20, 20, BLUE);
     }
+}
+
+#[test]
+fn gizmos_and_particles_show_under_a_renderer_that_another_app_made() {
+    let mut app = App::new();
+    app.add_layer(GizmoLayer::new()).add_layer(ParticleLayer::new());
+    app.add_systems(Update, |mut gizmos: Gizmos, particles: Particles| {
+        gizmos.fill_circle([20.0, 20.0], 5.0, RED);
+        particles.burst(&Emitter::new().sizes([8.0]).colors([BLUE]), [50.0, 20.0], 1);
+    });
+    app.insert_resource(sketching(|_| {}).world_mut().remove_resource::<Renderer>().unwrap());
+    Picture::of(&mut app).expect(20, 20, RED).expect(50, 20, BLUE);
 }

@@ -70,8 +70,9 @@ impl App {
         self.insert_resource(crate::kernel::RendererGpu(renderer.gpu.clone()));
         fit_camera(self.insert_resource(renderer).add_systems(WarmUp, warm_up).world_mut());
         self.on_pass(PropagationCheck::before_pass);
-        GizmoQueue::of(self).has_renderer = true;
-        ParticlePool::of(self).has_renderer = true;
+        GizmoQueue::of(self);
+        ParticlePool::of(self);
+        note_renderer(self.world_mut());
     }
 }
 
@@ -116,8 +117,20 @@ pub(crate) fn fit_camera(world: &mut World) {
     fit_cameras(world, screen.size);
 }
 
+/// Gizmos and particles are recorded only while there is a renderer, which a game may move from app to app.
+fn note_renderer(world: &mut World) {
+    let has_renderer = world.get_resource::<Renderer>().is_some();
+    if let Some(queue) = world.get_resource_mut::<GizmoQueue>() {
+        queue.has_renderer = has_renderer;
+    }
+    if let Some(pool) = world.get_resource_mut::<ParticlePool>() {
+        pool.has_renderer = has_renderer;
+    }
+}
+
 fn before_pass(world: &mut World, pace: Pace) {
     fit_camera(world);
+    note_renderer(world);
     if pace == Pace::Fixed && world.get_resource::<Renderer>().is_some() {
         world.resource_scope(|world, renderer: &mut Renderer| renderer.scene.before_tick(world));
     }
