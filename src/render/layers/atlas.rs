@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 
 use super::kind::PrepareContext;
-use super::texture::Texture;
+use super::texture::ImageTexture;
 use crate::assets::{Handle, Image};
 use crate::gpu::{Counted, Gpu};
 use crate::world::World;
@@ -85,7 +85,7 @@ struct BoundAtlas {
     atlas: Atlas,
     version: u64,
     group: wgpu::BindGroup,
-    _texture: Arc<Texture>,
+    _texture: Arc<ImageTexture>,
 }
 
 impl AtlasBinding {

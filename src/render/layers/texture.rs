@@ -8,7 +8,7 @@ use crate::render::target::{linear_to_srgb, srgb_to_linear};
 use crate::values::Color;
 
 /// An image with its mip levels. Alpha is premultiplied, so that filtering takes no colour from clear pixels.
-pub struct Texture {
+pub struct ImageTexture {
     pub pixels: Counted<wgpu::Texture>,
     /// How often the image was halved to fit the device.
     pub halvings: u32,
@@ -19,27 +19,27 @@ pub struct Texture {
 
 #[derive(Default)]
 pub struct Textures {
-    known: Vec<Weak<Texture>>,
+    known: Vec<Weak<ImageTexture>>,
     /// The cameras' targets.
-    drawn_on: Vec<Arc<Texture>>,
+    drawn_on: Vec<Arc<ImageTexture>>,
 }
 
 impl Textures {
     /// The texture of an image that has loaded, or else the stand-in. It is freed with its last user.
-    pub fn get(&mut self, source: Option<&Handle<Image>>, gpu: &Gpu, uploader: &mut Uploader<'_>) -> Arc<Texture> {
+    pub fn get(&mut self, source: Option<&Handle<Image>>, gpu: &Gpu, uploader: &mut Uploader<'_>) -> Arc<ImageTexture> {
         self.known.retain(|texture| texture.strong_count() > 0);
         let wanted = (source, source.map_or(0, Handle::version));
         let mut textures = self.known.iter().filter_map(Weak::upgrade);
         let known = textures.find(|texture| (texture.source.as_ref(), texture.version) == wanted);
         known.unwrap_or_else(|| {
-            let texture = Arc::new(Texture::upload(source, gpu, uploader));
+            let texture = Arc::new(ImageTexture::upload(source, gpu, uploader));
             self.known.push(Arc::downgrade(&texture));
             texture
         })
     }
 
     /// The texture of an image that is a camera's target. It is there that the camera's picture goes.
-    pub fn drawn_on(&self, image: &Handle<Image>) -> Option<&Arc<Texture>> {
+    pub fn drawn_on(&self, image: &Handle<Image>) -> Option<&Arc<ImageTexture>> {
         self.drawn_on.iter().find(|texture| texture.source.as_ref() == Some(image))
     }
 
@@ -54,7 +54,7 @@ impl Textures {
     }
 }
 
-impl Texture {
+impl ImageTexture {
     /// One that belongs to no image.
     pub fn new(mut level: MipLevel, gpu: &Gpu, uploader: &mut Uploader<'_>) -> Self {
         let mut halvings = 0;

@@ -171,6 +171,7 @@ impl Renderer {
 
     /// Does all that a first frame would. It draws too, because some drivers compile a shader only then.
     fn warm_up(&mut self, world: &mut World, layers: &[AnyLayer]) -> Result<(), RenderError> {
+        // At full size, because a split screen or a letterbox is placed in the target's pixels.
         let canvas = self.target.canvas();
         let picture = Offscreen::new(&self.gpu, canvas.size, canvas.format)?;
         let (submission, outcome) = self.submit(world, layers, &picture.view());

@@ -43,7 +43,7 @@ impl GizmoLayer {
     }
 
     fn is_on_screen(&self) -> bool {
-        !matches!(self.views, Views::World | Views::Minimap | Views::WorldAndMinimap)
+        !(self.views.has_world() || self.views.has_minimap())
     }
 }
 

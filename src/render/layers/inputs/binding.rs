@@ -29,12 +29,8 @@ pub struct ShaderInputs {
 
 impl ShaderInputs {
     pub fn uniform<R: Resource, V: Uniform>(&mut self, name: &str, read: impl Fn(&R) -> V + Send + Sync + 'static) {
-        self.uniform_from(name, move |world| world.get_resource().map(&read));
-    }
-
-    pub fn uniform_from<V: Uniform>(&mut self, name: &str, read: impl Fn(&World) -> Option<V> + Send + Sync + 'static) {
         self.uniforms.retain(|(known, ..)| known != name);
-        let read: ReadUniform = Arc::new(move |world, bytes| read(world).map(|value| value.write(bytes)));
+        let read: ReadUniform = Arc::new(move |world, bytes| world.get_resource().map(|from| read(from).write(bytes)));
         self.uniforms.push((name.to_owned(), V::FORMAT, read));
     }
 

@@ -5,14 +5,12 @@ use std::sync::Arc;
 use super::texture::{Pixels, Texture, TextureSource, Wrap};
 use crate::gpu::{Counted, Gpu, Uploader};
 use crate::render::layers::kind::PrepareContext;
-use crate::render::layers::texture::Texture as ImageTexture;
-use crate::render::target::{linear_to_srgb, srgb_to_linear};
-use crate::values::Color;
+use crate::render::layers::texture::{ImageTexture, MipLevel};
 
 /// What the colours of [`Texture::from_pixels`] mean. An image is always sampled as premultiplied linear light.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PixelEncoding {
-    /// They are what a [`Color`] always is, and are sampled as an image is.
+    /// They are what a [`Color`](crate::Color) always is, and are sampled as an image is.
     Straight,
     /// Their sRGB values are premultiplied, and are sampled as they are.
     PremultipliedSrgb,
@@ -104,21 +102,11 @@ impl PixelEncoding {
 
     fn upload(self, source: &Pixels, since: Option<u64>, to: &wgpu::Texture, uploader: &mut Uploader<'_>) {
         for rect in source.changes_since(since) {
-            let colors: Vec<Color> = match self {
-                Self::Straight => source.read(rect).map(premultiplied).collect(),
-                Self::PremultipliedSrgb => source.read(rect).collect(),
-            };
-            uploader.texture(to, 0, rect.at, rect.size, bytemuck::cast_slice(&colors), rect.size[0] * 4);
+            let mut write = |bytes: &[u8]| uploader.texture(to, 0, rect.at, rect.size, bytes, rect.size[0] * 4);
+            match self {
+                Self::Straight => write(MipLevel::premultiplied(rect.size, source.read(rect)).bytes()),
+                Self::PremultipliedSrgb => write(bytemuck::cast_slice(&Vec::from_iter(source.read(rect)))),
+            }
         }
-    }
-}
-
-/// In linear light, so that filtering takes no colour from clear pixels.
-fn premultiplied(color @ Color { red, green, blue, alpha }: Color) -> Color {
-    let dim = |channel| linear_to_srgb(srgb_to_linear(channel) * f64::from(alpha) / 255.0);
-    match alpha {
-        0 => Color::TRANSPARENT,
-        255 => color,
-        _ => Color::rgba(dim(red), dim(green), dim(blue), alpha),
     }
 }

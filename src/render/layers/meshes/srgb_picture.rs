@@ -1,7 +1,7 @@
 //! A picture on which sRGB values are blended as they are, which the target cannot do. It is then laid over the target.
 
-use crate::gpu::{Counted, Gpu};
-use crate::render::target::begin_pass;
+use crate::gpu::Gpu;
+use crate::render::target::{Picture, begin_pass};
 use crate::render::view::{PipelineDescriptor, Pipelines};
 
 pub struct SrgbPicture {
@@ -10,13 +10,7 @@ pub struct SrgbPicture {
     /// Draws meshes on it.
     meshes: wgpu::RenderPipeline,
     overlay: wgpu::RenderPipeline,
-    pixels: Option<BoundPixels>,
-}
-
-struct BoundPixels {
-    texture: Counted<wgpu::Texture>,
-    view: wgpu::TextureView,
-    group: wgpu::BindGroup,
+    picture: Option<Picture>,
 }
 
 impl SrgbPicture {
@@ -31,7 +25,7 @@ impl SrgbPicture {
             group: Some(&layout),
             blend: wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING,
         })?;
-        Ok(Self { pipelines: pipelines.clone(), layout, meshes, overlay, pixels: None })
+        Ok(Self { pipelines: pipelines.clone(), layout, meshes, overlay, picture: None })
     }
 
     /// Begins to draw meshes on a clear picture of that size, with the pipeline and the camera set.
@@ -42,28 +36,24 @@ impl SrgbPicture {
         encoder: &'a mut wgpu::CommandEncoder,
     ) -> wgpu::RenderPass<'a> {
         let gpu = &self.pipelines.gpu;
-        self.pixels.take_if(|pixels| [pixels.texture.width(), pixels.texture.height()] != size);
-        let pixels = self.pixels.get_or_insert_with(|| {
-            let texture = gpu.texture("sRGB picture", size, 1, Self::FORMAT, wgpu::TextureUsages::RENDER_ATTACHMENT);
-            let view = texture.create_view(&Default::default());
-            let group = gpu.group(&self.layout, [wgpu::BindingResource::TextureView(&view)]);
-            BoundPixels { texture, view, group }
-        });
-        let mut pass = begin_pass(encoder, &pixels.view, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT));
+        let picture = Picture::reuse(self.picture.take(), gpu, size, Self::FORMAT);
+        let view = &self.picture.insert(picture).view;
+        let mut pass = begin_pass(encoder, view, wgpu::LoadOp::Clear(wgpu::Color::TRANSPARENT));
         pass.set_pipeline(&self.meshes);
         pass.set_bind_group(0, &gpu.group(&self.pipelines.camera_layout, [camera.as_entire_binding()]), &[]);
         pass
     }
 
     pub fn free(&mut self) {
-        self.pixels = None;
+        self.picture = None;
     }
 
     /// Lays it over the target, and returns the number of draw calls.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) -> u32 {
-        let Some(pixels) = &self.pixels else { return 0 };
+        let Some(picture) = &self.picture else { return 0 };
+        let group = self.pipelines.gpu.group(&self.layout, [wgpu::BindingResource::TextureView(&picture.view)]);
         pass.set_pipeline(&self.overlay);
-        pass.set_bind_group(1, &pixels.group, &[]);
+        pass.set_bind_group(1, &group, &[]);
         pass.draw(0..4, 0..1);
         1
     }

@@ -107,9 +107,9 @@ fn within(range: &Range<f32>, rng: &mut Rng) -> f32 {
 
 /// With an alpha of 0, a premultiplied colour is added to what is under it.
 fn premultiplied(color: Color, blend: Blend) -> Vec4 {
-    let wgpu::Color { r, g, b, a } = color.to_linear();
+    let wgpu::Color { r, g, b, a } = color.to_premultiplied();
     let covered = if blend == Blend::Additive { 0.0 } else { a };
-    Vec4::from([r * a, g * a, b * a, covered].map(|channel| channel as f32))
+    Vec4::from([r, g, b, covered].map(|channel| channel as f32))
 }
 
 fn sample<T: Copy + Add<Output = T> + Mul<f32, Output = T>>(stops: &[T], fraction: f32) -> T {

@@ -10,7 +10,7 @@ use super::Tiles;
 use super::cells::{GpuTileMap, TilePage, scatter_pipeline};
 use crate::gpu::{Counted, Gpu};
 use crate::render::layers::kind::{Painter, PrepareContext};
-use crate::render::layers::texture::Texture;
+use crate::render::layers::texture::ImageTexture;
 use crate::render::view::{PipelineDescriptor, Pipelines, View};
 use crate::values::Color;
 use crate::world::World;
@@ -52,7 +52,7 @@ struct MapResources {
     tileset_version: u64,
     /// One for each page.
     groups: Vec<wgpu::BindGroup>,
-    _textures: (Counted<wgpu::Texture>, Arc<Texture>),
+    _textures: (Counted<wgpu::Texture>, Arc<ImageTexture>),
 }
 
 impl TilePainter {

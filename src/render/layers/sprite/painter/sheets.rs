@@ -17,7 +17,7 @@ use crate::assets::{Handle, Image, WeakHandle};
 use crate::gpu::{Counted, Gpu};
 use crate::render::layers::kind::PrepareContext;
 use crate::render::layers::sprite::{Sprite, SpriteFrame, SpriteSheet, SpriteSource};
-use crate::render::layers::texture::{Texture, Textures};
+use crate::render::layers::texture::{ImageTexture, Textures};
 use crate::storage::HashMap;
 use crate::warning::report;
 
@@ -50,7 +50,7 @@ struct Bindings {
 }
 
 struct OwnTexture {
-    texture: Arc<Texture>,
+    texture: Arc<ImageTexture>,
     group: wgpu::BindGroup,
     is_drawn_on: bool,
 }
@@ -197,7 +197,9 @@ impl Sheets {
         }
         let (texture, min) = match drawn_on {
             Some(texture) => (texture, piece.min),
-            None => (Arc::new(Texture::new(piece.pixels(piece.size), context.gpu, &mut context.uploader)), UVec2::ZERO),
+            None => {
+                (Arc::new(ImageTexture::new(piece.pixels(piece.size), context.gpu, &mut context.uploader)), UVec2::ZERO)
+            }
         };
         let (min, size) = (min >> texture.halvings, (piece.size >> texture.halvings).max(UVec2::ONE));
 
