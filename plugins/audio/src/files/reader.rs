@@ -6,8 +6,8 @@ use std::ops::RangeInclusive;
 use kira::Frame;
 use stoa::{AssetFile, LoadError};
 use symphonia::core::codecs::CodecParameters;
-use symphonia::core::codecs::audio::well_known::CODEC_ID_OPUS;
-use symphonia::core::codecs::audio::{AudioDecoder, AudioDecoderOptions};
+use symphonia::core::codecs::audio::well_known::{CODEC_ID_FLAC, CODEC_ID_MP3, CODEC_ID_OPUS, CODEC_ID_VORBIS};
+use symphonia::core::codecs::audio::{AudioCodecId, AudioDecoder, AudioDecoderOptions};
 use symphonia::core::errors::Error;
 use symphonia::core::formats::probe::Hint;
 use symphonia::core::formats::{FormatReader, TrackType};
@@ -18,10 +18,14 @@ pub const SAMPLE_RATES: RangeInclusive<u32> = 1_000..=384_000;
 
 const CURE: &str = "convert it to Ogg Vorbis, FLAC, MP3 or PCM WAV";
 
+/// A tool that writes WAV to a pipe cannot go back to the header, so it states about this many bytes, or more.
+const PLACEHOLDER_SIZE: u64 = 0x7FFF_0000;
+
 pub struct Reader {
     format: Box<dyn FormatReader>,
     decoder: Box<dyn AudioDecoder>,
     track: u32,
+    codec: AudioCodecId,
     interleaved: Vec<f32>,
     pub sample_rate: u32,
     /// The number of frames that the header gives, if it does.
@@ -52,20 +56,29 @@ impl Reader {
                 Error::Unsupported(_) => format!("it is ADPCM, MP2 or another codec that cannot be played: {CURE}"),
                 error => explain(error),
             })?;
-        let (track, stated_length) = (track.id, track.num_frames);
-        Ok(Self { format, decoder, track, interleaved: Vec::new(), sample_rate, stated_length })
+        let (codec, frame_size) = (parameters.codec, channels as u32 * parameters.bits_per_sample.unwrap_or(8) / 8);
+        let is_placeholder = |length: u64| is_pcm(codec) && length * u64::from(frame_size) >= PLACEHOLDER_SIZE;
+        let (track, stated_length) = (track.id, track.num_frames.filter(|&length| !is_placeholder(length)));
+        Ok(Self { format, decoder, track, codec, interleaved: Vec::new(), sample_rate, stated_length })
     }
 
     /// Counts the frames without decoding them.
     pub fn measure(mut self) -> Result<u64, LoadError> {
-        let mut length = 0;
+        let (mut length, mut last) = (0, None);
         while let Some(packet) = self.next_packet()? {
             length += packet.dur.get();
+            last = Some(packet);
+        }
+        // WAV's last packet has the duration that the header implies, even if the file ends within it.
+        if let Some(last) = last.filter(|_| is_pcm(self.codec)) {
+            length = length - last.dur.get() + self.decoder.decode(&last).map_err(explain)?.frames() as u64;
         }
         match self.stated_length {
             Some(stated) if length < stated => {
                 Err(format!("it is cut short or damaged: it has {length} of its {stated} samples").into())
             }
+            // The durations of its packets count the padding too.
+            Some(stated @ 1..) if self.codec == CODEC_ID_MP3 => Ok(stated),
             _ if length == 0 => Err("it has no samples".into()),
             _ => Ok(length),
         }
@@ -85,8 +98,8 @@ impl Reader {
         loop {
             match self.format.next_packet() {
                 Ok(Some(packet)) if packet.track_id != self.track => {}
-                // A file that was written to a pipe has no length in its header, and simply ends.
-                Err(error) if is_end_of_file(&error) => return Ok(None),
+                // Only Ogg marks its end. The others may have no length in their header either, and simply stop.
+                Err(error) if is_end_of_file(&error) && self.codec != CODEC_ID_VORBIS => return Ok(None),
                 other => return other.map_err(explain),
             }
         }
@@ -144,6 +157,10 @@ fn tag_length(head: &[u8]) -> u64 {
         }
         _ => 0,
     }
+}
+
+fn is_pcm(codec: AudioCodecId) -> bool {
+    ![CODEC_ID_FLAC, CODEC_ID_MP3, CODEC_ID_VORBIS].contains(&codec)
 }
 
 fn is_end_of_file(error: &Error) -> bool {

@@ -40,9 +40,7 @@ fn each_format_loops_as_one_steady_tone_whole_and_streamed() {
             let right = if name.starts_with("stereo") { 660.0 } else { 440.0 };
             for (samples, hertz) in [(&heard.left, 440.0), (&heard.right, right)] {
                 let (level, error) = (level(samples, hertz), peak(&residue(samples, hertz)));
-                println!("{name}: level {level}, error {error}");
-                let tolerance = if name.ends_with("mp3") || name.ends_with("ogg") { 0.08 } else { 0.025 };
-                assert!((level - 0.5).abs() < 0.03 && error < tolerance, "{name}: level {level}, error {error}");
+                assert!((level - 0.5).abs() < 0.03 && error < 0.02, "{name}: level {level}, error {error}");
             }
         }
     }
@@ -109,4 +107,14 @@ fn music_whose_file_is_lost_stops_and_the_game_goes_on() {
     fs::remove_file(&path).unwrap();
     assert_eq!(peak(&rig.keep(&music).record(30).left), 0.0);
     assert_eq!(rig.mixer().voices(), 0);
+}
+
+#[test]
+fn a_wav_whose_header_has_a_placeholder_for_its_size_loads() {
+    let mut bytes = fs::read(fixture("mono-piped.wav")).unwrap();
+    let size = bytes.windows(4).position(|id| id == b"data").unwrap() + 4;
+    bytes[4..8].copy_from_slice(&(0x7FFF_F000 + size as u32 - 4).to_le_bytes());
+    bytes[size..size + 4].copy_from_slice(&0x7FFF_F000_u32.to_le_bytes());
+    let sound = Rig::new().assets().load_bytes_as::<Sound>("piped.wav", bytes).wait().unwrap();
+    assert_eq!(sound.duration(), Duration::from_millis(250));
 }

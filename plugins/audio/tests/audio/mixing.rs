@@ -120,7 +120,7 @@ fn a_thousand_hits_in_each_frame_neither_clip_nor_silence_what_matters() {
 }
 
 #[test]
-fn of_many_loops_the_nearest_are_heard_and_none_restarts() {
+fn of_many_loops_the_nearest_are_heard() {
     let mut rig = Rig::new();
     let tone = rig.tone(400.0, 0.1, 0.1);
     for distance in (0..500).rev() {
@@ -138,4 +138,15 @@ fn a_sound_starts_in_the_frame_that_asks_for_it() {
     let tone = rig.tone(400.0, 0.5, 0.1);
     let start = rig.play(&tone).record(1).left.iter().position(|&sample| sample != 0.0).unwrap();
     assert!((start as f32) < 0.002 * RATE);
+}
+
+#[test]
+fn a_sound_goes_on_after_the_app_has_hibernated() {
+    let mut rig = Rig::new();
+    let tone = rig.tone(400.0, 0.5, 1.0);
+    rig.play(&tone).record(2);
+    rig.app.set_minimized(true);
+    assert!(rig.record(5).left.is_empty());
+    rig.app.set_minimized(false);
+    assert_near(level(&rig.settled().left, 400.0), 0.5);
 }

@@ -148,3 +148,18 @@ fn sound_changes_neither_the_checksum_nor_the_ids() {
     };
     assert_eq!([run(Some(AudioPlugin::offline())), run(Some(AudioPlugin::silent()))], [run(None); 2]);
 }
+
+#[test]
+fn a_load_fades_what_came_after_the_save_and_plays_it_again_in_its_time() {
+    let (mut rig, [before, after, _]) = game();
+    rig.cue([(1, &before), (20, &after)]);
+    rig.record(2);
+    let saved = stoa::SavedGame::binary(rig.app.world_mut()).unwrap();
+    rig.record(20);
+    rig.assert_levels([0.2, 0.2, 0.0]);
+
+    rig.app.load(&saved).unwrap();
+    rig.assert_levels([0.2, 0.0, 0.0]);
+    rig.record(8);
+    rig.assert_levels([0.2, 0.2, 0.0]);
+}
