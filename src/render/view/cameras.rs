@@ -1,7 +1,5 @@
 //! All of a world's cameras at once: the resource, and those of entities.
 
-use std::any::TypeId;
-
 use glam::{UVec2, Vec2};
 use smallvec::SmallVec;
 
@@ -64,5 +62,5 @@ fn update(world: &mut World, needs_it: impl Fn(&Camera) -> bool, change: impl Fn
 
 /// A query would register it, and so renumber the components that a game registers later.
 fn is_a_component(world: &World) -> bool {
-    world.components().id_of(TypeId::of::<Camera>()).is_some()
+    world.components().id::<Camera>().is_some()
 }
