@@ -3,7 +3,7 @@ use std::time::Duration;
 
 use stoa::prelude::*;
 use stoa::{InputEvent, PlayerFiles, Replay};
-use stoa_audio::AudioPlugin;
+use stoa_audio::{AudioPlugin, Recording};
 use stoa_ui::UiTesting;
 
 use crate::rules::{Boss, FIELD, Kind, Monster, Play, Run, SECOND, Scene, Sheets, Turn, Upgrade, around};
@@ -45,9 +45,9 @@ fn started() -> App {
     app
 }
 
-fn summon(app: &mut App, kind: Kind, offset: Vec2, toughness: f32) -> Entity {
+fn summon(app: &mut App, kind: Kind, offset: Vec2) -> Entity {
     let mut dice = Random::new(0).rng();
-    let monster = kind.monster(FIELD.center() + offset, toughness, app.world().resource::<Sheets>(), &mut dice);
+    let monster = kind.monster(FIELD.center() + offset, 1.0, app.world().resource::<Sheets>(), &mut dice);
     app.world_mut().spawn(monster)
 }
 
@@ -79,7 +79,7 @@ fn a_run_through_the_menus_replays_headless_to_the_same_checksum() {
     headless::replay(again.threads(1), Replay::from_bytes(&file).unwrap()).unwrap();
     assert_eq!(places(&mut again), places(&mut live));
     assert!(headless::replay(&mut game(8), Replay::from_bytes(&file).unwrap()).is_err());
-    assert_eq!(live.world().uncovered_by_checksum(), again.world().uncovered_by_checksum());
+    assert!(live.world().uncovered_by_checksum().is_empty(), "{:?}", live.world().uncovered_by_checksum());
 }
 
 #[test]
@@ -99,7 +99,7 @@ fn a_run_settings_and_a_named_score_outlive_a_game_that_never_exits() {
     assert!(!places(&mut second).is_empty());
 
     second.click("Resume").world_mut().resource_mut::<Run>().witch.health = 1.0;
-    summon(&mut second, Kind::Pumpkin, Vec2::X, 1.0);
+    summon(&mut second, Kind::Pumpkin, Vec2::X);
     wait(&mut second, 3);
     second.click("Name").type_text("Ada");
 
@@ -124,9 +124,27 @@ fn damaged_files_are_named_and_the_game_goes_on() {
 }
 
 #[test]
+fn music_and_effects_follow_their_volumes_and_do_not_clip() {
+    let folder = tempfile::tempdir().unwrap();
+    let mut app = launch(folder.path(), false);
+    app.add_plugin(AudioPlugin::offline()).click("New run").tick();
+    around(40, 0.0).for_each(|heading| _ = summon(&mut app, Kind::Pumpkin, heading * 130.0));
+    for (music, effects, expected) in [(100, 0, 0.2..1.0), (0, 100, 0.05..1.0), (0, 0, 0.0..1e-4)] {
+        let profile = app.world_mut().resource_mut::<Profile>();
+        (profile.music, profile.effects) = (music, effects);
+        wait(&mut app, 3);
+        app.world_mut().resource_mut::<Recording>().take();
+        wait(&mut app, 8);
+        let samples = app.world_mut().resource_mut::<Recording>().take();
+        let peak = samples.as_flattened().iter().fold(0.0, |peak, sample| sample.abs().max(peak));
+        assert!(expected.contains(&peak), "the peak is {peak} with music at {music} and effects at {effects}");
+    }
+}
+
+#[test]
 fn monsters_push_each_other_apart() {
     let mut app = started();
-    around(30, 0.0).for_each(|offset| _ = summon(&mut app, Kind::Ghost, Vec2::X * 300.0 + offset, 1.0));
+    around(30, 0.0).for_each(|offset| _ = summon(&mut app, Kind::Ghost, Vec2::X * 300.0 + offset));
     (0..SECOND).for_each(|_| app.tick());
     let places = places(&mut app);
     let gaps = places.iter().enumerate().flat_map(|(index, a)| places[..index].iter().map(|b| a.distance(*b)));
@@ -139,7 +157,7 @@ fn each_weapon_wounds_by_itself() {
     for weapon in [None, Some(Upgrade::Wand), Some(Upgrade::Moons), Some(Upgrade::Storm)] {
         let mut app = started();
         app.world_mut().resource_mut::<Run>().ranks = std::array::from_fn(|n| (Some(Upgrade::ALL[n]) == weapon).into());
-        let pumpkin = summon(&mut app, Kind::Pumpkin, Vec2::X * 70.0, 1.0);
+        let pumpkin = summon(&mut app, Kind::Pumpkin, Vec2::X * 70.0);
         (0..2 * SECOND).for_each(|_| app.tick());
         let health = app.world().get::<Monster>(pumpkin).unwrap().health;
         assert_eq!(health < Kind::Pumpkin.stats().health, weapon.is_some());

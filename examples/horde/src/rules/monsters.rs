@@ -29,7 +29,7 @@ pub const STATS: [Stats; 6] = [
     Stats { sheet: "skeleton", health: 26.0, bite: 10.0, radius: 6.0, speed: 0.62, flies: false },
     Stats { sheet: "ghost", health: 34.0, bite: 12.0, radius: 6.0, speed: 0.8, flies: true },
     Stats { sheet: "pumpkin", health: 170.0, bite: 20.0, radius: 10.0, speed: 0.52, flies: false },
-    Stats { sheet: "reaper", health: 7000.0, bite: 30.0, radius: 16.0, speed: 0.85, flies: true },
+    Stats { sheet: "reaper", health: 7000.0, bite: 25.0, radius: 16.0, speed: 0.85, flies: true },
 ];
 
 impl Kind {
@@ -126,7 +126,8 @@ pub fn chase(mut monsters: Query<(&mut Monster, &mut Transform, &mut Sprite)>, r
         let slide = || obstacles.move_and_slide(Body::circle(stats.radius), at, step).position;
         transform.translation = if stats.flies { at + step } else { slide() };
         monster.recoil = if monster.recoil.length_squared() < 0.01 { Vec2::ZERO } else { monster.recoil * 0.8 };
-        sprite.flip_x = goal.x < at.x;
+        // The flash of a hit follows the recoil, so a large monster under steady fire is not plain white.
+        (sprite.flip_x, sprite.flash) = (goal.x < at.x, monster.recoil.length() / 4.0);
     });
 }
 

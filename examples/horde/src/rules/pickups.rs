@@ -20,9 +20,10 @@ pub struct Pickup {
 pub(super) fn leave(battle: &mut Battle, kind: Kind, at: Vec2, dice: &mut Rng) {
     let (gift, clip) = match (kind, dice.range(0..600)) {
         (Kind::Pumpkin, _) => (Gift::Experience(8), "jewel"),
-        (_, 0..5) => (Gift::Health, "heart"),
-        (_, 5..7) => (Gift::Magnet, "magnet"),
-        _ => (Gift::Experience(1), "gem"),
+        (_, 0..3) => (Gift::Health, "heart"),
+        (_, 3..5) => (Gift::Magnet, "magnet"),
+        (_, 5..305) => (Gift::Experience(2), "gem"),
+        _ => return,
     };
     battle.spawn_item(Pickup { gift, speed: None }, clip, at.clamp(FIELD.min, FIELD.max));
 }

@@ -48,7 +48,7 @@ impl Run {
 
     /// The experience that the next level takes.
     pub fn goal(&self) -> u32 {
-        2 + 2 * self.level + self.level * self.level * 2 / 3
+        4 + 2 * self.level + self.level * self.level * 2 / 3
     }
 }
 

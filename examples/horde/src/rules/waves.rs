@@ -24,7 +24,7 @@ const WAVES: [(f32, &[Kind], (u32, Kind)); 9] = [
 pub(super) fn summon(Battle { run, random, sheets, mut commands, mut effects, .. }: Battle) {
     let (mut dice, wave) = (random.stream("summon").rng(), (run.ticks / WAVE_LENGTH) as usize);
     let (rate, kinds, (ring_size, ring_kind)) = WAVES[wave.min(WAVES.len() - 1)];
-    let (toughness, first) = (1.0 + wave as f32 / 5.0, dice.range(0.0..TAU));
+    let (toughness, first) = (1.0 + wave as f32 / 4.0, dice.range(0.0..TAU));
     let places = |count| around(count, first).map(|heading| run.witch.at + heading * DISTANCE);
 
     for at in places(dice.poisson(f64::from(rate / SECOND as f32)) as u32) {

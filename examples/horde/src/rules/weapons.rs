@@ -99,7 +99,6 @@ pub(super) fn wound(mut battle: Battle, mut hits: EventReader<Hit>, mut monsters
         monster.recoil = (at - battle.run.witch.at).normalize_or_zero() * 90.0 / mass;
         battle.show(Cue::Hit(damage), at);
         if monster.health > 0.0 {
-            battle.commands.insert(hit.monster, Flash::new(Duration::from_millis(120)));
             continue;
         }
         battle.run.kills += 1;

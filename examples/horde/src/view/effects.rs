@@ -69,10 +69,11 @@ fn spawn_marks(
             Cue::Kill => (&sheets.items, "puff"),
             Cue::Thunder => (&art.lightning, "strike"),
             Cue::Hit(damage) if room.next().is_some() => {
-                let color = if damage < 25.0 { Color::rgb(205, 205, 205) } else { Color::rgb(255, 210, 87) };
+                let scatter = UP * 1.5 + Vec2::from_angle(damage + room.start as f32) * 6.0;
+                let color = if damage < 35.0 { Color::rgb(205, 205, 205) } else { Color::rgb(255, 210, 87) };
                 let text = Text::new(damage.to_string()).font(art.font.clone()).size(10.0).anchor(Anchor::BOTTOM);
                 let text = text.color(color).shadow(Color::BLACK);
-                commands.spawn((Cosmetic, Number(0.0), text, Transform::from_xy(at.x, at.y - 12.0)));
+                commands.spawn((Cosmetic, Number(0.0), text, Transform::from_translation(at + scatter)));
                 continue;
             }
             _ => continue,

@@ -139,7 +139,7 @@ fn ending(mut menu: Menu, run: Res<Run>) {
         let Profile { name, scores, .. } = &mut *menu.profile;
         if let Some((entry, _)) = menu.disk.place.and_then(|place| scores.get_mut(place)) {
             ui.colored_label(GOLD, "A high score! Your name:");
-            ui.add(TextEdit::singleline(name).hint_text("Name").char_limit(12));
+            ui.add(TextEdit::singleline(name).hint_text("Name").char_limit(12).align(egui::Align2::CENTER_CENTER));
             entry.clone_from(name);
         }
         high_scores(ui, &menu.profile);

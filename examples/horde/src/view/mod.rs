@@ -46,7 +46,7 @@ pub fn plugin(app: &mut App) {
     let font = ASSETS.get_file(FONT).expect("the font is embedded").contents();
     app.insert_resource(art).insert_resource(VirtualResolution::letterbox([640, 360]));
     app.add_layer(SpriteLayer::new().interpolate(32.0)).add_layer(ParticleLayer::new()).add_layer(Texts::new());
-    app.add_plugin(Bloom { intensity: 0.9, threshold: 0.65, radius: 14.0 })
+    app.add_plugin(Bloom { intensity: 0.75, threshold: 0.65, radius: 14.0 })
         .add_plugin(Vignette { intensity: 0.6, ..Vignette::default() });
     app.add_plugin(UiPlugin::default().font(font).scale_to_height(360.0).style(hud::style));
     app.add_systems(Startup, light_up).add_systems(Update, (aim_camera, hud::show.run_if(in_state(Scene::Graveyard))));
