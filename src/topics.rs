@@ -190,9 +190,10 @@ pub mod schedule {
     //! ```
 
     pub use crate::app::{Draw, FixedUpdate, Profiler, Startup, Update, WarmUp, WarmUpStatus};
-    pub use crate::schedule::{IntoSystems, Stage, SystemStats, Systems};
+    pub use crate::schedule::{IntoSystems, ScheduledSystem, Stage, SystemStats, Systems, TickStep};
     pub use crate::schedule::{SystemCondition, SystemSet, not};
     pub use crate::schedule::{on_event, resource_changed, resource_equals, resource_exists};
+    pub use crate::tasks::LoopOrder;
     pub use crate::world::Pace;
     pub use stoa_derive::{Stage, SystemSet};
 }
@@ -280,7 +281,7 @@ pub mod reflection {
     //! ```
 
     pub use crate::world::{ComponentDescriptor, ComponentType, DynamicQuery};
-    pub use crate::world::{Reflect, ReflectError, ReflectKind, Reflected, Value};
+    pub use crate::world::{Reflect, ReflectError, ReflectKind, Reflected, Value, short_name};
     pub use stoa_derive::Reflect;
 }
 
@@ -319,7 +320,7 @@ pub mod input {
 
     pub use crate::input::{Action, ActionMap, ActionState, Actions, Binding, Control, Direction};
     pub use crate::input::{Cursor, CursorGrab, CursorIcon};
-    pub use crate::input::{Device, DeviceChange, Devices, InputEvent, InputPlugin, InputProvider, Replay};
+    pub use crate::input::{Device, DeviceChange, Devices, InputEvent, InputPlugin, InputProvider, Replay, TickInput};
     pub use crate::input::{Gamepad, GamepadButton, GamepadId, Gamepads, Stick};
     #[cfg(feature = "gamepad")]
     pub use crate::input::{GamepadError, GamepadProvider};

@@ -6,6 +6,7 @@ use stoa_derive::Resource;
 
 use super::log_file::LogFile;
 use super::{App, RunError, Settings, Time};
+use crate::schedule::Trace;
 use crate::world::Pace;
 
 /// How long to sleep between two rounds of warm-up, so that the threads being waited for get the CPU.
@@ -76,7 +77,7 @@ impl App {
                 return Ok(false);
             }
         }
-        self.apply_transitions()?;
+        self.apply_transitions(&mut Trace::default())?;
         Ok(true)
     }
 
@@ -113,9 +114,9 @@ impl App {
         self.handle_errors()?;
         self.startup.prepare(&mut self.world);
         Time::set_pace(&mut self.world, Pace::Frame);
-        self.startup.take_systems().run(&mut self.world, false, &mut self.errors);
+        self.startup.take_systems().run(&mut self.world, false, &mut self.errors, &mut Trace::default());
         self.handle_errors()?;
-        self.apply_transitions()?;
+        self.apply_transitions(&mut Trace::default())?;
         self.boot = self.boot.max(Boot::StartedUp);
         Ok(())
     }
@@ -125,7 +126,7 @@ impl App {
         #[cfg(feature = "kernels")]
         self.warm_up_offloading()?;
         self.world.insert_resource(WarmUpStatus::default());
-        self.warm_up.run(&mut self.world, false, &mut self.errors);
+        self.warm_up.run(&mut self.world, false, &mut self.errors, &mut Trace::default());
         self.handle_errors()?;
         if self.world.resource::<WarmUpStatus>().pending {
             return Ok(false);

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::{App, Phase, RunError, Settings, Time};
+use crate::schedule::Trace;
 use crate::world::Pace;
 
 impl App {
@@ -18,13 +19,13 @@ impl App {
             self.begin_frame(delta)?;
         }
         while self.world.resource_mut::<Time>().take_due_tick() {
-            self.run_pass(Pace::Fixed)?;
+            self.run_pass(Pace::Fixed, &mut Trace::default())?;
             self.is_mid_frame = self.awaits_device();
             if self.is_mid_frame {
                 return Ok(());
             }
         }
-        self.run_pass(Pace::Frame)
+        self.run_pass(Pace::Frame, &mut Trace::default())
     }
 
     #[cfg(not(feature = "kernels"))]

@@ -3,7 +3,7 @@
 use stoa_derive::Resource;
 
 use super::App;
-use crate::schedule::SystemStats;
+use crate::schedule::{ScheduledSystem, SystemStats};
 
 /// Lets systems switch profiling and read its figures, say for an overlay. Every app has one.
 ///
@@ -77,6 +77,29 @@ impl App {
         let Profiler { systems, layers, .. } = self.world.resource_mut();
         systems.clear();
         systems.extend(self.fixed.stats().chain(self.frame.stats()).chain(layers.iter().copied()));
+    }
+
+    /// The fixed and then the per-frame systems, in the order of [`Profiler::systems`], which is the serial one.
+    ///
+    /// It compares every two systems, so keep the result.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Component)] struct Health(u32);
+    /// fn heal(_: Query<&mut Health>) {}
+    /// fn show(_: Query<&Health>) {}
+    ///
+    /// let systems = App::new().add_systems(Update, (heal, show)).scheduled_systems();
+    /// assert_eq!(systems[1].conflicts, [(0, std::any::type_name::<Health>())]);
+    /// ```
+    ///
+    /// # Panics
+    /// On conflicting parameters, or a cycle in the ordering.
+    pub fn scheduled_systems(&mut self) -> Vec<ScheduledSystem> {
+        self.prepare_schedules();
+        let mut list = Vec::new();
+        [&self.fixed, &self.frame].into_iter().for_each(|schedule| schedule.list_systems(&self.world, &mut list));
+        list
     }
 
     /// The fixed and per-frame schedules as a Mermaid flowchart.

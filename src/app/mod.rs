@@ -9,6 +9,7 @@
 mod boot;
 mod cleanup;
 mod companions;
+mod debugging;
 mod frame;
 mod frame_hooks;
 mod inspect;
@@ -47,7 +48,7 @@ pub use states::{DespawnOnExit, NextState, OnEnter, OnExit, State, States, in_st
 pub(crate) use time::SavedTime;
 pub use time::{Clock, Time, every};
 
-use crate::schedule::{IntoObserver, IntoSystems, Schedule, Stage, StageLabel, SystemError};
+use crate::schedule::{IntoObserver, IntoSystems, Schedule, Stage, StageLabel, SystemError, TickStep, Trace};
 use crate::storage::HashSet;
 use crate::tasks::Workers;
 use crate::values::Random;
@@ -90,6 +91,8 @@ pub struct App {
     ticks_without_frame: u32,
     /// Whether the last frame stopped between two passes, to wait for a device.
     is_mid_frame: bool,
+    /// Whether the last tick was traced and stopped. What it has asked of the states then waits.
+    is_cut_short: bool,
     boot: boot::Boot,
     window_status: phase::WindowStatus,
     errors: Vec<SystemError>,
@@ -267,11 +270,16 @@ impl App {
     /// As [`step`](Self::step) does.
     #[track_caller]
     pub fn tick(&mut self) {
+        self.run_tick(&mut Trace::default());
+    }
+
+    #[track_caller]
+    fn run_tick(&mut self, trace: &mut Trace<'_>) {
         self.ticks_without_frame = (self.ticks_without_frame + 1) % TICKS_AS_FRAME;
         if self.ticks_without_frame == 0 {
             self.world.begin_pass(Pace::Frame);
         }
-        if let Err(error) = self.start().and_then(|()| self.run_pass(Pace::Fixed)) {
+        if let Err(error) = self.start().and_then(|()| self.run_pass(Pace::Fixed, trace)) {
             unhandled(&error);
         }
     }
@@ -308,27 +316,29 @@ impl App {
         self
     }
 
-    fn run_pass(&mut self, pace: Pace) -> Result<(), RunError> {
+    fn run_pass(&mut self, pace: Pace, trace: &mut Trace<'_>) -> Result<(), RunError> {
         let tick = self.world.resource_mut::<Time>().begin_pass(pace);
         self.world.resource_mut::<Random>().tick = tick;
         self.world.begin_pass(pace);
         self.pass_hooks.iter().for_each(|hook| hook(&mut self.world, pace));
+        trace.show(&self.world, TickStep::Begin);
         let schedule = match pace {
             Pace::Fixed => &mut self.fixed,
             Pace::Frame => &mut self.frame,
         };
         let profiling = self.world.resource::<Profiler>().is_enabled();
         let simulating = (pace == Pace::Fixed).then(|| self.world.start_simulating());
-        schedule.run(&mut self.world, profiling, &mut self.errors);
+        schedule.run(&mut self.world, profiling, &mut self.errors, trace);
         drop(simulating);
         if profiling {
             self.publish_stats();
         }
         self.handle_errors()?;
-        match pace {
-            Pace::Fixed => self.apply_transitions(),
-            Pace::Frame => Ok(()),
+        if pace == Pace::Frame {
+            return Ok(());
         }
+        self.is_cut_short = false;
+        self.apply_transitions(trace)
     }
 
     #[inline]
@@ -372,6 +382,7 @@ impl From<World> for App {
             frame_hooks: Vec::new(),
             ticks_without_frame: 0,
             is_mid_frame: false,
+            is_cut_short: false,
             boot: boot::Boot::NotStarted,
             window_status: phase::WindowStatus::FOCUSED,
             errors: Vec::new(),

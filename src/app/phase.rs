@@ -4,6 +4,7 @@ use stoa_derive::States;
 
 use super::boot::Boot;
 use super::{App, Settings, State, States, Time};
+use crate::schedule::Trace;
 
 /// Where the app is in its life. It is one of the [`States`], but the app sets it, and there is no `NextState`.
 ///
@@ -81,7 +82,7 @@ impl App {
             _ => Phase::Active,
         };
         (phase != self.phase()).then(|| {
-            self.change_state(phase);
+            self.change_state(phase, &mut Trace::default());
             Phase::name_of(&phase)
         })
     }

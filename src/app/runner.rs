@@ -11,7 +11,7 @@ use web_time::Instant;
 
 use super::boot::Boot;
 use super::{App, Phase, Plugin, Settings, State, Time};
-use crate::schedule::{SystemError, panic_message};
+use crate::schedule::{SystemError, Trace, panic_message};
 use crate::world::Pace;
 
 pub(super) type RunnerFn = Box<dyn FnOnce(&mut App) -> Result<AppExit, RunError> + Send>;
@@ -126,7 +126,7 @@ impl App {
             old if self.boot < Boot::StartedUp => {
                 self.world.insert_resource(State { current: Phase::Terminating, previous: Some(old), entered: true });
             }
-            _ => self.change_state(Phase::Terminating),
+            _ => self.change_state(Phase::Terminating, &mut Trace::default()),
         }
         Ok(self.handle_errors()?)
     }

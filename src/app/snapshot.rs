@@ -47,6 +47,14 @@ impl Snapshot {
         self.world.checksum()
     }
 
+    /// About how much memory it holds.
+    ///
+    /// What components and resources own on the heap counts only in the fields that the checksum covers, and is found
+    /// by walking them. Events and `Local`s do not count.
+    pub fn bytes(&self) -> usize {
+        self.world.bytes()
+    }
+
     /// The first difference in what the checksum covers. The two may be of different apps.
     ///
     /// Entities come first, in this snapshot's row order, then their order, then the resources.
@@ -249,11 +257,10 @@ impl App {
             world.restore_stored_systems(&stored, panics);
             let schedules = [&mut self.fixed, &mut self.frame].into_iter().chain(&mut self.transitions);
             schedules.enumerate().for_each(|(position, schedule)| schedule.restore(memories.get(position), panics));
-            self.ticks_without_frame = snapshot.ticks_without_frame;
+            (self.ticks_without_frame, self.is_cut_short) = (snapshot.ticks_without_frame, false);
             world.resource_mut::<Time>().keep_real_time(&time);
             finish(world);
-            world.send_event(Restored { tick: world.resource::<Time>().fixed().steps() });
-            self.restore_hooks.iter().for_each(|hook| hook(world));
+            announce_restore(world, &self.restore_hooks);
         });
     }
 
@@ -264,4 +271,9 @@ impl App {
     pub(crate) fn on_restore(&mut self, hook: fn(&mut World)) {
         self.restore_hooks.push(hook);
     }
+}
+
+pub(super) fn announce_restore(world: &mut World, hooks: &[fn(&mut World)]) {
+    world.send_event(Restored { tick: world.resource::<Time>().fixed().steps() });
+    hooks.iter().for_each(|hook| hook(world));
 }

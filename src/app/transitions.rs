@@ -7,11 +7,11 @@ use std::any::TypeId;
 
 use super::{App, DespawnOnExit, NextState, OnEnter, OnExit, Phase, RunError, State, States, Time};
 use crate::query::Has;
-use crate::schedule::{Stage, StageLabel};
+use crate::schedule::{Stage, StageLabel, TickStep, Trace};
 use crate::world::{Disabled, Pace};
 
 /// Makes the pending transition of one type of state. Returns the name of the state that it entered.
-pub(super) type TransitionFn = fn(&mut App) -> Option<&'static str>;
+pub(super) type TransitionFn = fn(&mut App, &mut Trace<'_>) -> Option<&'static str>;
 
 /// Transitions that ask for further ones this many times in a row are taken to be an endless loop.
 const MAX_CHAIN: u32 = 64;
@@ -39,12 +39,14 @@ impl App {
     }
 
     /// Makes every pending transition, and those that they ask for in turn.
-    pub(super) fn apply_transitions(&mut self) -> Result<(), RunError> {
+    pub(super) fn apply_transitions(&mut self, trace: &mut Trace<'_>) -> Result<(), RunError> {
         let mut chain = 0;
         loop {
             let mut entered = None;
             for position in 0..self.transition_fns.len() {
-                entered = self.transition_fns[position](self).or(entered);
+                if !self.is_cut_short && !trace.is_stopped() {
+                    entered = self.transition_fns[position](self, trace).or(entered);
+                }
                 self.handle_errors()?;
             }
             entered = self.update_phase().or(entered);
@@ -59,40 +61,52 @@ impl App {
     }
 
     /// A system's error does not stop this halfway. It waits in `self.errors`.
-    pub(super) fn change_state<S: States>(&mut self, next: S) {
+    pub(super) fn change_state<S: States>(&mut self, next: S, trace: &mut Trace<'_>) {
         let old = self.world.resource::<State<S>>().current;
         log::info!("{} -> {}", S::name_of(&old), S::name_of(&next));
-        self.leave_state(old);
+        trace.show(&self.world, TickStep::Transition(S::name_of(&next)));
+        self.run_transition_stage(OnExit(old), trace);
+        if trace.is_stopped() {
+            return;
+        }
+        self.clear_state(old);
         self.world.insert_resource(State { current: next, previous: Some(old), entered: true });
-        self.enter_state(next);
+        trace.show(&self.world, TickStep::Transition(S::name_of(&next)));
+        self.run_transition_stage(OnEnter(next), trace);
     }
 
+    #[cfg(feature = "serde")]
     pub(crate) fn leave_state<S: States>(&mut self, old: S) {
-        self.run_transition_stage(OnExit(old));
+        self.run_transition_stage(OnExit(old), &mut Trace::default());
+        self.clear_state(old);
+    }
+
+    #[cfg(feature = "serde")]
+    pub(crate) fn enter_state<S: States>(&mut self, new: S) {
+        self.run_transition_stage(OnEnter(new), &mut Trace::default());
+    }
+
+    fn clear_state<S: States>(&mut self, old: S) {
         self.world.despawn_where::<(&DespawnOnExit<S>, Has<Disabled>), ()>(|(scope, _)| scope.0 == old);
         self.world.clean_up_after(old);
     }
 
-    pub(crate) fn enter_state<S: States>(&mut self, new: S) {
-        self.run_transition_stage(OnEnter(new));
-    }
-
-    fn apply_transition<S: States>(&mut self) -> Option<&'static str> {
+    fn apply_transition<S: States>(&mut self, trace: &mut Trace<'_>) -> Option<&'static str> {
         let &State { current, entered, .. } = self.world.get_resource::<State<S>>()?;
         if !entered {
             log::info!("starting in {}", S::name_of(&current));
             self.world.resource_mut::<State<S>>().entered = true;
-            self.run_transition_stage(OnEnter(current));
+            self.run_transition_stage(OnEnter(current), trace);
             return Some(S::name_of(&current));
         }
         let next = self.world.get_resource::<NextState<S>>()?.get()?;
         self.world.insert_resource(NextState::<S>(None));
         let _simulating = (self.boot == super::boot::Boot::Done).then(|| self.world.start_simulating());
-        self.change_state(next);
+        self.change_state(next, trace);
         Some(S::name_of(&next))
     }
 
-    fn run_transition_stage(&mut self, stage: impl Stage) {
+    fn run_transition_stage(&mut self, stage: impl Stage, trace: &mut Trace<'_>) {
         let stage = StageLabel::of(stage);
         let Some(schedule) = self.transitions.iter_mut().find(|schedule| schedule.position_of(stage).is_some()) else {
             return;
@@ -100,7 +114,7 @@ impl App {
         // The clock and the events that these systems see must not depend on where frames fall.
         let before = self.world.pace();
         Time::set_pace(&mut self.world, Pace::Fixed);
-        schedule.run(&mut self.world, false, &mut self.errors);
+        schedule.run(&mut self.world, false, &mut self.errors, trace);
         Time::set_pace(&mut self.world, before);
     }
 }

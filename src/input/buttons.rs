@@ -4,7 +4,7 @@ use super::latch::{InputLatch, InputPass};
 use crate::world::Pace;
 
 /// Buttons and their edges, with a bit for each: 128 numbered ones, or with `bool` a single one.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Buttons<B = u128> {
     pub down: B,
     /// What was down at the last pass of each pace.

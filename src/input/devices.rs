@@ -60,7 +60,7 @@ pub enum DeviceChange {
 /// app.send_input(InputEvent::Connected(pad, "Arcade stick".into()));
 /// assert_eq!(app.world().resource::<Devices>().name(pad), Some("Arcade stick"));
 /// ```
-#[derive(Resource, Clone, Debug, Default)]
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
 #[resource(transient)]
 pub struct Devices {
     pub(super) connected: Vec<(Device, String)>,

@@ -38,7 +38,7 @@ listed_enum! {
 }
 
 /// One gamepad, with no dead zone applied. "Just" means what it does for [`Keyboard`](crate::Keyboard).
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Gamepad {
     id: GamepadId,
     buttons: Buttons,
@@ -102,7 +102,7 @@ impl Gamepad {
 /// assert!(pad.just_pressed(GamepadButton::South));
 /// assert_eq!(pad.stick(Stick::Left), Vec2::X);
 /// ```
-#[derive(Resource, Clone, Debug, Default)]
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
 #[resource(transient)]
 pub struct Gamepads(Vec<Gamepad>);
 

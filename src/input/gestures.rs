@@ -96,7 +96,7 @@ impl Default for GestureSettings {
 /// let gesture = app.world().resource::<Gestures>().iter().next();
 /// assert!(matches!(gesture, Some(Gesture::Tap { position: at, .. }) if at == position));
 /// ```
-#[derive(Resource, Clone, Debug, Default)]
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
 #[resource(transient)]
 pub struct Gestures {
     /// Oldest first. The first two can pinch.
@@ -106,7 +106,7 @@ pub struct Gestures {
     made: InputLatch<SmallVec<[Gesture; Self::MAX]>>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
 struct Stroke {
     touch: Touch,
     began: Duration,

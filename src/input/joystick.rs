@@ -16,7 +16,7 @@ use super::{Touch, TouchPhase};
 /// app.send_input(InputEvent::Touch(0, TouchPhase::Started, Vec2::new(130.0, 600.0)));
 /// assert_eq!(app.world().resource::<Joystick>().value(), Vec2::new(0.5, 0.0));
 /// ```
-#[derive(Resource, Clone, Debug)]
+#[derive(Resource, Clone, Debug, PartialEq)]
 #[resource(transient)]
 pub struct Joystick {
     /// Where it is, in logical pixels from the top left of the window.

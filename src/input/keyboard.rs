@@ -67,7 +67,7 @@ impl Modifier {
 /// let keys = app.world().resource::<Keyboard>();
 /// assert!(keys.pressed(KeyCode::Space) && !keys.just_pressed(KeyCode::Space));
 /// ```
-#[derive(Resource, Clone, Debug, Default)]
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
 #[resource(transient)]
 pub struct Keyboard {
     pub(super) keys: Buttons,

@@ -16,7 +16,7 @@ impl InputPass {
 }
 
 /// Gathers what happens between passes, so that exactly one tick and one frame see each thing.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct InputLatch<T> {
     /// For the next pass of each pace.
     pending: [T; 2],

@@ -46,6 +46,7 @@ mod mouse;
 mod provider;
 mod replay;
 mod screen;
+mod tick_input;
 mod touch;
 
 #[cfg(feature = "gamepad")]
@@ -67,6 +68,7 @@ pub use mouse::{Mouse, MouseButton};
 pub use provider::InputProvider;
 pub use replay::Replay;
 pub(crate) use screen::ScreenMapping;
+pub use tick_input::TickInput;
 pub use touch::{Touch, TouchPhase, Touches};
 
 use crate::app::{App, OnEnter, OnExit, Phase, Plugin, Time};
@@ -74,6 +76,7 @@ use crate::world::{Pace, World};
 use actions::Router;
 use latch::InputPass;
 use provider::Providers;
+use tick_input::GivenInput;
 
 /// Adds [`Keyboard`], [`Mouse`], [`Touches`], [`Gamepads`], [`Devices`], [`Gestures`], [`GestureSettings`],
 /// [`Cursor`] and [`ActionMap`]. A window adds it by itself, and so does each method of [`App`] that deals with input.
@@ -113,6 +116,7 @@ impl Plugin for InputPlugin {
         world.init_resource::<ActionMap>();
         world.init_resource::<Providers>();
         world.init_resource::<Router>();
+        world.init_resource::<GivenInput>();
     }
 }
 
@@ -121,6 +125,9 @@ fn release_all(world: &mut World) {
 }
 
 fn begin_pass(world: &mut World, pace: Pace) {
+    if pace == Pace::Fixed && GivenInput::begin_tick(world) {
+        return replay::begin_tick(world);
+    }
     provider::poll(world);
     // A system may have moved or removed the joystick.
     dispatch::route_levels(world);

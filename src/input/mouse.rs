@@ -23,7 +23,7 @@ listed_enum! {
 /// assert!(mouse.just_pressed(MouseButton::Left));
 /// assert_eq!(mouse.position(), Some(Vec2::new(40.0, 30.0)));
 /// ```
-#[derive(Resource, Clone, Debug, Default)]
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
 #[resource(transient)]
 pub struct Mouse {
     pub(super) buttons: Buttons,

@@ -43,7 +43,7 @@ type Fingers = SmallVec<[Touch; Touches::MAX]>;
 /// let finger = app.world().resource::<Touches>().get(7).unwrap();
 /// assert_eq!(finger.position - finger.start, Vec2::new(30.0, 0.0));
 /// ```
-#[derive(Resource, Clone, Debug, Default)]
+#[derive(Resource, Clone, Debug, Default, PartialEq)]
 #[resource(transient)]
 pub struct Touches {
     down: Fingers,

@@ -29,12 +29,16 @@ mod plan;
 mod executor;
 
 mod diagram;
+mod listing;
 #[cfg(feature = "kernels")]
 mod offloader;
 mod snapshot;
 
+pub use executor::TickStep;
+pub(crate) use executor::Trace;
 pub use graph::Stage;
 pub(crate) use graph::StageLabel;
+pub use listing::ScheduledSystem;
 pub use param::{
     BlockEvents, EventReader, EventWriter, Local, ParamSet, Registrar, RemovedComponents, Res, ResMut, Scratch, Single,
     StateVisitor, SystemParam,
@@ -151,14 +155,17 @@ impl Schedule {
     }
 
     /// Runs every system once, and adds what they return to `errors` in serial order.
-    pub fn run(&mut self, world: &mut World, profiling: bool, errors: &mut Vec<SystemError>) {
+    pub fn run(&mut self, world: &mut World, profiling: bool, errors: &mut Vec<SystemError>, trace: &mut Trace<'_>) {
         self.prepare(world);
         #[cfg(feature = "kernels")]
         let offloader = self.begin_offloading(world);
         for segment in self.plan.iter_mut().flat_map(|plan| &mut plan.segments) {
+            if trace.is_stopped() {
+                break;
+            }
             // SAFETY: `prepare` initialised the nodes for the schedule's world and planned them. It checked that this
             // is that world, and so does the line below after each segment.
-            unsafe { executor::run_segment(segment, &mut self.nodes, world, profiling, errors) };
+            unsafe { executor::run_segment(segment, &mut self.nodes, world, profiling, errors, trace) };
             // An exclusive system or a command may have swapped it.
             assert_same_world(self.world, world);
         }
@@ -170,8 +177,13 @@ impl Schedule {
 
     /// What each system did when it was last profiled, in serial order.
     pub fn stats(&self) -> impl Iterator<Item = SystemStats> {
+        self.systems().map(Node::stats)
+    }
+
+    /// In serial order, without the run conditions.
+    fn systems(&self) -> impl Iterator<Item = &Node> {
         let steps = self.plan.iter().flat_map(|plan| &plan.segments).flat_map(|segment| &segment.steps);
-        steps.map(|step| &self.nodes[step.node]).filter(|node| node.kind == NodeKind::System).map(Node::stats)
+        steps.map(|step| &self.nodes[step.node]).filter(|node| node.kind == NodeKind::System)
     }
 }
 

@@ -13,4 +13,5 @@ mod workers;
 pub(crate) use cost::{Cost, CostModel, PartCost, RunMode};
 pub(crate) use forks::{ForkMut, Forks};
 pub(crate) use loops::{CallSite, LoopCosts};
+pub use workers::LoopOrder;
 pub(crate) use workers::Workers;

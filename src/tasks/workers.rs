@@ -4,18 +4,36 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon_core::{ThreadPool, ThreadPoolBuilder};
 
+/// Where, and in what order, the parallel loops of a [traced tick](crate::App::trace_tick) visit their rows.
+///
+/// No correct system can tell them apart.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum LoopOrder {
+    /// On as many threads as pay, as in any other tick.
+    #[default]
+    Parallel,
+    /// On the calling thread, from the first row to the last.
+    Forward,
+    /// On the calling thread, cut into parts however few the rows, from the last part to the first.
+    ///
+    /// A loop whose result goes by blocks, or whose query tests single rows, is still not cut within a block.
+    Backward,
+}
+
 /// A world's threads, which start when they are first needed.
 #[derive(Default)]
 pub struct Workers {
     count: OnceLock<usize>,
     pool: OnceLock<ThreadPool>,
+    pub loop_order: LoopOrder,
 }
 
 impl Workers {
     pub fn new(count: usize) -> Self {
         // A web page cannot start threads, and no result depends on their number.
         let count = if cfg!(target_family = "wasm") { 1 } else { count };
-        Self { count: count.into(), pool: OnceLock::new() }
+        Self { count: count.into(), ..Self::default() }
     }
 
     #[inline]

@@ -89,6 +89,10 @@ impl World {
         self.workers = workers;
     }
 
+    pub(crate) fn set_loop_order(&mut self, order: crate::tasks::LoopOrder) {
+        self.workers.loop_order = order;
+    }
+
     /// Stores what culling has found: a bit for each row of the table, 64 to a word.
     #[cfg(feature = "render-core")]
     pub(crate) fn set_in_view(&mut self, table: TableId, words: &[u64]) {

@@ -84,8 +84,7 @@ pub use resource::Resource;
 pub(crate) use resource::{ResourceId, absent_resource};
 pub use snapshot::Difference;
 pub(crate) use snapshot::WorldSnapshot;
-pub use stats::TableStats;
-pub(crate) use stats::short_name;
+pub use stats::{TableStats, short_name};
 use structure::Edit;
 pub use structure::EntityBuilder;
 #[cfg(feature = "serde")]

@@ -61,7 +61,11 @@ impl World {
 }
 
 /// A type name without its module paths. A closure keeps the name of the function that it is in.
-pub(crate) fn short_name(name: &str) -> String {
+///
+/// ```
+/// assert_eq!(stoa::short_name("game::Wrap<alloc::string::String>"), "Wrap<String>");
+/// ```
+pub fn short_name(name: &str) -> String {
     let paths = name.split_inclusive(['<', '>', '(', ')', '[', ']', ',', ' ', '&', ';']);
     let shorten = |path: &'_ str| {
         let named = path.find("::{{").unwrap_or(path.len());

@@ -166,3 +166,25 @@ fn rolling_back_over_the_first_use_of_a_table_allocates_nothing_once_warm() {
     (0..3).for_each(|_| branch());
     assert_eq!(Meter::start().allocations_in(|| (0..3).for_each(|_| branch())), 0);
 }
+
+#[test]
+fn a_snapshot_knows_about_how_large_it_is() {
+    #[derive(Resource, Clone)]
+    struct Terrain(Vec<Vec<u8>>, std::collections::HashMap<u32, String>);
+
+    let fillings: [fn(&mut World); 6] = [
+        |world| _ = populate(world, BURST),
+        |world| _ = world.spawn_batch((0..5000).map(|_| Label("label".repeat(100)))),
+        |world| _ = world.spawn_batch((0..20_000).map(|number| Name::new(number.to_string()))),
+        |world| world.insert_resource(Terrain(vec![vec![0; 1000]; 1000], Default::default())),
+        |world| world.insert_resource(Terrain(Vec::new(), (0..20_000).map(|key| (key, key.to_string())).collect())),
+        |world| world.insert_resource(stoa::Cells::<()>::bounded([1000, 1000])),
+    ];
+    for (index, fill) in fillings.into_iter().enumerate() {
+        let mut app = app_of(0);
+        fill(app.world_mut());
+        let snapshot = app.snapshot().unwrap();
+        let ratio = snapshot.bytes() as f64 / size_of(snapshot) as f64;
+        assert!((0.66..1.5).contains(&ratio), "filling {index} is estimated at {ratio} times its size");
+    }
+}

@@ -2,6 +2,7 @@
 
 mod boot;
 mod cleanup;
+mod debugging;
 mod log_file;
 mod motion;
 mod phases;

@@ -70,6 +70,8 @@ fn main() -> Result<(), Box<dyn Error>> {
         headless::play(&mut app);
     } else {
         app.add_plugin(WindowPlugin::new("Horde")).add_plugin(AudioPlugin::default());
+        #[cfg(feature = "inspector")]
+        app.add_plugin(stoa_inspector::InspectorPlugin::default().constructor(move || game(flags.seed)));
         app.configure(|settings| settings.pause_when_unfocused = true);
         app.insert_resource(PlayerFiles::new("Stoa", "Horde")?).add_plugin(view::plugin).run()?;
     }

@@ -45,7 +45,7 @@ pub struct ActionMap {
     /// The one enabled last comes last.
     enabled: Vec<TypeId>,
     /// Each with its context, until the router takes them.
-    pub(super) presses: Vec<(TypeId, Press)>,
+    pub(in crate::input) presses: Vec<(TypeId, Press)>,
 }
 
 #[derive(Clone, Debug)]

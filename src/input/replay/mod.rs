@@ -191,8 +191,8 @@ pub(super) fn begin_tick(world: &mut World) {
 }
 
 /// Visits the state of every action, with the names of its context and of itself.
-fn for_each_action(world: &mut World, mut visit: impl FnMut(&'static str, &'static str, &mut ActionState)) {
-    for position in 0..world.resource::<ActionMap>().contexts.len() {
+pub(super) fn for_each_action(world: &mut World, mut visit: impl FnMut(&'static str, &'static str, &mut ActionState)) {
+    for position in 0..world.get_resource().map_or(0, |map: &ActionMap| map.contexts.len()) {
         let context = &world.resource::<ActionMap>().contexts[position];
         let (name, actions, output) = (context.name, context.action_names, context.output);
         actions.iter().zip(output(world)).for_each(|(action, state)| visit(name, action, state));

@@ -37,10 +37,11 @@ impl<'w> Pieces<'w> {
 
     /// The same rows, none of which has been split off, in pieces of at least `rows`.
     ///
-    /// A filter that tests rows reads the summaries of a whole block, so it must not be run on less.
+    /// A filter that tests rows reads the summaries of a whole block, so it must not be run on less. Threads must not
+    /// be given less than [`MIN_PIECE_ROWS`].
     pub fn cut(self, rows: usize) -> Self {
         debug_assert_eq!(self.place, 0);
-        let step = rows.clamp(MIN_PIECE_ROWS, BLOCK_ROWS).next_power_of_two();
+        let step = rows.clamp(1, BLOCK_ROWS).next_power_of_two();
         if step == self.step { self } else { Self::counted(self.blocks.cell, self.blocks.tables, step) }
     }
 

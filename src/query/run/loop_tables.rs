@@ -34,7 +34,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     pub(super) fn loop_tables(&self, grain: Grain) -> LoopTables<'w> {
         let all = self.state.matches.tables();
         let is_cosmetic = |id: TableId| self.cell.tables()[id].realm() == Realm::Cosmetic;
-        if !Spans::<D, F>::MATCHES_BY_ROW || grain == Grain::Pieces || !all.iter().any(|&id| is_cosmetic(id)) {
+        if !Spans::<D, F>::MATCHES_BY_ROW || grain != Grain::Blocks || !all.iter().any(|&id| is_cosmetic(id)) {
             return LoopTables::All(all);
         }
         let uncounted = self.cell.for_system(self.cell.since(), self.cell.now().tick, None);

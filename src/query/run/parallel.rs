@@ -11,30 +11,40 @@ use std::time::Duration;
 use web_time::Instant;
 
 use super::{Sink, SinkParts};
-use crate::query::matching::{Blocks, MIN_PIECE_ROWS, Pieces};
+use crate::query::matching::{Blocks, MIN_PIECE_ROWS, Pieces, Spans};
 use crate::query::{Query, QueryData, QueryFilter};
 use crate::storage::TableId;
-use crate::tasks::{CallSite, Cost, CostModel, LoopCosts, RunMode};
+use crate::tasks::{CallSite, Cost, CostModel, LoopCosts, LoopOrder, RunMode};
 
 /// Enough that a thread which is held up leaves work for the others to take.
 const TASKS_PER_THREAD: usize = 16;
 
-/// The least that a loop may give to a thread.
+/// How many parts a loop is cut into to run [backward](LoopOrder::Backward).
+const BACKWARD_TASKS: usize = 64;
+
+/// The least that a loop may give to a task, from the coarsest to the finest.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Grain {
     Blocks,
     Pieces,
+    /// Tasks that run at the same time still get whole pieces.
+    Rows,
 }
 
 impl Grain {
     /// What both allow.
     pub const fn and(self, other: Self) -> Self {
-        if matches!(self, Self::Pieces) { other } else { self }
+        if (self as u8) < other as u8 { self } else { other }
     }
 }
 
 impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
-    pub(super) const GRAIN: Grain = if F::PER_ROW { Grain::Blocks } else { Grain::Pieces };
+    pub(super) const GRAIN: Grain = match (F::PER_ROW, Spans::<D, F>::PER_ROW) {
+        (true, _) => Grain::Blocks,
+        // It takes its rows from whole words of bits.
+        (false, true) => Grain::Pieces,
+        (false, false) => Grain::Rows,
+    };
 
     /// [`for_each`](Self::for_each), with blocks of [`BLOCK_ROWS`](crate::BLOCK_ROWS) rows spread
     /// over the app's threads. A loop that has proved too cheap to share runs on the calling thread,
@@ -52,7 +62,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     #[track_caller]
     pub fn par_for_each(&mut self, f: impl Fn(D::Item<'_>) + Sync) {
         // SAFETY: the blocks are the query's, which is borrowed exclusively, and no two tasks get the same one.
-        self.parallel_loop(self.state.matches.tables(), Grain::Pieces)
+        self.parallel_loop(self.state.matches.tables(), Grain::Rows)
             .execute(&|pieces, _| unsafe { self.run_rows(pieces.blocks(), &f, |f, item| f(item)) }, &|(), ()| ());
     }
 
@@ -166,7 +176,10 @@ type Combine<'a, R> = &'a (dyn Fn(R, R) -> R + Sync);
 impl<'w> ParallelLoop<'w> {
     pub fn new(mut pieces: Pieces<'w>, grain: Grain, costs: &'w LoopCosts, site: CallSite) -> Self {
         let rows = pieces.rows();
-        let finest = if grain == Grain::Pieces { rows / MIN_PIECE_ROWS } else { 0 };
+        if pieces.workers().loop_order != LoopOrder::Parallel {
+            return Self::on_this_thread(pieces, grain);
+        }
+        let finest = if grain == Grain::Blocks { 0 } else { rows / MIN_PIECE_ROWS };
         let threads = pieces.workers().count().min(pieces.places().len().max(finest));
         if threads < 2 {
             return Self { pieces, tasks: 1, record: None };
@@ -174,19 +187,33 @@ impl<'w> ParallelLoop<'w> {
         let next_run = if pieces.workers().is_entered() { CostModel::next_nested_run } else { CostModel::next_run };
         let (mode, model) = costs.with(site, |model| (next_run(model, rows, threads), *model));
         if mode == RunMode::Parallel
-            && grain == Grain::Pieces
+            && grain != Grain::Blocks
             && let Some(rows) = model.units_for_a_task()
         {
-            pieces = pieces.cut(rows);
+            pieces = pieces.cut(rows.max(MIN_PIECE_ROWS));
         }
         let is_shared = mode == RunMode::Parallel && pieces.places().len() > 1;
         let tasks = if is_shared { (threads * TASKS_PER_THREAD).next_power_of_two() } else { 1 };
         Self { pieces, tasks, record: (mode != RunMode::Untimed).then_some((costs, site, mode)) }
     }
 
+    #[cold]
+    fn on_this_thread(pieces: Pieces<'w>, grain: Grain) -> Self {
+        if pieces.workers().loop_order == LoopOrder::Forward {
+            return Self { pieces, tasks: 1, record: None };
+        }
+        let share = pieces.rows().div_ceil(BACKWARD_TASKS);
+        let pieces = match grain {
+            Grain::Blocks => pieces,
+            Grain::Pieces => pieces.cut(share.max(MIN_PIECE_ROWS)),
+            Grain::Rows => pieces.cut(share),
+        };
+        Self { pieces, tasks: BACKWARD_TASKS, record: None }
+    }
+
     /// Gives `task` each range of pieces with a number that rises in row order.
     pub fn execute<R: Send>(&self, task: Task<'_, 'w, R>, combine: Combine<'_, R>) -> R {
-        let Some((costs, site, mode)) = self.record else { return task(self.pieces, 0) };
+        let Some((costs, site, mode)) = self.record else { return fork(self.pieces, 0..self.tasks, task, combine) };
         let busy = AtomicU64::new(0);
         let timed = |pieces, number| {
             let start = Instant::now();
@@ -224,9 +251,12 @@ fn fork<'w, R: Send>(
         return task(pieces, tasks.start);
     }
     let ((left, right), middle) = (pieces.halves(), tasks.start + tasks.len() / 2);
-    let (left, right) = rayon_core::join(
-        || fork(left, tasks.start..middle, task, combine),
-        || fork(right, middle..tasks.end, task, combine),
-    );
+    let left = || fork(left, tasks.start..middle, task, combine);
+    let right = || fork(right, middle..tasks.end, task, combine);
+    if pieces.workers().loop_order == LoopOrder::Backward {
+        let right = right();
+        return combine(left(), right);
+    }
+    let (left, right) = rayon_core::join(left, right);
     combine(left, right)
 }

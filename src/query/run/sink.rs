@@ -37,7 +37,7 @@ pub trait SinkParts: Sync + 'static {
     type Part<'a>;
 
     /// Whole blocks, if there is one part for each.
-    const GRAIN: Grain = Grain::Pieces;
+    const GRAIN: Grain = Grain::Rows;
 
     fn part(&self, task: usize, block: usize) -> Self::Part<'_>;
 }
@@ -145,7 +145,7 @@ macro_rules! tuple_sink {
         impl<$($member: SinkParts),*> SinkParts for ($($member,)*) {
             type Part<'a> = ($($member::Part<'a>,)*);
 
-            const GRAIN: Grain = Grain::Pieces $(.and($member::GRAIN))*;
+            const GRAIN: Grain = Grain::Rows $(.and($member::GRAIN))*;
 
             fn part(&self, task: usize, block: usize) -> Self::Part<'_> {
                 ($(self.$i.part(task, block),)*)

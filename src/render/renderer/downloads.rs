@@ -30,7 +30,8 @@ impl DownloadMeter {
         if let download_bytes @ 1.. = self.since.1 - before {
             // Many layers have the same name.
             let name = intern(format!("layer {} ({name})", self.layers_ended));
-            let stats = SystemStats { name, stage: "Draw", duration: start.elapsed(), rows: 0, download_bytes };
+            let stats =
+                SystemStats { name, stage: "Draw", duration: start.elapsed(), thread: None, rows: 0, download_bytes };
             world.resource_mut::<Profiler>().layers.push(stats);
         }
     }

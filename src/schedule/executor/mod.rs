@@ -1,5 +1,6 @@
 //! Runs one segment of a plan: on the calling thread, or on the pool ([`parallel`]) when the cost model says that pays.
-//! Either way, a group of row systems with many rows makes one pass over them ([`fused`]).
+//! Either way, a group of row systems with many rows makes one pass over them ([`fused`]). A debugger has them run one
+//! by one instead ([`traced`]).
 //!
 //! Timing decides only which thread runs a system, never what it sees: each gets the tick of its place in the
 //! serial order, and starts after all the earlier ones that it conflicts with.
@@ -8,8 +9,11 @@
 mod downloads;
 mod fused;
 mod parallel;
+mod traced;
 
 use web_time::Instant;
+
+pub use traced::{TickStep, Trace};
 
 use super::graph::Node;
 use super::plan::{FusionRole, Segment, Step};
@@ -29,6 +33,7 @@ pub unsafe fn run_segment(
     world: &mut World,
     profiling: bool,
     errors: &mut Vec<SystemError>,
+    trace: &mut Trace<'_>,
 ) {
     if !segment.queues.is_empty() {
         world.open_command_queues(&segment.queues);
@@ -37,7 +42,13 @@ pub unsafe fn run_segment(
     let mut panics = FirstPanic::default();
     let measure = if profiling { Measure::DurationAndRows } else { Measure::Nothing };
     // SAFETY: the nodes are this world's and the segment is theirs. Its queues were opened above and are closed below.
-    let all_succeeded = panics.attempt(|| unsafe { run_steps(segment, nodes, world, measure) });
+    let all_succeeded = panics.attempt(|| unsafe {
+        if trace.is_on() {
+            traced::run(segment, nodes, world, trace)
+        } else {
+            run_steps(segment, nodes, world, measure)
+        }
+    });
     if !segment.queues.is_empty() {
         #[cfg(feature = "kernels")]
         if profiling {
@@ -56,13 +67,18 @@ pub unsafe fn run_segment(
         }
     }
 
+    if trace.is_stopped() {
+        world.discard_commands(&mut panics);
+    }
     // After a panic too, since systems may have stored the ids of what they spawned.
     if segment.ends_in_flush || panicked.is_some() || all_succeeded.is_none() {
         #[cfg(feature = "tracing")]
         let _span = tracing::info_span!("flush").entered();
         #[cfg(feature = "kernels")]
         let downloaded = profiling.then(|| world.downloaded_bytes());
-        world.flush(&mut panics);
+        if world.flush(&mut panics) {
+            panics.catch(|| trace.show(world, TickStep::Flush));
+        }
         #[cfg(feature = "kernels")]
         if let Some(before) = downloaded {
             downloads::charge_flush(nodes, world.downloaded_bytes().saturating_sub(before));

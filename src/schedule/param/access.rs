@@ -36,6 +36,15 @@ pub enum DataId {
     Resource(ResourceId),
 }
 
+impl DataId {
+    pub fn name(self, world: &World) -> &'static str {
+        match self {
+            Self::Component(id) => world.components()[id].column.name,
+            Self::Resource(id) => world.resources().slot(id).name,
+        }
+    }
+}
+
 impl Access {
     /// Shows `each` what it uses, and whether it writes that.
     pub fn for_each_use(&self, mut each: impl FnMut(DataId, bool)) {
@@ -54,9 +63,9 @@ impl Access {
     /// The name of something that one access writes and the other uses.
     pub fn conflict_with(&self, other: &Self, world: &World) -> Option<&'static str> {
         match (self, other) {
-            (Self::Query(a), Self::Query(b)) => a.conflict_with(b).map(|id| world.components()[id].column.name),
+            (Self::Query(a), Self::Query(b)) => a.conflict_with(b).map(|id| DataId::Component(id).name(world)),
             (&Self::Resource { id, writes }, &Self::Resource { id: theirs, writes: they_write }) => {
-                (id == theirs && (writes || they_write)).then(|| world.resources().slot(id).name)
+                (id == theirs && (writes || they_write)).then(|| DataId::Resource(id).name(world))
             }
             _ => None,
         }
@@ -93,6 +102,17 @@ impl SystemAccess {
 
     pub fn accesses(&self) -> impl Iterator<Item = &Access> {
         self.params.iter().map(|param| &param.access)
+    }
+
+    /// Shows `each` what it uses, and whether it writes that. It may come more than once.
+    pub fn for_each_use(&self, mut each: impl FnMut(DataId, bool)) {
+        self.accesses().for_each(|access| access.for_each_use(&mut each));
+    }
+
+    pub fn can_write(&self) -> bool {
+        let mut can_write = self.exclusive || !self.queues.is_empty();
+        self.for_each_use(|_, writes| can_write |= writes);
+        can_write
     }
 
     /// Adds what `grown` has gained since it was cloned from `base`, without a check.

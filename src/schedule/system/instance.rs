@@ -21,8 +21,9 @@ pub struct SystemInstance {
     /// How the last run failed, until the executor takes it.
     pub failure: Option<Failure>,
     pub cost: PartCost,
-    /// This and `rows` are from the last run that was profiled.
+    /// This and the next two are from the last run that was profiled.
     duration: Duration,
+    thread: Option<usize>,
     rows: u64,
     pub download_bytes: u64,
     /// Whether it has queued commands since the last flush. It is kept only while it is being profiled.
@@ -53,6 +54,7 @@ impl SystemInstance {
             failure: None,
             cost,
             duration: Duration::ZERO,
+            thread: None,
             rows: 0,
             download_bytes: 0,
             #[cfg(feature = "kernels")]
@@ -94,6 +96,7 @@ impl SystemInstance {
             name: self.name,
             stage,
             duration: self.duration,
+            thread: self.thread,
             rows: self.rows,
             download_bytes: self.download_bytes,
         }
@@ -138,7 +141,7 @@ impl SystemInstance {
 
     pub fn record(&mut self, duration: Duration, measure: Measure) {
         if measure == Measure::DurationAndRows {
-            self.duration = duration;
+            (self.duration, self.thread) = (duration, rayon_core::current_thread_index());
         }
         self.cost.record(duration);
     }

@@ -27,6 +27,8 @@ pub struct SystemStats {
     pub stage: &'static str,
     /// How long it took. This is zero if a run condition skipped it.
     pub duration: Duration,
+    /// The number of the pool's thread that ran it, or `None` for the app's own. Its parallel loops may use them all.
+    pub thread: Option<usize>,
     /// The rows that its queries iterated over.
     pub rows: u64,
     /// What it had to fetch from the GPU, where a kernel had left newer values. That includes all that the flush of its

@@ -264,6 +264,7 @@ impl<P: Copy + Checksum> Checksum for Cells<P> {
     fn feed(&self, digest: &mut Digest) {
         (self.size(), self.0.lattice.periodic, self.len()).feed(digest);
         self.iter().for_each(|occupant| occupant.feed(digest));
+        digest.note_heap(size_of_val(&*self.0.heads) + size_of_val(&*self.0.payloads) + size_of_val(&*self.0.nodes));
         self.0.empty.is_kept.feed(digest);
         self.0.empty.indexes(self.0.lattice).into_iter().flatten().for_each(|index| index.feed(digest));
     }

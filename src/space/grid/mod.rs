@@ -185,6 +185,7 @@ impl<P: Copy> Checksum for SpatialGrid<P> {
     fn feed(&self, digest: &mut Digest) {
         self.hash.layout.size.feed(digest);
         self.hash.entries.iter().for_each(|entry| entry.position.feed(digest));
+        digest.note_heap(self.hash.entries.len() * (size_of::<(Vec2, P)>() + 2 * size_of::<u32>()));
     }
 }
 

@@ -11,7 +11,7 @@ use super::coordinates::{Coordinates, Real};
 use super::sorted::reserve_total;
 use super::{Neighbor, NeighborGrid, pairs};
 use crate::query::{Query, QueryData, QueryFilter};
-use crate::tasks::{CallSite, Cost, CostModel, LoopCosts, RunMode, Workers};
+use crate::tasks::{CallSite, Cost, CostModel, LoopCosts, LoopOrder, RunMode, Workers};
 
 /// How many entries of [`NeighborGrid::par_update`] a thread takes at a time.
 const ENTRIES_PER_JOB: usize = 128;
@@ -50,8 +50,9 @@ impl<V: Coordinates, P: Copy + Send + Sync> NeighborGrid<V, P> {
         let (workers, site) = (query.workers(), Location::caller());
         let (shared, zero) =
             (SharedLoop { workers, costs: &self.costs, site, entries: self.len() }, V::from_axes(|_| V::Scalar::ZERO));
-        shared.run(updated.chunks_mut(ENTRIES_PER_JOB).enumerate(), &|(job, payloads): (usize, &mut [P])| {
-            for (slot, payload) in (job * ENTRIES_PER_JOB..).zip(payloads) {
+        let per_job = if workers.loop_order == LoopOrder::Backward { 1 } else { ENTRIES_PER_JOB };
+        shared.run(updated.chunks_mut(per_job).enumerate(), &|(job, payloads): (usize, &mut [P])| {
+            for (slot, payload) in (job * per_job..).zip(payloads) {
                 *payload = update(self.neighbor(slot, zero), self);
             }
         });
@@ -91,6 +92,11 @@ pub struct SharedLoop<'a> {
 
 impl SharedLoop<'_> {
     pub fn run<J>(&self, jobs: impl Iterator<Item = J> + Send, work: &(dyn Fn(J) + Sync)) {
+        match self.workers.loop_order {
+            LoopOrder::Parallel => {}
+            LoopOrder::Forward => return jobs.for_each(work),
+            LoopOrder::Backward => return Vec::from_iter(jobs).into_iter().rev().for_each(work),
+        }
         let (threads, size) = (self.workers.count(), self.entries);
         let next_run = if self.workers.is_entered() { CostModel::next_nested_run } else { CostModel::next_run };
         let may_share = threads > 1 && size > 1;

@@ -28,6 +28,7 @@ impl<V: Coordinates, P: Copy> Checksum for NeighborGrid<V, P> {
         let (sorted, layout) = (&self.sorted, &self.sorted.layout);
         (layout.min, layout.max, layout.is_periodic, layout.cell_size, sorted.drift).feed(digest);
         (&sorted.origins, &sorted.positions, &sorted.indices).feed(digest);
+        digest.note_heap(size_of_val(&*self.payloads));
     }
 }
 

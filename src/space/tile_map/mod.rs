@@ -73,6 +73,7 @@ impl Clone for TileMap {
 impl Checksum for TileMap {
     fn feed(&self, digest: &mut Digest) {
         (self.size, self.origin, self.cell_size, self.revision, self.fingerprint).feed(digest);
+        digest.note_heap(size_of_val(&*self.cells));
     }
 }
 

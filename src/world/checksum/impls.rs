@@ -54,17 +54,29 @@ impl<T: Checksum + ?Sized> Checksum for &T {
     }
 }
 
+impl<T: Checksum + ?Sized> Checksum for Arc<T> {
+    fn feed(&self, digest: &mut Digest) {
+        // A clone shares the value.
+        let heap_bytes = digest.heap_bytes;
+        T::feed(self, digest);
+        digest.heap_bytes = heap_bytes;
+    }
+}
+
 /// Implements `Checksum` by way of another value that tells the same ones apart.
 macro_rules! by_proxy {
     ($generics:tt |$value:ident| $proxy:expr => $($ty:ty),*) => {
-        $(by_proxy!(@one $generics $value $proxy, $ty);)*
+        by_proxy!($generics |$value, digest| $proxy => $($ty),*);
     };
-    (@one [$($generics:tt)*] $value:ident $proxy:expr, $ty:ty) => {
+    ($generics:tt |$value:ident, $digest:ident| $proxy:expr => $($ty:ty),*) => {
+        $(by_proxy!(@one $generics $value $digest $proxy, $ty);)*
+    };
+    (@one [$($generics:tt)*] $value:ident $digest:ident $proxy:expr, $ty:ty) => {
         impl<$($generics)*> Checksum for $ty {
             #[inline]
-            fn feed(&self, digest: &mut Digest) {
+            fn feed(&self, $digest: &mut Digest) {
                 let $value = self;
-                Checksum::feed(&$proxy, digest);
+                Checksum::feed(&$proxy, $digest);
             }
         }
     };
@@ -79,7 +91,7 @@ by_proxy!([] |n| if n.is_nan() { !0 } else { (n + 0.0).to_bits() } => f32, f64);
 // Which ids cosmetic entities get depends on the frame rate.
 by_proxy!([] |entity| if entity.is_cosmetic() { 0 } else { entity.to_bits() } => Entity);
 by_proxy!([] |duration| duration.as_nanos() => Duration);
-by_proxy!([] |text| text.as_str() => String);
+by_proxy!([] |text, digest| boxed(text.as_str(), digest) => String);
 by_proxy!([] |path| path.to_string_lossy() => Path, PathBuf);
 
 by_proxy!([] |v| v.to_array() => glam::Vec2, glam::Vec3, glam::Vec3A, glam::Vec4, glam::Quat);
@@ -93,22 +105,36 @@ by_proxy!([T: Checksum] |wrapper| wrapper.0 => Wrapping<T>, Saturating<T>, Rever
 by_proxy!([T: Checksum] |range| (&range.start, &range.end) => Range<T>);
 by_proxy!([T: Checksum] |range| (range.start(), range.end()) => RangeInclusive<T>);
 by_proxy!([T: Checksum, E: Checksum] |result| (result.as_ref().ok(), result.as_ref().err()) => Result<T, E>);
-by_proxy!([T: Checksum + ?Sized] |pointer| &**pointer => Box<T>, Arc<T>);
+by_proxy!([T: Checksum + ?Sized] |pointer, digest| boxed(&**pointer, digest) => Box<T>);
 by_proxy!([T: Checksum + ToOwned + ?Sized] |cow| &**cow => Cow<'_, T>);
 by_proxy!([A: smallvec::Array<Item: Checksum>] |items| items.as_slice() => SmallVec<A>);
 
-by_proxy!([T: Checksum] |items| in_order(items.iter()) => [T], Vec<T>, VecDeque<T>, LinkedList<T>, BTreeSet<T>);
-by_proxy!([K: Checksum, V: Checksum] |map| in_order(map.iter()) => BTreeMap<K, V>);
-by_proxy!([T: Checksum] |heap| in_any_order(heap.iter()) => BinaryHeap<T>);
-by_proxy!([T: Checksum, S] |set| in_any_order(set.iter()) => HashSet<T, S>);
-by_proxy!([K: Checksum, V: Checksum, S] |map| in_any_order(map.iter()) => HashMap<K, V, S>);
+by_proxy!([T: Checksum] |items, digest| in_order(items.iter(), 0, digest) => [T]);
+by_proxy!([T: Checksum] |items, digest| in_order(items.iter(), size_of::<T>(), digest) => Vec<T>, VecDeque<T>);
+by_proxy!([T: Checksum] |items, digest| in_order(items.iter(), in_node::<T>(), digest) => LinkedList<T>, BTreeSet<T>);
+by_proxy!([K: Checksum, V: Checksum] |map, digest| in_order(map.iter(), in_node::<(K, V)>(), digest) => BTreeMap<K, V>);
+by_proxy!([T: Checksum] |heap, digest| in_any_order(heap.iter(), size_of::<T>(), digest) => BinaryHeap<T>);
+by_proxy!([T: Checksum, S] |set, digest| in_any_order(set.iter(), in_node::<T>(), digest) => HashSet<T, S>);
+by_proxy!([K: Checksum, V: Checksum, S] |map, digest| in_any_order(map.iter(), in_node::<(K, V)>(), digest) => HashMap<K, V, S>);
 
-fn in_order(items: impl Iterator<Item: Checksum>) -> u64 {
-    Digest::made_by(|digest| items.for_each(|item| item.feed(digest)))
+fn boxed<'a, T: ?Sized>(value: &'a T, digest: &mut Digest) -> &'a T {
+    digest.note_heap(size_of_val(value));
+    value
 }
 
-fn in_any_order(items: impl Iterator<Item: Checksum>) -> u64 {
-    Digest::unordered(items.map(|item| Digest::of(&item)))
+/// About what an item takes in a tree or a hash table, which are seldom full.
+const fn in_node<T>() -> usize {
+    2 * size_of::<T>()
+}
+
+fn in_order(items: impl ExactSizeIterator<Item: Checksum>, item_bytes: usize, digest: &mut Digest) -> u64 {
+    digest.note_heap(items.len() * item_bytes);
+    digest.part(|digest| items.for_each(|item| item.feed(digest)))
+}
+
+fn in_any_order(items: impl ExactSizeIterator<Item: Checksum>, item_bytes: usize, digest: &mut Digest) -> u64 {
+    digest.note_heap(items.len() * item_bytes);
+    Digest::unordered(items.map(|item| digest.part(|digest| item.feed(digest))))
 }
 
 macro_rules! tuple_checksum {

@@ -36,9 +36,15 @@ pub trait Checksum {
 
 /// A checksum in the making. It finds accidents, and is no defence against an adversary.
 #[derive(Clone, Debug)]
-pub struct Digest(u64);
+pub struct Digest {
+    hash: u64,
+    /// What the values so far own on the heap. Feeding is the one walk that reaches into any type.
+    heap_bytes: usize,
+}
 
 impl Digest {
+    const START: Self = Self { hash: 0x243F_6A88_85A3_08D3, heap_bytes: 0 };
+
     /// The checksum of one value.
     pub fn of(value: &(impl Checksum + ?Sized)) -> u64 {
         Self::made_by(|digest| value.feed(digest))
@@ -46,9 +52,28 @@ impl Digest {
 
     #[inline]
     pub(crate) fn made_by(feed: impl FnOnce(&mut Self)) -> u64 {
-        let mut digest = Self(0x243F_6A88_85A3_08D3);
+        { Self::START }.part(feed)
+    }
+
+    /// A checksum of its own for a part of the value, which is yet to be fed.
+    #[inline]
+    pub(crate) fn part(&mut self, feed: impl FnOnce(&mut Self)) -> u64 {
+        let mut part = Self::START;
+        feed(&mut part);
+        self.note_heap(part.heap_bytes);
+        part.hash
+    }
+
+    /// What a clone of the values that are fed would take on the heap.
+    pub(crate) fn heap_bytes_of(feed: impl FnOnce(&mut Self)) -> usize {
+        let mut digest = Self::START;
         feed(&mut digest);
-        digest.0
+        digest.heap_bytes
+    }
+
+    #[inline]
+    pub(crate) fn note_heap(&mut self, bytes: usize) {
+        self.heap_bytes = self.heap_bytes.wrapping_add(bytes);
     }
 
     /// Combines checksums whose order must not count.
@@ -58,8 +83,8 @@ impl Digest {
 
     #[inline]
     fn word(&mut self, word: u64) {
-        let product = u128::from(self.0 ^ word) * 0x9E37_79B9_7F4A_7C15;
-        self.0 = product as u64 ^ (product >> 64) as u64;
+        let product = u128::from(self.hash ^ word) * 0x9E37_79B9_7F4A_7C15;
+        self.hash = product as u64 ^ (product >> 64) as u64;
     }
 }
 

@@ -6,9 +6,10 @@
 use std::mem::take;
 
 use super::linker::Linker;
+use super::operations::Merging;
 use super::shared::SharedQueues;
 use super::{CommandQueue, Commands, IdSource};
-use crate::storage::{FirstPanic, LeaseId};
+use crate::storage::{Entity, FirstPanic, LeaseId};
 use crate::world::busy::BusyFlag;
 use crate::world::cell::SyncCell;
 use crate::world::{EntityError, World};
@@ -115,13 +116,37 @@ impl World {
         queues.iter().for_each(|queue| pending.append(systems[queue.0].0.get_mut()));
     }
 
-    pub(crate) fn flush(&mut self, panics: &mut FirstPanic) {
+    /// Adds the entities that the commands in these queues are known to edit and to despawn. Returns how many commands
+    /// there are.
+    pub(crate) fn list_commands(
+        &mut self,
+        queues: &[LeaseId],
+        edits: &mut Vec<Entity>,
+        despawns: &mut Vec<Entity>,
+    ) -> usize {
+        let mut count = 0;
+        for queue in queues {
+            for merging in self.deferred.systems[queue.0].0.get_mut().mergings() {
+                count += 1;
+                match merging {
+                    Merging::Spawn(entity) | Merging::Edit(entity) => edits.push(entity),
+                    Merging::Despawn(entity) => despawns.push(entity),
+                    Merging::Barrier => {}
+                }
+            }
+        }
+        count
+    }
+
+    /// Returns whether there were any commands.
+    pub(crate) fn flush(&mut self, panics: &mut FirstPanic) -> bool {
         if self.deferred.pending.is_empty() {
-            return;
+            return false;
         }
         let (mut pending, _hold) = (take(&mut self.deferred.pending), self.deferred.unspawned_ids.hold());
         pending.apply(self, panics);
         self.deferred.pending = pending;
+        true
     }
 
     /// Whether this is inside an operation, which may have commands of its own still to apply.
@@ -129,9 +154,9 @@ impl World {
         self.deferred.outer.is_held()
     }
 
-    /// Drops the commands that were left behind when the world was swapped out. They may hold
-    /// reserved ids, which must not be used once the free list has been put back.
-    pub(in crate::world) fn discard_commands(&mut self, panics: &mut FirstPanic) {
+    /// Drops the commands of a tick that is cut short, or that were left behind when the world was swapped out. They
+    /// may hold reserved ids, which must not be used once the free list has been put back.
+    pub(crate) fn discard_commands(&mut self, panics: &mut FirstPanic) {
         self.deferred.pending.clear(panics);
         self.deferred.reactions.clear(panics);
     }

@@ -80,6 +80,10 @@ impl CommandQueue {
         self.commands.len()
     }
 
+    pub(super) fn mergings(&self) -> impl Iterator<Item = Merging> {
+        self.commands.iter().map(|command| command.merging)
+    }
+
     #[inline]
     pub(super) fn push<O: Operation>(&mut self, operation: O) {
         let (methods, merging) = (Some(const { &Methods::of::<O>() }), operation.merging());

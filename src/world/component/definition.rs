@@ -234,8 +234,7 @@ impl Definition {
             // SAFETY: the column is the holder's and of this definition, and the row has a value with no writer.
             let value = unsafe { self.ty().view(holder, column, row) };
             let fields = self.fields.iter().zip(value.fields().filter_map(|(_, field)| field.whole()));
-            let hash =
-                Digest::made_by(|digest| fields.for_each(|(field, value)| field.default.feed_other(value, digest)));
+            let hash = digest.part(|digest| fields.for_each(|(field, value)| field.default.feed_other(value, digest)));
             (row - rows.start, hash).feed(digest);
         }
     }

@@ -64,14 +64,31 @@ impl ColumnMethods {
     /// # Safety
     /// These must be the methods of the column's type, which is not transient. Nothing may be writing the table.
     pub unsafe fn checksum(&self, table: &Table, column: &Column, rows: Range<usize>) -> u64 {
+        // SAFETY: these are the methods of a column that is not transient, and the table has no writer.
+        Digest::made_by(|digest| unsafe { self.feed(table, column, rows, digest) })
+    }
+
+    /// What the values of a column own on the heap.
+    ///
+    /// # Safety
+    /// These must be the methods of the column's type. Nothing may be writing the table.
+    pub unsafe fn heap_bytes(&self, table: &Table, column: &Column) -> usize {
+        let CopyMethod::Cloned(_) = self.copy else { return 0 };
+        // SAFETY: these are the methods of a column that is cloned, and so not transient. The table has no writer.
+        Digest::heap_bytes_of(|digest| unsafe { self.feed(table, column, 0..table.len(), digest) })
+    }
+
+    /// # Safety
+    /// These must be the methods of the column's type, which is not transient. Nothing may be writing the table.
+    unsafe fn feed(&self, table: &Table, column: &Column, rows: Range<usize>, digest: &mut Digest) {
         assert!(rows.end <= table.len());
         // SAFETY: `feed` is for the column's type, the table has no writer, and the rows are in use.
-        Digest::made_by(|digest| unsafe {
+        unsafe {
             match self.feed {
                 FeedColumn::Rust(feed) => feed(table, column.component, rows, digest),
                 FeedColumn::Defined(definition) => definition.feed(table, column.component, rows, digest),
             }
-        })
+        }
     }
 }
 
@@ -83,11 +100,13 @@ unsafe fn feed<T: Component>(table: &Table, component: ComponentId, rows: Range<
     let reader = unsafe { ColumnReader::<T>::of_all_rows(table, column) };
     // Each row is hashed by itself, so that the processor can work on several at once.
     // SAFETY: it is given only rows that have a value, which has no writer.
-    let hash = |row| Digest::made_by(|digest| (T::SNAPSHOT_INFO.feed)(&*unsafe { reader.get(row) }, digest));
+    let hash = |row, all: &mut Digest| all.part(|one| (T::SNAPSHOT_INFO.feed)(&*unsafe { reader.get(row) }, one));
     if const { T::SPARSE } {
-        table.rows_with(column, rows.clone()).for_each(|row| ((row - rows.start) as u64, hash(row)).feed(digest));
+        table
+            .rows_with(column, rows.clone())
+            .for_each(|row| ((row - rows.start) as u64, hash(row, digest)).feed(digest));
     } else {
-        rows.for_each(|row| hash(row).feed(digest));
+        rows.for_each(|row| hash(row, digest).feed(digest));
     }
 }
 

@@ -241,6 +241,13 @@ impl World {
         }
         self.events.removals.iter_mut().for_each(|(_, log)| log.begin_pass(pace));
     }
+
+    /// Sees to it that the next frame's readers get none of the events so far.
+    pub(crate) fn hide_events_from_frames(&mut self) {
+        let pace = self.pace;
+        self.begin_pass(Pace::Frame);
+        self.pace = pace;
+    }
 }
 
 impl Hook<'_> {

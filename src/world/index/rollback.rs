@@ -24,6 +24,9 @@ pub trait AnyIndex: Any + Send + Sync {
 
     fn clear(&mut self);
 
+    /// About how much memory it takes.
+    fn bytes(&self) -> usize;
+
     /// Shows `each` every simulation entity with the one that follows it in its group, in no particular order.
     fn for_each_neighbour(&self, each: &mut dyn FnMut((Entity, Entity)));
 }
@@ -68,6 +71,11 @@ impl<K: Hash + Eq + Clone + Send + Sync + 'static> AnyIndex for Groups<K> {
 
     fn clear(&mut self) {
         Self::clear(self);
+    }
+
+    fn bytes(&self) -> usize {
+        // A member has its key and two neighbours, and at most a group of its own.
+        self.members().count() * (2 * size_of::<K>() + 8 * size_of::<Entity>())
     }
 
     fn for_each_neighbour(&self, each: &mut dyn FnMut((Entity, Entity))) {

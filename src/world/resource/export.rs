@@ -24,7 +24,7 @@ impl World {
 
     /// The resources of the simulation, each with the name of its type, in the order of their insertion.
     pub(crate) fn exported_resources(&self) -> Vec<(&'static str, &dyn Any, ResourceAge)> {
-        let slots = self.resources.slots.iter().filter(|slot| !slot.methods.transient && slot.methods.is_checked);
+        let slots = self.resources.slots.iter().filter(|slot| !slot.methods.transient && slot.methods.is_checked());
         let mut resources = Vec::from_iter(slots.filter_map(|slot| {
             // SAFETY: systems write resources only while the scheduler has the world to itself.
             let &StoredResource { ref value, added, changed, insertion } = unsafe { &*slot.content.get() }.as_ref()?;
@@ -58,7 +58,7 @@ impl SavedResources {
     pub(crate) fn keep_those_of_the_process(&mut self, world: &mut World) {
         self.catch_up(world);
         for (slot, saved) in
-            world.resources.slots.iter_mut().zip(&mut self.0).filter(|(slot, _)| !slot.methods.is_checked)
+            world.resources.slots.iter_mut().zip(&mut self.0).filter(|(slot, _)| !slot.methods.is_checked())
         {
             slot.methods.copy(slot.content.get_mut().as_ref(), &mut saved.content);
         }

@@ -14,12 +14,10 @@ pub struct ResourceMethods {
     pub name: &'static str,
     pub coverage: &'static [(&'static str, bool)],
     pub transient: bool,
-    /// Whether two equal runs must agree on it. If not, it belongs to the process.
-    #[cfg(feature = "serde")]
-    pub is_checked: bool,
     /// Makes a place hold a clone of a resource, reusing its memory.
     pub(super) clone_to: Option<fn(&StoredResource, &mut Option<StoredResource>)>,
-    pub checksum: fn(&Value) -> Option<u64>,
+    name_in_checksum: &'static str,
+    feed: fn(&Value, &mut Digest),
 }
 
 /// By id.
@@ -37,17 +35,28 @@ impl ResourceMethods {
             name: type_name::<R>(),
             coverage: R::SNAPSHOT_INFO.coverage,
             transient: R::SNAPSHOT_INFO.transient,
-            #[cfg(feature = "serde")]
-            is_checked: !R::SNAPSHOT_INFO.name.is_empty(),
             clone_to: R::SNAPSHOT_INFO.cloner.map(|_| clone_to::<R> as _),
-            checksum: |value| {
-                let checksum = Digest::made_by(|digest| {
-                    R::SNAPSHOT_INFO.name.feed(digest);
-                    (R::SNAPSHOT_INFO.feed)(value.downcast_ref().expect(FILED), digest);
-                });
-                (!R::SNAPSHOT_INFO.name.is_empty()).then_some(checksum)
-            },
+            name_in_checksum: R::SNAPSHOT_INFO.name,
+            feed: |value, digest| (R::SNAPSHOT_INFO.feed)(value.downcast_ref().expect(FILED), digest),
         }
+    }
+
+    /// Whether two equal runs must agree on it. If not, it belongs to the process.
+    pub fn is_checked(&self) -> bool {
+        !self.name_in_checksum.is_empty()
+    }
+
+    pub fn checksum(&self, value: &Value) -> Option<u64> {
+        self.is_checked().then(|| {
+            Digest::made_by(|digest| {
+                self.name_in_checksum.feed(digest);
+                (self.feed)(value, digest);
+            })
+        })
+    }
+
+    pub fn bytes(&self, value: &Value) -> usize {
+        size_of_val(value) + Digest::heap_bytes_of(|digest| (self.feed)(value, digest))
     }
 
     pub(super) fn copy(&self, from: Option<&StoredResource>, to: &mut Option<StoredResource>) {

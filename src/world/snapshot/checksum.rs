@@ -24,7 +24,7 @@ impl World {
         let methods = |component| &self.components[component].methods;
         // SAFETY: those are the methods of these tables, and columns are only written through `&mut World`.
         let tables = unsafe { of_tables(self.simulation_tables(), methods) };
-        let resources = self.simulation_resources().filter_map(|(methods, value)| (methods.checksum)(value));
+        let resources = self.simulation_resources().filter_map(|(methods, value)| methods.checksum(value));
         combine(tables, resources.chain(self.edge_stores().filter_map(AnyStore::checksum)), self.indexes())
     }
 
@@ -60,7 +60,7 @@ impl WorldSnapshot {
     pub fn checksum(&self) -> u64 {
         // SAFETY: those are the methods of these tables, and a snapshot is written only through `&mut`.
         let tables = unsafe { of_tables(self.tables.occupied(), |component| self.methods(component)) };
-        let resources = self.resources.iter().filter_map(|(methods, value)| (methods.checksum)(value));
+        let resources = self.resources.iter().filter_map(|(methods, value)| methods.checksum(value));
         combine(tables, resources.chain(self.graphs.iter().filter_map(AnyStore::checksum)), self.indexes.iter())
     }
 

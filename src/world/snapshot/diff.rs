@@ -96,7 +96,7 @@ impl WorldSnapshot {
 
     fn resource_checksums(&self) -> impl Iterator<Item = (&'static str, u64)> {
         let resources = self.resources.iter();
-        resources.filter_map(|(methods, value)| Some((methods.name, (methods.checksum)(value)?)))
+        resources.filter_map(|(methods, value)| Some((methods.name, methods.checksum(value)?)))
     }
 
     /// Each entity with one that follows it in some index, and how many indexes say so, in no order.

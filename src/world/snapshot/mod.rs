@@ -10,6 +10,7 @@
 
 #[cfg(feature = "serde")]
 mod build;
+mod bytes;
 mod checksum;
 mod diff;
 mod sparse;

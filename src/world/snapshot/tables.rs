@@ -19,7 +19,7 @@ pub(super) struct SavedTables {
     occupied: Vec<TableId>,
     order: SavedOrder,
     /// The memory of the twins, used or not.
-    bytes: usize,
+    pub bytes: usize,
 }
 
 impl SavedTables {

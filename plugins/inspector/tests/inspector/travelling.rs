@@ -1,0 +1,181 @@
+use stoa::prelude::*;
+use stoa::{InputEvent, Settings};
+use stoa_inspector::InspectorPlugin;
+use stoa_ui::UiTesting;
+
+use crate::rig::{FRAME, Rig, Score, game, inspected};
+
+#[test]
+fn every_moment_of_the_timeline_is_the_one_that_was_played() {
+    let mut app = inspected();
+    let played = app.play(200);
+    app.open();
+    let mut visited = Vec::new();
+    for share in [0.5, 0.1, 0.93, 0.31, 0.32, 1.0, 0.7] {
+        for button in ["< Tick", "Tick >"] {
+            if button == "< Tick" { app.scrub(share) } else { &mut app }.click(button);
+            assert_eq!(app.world().checksum(), played[app.now() as usize - 1], "at {}", app.now());
+        }
+        visited.push(app.now());
+    }
+    assert!(visited[1] < 30 && visited[5] == 200, "{visited:?}");
+
+    app.click("Replay");
+    for _ in 0..100 {
+        app.step(FRAME);
+        assert_eq!(app.world().checksum(), played[app.now() as usize - 1]);
+    }
+    assert_eq!(app.now(), 200);
+}
+
+#[test]
+fn a_tick_is_stepped_through_one_system_at_a_time() {
+    let played = game().play(70);
+    let mut app = inspected();
+    app.play(69);
+    let before = app.hero();
+    app.open().click("System >").shows("In tick 70, after `walk`");
+    assert!(app.hero().at.x > before.at.x && app.hero().health == before.health);
+    app.click("System >").click("System >").shows("In tick 70, after `poison`");
+    assert_eq!(app.hero().health, before.health - 1.0);
+    app.click("< System").shows("In tick 70, after `heal`");
+    assert_eq!(app.hero().health, before.health);
+    app.click("0v1 hero")
+        .enter("Body.health", "3")
+        .shows("Finish the tick first: an edit cannot be made between two systems.");
+    app.click("System >").click("System >").shows("Tick 70");
+    assert_eq!(app.world().checksum(), played[69]);
+}
+
+#[test]
+fn an_edit_in_the_past_starts_a_branch_and_both_replay() {
+    let mut app = inspected();
+    let first = app.play(150);
+    app.open().scrub(0.3).click("Resources").enter("Score.bonus", "2");
+    let fork = app.now();
+    app.click("Resume");
+    let second = app.play(100);
+    assert_eq!(u64::from(app.world().resource::<Score>().steps), fork + 300);
+
+    app.scrub(0.6);
+    assert_eq!(app.world().checksum(), second[(app.now() - fork) as usize - 1]);
+    app.click("why Score.bonus").shows(&format!("Tick {fork}: changed from 0 to 2 by your edit"));
+    app.click("Branch 1");
+    assert_eq!((app.now(), app.world().checksum()), (150, first[149]));
+    app.scrub(0.6);
+    assert_eq!(app.world().checksum(), first[app.now() as usize - 1]);
+    app.click("Branch 2");
+    assert_eq!(app.world().checksum(), second[99]);
+}
+
+#[test]
+fn a_stretch_that_misses_its_checksum_offers_only_its_snapshots_and_check_says_why() {
+    let (mut app, mut runs) = (game(), 0);
+    app.add_plugin(InspectorPlugin::default()).add_systems(
+        FixedUpdate,
+        move |time: Res<Time>, mut score: ResMut<Score>| {
+            runs += 1;
+            if time.fixed().steps() == 90 {
+                score.steps = runs;
+            }
+        },
+    );
+    let played = app.play(180);
+    app.open().scrub(0.45);
+    assert_eq!((app.now(), app.world().checksum()), (60, played[59]));
+    app.shows(
+        "Replaying from tick 60 to 120 misses the recorded checksum, so only the snapshots at its ends are offered. \
+         Check looks for the cause.",
+    );
+    app.click("Tick >");
+    assert_eq!((app.now(), app.world().checksum()), (120, played[119]));
+    app.click("Tick >");
+    assert_eq!((app.now(), app.world().checksum()), (121, played[120]));
+
+    app.click("< Tick").click("< Tick").click("Check");
+    assert_eq!((app.now(), app.world().checksum()), (60, played[59]));
+    let message = crate::rig::labels(&mut app);
+    assert!(
+        message.contains("Tick 90 went another way after a restore") && message.contains("Score.steps"),
+        "{message}"
+    );
+}
+
+#[test]
+fn check_tries_a_second_app_from_the_constructor() {
+    let mut app = game();
+    app.add_plugin(InspectorPlugin::default().constructor(game)).play(150);
+    app.open().click("Check").shows("Ticks 121 to 150 came out the same in every run.");
+
+    let mut app = game();
+    let other = || std::mem::take(game().insert_resource(Score { steps: 0, bonus: 1 }));
+    app.add_plugin(InspectorPlugin::default().constructor(other)).play(150);
+    let message = crate::rig::labels(app.open().click("Check"));
+    assert!(message.contains("The set-up went another way in a second app: Score.bonus is 0"), "{message}");
+}
+
+#[test]
+fn the_oldest_past_makes_room_within_the_budget() {
+    #[derive(Resource, Clone)]
+    struct Heat(Vec<f32>);
+
+    let with_budget = |bytes| {
+        let mut app = game();
+        app.insert_resource(Heat(vec![0.0; 1 << 18])).add_plugin(InspectorPlugin::default().budget(bytes));
+        app
+    };
+    // Four snapshots of a little over 1 MiB, and room for a fifth.
+    let mut app = with_budget(6 << 20);
+    let played = app.play(600);
+    app.open().scrub(0.0);
+    assert_eq!((app.now(), app.world().checksum()), (420, played[419]));
+
+    with_budget(2 << 20)
+        .open()
+        .shows("Not recording: a snapshot takes 1.0 MiB, and 3 do not fit the budget of 2.0 MiB.");
+}
+
+#[test]
+fn it_follows_a_game_that_rewinds_itself() {
+    let mut app = inspected();
+    let mut played = app.play(80);
+    let saved = app.snapshot().unwrap();
+    app.play(100);
+    app.restore(&saved).unwrap();
+    app.send_input(InputEvent::KeyPressed(KeyCode::KeyH));
+    played.extend(app.play(70));
+    app.open();
+    for share in [0.2, 0.6, 0.9] {
+        app.scrub(share);
+        assert!(!app.now().is_multiple_of(60));
+        assert_eq!(app.world().checksum(), played[app.now() as usize - 1]);
+    }
+}
+
+#[test]
+fn frames_hear_nothing_of_the_ticks_that_are_passed_over() {
+    #[derive(Event, Clone)]
+    #[event(transient)]
+    struct Step;
+
+    #[derive(Resource, Default)]
+    #[resource(transient)]
+    struct Heard(usize);
+
+    let mut app = inspected();
+    app.init_resource::<Heard>().add_systems(FixedUpdate, |mut steps: EventWriter<Step>| steps.send(Step));
+    app.add_systems(Update, |mut steps: EventReader<Step>, mut heard: ResMut<Heard>| heard.0 += steps.read().len());
+    app.play(100);
+    app.open().scrub(0.3);
+    assert_eq!(app.world().resource::<Heard>().0, 100);
+    app.click("Tick >");
+    assert_eq!(app.world().resource::<Heard>().0, 101);
+}
+
+#[test]
+fn a_game_that_runs_its_own_ticks_is_told_why_it_cannot_be_paused() {
+    let mut app = inspected();
+    app.configure(|settings| settings.manual_ticks = true).open().click("Pause");
+    app.shows("The game runs its own ticks, with `manual_ticks`, so it cannot be paused.");
+    assert!(app.world().resource::<Settings>().manual_ticks);
+}

@@ -1,0 +1,72 @@
+//! What a debugger does with an app: looking inside a tick, and moving through time unseen.
+
+use std::ops::ControlFlow;
+
+use super::App;
+use super::snapshot::announce_restore;
+use crate::schedule::{TickStep, Trace};
+use crate::storage::FirstPanic;
+use crate::tasks::LoopOrder;
+use crate::world::World;
+
+impl App {
+    /// Runs one [`tick`](Self::tick) with its systems one by one, and shows `visit` the world after each step.
+    ///
+    /// The result is that of any other tick, unless `visit` breaks. Then the rest of the tick never runs, its commands
+    /// are dropped, and no state changes until the next tick. Frames can show that world, and a
+    /// [restore](Self::restore) leaves it.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # use std::ops::ControlFlow;
+    /// use stoa::{LoopOrder, TickStep};
+    ///
+    /// #[derive(Resource)]
+    /// struct Gold(i32);
+    ///
+    /// fn earn(mut gold: ResMut<Gold>) { gold.0 += 3; }
+    /// fn spend(mut gold: ResMut<Gold>) { gold.0 -= 5; }
+    ///
+    /// let (mut app, mut spender) = (App::new(), "");
+    /// app.insert_resource(Gold(0)).add_systems(FixedUpdate, (earn, spend, earn));
+    /// app.trace_tick(LoopOrder::Parallel, |world, step| match step {
+    ///     TickStep::System { name, .. } if world.resource::<Gold>().0 < 0 => ControlFlow::Break(spender = name),
+    ///     _ => ControlFlow::Continue(()),
+    /// });
+    /// assert!(spender.ends_with("spend"));
+    /// assert_eq!(app.world().resource::<Gold>().0, -2);
+    /// ```
+    ///
+    /// # Panics
+    /// As `tick` does, and if `visit` does.
+    pub fn trace_tick(&mut self, order: LoopOrder, mut visit: impl FnMut(&World, TickStep<'_>) -> ControlFlow<()>) {
+        let (mut trace, mut panics) = (Trace::new(&mut visit), FirstPanic::default());
+        self.world.set_loop_order(order);
+        panics.catch(|| self.run_tick(&mut trace));
+        self.world.set_loop_order(LoopOrder::Parallel);
+        panics.resume();
+        self.is_cut_short = trace.is_stopped();
+        trace.show(&self.world, TickStep::End);
+    }
+
+    /// Lets `travel` restore snapshots and run ticks, all of which frames then take for one restore: they miss every
+    /// event that is pending afterwards, and get a [`Restored`](super::Restored).
+    ///
+    /// Without it, a game would show at once every explosion of the ticks that were passed over.
+    ///
+    /// ```
+    /// # use stoa::prelude::*;
+    /// # #[derive(Event)] struct Bang;
+    /// let mut app = App::new();
+    /// app.add_systems(FixedUpdate, |mut bangs: EventWriter<Bang>| bangs.send(Bang));
+    /// app.add_systems(Update, |mut bangs: EventReader<Bang>| assert_eq!(bangs.read().len(), 0));
+    /// app.jump(|app| (0..30).for_each(|_| app.tick()));
+    /// app.step(std::time::Duration::ZERO);
+    /// ```
+    pub fn jump<R>(&mut self, travel: impl FnOnce(&mut Self) -> R) -> R {
+        let result = travel(self);
+        self.world.hide_events_from_frames();
+        announce_restore(&mut self.world, &self.restore_hooks);
+        result
+    }
+}
