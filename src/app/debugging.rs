@@ -14,7 +14,7 @@ impl App {
     ///
     /// The result is that of any other tick, unless `visit` breaks. Then the rest of the tick never runs, its commands
     /// are dropped, and no state changes until the next tick. Frames can show that world, and a
-    /// [restore](Self::restore) leaves it.
+    /// [restore](Self::restore) leaves it. From the first [`Transition`](TickStep::Transition) on, a break ends only the visits.
     ///
     /// ```
     /// # use stoa::prelude::*;
@@ -52,7 +52,9 @@ impl App {
     /// Lets `travel` restore snapshots and run ticks, all of which frames then take for one restore: they miss every
     /// event that is pending afterwards, and get a [`Restored`](super::Restored).
     ///
-    /// Without it, a game would show at once every explosion of the ticks that were passed over.
+    /// Without it, a game would show at once every explosion of the ticks that were passed over. A restore in it also
+    /// leaves and enters the states that it changes, so that their stages take down and put up what is only for show.
+    /// Whatever those do to the simulation is undone.
     ///
     /// ```
     /// # use stoa::prelude::*;
@@ -64,6 +66,7 @@ impl App {
     /// app.step(std::time::Duration::ZERO);
     /// ```
     pub fn jump<R>(&mut self, travel: impl FnOnce(&mut Self) -> R) -> R {
+        let _jumping = self.jumping.hold();
         let result = travel(self);
         self.world.hide_events_from_frames();
         announce_restore(&mut self.world, &self.restore_hooks);

@@ -52,7 +52,7 @@ use crate::schedule::{IntoObserver, IntoSystems, Schedule, Stage, StageLabel, Sy
 use crate::storage::HashSet;
 use crate::tasks::Workers;
 use crate::values::Random;
-use crate::world::{BusyGuard, Event, Pace, Resource, World};
+use crate::world::{BusyFlag, BusyGuard, Event, Pace, Resource, World};
 
 /// A world and the systems that run on it.
 ///
@@ -83,6 +83,7 @@ pub struct App {
     /// One for each `OnEnter` and `OnExit` that has systems.
     transitions: Vec<Schedule>,
     transition_fns: Vec<transitions::TransitionFn>,
+    leave_fns: Vec<transitions::LeaveFn>,
     plugins: HashSet<TypeId>,
     /// Called at the start of each tick, and of the per-frame stages.
     pass_hooks: Vec<fn(&mut World, Pace)>,
@@ -93,6 +94,8 @@ pub struct App {
     is_mid_frame: bool,
     /// Whether the last tick was traced and stopped. What it has asked of the states then waits.
     is_cut_short: bool,
+    /// Held during a [`jump`](Self::jump).
+    jumping: BusyFlag,
     boot: boot::Boot,
     window_status: phase::WindowStatus,
     errors: Vec<SystemError>,
@@ -376,6 +379,7 @@ impl From<World> for App {
             world,
             transitions: Vec::new(),
             transition_fns: Vec::new(),
+            leave_fns: Vec::new(),
             plugins: HashSet::default(),
             pass_hooks: Vec::new(),
             restore_hooks: Vec::new(),
@@ -383,6 +387,7 @@ impl From<World> for App {
             ticks_without_frame: 0,
             is_mid_frame: false,
             is_cut_short: false,
+            jumping: BusyFlag::default(),
             boot: boot::Boot::NotStarted,
             window_status: phase::WindowStatus::FOCUSED,
             errors: Vec::new(),

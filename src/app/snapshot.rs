@@ -242,7 +242,11 @@ impl App {
         if !snapshot.world.is_of(&self.world) {
             return Err(SnapshotError::Foreign);
         }
-        self.restore_then(snapshot, |_| {});
+        if self.jumping.is_held() {
+            self.restore_through_states(snapshot);
+        } else {
+            self.restore_then(snapshot, |_| {});
+        }
         Ok(())
     }
 

@@ -5,13 +5,16 @@
 
 use std::any::TypeId;
 
-use super::{App, DespawnOnExit, NextState, OnEnter, OnExit, Phase, RunError, State, States, Time};
+use super::{App, DespawnOnExit, NextState, OnEnter, OnExit, Phase, RunError, Snapshot, State, States, Time};
 use crate::query::Has;
 use crate::schedule::{Stage, StageLabel, TickStep, Trace};
 use crate::world::{Disabled, Pace};
 
 /// Makes the pending transition of one type of state. Returns the name of the state that it entered.
 pub(super) type TransitionFn = fn(&mut App, &mut Trace<'_>) -> Option<&'static str>;
+
+/// Leaves the state of one type if a snapshot has another. Returns what enters that, once it has been restored.
+pub(super) type LeaveFn = fn(&mut App, &Snapshot) -> Option<fn(&mut App)>;
 
 /// Transitions that ask for further ones this many times in a row are taken to be an endless loop.
 const MAX_CHAIN: u32 = 64;
@@ -32,6 +35,7 @@ impl App {
             Some(false) => self.world.insert_resource(State::new(first)),
             None => {
                 self.transition_fns.push(Self::apply_transition::<S>);
+                self.leave_fns.push(Self::leave_unless_in::<S>);
                 self.insert_resource(State::new(first)).insert_resource(NextState::<S>(None));
             }
         }
@@ -40,6 +44,8 @@ impl App {
 
     /// Makes every pending transition, and those that they ask for in turn.
     pub(super) fn apply_transitions(&mut self, trace: &mut Trace<'_>) -> Result<(), RunError> {
+        // No frame could show a state that is half entered.
+        trace.commit();
         let mut chain = 0;
         loop {
             let mut entered = None;
@@ -65,28 +71,43 @@ impl App {
         let old = self.world.resource::<State<S>>().current;
         log::info!("{} -> {}", S::name_of(&old), S::name_of(&next));
         trace.show(&self.world, TickStep::Transition(S::name_of(&next)));
-        self.run_transition_stage(OnExit(old), trace);
-        if trace.is_stopped() {
-            return;
-        }
-        self.clear_state(old);
+        self.leave_traced(old, trace);
         self.world.insert_resource(State { current: next, previous: Some(old), entered: true });
         trace.show(&self.world, TickStep::Transition(S::name_of(&next)));
         self.run_transition_stage(OnEnter(next), trace);
     }
 
-    #[cfg(feature = "serde")]
     pub(crate) fn leave_state<S: States>(&mut self, old: S) {
-        self.run_transition_stage(OnExit(old), &mut Trace::default());
-        self.clear_state(old);
+        self.leave_traced(old, &mut Trace::default());
     }
 
-    #[cfg(feature = "serde")]
     pub(crate) fn enter_state<S: States>(&mut self, new: S) {
         self.run_transition_stage(OnEnter(new), &mut Trace::default());
     }
 
-    fn clear_state<S: States>(&mut self, old: S) {
+    /// Restores a snapshot of this app as a checkpoint is resumed, so that the stages of the states that it changes take
+    /// down and put up what is only for show.
+    pub(super) fn restore_through_states(&mut self, snapshot: &Snapshot) {
+        let _simulating = self.world.start_simulating();
+        let entries = Vec::from_iter(self.leave_fns.clone().into_iter().filter_map(|leave| leave(self, snapshot)));
+        self.restore_then(snapshot, |_| {});
+        if !entries.is_empty() {
+            entries.into_iter().for_each(|enter| enter(self));
+            self.restore_then(snapshot, |_| {});
+        }
+    }
+
+    fn leave_unless_in<S: States>(&mut self, snapshot: &Snapshot) -> Option<fn(&mut Self)> {
+        let old = self.world.get_resource::<State<S>>()?.get();
+        if snapshot.world.resources.get::<State<S>>()?.get() == old {
+            return None;
+        }
+        self.leave_state(old);
+        Some(|app| app.enter_state(app.world.resource::<State<S>>().get()))
+    }
+
+    fn leave_traced<S: States>(&mut self, old: S, trace: &mut Trace<'_>) {
+        self.run_transition_stage(OnExit(old), trace);
         self.world.despawn_where::<(&DespawnOnExit<S>, Has<Disabled>), ()>(|(scope, _)| scope.0 == old);
         self.world.clean_up_after(old);
     }

@@ -73,6 +73,10 @@ impl<K, V> ChainedMap<K, V> {
     }
 
     #[inline]
+    pub fn bytes(&self) -> usize {
+        self.entries.capacity() * size_of::<Option<(K, V)>>() + self.next.capacity() * size_of::<u32>()
+    }
+
     pub fn capacity(&self) -> usize {
         self.size.capacity
     }

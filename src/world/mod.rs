@@ -50,7 +50,7 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub(crate) use bundle::assert_no_repeats;
 pub use bundle::{Bundle, BundleTraits, BundleVisitor};
-pub(crate) use busy::BusyGuard;
+pub(crate) use busy::{BusyFlag, BusyGuard};
 pub(crate) use cell::QueryCounts;
 pub use cell::WorldCell;
 pub use checksum::{Checksum, Digest, Unaligned};

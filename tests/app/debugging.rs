@@ -118,7 +118,8 @@ fn a_tick_that_is_stopped_or_whose_visitor_panics_at_any_step_is_undone_by_a_res
         assert_eq!((steps, outcome.is_err()), (last, panics));
         app.step(Duration::ZERO);
         app.world_mut().check_invariants();
-        assert!(panics || app.world().checksum() == seen, "a frame went on with the tick that stopped at step {last}");
+        // The seventh step is the transition.
+        assert!(panics || app.world().checksum() == if last < 7 { seen } else { expected }, "stopped at step {last}");
 
         app.restore(&start).unwrap();
         app.tick();

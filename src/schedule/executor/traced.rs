@@ -41,12 +41,13 @@ type Visitor<'a> = &'a mut dyn FnMut(&World, TickStep<'_>) -> ControlFlow<()>;
 #[derive(Default)]
 pub struct Trace<'a> {
     visitor: Option<Visitor<'a>>,
-    is_stopped: bool,
+    /// Whether the run ends when the visitor breaks, and not only the visits.
+    can_stop: bool,
 }
 
 impl<'a> Trace<'a> {
     pub fn new(visitor: Visitor<'a>) -> Self {
-        Self { visitor: Some(visitor), is_stopped: false }
+        Self { visitor: Some(visitor), can_stop: true }
     }
 
     #[inline]
@@ -54,18 +55,24 @@ impl<'a> Trace<'a> {
         self.visitor.is_some()
     }
 
-    /// Whether the visitor has asked that nothing more be run.
+    /// Whether nothing more is to be run.
     #[inline]
     pub fn is_stopped(&self) -> bool {
-        self.is_stopped
+        self.can_stop && self.visitor.is_none()
+    }
+
+    /// Has the rest of the run go ahead whatever the visitor says, unless it is stopped already.
+    pub fn commit(&mut self) {
+        self.can_stop &= self.visitor.is_none();
     }
 
     #[inline]
     pub fn show(&mut self, world: &World, step: TickStep<'_>) {
-        // It is taken out, so that one which has panicked is shown no more.
-        if let Some(visit) = self.visitor.take_if(|_| !self.is_stopped) {
-            self.is_stopped = visit(world, step).is_break();
-            self.visitor = Some(visit);
+        if let Some(visit) = self.visitor.take() {
+            // A panic is no break: the commands are flushed, as after a system's.
+            let can_stop = std::mem::take(&mut self.can_stop);
+            self.visitor = visit(world, step).is_continue().then_some(visit);
+            self.can_stop = can_stop;
         }
     }
 }

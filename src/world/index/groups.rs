@@ -140,6 +140,11 @@ impl<K: Hash + Eq + Clone> Groups<K> {
     }
 
     /// Reuses the memory, if that is of the same size.
+    /// Of the two maps, which are nearly all of it.
+    pub fn bytes(&self) -> usize {
+        self.groups.bytes() + self.members.bytes()
+    }
+
     pub fn copy_from(&mut self, source: &Self) {
         self.groups.copy_from(&source.groups);
         self.large.copy_from(&source.large);

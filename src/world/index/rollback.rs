@@ -74,8 +74,7 @@ impl<K: Hash + Eq + Clone + Send + Sync + 'static> AnyIndex for Groups<K> {
     }
 
     fn bytes(&self) -> usize {
-        // A member has its key and two neighbours, and at most a group of its own.
-        self.members().count() * (2 * size_of::<K>() + 8 * size_of::<Entity>())
+        Self::bytes(self)
     }
 
     fn for_each_neighbour(&self, each: &mut dyn FnMut((Entity, Entity))) {

@@ -83,6 +83,10 @@ fn clone_to<R: Resource>(from: &StoredResource, to: &mut Option<StoredResource>)
 }
 
 impl SavedResources {
+    pub fn get<R: Resource>(&self) -> Option<&R> {
+        self.iter().find_map(|(_, value)| value.downcast_ref())
+    }
+
     pub(in crate::world) fn iter(&self) -> impl Iterator<Item = (&ResourceMethods, &Value)> {
         self.0.iter().filter_map(|saved| Some((&saved.methods, &*saved.content.as_ref()?.value)))
     }

@@ -26,11 +26,13 @@ impl Moment {
         self.tick + u64::from(self.steps > 0)
     }
 
-    /// The moment after a step that follows this one. A tick's beginning and end are no moments of their own.
-    pub fn past(self, step: TickStep<'_>) -> Self {
+    /// The first moment that shows the next step of a tick. Its beginning is none, and from a transition on it cannot
+    /// be stopped.
+    pub fn past(self, step: TickStep<'_>, tick: u64) -> Self {
         match step {
             TickStep::Begin => self,
-            TickStep::End => Self::after(self.tick + 1),
+            _ if self.tick == tick => self,
+            TickStep::Transition(_) | TickStep::End => Self::after(tick),
             _ => Self { steps: self.steps + 1, ..self },
         }
     }
@@ -199,7 +201,7 @@ impl Timeline {
         if to.steps > 0 {
             stretch.script.trace(app, to.tick + 1, LoopOrder::Parallel, |world, step| {
                 blame.follow(world, step);
-                reached = reached.past(step);
+                reached = reached.past(step, to.tick + 1);
                 if reached == to { Break(()) } else { Continue(()) }
             });
             if reached != to {

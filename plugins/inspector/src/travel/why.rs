@@ -119,7 +119,7 @@ impl Answer {
                 let mut moment = Moment::after(tick - 1);
                 stretch.script.trace(app, tick, LoopOrder::Parallel, |world, step| {
                     blame.follow(world, step);
-                    moment = moment.past(step);
+                    moment = moment.past(step, tick);
                     // What the tick's beginning changes first shows after one step.
                     let shown = moment.max(Moment { tick: tick - 1, steps: 1 });
                     self.compare(&mut value, world, shown, || Author::Tick(blame.cause(entity)));

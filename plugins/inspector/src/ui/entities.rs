@@ -92,7 +92,7 @@ fn components(ui: &mut Ui, world: &World, entity: Entity, wishes: &mut Wishes) {
             wishes.requests.push(Request::Ask(Subject::Life(entity)));
         }
     });
-    egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         let mut components = Vec::from_iter(components.into_iter().flatten());
         components.sort_by_key(|(ty, _)| ty.name().starts_with("stoa::"));
         for (ty, value) in components {

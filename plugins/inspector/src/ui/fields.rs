@@ -24,7 +24,7 @@ pub fn resources(ui: &mut Ui, world: &World, filter: &mut String, wishes: &mut W
     let is_library =
         |value: Reflected<'_>| value.type_name().starts_with("stoa::") || value.type_name().starts_with("stoa_");
     all.sort_by(|(a, first), (b, second)| (is_library(*first), a).cmp(&(is_library(*second), b)));
-    egui::ScrollArea::both().auto_shrink(false).show(ui, |ui| {
+    egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
         for (_, value) in all {
             whole(ui, &Field::whole(Owner::Resource(value.type_name())), value, !is_library(value), wishes);
         }
@@ -47,7 +47,8 @@ fn part(ui: &mut Ui, name: &str, field: &Field, value: Reflected<'_>, starts_ope
             wishes.requests.push(Request::Edit(field.clone(), new));
         }
         if value.kind() != ReflectKind::Opaque {
-            questions(ui, field, wishes);
+            // At the edge, where a value that changes does not move them.
+            ui.with_layout(egui::Layout::right_to_left(egui::Align::Center), |ui| questions(ui, field, wishes));
         }
     };
     if value.fields().len() + value.items().len() == 0 {
@@ -84,11 +85,11 @@ fn questions(ui: &mut Ui, field: &Field, wishes: &mut Wishes) {
         let button = egui::Button::new(egui::RichText::new(label).weak()).frame_when_inactive(false);
         ui.add(button).accessible_name(format!("{label} {}", field.name())).on_hover_text(tip).clicked()
     };
-    if button("why", "Finds what last changed it") {
-        wishes.requests.push(Request::Ask(Subject::Field(field.clone())));
-    }
     if button("watch", "Plots it, and can stop the game on it") {
         wishes.watch = Some(field.clone());
+    }
+    if button("why", "Finds what last changed it") {
+        wishes.requests.push(Request::Ask(Subject::Field(field.clone())));
     }
 }
 

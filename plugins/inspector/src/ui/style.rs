@@ -1,6 +1,6 @@
 //! The inspector looks the same in any game, whatever font, colours and scale that has given its own UI.
 
-use stoa_ui::egui::{FontId, Style, TextStyle};
+use stoa_ui::egui::{FontId, Style, TextStyle, vec2};
 
 /// A style whose sizes are logical pixels, where a point is `zoom` of those.
 pub fn unscaled(zoom: f32) -> Style {
@@ -12,6 +12,7 @@ pub fn unscaled(zoom: f32) -> Style {
     style.interaction.selectable_labels = false;
 
     let Style { spacing, interaction, visuals, .. } = &mut style;
+    (spacing.item_spacing.y, spacing.button_padding, spacing.interact_size.y) = (2.0, vec2(6.0, 1.0), 18.0);
     spacing.window_margin *= pixel;
     spacing.menu_margin *= pixel;
     for size in [&mut spacing.item_spacing, &mut spacing.button_padding, &mut spacing.interact_size] {

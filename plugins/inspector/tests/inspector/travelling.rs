@@ -179,3 +179,35 @@ fn a_game_that_runs_its_own_ticks_is_told_why_it_cannot_be_paused() {
     app.shows("The game runs its own ticks, with `manual_ticks`, so it cannot be paused.");
     assert!(app.world().resource::<Settings>().manual_ticks);
 }
+
+#[test]
+fn what_a_state_puts_up_for_show_follows_the_timeline() {
+    #[derive(States, Clone, Copy, Debug, PartialEq, Eq)]
+    enum Scene {
+        Title,
+        Match,
+    }
+
+    #[derive(Component)]
+    struct Banner(Scene);
+
+    let mut app = inspected();
+    for scene in [Scene::Title, Scene::Match] {
+        app.add_systems(OnEnter(scene), move |mut commands: Commands, mut score: ResMut<Score>| {
+            commands.spawn((Cosmetic, Banner(scene), DespawnOnExit(scene)));
+            score.bonus += 1;
+        });
+    }
+    app.insert_state(Scene::Title).add_systems(FixedUpdate, |time: Res<Time>, mut next: ResMut<NextState<Scene>>| {
+        if time.fixed().steps() == 100 {
+            next.set(Scene::Match);
+        }
+    });
+    app.add_systems(Update, |banner: Single<&Banner>, scene: Res<State<Scene>>| assert_eq!(banner.0, scene.get()));
+    let played = app.play(200);
+    app.open().click("0v1 hero").click("why Body.at.y").click("Dismiss");
+    for share in [0.2, 0.9, 0.45, 0.55, 0.4] {
+        app.scrub(share).click("Check");
+        assert_eq!(app.world().checksum(), played[app.now() as usize - 1]);
+    }
+}

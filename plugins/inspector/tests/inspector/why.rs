@@ -41,7 +41,8 @@ fn a_change_that_the_same_tick_takes_back_is_found_and_so_is_one_in_a_transition
     app.shows("Tick 5: changed from 1.0 to 0.0 by `lower`");
 
     // The transition that the tick has asked for waits while the tick is shown half done.
-    app.click("Go").click("< System").click("< System").click("< System");
+    app.click("Go").click("< Tick");
+    (0..5).for_each(|_| _ = app.click("System >"));
     assert_eq!(app.world().resource::<NextState<Weather>>().get(), Some(Weather::Storm));
 }
 
