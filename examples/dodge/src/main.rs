@@ -1,0 +1,1 @@
+include!(concat!(env!("OUT_DIR"), "/src/main.rs"));

@@ -1,0 +1,4 @@
+#![no_main]
+
+#[cfg(fuzzing)]
+libfuzzer_sys::fuzz_target!(|data: &[u8]| _ = stoa_fuzz_plugins::tiled(data));
