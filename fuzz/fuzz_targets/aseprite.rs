@@ -1,4 +1,6 @@
 #![no_main]
 
 #[cfg(fuzzing)]
-libfuzzer_sys::fuzz_target!(|data: &[u8]| _ = stoa_fuzz_plugins::aseprite(data));
+libfuzzer_sys::fuzz_target!(|data: &[u8]| {
+    stoa_fuzz_plugins::aseprite(data);
+});
