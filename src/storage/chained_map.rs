@@ -72,11 +72,11 @@ impl<K, V> ChainedMap<K, V> {
         self.len
     }
 
-    #[inline]
     pub fn bytes(&self) -> usize {
         self.entries.capacity() * size_of::<Option<(K, V)>>() + self.next.capacity() * size_of::<u32>()
     }
 
+    #[inline]
     pub fn capacity(&self) -> usize {
         self.size.capacity
     }
