@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 use stoa::prelude::*;
-use stoa::{Animation, BlockCommands, Flash, NeighborGrid, Rng, Sprite, SpritePlugin, SpriteSheet};
+use stoa::{Animation, BlockCommands, Flash, NeighborGrid, Reflect, Rng, Sprite, SpritePlugin, SpriteSheet};
 use stoa_levels::{AsepritePlugin, Body, Level, LevelError, LevelPlugin};
 
 pub use self::monsters::{Boss, Crowd, Curse, Kind, Monster};
@@ -56,7 +56,7 @@ pub enum Turn {
 }
 
 /// The present run, or else the last.
-#[derive(Resource, Clone, Default, Serialize, Deserialize)]
+#[derive(Resource, Reflect, Clone, Default, Serialize, Deserialize)]
 pub struct Run {
     pub witch: Witch,
     pub ticks: u32,

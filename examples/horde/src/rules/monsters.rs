@@ -2,7 +2,7 @@
 
 use super::*;
 
-#[derive(Checksum, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Checksum, Reflect, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Kind {
     Bat,
     Slime,
@@ -47,7 +47,7 @@ impl Kind {
     }
 }
 
-#[derive(Component, Clone, Copy, Serialize, Deserialize)]
+#[derive(Component, Reflect, Clone, Copy, Serialize, Deserialize)]
 pub struct Monster {
     pub kind: Kind,
     pub health: f32,
@@ -64,7 +64,7 @@ pub struct Monster {
 pub struct Boss;
 
 /// One of the Reaper's shots.
-#[derive(Component, Clone, Serialize, Deserialize)]
+#[derive(Component, Reflect, Clone, Serialize, Deserialize)]
 pub struct Curse {
     pub velocity: Vec2,
 }

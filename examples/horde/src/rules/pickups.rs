@@ -2,7 +2,7 @@
 
 use super::*;
 
-#[derive(Checksum, Clone, Copy, Serialize, Deserialize)]
+#[derive(Checksum, Reflect, Clone, Copy, Serialize, Deserialize)]
 enum Gift {
     Experience(u32),
     Health,
@@ -10,7 +10,7 @@ enum Gift {
     Magnet,
 }
 
-#[derive(Component, Clone, Serialize, Deserialize)]
+#[derive(Component, Reflect, Clone, Serialize, Deserialize)]
 pub struct Pickup {
     gift: Gift,
     /// How fast it flies to the witch, once it has been drawn to her.

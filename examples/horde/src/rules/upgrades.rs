@@ -3,7 +3,7 @@
 use super::*;
 
 /// Each is an action too, which the menu presses to choose it.
-#[derive(Action, Checksum, Clone, Copy, PartialEq, Serialize, Deserialize)]
+#[derive(Action, Checksum, Reflect, Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub enum Upgrade {
     Wand,
     Moons,

@@ -3,7 +3,7 @@
 use super::*;
 
 /// A shot of the wand, which leaps from one monster to the next.
-#[derive(Component, Clone, Serialize, Deserialize)]
+#[derive(Component, Reflect, Clone, Serialize, Deserialize)]
 pub struct Bolt {
     heading: Vec2,
     ticks_left: u32,

@@ -2,7 +2,7 @@
 
 use super::*;
 
-#[derive(Checksum, Clone, Default, Serialize, Deserialize)]
+#[derive(Checksum, Reflect, Clone, Default, Serialize, Deserialize)]
 pub struct Witch {
     pub at: Vec2,
     pub health: f32,

@@ -1,20 +1,40 @@
-//! What came of the last request, and of the last question.
+//! What the inspector has to say: what is wrong with the recording, and what came of the last request and question.
 
 use stoa_ui::egui::{self, Ui};
 
 use super::Wishes;
-use crate::travel::{Answer, Debugger, Request};
+use crate::travel::{Answer, Debugger, Moment, Request};
 
-pub fn show(ui: &mut Ui, debugger: &mut Debugger, wishes: &mut Wishes) {
-    if let Some(notice) = &debugger.notice {
-        ui.colored_label(ui.visuals().warn_fg_color, notice);
+const MOST_CHANGES: usize = 6;
+
+pub fn show(ui: &mut Ui, debugger: &mut Debugger, moment: Moment, wishes: &mut Wishes) {
+    let error = debugger.timeline.error.as_ref().map(|error| format!("Not recording: {error}."));
+    let errors = Vec::from_iter(error.into_iter().chain(mismatch(debugger, moment)));
+    if errors.is_empty() && debugger.notice.is_none() && debugger.answer.is_none() {
+        return;
     }
-    debugger.answer.take_if(|answer| ui.group(|ui| changes(ui, answer, wishes)).inner);
+    let frame = egui::Frame::new().inner_margin(ui.spacing().item_spacing.yx());
+    egui::Panel::bottom("answer").resizable(false).frame(frame).show(ui, |ui| {
+        errors.into_iter().for_each(|error| _ = ui.colored_label(ui.visuals().error_fg_color, error));
+        if let Some(notice) = &debugger.notice {
+            ui.colored_label(ui.visuals().warn_fg_color, notice);
+        }
+        debugger.answer.take_if(|answer| changes(ui, answer, wishes));
+    });
+}
+
+fn mismatch(debugger: &Debugger, moment: Moment) -> Option<String> {
+    let stretches = debugger.timeline.history.present.stretches.iter().filter(|it| it.replays == Some(false));
+    let mut spans = stretches.map(|stretch| (stretch.script.start, stretch.script.end()));
+    let (start, end) = spans.rfind(|&(start, end)| (start..=end).contains(&moment.tick))?;
+    Some(format!(
+        "Replaying from tick {start} to {end} misses the recorded checksum, so only the snapshots at its ends are \
+         offered. Check looks for the cause."
+    ))
 }
 
 /// Returns whether it is dismissed.
 fn changes(ui: &mut Ui, answer: &Answer, wishes: &mut Wishes) -> bool {
-    ui.take_available_width();
     let heading = ui.horizontal_wrapped(|ui| {
         ui.strong(answer.subject.to_string());
         if let Some(entity) = answer.subject.entity()
@@ -24,16 +44,17 @@ fn changes(ui: &mut Ui, answer: &Answer, wishes: &mut Wishes) -> bool {
         }
         ui.small_button("Dismiss").clicked()
     });
-    egui::ScrollArea::vertical().id_salt("changes").max_height(8.0 * ui.spacing().interact_size.y).show(ui, |ui| {
-        for change in answer.changes.iter().rev() {
-            ui.horizontal_wrapped(|ui| {
-                if ui.small_button("Go").on_hover_text("Shows the world just after this change").clicked() {
-                    wishes.requests.push(Request::Seek(change.moment));
-                }
-                ui.label(answer.describe(change));
-            });
-        }
-    });
+    for change in answer.changes.iter().rev().take(MOST_CHANGES) {
+        ui.horizontal_wrapped(|ui| {
+            if ui.small_button("Go").on_hover_text("Shows the world just after this change").clicked() {
+                wishes.requests.push(Request::Seek(change.moment));
+            }
+            ui.colored_label(ui.visuals().strong_text_color(), answer.describe(change));
+        });
+    }
+    if answer.changes.len() > MOST_CHANGES {
+        ui.label(format!("and {} times before that in the same tick", answer.changes.len() - MOST_CHANGES));
+    }
     answer.remarks().for_each(|remark| _ = ui.label(remark));
     heading.inner
 }

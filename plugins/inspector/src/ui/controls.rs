@@ -1,13 +1,11 @@
 //! The buttons and the slider that move through time.
 
-use stoa::prelude::*;
 use stoa_ui::egui::{self, Button, Ui};
 
 use super::Wishes;
 use crate::travel::{Debugger, Mode, Moment, Request, memory};
 
-pub fn show(ui: &mut Ui, world: &World, debugger: &Debugger, wishes: &mut Wishes) {
-    let moment = debugger.timeline.moment(world);
+pub fn show(ui: &mut Ui, debugger: &Debugger, moment: Moment, wishes: &mut Wishes) {
     ui.horizontal_wrapped(|ui| buttons(ui, debugger, moment, &mut wishes.requests));
     if let Some(span) = debugger.timeline.history.present.span() {
         slider(ui, debugger, span, moment, &mut wishes.requests);
@@ -17,7 +15,6 @@ pub fn show(ui: &mut Ui, world: &World, debugger: &Debugger, wishes: &mut Wishes
         None => ui.strong(format!("Tick {}", moment.tick)),
     };
     ui.horizontal_wrapped(|ui| recording(ui, debugger, &mut wishes.requests));
-    warnings(ui, debugger, moment);
 }
 
 fn buttons(ui: &mut Ui, debugger: &Debugger, moment: Moment, requests: &mut Vec<Request>) {
@@ -93,21 +90,5 @@ fn recording(ui: &mut Ui, debugger: &Debugger, requests: &mut Vec<Request>) {
                 requests.push(Request::SwitchBranch(number));
             }
         }
-    }
-}
-
-fn warnings(ui: &mut Ui, debugger: &Debugger, moment: Moment) {
-    let color = ui.visuals().error_fg_color;
-    if let Some(error) = &debugger.timeline.error {
-        ui.colored_label(color, format!("Not recording: {error}."));
-    }
-    let scripts = debugger.timeline.history.present.stretches.iter().filter(|stretch| stretch.replays == Some(false));
-    let mut spans = scripts.map(|stretch| (stretch.script.start, stretch.script.end()));
-    if let Some((start, end)) = spans.rfind(|&(start, end)| (start..=end).contains(&moment.tick)) {
-        let text = format!(
-            "Replaying from tick {start} to {end} misses the recorded checksum, so only the snapshots at its ends are \
-             offered. Check looks for the cause."
-        );
-        ui.colored_label(color, text);
     }
 }

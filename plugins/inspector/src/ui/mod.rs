@@ -85,8 +85,10 @@ impl Panel {
     }
 
     fn contents(&mut self, ui: &mut egui::Ui, world: &mut World, debugger: &mut Debugger, wishes: &mut Wishes) {
-        controls::show(ui, world, debugger, wishes);
-        answer::show(ui, debugger, wishes);
+        let moment = debugger.timeline.moment(world);
+        controls::show(ui, debugger, moment, wishes);
+        // At the bottom, where it moves no button from under the pointer.
+        answer::show(ui, debugger, moment, wishes);
         ui.separator();
         ui.horizontal(|ui| {
             for tab in [Tab::Entities, Tab::Resources, Tab::Watches, Tab::Systems, Tab::Tables] {
@@ -99,7 +101,7 @@ impl Panel {
         ui.push_id(self.tab as u8, |ui| match self.tab {
             Tab::Entities => self.entities.show(ui, world, wishes),
             Tab::Resources => fields::resources(ui, world, &mut self.resource_filter, wishes),
-            Tab::Watches => watches::show(ui, world, debugger.timeline.moment(world), wishes),
+            Tab::Watches => watches::show(ui, world, moment, wishes),
             Tab::Systems => self.systems.show(ui, world),
             Tab::Tables => tables::show(ui, world),
         });

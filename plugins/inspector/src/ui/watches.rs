@@ -2,7 +2,7 @@
 
 use stoa::prelude::*;
 use stoa_ui::egui::{self, Ui};
-use stoa_ui::egui_plot::{Line, Plot, VLine};
+use stoa_ui::egui_plot::{AxisHints, Line, Plot, VLine};
 
 use super::Wishes;
 use crate::travel::{Moment, Request, Stop, Subject, Watch, Watches};
@@ -73,6 +73,7 @@ fn plot(ui: &mut Ui, watch: &Watch, moment: Moment, wishes: &mut Wishes) {
     }
     let (color, line) = (ui.visuals().hyperlink_color, ui.spacing().interact_size.y);
     let plot = Plot::new("plot").height(7.0 * line).y_axis_min_width(line).allow_scroll(false).allow_drag(false);
+    let plot = plot.custom_x_axes(vec![AxisHints::new_x().label_spacing(line..=2.0 * line).min_thickness(line)]);
     let shown = plot.show(ui, |plot| {
         plot.line(Line::new(watch.field.name(), points).color(color));
         plot.vline(VLine::new("", moment.tick as f64).color(egui::Color32::GRAY));
