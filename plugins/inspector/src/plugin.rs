@@ -97,7 +97,9 @@ impl Plugin for InspectorPlugin {
             panel.is_open ^= std::mem::take(&mut app.world_mut().resource_mut::<Toggle>().0);
             panel.is_open |= debugger.between_frames(app);
             if let Some(inspector) = unshown.take_if(|_| panel.is_open) {
-                add_window(app, inspector);
+                // Until now the app has paid for no UI. A game's own `UiPlugin` has been added by now, and so wins.
+                app.add_plugin(UiPlugin::default()).add_plugin(Picker::plugin);
+                app.add_systems(Draw, show_inspector(inspector).before(finish_ui));
             }
             if unshown.is_none() {
                 panel.between_frames(app);
@@ -106,13 +108,11 @@ impl Plugin for InspectorPlugin {
     }
 }
 
-/// Until this is called, the app pays for no UI. A game's own `UiPlugin` has been added by then, and so wins.
-fn add_window(app: &mut App, inspector: Arc<Mutex<Inspector>>) {
-    let show_inspector = move |world: &mut World| {
+fn show_inspector(inspector: Arc<Mutex<Inspector>>) -> impl FnMut(&mut World) {
+    move |world| {
         let Inspector { debugger, panel } = &mut *lock(&inspector);
         panel.show(world, debugger);
-    };
-    app.add_plugin(UiPlugin::default()).add_plugin(Picker::plugin).add_systems(Draw, show_inspector.before(finish_ui));
+    }
 }
 
 fn lock(inspector: &Mutex<Inspector>) -> MutexGuard<'_, Inspector> {

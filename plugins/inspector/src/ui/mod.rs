@@ -72,7 +72,7 @@ impl Panel {
         let size = egui::vec2(500.0 * pixel, screen.height() - 60.0 * pixel);
         let window = egui::Window::new("Inspector").id(egui::Id::unique("stoa-inspector")).open(&mut is_open);
         // In front of a game's modal menu, which would otherwise take all the input.
-        let window = window.order(egui::Order::Tooltip).default_size(size);
+        let window = window.order(egui::Order::Tooltip).default_size(size).max_height(size.y);
         window.default_pos([screen.right() - size.x - 24.0 * pixel, 8.0 * pixel]).show(&gui, |ui| {
             self.contents(ui, world, debugger, &mut wishes);
             ui.take_available_space();
