@@ -258,7 +258,7 @@ pub mod rollback {
     //! # Ok::<(), stoa::SnapshotError>(())
     //! ```
 
-    pub use crate::app::{Restored, Snapshot, SnapshotError, companions};
+    pub use crate::app::{Rerun, Restored, Snapshot, SnapshotError, companions};
     pub use crate::world::{Checksum, Difference, Digest};
     pub use stoa_derive::Checksum;
 }

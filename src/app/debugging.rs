@@ -2,12 +2,31 @@
 
 use std::ops::ControlFlow;
 
+use stoa_derive::Resource;
+
 use super::App;
 use super::snapshot::announce_restore;
 use crate::schedule::{TickStep, Trace};
 use crate::storage::FirstPanic;
 use crate::tasks::LoopOrder;
 use crate::world::World;
+
+/// A resource that is there while a debugger runs ticks or a state's stages again: during [`App::jump`] and
+/// [`App::with_input`]. A system that acts outside the simulation, say by writing a file, should not run then.
+///
+/// ```
+/// # use stoa::prelude::*;
+/// fn award_medal() {
+///     panic!("again?");
+/// }
+///
+/// let mut app = App::new();
+/// app.add_systems(FixedUpdate, award_medal.run_unless(resource_exists::<stoa::Rerun>)).jump(App::tick);
+/// ```
+#[derive(Resource, Debug)]
+#[resource(transient)]
+#[non_exhaustive]
+pub struct Rerun;
 
 impl App {
     /// Runs one [`tick`](Self::tick) with its systems one by one, and shows `visit` the world after each step.
@@ -54,7 +73,7 @@ impl App {
     ///
     /// Without it, a game would show at once every explosion of the ticks that were passed over. A restore in it also
     /// leaves and enters the states that it changes, so that their stages take down and put up what is only for show.
-    /// Whatever those do to the simulation is undone.
+    /// Whatever those do to the simulation is undone, and their errors are only warnings.
     ///
     /// ```
     /// # use stoa::prelude::*;
@@ -67,9 +86,21 @@ impl App {
     /// ```
     pub fn jump<R>(&mut self, travel: impl FnOnce(&mut Self) -> R) -> R {
         let _jumping = self.jumping.hold();
-        let result = travel(self);
+        let result = self.rerun(travel);
         self.world.hide_events_from_frames();
         announce_restore(&mut self.world, &self.restore_hooks);
         result
+    }
+
+    /// Calls `run` with a [`Rerun`] in the world.
+    pub(crate) fn rerun<R>(&mut self, run: impl FnOnce(&mut Self) -> R) -> R {
+        if self.world.get_resource::<Rerun>().is_some() {
+            return run(self);
+        }
+        let mut panics = FirstPanic::default();
+        let result = panics.attempt(|| run(self.insert_resource(Rerun)));
+        self.world.remove_resource::<Rerun>();
+        panics.resume();
+        result.expect("a panic has been resumed")
     }
 }

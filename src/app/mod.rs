@@ -36,6 +36,7 @@ use std::time::Duration;
 pub(crate) use boot::WARM_UP_REST;
 pub use boot::WarmUpStatus;
 pub use companions::companions;
+pub use debugging::Rerun;
 pub use inspect::Profiler;
 pub use phase::Phase;
 pub use plugin::Plugin;

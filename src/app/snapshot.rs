@@ -51,7 +51,7 @@ impl Snapshot {
     ///
     /// What components and resources own on the heap counts only in the fields that the checksum covers, and is found
     /// by walking them. Events and `Local`s do not count.
-    pub fn bytes(&self) -> usize {
+    pub fn memory_bytes(&self) -> usize {
         self.world.bytes()
     }
 
@@ -230,7 +230,8 @@ impl App {
     /// Puts the simulation back as it was, so that the same inputs give the same future, bit for bit.
     ///
     /// No observer runs, and no hook or state's stage for the simulation. A cosmetic entity whose parent is taken
-    /// away is despawned. A snapshot can be restored any number of times, in any order with others.
+    /// away is despawned. A snapshot can be restored any number of times, in any order with others. A
+    /// [`jump`](Self::jump) does run the stages of states.
     ///
     /// # Errors
     /// If the snapshot is not of this app.

@@ -70,10 +70,10 @@ impl App {
     pub(super) fn change_state<S: States>(&mut self, next: S, trace: &mut Trace<'_>) {
         let old = self.world.resource::<State<S>>().current;
         log::info!("{} -> {}", S::name_of(&old), S::name_of(&next));
-        trace.show(&self.world, TickStep::Transition(S::name_of(&next)));
+        trace.show(&self.world, TickStep::Transition { to: S::name_of(&next), has_left: false });
         self.leave_traced(old, trace);
         self.world.insert_resource(State { current: next, previous: Some(old), entered: true });
-        trace.show(&self.world, TickStep::Transition(S::name_of(&next)));
+        trace.show(&self.world, TickStep::Transition { to: S::name_of(&next), has_left: true });
         self.run_transition_stage(OnEnter(next), trace);
     }
 
@@ -88,13 +88,15 @@ impl App {
     /// Restores a snapshot of this app as a checkpoint is resumed, so that the stages of the states that it changes take
     /// down and put up what is only for show.
     pub(super) fn restore_through_states(&mut self, snapshot: &Snapshot) {
-        let _simulating = self.world.start_simulating();
+        let (_simulating, errors) = (self.world.start_simulating(), self.errors.len());
         let entries = Vec::from_iter(self.leave_fns.clone().into_iter().filter_map(|leave| leave(self, snapshot)));
         self.restore_then(snapshot, |_| {});
         if !entries.is_empty() {
             entries.into_iter().for_each(|enter| enter(self));
             self.restore_then(snapshot, |_| {});
         }
+        // Those stages were written for another moment of the state, and what they did to the simulation is undone.
+        self.errors.drain(errors..).for_each(|error| crate::warn(format_args!("during a jump, {error}")));
     }
 
     fn leave_unless_in<S: States>(&mut self, snapshot: &Snapshot) -> Option<fn(&mut Self)> {

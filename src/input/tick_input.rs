@@ -84,7 +84,7 @@ impl TickInput {
     }
 
     /// About how much memory it holds. What it shares is divided among the clones.
-    pub fn bytes(&self) -> usize {
+    pub fn memory_bytes(&self) -> usize {
         fn share<T: ?Sized>(value: &Arc<T>) -> usize {
             size_of_val(&**value).div_ceil(Arc::strong_count(value))
         }
@@ -119,13 +119,13 @@ impl App {
     /// waiting for a tick still waits. `input` may be of another app that has the same contexts.
     pub fn with_input<R>(&mut self, input: &TickInput, run: impl FnOnce(&mut Self) -> R) -> R {
         let world = self.world_mut();
-        let Some(GivenInput(given)) = world.get_resource_mut() else { return run(self) };
+        let Some(GivenInput(given)) = world.get_resource_mut() else { return self.rerun(run) };
         let (outer, mut live) = (given.replace(input.clone()), input.clone());
         live.update(world);
         let presses = std::mem::take(&mut world.resource_mut::<ActionMap>().presses);
 
         let mut panics = FirstPanic::default();
-        let result = panics.attempt(|| run(self));
+        let result = panics.attempt(|| self.rerun(run));
         let world = self.world_mut();
         world.resource_mut::<GivenInput>().0 = outer;
         world.resource_mut::<ActionMap>().presses = presses;

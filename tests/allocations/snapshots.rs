@@ -184,7 +184,7 @@ fn a_snapshot_knows_about_how_large_it_is() {
         let mut app = app_of(0);
         fill(app.world_mut());
         let snapshot = app.snapshot().unwrap();
-        let ratio = snapshot.bytes() as f64 / size_of(snapshot) as f64;
+        let ratio = snapshot.memory_bytes() as f64 / size_of(snapshot) as f64;
         assert!((0.66..1.5).contains(&ratio), "filling {index} is estimated at {ratio} times its size");
     }
 }

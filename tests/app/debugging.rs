@@ -71,18 +71,16 @@ fn the_steps_are_the_systems_that_ran_their_flush_and_the_transitions() {
     world_of(7).trace_tick(LoopOrder::Forward, |_, step| {
         steps.push(match step {
             TickStep::System { name, commands: 0, .. } => short_name(name),
-            TickStep::System { name, commands, edits, despawns, .. } => {
-                format!("{} {commands} {edits:?} {despawns:?}", short_name(name))
+            TickStep::System { name, commands, targets, despawns, .. } => {
+                format!("{} {commands} {targets:?} {despawns:?}", short_name(name))
             }
+            TickStep::Transition { to, has_left, .. } => format!("{to} {has_left}"),
             other => format!("{other:?}"),
         });
         Continue(())
     });
-    let change = r#"Transition("Era::New")"#;
-    assert_eq!(
-        steps,
-        ["Begin", "age", "breed 2 [2v1] [6v1]", "favour", "reform", "Flush", change, change, "age", "End"]
-    );
+    let systems = ["Begin", "age", "breed 2 [2v1] [6v1]", "favour", "reform", "Flush"];
+    assert_eq!(steps, [&systems[..], &["Era::New false", "Era::New true", "age", "End"]].concat());
 }
 
 #[test]
@@ -151,8 +149,8 @@ fn given_input_reaches_the_tick_and_leaves_a_waiting_press_alone() {
     let first = (true, false, Some(Vec2::X));
     assert_eq!(app.world().resource::<Seen>().0, [first, first, first, (false, true, Some(Vec2::Y))]);
 
-    let (alone, copy) = (input.bytes(), input.clone());
-    assert!(copy.bytes() < alone * 2 / 3);
+    let (alone, copy) = (input.memory_bytes(), input.clone());
+    assert!(copy.memory_bytes() < alone * 2 / 3);
 }
 
 #[test]

@@ -63,7 +63,7 @@ pub struct Blame {
 /// The commands of one system.
 struct Queued {
     system: &'static str,
-    edits: Vec<Entity>,
+    targets: Vec<Entity>,
     /// Each entity that is to end, with the one that the command names: itself or an ancestor.
     despawns: Vec<(Entity, Entity)>,
 }
@@ -75,17 +75,17 @@ impl Blame {
         }
         self.latest = match step {
             TickStep::Begin => Some(Cause::TickBegin),
-            TickStep::System { name, commands, edits, despawns, .. } => {
+            TickStep::System { name, commands, targets, despawns, .. } => {
                 if commands > 0 {
                     let family = world.related::<ChildOf>();
                     let doomed = |&root| family.descendants(root).chain([root]).map(move |entity| (entity, root));
                     let despawns = despawns.iter().flat_map(doomed).collect();
-                    self.queued.push(Queued { system: name, edits: edits.to_vec(), despawns });
+                    self.queued.push(Queued { system: name, targets: targets.to_vec(), despawns });
                 }
                 Some(Cause::System(name))
             }
             TickStep::Flush => None,
-            TickStep::Transition(state) => Some(Cause::Transition(state)),
+            TickStep::Transition { to: state, .. } => Some(Cause::Transition(state)),
             _ => Some(Cause::TickEnd),
         };
     }
@@ -102,7 +102,7 @@ impl Blame {
                 None => {}
             }
         }
-        let editors = self.queued.iter().filter(|queued| entity.is_some_and(|entity| queued.edits.contains(&entity)));
+        let editors = self.queued.iter().filter(|queued| entity.is_some_and(|entity| queued.targets.contains(&entity)));
         match Vec::from_iter(editors.map(|queued| queued.system)) {
             editors if editors.is_empty() => Cause::Flush(self.queued.iter().map(|queued| queued.system).collect()),
             editors => Cause::Commands(editors),

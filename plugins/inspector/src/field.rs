@@ -41,6 +41,13 @@ impl Field {
         whole?.get(&self.path).ok()
     }
 
+    /// Whether it travels. One that is not there now is judged by its entity.
+    #[cfg(feature = "ui")]
+    pub fn is_simulated(&self, world: &World) -> bool {
+        let whole = Self::whole(self.owner).view(world);
+        whole.map_or(!self.entity().is_some_and(Entity::is_cosmetic), Reflected::is_simulated)
+    }
+
     pub fn read(&self, world: &World) -> Option<Value> {
         self.view(world).map(Reflected::to_value)
     }

@@ -41,7 +41,7 @@ impl InspectorPlugin {
         Self { key, ..self }
     }
 
-    /// The bytes that the recording may take, by [`Snapshot::bytes`]: 256 MiB by default. The oldest past makes room.
+    /// The bytes that the recording may take, by [`Snapshot::memory_bytes`]: 256 MiB by default. The oldest past makes room.
     pub fn budget(self, bytes: usize) -> Self {
         Self { budget: bytes, ..self }
     }

@@ -3,7 +3,7 @@
 use std::ops::ControlFlow;
 
 use stoa::prelude::*;
-use stoa::{LoopOrder, Pace, TickInput, TickStep, Value};
+use stoa::{LoopOrder, Pace, Rerun, TickInput, TickStep, Value};
 
 use crate::field::Field;
 
@@ -12,13 +12,16 @@ pub fn now(world: &World) -> u64 {
     world.resource::<Time>().fixed().steps()
 }
 
+/// Whether a pass is a tick that has not run before.
+pub fn is_new_tick(world: &World, pace: Pace) -> bool {
+    pace == Pace::Fixed && world.get_resource::<Rerun>().is_none()
+}
+
 /// Notes the input of each new tick, until that is taken.
 #[derive(Resource, Default)]
 #[resource(transient)]
 pub struct InputLog {
     pub is_on: bool,
-    /// Whether the ticks that run now have run before.
-    pub is_replaying: bool,
     /// Each with the number of its tick.
     pub inputs: Vec<(u64, TickInput)>,
     latest: TickInput,
@@ -28,8 +31,7 @@ impl InputLog {
     /// It must come after the `InputPlugin`, if the app is to have one.
     pub fn plugin(app: &mut App) {
         app.init_resource::<Self>().on_pass(|world, pace| {
-            let &Self { is_on, is_replaying, .. } = world.resource();
-            if pace == Pace::Fixed && is_on && !is_replaying {
+            if is_new_tick(world, pace) && world.resource::<Self>().is_on {
                 let mut input = std::mem::take(&mut world.resource_mut::<Self>().latest);
                 input.update(world);
                 let (tick, log) = (now(world), world.resource_mut::<Self>());
@@ -89,14 +91,6 @@ impl Script {
 
     /// Calls `run` with the input of the tick that has this number.
     pub fn rerun(&self, app: &mut App, tick: u64, run: impl FnOnce(&mut App)) {
-        let set_replaying = |app: &mut App, is_replaying| {
-            app.world_mut()
-                .get_resource_mut()
-                .into_iter()
-                .for_each(|log: &mut InputLog| log.is_replaying = is_replaying);
-        };
-        set_replaying(app, true);
         app.with_input(&self.inputs[(tick - self.start - 1) as usize], run);
-        set_replaying(app, false);
     }
 }

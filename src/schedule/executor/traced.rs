@@ -22,15 +22,21 @@ pub enum TickStep<'a> {
         /// How many commands it has queued.
         commands: usize,
         /// The entities that those are known to spawn, or to insert or remove components of.
-        edits: &'a [Entity],
+        targets: &'a [Entity],
         /// The entities that those are known to despawn.
         despawns: &'a [Entity],
     },
     /// The commands since the last flush have been applied, and their hooks and observers have run.
     Flush,
-    /// The app has done its own part of a transition to a state, such as `Scene::Title`. This comes before the `OnExit`
-    /// systems, and again before the `OnEnter` systems, once the old state's entities are gone.
-    Transition(&'static str),
+    /// The app has done its own part of a change of state. This comes before the `OnExit` systems, and again before the
+    /// `OnEnter` systems.
+    #[non_exhaustive]
+    Transition {
+        /// The name of the new state, such as `Scene::Title`.
+        to: &'static str,
+        /// Whether the old state is over, and its entities are gone.
+        has_left: bool,
+    },
     /// The tick is over.
     End,
 }
@@ -109,9 +115,9 @@ pub unsafe fn run(segment: &Segment, nodes: &mut [Node], world: &mut World, trac
             break;
         }
         if is_due && (node.kind == NodeKind::System || node.access().can_write()) {
-            let (mut edits, mut despawns) = (Vec::new(), Vec::new());
-            let commands = world.list_commands(&node.access().queues, &mut edits, &mut despawns);
-            trace.show(world, TickStep::System { name: node.name, commands, edits: &edits, despawns: &despawns });
+            let (mut targets, mut despawns) = (Vec::new(), Vec::new());
+            let commands = world.list_commands(&node.access().queues, &mut targets, &mut despawns);
+            trace.show(world, TickStep::System { name: node.name, commands, targets: &targets, despawns: &despawns });
         }
         if trace.is_stopped() {
             break;

@@ -121,7 +121,7 @@ impl World {
     pub(crate) fn list_commands(
         &mut self,
         queues: &[LeaseId],
-        edits: &mut Vec<Entity>,
+        targets: &mut Vec<Entity>,
         despawns: &mut Vec<Entity>,
     ) -> usize {
         let mut count = 0;
@@ -129,7 +129,7 @@ impl World {
             for merging in self.deferred.systems[queue.0].0.get_mut().mergings() {
                 count += 1;
                 match merging {
-                    Merging::Spawn(entity) | Merging::Edit(entity) => edits.push(entity),
+                    Merging::Spawn(entity) | Merging::Edit(entity) => targets.push(entity),
                     Merging::Despawn(entity) => despawns.push(entity),
                     Merging::Barrier => {}
                 }

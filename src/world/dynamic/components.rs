@@ -82,7 +82,9 @@ impl World {
         let (holder, column) = found.ok_or_else(|| EntityError::Missing(entity, ty.name()))?;
         // SAFETY: the column is the holder's, is of `ty` and has a value in this row. Columns are written only through
         // `&mut World`.
-        Ok(unsafe { ty.view(holder, column, location.row()) })
+        let view = unsafe { ty.view(holder, column, location.row()) };
+        let is_transient = self.components[holder.column(column).component].methods.is_transient();
+        Ok(view.simulated_if(!is_transient && !entity.is_cosmetic()))
     }
 
     /// Replaces the part of a component at a [path](Reflected::get), or with an empty path all of it.

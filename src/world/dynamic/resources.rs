@@ -52,7 +52,7 @@ impl World {
         self.resources.slots().filter_map(|(id, slot)| {
             // SAFETY: systems write resources only while the scheduler has the world to itself.
             let stored = unsafe { &*slot.content.get() }.as_ref()?;
-            Some((id, Reflected::new(slot.shape, &*stored.value)))
+            Some((id, Reflected::new(slot.shape, &*stored.value).simulated_if(!slot.methods.transient)))
         })
     }
 }

@@ -33,6 +33,7 @@ pub struct Reflected<'a> {
     source: Source<'a>,
     /// Whether every step on the way here allows writing.
     is_unlocked: bool,
+    is_simulated: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -74,7 +75,7 @@ impl<'a> Reflected<'a> {
     }
 
     pub(in crate::world) fn new(shape: &'static Shape, value: &'a dyn Any) -> Self {
-        Self { shape, source: Source::Whole(value), is_unlocked: true }
+        Self { shape, source: Source::Whole(value), is_unlocked: true, is_simulated: false }
     }
 
     /// # Safety
@@ -85,7 +86,7 @@ impl<'a> Reflected<'a> {
         column: ColumnIndex,
         row: usize,
     ) -> Self {
-        Self { shape, source: Source::Lanes(table, column, row), is_unlocked: true }
+        Self { shape, source: Source::Lanes(table, column, row), is_unlocked: true, is_simulated: false }
     }
 
     /// The full name of its type.
@@ -143,6 +144,15 @@ impl<'a> Reflected<'a> {
     /// Whether its type, and all that it is a part of, have opted in to writing. A part of it may not have.
     pub fn is_writable(self) -> bool {
         self.is_unlocked && self.shape.assign.is_some()
+    }
+
+    /// Whether it is a part of a world's simulation, which snapshots hold: neither transient nor on a cosmetic entity.
+    pub fn is_simulated(self) -> bool {
+        self.is_simulated
+    }
+
+    pub(in crate::world) fn simulated_if(self, is_simulated: bool) -> Self {
+        Self { is_simulated, ..self }
     }
 
     /// The value as a `T`, if it is one. A split or defined component is never one, though its fields are.
@@ -204,7 +214,7 @@ impl<'a> Reflected<'a> {
             };
         let source = Source::Whole(value.expect("a shape has each part that it lists"));
         let is_unlocked = self.is_unlocked && pick_mut.is_some() && read_only.is_none();
-        Step { name, part: Self { shape, source, is_unlocked }, pick_mut, read_only }
+        Step { name, part: Self { shape, source, is_unlocked, ..self }, pick_mut, read_only }
     }
 
     /// How many fields or items it has.

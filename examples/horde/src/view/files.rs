@@ -64,7 +64,8 @@ pub fn plugin(app: &mut App) {
     }
     app.insert_resource(disk.written.clone()).insert_resource(disk);
 
-    app.add_systems(Update, (keep_profile, show_error)).add_systems(OnEnter(Turn::Over), enter_score);
+    app.add_systems(Update, (keep_profile, show_error))
+        .add_systems(OnEnter(Turn::Over), enter_score.run_unless(resource_exists::<stoa::Rerun>));
     app.add_systems(OnEnter(Page::Pause), save_run).add_systems(OnEnter(Phase::Terminating), save_run);
     app.add_systems(Update, save_run.run_if(every(Duration::from_secs(5))));
     app.between_frames(move |app| {

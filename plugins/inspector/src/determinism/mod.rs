@@ -20,10 +20,11 @@ use crate::script::{InputLog, Script};
 use reference::{Parting, Reference};
 use report::Finding;
 
-/// Runs a simulation four times, and names the first system, entity and field on which two runs differ.
+/// Runs a simulation several times, and names the first system, entity and field on which two runs differ.
 ///
 /// `make_app` sets up the app as for a run with no window. Its first `ticks` are compared, after every system, with the
-/// same ticks in each [`Trial`]. Input from providers is recorded in the first run, and given to the others.
+/// same ticks in each [`Trial`]. Input from providers is recorded in the first run, and given to the others. To
+/// pass takes at least a second, so that the clock has moved.
 ///
 /// It compares what [`World::checksum`] covers, so also check that [`World::uncovered_by_checksum`] is empty.
 ///
@@ -73,8 +74,14 @@ pub struct Check<'a> {
     pub make_app: Option<&'a mut dyn FnMut() -> App>,
 }
 
-/// A witness may happen to go the way that the trial went, as a small `HashMap` can.
-const WITNESSES: usize = 4;
+/// Between two runs, so that a system which reads the clock in milliseconds cannot get the same in both.
+const PAUSE: Duration = Duration::from_millis(2);
+
+/// Some run starts this long after the first, for one that reads it in seconds.
+const COARSEST_CLOCK: Duration = Duration::from_secs(1);
+
+/// Before each witness. One may happen to go the way that the trial went, as a small `HashMap` can.
+const WITNESS_PAUSES: [Duration; 4] = [PAUSE, PAUSE, PAUSE, COARSEST_CLOCK];
 
 impl Check<'_> {
     /// For ticks that have run already, with no reference taken.
@@ -90,13 +97,27 @@ impl Check<'_> {
     }
 
     fn compare_with(mut self, reference: &Reference) -> Result<(), CheckError> {
-        for (trial, order) in [(Trial::Restored, LoopOrder::Forward), (Trial::Reordered, LoopOrder::Backward)] {
-            self.rewind()?;
-            if let Some(parting) = reference.follow(self.app, self.script, order, None) {
-                return Err(self.explain(trial, reference, &parting, None)?.into());
-            }
+        let was_quick = reference.began.elapsed() < COARSEST_CLOCK;
+        self.try_restored(Trial::Restored, LoopOrder::Forward, reference)?;
+        self.try_restored(Trial::Reordered, LoopOrder::Backward, reference)?;
+        self.try_second_app(reference)?;
+        if was_quick {
+            wait(COARSEST_CLOCK.saturating_sub(reference.began.elapsed()));
+            self.try_restored(Trial::Restored, LoopOrder::Forward, reference)?;
         }
+        Ok(())
+    }
 
+    fn try_restored(&mut self, trial: Trial, order: LoopOrder, reference: &Reference) -> Result<(), CheckError> {
+        wait(PAUSE);
+        self.app.restore(self.start)?;
+        match reference.follow(self.app, self.script, order, None) {
+            Some(parting) => Err(self.explain(trial, reference, &parting, None)?.into()),
+            None => Ok(()),
+        }
+    }
+
+    fn try_second_app(&mut self, reference: &Reference) -> Result<(), CheckError> {
         let Some(mut second) = self.second_app() else { return Ok(()) };
         let second_start = second.snapshot()?;
         if second_start.checksum() != self.start.checksum() {
@@ -119,13 +140,14 @@ impl Check<'_> {
     ) -> Result<Nondeterminism, SnapshotError> {
         let tried = second.as_mut().unwrap_or(self.app).snapshot()?;
         let mut finding = None;
-        for _ in 0..WITNESSES {
+        for pause in WITNESS_PAUSES {
+            wait(pause);
             // If a restore does not bring the reference back, a new app may.
             let mut fresh = if trial == Trial::Restored { self.second_app() } else { None };
             match &mut fresh {
                 // This boots it.
                 Some(fresh) => drop(fresh.snapshot()?),
-                None => self.rewind()?,
+                None => self.app.restore(self.start)?,
             }
             let witness = fresh.as_mut().unwrap_or(self.app);
             let stop = reference.follow(witness, self.script, LoopOrder::Forward, Some(parting.place));
@@ -140,21 +162,19 @@ impl Check<'_> {
         Ok(Nondeterminism::new(trial, parting.tick, cause, finding))
     }
 
-    fn rewind(&mut self) -> Result<(), SnapshotError> {
-        let_the_clock_move();
-        self.app.restore(self.start)
-    }
-
     fn second_app(&mut self) -> Option<App> {
-        let_the_clock_move();
         self.make_app.as_mut().map(|make_app| make_app())
     }
 }
 
-/// So that a system which reads the clock in milliseconds cannot get the same in two runs. A web page cannot sleep.
-fn let_the_clock_move() {
-    let start = Instant::now();
-    while start.elapsed() < Duration::from_millis(2) {}
+fn wait(duration: Duration) {
+    if cfg!(target_family = "wasm") {
+        // A web page cannot sleep.
+        let start = Instant::now();
+        while start.elapsed() < duration {}
+    } else {
+        std::thread::sleep(duration);
+    }
 }
 
 /// The first difference between two snapshots, each of which is of one of the apps.

@@ -7,11 +7,13 @@ use std::ops::ControlFlow::{self, Break, Continue};
 
 use stoa::prelude::*;
 use stoa::{LoopOrder, TickStep};
+use web_time::Instant;
 
 use crate::cause::{Blame, Cause};
 use crate::script::Script;
 
 pub struct Reference {
+    pub began: Instant,
     first_checksum: u64,
     steps: Vec<Step>,
 }
@@ -36,7 +38,7 @@ impl StepName {
             TickStep::Begin => Self::Begin,
             TickStep::System { name, .. } => Self::System(name),
             TickStep::Flush => Self::Flush,
-            TickStep::Transition(state) => Self::Transition(state),
+            TickStep::Transition { to: state, .. } => Self::Transition(state),
             _ => Self::End,
         }
     }
@@ -65,7 +67,7 @@ impl Parting {
 
 impl Reference {
     pub fn new(world: &World) -> Self {
-        Self { first_checksum: world.checksum(), steps: Vec::new() }
+        Self { began: Instant::now(), first_checksum: world.checksum(), steps: Vec::new() }
     }
 
     /// The visitor for the next tick of the run.
@@ -102,11 +104,12 @@ impl Reference {
         let rest_of_tick = &rest[..rest.iter().position(|step| step.name == StepName::End).map_or(0, |end| end + 1)];
         let Some(skipped) = rest_of_tick.iter().position(|step| step.name == name) else { return (place, None) };
         let before = self.checksum_at(place);
-        match rest[..skipped].iter().find(|step| step.checksum != before) {
-            // Flushes and closures share their names, so this may be a step that the reference lacks.
-            Some(_) if checksum == before && name != StepName::End => (place, None),
-            missed => (place + skipped + 1, missed.map(|step| step.name)),
+        let changing = rest[..=skipped].iter().position(|step| step.checksum != before);
+        // Flushes and closures share their names, so one that changes nothing may be a step that the reference lacks.
+        if changing.is_some() && skipped > 0 && checksum == before && name != StepName::End {
+            return (place, None);
         }
+        (place + skipped + 1, changing.filter(|&step| step < skipped).map(|step| rest[step].name))
     }
 
     /// After so many steps.

@@ -6,11 +6,12 @@ use stoa::prelude::*;
 use stoa::{Settings, Value};
 use web_time::Instant;
 
-use super::history::History;
-use super::recheck::{Constructor, recheck};
+use super::deaths::{Deaths, EntityFilter};
+use super::inquiry::Inquiry;
+use super::recheck::{Constructor, Recheck};
 use super::timeline::{Moment, Timeline};
 use super::watch::Watches;
-use super::why::{Answer, Subject};
+use super::why::{Subject, Why};
 use crate::field::Field;
 use crate::script::{Edit, now};
 
@@ -28,6 +29,7 @@ pub enum Request {
     NextStep,
     Edit(Field, Value),
     Ask(Subject),
+    ListDeaths(EntityFilter),
     Check,
     Record(bool),
     SwitchBranch(usize),
@@ -45,7 +47,7 @@ pub struct Debugger {
     pub timeline: Timeline,
     pub mode: Mode,
     pub requests: Vec<Request>,
-    pub answer: Option<Answer>,
+    pub inquiry: Option<Inquiry>,
     /// What came of the last request, if that needs saying.
     pub notice: Option<String>,
     constructor: Option<Constructor>,
@@ -54,7 +56,7 @@ pub struct Debugger {
 impl Debugger {
     pub fn new(budget: usize, is_recording: bool, constructor: Option<Constructor>) -> Self {
         let timeline = Timeline::new(budget, is_recording);
-        Self { timeline, mode: Mode::Live, requests: Vec::new(), answer: None, notice: None, constructor }
+        Self { timeline, mode: Mode::Live, requests: Vec::new(), inquiry: None, notice: None, constructor }
     }
 
     /// Returns whether a watch has just stopped the game.
@@ -82,7 +84,8 @@ impl Debugger {
             if tick != now(app.world()) {
                 self.timeline.seek(app, Moment::after(tick));
             }
-            self.answer = Some(Answer::search_for(Subject::Field(field), self.timeline.moment(app.world())));
+            let (subject, moment) = (Subject::Field(field), self.timeline.moment(app.world()));
+            self.inquiry = subject.is_simulated(app.world()).then(|| Inquiry::Why(Why::search_for(subject, moment)));
         }
         true
     }
@@ -99,7 +102,7 @@ impl Debugger {
         match request {
             Request::Resume => self.resume(app),
             Request::Record(is_on) => {
-                self.answer = None;
+                self.inquiry = None;
                 self.timeline.set_recording(app, is_on);
             }
             Request::Edit(field, value) => self.edit(app, field, value),
@@ -116,20 +119,22 @@ impl Debugger {
                 }
                 self.timeline.seek(app, Moment { steps: moment.steps + 1, ..moment });
             }
-            Request::Ask(subject) if subject.entity().is_some_and(Entity::is_cosmetic) => {
-                self.notice = Some("A cosmetic entity is outside the simulation, and so has no recording.".to_owned());
+            Request::Ask(subject) if !subject.is_simulated(app.world()) => {
+                self.notice = Some(format!("{subject} is cosmetic or transient, and so has no recording."));
             }
-            Request::Ask(subject) => self.answer = Some(Answer::search_for(subject, moment)),
+            Request::Ask(subject) => self.inquiry = Some(Inquiry::Why(Why::search_for(subject, moment))),
+            Request::ListDeaths(filter) => {
+                self.inquiry = Some(Inquiry::Deaths(Deaths::search_for(filter, moment.tick)))
+            }
             Request::Check => {
-                let constructor = self.constructor.as_ref();
-                self.notice = self.timeline.excursion(app, |app, past| recheck(app, past, moment.tick, constructor));
+                self.inquiry = Some(Inquiry::Recheck(Recheck::new(moment.tick, self.constructor.clone())))
             }
             Request::SwitchBranch(number) => {
                 self.timeline.switch_branch(app, number);
                 let watches = app.world_mut().resource_mut::<Watches>();
                 watches.forget_plots();
                 watches.start_afresh();
-                self.answer = None;
+                self.inquiry = None;
             }
         }
         self.observe(app.world_mut());
@@ -149,7 +154,7 @@ impl Debugger {
     fn resume(&mut self, app: &mut App) {
         if std::mem::replace(&mut self.mode, Mode::Live) != Mode::Live {
             self.timeline.branch(app);
-            self.answer.take_if(|answer| answer.is_searching());
+            self.inquiry.take_if(|inquiry| inquiry.is_searching());
             app.world_mut().resource_mut::<Settings>().manual_ticks = false;
         }
     }
@@ -160,14 +165,14 @@ impl Debugger {
     }
 
     fn edit(&mut self, app: &mut App, field: Field, value: Value) {
-        let is_simulated = !field.entity().is_some_and(Entity::is_cosmetic);
+        let is_simulated = field.is_simulated(app.world());
         if is_simulated && self.timeline.past.is_some_and(|past| past.steps > 0) {
             self.notice = Some("Finish the tick first: an edit cannot be made between two systems.".to_owned());
         } else if let Err(error) = field.write(app.world_mut(), value.clone()) {
             self.notice = Some(format!("{field}: {error}"));
         } else if is_simulated {
             if self.timeline.past.is_some() {
-                self.answer = None;
+                self.inquiry = None;
             }
             self.timeline.add_edit(app, Edit { tick: now(app.world()), field, value });
             app.world_mut().resource_mut::<Watches>().start_afresh();
@@ -188,17 +193,17 @@ impl Debugger {
 
     /// Goes on for a while with the question that is open, and then with the plots.
     fn search(&mut self, app: &mut App) {
-        let Self { timeline, answer, .. } = self;
-        let mut answer = answer.as_mut().filter(|answer| answer.is_searching());
+        let Self { timeline, inquiry, .. } = self;
+        let mut inquiry = inquiry.as_mut().filter(|inquiry| inquiry.is_searching());
         let has_plots = |app: &App| app.world().resource::<Watches>().have_past_to_plot();
-        if answer.is_none() && !has_plots(app) || timeline.close(app).is_none() {
+        if inquiry.is_none() && !has_plots(app) || timeline.close(app).is_none() {
             return;
         }
         let start = Instant::now();
-        timeline.excursion(app, |app, history: &mut History| {
+        timeline.excursion(app, |app, history| {
             loop {
-                match answer.as_mut().filter(|answer| answer.is_searching()) {
-                    Some(answer) => answer.search(app, history),
+                match inquiry.as_mut().filter(|inquiry| inquiry.is_searching()) {
+                    Some(inquiry) => inquiry.search(app, history),
                     None if has_plots(app) => Watches::plot_past(app, history),
                     None => break,
                 }

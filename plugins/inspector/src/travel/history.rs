@@ -15,8 +15,8 @@ const STRETCH_TICKS: usize = 60;
 /// Branches besides the present one.
 const MOST_BRANCHES: usize = 8;
 
-/// A stretch needs one at each end, and coming back from an excursion needs a third.
-const LEAST_SNAPSHOTS: usize = 3;
+/// A stretch needs one at each end.
+const LEAST_SNAPSHOTS: usize = 2;
 
 #[derive(Debug, thiserror::Error)]
 pub enum RecordError {
@@ -73,19 +73,51 @@ impl Branch {
     }
 }
 
+/// A place in a walk through the stretches, latest first. It holds when some are dropped or added.
+#[derive(Clone, Copy)]
+pub struct Walk {
+    /// Those with a lower serial number are still to come. `None` once it is over.
+    below: Option<u64>,
+}
+
+impl Walk {
+    pub const START: Self = Self { below: Some(u64::MAX) };
+    pub const OVER: Self = Self { below: None };
+
+    pub fn is_over(self) -> bool {
+        self.below.is_none()
+    }
+
+    /// The position of the next stretch that is `wanted`.
+    pub fn next(&mut self, history: &History, wanted: impl Fn(&Stretch) -> bool) -> Option<usize> {
+        let (below, stretches) = (self.below.take()?, &history.present.stretches);
+        let position = stretches.iter().rposition(|stretch| stretch.serial < below && wanted(stretch))?;
+        self.below = Some(stretches[position].serial);
+        Some(position)
+    }
+}
+
 pub struct History {
     pub present: Branch,
-    /// Oldest first.
+    /// The one that was left last comes last.
     pub others: Vec<Branch>,
     pub budget: usize,
-    /// As of the latest snapshot, and with room for an excursion's.
+    /// As of the latest snapshot.
     pub bytes: usize,
     serials: u64,
+    branches: usize,
 }
 
 impl History {
     pub fn new(budget: usize) -> Self {
-        Self { present: Branch { number: 1, ..Branch::default() }, others: Vec::new(), budget, bytes: 0, serials: 0 }
+        Self {
+            present: Branch { number: 1, ..Branch::default() },
+            others: Vec::new(),
+            budget,
+            bytes: 0,
+            serials: 0,
+            branches: 1,
+        }
     }
 
     /// The position of the stretch that shows a tick, which must be in the span.
@@ -93,8 +125,9 @@ impl History {
         self.present.stretches.partition_point(|stretch| stretch.script.start <= tick) - 1
     }
 
-    pub fn wants_snapshot(&self) -> bool {
-        self.present.stretches.back().is_none_or(|last| last.script.inputs.len() >= STRETCH_TICKS)
+    /// How many stretches' worth of ticks have run since the last snapshot, if there is one.
+    pub fn snapshots_due(&self) -> Option<usize> {
+        self.present.stretches.back().map(|last| last.script.inputs.len() / STRETCH_TICKS)
     }
 
     /// Whether the last snapshot is of this very state.
@@ -124,13 +157,13 @@ impl History {
         let mut expected = rows;
         if let Some(last) = self.present.stretches.back_mut() {
             let Script { inputs, edits, .. } = &last.script;
-            last.script_bytes = inputs.iter().map(TickInput::bytes).sum::<usize>() + size_of_val(&**edits);
+            last.script_bytes = inputs.iter().map(TickInput::memory_bytes).sum::<usize>() + size_of_val(&**edits);
             expected = expected.max(last.start.bytes);
         }
 
-        let mut snapshot = self.make_room(2 * expected).unwrap_or_default();
+        let mut snapshot = self.make_room(expected).unwrap_or_default();
         app.snapshot_into(&mut snapshot)?;
-        let (script, bytes) = (Script::starting_after(snapshot.tick()), snapshot.bytes());
+        let (script, bytes) = (Script::starting_after(snapshot.tick()), snapshot.memory_bytes());
         self.check_size(bytes)?;
         let start = Arc::new(Keyframe { snapshot, bytes, checksum: OnceLock::new() });
         self.serials += 1;
@@ -141,7 +174,7 @@ impl History {
             replays: None,
             script_bytes: 0,
         });
-        self.make_room(bytes);
+        self.make_room(0);
         Ok(())
     }
 
@@ -166,14 +199,17 @@ impl History {
             self.others.remove(0);
         }
         self.others.push(self.present.clone());
-        self.present.number = self.others.iter().map(|branch| branch.number).max().unwrap_or(0) + 1;
+        self.branches += 1;
+        self.present.number = self.branches;
         self.cut_after(tick);
     }
 
     /// The present branch must end in a snapshot. Returns whether there is a branch of that number.
     pub fn switch_to(&mut self, number: usize) -> bool {
-        let other = self.others.iter_mut().find(|branch| branch.number == number);
-        other.map(|other| std::mem::swap(other, &mut self.present)).is_some()
+        let Some(position) = self.others.iter().position(|branch| branch.number == number) else { return false };
+        let left = std::mem::replace(&mut self.present, self.others.remove(position));
+        self.others.push(left);
+        true
     }
 
     fn check_size(&self, bytes: usize) -> Result<(), RecordError> {

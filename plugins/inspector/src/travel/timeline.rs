@@ -21,6 +21,11 @@ impl Moment {
         Self { tick, steps: 0 }
     }
 
+    /// The last that is inside a tick, however many steps that has.
+    pub fn last_in(tick: u64) -> Self {
+        Self { tick: tick.saturating_sub(1), steps: usize::MAX }
+    }
+
     /// The tick that it is in, or else at the end of.
     pub fn ticks_begun(self) -> u64 {
         self.tick + u64::from(self.steps > 0)
@@ -32,29 +37,32 @@ impl Moment {
         match step {
             TickStep::Begin => self,
             _ if self.tick == tick => self,
-            TickStep::Transition(_) | TickStep::End => Self::after(tick),
+            TickStep::Transition { .. } | TickStep::End => Self::after(tick),
             _ => Self { steps: self.steps + 1, ..self },
         }
     }
 }
 
+/// What stands in the way of a snapshot may pass, as an event does. After so many are overdue, recording ends.
+const MOST_SNAPSHOTS_DUE: usize = 10;
+
 pub struct Timeline {
     pub history: History,
     pub is_recording: bool,
-    /// Why recording has stopped by itself.
+    /// Why the last snapshot could not be taken.
     pub error: Option<RecordError>,
     /// What the world shows, unless that is the end of the present branch.
     pub past: Option<Moment>,
     /// The last step to have run, if that moment is inside a tick.
     pub last_step: Option<Cause>,
-    /// Where an excursion comes back to.
-    home: Snapshot,
+    /// The checksum of that moment, by which to tell that a frame has changed the world since.
+    checksum: u64,
 }
 
 impl Timeline {
     pub fn new(budget: usize, is_recording: bool) -> Self {
         let history = History::new(budget);
-        Self { history, is_recording, error: None, past: None, last_step: None, home: Snapshot::default() }
+        Self { history, is_recording, error: None, past: None, last_step: None, checksum: 0 }
     }
 
     pub fn moment(&self, world: &World) -> Moment {
@@ -68,18 +76,30 @@ impl Timeline {
         if !self.is_recording {
             return log.inputs.clear();
         }
+        let last = self.history.present.span().map(|(_, last)| last);
         for (tick, input) in log.inputs.drain(..) {
-            self.past = None;
-            self.history.cut_after(tick - 1);
+            self.go_on_from(tick - 1);
             self.history.add_input(input);
         }
         let tick = now(app.world());
         if self.past.is_none_or(|past| past.ticks_begun() != tick) {
-            self.past = None;
-            self.history.cut_after(tick);
-            if self.history.wants_snapshot() {
+            self.go_on_from(tick);
+            // It may have loaded a game, to which no replay leads.
+            let has_gone_back = last.is_some_and(|last| tick < last);
+            if has_gone_back || self.history.snapshots_due() != Some(0) {
                 self.add_snapshot(app);
             }
+        }
+    }
+
+    /// Follows the game to a tick. Its own rewinds, which may come in every frame, drop what they undo. Any other jump
+    /// leaves the recording as a branch.
+    fn go_on_from(&mut self, tick: u64) {
+        let is_outside = self.history.present.span().is_some_and(|(first, last)| !(first..=last).contains(&tick));
+        if self.past.take().is_some() || is_outside {
+            self.history.fork_at(tick);
+        } else {
+            self.history.cut_after(tick);
         }
     }
 
@@ -94,12 +114,13 @@ impl Timeline {
         if self.is_recording && self.past.is_none() && !self.history.ends_in_snapshot_of(app.world()) {
             self.add_snapshot(app);
         }
-        self.history.present.span()
+        self.history.present.span().filter(|_| self.error.is_none())
     }
 
     fn add_snapshot(&mut self, app: &mut App) {
-        if let Err(error) = self.history.add_snapshot(app) {
-            *self = Self { error: Some(error), ..Self::new(self.history.budget, false) };
+        self.error = self.history.add_snapshot(app).err();
+        if self.error.is_some() && self.history.snapshots_due().is_none_or(|due| due > MOST_SNAPSHOTS_DUE) {
+            *self = Self { error: self.error.take(), ..Self::new(self.history.budget, false) };
         }
     }
 
@@ -109,11 +130,11 @@ impl Timeline {
         let from = self.moment(app.world());
         let Some((first, last)) = self.close(app) else { return };
         let mut to = to.clamp(Moment::after(first), Moment::after(last));
-        app.jump(|app| {
+        jump(app, |app| {
             let position = self.history.stretch_at(to.tick);
             let script = &self.history.present.stretches[position].script;
             let (start, end) = (Moment::after(script.start), Moment::after(script.end()));
-            if to > start && !self.verify(app, position) {
+            if to > start && !verify(app, &mut self.history, position) {
                 let is_a_step = to.tick.abs_diff(from.tick) <= 1;
                 let goes_on = if is_a_step { to > from } else { to.tick - start.tick > end.tick - to.tick };
                 to = if goes_on { end } else { start };
@@ -126,9 +147,9 @@ impl Timeline {
     pub fn advance(&mut self, app: &mut App) {
         let Some(Moment { tick, steps }) = self.past else { return };
         let Stretch { script, replays, .. } = &self.history.present.stretches[self.history.stretch_at(tick)];
-        if steps == 0 && *replays == Some(true) && tick + 1 < script.end() {
-            play(app, script, tick + 1);
-            self.past = Some(Moment::after(tick + 1));
+        if steps == 0 && *replays == Some(true) && tick + 1 < script.end() && app.world().checksum() == self.checksum {
+            keeping_speed(app, |app| play(app, script, tick + 1));
+            (self.past, self.checksum) = (Some(Moment::after(tick + 1)), app.world().checksum());
         } else {
             self.seek(app, Moment::after(tick + 1));
         }
@@ -142,12 +163,12 @@ impl Timeline {
         }
     }
 
+    /// The history must have been closed.
     pub fn switch_branch(&mut self, app: &mut App, number: usize) {
-        self.close(app);
         if self.history.switch_to(number)
             && let Some((_, last)) = self.history.present.span()
         {
-            app.jump(|app| self.show(app, Moment::after(last)));
+            jump(app, |app| self.show(app, Moment::after(last)));
         }
     }
 
@@ -158,23 +179,13 @@ impl Timeline {
     }
 
     /// Lets `roam` restore and replay, and then puts the world back as it is. The history must have been closed.
-    pub fn excursion<R>(&mut self, app: &mut App, roam: impl FnOnce(&mut App, &mut History) -> R) -> Option<R> {
-        // A snapshot would not keep the rest of a tick from being carried on with, so such a moment is replayed.
-        let inside_tick = self.past.filter(|past| past.steps > 0);
-        if inside_tick.is_none()
-            && let Err(error) = app.snapshot_into(&mut self.home)
-        {
-            self.error = Some(error.into());
-            return None;
-        }
-        Some(app.jump(|app| {
+    pub fn excursion<R>(&mut self, app: &mut App, roam: impl FnOnce(&mut App, &mut History) -> R) -> R {
+        let home = self.moment(app.world());
+        jump(app, |app| {
             let result = roam(app, &mut self.history);
-            match inside_tick {
-                Some(moment) => self.show(app, moment),
-                None => restore(app, &self.home),
-            }
+            self.show(app, home);
             result
-        }))
+        })
     }
 
     fn finish_tick(&mut self, app: &mut App) {
@@ -183,32 +194,24 @@ impl Timeline {
         }
     }
 
-    /// Whether a stretch replays. The first time, that leaves the world at its end.
-    fn verify(&mut self, app: &mut App, position: usize) -> bool {
-        self.history.present.stretches[position].replays.unwrap_or_else(|| {
-            let stretch = &self.history.present.stretches[position];
-            begin(app, stretch);
-            play(app, &stretch.script, stretch.script.end());
-            judge(&mut self.history, position, app.world())
-        })
-    }
-
     fn show(&mut self, app: &mut App, to: Moment) {
         let stretch = &self.history.present.stretches[self.history.stretch_at(to.tick)];
         begin(app, stretch);
         play(app, &stretch.script, to.tick);
-        let (mut reached, mut blame) = (Moment::after(to.tick), Blame::default());
+        let (mut reached, mut last_inside, mut blame) = (Moment::after(to.tick), None, Blame::default());
         if to.steps > 0 {
             stretch.script.trace(app, to.tick + 1, LoopOrder::Parallel, |world, step| {
                 blame.follow(world, step);
                 reached = reached.past(step, to.tick + 1);
+                last_inside = Some(reached).filter(|reached| reached.tick == to.tick).or(last_inside);
                 if reached == to { Break(()) } else { Continue(()) }
             });
             if reached != to {
                 // The tick has fewer steps.
-                return self.show(app, reached);
+                return self.show(app, last_inside.filter(|_| to == Moment::last_in(reached.tick)).unwrap_or(reached));
             }
         }
+        self.checksum = app.world().checksum();
         self.last_step = (to.steps > 0).then(|| blame.cause(None));
         self.past = self.history.present.span().filter(|&(_, last)| to.tick < last).map(|_| to);
     }
@@ -220,13 +223,21 @@ pub fn begin(app: &mut App, stretch: &Stretch) {
     stretch.script.edit(app.world_mut());
 }
 
-/// The game's pause and speed stay, since they belong with its menus, which do not travel.
 pub fn restore(app: &mut App, snapshot: &Snapshot) {
-    let before = *app.world().resource::<Time>();
-    app.restore(snapshot).expect("the snapshot is of this app");
+    keeping_speed(app, |app| app.restore(snapshot)).expect("the snapshot is of this app");
+}
+
+fn jump<R>(app: &mut App, travel: impl FnOnce(&mut App) -> R) -> R {
+    keeping_speed(app, |app| app.jump(travel))
+}
+
+/// The game's pause and speed belong with its menus, which do not travel.
+fn keeping_speed<R>(app: &mut App, travel: impl FnOnce(&mut App) -> R) -> R {
+    let (before, result) = (*app.world().resource::<Time>(), travel(app));
     let time = app.world_mut().resource_mut::<Time>();
     time.set_paused(before.is_paused());
     time.set_scale(before.scale());
+    result
 }
 
 /// Runs the script from the present tick, up to another and its edits.
@@ -235,6 +246,29 @@ pub fn play(app: &mut App, script: &Script, until: u64) {
         script.rerun(app, tick, App::tick);
         script.edit(app.world_mut());
     }
+}
+
+/// Whether a stretch replays. The first time, that leaves the world at its end.
+pub fn verify(app: &mut App, history: &mut History, position: usize) -> bool {
+    history.present.stretches[position].replays.unwrap_or_else(|| {
+        let stretch = &history.present.stretches[position];
+        begin(app, stretch);
+        play(app, &stretch.script, stretch.script.end());
+        judge(history, position, app.world())
+    })
+}
+
+/// Runs a stretch's next tick step by step, and shows `visit` the first moment that shows each.
+pub fn trace(app: &mut App, script: &Script, mut visit: impl FnMut(&World, Moment, &Blame)) {
+    let (tick, mut blame) = (now(app.world()) + 1, Blame::default());
+    let mut moment = Moment::after(tick - 1);
+    script.trace(app, tick, LoopOrder::Parallel, |world, step| {
+        blame.follow(world, step);
+        moment = moment.past(step, tick);
+        // What the tick's beginning changes first shows after one step.
+        visit(world, moment.max(Moment { tick: tick - 1, steps: 1 }), &blame);
+        Continue(())
+    });
 }
 
 /// Notes whether a stretch that has just been replayed came out as it was recorded.

@@ -3,13 +3,13 @@
 use std::collections::BTreeMap;
 
 use stoa::prelude::*;
-use stoa::{DynamicQuery, Pace, Value};
+use stoa::{DynamicQuery, Value};
 
 use super::differ;
-use super::history::History;
+use super::history::{History, Walk};
 use super::timeline::{begin, judge, play};
 use crate::field::{Field, Owner};
-use crate::script::{InputLog, now};
+use crate::script::{is_new_tick, now};
 use crate::values::number;
 
 /// How many ticks a plot shows.
@@ -33,8 +33,8 @@ pub struct Watch {
     pub of_any_entity: bool,
     /// By tick.
     pub samples: BTreeMap<u64, f64>,
-    /// Stretches with a lower serial number are yet to be replayed for the plot.
-    unplotted_below: Option<u64>,
+    /// Through the stretches that are yet to be replayed for the plot.
+    past: Walk,
     /// After the last tick: its value, and the fields for which the condition held.
     value: Option<Value>,
     holding: Vec<Field>,
@@ -48,7 +48,7 @@ impl Watch {
             limit: 0.0,
             of_any_entity: false,
             samples: BTreeMap::new(),
-            unplotted_below: Some(u64::MAX),
+            past: Walk::START,
             value: None,
             holding: Vec::new(),
         }
@@ -95,12 +95,12 @@ impl Watch {
 
     /// Plots one more stretch of the past, and leaves the world anywhere.
     fn plot_stretch(&mut self, app: &mut App, history: &mut History) {
-        let (stretches, Some(below)) = (&history.present.stretches, self.unplotted_below.take()) else { return };
-        let last = history.present.span().map_or(0, |(_, last)| last);
-        let next = stretches.iter().rposition(|it| it.serial < below && it.script.end() + PLOTTED_TICKS > last);
-        let Some(position) = next else { return };
-        let stretch = &stretches[position];
-        self.unplotted_below = Some(stretch.serial);
+        let (last, travels) =
+            (history.present.span().map_or(0, |(_, last)| last), self.field.is_simulated(app.world()));
+        let Some(position) = self.past.next(history, |it| travels && it.script.end() + PLOTTED_TICKS > last) else {
+            return;
+        };
+        let stretch = &history.present.stretches[position];
         begin(app, stretch);
         let mut samples = Vec::new();
         for tick in stretch.script.start..=stretch.script.end() {
@@ -110,7 +110,7 @@ impl Watch {
         if !judge(history, position, app.world()) {
             samples.truncate(1);
         }
-        self.samples.extend(samples.into_iter().flatten());
+        samples.into_iter().flatten().for_each(|(tick, number)| _ = self.samples.entry(tick).or_insert(number));
     }
 }
 
@@ -136,7 +136,7 @@ impl Watches {
     pub fn plugin(app: &mut App) {
         // A frame may run several ticks.
         app.init_resource::<Self>().on_pass(|world, pace| {
-            if pace == Pace::Fixed && !world.resource::<InputLog>().is_replaying {
+            if is_new_tick(world, pace) {
                 Self::observe(world, now(world) - 1);
             }
         });
@@ -164,18 +164,18 @@ impl Watches {
     /// For another branch.
     pub fn forget_plots(&mut self) {
         for watch in &mut self.list {
-            (watch.samples, watch.unplotted_below) = (BTreeMap::new(), Some(u64::MAX));
+            (watch.samples, watch.past) = (BTreeMap::new(), Walk::START);
         }
     }
 
     pub fn have_past_to_plot(&self) -> bool {
-        self.list.iter().any(|watch| watch.unplotted_below.is_some())
+        self.list.iter().any(|watch| !watch.past.is_over())
     }
 
     /// Plots one more stretch of one of them, and leaves the world anywhere.
     pub fn plot_past(app: &mut App, history: &mut History) {
         let mut list = std::mem::take(&mut app.world_mut().resource_mut::<Self>().list);
-        if let Some(watch) = list.iter_mut().find(|watch| watch.unplotted_below.is_some()) {
+        if let Some(watch) = list.iter_mut().find(|watch| !watch.past.is_over()) {
             watch.plot_stretch(app, history);
         }
         app.world_mut().resource_mut::<Self>().list = list;

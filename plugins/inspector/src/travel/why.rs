@@ -1,15 +1,14 @@
 //! Finds what last changed a field, or ended an entity, by replaying the past one stretch at a time, latest first.
 
 use std::fmt;
-use std::ops::ControlFlow::Continue;
 
+use stoa::Value;
 use stoa::prelude::*;
-use stoa::{LoopOrder, Value};
 
 use super::differ;
-use super::history::History;
-use super::timeline::{Moment, judge, restore};
-use crate::cause::{Blame, Cause};
+use super::history::{History, Walk};
+use super::timeline::{Moment, judge, restore, trace};
+use crate::cause::Cause;
 use crate::field::Field;
 use crate::values::brief_or_nothing;
 
@@ -25,6 +24,13 @@ impl Subject {
         match self {
             Self::Field(field) => field.entity(),
             &Self::Life(entity) => Some(entity),
+        }
+    }
+
+    pub fn is_simulated(&self, world: &World) -> bool {
+        match self {
+            Self::Field(field) => field.is_simulated(world),
+            Self::Life(entity) => !entity.is_cosmetic(),
         }
     }
 
@@ -60,7 +66,7 @@ enum Author {
     Unknown(u64),
 }
 
-pub struct Answer {
+pub struct Why {
     pub subject: Subject,
     /// Those of the last tick that had any, in order.
     pub changes: Vec<Change>,
@@ -68,31 +74,25 @@ pub struct Answer {
     until: Moment,
     /// How far back it has looked.
     searched_from: u64,
-    /// Stretches with a lower serial number are still to be searched. `None` once it is done.
-    below: Option<u64>,
+    walk: Walk,
     /// Stretches that do not replay, and have the same value at both ends.
     unseen: usize,
 }
 
-impl Answer {
+impl Why {
     pub fn search_for(subject: Subject, until: Moment) -> Self {
-        Self { subject, changes: Vec::new(), until, searched_from: until.tick, below: Some(u64::MAX), unseen: 0 }
+        Self { subject, changes: Vec::new(), until, searched_from: until.tick, walk: Walk::START, unseen: 0 }
     }
 
     pub fn is_searching(&self) -> bool {
-        self.below.is_some()
+        !self.walk.is_over()
     }
 
     /// Searches one more stretch, and leaves the world anywhere.
     pub fn search(&mut self, app: &mut App, history: &mut History) {
-        let Some(below) = self.below.take() else { return };
-        let stretches = &history.present.stretches;
-        let next = stretches.iter().rposition(|it| it.serial < below && it.script.start <= self.until.tick);
-        let Some(position) = next else { return };
-        let (serial, start, end) = {
-            let stretch = &stretches[position];
-            (stretch.serial, stretch.script.start, stretch.script.end())
-        };
+        let Some(position) = self.walk.next(history, |it| it.script.start <= self.until.tick) else { return };
+        let script = &history.present.stretches[position].script;
+        let (start, end) = (script.start, script.end());
 
         let first_value = self.replay(app, history, position);
         if !judge(history, position, app.world()) && end <= self.until.tick {
@@ -105,7 +105,9 @@ impl Answer {
             }
         }
         self.searched_from = start;
-        self.below = self.changes.is_empty().then_some(serial);
+        if !self.changes.is_empty() {
+            self.walk = Walk::OVER;
+        }
     }
 
     /// Notes the changes in a stretch, and returns the value at its start.
@@ -113,17 +115,11 @@ impl Answer {
         let stretch = &history.present.stretches[position];
         restore(app, &stretch.start.snapshot);
         let first_value = self.subject.read(app.world());
-        let (mut value, mut blame, entity) = (first_value.clone(), Blame::default(), self.subject.entity());
+        let (mut value, entity) = (first_value.clone(), self.subject.entity());
         for tick in stretch.script.start..=stretch.script.end() {
             if tick > stretch.script.start {
-                let mut moment = Moment::after(tick - 1);
-                stretch.script.trace(app, tick, LoopOrder::Parallel, |world, step| {
-                    blame.follow(world, step);
-                    moment = moment.past(step, tick);
-                    // What the tick's beginning changes first shows after one step.
-                    let shown = moment.max(Moment { tick: tick - 1, steps: 1 });
-                    self.compare(&mut value, world, shown, || Author::Tick(blame.cause(entity)));
-                    Continue(())
+                trace(app, &stretch.script, |world, moment, blame| {
+                    self.compare(&mut value, world, moment, || Author::Tick(blame.cause(entity)));
                 });
             }
             stretch.script.edit(app.world_mut());
@@ -153,20 +149,22 @@ impl Answer {
         match by {
             Author::Tick(cause) => format!("Tick {tick}: {what} by {cause}"),
             Author::User => format!("Tick {tick}: {what} by your edit"),
-            Author::Unknown(start) => format!("Ticks {start} to {tick}: {what} by something that does not replay"),
+            Author::Unknown(start) => {
+                format!("Ticks {start} to {tick}: {what}. These ticks do not replay, so the system is unknown")
+            }
         }
     }
 
     /// What there is to say besides the changes.
     pub fn remarks(&self) -> impl Iterator<Item = String> {
         let from = self.searched_from;
-        let progress = match self.below {
-            Some(_) => Some(format!("Searching: back to tick {from}")),
-            None if self.changes.is_empty() => Some(format!(
+        let progress = match self.is_searching() {
+            true => Some(format!("Searching: back to tick {from}")),
+            false if self.changes.is_empty() => Some(format!(
                 "No tick has changed it since tick {from}, where the recording starts. Frames are not recorded, and a \
                  part that is not `Reflect` is not compared."
             )),
-            None => None,
+            false => None,
         };
         let unseen = format!("{} stretches do not replay, and were compared only at their ends.", self.unseen);
         progress.into_iter().chain((self.unseen > 0).then_some(unseen))

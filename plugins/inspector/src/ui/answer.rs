@@ -1,16 +1,18 @@
 //! What the inspector has to say: what is wrong with the recording, and what came of the last request and question.
 
+use stoa::prelude::*;
 use stoa_ui::egui::{self, Ui};
 
 use super::Wishes;
-use crate::travel::{Answer, Debugger, Moment, Request};
+use crate::travel::{Deaths, Debugger, Inquiry, Moment, Recheck, Request, Toll, Why};
 
-const MOST_CHANGES: usize = 6;
+/// Of an answer.
+const MOST_LINES: usize = 6;
 
 pub fn show(ui: &mut Ui, debugger: &mut Debugger, moment: Moment, wishes: &mut Wishes) {
-    let error = debugger.timeline.error.as_ref().map(|error| format!("Not recording: {error}."));
+    let error = debugger.timeline.error.as_ref().map(|error| format!("Cannot record: {error}."));
     let errors = Vec::from_iter(error.into_iter().chain(mismatch(debugger, moment)));
-    if errors.is_empty() && debugger.notice.is_none() && debugger.answer.is_none() {
+    if errors.is_empty() && debugger.notice.is_none() && debugger.inquiry.is_none() {
         return;
     }
     let frame = egui::Frame::new().inner_margin(ui.spacing().item_spacing.yx());
@@ -19,7 +21,11 @@ pub fn show(ui: &mut Ui, debugger: &mut Debugger, moment: Moment, wishes: &mut W
         if let Some(notice) = &debugger.notice {
             ui.colored_label(ui.visuals().warn_fg_color, notice);
         }
-        debugger.answer.take_if(|answer| changes(ui, answer, wishes));
+        debugger.inquiry.take_if(|inquiry| match inquiry {
+            Inquiry::Why(why) => changes(ui, why, wishes),
+            Inquiry::Deaths(deaths) => tolls(ui, deaths, wishes),
+            Inquiry::Recheck(recheck) => report(ui, recheck, wishes),
+        });
     });
 }
 
@@ -33,28 +39,61 @@ fn mismatch(debugger: &Debugger, moment: Moment) -> Option<String> {
     ))
 }
 
-/// Returns whether it is dismissed.
-fn changes(ui: &mut Ui, answer: &Answer, wishes: &mut Wishes) -> bool {
-    let heading = ui.horizontal_wrapped(|ui| {
-        ui.strong(answer.subject.to_string());
-        if let Some(entity) = answer.subject.entity()
-            && ui.small_button("Select").clicked()
-        {
-            wishes.select = Some(entity);
-        }
+/// Returns whether the answer is dismissed, as do the functions that call it.
+fn heading(ui: &mut Ui, text: String) -> bool {
+    let row = ui.horizontal_wrapped(|ui| {
+        ui.strong(text);
         ui.small_button("Dismiss").clicked()
     });
-    for change in answer.changes.iter().rev().take(MOST_CHANGES) {
-        ui.horizontal_wrapped(|ui| {
-            if ui.small_button("Go").on_hover_text("Shows the world just after this change").clicked() {
-                wishes.requests.push(Request::Seek(change.moment));
-            }
-            ui.colored_label(ui.visuals().strong_text_color(), answer.describe(change));
-        });
+    row.inner
+}
+
+/// Its button shows a moment, and selects an entity.
+fn line(ui: &mut Ui, text: &str, moment: Moment, entity: Option<Entity>, wishes: &mut Wishes) {
+    ui.horizontal_wrapped(|ui| {
+        if ui.small_button("Go").clicked() {
+            wishes.requests.push(Request::Seek(moment));
+            wishes.select = entity;
+        }
+        ui.colored_label(ui.visuals().strong_text_color(), text);
+    });
+}
+
+fn changes(ui: &mut Ui, why: &Why, wishes: &mut Wishes) -> bool {
+    let is_dismissed = heading(ui, why.subject.to_string());
+    for change in why.changes.iter().rev().take(MOST_LINES) {
+        line(ui, &why.describe(change), change.moment, why.subject.entity(), wishes);
     }
-    if answer.changes.len() > MOST_CHANGES {
-        ui.label(format!("and {} times before that in the same tick", answer.changes.len() - MOST_CHANGES));
+    if why.changes.len() > MOST_LINES {
+        ui.label(format!("and {} times before that in the same tick", why.changes.len() - MOST_LINES));
     }
-    answer.remarks().for_each(|remark| _ = ui.label(remark));
-    heading.inner
+    why.remarks().for_each(|remark| _ = ui.label(remark));
+    is_dismissed
+}
+
+fn tolls(ui: &mut Ui, deaths: &Deaths, wishes: &mut Wishes) -> bool {
+    let verb = if deaths.is_searching() { "Searching" } else { "Despawned in" };
+    let is_dismissed = heading(ui, format!("{verb} ticks {} to {}", deaths.searched_from + 1, deaths.until));
+    for Toll { cause, count, entity, moment } in deaths.tolls.iter().take(MOST_LINES) {
+        let text = format!("{count} by {cause}, lately {entity} in tick {}", moment.tick + 1);
+        line(ui, &text, *moment, Some(*entity), wishes);
+    }
+    if deaths.tolls.is_empty() && !deaths.is_searching() {
+        ui.label("None that the search matches.");
+    } else if deaths.tolls.len() > MOST_LINES {
+        ui.label(format!("and some by {} other causes: narrow the search", deaths.tolls.len() - MOST_LINES));
+    }
+    if deaths.unseen > 0 {
+        ui.label(format!("{} stretches do not replay, and are left out.", deaths.unseen));
+    }
+    is_dismissed
+}
+
+fn report(ui: &mut Ui, recheck: &Recheck, wishes: &mut Wishes) -> bool {
+    let is_dismissed = heading(ui, "Determinism".to_owned());
+    match recheck.lead {
+        Some((moment, entity)) => line(ui, &recheck.report, moment, entity, wishes),
+        None => _ = ui.label(&recheck.report),
+    }
+    is_dismissed
 }

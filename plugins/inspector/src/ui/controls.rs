@@ -10,10 +10,11 @@ pub fn show(ui: &mut Ui, debugger: &Debugger, moment: Moment, wishes: &mut Wishe
     if let Some(span) = debugger.timeline.history.present.span() {
         slider(ui, debugger, span, moment, &mut wishes.requests);
     }
-    match debugger.timeline.last_step.as_ref().filter(|_| moment.steps > 0) {
-        Some(step) => ui.strong(format!("In tick {}, after {step}", moment.ticks_begun())),
-        None => ui.strong(format!("Tick {}", moment.tick)),
+    let status = match debugger.timeline.last_step.as_ref().filter(|_| moment.steps > 0) {
+        Some(step) => format!("In tick {}, after {step}", moment.ticks_begun()),
+        None => format!("Tick {}", moment.tick),
     };
+    ui.add(egui::Label::new(egui::RichText::new(status).strong()).truncate());
     ui.horizontal_wrapped(|ui| recording(ui, debugger, &mut wishes.requests));
 }
 
@@ -32,9 +33,10 @@ fn buttons(ui: &mut Ui, debugger: &Debugger, moment: Moment, requests: &mut Vec<
         _ => button(true, "Pause", "Stops the ticks", Request::Pause),
     }
     let tick_before = Moment::after(moment.ticks_begun().saturating_sub(1));
-    let step_before = Moment { steps: moment.steps.saturating_sub(1), ..moment };
+    let step_before =
+        moment.steps.checked_sub(1).map_or(Moment::last_in(moment.tick), |steps| Moment { steps, ..moment });
     button(can_go_back, "< Tick", "Goes back one tick", Request::Seek(tick_before));
-    button(moment.steps > 0, "< System", "Goes back one system in this tick", Request::Seek(step_before));
+    button(can_go_back, "< System", "Goes back one system, or one flush of commands", Request::Seek(step_before));
     button(first.is_some(), "System >", "Runs one system, or one flush of commands", Request::NextStep);
     button(true, "Tick >", "Runs one tick", Request::NextTick);
     if is_past {
@@ -77,7 +79,7 @@ fn recording(ui: &mut Ui, debugger: &Debugger, requests: &mut Vec<Request>) {
     }
     let Some((first, last)) = history.present.span() else { return };
     ui.weak(format!("{first} to {last}, {} of {}", memory(history.bytes), memory(history.budget)));
-    let check = ui.button("Check").on_hover_text("Runs these ticks again in other ways, to find nondeterminism");
+    let check = ui.button("Check").on_hover_text("Replays the recording, to find nondeterminism");
     if check.clicked() {
         requests.push(Request::Check);
     }

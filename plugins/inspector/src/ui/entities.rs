@@ -5,6 +5,7 @@ use stoa::short_name;
 use stoa_ui::egui::{self, Ui};
 
 use super::listing::{Listing, MOST_ENTITIES, Row};
+use super::search::Search;
 use super::{Wishes, fields, rows};
 use crate::field::{Field, Owner};
 use crate::travel::{Request, Subject};
@@ -22,7 +23,7 @@ pub struct EntitiesTab {
 
 impl EntitiesTab {
     pub fn show(&mut self, ui: &mut Ui, world: &World, wishes: &mut Wishes) {
-        ui.horizontal(|ui| self.search_bar(ui, world));
+        ui.horizontal(|ui| self.search_bar(ui, world, wishes));
         if let Some(problem) = self.listing.problem() {
             ui.colored_label(ui.visuals().warn_fg_color, problem);
         }
@@ -36,12 +37,18 @@ impl EntitiesTab {
         }
     }
 
-    fn search_bar(&mut self, ui: &mut Ui, world: &World) {
+    fn search_bar(&mut self, ui: &mut Ui, world: &World, wishes: &mut Wishes) {
         let field = egui::TextEdit::singleline(&mut self.search).hint_text("Search");
         let tip = "Words that must all match: an id, part of a name or of a component's, or a test such as \
                    Health.0<5 or Body.at.x=NaN";
-        ui.add(field.desired_width(ui.available_width() / 2.0)).on_hover_text(tip);
+        ui.add(field.desired_width(ui.available_width() * 0.4)).on_hover_text(tip);
         self.listing.update(world, &self.search);
+
+        let tip = "Lists what has lately despawned the entities that the search matches";
+        if ui.button("Despawns").on_hover_text(tip).clicked() {
+            let search = Search::new(&self.search, world);
+            wishes.requests.push(Request::ListDeaths(Box::new(move |world, entity| search.matches(world, entity))));
+        }
 
         let found = self.listing.rows().len();
         ui.weak(format!("{found} of {}", world.len()));

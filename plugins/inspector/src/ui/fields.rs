@@ -17,23 +17,34 @@ const PAGE_ITEMS: usize = 50;
 const EXACT_INTEGERS: u128 = 1 << 53;
 
 pub fn resources(ui: &mut Ui, world: &World, filter: &mut String, wishes: &mut Wishes) {
-    ui.add(egui::TextEdit::singleline(filter).hint_text("Search"));
+    ui.add(egui::TextEdit::singleline(filter).hint_text("Search"))
+        .on_hover_text("Part of a resource's or a field's name");
     let wanted = filter.trim().to_lowercase();
-    let mut all = Vec::from_iter(world.inspect_resources().map(|value| (short_name(value.type_name()), value)));
-    all.retain(|(name, _)| name.to_lowercase().contains(&wanted));
     let is_library =
-        |value: Reflected<'_>| value.type_name().starts_with("stoa::") || value.type_name().starts_with("stoa_");
-    all.sort_by(|(a, first), (b, second)| (is_library(*first), a).cmp(&(is_library(*second), b)));
+        |value: Reflected<'_>| ["stoa::", "stoa_"].iter().any(|start| value.type_name().starts_with(start));
+    let mut all = Vec::from_iter(world.inspect_resources());
+    all.sort_by_cached_key(|&value| (is_library(value), !value.is_simulated(), short_name(value.type_name())));
     egui::ScrollArea::vertical().auto_shrink(false).show(ui, |ui| {
-        for (_, value) in all {
-            whole(ui, &Field::whole(Owner::Resource(value.type_name())), value, !is_library(value), wishes);
+        for value in all {
+            let starts_open = !wanted.is_empty() || value.is_simulated() && !is_library(value);
+            for_each_match(Field::whole(Owner::Resource(value.type_name())), value, &wanted, &mut |field, value| {
+                whole(ui, field, value, starts_open, wishes);
+            });
         }
     });
 }
 
+/// Visits the outermost parts whose names have `wanted`. It does not look into lists, which may be long.
+fn for_each_match(field: Field, value: Reflected<'_>, wanted: &str, each: &mut dyn FnMut(&Field, Reflected<'_>)) {
+    if field.name().to_lowercase().contains(wanted) {
+        return each(&field, value);
+    }
+    value.fields().for_each(|(name, part)| for_each_match(field.part(name), part, wanted, each));
+}
+
 pub fn whole(ui: &mut Ui, field: &Field, value: Reflected<'_>, starts_open: bool, wishes: &mut Wishes) {
     // By the type and not the entity, so that what is open stays so for the next one.
-    ui.push_id(value.type_name(), |ui| part(ui, &field.name(), field, value, starts_open, wishes));
+    ui.push_id((value.type_name(), field.name()), |ui| part(ui, &field.name(), field, value, starts_open, wishes));
 }
 
 fn part(ui: &mut Ui, name: &str, field: &Field, value: Reflected<'_>, starts_open: bool, wishes: &mut Wishes) {
@@ -43,7 +54,8 @@ fn part(ui: &mut Ui, name: &str, field: &Field, value: Reflected<'_>, starts_ope
         } else {
             ui.label(name)
         };
-        if let Some(new) = editor(ui, field, value, wishes) {
+        // Or a number that is half typed would go to the next entity.
+        if let Some(new) = ui.push_id(field.owner, |ui| editor(ui, field, value, wishes)).inner {
             wishes.requests.push(Request::Edit(field.clone(), new));
         }
         if value.kind() != ReflectKind::Opaque {
@@ -62,7 +74,7 @@ fn part(ui: &mut Ui, name: &str, field: &Field, value: Reflected<'_>, starts_ope
     let state = CollapsingState::load_with_default_open(ui.ctx(), id, starts_open);
     state.show_header(ui, heading).body(|ui| {
         for (name, value) in value.fields() {
-            part(ui, name, &field.part(name), value, starts_open && (1..=4).contains(&value.fields().len()), wishes);
+            part(ui, name, &field.part(name), value, starts_open && (1..=6).contains(&value.fields().len()), wishes);
         }
         items(ui, id, field, value, wishes);
     });
@@ -82,7 +94,8 @@ fn items(ui: &mut Ui, id: egui::Id, field: &Field, list: Reflected<'_>, wishes: 
 
 fn questions(ui: &mut Ui, field: &Field, wishes: &mut Wishes) {
     let mut button = |label: &str, tip: &str| {
-        let button = egui::Button::new(egui::RichText::new(label).weak()).frame_when_inactive(false);
+        let button =
+            egui::Button::new(egui::RichText::new(label).color(ui.visuals().text_color())).frame_when_inactive(false);
         ui.add(button).accessible_name(format!("{label} {}", field.name())).on_hover_text(tip).clicked()
     };
     if button("watch", "Plots it, and can stop the game on it") {

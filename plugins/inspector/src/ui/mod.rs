@@ -94,7 +94,7 @@ impl Panel {
             for tab in [Tab::Entities, Tab::Resources, Tab::Watches, Tab::Systems, Tab::Tables] {
                 ui.selectable_value(&mut self.tab, tab, format!("{tab:?}"));
             }
-            let pick = ui.toggle_value(&mut self.picker.is_armed, "Pick");
+            let pick = ui.checkbox(&mut self.picker.is_armed, "Pick");
             pick.on_hover_text("A click in the world selects an entity, as it always does while paused");
         });
         ui.separator();

@@ -1,6 +1,6 @@
 //! The inspector looks the same in any game, whatever font, colours and scale that has given its own UI.
 
-use stoa_ui::egui::{FontId, Style, TextStyle, vec2};
+use stoa_ui::egui::{Color32, FontId, Style, TextStyle, vec2};
 
 /// A style whose sizes are logical pixels, where a point is `zoom` of those.
 pub fn unscaled(zoom: f32) -> Style {
@@ -10,6 +10,7 @@ pub fn unscaled(zoom: f32) -> Style {
         *font = FontId::monospace(pixel * if *kind == TextStyle::Heading { 14.0 } else { 12.0 });
     }
     style.interaction.selectable_labels = false;
+    style.visuals.error_fg_color = Color32::LIGHT_RED;
 
     let Style { spacing, interaction, visuals, .. } = &mut style;
     (spacing.item_spacing.y, spacing.button_padding, spacing.interact_size.y) = (2.0, vec2(6.0, 1.0), 18.0);

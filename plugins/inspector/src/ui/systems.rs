@@ -1,5 +1,7 @@
 //! The systems in their order, with their times and threads, and what keeps them apart.
 
+use std::collections::BTreeMap;
+
 use stoa::prelude::*;
 use stoa::{Profiler, ScheduledSystem, short_name};
 use stoa_ui::egui::{self, Ui};
@@ -69,8 +71,13 @@ impl SystemsTab {
                 ui.label(format!("{verb} {}", Vec::from_iter(types.iter().map(|name| short_name(name))).join(", ")));
             }
         }
+        let mut by_type = BTreeMap::<_, Vec<_>>::new();
         for &(other, data) in &system.conflicts {
-            ui.label(format!("Conflicts with {} over {}", short_name(self.systems[other].name), short_name(data)));
+            by_type.entry(short_name(data)).or_default().push(short_name(self.systems[other].name));
+        }
+        for (data, others) in by_type {
+            let text = format!("{data} keeps it from running beside {}", others.join(", "));
+            ui.colored_label(ui.visuals().warn_fg_color, text);
         }
     }
 }

@@ -75,7 +75,10 @@ fn plot(ui: &mut Ui, watch: &Watch, moment: Moment, wishes: &mut Wishes) {
     let plot = Plot::new("plot").height(7.0 * line).y_axis_min_width(line).allow_scroll(false).allow_drag(false);
     let plot = plot.custom_x_axes(vec![AxisHints::new_x().label_spacing(line..=2.0 * line).min_thickness(line)]);
     let shown = plot.show(ui, |plot| {
-        plot.line(Line::new(watch.field.name(), points).color(color));
+        // A tick with no sample is a gap, and no slope.
+        for run in points.chunk_by(|[before, _], [tick, _]| tick - before == 1.0) {
+            plot.line(Line::new(watch.field.name(), run.to_vec()).color(color));
+        }
         plot.vline(VLine::new("", moment.tick as f64).color(egui::Color32::GRAY));
         plot.pointer_coordinate()
     });

@@ -243,3 +243,34 @@ fn a_type_that_cannot_be_snapshotted_is_named() {
     let error = check_determinism(|| std::mem::take(App::new().init_resource::<Unique>()), 1).unwrap_err();
     assert!(error.to_string().contains("Unique` is not `Clone`"), "{error}");
 }
+
+#[test]
+fn it_finds_the_wall_clock_in_whole_seconds() {
+    fn date(mut tally: ResMut<Tally>) {
+        tally.sums[1] = SystemTime::UNIX_EPOCH.elapsed().unwrap().as_secs();
+    }
+    assert!(find(|| game(date)).system.is_some_and(|name| name.ends_with("date")));
+}
+
+#[test]
+fn a_flush_of_cosmetic_commands_in_only_one_run_is_no_difference() {
+    fn decorate(banners: Query<&Cosmetic>, mut commands: Commands) {
+        if banners.count() == 1 {
+            commands.spawn(Cosmetic);
+        }
+    }
+    fn recruit(mut commands: Commands) {
+        commands.spawn(Unit::default());
+    }
+    let make_app = || {
+        let (mut app, mut runs) = (game((decorate, recruit).chain()), 0);
+        app.add_systems(FixedUpdate, move |world: &mut World| {
+            runs += 1;
+            if runs == 3 {
+                world.spawn(Cosmetic);
+            }
+        });
+        app
+    };
+    check_determinism(make_app, 3).unwrap();
+}

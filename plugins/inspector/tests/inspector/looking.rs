@@ -96,7 +96,7 @@ fn looking_at_everything_leaves_the_run_as_it_would_have_been() {
         app.click(label);
         seen.extend(app.play(5));
     }
-    app.click("why Body.health").click("Check").scrub(0.3).click("System >").click("< Tick").scrub(1.0);
+    app.click("why Body.health").check().scrub(0.3).click("System >").click("< Tick").scrub(1.0);
     assert_eq!(app.world().checksum(), expected[119]);
     app.click("Resume");
     seen.extend(app.play(80));
@@ -133,7 +133,7 @@ fn the_game_can_say_where_a_position_is() {
 fn systems_show_their_conflicts_and_tables_their_memory() {
     let mut app = inspected();
     app.open().click("Systems").play(2);
-    app.click("FixedUpdate: heal").shows("Writes Body").shows("Conflicts with walk over Body");
+    app.click("FixedUpdate: heal").shows("Writes Body").shows("Body keeps it from running beside walk, poison");
     assert!(app.world().resource::<Profiler>().is_enabled());
     app.click("Tables").shows("ChildOf, Name");
     assert!(!app.world().resource::<Profiler>().is_enabled());
@@ -155,7 +155,7 @@ fn a_type_that_cannot_be_snapshotted_is_named_and_the_rest_works() {
     struct Socket;
 
     let mut app = inspected();
-    let message = format!("Not recording: {}.", app.insert_resource(Socket).snapshot().unwrap_err());
+    let message = format!("Cannot record: {}.", app.insert_resource(Socket).snapshot().unwrap_err());
     assert!(message.contains("Socket"));
     app.play(3);
     app.open().shows(&message).click("Tick >").click("0v1 hero").enter("Body.health", "5");

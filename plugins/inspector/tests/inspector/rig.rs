@@ -69,6 +69,8 @@ pub trait Rig: UiTesting {
     /// Drags the timeline to a share of its length.
     fn scrub(&mut self, share: f32) -> &mut Self;
     fn enter(&mut self, label: &str, text: &str) -> &mut Self;
+    /// Clicks Check, and waits for the result.
+    fn check(&mut self) -> &mut Self;
     fn now(&self) -> u64;
     fn named(&self, name: &'static str) -> Entity;
     fn hero(&self) -> Body;
@@ -111,6 +113,13 @@ impl Rig for App {
 
     fn enter(&mut self, label: &str, text: &str) -> &mut Self {
         self.click(label).type_text(text).press_key(KeyCode::Enter)
+    }
+
+    fn check(&mut self) -> &mut Self {
+        self.click("Check");
+        // Each frame replays a stretch at least.
+        (0..20).for_each(|_| self.step(Duration::ZERO));
+        self
     }
 
     fn now(&self) -> u64 {

@@ -45,6 +45,7 @@ fn a_tick_is_stepped_through_one_system_at_a_time() {
         .shows("Finish the tick first: an edit cannot be made between two systems.");
     app.click("System >").click("System >").shows("Tick 70");
     assert_eq!(app.world().checksum(), played[69]);
+    app.click("< System").shows("In tick 70, after `poison`");
 }
 
 #[test]
@@ -92,8 +93,8 @@ fn a_stretch_that_misses_its_checksum_offers_only_its_snapshots_and_check_says_w
     app.click("Tick >");
     assert_eq!((app.now(), app.world().checksum()), (121, played[120]));
 
-    app.click("< Tick").click("< Tick").click("Check");
-    assert_eq!((app.now(), app.world().checksum()), (60, played[59]));
+    app.scrub(1.0).check();
+    assert_eq!((app.now(), app.world().checksum()), (180, played[179]));
     let message = crate::rig::labels(&mut app);
     assert!(
         message.contains("Tick 90 went another way after a restore") && message.contains("Score.steps"),
@@ -105,12 +106,12 @@ fn a_stretch_that_misses_its_checksum_offers_only_its_snapshots_and_check_says_w
 fn check_tries_a_second_app_from_the_constructor() {
     let mut app = game();
     app.add_plugin(InspectorPlugin::default().constructor(game)).play(150);
-    app.open().click("Check").shows("Ticks 121 to 150 came out the same in every run.");
+    app.open().check().shows("Ticks 121 to 150 came out the same in every run.");
 
     let mut app = game();
     let other = || std::mem::take(game().insert_resource(Score { steps: 0, bonus: 1 }));
     app.add_plugin(InspectorPlugin::default().constructor(other)).play(150);
-    let message = crate::rig::labels(app.open().click("Check"));
+    let message = crate::rig::labels(app.open().check());
     assert!(message.contains("The set-up went another way in a second app: Score.bonus is 0"), "{message}");
 }
 
@@ -124,15 +125,15 @@ fn the_oldest_past_makes_room_within_the_budget() {
         app.insert_resource(Heat(vec![0.0; 1 << 18])).add_plugin(InspectorPlugin::default().budget(bytes));
         app
     };
-    // Four snapshots of a little over 1 MiB, and room for a fifth.
+    // Five snapshots of a little over 1 MiB.
     let mut app = with_budget(6 << 20);
     let played = app.play(600);
     app.open().scrub(0.0);
-    assert_eq!((app.now(), app.world().checksum()), (420, played[419]));
+    assert_eq!((app.now(), app.world().checksum()), (360, played[359]));
 
     with_budget(2 << 20)
         .open()
-        .shows("Not recording: a snapshot takes 1.0 MiB, and 3 do not fit the budget of 2.0 MiB.");
+        .shows("Cannot record: a snapshot takes 1.0 MiB, and 2 do not fit the budget of 2.0 MiB.");
 }
 
 #[test]
@@ -207,7 +208,54 @@ fn what_a_state_puts_up_for_show_follows_the_timeline() {
     let played = app.play(200);
     app.open().click("0v1 hero").click("why Body.at.y").click("Dismiss");
     for share in [0.2, 0.9, 0.45, 0.55, 0.4] {
-        app.scrub(share).click("Check");
+        app.scrub(share).check();
         assert_eq!(app.world().checksum(), played[app.now() as usize - 1]);
     }
+}
+
+#[test]
+fn asking_repeats_nothing_outside_the_simulation() {
+    #[derive(Resource, stoa::Reflect, Default)]
+    #[resource(transient)]
+    struct Options {
+        volume: u32,
+        medals: u32,
+    }
+
+    fn slow_motion(mut time: ResMut<Time>) {
+        match time.fixed().steps() {
+            100 => time.set_scale(1.5),
+            130 => time.set_scale(1.0),
+            _ => {}
+        }
+    }
+
+    let mut app = inspected();
+    let award = (|mut options: ResMut<Options>| options.medals += 1).run_unless(resource_exists::<stoa::Rerun>);
+    app.init_resource::<Options>().add_systems(FixedUpdate, (slow_motion, award)).open().click("Resources");
+    app.enter("Search", "volume");
+    for volume in ["1", "2"] {
+        (0..70).for_each(|_| app.step(FRAME));
+        app.enter("Options.volume", volume);
+    }
+    let medals = app.now() as u32;
+    app.click("why Options.volume").shows("Options.volume is cosmetic or transient, and so has no recording.");
+    app.scrub(0.7).enter("Options.volume", "3").click("Tick >").check();
+    assert!(app.find_widget("Branch 1").is_none());
+    let options = app.world().resource::<Options>();
+    assert_eq!((options.volume, options.medals, app.world().resource::<Time>().scale()), (3, medals, 1.0));
+}
+
+#[test]
+fn a_game_that_meddles_with_the_past_loses_none_of_the_recording() {
+    let mut app = inspected();
+    let start = app.snapshot().unwrap();
+    let played = app.play(100);
+    app.open().scrub(0.2).world_mut().resource_mut::<Score>().steps = 0;
+    app.click("Tick >");
+    assert_eq!(app.world().checksum(), played[app.now() as usize - 1]);
+
+    app.restore(&start).unwrap();
+    app.shows("Tick 0").click("Branch 1");
+    assert_eq!(app.world().checksum(), played[99]);
 }

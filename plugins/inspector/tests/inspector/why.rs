@@ -125,3 +125,27 @@ fn a_watch_works_without_a_recording() {
     run_fast(app.click("on a change"));
     app.shows("Stopped by the watch on Body.health of 0v1, in tick 70.").shows("Tick 72");
 }
+
+#[test]
+fn the_despawns_of_what_a_search_matches_are_counted_by_cause() {
+    #[derive(Component, Clone)]
+    struct Moth(u64);
+
+    fn hatch(time: Res<Time>, mut commands: Commands) {
+        commands.spawn(Moth(time.fixed().steps()));
+    }
+    fn age(moths: Query<(Entity, &Moth)>, time: Res<Time>, mut commands: Commands) {
+        let old = moths.iter().filter(|(_, moth)| moth.0 + 100 == time.fixed().steps());
+        old.for_each(|(moth, _)| commands.despawn(moth));
+    }
+    fn swat(world: &mut World) {
+        world.despawn_where::<&Moth, ()>(|moth| moth.0 == 60);
+        world.despawn_all::<With<ChildOf>>();
+    }
+    let mut app = inspected();
+    app.add_systems(FixedUpdate, (hatch, age, swat.run_if(at_tick(65)))).play(130);
+    app.open().enter("Search", "moth").click("Despawns").shows("Despawned in ticks 1 to 130");
+    let shown = labels(&mut app);
+    assert!(shown.contains("30 by the commands of `age`, lately") && shown.contains("1 by `swat`, lately"), "{shown}");
+    app.click("Go").shows("In tick 130, after `age`").shows("What spawned it?");
+}
