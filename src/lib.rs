@@ -71,7 +71,7 @@
 //! | `assets` | yes | Loading images from PNG, JPEG and SVG |
 //! | `kernels` | yes | `#[kernel]`, which lets a row system run on the GPU. It turns on `render-core` |
 //! | `bindings` | yes | Loading and saving input bindings as TOML |
-//! | `serde` | no | Saved games, as binary files and as RON |
+//! | `serde` | no | Saved games, as binary files and as RON, and checkpoints |
 //! | `reload` | no | Loading an asset again when its file is saved. It turns on `assets-core` |
 //! | `player-files` | no | The platform's usual folder for saves and settings, or a browser's storage |
 //! | `gamepad` | no | Reading real gamepads. On Linux it needs libudev's headers to build |
