@@ -22,7 +22,7 @@ fn launch(folder: &Path, records: bool) -> App {
 
 /// Runs frames of a tenth of a second.
 fn wait(app: &mut App, frames: u32) {
-    (0..frames).for_each(|_| _ = app.step(Duration::from_millis(100)));
+    (0..frames).for_each(|_| app.step(Duration::from_millis(100)));
 }
 
 fn turn(app: &App) -> Turn {

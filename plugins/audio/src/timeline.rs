@@ -95,6 +95,7 @@ fn forget_old(cues: &mut VecDeque<(Cue, Playback)>, now: u64) {
 
 /// Gives each pending sound the cue of an undone one with its tick and asset: at the same place if there is one, and
 /// else anywhere, since a correction often moves things a little.
+#[expect(clippy::mutable_key_type, reason = "a handle is hashed by its path, which never changes")]
 fn match_up(undone: VecDeque<(Cue, Playback)>, pending: &mut [(Cue, Playback)]) -> HashMap<Cue, Playback> {
     let mut candidates = HashMap::<(u64, Source), Vec<_>>::new();
     for (cue, playback) in undone {

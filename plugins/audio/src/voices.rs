@@ -39,6 +39,7 @@ struct Voice {
     state: State,
 }
 
+#[expect(clippy::large_enum_variant, reason = "most voices are playing, and a box would allocate for each")]
 enum State {
     /// It has waited so long for its asset or for an output. The time that its bus is paused does not count.
     Waiting(Duration),

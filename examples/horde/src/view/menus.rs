@@ -57,7 +57,8 @@ fn high_scores(ui: &mut Ui, profile: &Profile) {
 }
 
 fn hold_time(
-    (actions, turn, page): (Res<Actions<Play>>, Res<State<Turn>>, Res<State<Page>>),
+    actions: Res<Actions<Play>>,
+    (turn, page): (Res<State<Turn>>, Res<State<Page>>),
     (mut next, mut time): (ResMut<NextState<Page>>, ResMut<Time>),
 ) {
     if actions.just_pressed(Play::Pause) && turn.get() == Turn::Fight {

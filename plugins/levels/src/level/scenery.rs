@@ -70,7 +70,7 @@ pub fn show_levels(world: &mut World) {
     let Some(camera) = world.get_resource::<Camera>() else { return };
     let seen_by = |camera: &Camera| camera.view().grown(VIEW_MARGIN / camera.zoom.max(1.0));
     let (center, mut views) = (camera.view().center(), vec![seen_by(camera)]);
-    views.extend(world.query::<&Camera>().iter().filter(|camera| camera.is_active).map(|camera| seen_by(&camera)));
+    views.extend(world.query::<&Camera>().iter().filter(|camera| camera.is_active).map(seen_by));
     let now = world.resource::<Time>().scaled().elapsed();
     let levels: Vec<_> =
         world.query::<(Entity, &Level)>().iter().map(|(entity, level)| (entity, level.clone())).collect();
@@ -133,7 +133,7 @@ impl ShownLevel {
             let is_behind = |batch: &SpriteBatch| {
                 piece.animated.iter().any(|(sprite, tile)| batch.sprites()[*sprite].1.frame != self.frames[tile])
             };
-            if world.get::<SpriteBatch>(piece.entity).is_some_and(|batch| is_behind(&batch))
+            if world.get::<SpriteBatch>(piece.entity).is_some_and(is_behind)
                 && let Some(mut batch) = world.get_mut::<SpriteBatch>(piece.entity)
             {
                 set_frames(batch.sprites_mut(), &piece.animated, &self.frames);
