@@ -15,6 +15,7 @@ use crate::{Collider, ColliderError, Colliders, MapObject, TiledMap};
 #[non_exhaustive]
 pub enum ShapeSource {
     /// A tile of a tile layer.
+    #[non_exhaustive]
     Tile {
         /// The layer's place among [`TiledMap::layers`].
         layer: u16,
@@ -22,6 +23,7 @@ pub enum ShapeSource {
         cell: IVec2,
     },
     /// An object, or its tile.
+    #[non_exhaustive]
     Object {
         /// The layer's place among [`TiledMap::layers`].
         layer: u16,

@@ -53,8 +53,8 @@ fn layers_objects_and_tiles_are_solid_when_they_are_told_to_be() {
     let level = level.solid("Walls").solid("Rocks");
     assert_eq!([hit(&level, 1.0), hit(&level, 11.0)], [Some(0.0), Some(4.0)]);
     let source = |y| level.colliders().cast_ray(Vec2::new(3.0, y), Vec2::X, 9.0).unwrap().source;
-    assert_eq!(source(1.0), ShapeSource::Tile { layer: 0, cell: IVec2::new(2, 0) });
-    assert_eq!(source(11.0), ShapeSource::Object { layer: 1, id: 2 });
+    assert!(matches!(source(1.0), ShapeSource::Tile { layer: 0, cell: IVec2 { x: 2, y: 0 }, .. }));
+    assert!(matches!(source(11.0), ShapeSource::Object { layer: 1, id: 2, .. }));
 }
 
 #[test]
