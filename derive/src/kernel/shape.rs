@@ -43,6 +43,7 @@ fn describe(input: &DeriveInput, via: TokenStream) -> std::result::Result<TokenS
     };
     Ok(quote! {
         #[automatically_derived]
+        #[doc(hidden)]
         impl #private::Described<#private::via::#via> for #name {
             // Inline, so that no code is generated unless a kernel uses the type.
             #[inline]
