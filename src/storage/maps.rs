@@ -11,7 +11,9 @@ pub type HashMap<K, V> = std::collections::HashMap<K, V, FixedState>;
 
 pub type HashSet<T> = std::collections::HashSet<T, FixedState>;
 
-/// For keys that start with a `TypeId`. That is a hash already, and known to the compiler.
+/// The usual map for keys that start with a `TypeId`. That is a hash already, and known to the compiler.
+///
+/// A [`TypeTable`] is for the look-ups that every access to a component, a resource or a key makes.
 pub type TypeMap<K, V> = std::collections::HashMap<K, V, BuildHasherDefault<TypeHasher>>;
 
 /// For keys that tend to be looked up in numerical order, such as entities.
@@ -130,6 +132,9 @@ impl Hasher for TypeHasher {
 }
 
 /// A map from types, for a hot path. The type is a constant there, so most look-ups are a mask and a comparison.
+///
+/// It pays for that with four slots or more for each entry. Unlike a [`TypeMap`], it takes no key but a bare `TypeId`,
+/// and cannot remove one.
 pub struct TypeTable<V> {
     /// A power of two, at most a quarter full. A type is in the first slot from its hash on that was free.
     ///
