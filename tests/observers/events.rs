@@ -99,7 +99,12 @@ fn an_event_bubbles_until_it_is_stopped() {
     world.trigger(Click(leaf));
     assert_eq!(heard(&mut world), "2, 1, 0");
 
-    world.observe(middle, |mut click: On<Click>| click.propagate(false)).unwrap();
+    let stop = |mut click: On<Click>| {
+        assert!(click.get_propagate());
+        click.propagate(false);
+        assert!(!click.get_propagate());
+    };
+    world.observe(middle, stop).unwrap();
     world.observe(middle, says::<Click>("still")).unwrap();
     world.trigger(Click(leaf));
     assert_eq!(heard(&mut world), "2, 1, still");
