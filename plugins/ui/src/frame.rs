@@ -15,6 +15,9 @@ use crate::input::{Input, Interest, key_tap};
 use crate::paint::{self, Painting};
 use crate::shown::{self, Shown};
 
+/// egui times a press by the clock of its passes, so a slow frame would turn a click into a long press, and lose it.
+const MAX_STEP_WITH_INPUT: Duration = Duration::from_millis(100);
+
 /// All that the plugin keeps from frame to frame, and that is no business of the game's systems.
 #[derive(Resource)]
 #[resource(transient)]
@@ -24,7 +27,7 @@ pub struct UiState {
     /// The last pass's widgets. Listing them takes time, so it is done only for a menu or a test.
     pub shown: Vec<Shown>,
     pub is_under_test: bool,
-    /// It follows real time, and a test may move it on.
+    /// It follows real time but for slow frames with input, and a test may move it on.
     pub clock: Duration,
     focus: Focus,
     clipboard: Clipboard,
@@ -153,6 +156,7 @@ pub fn begin_ui(world: &mut World) {
     if has_window {
         state.clipboard.use_system();
     }
+    let delta = if state.input.is_waiting() { delta.min(MAX_STEP_WITH_INPUT) } else { delta };
     state.clock = state.clock.saturating_add(delta);
     state.is_in_pass = true;
     // A minimized window has no size.

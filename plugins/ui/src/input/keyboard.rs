@@ -12,6 +12,8 @@ pub struct Keyboard {
     down: Vec<HeldKey>,
     /// What the layout has on the key that is about to go down.
     character: Option<(KeyCode, char)>,
+    /// The last event was a repeat that a text field must not get, and its text may come next.
+    skips_text: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -24,6 +26,7 @@ struct HeldKey {
 
 impl Keyboard {
     pub fn takes(&mut self, event: &InputEvent, interest: Interest, queue: &mut Queue) -> bool {
+        let skips_text = std::mem::take(&mut self.skips_text);
         let typed = match *event {
             InputEvent::KeyPressed(code) | InputEvent::KeyRepeated(code) => {
                 return self.press(code, matches!(event, InputEvent::KeyRepeated(_)), interest, queue);
@@ -36,6 +39,7 @@ impl Keyboard {
                 self.character = Some((code, character));
                 return false;
             }
+            InputEvent::Text(_) if skips_text => return true,
             InputEvent::Text(ref text) => Event::Text(text.clone()),
             InputEvent::ImeCommit(ref text) => Event::Ime(ImeEvent::Commit(text.clone())),
             InputEvent::ImePreedit(ref text, ref cursor) => {
@@ -68,6 +72,11 @@ impl Keyboard {
         let is_typed = interest.is_typing && !(KeyCode::F1..=KeyCode::F12).contains(&code);
         let is_wanted = is_typed || works_widgets && (interest.is_menu || interest.has_focus);
         let held = self.down.iter().find(|held| held.code == code).copied();
+        // A player who is still running as a text field appears would otherwise fill it with that letter.
+        if is_typed && is_repeat && held.is_some_and(|held| !held.is_ours) {
+            self.skips_text = true;
+            return true;
+        }
         // A key that was down before a menu opened stays the game's.
         let is_ours = is_typed || held.map_or(is_wanted && !is_repeat, |held| held.is_ours);
         if held.is_none() && !is_repeat {

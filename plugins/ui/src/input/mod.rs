@@ -76,6 +76,11 @@ impl Input {
         self.pointer.is_ours(egui)
     }
 
+    /// Whether there are events that egui has yet to get.
+    pub fn is_waiting(&self) -> bool {
+        !self.queue.is_empty()
+    }
+
     pub fn send(&mut self, event: Event) {
         self.queue.push(event);
     }

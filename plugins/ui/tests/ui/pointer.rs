@@ -27,6 +27,15 @@ fn clicks_that_arrive_within_one_frame_each_land_and_fire_no_shot() {
 }
 
 #[test]
+fn a_click_lands_however_slow_the_frames_are() {
+    let mut app = game(tools);
+    let build = app.widget("Build").rect.center();
+    app.send(click_at(build));
+    (0..3).for_each(|_| app.step(Duration::from_secs(2)));
+    assert_eq!(app.form().clicks, ["Build"]);
+}
+
+#[test]
 fn a_click_beside_the_ui_is_the_games_even_if_the_pointer_was_on_it() {
     let mut app = game(tools);
     app.click("Build").send(click_at(FIELD)).frames(1);

@@ -48,6 +48,17 @@ fn no_key_sticks_when_the_focus_moves() {
 }
 
 #[test]
+fn a_key_that_was_held_before_the_field_had_the_focus_types_nothing() {
+    let (mut app, key) = (game(fields), KeyCode::KeyW);
+    let repeat = || [InputEvent::KeyRepeated(key), InputEvent::Text("w".into())];
+    app.send([InputEvent::KeyPressed(key)]).click("Name").send(repeat()).send([InputEvent::KeyReleased(key)]);
+    assert_eq!(app.frames(2).form().name, "");
+
+    app.send([InputEvent::KeyPressed(key), InputEvent::Text("w".into())]).send(repeat());
+    assert_eq!(app.frames(2).form().name, "ww");
+}
+
+#[test]
 fn a_held_backspace_repeats() {
     let (mut app, key) = (game(fields), KeyCode::Backspace);
     app.click("Town").type_text("Athens").send([InputEvent::KeyPressed(key), InputEvent::KeyRepeated(key)]);
