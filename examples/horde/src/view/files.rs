@@ -72,6 +72,8 @@ pub fn plugin(app: &mut App) {
             let loaded = files.path(RUN).and_then(SavedGame::read).and_then(|game| app.load(&game));
             if app.world_mut().resource_mut::<Disk>().report(loaded).is_some() {
                 app.world_mut().resource_mut::<NextState<Page>>().set(Page::Pause);
+                // Or the ticks of the next frame would run before the menu holds them.
+                app.world_mut().resource_mut::<Time>().set_paused(true);
             }
         }
     });
