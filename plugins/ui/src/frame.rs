@@ -31,13 +31,13 @@ pub struct UiState {
     pub clock: Duration,
     focus: Focus,
     clipboard: Clipboard,
-    /// In points, if it is fixed.
-    height: Option<f32>,
+    /// The points that just fit in the window, if the UI scales with it. The width may be 0.
+    least_size: Option<Vec2>,
     is_in_pass: bool,
 }
 
 impl UiState {
-    pub fn new(egui: egui::Context, height: Option<f32>) -> Self {
+    pub fn new(egui: egui::Context, least_size: Option<Vec2>) -> Self {
         Self {
             egui,
             input: Input::default(),
@@ -46,7 +46,7 @@ impl UiState {
             clock: Duration::ZERO,
             focus: Focus::default(),
             clipboard: Clipboard::default(),
-            height,
+            least_size,
             is_in_pass: false,
         }
     }
@@ -60,8 +60,8 @@ impl UiState {
     /// `size` is in logical pixels.
     fn begin(&mut self, size: Vec2, scale_factor: f32) {
         let Self { egui, input, .. } = self;
-        if let Some(height) = self.height {
-            egui.options_mut(|options| options.zoom_factor = size.y / height);
+        if let Some(least_size) = self.least_size {
+            egui.options_mut(|options| options.zoom_factor = (size / least_size).min_element());
         }
         let is_menu = input.interest.is_menu;
         if is_menu || self.is_under_test {

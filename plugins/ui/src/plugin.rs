@@ -26,7 +26,7 @@ use crate::paint::Painting;
 pub struct UiPlugin {
     fonts: Vec<FontData>,
     styles: Vec<StyleEdit>,
-    height: Option<f32>,
+    least_size: Option<Vec2>,
 }
 
 type StyleEdit = Arc<dyn Fn(&mut Style) + Send + Sync>;
@@ -54,7 +54,19 @@ impl UiPlugin {
     #[track_caller]
     pub fn scale_to_height(self, height: f32) -> Self {
         assert!(height.is_finite() && height >= 1.0, "the UI cannot be {height} points high");
-        Self { height: Some(height), ..self }
+        Self { least_size: Some(Vec2::new(0.0, height)), ..self }
+    }
+
+    /// Scales the UI with the window, so that `size` points just fit in it. A window of another shape has more points
+    /// along one side, so a narrow one cuts off no menu.
+    ///
+    /// # Panics
+    /// Unless both sides are finite and at least 1.
+    #[track_caller]
+    pub fn scale_to_fit(self, size: impl Into<Vec2>) -> Self {
+        let size = size.into();
+        assert!(size.is_finite() && size.min_element() >= 1.0, "the UI cannot have a size of {size} points");
+        Self { least_size: Some(size), ..self }
     }
 
     fn context(&self) -> egui::Context {
@@ -85,7 +97,7 @@ struct BeginUi;
 impl Plugin for UiPlugin {
     fn build(&self, app: &mut App) {
         let egui = self.context();
-        app.insert_resource(UiState::new(egui.clone(), self.height))
+        app.insert_resource(UiState::new(egui.clone(), self.least_size))
             .insert_resource(UiContext::new(egui))
             .init_resource::<Painting>()
             .init_resource::<LentCursor>()
@@ -100,6 +112,6 @@ impl Plugin for UiPlugin {
 
 impl fmt::Debug for UiPlugin {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("UiPlugin").field("height", &self.height).finish_non_exhaustive()
+        f.debug_struct("UiPlugin").field("least_size", &self.least_size).finish_non_exhaustive()
     }
 }

@@ -34,7 +34,8 @@ pub fn style(style: &mut egui::Style) {
 pub(super) fn show(gui: Gui, run: Res<Run>, art: Res<Art>, bosses: Query<&Monster, With<Boss>>) {
     let witch = &run.witch;
     egui::Area::new(Id::unique("hud")).fixed_pos([0.0, 0.0]).interactable(false).show(&gui, |ui| {
-        let (width, painter) = (gui.content_rect().width(), gui.layer_painter(ui.layer_id()));
+        let (egui::Vec2 { x: width, y: height }, painter) =
+            (gui.content_rect().size(), gui.layer_painter(ui.layer_id()));
         let bar = |left, top, size, fraction: f32, [r, g, b]: [u8; 3]| {
             let mut rect = egui::Rect::from_min_size(pos2(left, top), size);
             painter.rect(rect, 0, Color32::from_rgb(38, 28, 68), Stroke::new(1.0, INK), StrokeKind::Outside);
@@ -54,8 +55,9 @@ pub(super) fn show(gui: Gui, run: Res<Run>, art: Res<Art>, bosses: Query<&Monste
         text(width / 2.0, 10.0, Align2::CENTER_TOP, 20.0, run.clock());
         text(width - 7.0, 13.0, Align2::RIGHT_TOP, 10.0, format!("Level {}   {} slain", run.level, run.kills));
         for boss in &bosses {
-            bar(width / 2.0 - 120.0, 342.0, vec2(240.0, 7.0), boss.health / boss.kind.stats().health, [232, 56, 180]);
-            text(width / 2.0, 340.0, Align2::CENTER_BOTTOM, 10.0, "THE REAPER".into());
+            let health = boss.health / boss.kind.stats().health;
+            bar(width / 2.0 - 120.0, height - 18.0, vec2(240.0, 7.0), health, [232, 56, 180]);
+            text(width / 2.0, height - 20.0, Align2::CENTER_BOTTOM, 10.0, "THE REAPER".into());
         }
         for (slot, &upgrade) in Upgrade::ALL.iter().filter(|&&upgrade| run.rank(upgrade) > 0).enumerate() {
             let place = egui::Rect::from_min_size(pos2(5.0 + 20.0 * slot as f32, 34.0), vec2(16.0, 16.0));

@@ -27,6 +27,18 @@ fn clicks_that_arrive_within_one_frame_each_land_and_fire_no_shot() {
 }
 
 #[test]
+fn a_ui_that_is_scaled_to_fit_has_its_size_in_a_window_of_any_shape() {
+    for (window, expected) in
+        [([1280, 720], [640.0, 360.0]), ([320, 400], [640.0, 800.0]), ([900, 180], [1800.0, 360.0])]
+    {
+        let mut app = game_with(UiPlugin::default().scale_to_fit([640.0, 360.0]), tools);
+        app.world_mut().resource_mut::<stoa::Settings>().size = window;
+        assert_eq!(app.click("Build").form().clicks, ["Build"]);
+        assert_eq!(app.world().resource::<stoa_ui::UiContext>().content_rect().size(), egui::Vec2::from(expected));
+    }
+}
+
+#[test]
 fn a_click_lands_however_slow_the_frames_are() {
     let mut app = game(tools);
     let build = app.widget("Build").rect.center();
