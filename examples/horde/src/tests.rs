@@ -175,3 +175,8 @@ fn the_reaper_comes_after_four_minutes_and_his_death_wins() {
     (0..2 * SECOND).for_each(|_| app.tick());
     assert!(run(&app).is_won && turn(&app) == Turn::Over);
 }
+
+#[test]
+fn the_rules_are_deterministic() {
+    stoa_inspector::check_determinism(|| std::mem::take(crate::game(1).add_plugin(crate::bot::plugin)), 300).unwrap();
+}

@@ -1,5 +1,6 @@
 //! What systems show widgets with.
 
+use std::fmt;
 use std::ops::Deref;
 use std::sync::atomic::{AtomicBool, Ordering};
 
@@ -25,7 +26,7 @@ use crate::images::Images;
 /// app.add_plugin(UiPlugin::default()).add_systems(Update, status);
 /// assert!(app.find_widget("Tick 0").is_some());
 /// ```
-#[derive(SystemParam)]
+#[derive(SystemParam, Debug)]
 pub struct Gui<'w> {
     context: ResMut<'w, UiContext>,
 }
@@ -72,6 +73,12 @@ impl UiContext {
 
     pub(crate) fn take_navigates(&self) -> bool {
         self.navigates.swap(false, Ordering::Relaxed)
+    }
+}
+
+impl fmt::Debug for UiContext {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("UiContext").finish_non_exhaustive()
     }
 }
 

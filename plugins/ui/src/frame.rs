@@ -15,6 +15,9 @@ use crate::input::{Input, Interest, key_tap};
 use crate::paint::{self, Painting};
 use crate::shown::{self, Shown};
 
+/// egui times a press by the clock of its passes, so a slow frame would turn a click into a long press, and lose it.
+const MAX_STEP_WITH_INPUT: Duration = Duration::from_millis(100);
+
 /// All that the plugin keeps from frame to frame, and that is no business of the game's systems.
 #[derive(Resource)]
 #[resource(transient)]
@@ -24,17 +27,17 @@ pub struct UiState {
     /// The last pass's widgets. Listing them takes time, so it is done only for a menu or a test.
     pub shown: Vec<Shown>,
     pub is_under_test: bool,
-    /// It follows real time, and a test may move it on.
+    /// It follows real time but for slow frames with input, and a test may move it on.
     pub clock: Duration,
     focus: Focus,
     clipboard: Clipboard,
-    /// In points, if it is fixed.
-    height: Option<f32>,
+    /// The points that just fit in the window, if the UI scales with it. The width may be 0.
+    least_size: Option<Vec2>,
     is_in_pass: bool,
 }
 
 impl UiState {
-    pub fn new(egui: egui::Context, height: Option<f32>) -> Self {
+    pub fn new(egui: egui::Context, least_size: Option<Vec2>) -> Self {
         Self {
             egui,
             input: Input::default(),
@@ -43,7 +46,7 @@ impl UiState {
             clock: Duration::ZERO,
             focus: Focus::default(),
             clipboard: Clipboard::default(),
-            height,
+            least_size,
             is_in_pass: false,
         }
     }
@@ -57,8 +60,8 @@ impl UiState {
     /// `size` is in logical pixels.
     fn begin(&mut self, size: Vec2, scale_factor: f32) {
         let Self { egui, input, .. } = self;
-        if let Some(height) = self.height {
-            egui.options_mut(|options| options.zoom_factor = size.y / height);
+        if let Some(least_size) = self.least_size {
+            egui.options_mut(|options| options.zoom_factor = (size / least_size).min_element());
         }
         let is_menu = input.interest.is_menu;
         if is_menu || self.is_under_test {
@@ -153,6 +156,7 @@ pub fn begin_ui(world: &mut World) {
     if has_window {
         state.clipboard.use_system();
     }
+    let delta = if state.input.is_waiting() { delta.min(MAX_STEP_WITH_INPUT) } else { delta };
     state.clock = state.clock.saturating_add(delta);
     state.is_in_pass = true;
     // A minimized window has no size.
