@@ -3,7 +3,6 @@
 //! `cargo bench -p stoa-inspected [-- --draw]`. With `--draw` the arena is also rendered offscreen.
 
 #[path = "../bomb_arena/rules/mod.rs"]
-#[expect(dead_code, reason = "the rest is for a session")]
 mod rules;
 #[path = "../bomb_arena/view/mod.rs"]
 #[expect(unused_imports, reason = "the title is for a window")]
