@@ -96,7 +96,7 @@ impl App {
             self.restore_then(snapshot, |_| {});
         }
         // Those stages were written for another moment of the state, and what they did to the simulation is undone.
-        self.errors.drain(errors..).for_each(|error| crate::warn(format_args!("during a jump, {error}")));
+        self.errors.drain(errors..).for_each(|error| crate::warning::warn(format_args!("during a jump, {error}")));
     }
 
     fn leave_unless_in<S: States>(&mut self, snapshot: &Snapshot) -> Option<fn(&mut Self)> {
