@@ -4,7 +4,7 @@ use stoa::DynamicQuery;
 use stoa::prelude::*;
 
 use super::history::{History, Walk};
-use super::timeline::{Moment, begin, judge, trace};
+use super::playback::{Moment, begin, judge, trace};
 use crate::cause::Cause;
 
 /// How far back it looks.

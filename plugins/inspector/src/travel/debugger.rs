@@ -8,8 +8,9 @@ use web_time::Instant;
 
 use super::deaths::{Deaths, EntityFilter};
 use super::inquiry::Inquiry;
+use super::playback::Moment;
 use super::recheck::{Constructor, Recheck};
-use super::timeline::{Moment, Timeline};
+use super::timeline::Timeline;
 use super::watch::Watches;
 use super::why::{Subject, Why};
 use crate::field::Field;

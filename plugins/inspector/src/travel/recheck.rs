@@ -5,7 +5,7 @@ use std::sync::Arc;
 use stoa::prelude::*;
 
 use super::history::{History, Stretch, Walk};
-use super::timeline::{Moment, play, verify};
+use super::playback::{Moment, play, verify};
 use crate::determinism::{Check, CheckError};
 
 /// Sets up the user's app anew.
@@ -45,12 +45,12 @@ impl Recheck {
 
     fn run_trials(&mut self, app: &mut App, history: &History) -> String {
         let stretches = &history.present.stretches;
-        let candidates = || stretches.iter().enumerate().filter(|(_, stretch)| !stretch.script.inputs.is_empty());
+        let candidates = stretches.iter().enumerate().filter(|(_, stretch)| !stretch.script.inputs.is_empty());
         let rank = |(_, stretch): &(usize, &Stretch)| {
             let (start, end) = (stretch.script.start, stretch.script.end());
             (stretch.replays != Some(false), self.tick.abs_diff(self.tick.clamp(start + 1, end)))
         };
-        let Some((mut position, _)) = candidates().min_by_key(rank) else {
+        let Some((mut position, _)) = candidates.min_by_key(rank) else {
             return "No tick has been recorded yet.".to_owned();
         };
 

@@ -7,7 +7,7 @@ use stoa::{DynamicQuery, Value};
 
 use super::differ;
 use super::history::{History, Walk};
-use super::timeline::{begin, judge, play};
+use super::playback::{begin, judge, play};
 use crate::field::{Field, Owner};
 use crate::script::{is_new_tick, now};
 use crate::values::number;

@@ -7,7 +7,7 @@ use stoa::prelude::*;
 
 use super::differ;
 use super::history::{History, Walk};
-use super::timeline::{Moment, judge, restore, trace};
+use super::playback::{Moment, judge, restore, trace};
 use crate::cause::Cause;
 use crate::field::Field;
 use crate::values::brief_or_nothing;
