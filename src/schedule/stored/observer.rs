@@ -2,13 +2,12 @@
 
 use std::any::{Any, type_name};
 use std::error::Error;
-use std::marker::PhantomData;
 
 use super::direct::DirectRuns;
 use super::on::{EventPattern, On, Subject, Trigger};
 use super::{StoredFn, StoredId, StoredSystems};
-use crate::schedule::param::{Registrar, StateVisitor, SystemParam};
-use crate::schedule::system::SystemOutput;
+use crate::schedule::param::SystemParam;
+use crate::schedule::system::{Stateful, SystemOutput, WithState};
 use crate::storage::Entity;
 use crate::world::{EntityError, World};
 
@@ -58,12 +57,8 @@ pub enum ObserverFailure {
     Panic(Box<dyn Any + Send>),
 }
 
-/// A function together with the state of its parameters.
-pub trait ObserverFn: Send {
-    fn register(&mut self, registrar: &mut Registrar<'_>);
-
-    fn visit_state(&mut self, visitor: &mut StateVisitor<'_>);
-
+/// An observer's function, whose types are erased.
+pub trait ObserverFn: Stateful {
     /// Leaves its commands in the shared queues, and does not unwind.
     ///
     /// The arguments and the result all fit in registers, and the rest is inlined, so a trigger makes just this one call.
@@ -80,24 +75,10 @@ pub trait ObserverFn: Send {
     ) -> Option<Box<ObserverFailure>>;
 }
 
-struct ObserverFunction<E, P: SystemParam, Call> {
-    call: Call,
-    state: Option<P::State>,
-    event: PhantomData<fn(E)>,
-}
-
-impl<E: EventPattern, P: SystemParam, Call> ObserverFn for ObserverFunction<E, P, Call>
+impl<E: EventPattern, P: SystemParam, Call> ObserverFn for WithState<P, Call, E>
 where
     Call: FnMut(On<'_, E>, P::Item<'_>) -> Outcome + Send,
 {
-    fn register(&mut self, registrar: &mut Registrar<'_>) {
-        self.state = Some(P::register(registrar));
-    }
-
-    fn visit_state(&mut self, visitor: &mut StateVisitor<'_>) {
-        self.state.iter_mut().for_each(|state| P::visit_state(state, visitor));
-    }
-
     unsafe fn run(
         &mut self,
         payload: *mut (),
@@ -130,7 +111,7 @@ fn erase<Function, E: EventPattern, P: SystemParam + 'static>(
         event: type_name::<E>(),
         has_target: E::HAS_TARGET,
         subject: E::subject,
-        function: Box::new(ObserverFunction::<E, P, _> { call, state: None, event: PhantomData }),
+        function: Box::new(WithState::<P, _, E>::new(call)),
     }
 }
 

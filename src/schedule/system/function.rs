@@ -4,9 +4,10 @@ use std::any::{TypeId, type_name};
 use std::error::Error;
 
 use super::pipe::Pipe;
+use super::stateful::{Stateful, WithState};
 use super::typed::{In, SystemFunction};
 use crate::query::Fuse;
-use crate::schedule::param::{Registrar, StateVisitor, SystemParam};
+use crate::schedule::param::SystemParam;
 use crate::storage::Tick;
 use crate::world::{World, WorldCell};
 
@@ -129,13 +130,7 @@ pub(in crate::schedule) enum SystemFn {
 }
 
 /// A system that takes parameters, and so can share the world with others.
-pub(in crate::schedule) trait SharedSystem: Send {
-    fn register(&mut self, registrar: &mut Registrar<'_>);
-
-    fn warm_up(&mut self, world: &World);
-
-    fn visit_state(&mut self, visitor: &mut StateVisitor<'_>);
-
+pub(in crate::schedule) trait SharedSystem: Stateful {
     /// Runs at `tick`, having last run at `since`. Only a row system uses `fuse`.
     ///
     /// The arguments all fit in registers. A cell that was written just before the call would stall its copy.
@@ -161,26 +156,9 @@ impl System {
     }
 }
 
-struct FunctionSystem<P: SystemParam, Call> {
-    call: Call,
-    state: Option<P::State>,
-}
-
 impl<P: SystemParam, Call: FnMut(P::Item<'_>, &mut Fuse<'_>) -> SystemOutcome + Send> SharedSystem
-    for FunctionSystem<P, Call>
+    for WithState<P, Call>
 {
-    fn register(&mut self, registrar: &mut Registrar<'_>) {
-        self.state = Some(P::register(registrar));
-    }
-
-    fn warm_up(&mut self, world: &World) {
-        self.state.iter_mut().for_each(|state| P::warm_up(state, world));
-    }
-
-    fn visit_state(&mut self, visitor: &mut StateVisitor<'_>) {
-        self.state.iter_mut().for_each(|state| P::visit_state(state, visitor));
-    }
-
     unsafe fn run(&mut self, cell: &WorldCell<'_>, since: Tick, tick: Tick, fuse: &mut Fuse<'_>) -> SystemOutcome {
         let state = self.state.as_mut().expect("a system is registered before it runs");
         // SAFETY: `register` made the state for the cell's world, and the system's access and queues are those of `P`.
@@ -192,7 +170,7 @@ impl<P: SystemParam, Call: FnMut(P::Item<'_>, &mut Fuse<'_>) -> SystemOutcome + 
 pub(super) fn shared<P: SystemParam + 'static>(
     call: impl FnMut(P::Item<'_>, &mut Fuse<'_>) -> SystemOutcome + Send + 'static,
 ) -> SystemFn {
-    SystemFn::Shared(Box::new(FunctionSystem::<P, _> { call, state: None }))
+    SystemFn::Shared(Box::new(WithState::<P, _>::new(call)))
 }
 
 macro_rules! function_system {

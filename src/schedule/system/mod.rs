@@ -20,6 +20,7 @@ mod report;
 mod row;
 mod row_function;
 mod row_sink;
+mod stateful;
 mod system_set;
 mod typed;
 
@@ -33,6 +34,7 @@ pub use logic::{Expression, SystemCondition, not};
 pub use offload::{Argument, FinishReduction, Offload, OffloadSlot, RowCall};
 pub use report::{SystemError, SystemStats};
 pub use row::{RowData, RowParam};
+pub(super) use stateful::{Stateful, WithState};
 pub use system_set::{Label, SetLabel, SetMarker, SystemSet};
 pub(super) use typed::{ExclusiveFn, SharedFn, TypedFn};
 pub use typed::{In, SystemFunction, TypedSystem};

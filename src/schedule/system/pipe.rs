@@ -5,6 +5,7 @@
 use std::sync::{Arc, Mutex, PoisonError};
 
 use super::function::{IntoSystem, SharedSystem, System, SystemFn, SystemOutcome};
+use super::stateful::Stateful;
 use super::typed::{In, SharedFn, TypedFn, TypedSystem};
 use crate::query::Fuse;
 use crate::schedule::param::{Registrar, StateVisitor};
@@ -63,7 +64,7 @@ struct Fed<T, Output, Interpret> {
     interpret: Interpret,
 }
 
-impl<T: Send, Output, Interpret: Fn(Output) -> SystemOutcome + Send> SharedSystem for Fed<T, Output, Interpret> {
+impl<T: Send, Output, Interpret: Send> Stateful for Fed<T, Output, Interpret> {
     fn register(&mut self, registrar: &mut Registrar<'_>) {
         self.function.register(registrar);
     }
@@ -75,7 +76,9 @@ impl<T: Send, Output, Interpret: Fn(Output) -> SystemOutcome + Send> SharedSyste
     fn visit_state(&mut self, visitor: &mut StateVisitor<'_>) {
         self.function.visit_state(visitor);
     }
+}
 
+impl<T: Send, Output, Interpret: Fn(Output) -> SystemOutcome + Send> SharedSystem for Fed<T, Output, Interpret> {
     unsafe fn run(&mut self, cell: &WorldCell<'_>, since: Tick, tick: Tick, _: &mut Fuse<'_>) -> SystemOutcome {
         // SAFETY: the function was registered with this system, so the cell is of its world, nothing that runs
         // conflicts with it, and its queues are open.

@@ -3,7 +3,8 @@
 use std::any::type_name;
 use std::ops::{Deref, DerefMut};
 
-use crate::schedule::param::{Registrar, StateVisitor, SystemParam};
+use super::stateful::{Stateful, WithState};
+use crate::schedule::param::SystemParam;
 use crate::world::{World, WorldCell};
 
 /// The input of a system, which is its first argument. Whoever runs the system supplies it.
@@ -62,14 +63,8 @@ pub(in crate::schedule) enum TypedFn<I, O> {
 
 pub(in crate::schedule) type ExclusiveFn<I, O> = dyn FnMut(I, &mut World) -> O + Send;
 
-/// A function together with the state of its parameters.
-pub(in crate::schedule) trait SharedFn<I, O>: Send {
-    fn register(&mut self, registrar: &mut Registrar<'_>);
-
-    fn warm_up(&mut self, world: &World);
-
-    fn visit_state(&mut self, visitor: &mut StateVisitor<'_>);
-
+/// A typed system that takes parameters.
+pub(in crate::schedule) trait SharedFn<I, O>: Stateful {
     /// Runs at the ticks that `cell` has.
     ///
     /// # Safety
@@ -79,24 +74,7 @@ pub(in crate::schedule) trait SharedFn<I, O>: Send {
     unsafe fn run(&mut self, input: I, cell: WorldCell<'_>) -> O;
 }
 
-struct WithState<P: SystemParam, Call> {
-    call: Call,
-    state: Option<P::State>,
-}
-
 impl<I, O, P: SystemParam, Call: FnMut(I, P::Item<'_>) -> O + Send> SharedFn<I, O> for WithState<P, Call> {
-    fn register(&mut self, registrar: &mut Registrar<'_>) {
-        self.state = Some(P::register(registrar));
-    }
-
-    fn warm_up(&mut self, world: &World) {
-        self.state.iter_mut().for_each(|state| P::warm_up(state, world));
-    }
-
-    fn visit_state(&mut self, visitor: &mut StateVisitor<'_>) {
-        self.state.iter_mut().for_each(|state| P::visit_state(state, visitor));
-    }
-
     unsafe fn run(&mut self, input: I, cell: WorldCell<'_>) -> O {
         let state = self.state.as_mut().expect("a system is registered before it runs");
         // SAFETY: `register` made the state for the cell's world, and the system's access and queues are those of `P`.
@@ -108,7 +86,7 @@ impl<I, O, P: SystemParam, Call: FnMut(I, P::Item<'_>) -> O + Send> SharedFn<I, 
 fn shared<Function, I, O, P: SystemParam + 'static>(
     call: impl FnMut(I, P::Item<'_>) -> O + Send + 'static,
 ) -> TypedSystem<I, O> {
-    let function = TypedFn::Shared(Box::new(WithState::<P, _> { call, state: None }));
+    let function = TypedFn::Shared(Box::new(WithState::<P, _>::new(call)));
     TypedSystem { name: type_name::<Function>(), function }
 }
 
