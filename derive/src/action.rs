@@ -3,7 +3,7 @@ use quote::quote;
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Error, Result};
 
-use crate::{implement, stoa};
+use crate::impls::{implement, stoa};
 
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let variants: Vec<_> = match &input.data {

@@ -2,7 +2,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{DeriveInput, Result};
 
-use crate::{bound_fields, confirm_fields, shareable, stoa, struct_fields};
+use crate::impls::{bound_fields, confirm_fields, shareable, stoa, struct_fields};
 
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let (stoa, name) = (stoa(), &input.ident);

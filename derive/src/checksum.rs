@@ -5,7 +5,7 @@ use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput, Error, Fields, Generics, Ident, Member, Result, Type, TypeParamBound, parse_quote};
 
-use crate::{confirm_fields, implement, stoa};
+use crate::impls::{confirm_fields, implement, stoa};
 
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     if let Data::Union(_) = input.data {

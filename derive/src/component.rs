@@ -5,7 +5,8 @@ use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
 use syn::{Attribute, Data, DeriveInput, Error, Expr, Fields, Generics, Result, Token, Type};
 
-use crate::{bounded, checksum, implement, map_entities, reflect, shareable, split, stoa, struct_fields};
+use crate::impls::{bounded, implement, shareable, stoa, struct_fields};
+use crate::{checksum, map_entities, reflect, split};
 
 #[derive(Default)]
 struct Options {

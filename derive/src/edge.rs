@@ -3,7 +3,8 @@ use quote::quote;
 use syn::meta::ParseNestedMeta;
 use syn::{DeriveInput, Error, Ident, Result};
 
-use crate::{bounded, checksum, implement, shareable, stoa};
+use crate::checksum;
+use crate::impls::{bounded, implement, shareable, stoa};
 
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let (mut symmetric, mut exclusive, mut on_source, mut on_target) = (false, false, "Keep", "Keep");

@@ -2,7 +2,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{DeriveInput, Error, Fields, Member, Result, Token, Type, parse_quote};
 
-use crate::{checksum, implement, shareable, stoa, struct_fields};
+use crate::checksum;
+use crate::impls::{implement, shareable, stoa, struct_fields};
 
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let stoa = stoa();

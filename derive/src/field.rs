@@ -2,7 +2,8 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DeriveInput, Error, Result};
 
-use crate::{bound_fields, bounded, checksum, implement, shareable, stoa};
+use crate::checksum;
+use crate::impls::{bound_fields, bounded, implement, shareable, stoa};
 
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let stoa = stoa();

@@ -4,8 +4,8 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{Attribute, Data, DeriveInput, Error, Field, Generics, Result, WherePredicate, parse_quote};
 
+use crate::impls::{implement, stoa};
 use crate::reflect::{Variant, variants};
-use crate::{implement, stoa};
 
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let (stoa, mut generics) = (stoa(), input.generics.clone());

@@ -6,7 +6,7 @@ use syn::punctuated::Punctuated;
 use syn::{DeriveInput, Error, Fields, GenericArgument, Generics, Ident, Path, PathArguments, Result, Token, Type};
 use syn::{parenthesized, parse_quote};
 
-use crate::{stoa, struct_fields};
+use crate::impls::{stoa, struct_fields};
 
 /// The longest tuple that is query data.
 const MAX_MEMBERS: usize = 12;

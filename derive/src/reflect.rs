@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::{Attribute, Data, DeriveInput, Error, Fields, Member, Result, parse_quote};
 
 use crate::checksum::is_packed;
-use crate::{bounded, implement, stoa};
+use crate::impls::{bounded, implement, stoa};
 
 /// A struct, whose name here is empty, or one variant of an enum.
 pub struct Variant<'a> {

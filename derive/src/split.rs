@@ -4,7 +4,7 @@ use proc_macro2::{Group, TokenStream, TokenTree};
 use quote::{format_ident, quote};
 use syn::{DeriveInput, Fields, Generics, Ident, Result, parse_quote};
 
-use crate::{bound_fields, bounded, confirm_fields, stoa, struct_fields};
+use crate::impls::{bound_fields, bounded, confirm_fields, stoa, struct_fields};
 
 /// Returns the generics with the bounds that splitting needs, and the impl of `Fields`.
 pub fn derive(input: &DeriveInput, generics: Generics) -> Result<(Generics, TokenStream)> {

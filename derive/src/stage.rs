@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Data, DeriveInput, Error, Result};
 
-use crate::{bounded, implement, stoa};
+use crate::impls::{bounded, implement, stoa};
 
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     implement_name(input, quote!(Stage))

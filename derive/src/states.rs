@@ -2,8 +2,9 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{DeriveInput, Error, Result};
 
+use crate::checksum;
+use crate::impls::{implement, shareable};
 use crate::stage::variant_name;
-use crate::{checksum, implement, shareable};
 
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let Some(name) = variant_name(input) else {

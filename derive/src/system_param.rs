@@ -2,7 +2,7 @@ use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::{DeriveInput, Error, GenericParam, Result, parse_quote};
 
-use crate::{stoa, struct_fields};
+use crate::impls::{stoa, struct_fields};
 
 pub fn derive(input: &DeriveInput) -> Result<TokenStream> {
     let (stoa, name, visibility) = (stoa(), &input.ident, &input.vis);

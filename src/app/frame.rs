@@ -2,11 +2,29 @@
 
 use std::time::Duration;
 
+use super::error::unhandled;
 use super::{App, Phase, RunError, Settings, Time};
 use crate::schedule::Trace;
 use crate::world::Pace;
 
 impl App {
+    /// Runs one frame, as if `delta` had passed since the last. The first call boots the app, and waits for
+    /// [`WarmUp`](super::WarmUp).
+    ///
+    /// # Panics
+    /// If a system panics, or returns an error that nothing [handles](Self::on_error). The first
+    /// call also panics on conflicting parameters, on a cycle in the ordering, and on what
+    /// would be an error from [`run`](Self::run).
+    ///
+    /// The app stays usable after a panic, but its state may then depend on the thread count: later
+    /// systems that share nothing with the one that panicked may have run already.
+    #[track_caller]
+    pub fn step(&mut self, delta: Duration) {
+        if let Err(error) = self.try_step(delta) {
+            unhandled(&error);
+        }
+    }
+
     pub(crate) fn try_step(&mut self, delta: Duration) -> Result<(), RunError> {
         self.start()?;
         if self.phase() == Phase::Hibernating {

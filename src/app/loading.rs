@@ -1,6 +1,7 @@
 //! What saved games and checkpoints need of an app.
 
-use super::{App, NextState, State, States, Time, unhandled};
+use super::error::unhandled;
+use super::{App, NextState, State, States, Time};
 use crate::schedule::Schedule;
 use crate::world::World;
 

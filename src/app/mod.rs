@@ -2,7 +2,7 @@
 //!
 //! An [`App`] is a world and a schedule for each group of [`stages`]. It [`boot`]s once. After that each frame runs the
 //! fixed schedule once for each tick that the [`time`] makes due, and then the per-frame schedule. One run of either
-//! is a *pass*. States change between passes ([`transitions`]), and a [`runner`] is a loop of frames.
+//! is a [`pass`]. States change between passes ([`transitions`]), and a [`runner`] is a loop of frames.
 
 #![forbid(unsafe_code)]
 
@@ -10,6 +10,7 @@ mod boot;
 mod cleanup;
 mod companions;
 mod debugging;
+mod error;
 mod frame;
 mod frame_hooks;
 mod inspect;
@@ -18,6 +19,7 @@ mod loading;
 mod log_file;
 #[cfg(feature = "kernels")]
 mod offloading;
+mod pass;
 mod phase;
 mod plugin;
 mod runner;
@@ -30,17 +32,17 @@ mod transitions;
 
 use std::any::TypeId;
 use std::fmt;
-use std::time::Duration;
 
 #[cfg(feature = "window-core")]
 pub(crate) use boot::WARM_UP_REST;
 pub use boot::WarmUpStatus;
 pub use companions::companions;
 pub use debugging::Rerun;
+pub use error::RunError;
 pub use inspect::Profiler;
 pub use phase::Phase;
 pub use plugin::Plugin;
-pub use runner::{AppExit, HeadlessPlugin, RunError};
+pub use runner::{AppExit, HeadlessPlugin};
 pub use settings::{Backend, Settings};
 pub use snapshot::{Restored, Snapshot, SnapshotError};
 pub use stages::{Draw, FixedUpdate, Startup, Update, WarmUp};
@@ -49,7 +51,7 @@ pub use states::{DespawnOnExit, NextState, OnEnter, OnExit, State, States, in_st
 pub(crate) use time::SavedTime;
 pub use time::{Clock, Time, every};
 
-use crate::schedule::{IntoObserver, IntoSystems, Schedule, Stage, StageLabel, SystemError, TickStep, Trace};
+use crate::schedule::{IntoObserver, IntoSystems, Schedule, Stage, StageLabel, SystemError};
 use crate::storage::HashSet;
 use crate::tasks::Workers;
 use crate::values::Random;
@@ -100,7 +102,7 @@ pub struct App {
     boot: boot::Boot,
     window_status: phase::WindowStatus,
     errors: Vec<SystemError>,
-    on_error: Option<ErrorHandler>,
+    on_error: Option<error::ErrorHandler>,
     /// Tells the world that the errors of its observers will be collected.
     _collects_errors: BusyGuard,
     runner: Option<runner::RunnerFn>,
@@ -114,12 +116,6 @@ impl fmt::Debug for App {
         f.debug_struct("App").field("world", &self.world).finish_non_exhaustive()
     }
 }
-
-type ErrorHandler = Box<dyn FnMut(&mut World, SystemError) + Send>;
-
-/// This many calls of `tick` in a row expire events as a frame does. Otherwise an app that runs no frames would keep
-/// every event for ever.
-const TICKS_AS_FRAME: u32 = 64;
 
 impl App {
     /// An app with [`Time`], [`Random`] and the default [`Settings`], and no window.
@@ -219,26 +215,6 @@ impl App {
         self
     }
 
-    /// Gives `handler` the errors that systems return, in system order, after each tick or frame. Those of observers and
-    /// of queued one-shot systems follow.
-    ///
-    /// Without one, the first error ends [`run`](Self::run) and makes [`step`](Self::step) panic.
-    ///
-    /// ```
-    /// # use stoa::prelude::*;
-    /// # #[derive(Component)] struct Player;
-    /// fn cheer(players: Query<Entity, With<Player>>) -> Result<(), QueryError> {
-    ///     println!("go, {}!", players.single()?);
-    ///     Ok(())
-    /// }
-    ///
-    /// App::new().on_error(|_, error| eprintln!("{error}")).add_systems(FixedUpdate, cheer).tick();
-    /// ```
-    pub fn on_error(&mut self, handler: impl FnMut(&mut World, SystemError) + Send + 'static) -> &mut Self {
-        self.on_error = Some(Box::new(handler));
-        self
-    }
-
     /// The world.
     pub fn world(&self) -> &World {
         &self.world
@@ -247,122 +223,6 @@ impl App {
     /// The world, for changing in place. An app refuses to run on another.
     pub fn world_mut(&mut self) -> &mut World {
         &mut self.world
-    }
-
-    /// Runs one frame, as if `delta` had passed since the last. The first call boots the app, and waits for [`WarmUp`].
-    ///
-    /// # Panics
-    /// If a system panics, or returns an error that nothing [handles](Self::on_error). The first
-    /// call also panics on conflicting parameters, on a cycle in the ordering, and on what
-    /// would be an error from [`run`](Self::run).
-    ///
-    /// The app stays usable after a panic, but its state may then depend on the thread count: later
-    /// systems that share nothing with the one that panicked may have run already.
-    #[track_caller]
-    pub fn step(&mut self, delta: Duration) {
-        if let Err(error) = self.try_step(delta) {
-            unhandled(&error);
-        }
-    }
-
-    /// Runs the fixed stages once, after [`Startup`] if that has not run.
-    ///
-    /// So that events do not pile up, 64 calls in a row age them as one frame does, and per-frame
-    /// readers miss those that expire meanwhile.
-    ///
-    /// # Panics
-    /// As [`step`](Self::step) does.
-    #[track_caller]
-    pub fn tick(&mut self) {
-        self.run_tick(&mut Trace::default());
-    }
-
-    #[track_caller]
-    fn run_tick(&mut self, trace: &mut Trace<'_>) {
-        self.ticks_without_frame = (self.ticks_without_frame + 1) % TICKS_AS_FRAME;
-        if self.ticks_without_frame == 0 {
-            self.world.begin_pass(Pace::Frame);
-        }
-        if let Err(error) = self.start().and_then(|()| self.run_pass(Pace::Fixed, trace)) {
-            unhandled(&error);
-        }
-    }
-
-    /// Calls `hook` before each *pass*: the fixed stages of one tick, or the per-frame stages of one frame.
-    ///
-    /// It is for a plugin that collects what systems ask for, such as particles or sounds, and must know which tick
-    /// asked. [`Time`] already counts the tick that is about to run, so a number that does not rise means that the app
-    /// has been restored. A hook is no system, so it does not change which systems run together. It should leave the
-    /// simulation alone.
-    ///
-    /// ```
-    /// # use stoa::prelude::*;
-    /// #[derive(Resource, Default)]
-    /// #[resource(transient)]
-    /// struct TicksRun(Vec<u64>);
-    ///
-    /// let mut app = App::new();
-    /// app.init_resource::<TicksRun>().on_pass(|world, pace| {
-    ///     if pace == stoa::Pace::Fixed {
-    ///         let tick = world.resource::<Time>().fixed().steps();
-    ///         world.resource_mut::<TicksRun>().0.push(tick);
-    ///     }
-    /// });
-    /// let start = app.snapshot()?;
-    /// app.tick();
-    /// app.restore(&start)?;
-    /// app.tick();
-    /// assert_eq!(app.world().resource::<TicksRun>().0, [1, 1]);
-    /// # Ok::<(), stoa::SnapshotError>(())
-    /// ```
-    pub fn on_pass(&mut self, hook: fn(&mut World, Pace)) -> &mut Self {
-        self.pass_hooks.push(hook);
-        self
-    }
-
-    fn run_pass(&mut self, pace: Pace, trace: &mut Trace<'_>) -> Result<(), RunError> {
-        let tick = self.world.resource_mut::<Time>().begin_pass(pace);
-        self.world.resource_mut::<Random>().tick = tick;
-        self.world.begin_pass(pace);
-        self.pass_hooks.iter().for_each(|hook| hook(&mut self.world, pace));
-        trace.show(&self.world, TickStep::Begin);
-        let schedule = match pace {
-            Pace::Fixed => &mut self.fixed,
-            Pace::Frame => &mut self.frame,
-        };
-        let profiling = self.world.resource::<Profiler>().is_enabled();
-        let simulating = (pace == Pace::Fixed).then(|| self.world.start_simulating());
-        schedule.run(&mut self.world, profiling, &mut self.errors, trace);
-        drop(simulating);
-        if profiling {
-            self.publish_stats();
-        }
-        self.handle_errors()?;
-        if pace == Pace::Frame {
-            return Ok(());
-        }
-        self.is_cut_short = false;
-        self.apply_transitions(trace)
-    }
-
-    #[inline]
-    fn handle_errors(&mut self) -> Result<(), SystemError> {
-        self.world.take_stored_errors(&mut self.errors);
-        if self.errors.is_empty() { Ok(()) } else { self.handle_each_error() }
-    }
-
-    #[cold]
-    fn handle_each_error(&mut self) -> Result<(), SystemError> {
-        for error in self.errors.drain(..) {
-            match &mut self.on_error {
-                Some(handler) => {
-                    log::error!("{error}");
-                    handler(&mut self.world, error);
-                }
-                None => return Err(error),
-            }
-        }
-        Ok(())
     }
 }
 
@@ -408,14 +268,5 @@ impl From<World> for App {
 impl Default for App {
     fn default() -> Self {
         Self::new()
-    }
-}
-
-#[track_caller]
-fn unhandled(error: &RunError) -> ! {
-    log::error!("{error}");
-    match error {
-        RunError::System(_) => panic!("{error}; to carry on after errors, set a handler with `App::on_error`"),
-        _ => panic!("{error}"),
     }
 }

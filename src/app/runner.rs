@@ -1,17 +1,14 @@
 //! The loops that call `step`.
 
-use std::error::Error;
-use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
-use std::path::PathBuf;
 use std::process::{ExitCode, Termination};
 
 use stoa_derive::Event;
 use web_time::Instant;
 
 use super::boot::Boot;
-use super::{App, Phase, Plugin, Settings, State, Time};
-use crate::schedule::{SystemError, Trace, panic_message};
+use super::{App, Phase, Plugin, RunError, State, Time};
+use crate::schedule::{Trace, panic_message};
 use crate::world::Pace;
 
 pub(super) type RunnerFn = Box<dyn FnOnce(&mut App) -> Result<AppExit, RunError> + Send>;
@@ -40,52 +37,6 @@ impl AppExit {
 impl Termination for AppExit {
     fn report(self) -> ExitCode {
         self.0.into()
-    }
-}
-
-/// Why [`App::run`] could not go on.
-///
-/// ```
-/// # use stoa::prelude::*;
-/// let outcome = App::new().configure(|settings| settings.tick_rate = 0).run();
-/// assert!(matches!(outcome, Err(RunError::TickRate(0))));
-/// ```
-#[derive(thiserror::Error)]
-#[non_exhaustive]
-pub enum RunError {
-    /// A system returned an error, and there was no [handler](App::on_error).
-    #[error(transparent)]
-    System(#[from] SystemError),
-
-    /// [`Settings::tick_rate`] is out of range.
-    #[error("the tick rate must be from 1 to {}, not {}", Settings::MAX_TICK_RATE, .0)]
-    TickRate(u32),
-
-    /// [`Settings::log_file`] cannot be used.
-    #[error("cannot log to {}: {error}", path.display())]
-    #[non_exhaustive]
-    LogFile {
-        /// The file.
-        path: PathBuf,
-        /// What went wrong.
-        error: std::io::Error,
-    },
-
-    /// Transitions asked for further ones 64 times in a row. This is the last state that was entered.
-    #[error(
-        "states keep changing with no tick between, lately to `{0}`: look for `OnEnter` systems that set each other's states"
-    )]
-    EndlessTransitions(&'static str),
-
-    /// The window, the renderer or the threads could not start.
-    #[error(transparent)]
-    Platform(Box<dyn Error + Send + Sync>),
-}
-
-/// Reads as `Display` does, because this is what a `main` that returns the error prints.
-impl fmt::Debug for RunError {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        fmt::Display::fmt(self, f)
     }
 }
 

@@ -16,6 +16,7 @@ mod observation;
 mod query_cache;
 #[cfg(feature = "kernels")]
 mod resident;
+mod short_name;
 mod stats;
 
 // Each of these imports only from those before it.
@@ -82,9 +83,10 @@ pub use reflect::{
 };
 pub use resource::Resource;
 pub(crate) use resource::{ResourceId, absent_resource};
+pub use short_name::short_name;
 pub use snapshot::Difference;
 pub(crate) use snapshot::WorldSnapshot;
-pub use stats::{TableStats, short_name};
+pub use stats::TableStats;
 use structure::Edit;
 pub use structure::EntityBuilder;
 #[cfg(feature = "serde")]

@@ -25,7 +25,7 @@ use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{DeriveInput, Error, Ident, ImplItem, Item, ItemFn, ItemImpl, Result};
 
-use crate::stoa;
+use crate::impls::stoa;
 
 /// What goes beside `item`.
 pub fn expand(options: TokenStream, item: TokenStream) -> Result<TokenStream> {

@@ -4,7 +4,7 @@ use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{DataEnum, DeriveInput, Member, Result};
 
-use crate::{stoa, struct_fields};
+use crate::impls::{stoa, struct_fields};
 
 /// Adds its proof to the `shape` of `owner`, a struct or a tuple.
 pub fn prove_parts(shape: &TokenStream, owner: &TokenStream, members: impl Iterator<Item = Member>) -> TokenStream {

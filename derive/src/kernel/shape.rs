@@ -8,8 +8,8 @@ use syn::{Data, DataEnum, DeriveInput, Error, Fields, Member, Result, Type};
 use super::plain::{prove_enum, prove_parts};
 use super::private;
 use crate::checksum::is_packed;
+use crate::impls::stoa;
 use crate::split::replace_self;
-use crate::stoa;
 
 /// What a derive adds. One type may have several derives, so each has a marker of its own, `via`.
 pub fn derived(input: &DeriveInput, via: TokenStream) -> TokenStream {

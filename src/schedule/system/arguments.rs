@@ -3,7 +3,8 @@
 //! When several impls could apply and none does, it says only that. So `IntoSystem` has one impl, which learns the
 //! signature first, then the kind of system from the first argument, and only then asks for [`EraseFunction`].
 
-use super::function::{EraseFunction, IntoSystem, System, SystemOutcome};
+use super::function::{EraseFunction, IntoSystem, System};
+use super::output::SystemOutcome;
 use super::row::{FirstRowParam, RowParam};
 use crate::schedule::param::SystemParam;
 use crate::world::World;

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use web_time::Instant;
 
-use super::function::{System, SystemFn, SystemOutcome};
+use super::function::{System, SystemFn};
+use super::output::SystemOutcome;
 use super::{SystemError, SystemStats};
 use crate::query::Fuse;
 use crate::schedule::param::{Registrar, StateVisitor, SystemAccess};

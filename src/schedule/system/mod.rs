@@ -15,6 +15,7 @@ mod instance;
 mod logic;
 #[cfg(feature = "kernels")]
 mod offload;
+mod output;
 mod pipe;
 mod report;
 mod row;
@@ -27,11 +28,12 @@ mod typed;
 pub use conditions::{on_event, resource_changed, resource_equals, resource_exists};
 pub(super) use config::SystemTree;
 pub use config::{IntoSystems, Systems};
-pub use function::{IntoSystem, System, SystemOutput};
+pub use function::{IntoSystem, System};
 pub use instance::{Failure, Measure, SystemInstance, panic_in, panic_message};
 pub use logic::{Expression, SystemCondition, not};
 #[cfg(feature = "kernels")]
 pub use offload::{Argument, FinishReduction, Offload, OffloadSlot, RowCall};
+pub use output::SystemOutput;
 pub use report::{SystemError, SystemStats};
 pub use row::{RowData, RowParam};
 pub(super) use stateful::{Stateful, WithState};

@@ -4,7 +4,8 @@
 
 use std::sync::{Arc, Mutex, PoisonError};
 
-use super::function::{IntoSystem, SharedSystem, System, SystemFn, SystemOutcome};
+use super::function::{IntoSystem, SharedSystem, System, SystemFn};
+use super::output::SystemOutcome;
 use super::stateful::Stateful;
 use super::typed::{In, SharedFn, TypedFn, TypedSystem};
 use crate::query::Fuse;

@@ -2,9 +2,10 @@
 
 use std::marker::PhantomData;
 
-use super::function::{EraseFunction, System, SystemOutcome, shared};
+use super::function::{EraseFunction, System, shared};
 #[cfg(feature = "kernels")]
 use super::offload::OffloadSlot;
+use super::output::SystemOutcome;
 use super::row::{FirstRowParam, RowData, RowParam};
 use super::row_sink::RowSink;
 use crate::query::Query;

@@ -7,6 +7,7 @@
 mod builder;
 mod bulk;
 mod clone;
+mod despawn_batch;
 mod edges;
 mod edit;
 #[cfg(feature = "serde")]

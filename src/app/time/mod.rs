@@ -1,10 +1,18 @@
+//! The app's clocks, and how frames make ticks due.
+
+mod every;
+#[cfg(feature = "serde")]
+mod saved;
+
 use std::time::Duration;
 
+pub use every::every;
+#[cfg(feature = "serde")]
+pub(crate) use saved::SavedTime;
 use stoa_derive::Resource;
 
 use super::Settings;
 use crate::query::Stagger;
-use crate::schedule::{Local, Res};
 use crate::world::{Checksum, Digest, Pace, World};
 
 /// One of the three clocks of [`Time`].
@@ -272,50 +280,6 @@ impl Time {
 }
 
 /// Only the fixed clock, since the others depend on the frame rate.
-/// What a checkpoint holds of [`Time`]: all but the real clock, which belongs to the process.
-#[cfg(feature = "serde")]
-#[derive(serde::Serialize, serde::Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct SavedTime {
-    ticks: u64,
-    tick_rate: u32,
-    frames: u64,
-    frame_delta: Duration,
-    frame_elapsed: Duration,
-    unspent: Duration,
-    in_fixed_stage: bool,
-    scale: f32,
-    paused: bool,
-    loads: (u32, Duration),
-}
-
-#[cfg(feature = "serde")]
-impl SavedTime {
-    pub fn new(time: &Time) -> Self {
-        let &Time { fixed, scaled, pace, accumulator: unspent, tick_rate, scale, paused, loads, .. } = time;
-        let Clock { delta: frame_delta, elapsed: frame_elapsed, steps: frames } = scaled;
-        let (ticks, in_fixed_stage) = (fixed.steps, pace == Pace::Fixed);
-        Self { ticks, tick_rate, frames, frame_delta, frame_elapsed, unspent, in_fixed_stage, scale, paused, loads }
-    }
-
-    pub fn into_time(self) -> Result<Time, String> {
-        let Self { ticks, tick_rate, frames, frame_delta, frame_elapsed, unspent, scale, paused, loads, .. } = self;
-        let is_possible = (1..=Settings::MAX_TICK_RATE).contains(&tick_rate)
-            && ticks.max(frames) < 1 << 62
-            && frame_delta <= frame_elapsed
-            && (0.0..=Time::MAX_SCALE).contains(&scale);
-        if !is_possible {
-            return Err("a clock is out of range".into());
-        }
-        let scaled = Clock { delta: frame_delta, elapsed: frame_elapsed, steps: frames };
-        let pace = if self.in_fixed_stage { Pace::Fixed } else { Pace::Frame };
-        let mut time = Time { scaled, pace, accumulator: unspent, scale, paused, loads, ..Time::new() };
-        time.set_tick_rate(tick_rate);
-        time.set_ticks(ticks);
-        Ok(time)
-    }
-}
-
 impl Checksum for Time {
     fn feed(&self, digest: &mut Digest) {
         (self.fixed.steps, self.tick_rate).feed(digest);
@@ -325,36 +289,4 @@ impl Checksum for Time {
 /// Rounded down, so that a frame of a sixtieth of a second holds a tick however it was rounded.
 fn tick_length(tick_rate: u32) -> Duration {
     Duration::from_secs(1) / tick_rate
-}
-
-/// Makes a run condition that holds once in each `period` of game time, without drift.
-///
-/// It holds at most once a tick or frame, so periods that a long step covers count as one.
-///
-/// ```
-/// # use stoa::prelude::*;
-/// # use std::time::Duration;
-/// fn send_wave(mut commands: Commands) {
-///     commands.spawn(());
-/// }
-///
-/// let mut app = App::new();
-/// app.add_systems(FixedUpdate, send_wave.run_if(every(Duration::from_millis(500))));
-/// (0..60).for_each(|_| app.tick());
-/// assert_eq!(app.world().len(), 2);
-/// ```
-pub fn every(period: Duration) -> impl FnMut(Res<'_, Time>, Local<'_, u128>, Local<'_, u32>) -> bool {
-    move |time, mut periods_seen, mut loads_seen| {
-        let Some(periods) = time.elapsed().as_nanos().checked_div(period.as_nanos()) else { return true };
-        let (loads, loaded_at) = time.loads;
-        if time.pace == Pace::Fixed && std::mem::replace(&mut *loads_seen, loads) != loads {
-            // The saved game had seen the periods up to its save.
-            *periods_seen = loaded_at.as_nanos() / period.as_nanos();
-        }
-        if time.manual_ticks && time.pace == Pace::Frame {
-            // A restore turns the `Local` back, but not this clock.
-            *periods_seen = (time.elapsed() - time.delta()).as_nanos() / period.as_nanos();
-        }
-        std::mem::replace(&mut *periods_seen, periods) != periods
-    }
 }
