@@ -102,6 +102,7 @@ pub extern crate self as stoa;
 
 #[macro_use]
 mod macros;
+mod unique;
 mod warning;
 
 // Each of these imports only from those before it. The blank lines keep rustfmt from sorting them.

@@ -59,11 +59,9 @@ impl App {
     /// # Panics
     /// As `tick` does, and if `visit` does.
     pub fn trace_tick(&mut self, order: LoopOrder, mut visit: impl FnMut(&World, TickStep<'_>) -> ControlFlow<()>) {
-        let (mut trace, mut panics) = (Trace::new(&mut visit), FirstPanic::default());
+        let mut trace = Trace::new(&mut visit);
         self.world.set_loop_order(order);
-        panics.catch(|| self.run_tick(&mut trace));
-        self.world.set_loop_order(LoopOrder::Parallel);
-        panics.resume();
+        self.try_finally(|app| app.run_tick(&mut trace), |world| world.set_loop_order(LoopOrder::Parallel));
         self.is_cut_short = trace.is_stopped();
         trace.show(&self.world, TickStep::End);
     }
@@ -97,9 +95,14 @@ impl App {
         if self.world.get_resource::<Rerun>().is_some() {
             return run(self);
         }
+        self.insert_resource(Rerun).try_finally(run, |world| _ = world.remove_resource::<Rerun>())
+    }
+
+    /// Calls `run`, and then `finally` even if that has panicked.
+    pub(crate) fn try_finally<R>(&mut self, run: impl FnOnce(&mut Self) -> R, finally: impl FnOnce(&mut World)) -> R {
         let mut panics = FirstPanic::default();
-        let result = panics.attempt(|| run(self.insert_resource(Rerun)));
-        self.world.remove_resource::<Rerun>();
+        let result = panics.attempt(|| run(self));
+        finally(&mut self.world);
         panics.resume();
         result.expect("a panic has been resumed")
     }

@@ -8,7 +8,6 @@ use stoa_derive::Resource;
 use super::replay::for_each_action;
 use super::{ActionMap, ActionState, Devices, Gamepads, Gestures, Joystick, Keyboard, Mouse, Touches};
 use crate::app::App;
-use crate::storage::FirstPanic;
 use crate::world::{Resource, World};
 
 /// What one tick reads of every action and every device. [`App::with_input`] gives it to a tick again.
@@ -124,13 +123,11 @@ impl App {
         live.update(world);
         let presses = std::mem::take(&mut world.resource_mut::<ActionMap>().presses);
 
-        let mut panics = FirstPanic::default();
-        let result = panics.attempt(|| self.rerun(run));
-        let world = self.world_mut();
-        world.resource_mut::<GivenInput>().0 = outer;
-        world.resource_mut::<ActionMap>().presses = presses;
-        live.write_to(world);
-        panics.resume();
-        result.expect("a panic has been resumed")
+        let put_back = |world: &mut World| {
+            world.resource_mut::<GivenInput>().0 = outer;
+            world.resource_mut::<ActionMap>().presses = presses;
+            live.write_to(world);
+        };
+        self.try_finally(|app| app.rerun(run), put_back)
     }
 }

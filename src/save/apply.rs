@@ -102,10 +102,8 @@ struct Load<'a> {
 impl<'a> Load<'a> {
     /// Reads all of it, and only if that succeeds reserves the ids that its values hold.
     fn begin(game: &'a SavedGame, world: &mut World, staying: usize) -> Result<Self, FileError> {
-        let contents = read::contents(&game.bytes, world, staying).map_err(|error| match &game.path {
-            Some(path) => error.abridged().in_file(path),
-            None => error.abridged(),
-        })?;
+        let contents =
+            read::contents(game.as_bytes(), world, staying).map_err(|error| game.file.blame(error.abridged()))?;
         let ids = world.reserve_ids(&contents.entities);
         Ok(Self { game, contents, ids, types: SavedTypes::of(world).into_owned() })
     }

@@ -81,7 +81,7 @@ impl<'a> Arrival<'a> {
     pub fn undo_changes(&mut self, world: &mut World, game: &SavedGame, contents: &Contents) {
         let changed = with_assets_of(world, || self.changed_cells(world, contents));
         if !changed.is_empty() {
-            let mut again = read::contents_with_ids(&game.bytes, world, |_| Ok(contents.entities.clone()))
+            let mut again = read::contents_with_ids(game.as_bytes(), world, |_| Ok(contents.entities.clone()))
                 .unwrap_or_else(|error| panic!("a value of the saved game could be read once, but not twice: {error}"));
             for cells in changed.chunk_by(|a, b| a.entity == b.entity) {
                 world.fill(contents.entities[cells[0].entity as usize], |staged| {

@@ -15,6 +15,7 @@ mod checkpoint;
 mod contents;
 mod defined;
 mod edges;
+mod file_bytes;
 #[cfg(feature = "assets-core")]
 mod handles;
 mod hooks;
@@ -27,9 +28,10 @@ mod types;
 mod write;
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub use checkpoint::Checkpoint;
+use file_bytes::FileBytes;
 #[cfg(feature = "assets-core")]
 use handles::with_assets_of;
 pub use types::SavedTypes;
@@ -61,9 +63,7 @@ const FORMAT: FileFormat = FileFormat { noun: "saved game", version: 2, max_size
 /// ```
 #[derive(Clone)]
 pub struct SavedGame {
-    bytes: Vec<u8>,
-    /// Where it was read from, for errors to name.
-    path: Option<PathBuf>,
+    file: FileBytes,
 }
 
 impl SavedGame {
@@ -97,8 +97,7 @@ impl SavedGame {
     /// # Errors
     /// If it cannot be read, or is over [`MAX_FILE_SIZE`](Self::MAX_FILE_SIZE).
     pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        let path = path.as_ref();
-        FORMAT.load(path, |bytes| Ok(Self { bytes: bytes.to_vec(), path: Some(path.to_owned()) }))
+        FileBytes::read(&FORMAT, path.as_ref()).map(|file| Self { file })
     }
 
     /// Writes a file, whole or not at all, and makes its folder if need be. It also removes the drafts of that file
@@ -117,23 +116,23 @@ impl SavedGame {
     /// # Errors
     /// If the file cannot be written. An old file is then unchanged.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        FORMAT.save(path.as_ref(), Ok(&self.bytes))
+        FORMAT.save(path.as_ref(), Ok(&self.file.bytes))
     }
 
     /// Takes the content of a file.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Self {
-        Self { bytes: bytes.into(), path: None }
+        Self { file: FileBytes::new(bytes.into()) }
     }
 
     /// The content of the file.
     pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes
+        &self.file.bytes
     }
 }
 
 impl fmt::Debug for SavedGame {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("SavedGame").field("len", &self.bytes.len()).field("path", &self.path).finish()
+        self.file.debug_as("SavedGame", f)
     }
 }
 

@@ -47,7 +47,6 @@ mod snapshot;
 mod dynamic;
 
 use std::fmt;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
 pub(crate) use bundle::assert_no_repeats;
 pub use bundle::{Bundle, BundleTraits, BundleVisitor};
@@ -104,6 +103,7 @@ use crate::storage::{
     ColumnIndex, Entities, Entity, LocalMap, Location, Now, ReorderScratch, Table, TableId, Tables, Tick, Version,
 };
 use crate::tasks::Workers;
+use crate::unique::unique_number;
 
 /// Entities with their components, and resources.
 ///
@@ -151,8 +151,7 @@ pub(crate) struct WorldId(u64);
 
 impl WorldId {
     fn unique() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Relaxed))
+        Self(unique_number())
     }
 }
 

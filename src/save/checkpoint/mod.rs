@@ -14,13 +14,14 @@ mod tables;
 mod types;
 
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use stream::{Input, Output};
 pub(super) use types::CheckpointTypes;
 
 use super::SavedTypes;
 use super::binary::CodecError;
+use super::file_bytes::FileBytes;
 use super::references::with_context;
 use crate::app::{App, Snapshot};
 use crate::file::{FileError, FileFormat};
@@ -63,9 +64,7 @@ type Result<T = (), E = CodecError> = std::result::Result<T, E>;
 /// ```
 #[derive(Clone)]
 pub struct Checkpoint {
-    bytes: Vec<u8>,
-    /// Where it was read from, for errors to name.
-    path: Option<PathBuf>,
+    file: FileBytes,
 }
 
 impl Checkpoint {
@@ -77,7 +76,7 @@ impl Checkpoint {
     /// # Errors
     /// If it cannot be read, or is over [`MAX_FILE_SIZE`](Self::MAX_FILE_SIZE).
     pub fn read(path: impl AsRef<Path>) -> Result<Self, FileError> {
-        FORMAT.read(path.as_ref()).map(|bytes| Self { bytes, path: Some(path.as_ref().to_owned()) })
+        FileBytes::read(&FORMAT, path.as_ref()).map(|file| Self { file })
     }
 
     /// Writes a file, whole or not at all, and makes its folder if need be.
@@ -85,28 +84,28 @@ impl Checkpoint {
     /// # Errors
     /// If the file cannot be written. An old file is then unchanged.
     pub fn write(&self, path: impl AsRef<Path>) -> Result<(), FileError> {
-        FORMAT.save(path.as_ref(), Ok(&self.bytes))
+        FORMAT.save(path.as_ref(), Ok(&self.file.bytes))
     }
 
     /// Takes the content of a file.
     pub fn from_bytes(bytes: impl Into<Vec<u8>>) -> Self {
-        Self { bytes: bytes.into(), path: None }
+        Self { file: FileBytes::new(bytes.into()) }
     }
 
     /// The content of the file.
     pub fn as_bytes(&self) -> &[u8] {
-        &self.bytes
+        &self.file.bytes
     }
 
     /// The same, without a copy.
     pub fn into_bytes(self) -> Vec<u8> {
-        self.bytes
+        self.file.bytes
     }
 }
 
 impl fmt::Debug for Checkpoint {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Checkpoint").field("len", &self.bytes.len()).field("path", &self.path).finish()
+        self.file.debug_as("Checkpoint", f)
     }
 }
 
@@ -149,11 +148,8 @@ impl App {
     pub fn resume(&mut self, checkpoint: &Checkpoint) -> Result<(), FileError> {
         self.start_or_panic();
         let types = SavedTypes::of(self.world()).checkpoint.clone();
-        let mut contents =
-            with_assets(self, |app| read(app, &types, &checkpoint.bytes)).map_err(|error| match &checkpoint.path {
-                Some(path) => error.in_file(path),
-                None => error,
-            })?;
+        let contents = with_assets(self, |app| read(app, &types, checkpoint.as_bytes()));
+        let mut contents = contents.map_err(|error| checkpoint.file.blame(error))?;
         let _simulating = self.world().start_simulating();
         contents.states.iter().for_each(|state| state.leave(self));
         contents.restore(self);

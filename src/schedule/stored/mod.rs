@@ -17,7 +17,6 @@ mod snapshot;
 
 use std::any::{Any, TypeId};
 use std::collections::BTreeSet;
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, PoisonError};
 
 #[cfg(feature = "serde")]
@@ -30,6 +29,7 @@ pub(crate) use snapshot::SavedSystems;
 
 use super::param::StateVisitor;
 use crate::storage::{ComponentId, Entity, FirstPanic, HashMap, TypeMap};
+use crate::unique::unique_number;
 use crate::world::{AnyStoredSystems, Moment, World};
 use direct::DirectRuns;
 use listeners::{Listener, Listeners};
@@ -43,8 +43,7 @@ struct StoredId(u64);
 
 impl StoredId {
     fn unique() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Relaxed))
+        Self(unique_number())
     }
 }
 

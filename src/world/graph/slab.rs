@@ -30,6 +30,15 @@ struct End {
     next: u32,
 }
 
+impl End {
+    /// Points the link that leads forward to this end at `forward`, and the one that leads back to it at `back`.
+    #[inline(always)]
+    fn redirect(self, list: &mut List, ends: &mut [Self], forward: u32, back: u32) {
+        *(if self.previous == NONE { &mut list.first } else { &mut ends[self.previous as usize].next }) = forward;
+        *(if self.next == NONE { &mut list.last } else { &mut ends[self.next as usize].previous }) = back;
+    }
+}
+
 pub struct Slab {
     ends: Vec<End>,
     nodes: Nodes,
@@ -244,12 +253,10 @@ impl Slab {
 
     #[inline(always)]
     fn detach(&mut self, end: u32) {
-        let (End { entity, previous, next }, side, pair) =
-            (self.ends[end as usize], self.list_of(end), self.pair_at(end));
-        let node = self.nodes.open(entity);
+        let (links, side, pair) = (self.ends[end as usize], self.list_of(end), self.pair_at(end));
+        let node = self.nodes.open(links.entity);
         let list = &mut node.lists[side];
-        *(if previous == NONE { &mut list.first } else { &mut self.ends[previous as usize].next }) = next;
-        *(if next == NONE { &mut list.last } else { &mut self.ends[next as usize].previous }) = previous;
+        links.redirect(list, &mut self.ends, links.next, links.previous);
         list.len -= 1;
         if side == Side::Outgoing as usize && node.is_hashed {
             node.is_hashed = list.len > 0;
@@ -259,12 +266,9 @@ impl Slab {
 
     /// Tells all that knew an end by its old number of the new one.
     fn renumber(&mut self, end: u32) {
-        let (End { entity, previous, next }, side, pair) =
-            (self.ends[end as usize], self.list_of(end), self.pair_at(end));
-        let node = self.nodes.open(entity);
-        let list = &mut node.lists[side];
-        *(if previous == NONE { &mut list.first } else { &mut self.ends[previous as usize].next }) = end;
-        *(if next == NONE { &mut list.last } else { &mut self.ends[next as usize].previous }) = end;
+        let (links, side, pair) = (self.ends[end as usize], self.list_of(end), self.pair_at(end));
+        let node = self.nodes.open(links.entity);
+        links.redirect(&mut node.lists[side], &mut self.ends, end, end);
         if side == Side::Outgoing as usize && node.is_hashed {
             *self.pairs.get_mut(&pair).expect("the node is hashed") = end;
         }

@@ -2,7 +2,7 @@
 
 use super::edges::RemoveEdge;
 use super::lifecycle::Departure;
-use crate::storage::{Entity, FirstPanic, Location, Realm, TableId};
+use crate::storage::{Entity, FirstPanic, Location, Realm, Table, TableId, Tables};
 use crate::world::bundle::realm_of;
 use crate::world::{Bundle, Component, EntityError, World};
 
@@ -30,11 +30,7 @@ impl World {
         };
 
         let (target, now) = (edge.target, self.now);
-        #[cfg(feature = "kernels")]
-        self.tables.fetch_for_move(source, target);
-        self.tables.receiving(target);
-        let [from, to] = self.tables.pair_mut(source, target);
-        to.reserve_for(from);
+        let [from, to] = prepare_move(&mut self.tables, source, target);
         let mut panics = FirstPanic::default();
         // SAFETY: the edge is for `B` and `to`, which has `len` spare rows.
         let written = unsafe { edge.write_spare((0..len).map(|_| bundle.clone()), to, now.tick, &mut panics) };
@@ -59,11 +55,7 @@ impl World {
     }
 
     fn remove_along(&mut self, source: TableId, RemoveEdge { target, component, watched, .. }: RemoveEdge) {
-        #[cfg(feature = "kernels")]
-        self.tables.fetch_for_move(source, target);
-        self.tables.receiving(target);
-        let [from, to] = self.tables.pair_mut(source, target);
-        to.reserve_for(from);
+        let [from, _] = prepare_move(&mut self.tables, source, target);
         let len = from.len();
 
         let mut panics = FirstPanic::default();
@@ -113,4 +105,15 @@ impl World {
             self.entities.relocate(entity, Location::new(table, row));
         }
     }
+}
+
+/// Gives `target` room for every row of `source`, and returns the two.
+#[inline]
+fn prepare_move(tables: &mut Tables, source: TableId, target: TableId) -> [&mut Table; 2] {
+    #[cfg(feature = "kernels")]
+    tables.fetch_for_move(source, target);
+    tables.receiving(target);
+    let [from, to] = tables.pair_mut(source, target);
+    to.reserve_for(from);
+    [from, to]
 }
