@@ -114,7 +114,8 @@ impl ActionMap {
     /// recorded, replayed and [taken](crate::App::take_actions) as a device's is.
     ///
     /// It waits for the next tick however long the game is paused, and needs no binding and no enabled context.
-    /// A second press of the same action goes to the tick after. Up to 1,024 wait in each context.
+    /// A second press of the same action goes to the tick after. Up to 1,024 wait in each context. Past that the
+    /// oldest is dropped, with a warning the first time that a tick misses one.
     ///
     /// ```
     /// # use stoa::prelude::*;

@@ -129,7 +129,7 @@ impl Router {
                     context: context.id,
                     trackers,
                     output,
-                    presses: PressQueue::default(),
+                    presses: PressQueue::new(context.name),
                     fed: Vec::new(),
                     is_sampled: false,
                 });
