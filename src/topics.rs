@@ -308,6 +308,8 @@ pub mod input {
     //! read [`Actions`] instead: the variants of an [`Action`](trait@Action) enum, each with [`Binding`]s that a player
     //! can change. All input arrives as [`InputEvent`]s, from a window, an [`InputProvider`] or a [`Replay`].
     //!
+    //! Two states of a device are equal only if the same input also waits in them for the next tick and frame.
+    //!
     //! ```
     //! # use stoa::prelude::*;
     //! #[derive(Action, Clone, Copy)]

@@ -70,7 +70,8 @@ fn update<R: Resource + Clone + PartialEq>(saved: &mut SavedDevice, world: &Worl
 }
 
 impl TickInput {
-    /// Copies the input as it is now. Call it as a tick begins, from [`App::on_pass`].
+    /// Copies the input as it is now. Call it as a tick begins, from a hook of [`App::on_pass`] that was added after the
+    /// [`InputPlugin`](super::InputPlugin). An earlier hook would see the input of the pass before.
     pub fn update(&mut self, world: &mut World) {
         self.devices.iter_mut().zip(UPDATES).for_each(|(saved, update)| update(saved, world));
         let (mut saved, mut differs) = (self.actions.iter(), false);

@@ -27,7 +27,8 @@ pub struct SystemStats {
     pub stage: &'static str,
     /// How long it took. This is zero if a run condition skipped it.
     pub duration: Duration,
-    /// The number of the pool's thread that ran it, or `None` for the app's own. Its parallel loops may use them all.
+    /// The number, from 0, of the pool's thread that ran it, or `None` for the app's own.
+    /// Its parallel loops may use them all.
     pub thread: Option<usize>,
     /// The rows that its queries iterated over.
     pub rows: u64,

@@ -66,6 +66,8 @@ pub type QueueName<'a> = (bool, &'a str);
 
 /// How often a stage runs. [`App::on_pass`](crate::App::on_pass) tells it to its hooks.
 ///
+/// Every pass is a tick or a frame, so there will be no other variant.
+///
 /// ```
 /// # use stoa::{App, Pace};
 /// App::new().on_pass(|_, pace| assert_eq!(pace, Pace::Fixed)).tick();
