@@ -17,8 +17,8 @@ pub struct Pieces<'w> {
     blocks: Blocks<'w>,
     /// The rows of a piece that does not end its table. It is a power of two.
     step: usize,
-    /// The first piece's place among all of the query's, and the place after the last.
-    place: usize,
+    /// The first piece's number among all of the query's, and the number after the last.
+    number: usize,
     end: usize,
 }
 
@@ -28,7 +28,7 @@ impl<'w> Pieces<'w> {
     }
 
     fn counted(cell: WorldCell<'w>, tables: &'w [TableId], step: usize) -> Self {
-        let mut pieces = Self { blocks: Blocks::new(cell, tables), step, place: 0, end: 0 };
+        let mut pieces = Self { blocks: Blocks::new(cell, tables), step, number: 0, end: 0 };
         let lens = tables.iter().map(|&id| cell.tables()[id].len());
         (pieces.end, pieces.blocks.limit) =
             lens.fold((0, 0), |(count, rows), len| (count + pieces.count_in(len), rows + len));
@@ -40,7 +40,7 @@ impl<'w> Pieces<'w> {
     /// A filter that tests rows reads the summaries of a whole block, so it must not be run on less. Threads must not
     /// be given less than [`MIN_PIECE_ROWS`].
     pub fn cut(self, rows: usize) -> Self {
-        debug_assert_eq!(self.place, 0);
+        debug_assert_eq!(self.number, 0);
         let step = rows.clamp(1, BLOCK_ROWS).next_power_of_two();
         if step == self.step { self } else { Self::counted(self.blocks.cell, self.blocks.tables, step) }
     }
@@ -54,8 +54,8 @@ impl<'w> Pieces<'w> {
         self.blocks.limit
     }
 
-    pub fn places(&self) -> Range<usize> {
-        self.place..self.end
+    pub fn numbers(&self) -> Range<usize> {
+        self.number..self.end
     }
 
     pub fn workers(&self) -> &'w Workers {
@@ -63,11 +63,11 @@ impl<'w> Pieces<'w> {
     }
 
     pub fn halves(self) -> (Self, Self) {
-        let middle = self.place + self.places().len() / 2;
+        let middle = self.number + self.numbers().len() / 2;
         let mut rest = self;
-        while rest.place < middle {
-            let skipped = rest.blocks.advance((middle - rest.place) * self.step);
-            rest.place += self.count_in(skipped);
+        while rest.number < middle {
+            let skipped = rest.blocks.advance((middle - rest.number) * self.step);
+            rest.number += self.count_in(skipped);
         }
         let blocks = Blocks { limit: self.rows() - rest.rows(), ..self.blocks };
         (Self { blocks, end: middle, ..self }, rest)
@@ -82,7 +82,7 @@ impl<'w> Pieces<'w> {
 
 /// One of some [`Pieces`].
 pub struct Piece<'w> {
-    pub place: usize,
+    pub number: usize,
     pub table: TableId,
     pub blocks: Blocks<'w>,
 }
@@ -92,12 +92,12 @@ impl<'w> Iterator for Pieces<'w> {
 
     #[inline]
     fn next(&mut self) -> Option<Piece<'w>> {
-        while self.place < self.end {
+        while self.number < self.end {
             let mut blocks = self.blocks;
             blocks.limit = self.blocks.advance(self.step);
             if blocks.limit > 0 {
-                self.place += 1;
-                return Some(Piece { place: self.place - 1, table: blocks.tables[0], blocks });
+                self.number += 1;
+                return Some(Piece { number: self.number - 1, table: blocks.tables[0], blocks });
             }
         }
         None

@@ -22,9 +22,9 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     pub fn iter_combinations<const K: usize>(&self) -> impl Iterator<Item = [ReadOnlyItem<'_, D>; K]> {
         // SAFETY: it only reads, and nothing can write while the query is borrowed.
         let rows = unsafe { self.list_rows::<D::ReadOnly>() };
-        Combinations::<K>::of(rows.items.len()).map(move |places| {
-            places.map(|place| {
-                let (fetch, index) = &rows.items[place];
+        Combinations::<K>::of(rows.items.len()).map(move |numbers| {
+            numbers.map(|number| {
+                let (fetch, index) = &rows.items[number];
                 // SAFETY: the fetch covers the row, which nothing can write while the query is borrowed.
                 unsafe { D::ReadOnly::item(fetch, *index) }
             })
@@ -48,10 +48,10 @@ impl<D: QueryData, F: QueryFilter> Query<'_, D, F> {
     pub fn for_each_combination<const K: usize>(&mut self, mut f: impl FnMut([D::Item<'_>; K])) {
         // SAFETY: the query has the rights that `D` needs, and is borrowed exclusively.
         let rows = unsafe { self.list_rows::<D>() };
-        for places in Combinations::<K>::of(rows.items.len()) {
-            f(places.map(|place| {
-                let (fetch, index) = &rows.items[place];
-                // SAFETY: the fetch covers the row. No row is listed twice, the places of one combination differ, and
+        for numbers in Combinations::<K>::of(rows.items.len()) {
+            f(numbers.map(|number| {
+                let (fetch, index) = &rows.items[number];
+                // SAFETY: the fetch covers the row. No row is listed twice, the numbers of one combination differ, and
                 // `f` cannot keep the items of an earlier one.
                 unsafe { D::item(fetch, *index) }
             }));
@@ -87,13 +87,13 @@ impl<const K: usize> Combinations<K> {
         Self { next: (K <= len).then(|| std::array::from_fn(|position| position)), len }
     }
 
-    /// The one after `places`, whose last number can rise no further.
+    /// The one after `numbers`, whose last number can rise no further.
     #[cold]
-    fn carry(mut places: [usize; K], len: usize) -> Option<[usize; K]> {
-        let rising = (0..K).rfind(|&position| places[position] + K - position < len)?;
-        let first = places[rising] + 1;
-        places[rising..].iter_mut().zip(first..).for_each(|(place, number)| *place = number);
-        Some(places)
+    fn carry(mut numbers: [usize; K], len: usize) -> Option<[usize; K]> {
+        let rising = (0..K).rfind(|&position| numbers[position] + K - position < len)?;
+        let first = numbers[rising] + 1;
+        numbers[rising..].iter_mut().zip(first..).for_each(|(old, new)| *old = new);
+        Some(numbers)
     }
 }
 

@@ -152,7 +152,7 @@ impl FusedLoop {
         };
         // Taking turns costs as much for a short block as for a full one, and saves only on bytes that are revisited.
         let fetches_ahead = bytes >= MIN_PREFETCHED_BYTES
-            && 2 * rows >= pieces.places().len() * BLOCK_ROWS
+            && 2 * rows >= pieces.numbers().len() * BLOCK_ROWS
             && loops.map(bytes_of).sum::<f32>() >= MIN_REUSE * bytes as f32;
         let most_bytes_a_row = fetches_ahead.then_some(most_bytes_a_row);
         let task = |pieces: Pieces<'_>, _| {

@@ -98,10 +98,10 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
     ) {
         let tables = self.loop_tables(S::Parts::GRAIN);
         let plan = self.parallel_loop(&tables, S::Parts::GRAIN);
-        let parts = sink.fork(plan.tasks, plan.pieces.places().len());
+        let parts = sink.fork(plan.tasks, plan.pieces.numbers().len());
         let task = |pieces: Pieces<'_>, task| {
             for piece in pieces {
-                let mut part = parts.part(task, piece.place);
+                let mut part = parts.part(task, piece.number);
                 // SAFETY: the blocks are the query's, which is borrowed exclusively, and no two tasks get the same one.
                 unsafe { self.run_rows(piece.blocks, &f, move |f, item| f(&mut part, item)) };
             }
@@ -138,7 +138,7 @@ impl<'w, D: QueryData, F: QueryFilter> Query<'w, D, F> {
             folded
         };
         self.parallel_loop(&tables, Grain::Blocks)
-            .execute(&|mut pieces, _| reduce(pieces.places().len(), &mut pieces, &fold_block, &combine), &combine)
+            .execute(&|mut pieces, _| reduce(pieces.numbers().len(), &mut pieces, &fold_block, &combine), &combine)
     }
 
     #[track_caller]
@@ -180,7 +180,7 @@ impl<'w> ParallelLoop<'w> {
             return Self::on_this_thread(pieces, grain);
         }
         let finest = if grain == Grain::Blocks { 0 } else { rows / MIN_PIECE_ROWS };
-        let threads = pieces.workers().count().min(pieces.places().len().max(finest));
+        let threads = pieces.workers().count().min(pieces.numbers().len().max(finest));
         if threads < 2 {
             return Self { pieces, tasks: 1, record: None };
         }
@@ -192,7 +192,7 @@ impl<'w> ParallelLoop<'w> {
         {
             pieces = pieces.cut(rows.max(MIN_PIECE_ROWS));
         }
-        let is_shared = mode == RunMode::Parallel && pieces.places().len() > 1;
+        let is_shared = mode == RunMode::Parallel && pieces.numbers().len() > 1;
         let tasks = if is_shared { (threads * TASKS_PER_THREAD).next_power_of_two() } else { 1 };
         Self { pieces, tasks, record: (mode != RunMode::Untimed).then_some((costs, site, mode)) }
     }
@@ -232,7 +232,7 @@ impl<'w> ParallelLoop<'w> {
 
     /// Has this run timed whatever the model says, for a loop that asks it only now and then.
     pub(super) fn always_timed(self, costs: &'w LoopCosts, site: CallSite) -> Self {
-        let may_share = self.pieces.workers().count().min(self.pieces.places().len()) > 1;
+        let may_share = self.pieces.workers().count().min(self.pieces.numbers().len()) > 1;
         Self { record: self.record.or(may_share.then_some((costs, site, RunMode::TimeWhole))), ..self }
     }
 
@@ -247,7 +247,7 @@ fn fork<'w, R: Send>(
     task: Task<'_, 'w, R>,
     combine: Combine<'_, R>,
 ) -> R {
-    if tasks.len() < 2 || pieces.places().len() < 2 {
+    if tasks.len() < 2 || pieces.numbers().len() < 2 {
         return task(pieces, tasks.start);
     }
     let ((left, right), middle) = (pieces.halves(), tasks.start + tasks.len() / 2);

@@ -51,7 +51,7 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
         mut compare: impl FnMut(&D::Item<'w>, &D::Item<'w>) -> Ordering,
     ) -> impl DoubleEndedIterator<Item = D::Item<'w>> + ExactSizeIterator {
         let mut sorted = self.keyed(|_| ());
-        let item = |place: u32| sorted.items.items[place as usize].as_ref().expect(NOT_TAKEN);
+        let item = |position: u32| sorted.items.items[position as usize].as_ref().expect(NOT_TAKEN);
         sorted.order.items.sort_unstable_by(|&((), a), &((), b)| compare(item(a), item(b)).then(a.cmp(&b)));
         sorted
     }
@@ -74,7 +74,7 @@ impl<'w, D: QueryData, F: QueryFilter> QueryIter<'w, D, F> {
 const NOT_TAKEN: &str = "each item comes out once";
 
 struct Sorted<'w, T, K> {
-    /// The key and the place of each item. Places break ties, since the standard library's stable sort allocates.
+    /// The key and the position of each item. Positions break ties, since the standard library's stable sort allocates.
     order: Buffer<'w, (K, u32)>,
     items: Buffer<'w, Option<T>>,
     /// What is left of `order`.

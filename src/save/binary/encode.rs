@@ -145,21 +145,21 @@ impl Encoder {
     #[inline]
     fn pop_shape(&mut self, first_name: usize) -> u64 {
         let names = &self.names[first_name..];
-        let place = names.last().map_or(0, |name| name.as_ptr().addr() % 31 + 1);
-        let (recent, shape) = &self.recent[place];
+        let bucket = names.last().map_or(0, |name| name.as_ptr().addr() % 31 + 1);
+        let (recent, shape) = &self.recent[bucket];
         let is_recent =
-            place > 0 && recent.len() == names.len() && recent.iter().zip(names).all(|(a, b)| std::ptr::eq(*a, *b));
-        let shape = if is_recent { *shape } else { self.look_up_shape(first_name, place) };
+            bucket > 0 && recent.len() == names.len() && recent.iter().zip(names).all(|(a, b)| std::ptr::eq(*a, *b));
+        let shape = if is_recent { *shape } else { self.look_up_shape(first_name, bucket) };
         self.names.truncate(first_name);
         shape
     }
 
     #[inline(never)]
-    fn look_up_shape(&mut self, first_name: usize, place: usize) -> u64 {
+    fn look_up_shape(&mut self, first_name: usize, bucket: usize) -> u64 {
         let (names, next) = (&self.names[first_name..], self.shapes.len() as u64);
         let shape = self.shapes.get(names).copied().unwrap_or_else(|| *self.shapes.entry(names.into()).or_insert(next));
-        names.clone_into(&mut self.recent[place].0);
-        self.recent[place].1 = shape;
+        names.clone_into(&mut self.recent[bucket].0);
+        self.recent[bucket].1 = shape;
         shape
     }
 }

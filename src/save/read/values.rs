@@ -129,12 +129,12 @@ impl<'de, L: ?Sized> EntryVisitor<'de> for SingletonEntries<'_, L> {
 
     fn entry<M: MapAccess<'de>>(&mut self, TypeName(name): Self::Key, map: &mut M) -> Result<(), M::Error> {
         let position = self.types.look_up(&name)?;
-        let place = format_args!("`{name}`");
+        let subject = format_args!("`{name}`");
         if self.values[position].is_some() {
-            return Err(twice(place));
+            return Err(twice(subject));
         }
         let read = &mut { self.types.entries[position].methods.read };
-        self.values[position] = Some(map.next_value_seed(ValueSeed { source: self.source, place, read })?);
+        self.values[position] = Some(map.next_value_seed(ValueSeed { source: self.source, subject, read })?);
         Ok(())
     }
 }
@@ -175,12 +175,15 @@ impl<'de> EntryVisitor<'de> for ComponentEntries<'_, '_> {
     fn entry<M: MapAccess<'de>>(&mut self, TypeName(name): Self::Key, map: &mut M) -> Result<(), M::Error> {
         let (ValueReader { source, types, contents, .. }, number) = (&mut *self.reader, self.number);
         let column = types.components.look_up(&name)?;
-        let place = format_args!("`{name}` of entity {number}");
+        let subject = format_args!("`{name}` of entity {number}");
         if contents.cells[self.first_cell..].iter().any(|cell| cell.column as usize == column) {
-            return Err(twice(place));
+            return Err(twice(subject));
         }
-        let row =
-            map.next_value_seed(ValueSeed { source, place, read: &mut |input| contents.columns[column].read(input) })?;
+        let row = map.next_value_seed(ValueSeed {
+            source,
+            subject,
+            read: &mut |input| contents.columns[column].read(input),
+        })?;
         contents.cells.push(ComponentSlot { entity: self.entity, column: column as u32, row });
         Ok(())
     }
@@ -228,7 +231,7 @@ impl<'de> EntryVisitor<'de> for OrderEntries<'_, '_> {
 /// Reads a value of one of the game's types, and puts its place in front of an error.
 struct ValueSeed<'a, T> {
     source: &'a EncodedDocument<'a>,
-    place: fmt::Arguments<'a>,
+    subject: fmt::Arguments<'a>,
     read: &'a mut dyn FnMut(ValueInput<'_, '_>) -> Result<T, String>,
 }
 
@@ -236,13 +239,13 @@ impl<'de, T> DeserializeSeed<'de> for ValueSeed<'_, T> {
     type Value = T;
 
     fn deserialize<D: Deserializer<'de>>(self, from: D) -> Result<T, D::Error> {
-        let Self { source, place, read } = self;
+        let Self { source, subject, read } = self;
         let value = match source {
             EncodedDocument::Binary(_) => read(ValueInput::Binary(&mut <dyn erased_serde::Deserializer>::erase(from))),
             EncodedDocument::Text(text) => {
                 text.read_value(<&RawValue>::deserialize(from)?, |parser| read(ValueInput::Text(parser)))
             }
         };
-        value.map_err(|error| Error::custom(format_args!("{place}: {error}")))
+        value.map_err(|error| Error::custom(format_args!("{subject}: {error}")))
     }
 }

@@ -17,14 +17,14 @@ const WINDOW: usize = 4096;
 struct Ancestors(Vec<u64>);
 
 impl Ancestors {
-    fn contains(&self, place: usize) -> bool {
-        self.0.get(place / 64).is_some_and(|word| word >> (place % 64) & 1 != 0)
+    fn contains(&self, offset: usize) -> bool {
+        self.0.get(offset / 64).is_some_and(|word| word >> (offset % 64) & 1 != 0)
     }
 
-    fn add(&mut self, place: usize, its_own: &Self) {
-        self.0.resize(self.0.len().max(place / 64 + 1), 0);
+    fn add(&mut self, offset: usize, its_own: &Self) {
+        self.0.resize(self.0.len().max(offset / 64 + 1), 0);
         self.0.iter_mut().zip(&its_own.0).for_each(|(mine, theirs)| *mine |= theirs);
-        self.0[place / 64] |= 1 << (place % 64);
+        self.0[offset / 64] |= 1 << (offset % 64);
     }
 }
 
@@ -49,8 +49,8 @@ impl Segment {
             let mut ancestors = Ancestors::default();
             // Nearest first, so that whatever it waits for already needs no edge of its own.
             for &earlier in candidates.iter().rev() {
-                let place = earlier.checked_sub(first);
-                if place.is_some_and(|place| ancestors.contains(place)) {
+                let offset = earlier.checked_sub(first);
+                if offset.is_some_and(|offset| ancestors.contains(offset)) {
                     continue;
                 }
                 let Some(reason) = self.reason_to_wait(position, earlier, nodes, world) else {
@@ -59,8 +59,8 @@ impl Segment {
                 };
                 self.steps[position].predecessors.push((earlier, reason));
                 self.steps[earlier].successors.push(position);
-                if let Some(place) = place {
-                    ancestors.add(place, &ancestry[place]);
+                if let Some(offset) = offset {
+                    ancestors.add(offset, &ancestry[offset]);
                 }
             }
             ancestry.push(ancestors);

@@ -45,7 +45,7 @@ pub struct Listeners {
 impl Listeners {
     #[inline(always)]
     pub fn of_event(&self, event: TypeId) -> &[Listener] {
-        match &self.of_first_events[self.place_of(event)] {
+        match &self.of_first_events[self.bucket_of(event)] {
             Some((first, list)) if *first == event => list,
             Some(_) => self.of_other_events.get(&event).map_or(&[], |list| list),
             None => &[],
@@ -53,7 +53,7 @@ impl Listeners {
     }
 
     #[inline(always)]
-    fn place_of(&self, event: TypeId) -> usize {
+    fn bucket_of(&self, event: TypeId) -> usize {
         self.of_other_events.hasher().hash_one(event) as usize % self.of_first_events.len()
     }
 
@@ -88,7 +88,7 @@ impl Listeners {
                 }
             }
             (None, &Subject::Event(event)) => {
-                let (first, list) = self.of_first_events[self.place_of(event)].get_or_insert((event, List::new()));
+                let (first, list) = self.of_first_events[self.bucket_of(event)].get_or_insert((event, List::new()));
                 update(if *first == event { list } else { self.of_other_events.entry(event).or_default() });
             }
             (None, Subject::Lifecycle(_, components)) if components.is_empty() => update(&mut self.of_any_despawn),

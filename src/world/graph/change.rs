@@ -43,8 +43,8 @@ impl World {
 
     /// Ends the edges of an entity that is being despawned, and queues the despawns that follow from that.
     pub(in crate::world) fn detach_edges(&mut self, entity: Entity, panics: &mut FirstPanic) {
-        for place in 0..self.graphs.order.len() {
-            let id = self.graphs.order[place];
+        for position in 0..self.graphs.order.len() {
+            let id = self.graphs.order[position];
             if !entity.is_cosmetic() {
                 self.detach_in(id, Realm::Simulation, entity, panics);
             }

@@ -76,8 +76,8 @@ impl Graphs {
     #[cold]
     fn add(&mut self, type_id: TypeId, store: Box<dyn AnyStore>) -> GraphId {
         let id = GraphId(self.stores.len());
-        let place = self.iter_mut().filter(|other| other.name() <= store.name()).count();
-        self.order.insert(place, id);
+        let position = self.iter_mut().filter(|other| other.name() <= store.name()).count();
+        self.order.insert(position, id);
         self.stores.push(SyncCell::new(store));
         self.ids.insert(type_id, id);
         id

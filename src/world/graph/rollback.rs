@@ -60,8 +60,8 @@ impl World {
         for &id in &spares.staged {
             self.graphs.store(id).swap(&mut *spares.copies[id.0]);
         }
-        for place in 0..self.graphs.order.len() {
-            let id = self.graphs.order[place];
+        for position in 0..self.graphs.order.len() {
+            let id = self.graphs.order[position];
             self.with_entity_list(|world, dead| {
                 // A gap may add one that has no edges, which does no harm.
                 let targets = world.graphs.store(id).slab(Realm::Cosmetic).pairs().map(|(_, target)| target);

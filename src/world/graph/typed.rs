@@ -33,7 +33,7 @@ impl<E: Edge> Graph<E> {
 
     #[inline]
     pub fn iter(&self) -> impl Iterator<Item = (Entity, Entity, &E)> + Clone {
-        AllEdges { places: self.slab.pairs().zip(&self.values), has_gaps: self.values.len() != self.slab.len() }
+        AllEdges { entries: self.slab.pairs().zip(&self.values), has_gaps: self.values.len() != self.slab.len() }
     }
 
     /// What it replaces or ends is dropped last.
@@ -155,7 +155,7 @@ impl<E: Edge> Graph<E> {
 /// Passes over the gaps. Where there are none, a fold tests nothing and can run on SIMD.
 #[derive(Clone)]
 struct AllEdges<I> {
-    places: I,
+    entries: I,
     has_gaps: bool,
 }
 
@@ -164,16 +164,16 @@ impl<'a, E: 'a, I: Iterator<Item = ((Entity, Entity), &'a Option<E>)>> Iterator 
 
     #[inline]
     fn next(&mut self) -> Option<Self::Item> {
-        self.places.find_map(|((source, target), value)| Some((source, target, value.as_ref()?)))
+        self.entries.find_map(|((source, target), value)| Some((source, target, value.as_ref()?)))
     }
 
     #[inline]
     fn fold<A, F: FnMut(A, Self::Item) -> A>(self, first: A, mut f: F) -> A {
         if self.has_gaps {
-            let edges = self.places.filter_map(|((source, target), value)| Some((source, target, value.as_ref()?)));
+            let edges = self.entries.filter_map(|((source, target), value)| Some((source, target, value.as_ref()?)));
             return edges.fold(first, f);
         }
-        self.places.fold(first, |folded, ((source, target), value)| {
+        self.entries.fold(first, |folded, ((source, target), value)| {
             // SAFETY: the graph has as many values as edges, and a `Some` for each edge, so none of them is `None`.
             f(folded, (source, target, unsafe { value.as_ref().unwrap_unchecked() }))
         })

@@ -73,8 +73,8 @@ impl Plan {
 
     /// The entity that has been spawned for a prefab of this scope.
     pub fn instance_of(&self, scope: usize, prefab: Entity) -> Option<Entity> {
-        let place = self.by_prefab.partition_point(|&entry| entry < (scope, prefab, 0));
-        let &(found_scope, found, part) = self.by_prefab.get(place)?;
+        let position = self.by_prefab.partition_point(|&entry| entry < (scope, prefab, 0));
+        let &(found_scope, found, part) = self.by_prefab.get(position)?;
         ((found_scope, found) == (scope, prefab)).then(|| self.entities[part])
     }
 
