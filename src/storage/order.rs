@@ -17,7 +17,7 @@ const FEW_TABLES: usize = 64;
 pub struct Listing {
     /// Rises when the list changes other than by growing at its end. It must never come round again, or a query could
     /// list one table twice, and lend its rows twice.
-    pub epoch: u64,
+    pub revision: u64,
     pub len: u32,
 }
 
@@ -31,7 +31,7 @@ pub(super) struct TableOrder {
     simulation: SharedStack<TableId>,
     /// In the order of their places.
     listed: Vec<TableId>,
-    listing_epoch: u64,
+    listing_revision: u64,
 }
 
 #[derive(Default)]
@@ -55,7 +55,7 @@ impl TableOrder {
 impl Tables {
     #[inline]
     pub fn listing(&self) -> Listing {
-        Listing { epoch: self.order.listing_epoch, len: self.order.listed.len() as u32 }
+        Listing { revision: self.order.listing_revision, len: self.order.listed.len() as u32 }
     }
 
     pub fn list(&self) -> &[TableId] {
@@ -102,7 +102,8 @@ impl Tables {
     ///
     /// Those that lose their place must be empty. `occupied` are the ones that have rows now, in the saved order.
     pub fn restore_order(&mut self, SavedOrder(saved): &SavedOrder, occupied: &[TableId]) {
-        let Self { tables, order: TableOrder { placed, places, simulation, listed, listing_epoch }, epoch, .. } = self;
+        let Self { tables, order: TableOrder { placed, places, simulation, listed, listing_revision }, epoch, .. } =
+            self;
         let common = simulation.common_len(saved);
         if common < simulation.len().max(saved.len()) {
             let first_changed = (common < simulation.len()).then(|| places[simulation[common].index()]).flatten();
@@ -127,7 +128,7 @@ impl Tables {
         }
         listed.extend(occupied.iter().filter(|id| !std::mem::replace(&mut tables[id.index()].is_listed, true)));
         listed.sort_unstable_by_key(|id| places[id.index()]);
-        *listing_epoch += 1;
+        *listing_revision += 1;
         epoch.raise(None);
     }
 
@@ -144,7 +145,7 @@ impl Tables {
 
     #[cold]
     fn enlist(&mut self, id: TableId) {
-        let TableOrder { placed, places, simulation, listed, listing_epoch } = &mut self.order;
+        let TableOrder { placed, places, simulation, listed, listing_revision } = &mut self.order;
         let table = &mut self.tables[id.index()];
         let place = *places[id.index()].get_or_insert_with(|| {
             if table.realm() == Realm::Simulation {
@@ -158,7 +159,7 @@ impl Tables {
             listed.push(id);
         } else {
             listed.insert(listed.partition_point(is_earlier), id);
-            *listing_epoch += 1;
+            *listing_revision += 1;
         }
         table.is_listed = true;
         self.epoch.raise(None);
@@ -174,7 +175,7 @@ impl Tables {
                 table.is_listed = !table.is_empty();
                 table.is_listed
             });
-            self.order.listing_epoch += 1;
+            self.order.listing_revision += 1;
             self.epoch.raise(None);
         }
     }

@@ -108,7 +108,7 @@ impl Matches {
         }
 
         let mut seen = std::mem::replace(&mut self.listing, tables.listing());
-        if seen.epoch != self.listing.epoch {
+        if seen.revision != self.listing.revision {
             self.listed.clear();
             seen.len = 0;
         }

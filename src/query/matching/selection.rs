@@ -24,7 +24,7 @@ impl Selection {
         self.0.is_per_row()
     }
 
-    /// The tables that may have rows that pass. The list only grows, until the world's listing gets a new epoch.
+    /// The tables that may have rows that pass. The list only grows, until the world's listing gets a new revision.
     ///
     /// # Panics
     /// If it was made for another world.

@@ -28,7 +28,7 @@ struct QuadPainter {
     /// The selection's tables that have every field or may get it, and how many have been looked at.
     tables: Vec<TableId>,
     tables_seen: usize,
-    epoch: u64,
+    listing_revision: u64,
     arrangement: Arrangement,
     streams: Streams,
     drawn: Range<usize>,
@@ -89,7 +89,7 @@ impl LayerKind for Layer {
             selection,
             tables: Vec::new(),
             tables_seen: 0,
-            epoch: 0,
+            listing_revision: 0,
             arrangement: Arrangement::new(form),
             streams: shaders.streams(),
             drawn: 0..0,
@@ -110,7 +110,7 @@ impl Arrangement {
 
 impl QuadPainter {
     fn find_new_tables(&mut self, world: &World) {
-        if std::mem::replace(&mut self.epoch, world.tables().listing().epoch) != self.epoch {
+        if std::mem::replace(&mut self.listing_revision, world.tables().listing().revision) != self.listing_revision {
             self.tables.clear();
             self.tables_seen = 0;
         }
