@@ -52,7 +52,7 @@ fn main() -> Result<AppExit, RunError> {
         .add_layer(Sprites::at(field!(Monitor, at)).atlas(feed))
         .add_layer(Circles::at(field!(Light, at)).fixed_radius(5.0).hue(field!(Light, hue)))
         .add_layer(Texts::new().views(Views::Screen))
-        .add_plugin(Bloom { intensity: 1.5, ..Bloom::default() })
+        .add_plugin(Bloom::default().intensity(1.5))
         .add_post_effect(PostEffect::new("scan lines", SCAN_LINES))
         .add_plugin(Vignette::default())
         .add_systems(Update, (fly, light_lamps, switch))

@@ -168,7 +168,7 @@ fn bloom_spreads_bright_light_evenly_and_leaves_dim_light_alone() {
 #[test]
 fn a_vignette_fades_the_corners_to_its_colour() {
     let mut app = app_with(balls());
-    camera(app.add_plugin(Vignette { intensity: 1.0, color: RED, ..Vignette::default() })).background = BLUE;
+    camera(app.add_plugin(Vignette::default().intensity(1.0).color(RED))).background = BLUE;
     let picture = Picture::of(&mut app);
     picture.expect(100, 50, BLUE).expect(130, 50, BLUE).expect(0, 0, RED).expect(199, 99, RED);
     assert!((100..220).contains(&picture.at(199, 50).blue));

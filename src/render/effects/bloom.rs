@@ -13,10 +13,11 @@ const LEVELS: i32 = 7;
 /// ```
 /// # use stoa::prelude::*;
 /// # use stoa::Bloom;
-/// App::new().add_plugin(Bloom { intensity: 1.5, ..Bloom::default() });
+/// App::new().add_plugin(Bloom::default().intensity(1.5));
 /// ```
 #[derive(Resource, Clone, Debug, PartialEq)]
 #[resource(transient)]
+#[non_exhaustive]
 pub struct Bloom {
     /// The light that is added, for each unit that glows: 1 at first.
     pub intensity: f32,
@@ -33,6 +34,24 @@ impl Default for Bloom {
 }
 
 impl Bloom {
+    /// Sets the [`intensity`](field@Self::intensity).
+    #[must_use]
+    pub fn intensity(self, intensity: f32) -> Self {
+        Self { intensity, ..self }
+    }
+
+    /// Sets the [`threshold`](field@Self::threshold).
+    #[must_use]
+    pub fn threshold(self, threshold: f32) -> Self {
+        Self { threshold, ..self }
+    }
+
+    /// Sets the [`radius`](field@Self::radius).
+    #[must_use]
+    pub fn radius(self, radius: f32) -> Self {
+        Self { radius, ..self }
+    }
+
     /// The effect, named `bloom`. It is drawn while there is this resource.
     pub fn effect() -> PostEffect {
         let level = |function: &str, level: i32| PostPass::new(function).scale(0.5_f32.powi(level));

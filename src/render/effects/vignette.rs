@@ -15,10 +15,11 @@ use crate::values::Color;
 ///     vignette.color = Color::rgb(160, 0, 0);
 /// }
 ///
-/// App::new().add_plugin(Vignette::default()).add_systems(Update, show_pain);
+/// App::new().add_plugin(Vignette::default().intensity(0.6)).add_systems(Update, show_pain);
 /// ```
 #[derive(Resource, Clone, Debug, PartialEq)]
 #[resource(transient)]
+#[non_exhaustive]
 pub struct Vignette {
     /// How much of the colour the corners take, from 0 to 1. It starts at 0.8.
     pub intensity: f32,
@@ -35,6 +36,24 @@ impl Default for Vignette {
 }
 
 impl Vignette {
+    /// Sets the [`intensity`](field@Self::intensity).
+    #[must_use]
+    pub fn intensity(self, intensity: f32) -> Self {
+        Self { intensity, ..self }
+    }
+
+    /// Sets the [`radius`](field@Self::radius).
+    #[must_use]
+    pub fn radius(self, radius: f32) -> Self {
+        Self { radius, ..self }
+    }
+
+    /// Sets the [`color`](field@Self::color).
+    #[must_use]
+    pub fn color(self, color: Color) -> Self {
+        Self { color, ..self }
+    }
+
     /// The effect, named `vignette`. It is drawn while there is this resource.
     pub fn effect() -> PostEffect {
         PostEffect::new("vignette", include_str!("vignette.wgsl"))

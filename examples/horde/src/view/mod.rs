@@ -46,8 +46,8 @@ pub fn plugin(app: &mut App) {
     let font = ASSETS.get_file(FONT).expect("the font is embedded").contents();
     app.insert_resource(art).insert_resource(VirtualResolution::letterbox([640, 360]));
     app.add_layer(SpriteLayer::new().interpolate(32.0)).add_layer(ParticleLayer::new()).add_layer(Texts::new());
-    app.add_plugin(Bloom { intensity: 0.75, threshold: 0.65, radius: 14.0 })
-        .add_plugin(Vignette { intensity: 0.6, ..Vignette::default() });
+    app.add_plugin(Bloom::default().intensity(0.75).threshold(0.65).radius(14.0))
+        .add_plugin(Vignette::default().intensity(0.6));
     app.add_plugin(UiPlugin::default().font(font).scale_to_fit([640.0, 360.0]).style(hud::style));
     app.add_systems(Startup, light_up).add_systems(Update, (aim_camera, hud::show.run_if(in_state(Scene::Graveyard))));
     app.add_systems(Update, |audio: Audio, art: Res<Art>| audio.keep_playing(&art.music));
