@@ -21,18 +21,6 @@ pub struct Gpu {
 }
 
 impl Gpu {
-    pub const UNIFORM: wgpu::BindingType = wgpu::BindingType::Buffer {
-        ty: wgpu::BufferBindingType::Uniform,
-        has_dynamic_offset: false,
-        min_binding_size: None,
-    };
-    pub const SAMPLER: wgpu::BindingType = wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering);
-    pub const TEXTURE: wgpu::BindingType = wgpu::BindingType::Texture {
-        sample_type: wgpu::TextureSampleType::Float { filterable: true },
-        view_dimension: wgpu::TextureViewDimension::D2,
-        multisampled: false,
-    };
-
     /// The backends that meet a preference.
     pub fn backends(preferred: Option<Backend>) -> wgpu::Backends {
         match preferred {
@@ -156,34 +144,6 @@ impl Gpu {
             .map(|level| format.theoretical_memory_footprint(size.mip_level_size(level, texture.dimension())))
             .sum();
         self.memory.count(texture, GpuMemory { buffers: 0, textures: 1, bytes })
-    }
-
-    /// The layout of a bind group whose bindings are numbered in order, for both stages of a shader.
-    pub fn group_layout(&self, label: &str, types: &[wgpu::BindingType]) -> wgpu::BindGroupLayout {
-        self.group_layout_for(wgpu::ShaderStages::VERTEX_FRAGMENT, label, types)
-    }
-
-    /// As [`group_layout`](Self::group_layout), for other stages.
-    pub fn group_layout_for(
-        &self,
-        visibility: wgpu::ShaderStages,
-        label: &str,
-        types: &[wgpu::BindingType],
-    ) -> wgpu::BindGroupLayout {
-        let entry = |(binding, &ty)| wgpu::BindGroupLayoutEntry { binding, visibility, ty, count: None };
-        let entries = &Vec::from_iter((0..).zip(types).map(entry));
-        self.device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor { label: Some(label), entries })
-    }
-
-    /// A bind group whose bindings are numbered in order.
-    pub fn group<'a>(
-        &self,
-        layout: &wgpu::BindGroupLayout,
-        resources: impl IntoIterator<Item = wgpu::BindingResource<'a>>,
-    ) -> wgpu::BindGroup {
-        let entry = |(binding, resource)| wgpu::BindGroupEntry { binding, resource };
-        let entries = &Vec::from_iter((0..).zip(resources).map(entry));
-        self.device.create_bind_group(&wgpu::BindGroupDescriptor { label: None, layout, entries })
     }
 
     /// Fails where nothing may block on the GPU.

@@ -61,12 +61,7 @@ impl Recorder {
     }
 
     pub fn require_compute_shaders(gpu: &Gpu) -> Result<(), Unavailable> {
-        let limits = gpu.device.limits();
-        let can_compute =
-            gpu.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
-                && limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x) >= GROUP_ROWS
-                && limits.max_storage_buffers_per_shader_stage >= 2;
-        if can_compute { Ok(()) } else { Err(Unavailable::NoComputeShaders) }
+        if gpu.can_compute(GROUP_ROWS, 2) { Ok(()) } else { Err(Unavailable::NoComputeShaders) }
     }
 
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
@@ -91,16 +86,8 @@ impl Recorder {
     pub fn compile(&mut self, label: &str, wgsl: &str) -> Result<wgpu::ComputePipeline, Unavailable> {
         log::trace!(target: "stoa::wgsl", "// {label}\n{wgsl}");
         let compile = |gpu: &Gpu| {
-            let (label, source) = (Some(label), wgpu::ShaderSource::Wgsl(wgsl.into()));
             let internal_errors = gpu.device.push_error_scope(wgpu::ErrorFilter::Internal);
-            let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label,
-                layout: None,
-                module: &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
-                entry_point: Some("main"),
-                compilation_options: Default::default(),
-                cache: None,
-            });
+            let pipeline = gpu.compute_pipeline(label, &gpu.shader(label, wgsl), None, "main");
             Answer::new(internal_errors.pop()).take().flatten().map_or(Ok(pipeline), Err)
         };
         self.attempt(wgpu::ErrorFilter::Validation, compile).flatten().map_err(|error| {

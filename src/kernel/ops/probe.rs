@@ -82,16 +82,8 @@ fn shader() -> String {
 async fn run(gpu: &Gpu, rows: &[[f32; 4]]) -> Result<Vec<f32>, String> {
     use wgpu::BufferUsages as Usage;
 
-    let (label, bytes) = (Some("probe"), (ROWS * CHECKS.len() * size_of::<f32>()) as u64);
-    let source = wgpu::ShaderSource::Wgsl(shader().into());
-    let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-        label,
-        layout: None,
-        module: &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
-        entry_point: None,
-        compilation_options: Default::default(),
-        cache: None,
-    });
+    let bytes = (ROWS * CHECKS.len() * size_of::<f32>()) as u64;
+    let pipeline = gpu.compute_pipeline("probe", &gpu.shader("probe", &shader()), None, "main");
     let input = gpu.buffer("probe", size_of_val(rows) as u64, Usage::UNIFORM);
     let output = gpu.buffer("probe", bytes, Usage::STORAGE | Usage::COPY_SRC);
     let readable = gpu.buffer("probe", bytes, Usage::MAP_READ);

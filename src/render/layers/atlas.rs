@@ -125,12 +125,7 @@ impl AtlasBinding {
         context.uploader.copy(&self.uniform, 0, &[uniform]);
 
         let filter = if atlas.smooth { wgpu::FilterMode::Linear } else { wgpu::FilterMode::Nearest };
-        let sampler = context.gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: filter,
-            min_filter: filter,
-            mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            ..Default::default()
-        });
+        let sampler = context.gpu.sampler(filter, wgpu::MipmapFilterMode::Linear);
         let view = texture.pixels.create_view(&Default::default());
         let resources = [
             wgpu::BindingResource::TextureView(&view),

@@ -35,9 +35,7 @@ struct EffectPainter {
 
 impl ChainPainter {
     pub fn new(pipelines: &Pipelines) -> Self {
-        let filter = wgpu::FilterMode::Linear;
-        let sampler = wgpu::SamplerDescriptor { mag_filter: filter, min_filter: filter, ..Default::default() };
-        let sampler = pipelines.gpu.device.create_sampler(&sampler);
+        let sampler = pipelines.gpu.sampler(wgpu::FilterMode::Linear, wgpu::MipmapFilterMode::Nearest);
         Self { pipelines: pipelines.clone(), sampler, effects: Vec::new(), pictures: Vec::new() }
     }
 

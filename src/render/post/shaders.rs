@@ -5,7 +5,7 @@ use std::fmt::Write;
 use super::effect::{PostEffect, PostPass};
 use crate::gpu::Gpu;
 use crate::render::layers::InputBinding;
-use crate::render::view::{PipelineDescriptor, PipelineOptions, Pipelines};
+use crate::render::view::{FULL_SCREEN, PipelineDescriptor, PipelineOptions, Pipelines};
 
 /// The binding of the first picture that a pass reads. See `pass.wgsl`.
 const FIRST_READ: usize = 3;
@@ -66,9 +66,9 @@ impl PassShader {
         let mut types = vec![Gpu::TEXTURE; FIRST_READ + reads.len()];
         types[0] = Gpu::SAMPLER;
         let layout = pipelines.gpu.group_layout("post effect", &types);
+        let fragment = fragment_stage(function, reads.len());
         // The effect's own text comes first, so that the line numbers in an error are the user's.
-        let wgsl =
-            &[wgsl, include_str!("pass.wgsl"), &inputs.wgsl(2), &fragment_stage(function, reads.len())].join("\n");
+        let wgsl = &[wgsl, include_str!("pass.wgsl"), &inputs.wgsl(2), FULL_SCREEN, &fragment].join("\n");
         let blend = wgpu::BlendState::REPLACE;
         let pipeline = pipelines.build_with(
             PipelineDescriptor { name: function, wgsl, buffers: &[], group: Some(&layout), blend },

@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 
-use super::pipeline::{PipelineDescriptor, Pipelines};
+use super::pipeline::{FULL_SCREEN, PipelineDescriptor, Pipelines};
 use super::uniform::CameraBinding;
 use crate::gpu::Gpu;
 use crate::render::target::begin_pass;
@@ -19,11 +19,10 @@ impl Blit {
     pub fn new(pipelines: &Pipelines, blend: wgpu::BlendState, filter: wgpu::FilterMode) -> Self {
         let gpu = pipelines.gpu.clone();
         let layout = gpu.group_layout("blit", &[Gpu::TEXTURE, Gpu::SAMPLER]);
-        let wgsl = include_str!("blit.wgsl");
+        let wgsl = &[include_str!("blit.wgsl"), FULL_SCREEN].concat();
         let pipeline =
             pipelines.build(PipelineDescriptor { name: "blit", wgsl, buffers: &[], group: Some(&layout), blend });
-        let sampler = wgpu::SamplerDescriptor { mag_filter: filter, min_filter: filter, ..Default::default() };
-        let sampler = gpu.device.create_sampler(&sampler);
+        let sampler = gpu.sampler(filter, wgpu::MipmapFilterMode::Nearest);
         Self { gpu, layout, pipeline: pipeline.expect("the built-in shader is correct"), sampler }
     }
 

@@ -5,6 +5,9 @@ use crate::gpu::Gpu;
 /// The camera, and the functions that every shader may call.
 pub const PRELUDE: &str = include_str!("prelude.wgsl");
 
+/// A vertex stage whose four vertices cover the viewport. The fragment stage takes its `stoa_Varyings`.
+pub const FULL_SCREEN: &str = include_str!("full_screen.wgsl");
+
 /// Builds the pipelines of one target.
 #[derive(Clone)]
 pub struct Pipelines {
@@ -57,39 +60,16 @@ impl Pipelines {
     ) -> Result<wgpu::RenderPipeline, String> {
         use wgpu::PrimitiveTopology::{TriangleList, TriangleStrip};
         let topology = if options.is_triangle_list { TriangleList } else { TriangleStrip };
-        let (device, label) = (&self.gpu.device, Some(descriptor.name));
+        let (gpu, name) = (&self.gpu, descriptor.name);
         // WebGPU answers only once the page has returned to the browser. Its errors reach `Gpu::check` instead.
-        let answers_at_once = self.gpu.adapter.get_info().backend != wgpu::Backend::BrowserWebGpu;
-        let errors = answers_at_once.then(|| device.push_error_scope(wgpu::ErrorFilter::Validation));
+        let answers_at_once = gpu.adapter.get_info().backend != wgpu::Backend::BrowserWebGpu;
+        let errors = answers_at_once.then(|| gpu.device.push_error_scope(wgpu::ErrorFilter::Validation));
         let groups = [Some(&self.camera_layout), descriptor.group, options.inputs];
-        let layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &Vec::from_iter(groups.into_iter().filter(Option::is_some)),
-            ..Default::default()
-        });
+        let layout = gpu.pipeline_layout(&Vec::from_iter(groups.into_iter().filter(Option::is_some)));
         // The prelude comes last, so that the line numbers in an error are the user's.
-        let source = wgpu::ShaderSource::Wgsl([descriptor.wgsl, PRELUDE].join("\n").into());
-        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source });
-        let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-            label,
-            layout: Some(&layout),
-            vertex: wgpu::VertexState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                buffers: descriptor.buffers,
-            },
-            fragment: Some(wgpu::FragmentState {
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                targets: &[Some(wgpu::ColorTargetState { blend: Some(descriptor.blend), ..self.format.into() })],
-            }),
-            primitive: wgpu::PrimitiveState { topology, ..Default::default() },
-            depth_stencil: None,
-            multisample: Default::default(),
-            multiview_mask: None,
-            cache: None,
-        });
+        let module = &gpu.shader(name, &[descriptor.wgsl, PRELUDE].join("\n"));
+        let target = wgpu::ColorTargetState { blend: Some(descriptor.blend), ..self.format.into() };
+        let pipeline = gpu.render_pipeline(name, module, Some(&layout), descriptor.buffers, topology, target);
         let Some(error) = errors.and_then(|errors| pollster::block_on(errors.pop())) else { return Ok(pipeline) };
 
         // For a mistake in the shader, only the module has the details.

@@ -2,6 +2,7 @@
 
 use super::queue::GizmoQueue;
 use super::tessellation::{GizmoVertex, Tessellator, Triangles};
+use crate::gpu::per_vertex;
 use crate::render::layers::kind::{Painter, PrepareContext};
 use crate::render::layers::meshes::TriangleBuffers;
 use crate::render::view::{PipelineDescriptor, PipelineOptions, Pipelines, View};
@@ -24,17 +25,13 @@ pub struct GizmoPainter {
 
 impl GizmoPainter {
     pub fn new(is_on_screen: bool, pipelines: &Pipelines) -> Result<Self, String> {
-        let vertex = wgpu::VertexBufferLayout {
-            array_stride: size_of::<GizmoVertex>() as u64,
-            step_mode: wgpu::VertexStepMode::Vertex,
-            attributes: &wgpu::vertex_attr_array![
-                0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32, 4 => Unorm8x4
-            ],
-        };
+        let attributes = wgpu::vertex_attr_array![
+            0 => Float32x2, 1 => Float32x2, 2 => Float32x2, 3 => Float32, 4 => Unorm8x4
+        ];
         let descriptor = PipelineDescriptor {
             name: "gizmos",
             wgsl: include_str!("gizmos.wgsl"),
-            buffers: &[Some(vertex)],
+            buffers: &[Some(per_vertex::<GizmoVertex>(&attributes))],
             group: None,
             blend: wgpu::BlendState::ALPHA_BLENDING,
         };

@@ -8,6 +8,7 @@ use super::cache::GeometryCache;
 use super::mesh::{Mesh, Vertex};
 use super::srgb_picture::SrgbPicture;
 use super::{FindMeshes, Meshes};
+use crate::gpu::{per_instance, per_vertex};
 use crate::render::layers::inputs::{PixelEncoding, Texture, TextureGroups};
 use crate::render::layers::kind::{Painter, PrepareContext};
 use crate::render::layers::quads::Blend;
@@ -176,18 +177,10 @@ fn build_pipeline(
     textures: &TextureGroups,
     pipelines: &Pipelines,
 ) -> Result<wgpu::RenderPipeline, String> {
-    let vertex = wgpu::VertexBufferLayout {
-        array_stride: size_of::<Vertex>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4],
-    };
-    let instance = wgpu::VertexBufferLayout {
-        array_stride: size_of::<MeshInstance>() as u64,
-        step_mode: wgpu::VertexStepMode::Instance,
-        attributes: &wgpu::vertex_attr_array![
-            3 => Float32x2, 4 => Float32x2, 5 => Float32x2, 6 => Float32x4, 7 => Unorm8x4, 8 => Uint32
-        ],
-    };
+    let vertex_attributes = wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32x2, 2 => Unorm8x4];
+    let instance_attributes = wgpu::vertex_attr_array![
+        3 => Float32x2, 4 => Float32x2, 5 => Float32x2, 6 => Float32x4, 7 => Unorm8x4, 8 => Uint32
+    ];
     let constants = [
         ("IN_SRGB", layer.encoding == PixelEncoding::PremultipliedSrgb),
         ("ON_SRGB_PICTURE", on_srgb_picture),
@@ -197,7 +190,10 @@ fn build_pipeline(
     let descriptor = PipelineDescriptor {
         name: "meshes",
         wgsl: &[include_str!("mesh.wgsl"), include_str!("srgb.wgsl"), &constants].concat(),
-        buffers: &[Some(vertex), Some(instance)],
+        buffers: &[
+            Some(per_vertex::<Vertex>(&vertex_attributes)),
+            Some(per_instance::<MeshInstance>(&instance_attributes)),
+        ],
         group: Some(&textures.layout),
         blend: wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING,
     };

@@ -1,15 +1,13 @@
 //! A picture on which sRGB values are blended as they are, which the target cannot do. It is then laid over the target.
 
-use crate::gpu::Gpu;
 use crate::render::target::{Picture, begin_pass};
-use crate::render::view::{PipelineDescriptor, Pipelines};
+use crate::render::view::{Overlay, Pipelines};
 
 pub struct SrgbPicture {
     pipelines: Pipelines,
-    layout: wgpu::BindGroupLayout,
     /// Draws meshes on it.
     meshes: wgpu::RenderPipeline,
-    overlay: wgpu::RenderPipeline,
+    overlay: Overlay,
     picture: Option<Picture>,
 }
 
@@ -17,15 +15,8 @@ impl SrgbPicture {
     pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba8Unorm;
 
     pub fn new(meshes: wgpu::RenderPipeline, pipelines: &Pipelines) -> Result<Self, String> {
-        let layout = pipelines.gpu.group_layout("sRGB picture", &[Gpu::TEXTURE]);
-        let overlay = pipelines.build(PipelineDescriptor {
-            name: "sRGB picture",
-            wgsl: concat!(include_str!("srgb_picture.wgsl"), include_str!("srgb.wgsl")),
-            buffers: &[],
-            group: Some(&layout),
-            blend: wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING,
-        })?;
-        Ok(Self { pipelines: pipelines.clone(), layout, meshes, overlay, picture: None })
+        let overlay = Overlay::new(pipelines, include_str!("srgb.wgsl"))?;
+        Ok(Self { pipelines: pipelines.clone(), meshes, overlay, picture: None })
     }
 
     /// Begins to draw meshes on a clear picture of that size, with the pipeline and the camera set.
@@ -51,10 +42,7 @@ impl SrgbPicture {
     /// Lays it over the target, and returns the number of draw calls.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) -> u32 {
         let Some(picture) = &self.picture else { return 0 };
-        let group = self.pipelines.gpu.group(&self.layout, [wgpu::BindingResource::TextureView(&picture.view)]);
-        pass.set_pipeline(&self.overlay);
-        pass.set_bind_group(1, &group, &[]);
-        pass.draw(0..4, 0..1);
+        self.overlay.draw(pass, &self.overlay.bind(&picture.view, &self.pipelines.gpu));
         1
     }
 }

@@ -7,6 +7,7 @@ use glam::Vec2;
 
 use super::burst::{Appearance, Burst};
 use super::pool::{ParticleBatch, ParticlePool};
+use crate::gpu::per_instance;
 use crate::render::layers::inputs::{PixelEncoding, Texture, TextureGroups};
 use crate::render::layers::kind::{Painter, PrepareContext};
 use crate::render::layers::streams::Streams;
@@ -40,15 +41,11 @@ struct ParticleInstance {
 impl ParticlePainter {
     pub fn new(pipelines: &Pipelines) -> Result<Self, String> {
         let textures = TextureGroups::new(PixelEncoding::Straight, &pipelines.gpu);
-        let instance = wgpu::VertexBufferLayout {
-            array_stride: size_of::<ParticleInstance>() as u64,
-            step_mode: wgpu::VertexStepMode::Instance,
-            attributes: &wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32, 2 => Float32, 3 => Float32x4],
-        };
+        let attributes = wgpu::vertex_attr_array![0 => Float32x2, 1 => Float32, 2 => Float32, 3 => Float32x4];
         let pipeline = pipelines.build(PipelineDescriptor {
             name: "particles",
             wgsl: include_str!("particles.wgsl"),
-            buffers: &[Some(instance)],
+            buffers: &[Some(per_instance::<ParticleInstance>(&attributes))],
             group: Some(&textures.layout),
             blend: wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING,
         })?;

@@ -1,9 +1,10 @@
 //! The memory that a picture is made in.
 
-use wgpu::{BindingResource, BufferUsages};
+use wgpu::BufferUsages;
 
 use super::shader::{PLANES, SUM_PLANES, TILE};
 use crate::gpu::{Counted, Gpu};
+use crate::render::view::Overlay;
 
 pub const FORMAT: wgpu::TextureFormat = wgpu::TextureFormat::Rgba16Float;
 /// The bytes from one span to the next. No device asks for more between the offsets of a uniform.
@@ -61,7 +62,7 @@ pub struct SplatBuffers {
 
 impl SplatBuffers {
     /// Leaves room to grow, as far as a buffer of `most_bytes`.
-    pub fn new(gpu: &Gpu, overlay_layout: &wgpu::BindGroupLayout, needs: Needs, most_bytes: u64) -> Self {
+    pub fn new(gpu: &Gpu, overlay: &Overlay, needs: Needs, most_bytes: u64) -> Self {
         let picture = gpu.texture("splat", needs.size, 1, FORMAT, wgpu::TextureUsages::STORAGE_BINDING);
         let view = picture.create_view(&Default::default());
         let scratch_bytes = (needs.scratch_bytes() + needs.scratch_bytes() / 4).max(LEAST_SCRATCH) / WORD * WORD;
@@ -69,7 +70,7 @@ impl SplatBuffers {
             spans: gpu.buffer("splat", (needs.span_bytes() * 4).min(most_bytes), BufferUsages::UNIFORM),
             pixels: gpu.buffer("splat", needs.pixel_bytes(), BufferUsages::STORAGE),
             scratch: gpu.buffer("splat", scratch_bytes.min(most_bytes), BufferUsages::STORAGE),
-            overlay_group: gpu.group(overlay_layout, [BindingResource::TextureView(&view)]),
+            overlay_group: overlay.bind(&view, gpu),
             picture,
             view,
         }

@@ -17,7 +17,7 @@ use wgpu::{BindingResource, BindingType};
 use super::streams::{Batch, StreamSlice};
 use crate::gpu::Gpu;
 use crate::render::fields::FieldBinding;
-use crate::render::view::{PipelineDescriptor, Pipelines};
+use crate::render::view::{Overlay, Pipelines};
 
 const SPAN_BYTES: Option<wgpu::BufferSize> = wgpu::BufferSize::new(size_of::<Span>() as u64);
 
@@ -25,8 +25,7 @@ pub struct Splat {
     gpu: Gpu,
     layout: wgpu::BindGroupLayout,
     passes: Passes,
-    overlay_layout: wgpu::BindGroupLayout,
-    overlay: wgpu::RenderPipeline,
+    overlay: Overlay,
     /// `None` unless the latest frame was splatted.
     buffers: Option<SplatBuffers>,
 }
@@ -48,7 +47,8 @@ impl Splat {
         pipelines: &Pipelines,
     ) -> Option<Self> {
         let gpu = pipelines.gpu.clone();
-        if !can_compute(&gpu, streams.len() + 2) {
+        if !gpu.can_compute(GROUP, streams.len() + 2) || gpu.device.limits().max_storage_textures_per_shader_stage == 0
+        {
             return None;
         }
         let storage = |read_only| BindingType::Buffer {
@@ -69,19 +69,9 @@ impl Splat {
         let mut types = vec![Gpu::UNIFORM, span, picture, storage(false), storage(false)];
         types.extend(streams.iter().map(|_| storage(true)));
         let layout = gpu.group_layout_for(wgpu::ShaderStages::COMPUTE, "splat", &types);
-        let passes = Passes::new(&gpu.device, &layout, shader::complete(bindings, quads, streams));
-
-        let overlay_layout = gpu.group_layout("splat", &[Gpu::TEXTURE]);
-        let (wgsl, blend) = (include_str!("overlay.wgsl"), wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-        let overlay = pipelines.build(PipelineDescriptor {
-            name: "splat",
-            wgsl,
-            buffers: &[],
-            group: Some(&overlay_layout),
-            blend,
-        });
-        let overlay = overlay.expect("the built-in shader is correct");
-        Some(Self { gpu, layout, passes, overlay_layout, overlay, buffers: None })
+        let passes = Passes::new(&gpu, &layout, &shader::complete(bindings, quads, streams));
+        let overlay = Overlay::new(pipelines, Overlay::LINEAR).expect("the built-in shader is correct");
+        Some(Self { gpu, layout, passes, overlay, buffers: None })
     }
 
     /// Makes a picture of `size`, unless there is nothing to draw or too much for the device. Returns whether it did.
@@ -110,7 +100,7 @@ impl Splat {
         }
         let buffers = old_buffers
             .filter(|buffers| buffers.suits(needs))
-            .unwrap_or_else(|| SplatBuffers::new(&self.gpu, &self.overlay_layout, needs, most_bytes));
+            .unwrap_or_else(|| SplatBuffers::new(&self.gpu, &self.overlay, needs, most_bytes));
 
         let mut spans = vec![0; needs.spans * SPAN_STRIDE];
         for (slot, span) in spans.chunks_mut(SPAN_STRIDE).zip(whole.iter().chain(rounds.iter().map(|it| &it.span))) {
@@ -143,9 +133,7 @@ impl Splat {
     /// Lays the picture over the target, and returns whether there is one.
     pub fn draw(&self, pass: &mut wgpu::RenderPass<'_>) -> bool {
         let Some(buffers) = &self.buffers else { return false };
-        pass.set_pipeline(&self.overlay);
-        pass.set_bind_group(1, &buffers.overlay_group, &[]);
-        pass.draw(0..4, 0..1);
+        self.overlay.draw(pass, &buffers.overlay_group);
         true
     }
 
@@ -165,23 +153,9 @@ impl Splat {
 }
 
 impl Passes {
-    fn new(device: &wgpu::Device, group: &wgpu::BindGroupLayout, wgsl: String) -> Self {
-        let source = wgpu::ShaderSource::Wgsl(wgsl.into());
-        let module = &device.create_shader_module(wgpu::ShaderModuleDescriptor { label: Some("splat"), source });
-        let layout = &device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
-            bind_group_layouts: &[Some(group)],
-            ..Default::default()
-        });
-        let pass = |name| {
-            device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: Some(name),
-                layout: Some(layout),
-                module,
-                entry_point: Some(name),
-                compilation_options: Default::default(),
-                cache: None,
-            })
-        };
+    fn new(gpu: &Gpu, group: &wgpu::BindGroupLayout, wgsl: &str) -> Self {
+        let (module, layout) = (gpu.shader("splat", wgsl), gpu.pipeline_layout(&[Some(group)]));
+        let pass = |name| gpu.compute_pipeline(name, &module, Some(&layout), name);
         Self {
             raise_floors: pass("raise_floors"),
             mark_small: pass("mark_small"),
@@ -200,12 +174,4 @@ impl Passes {
         pass.set_pipeline(&self.mark_large);
         pass.dispatch_workgroups(TEAM_GROUPS, TEAMS, 1);
     }
-}
-
-fn can_compute(gpu: &Gpu, storage_buffers: usize) -> bool {
-    let limits = gpu.device.limits();
-    gpu.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
-        && limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x) >= GROUP
-        && limits.max_storage_buffers_per_shader_stage as usize >= storage_buffers
-        && limits.max_storage_textures_per_shader_stage > 0
 }

@@ -38,9 +38,8 @@ pub struct GlyphAtlas {
 impl GlyphAtlas {
     pub fn new(gpu: &Gpu, layout: &wgpu::BindGroupLayout, side: u32) -> Self {
         let texture = gpu.texture("glyphs", [side; 2], 1, wgpu::TextureFormat::R8Unorm, wgpu::TextureUsages::empty());
-        let (view, filter) = (texture.create_view(&Default::default()), wgpu::FilterMode::Linear);
-        let sampler = wgpu::SamplerDescriptor { mag_filter: filter, min_filter: filter, ..Default::default() };
-        let sampler = gpu.device.create_sampler(&sampler);
+        let view = texture.create_view(&Default::default());
+        let sampler = gpu.sampler(wgpu::FilterMode::Linear, wgpu::MipmapFilterMode::Nearest);
         let resources = [wgpu::BindingResource::TextureView(&view), wgpu::BindingResource::Sampler(&sampler)];
         Self {
             texture,

@@ -9,7 +9,7 @@ use super::atlas::{AtlasFull, GlyphAtlas};
 use super::cached::{CachedText, Quad};
 use super::component::Text;
 use crate::app::Time;
-use crate::gpu::Gpu;
+use crate::gpu::{Gpu, per_instance};
 use crate::render::layers::kind::{Painter, PrepareContext};
 use crate::render::layers::streams::Streams;
 use crate::render::view::{PipelineDescriptor, Pipelines, View};
@@ -54,11 +54,7 @@ impl TextPainter {
         let pipeline = pipelines.build(PipelineDescriptor {
             name: "text",
             wgsl: include_str!("text.wgsl"),
-            buffers: &[Some(wgpu::VertexBufferLayout {
-                array_stride: size_of::<Quad>() as u64,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes: &Quad::ATTRIBUTES,
-            })],
+            buffers: &[Some(per_instance::<Quad>(&Quad::ATTRIBUTES))],
             group: Some(&layout),
             blend: wgpu::BlendState::ALPHA_BLENDING,
         })?;

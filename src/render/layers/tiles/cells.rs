@@ -6,7 +6,7 @@
 use bytemuck::{Pod, Zeroable};
 use glam::UVec2;
 
-use crate::gpu::{Counted, Gpu};
+use crate::gpu::{Counted, Gpu, per_vertex};
 use crate::render::layers::kind::PrepareContext;
 use crate::render::target::begin_pass;
 use crate::space::tile_map::{BLOCK_CELLS, TileMap};
@@ -140,26 +140,8 @@ impl GpuTileMap {
 
 /// The pipeline that draws changes.
 pub fn scatter_pipeline(gpu: &Gpu) -> wgpu::RenderPipeline {
-    let module = &gpu.device.create_shader_module(wgpu::include_wgsl!("scatter.wgsl"));
-    let buffers = &[Some(wgpu::VertexBufferLayout {
-        array_stride: size_of::<CellChange>() as u64,
-        step_mode: wgpu::VertexStepMode::Vertex,
-        attributes: &wgpu::vertex_attr_array![0 => Unorm16x2, 1 => Uint16x2],
-    })];
-    gpu.device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
-        label: Some("changed cells"),
-        layout: None,
-        vertex: wgpu::VertexState { module, entry_point: None, compilation_options: Default::default(), buffers },
-        fragment: Some(wgpu::FragmentState {
-            module,
-            entry_point: None,
-            compilation_options: Default::default(),
-            targets: &[Some(FORMAT.into())],
-        }),
-        primitive: wgpu::PrimitiveState { topology: wgpu::PrimitiveTopology::PointList, ..Default::default() },
-        depth_stencil: None,
-        multisample: Default::default(),
-        multiview_mask: None,
-        cache: None,
-    })
+    let module = gpu.shader("scatter", include_str!("scatter.wgsl"));
+    let attributes = wgpu::vertex_attr_array![0 => Unorm16x2, 1 => Uint16x2];
+    let buffers = &[Some(per_vertex::<CellChange>(&attributes))];
+    gpu.render_pipeline("changed cells", &module, None, buffers, wgpu::PrimitiveTopology::PointList, FORMAT.into())
 }

@@ -16,6 +16,7 @@ mod quad;
 mod sheets;
 
 use super::SpriteLayer;
+use crate::gpu::per_instance;
 use crate::render::layers::kind::{Painter, PrepareContext};
 use crate::render::view::{PipelineDescriptor, Pipelines, View};
 use crate::storage::{BLOCK_ROWS, HashMap};
@@ -50,11 +51,7 @@ impl SpritePainter {
         let pipeline = pipelines.build(PipelineDescriptor {
             name: "sprites",
             wgsl: include_str!("sprite.wgsl"),
-            buffers: &[Some(wgpu::VertexBufferLayout {
-                array_stride: size_of::<Quad>() as u64,
-                step_mode: wgpu::VertexStepMode::Instance,
-                attributes: &Quad::ATTRIBUTES,
-            })],
+            buffers: &[Some(per_instance::<Quad>(&Quad::ATTRIBUTES))],
             group: Some(sheets.layout()),
             blend: wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING,
         })?;

@@ -231,12 +231,7 @@ fn goes_on_a_page(piece: &Piece, context: &PrepareContext<'_>) -> bool {
 
 impl Bindings {
     fn new(gpu: &Gpu) -> Self {
-        let sampler = gpu.device.create_sampler(&wgpu::SamplerDescriptor {
-            mag_filter: wgpu::FilterMode::Linear,
-            min_filter: wgpu::FilterMode::Linear,
-            mipmap_filter: wgpu::MipmapFilterMode::Linear,
-            ..Default::default()
-        });
+        let sampler = gpu.sampler(wgpu::FilterMode::Linear, wgpu::MipmapFilterMode::Linear);
         let placeholder =
             gpu.texture("sprites", [1, 1], 1, wgpu::TextureFormat::Rgba8UnormSrgb, wgpu::TextureUsages::empty());
         Self { layout: gpu.group_layout("sprites", &[PAGES, Gpu::TEXTURE, Gpu::SAMPLER]), sampler, placeholder }
