@@ -1,6 +1,7 @@
 //! A window, with its input. This is the only folder that names winit.
 //!
-//! `runner` steps the app from winit's events. `desktop` and `web` start its event loop, each as its platform requires.
+//! `runner` hands winit's events to the `open_window`, which steps the app. `desktop` and `web` start the event loop, each
+//! as its platform requires.
 
 #![forbid(unsafe_code)]
 
@@ -10,6 +11,7 @@ mod desktop;
 mod events;
 mod handle;
 mod minimized;
+mod open_window;
 mod opening;
 mod pacing;
 mod quit;

@@ -4,13 +4,10 @@ use std::collections::hash_map::Entry;
 use std::ops::Range;
 use std::sync::Arc;
 
-use stoa_derive::Resource;
-
 use super::kernel::Kernel;
 use super::queue::{Call, Queues};
 use super::search::SearchGrid;
 use super::totals::BlockTotals;
-use crate::gpu::Gpu;
 use crate::kernel::device::{Chunk, Download, LaneKey, Recorder, Store, StoredRows, Unavailable};
 use crate::kernel::grid::{Grid, GridSpace};
 use crate::kernel::ops::Precision;
@@ -19,11 +16,6 @@ use crate::schedule::{Argument, RowCall};
 use crate::storage::{BLOCK_ROWS, HashMap, LaneRows, TableId};
 use crate::warning::report;
 use crate::world::{World, short_name};
-
-/// The renderer's device. Kernels use it rather than open another, so that layers can draw from their buffers.
-#[derive(Resource)]
-#[resource(transient)]
-pub struct RendererGpu(pub Gpu);
 
 pub struct Engine {
     pub(super) recorder: Recorder,

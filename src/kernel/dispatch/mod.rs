@@ -11,11 +11,13 @@ mod engine;
 mod fetch;
 mod handle;
 mod kernel;
+mod opening;
 mod queue;
 mod runtime;
 mod search;
 mod shader;
 mod totals;
 
-pub use engine::{Engine, RendererGpu};
+pub use engine::Engine;
 pub use handle::{KernelStats, KernelTarget, Kernels};
+pub use opening::RendererGpu;

@@ -5,15 +5,16 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::engine::{Engine, EngineState, RendererGpu, report_fallback};
+use super::engine::{Engine, EngineState, report_fallback};
 use super::fetch::Fetches;
 use super::kernel::Kernel;
+use super::opening::{RendererGpu, open_device};
 use super::shader::Raised;
-use crate::app::{Backend, Settings};
+use crate::app::Settings;
 use crate::gpu::Gpu;
 use crate::kernel::device::{Answer, LaneKey, Recorder, StoredRows, Totals, Unavailable};
 use crate::kernel::language;
-use crate::kernel::ops::{self, Precision};
+use crate::kernel::ops::Precision;
 use crate::schedule::{Offload, Offloader, RowCall, RowSystem, SystemError};
 use crate::storage::{Device, LaneRows};
 use crate::warning::report;
@@ -159,31 +160,6 @@ impl Control {
             SystemError { system: kernel.name, error: kernel.program.fault(raised.code).into() }
         })
     }
-}
-
-/// The renderer's device or else a new one, if kernels can run on that.
-async fn open_device(
-    renderer: Option<Gpu>,
-    backend: Option<Backend>,
-    precision: Precision,
-) -> Result<Gpu, Unavailable> {
-    let open = |backend| {
-        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-        descriptor.backends &= Gpu::backends(backend);
-        Gpu::open(wgpu::Instance::new(descriptor), None, |limits| limits)
-    };
-    let gpu = match renderer {
-        Some(gpu) => gpu,
-        None => match open(backend).await {
-            Err(_) if backend.is_some() => open(None).await?,
-            opened => opened?,
-        },
-    };
-    Recorder::require_compute_shaders(&gpu)?;
-    if precision == Precision::Exact {
-        ops::probe(gpu.clone()).await.map_err(Unavailable::Inexact)?;
-    }
-    Ok(gpu)
 }
 
 impl Offloader for Runtime {

@@ -2,10 +2,11 @@
 
 use std::mem;
 
+use super::place::Place;
 use super::shape::{Form, MAX_ARRAY_LEN, Shape};
 use super::translator::{Flow, Stop, Translator};
 use super::tree::Expr;
-use super::value::{Group, Place, Primitive, Value};
+use super::value::{Group, Primitive, Value};
 use crate::kernel::ops::{self, Builtin};
 
 impl Translator {

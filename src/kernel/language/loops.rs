@@ -2,9 +2,10 @@
 
 use std::any::TypeId;
 
+use super::place::Place;
 use super::translator::{Flow, Translator};
 use super::tree::{Adapter, Expr, For, Range, Source};
-use super::value::{Group, Place, Primitive, Value};
+use super::value::{Group, Primitive, Value};
 use crate::kernel::ops::Builtin;
 
 /// A sequence whose length is known before the loop, so that any item can be found from its position.

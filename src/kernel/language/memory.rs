@@ -1,9 +1,10 @@
 //! Reading, writing, copying and borrowing values.
 
+use super::place::{CellPlace, Place};
 use super::program::{Cell, Param};
 use super::shape::{Borrow, Form, Shape};
 use super::translator::{Flow, Translator};
-use super::value::{CellPlace, Group, Place, Primitive, Value};
+use super::value::{Group, Primitive, Value};
 use crate::kernel::ops::{Builtin, Scalar};
 
 fn from_bits(lane: Scalar, bits: &str) -> String {

@@ -15,6 +15,7 @@ mod memory;
 mod methods;
 mod operators;
 mod patterns;
+mod place;
 mod program;
 mod shape;
 mod translator;

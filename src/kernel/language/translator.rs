@@ -4,10 +4,11 @@ use std::fmt::{Display, Write};
 
 use super::control::Frame;
 use super::definition::{Facts, Function, Location, Refusal};
+use super::place::{CellPlace, Place};
 use super::program::{FIRST_PANIC, Param, Program, RETURN};
 use super::shape::{Borrow, Form, Shape};
 use super::tree::ShapeId;
-use super::value::{CellPlace, Group, Place, Primitive, Value};
+use super::value::{Group, Primitive, Value};
 use crate::kernel::ops::Builtin;
 
 /// WGSL allows a function 255 parameters.

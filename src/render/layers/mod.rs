@@ -11,7 +11,9 @@
 //! `shapes` do.
 
 mod atlas;
+mod blend;
 mod kind;
+mod mipmaps;
 mod propagation;
 mod streams;
 mod texture;
@@ -39,6 +41,7 @@ mod text;
 mod tiles;
 
 pub use atlas::Atlas;
+pub use blend::Blend;
 pub use gizmos::{GizmoLayer, GizmoQueue, Gizmos};
 pub(crate) use inputs::{InputBinding, ShaderInputs, ShaderSource, ShaderWatch};
 pub use inputs::{Shader, Texture, TextureError, Uniform, Wrap};
@@ -47,7 +50,7 @@ pub(crate) use kind::{Painter, PrepareContext};
 pub use meshes::{Mesh, MeshError, Meshes, Vertex};
 pub use particles::{Emitter, ParticleLayer, ParticlePool, Particles};
 pub use propagation::PropagationCheck;
-pub use quads::{Blend, Layer};
+pub use quads::Layer;
 pub use shapes::{Circles, Rectangles, Sprites};
 pub use sprite::{Animation, AnimationFinished, Clip, Flash};
 pub use sprite::{Sprite, SpriteBatch, SpriteFrame, SpriteLayer, SpritePlugin, SpriteSheet, SpriteSource};

@@ -9,15 +9,16 @@ mod downloads;
 mod painters;
 mod plugin;
 mod scene;
+mod screenshot;
 mod systems;
 #[cfg(feature = "window-core")]
 mod window;
 
 use std::time::Duration;
 
-pub use capture::Screenshot;
 use glam::{UVec2, Vec2};
 pub use plugin::RenderPlugin;
+pub use screenshot::Screenshot;
 use stoa_derive::Resource;
 #[cfg(feature = "window-core")]
 pub(crate) use systems::fit_camera;

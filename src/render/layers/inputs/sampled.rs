@@ -2,10 +2,12 @@
 
 use std::sync::Arc;
 
-use super::texture::{Pixels, Texture, TextureSource, Wrap};
+use super::pixels::Pixels;
+use super::texture::{Texture, TextureSource, Wrap};
 use crate::gpu::{Counted, Gpu, Uploader};
 use crate::render::layers::kind::PrepareContext;
-use crate::render::layers::texture::{ImageTexture, MipLevel};
+use crate::render::layers::mipmaps::MipLevel;
+use crate::render::layers::texture::ImageTexture;
 
 /// What the colours of [`Texture::from_pixels`] mean. An image is always sampled as premultiplied linear light.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,11 +1,6 @@
-use std::collections::VecDeque;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
+use super::pixels::{PixelRect, SharedPixels};
 use crate::assets::{Handle, Image};
 use crate::values::Color;
-
-/// How many patches are remembered. A copy that has missed more is uploaded whole.
-const REMEMBERED_PATCHES: usize = 256;
 
 /// An image and the way that it is sampled, for a [`Mesh`](crate::Mesh), a shader or particles. It is cheap to clone.
 ///
@@ -77,26 +72,6 @@ pub enum TextureSource {
 /// The same for equal textures, and different for others, for as long as they live.
 pub type TextureKey = (usize, bool, [Wrap; 2]);
 
-/// Equal only to its clones.
-#[derive(Clone)]
-pub struct SharedPixels(Arc<Mutex<Pixels>>);
-
-opaque_debug!(SharedPixels);
-
-pub struct Pixels {
-    pub size: [u32; 2],
-    colors: Vec<Color>,
-    /// The number of patches so far.
-    pub version: u64,
-    latest_patches: VecDeque<PixelRect>,
-}
-
-#[derive(Clone, Copy)]
-pub struct PixelRect {
-    pub at: [u32; 2],
-    pub size: [u32; 2],
-}
-
 impl Texture {
     /// Filtered smoothly, with mipmaps, and clamped at its edges.
     pub fn new(image: Handle<Image>) -> Self {
@@ -113,8 +88,7 @@ impl Texture {
         }
         let colors = pixels.into();
         check_count(size, &colors)?;
-        let pixels = Pixels { size, colors, version: 0, latest_patches: VecDeque::new() };
-        Ok(Self::of(TextureSource::Pixels(SharedPixels(Arc::new(Mutex::new(pixels))))))
+        Ok(Self::of(TextureSource::Pixels(SharedPixels::new(size, colors))))
     }
 
     /// Overwrites `size` pixels from the top left corner `at`, for its clones too. Only those are uploaded.
@@ -164,7 +138,7 @@ impl Texture {
     pub(super) fn key(&self) -> TextureKey {
         let address = match &self.source {
             TextureSource::Image(image) => image.id(),
-            TextureSource::Pixels(shared) => Arc::as_ptr(&shared.0).addr(),
+            TextureSource::Pixels(shared) => shared.address(),
         };
         (address, self.smooth, self.wrap)
     }
@@ -183,59 +157,4 @@ impl From<Handle<Image>> for Texture {
 fn check_count(size: [u32; 2], pixels: &[Color]) -> Result<(), TextureError> {
     let suits = u64::from(size[0]) * u64::from(size[1]) == pixels.len() as u64;
     if suits { Ok(()) } else { Err(TextureError::PixelCount { size, count: pixels.len() }) }
-}
-
-impl SharedPixels {
-    pub fn lock(&self) -> MutexGuard<'_, Pixels> {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-}
-
-impl PartialEq for SharedPixels {
-    fn eq(&self, other: &Self) -> bool {
-        Arc::ptr_eq(&self.0, &other.0)
-    }
-}
-
-impl Eq for SharedPixels {}
-
-impl Pixels {
-    /// What a copy lacks that was made at `version`, or that is new.
-    pub fn changes_since(&self, version: Option<u64>) -> Vec<PixelRect> {
-        let missed = version.and_then(|version| usize::try_from(self.version - version).ok());
-        match missed.and_then(|missed| self.latest_patches.len().checked_sub(missed)) {
-            Some(seen) => self.latest_patches.range(seen..).copied().collect(),
-            None => vec![PixelRect { at: [0, 0], size: self.size }],
-        }
-    }
-
-    pub fn read(&self, rect: PixelRect) -> impl Iterator<Item = Color> {
-        rect.rows(self.size[0]).flat_map(|row| &self.colors[row]).copied()
-    }
-
-    fn patch(&mut self, rect @ PixelRect { at, size }: PixelRect, colors: &[Color]) -> Result<(), TextureError> {
-        if (0..2).any(|axis| at[axis].saturating_add(size[axis]) > self.size[axis]) {
-            return Err(TextureError::OutOfBounds { at, size, texture_size: self.size });
-        }
-        if colors.is_empty() {
-            return Ok(());
-        }
-        for (row, colors) in rect.rows(self.size[0]).zip(colors.chunks(size[0] as usize)) {
-            self.colors[row].copy_from_slice(colors);
-        }
-        if self.latest_patches.len() == REMEMBERED_PATCHES {
-            self.latest_patches.pop_front();
-        }
-        self.latest_patches.push_back(rect);
-        self.version += 1;
-        Ok(())
-    }
-}
-
-impl PixelRect {
-    /// Where each of its rows lies among the pixels of a texture that is `stride` wide.
-    fn rows(self, stride: u32) -> impl Iterator<Item = std::ops::Range<usize>> {
-        let Self { at: [left, top], size: [width, height] } = self;
-        (top..top + height).map(move |y| (y * stride + left) as usize..(y * stride + left + width) as usize)
-    }
 }

@@ -14,9 +14,9 @@ use std::sync::Arc;
 pub(super) use buffers::TriangleBuffers;
 pub use mesh::{Mesh, MeshError, Vertex};
 
+use super::blend::Blend;
 use super::inputs::PixelEncoding;
 use super::kind::{AnyLayer, IntoLayer, LayerKind, Painter};
-use super::quads::Blend;
 use crate::app::App;
 use crate::render::view::{Pipelines, Views};
 use crate::world::{Resource, World};

@@ -5,7 +5,7 @@ use std::ops::{Add, Mul, Range};
 use glam::{Vec2, Vec4};
 
 use super::emitter::{Emitter, Stops};
-use crate::render::layers::quads::Blend;
+use crate::render::layers::blend::Blend;
 use crate::values::{Color, Rng};
 
 /// What a system has asked for.

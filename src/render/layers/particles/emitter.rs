@@ -5,8 +5,8 @@ use std::ops::Range;
 use glam::Vec2;
 use smallvec::{SmallVec, smallvec};
 
+use crate::render::layers::blend::Blend;
 use crate::render::layers::inputs::Texture;
-use crate::render::layers::quads::Blend;
 use crate::values::Color;
 
 /// Values that are spread evenly over a particle's life. There is at least one.

@@ -1,10 +1,12 @@
 use std::borrow::Cow;
 use std::sync::Arc;
 
+use super::atlas::AtlasSource;
 use crate::assets::Handle;
 use crate::query::{QueryFilter, Selection};
 use crate::render::fields::{Attribute, FieldBinding, FieldSource, Previous};
-use crate::render::layers::atlas::{Atlas, AtlasSource};
+use crate::render::layers::atlas::Atlas;
+use crate::render::layers::blend::Blend;
 use crate::render::layers::inputs::{Shader, ShaderInputs, Texture, Uniform};
 use crate::render::view::Views;
 use crate::world::{Component, FieldRef, Resource, World};
@@ -76,27 +78,6 @@ pub struct Layer {
 }
 
 opaque_debug!(Layer);
-
-/// How a layer's colours meet what is under them. Both are done in linear light.
-///
-/// ```
-/// # use stoa::prelude::*;
-/// # use stoa::Blend;
-/// #[derive(Component)]
-/// struct Spark { at: Vec2 }
-///
-/// App::new().add_layer(Circles::at(field!(Spark, at)).fixed_color(Color::rgb(255, 120, 0)).blend(Blend::Additive));
-/// ```
-#[derive(stoa_derive::Checksum, Clone, Copy, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-pub enum Blend {
-    /// They cover it, as far as their alpha goes.
-    #[default]
-    Alpha,
-    /// They are added to it, as fire and glows are.
-    Additive,
-}
 
 impl Layer {
     /// A layer with no bindings yet. The name is for error messages.
@@ -259,17 +240,5 @@ impl Layer {
         self.bindings.retain(|binding| binding.name != new.name);
         self.bindings.push(new);
         self
-    }
-}
-
-impl Blend {
-    pub(super) fn state(self) -> wgpu::BlendState {
-        use wgpu::BlendFactor::{One, SrcAlpha, Zero};
-        let sum =
-            |src_factor| wgpu::BlendComponent { src_factor, dst_factor: One, operation: wgpu::BlendOperation::Add };
-        match self {
-            Self::Alpha => wgpu::BlendState::ALPHA_BLENDING,
-            Self::Additive => wgpu::BlendState { color: sum(SrcAlpha), alpha: sum(Zero) },
-        }
     }
 }

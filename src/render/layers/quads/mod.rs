@@ -4,6 +4,7 @@
 //! tables. `packed` gathers a record for each entity, which sorting and per-row filters need. `resident` finds
 //! them there already, in the columns that kernels keep.
 
+mod atlas;
 mod layer;
 mod mirrored;
 mod packed;
@@ -15,4 +16,4 @@ mod resident;
 mod shaders;
 mod staging;
 
-pub use layer::{Blend, Layer};
+pub use layer::Layer;

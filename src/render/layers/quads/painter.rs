@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::atlas::AtlasBinding;
 use super::layer::Layer;
 use super::mirrored::Mirrored;
 use super::packed::Packed;
@@ -11,7 +12,6 @@ use super::resident::Resident;
 use super::shaders::{Form, Shaders};
 use crate::app::App;
 use crate::query::Selection;
-use crate::render::layers::atlas::AtlasBinding;
 use crate::render::layers::inputs::{InputBinding, ShaderSource};
 use crate::render::layers::kind::{AnyLayer, IntoLayer, LayerKind, Painter, PrepareContext};
 use crate::render::layers::streams::Streams;

@@ -2,9 +2,10 @@
 
 use std::fmt::Write;
 
-use super::layer::{Blend, Layer};
+use super::atlas::AtlasBinding;
+use super::layer::Layer;
 use crate::render::fields::FieldBinding;
-use crate::render::layers::atlas::AtlasBinding;
+use crate::render::layers::blend::Blend;
 use crate::render::layers::inputs::InputBinding;
 use crate::render::layers::splat::Splat;
 use crate::render::layers::streams::Streams;

@@ -2,7 +2,8 @@ use glam::Vec2;
 
 use super::{Property, Shapes};
 use crate::query::QueryFilter;
-use crate::render::layers::quads::{Blend, Layer};
+use crate::render::layers::blend::Blend;
+use crate::render::layers::quads::Layer;
 use crate::render::view::Views;
 use crate::values::Color;
 use crate::world::{Component, FieldRef};

@@ -3,7 +3,7 @@ use stoa_derive::{Checksum, Component};
 
 use super::SpriteSheet;
 use crate::assets::{Handle, Image};
-use crate::render::layers::quads::Blend;
+use crate::render::layers::blend::Blend;
 use crate::render::view::Anchor;
 use crate::space::Transform;
 use crate::values::Color;

@@ -7,8 +7,8 @@ use glam::{UVec2, Vec2};
 
 use super::quad::FrameBox;
 use crate::assets::{Handle, Image};
+use crate::render::layers::mipmaps::MipLevel;
 use crate::render::layers::sprite::{SpriteFrame, SpriteSheet};
-use crate::render::layers::texture::MipLevel;
 use crate::storage::HashMap;
 use crate::warning::report;
 

@@ -5,6 +5,7 @@
 //! quads of all chunks, and `instances` uploads those that differ from the last frame's.
 
 mod batches;
+mod bindings;
 mod blocks;
 mod chunk;
 mod cutting;

@@ -4,7 +4,7 @@ use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec2Swizzles};
 
 use super::poses::Pose;
-use crate::render::layers::quads::Blend;
+use crate::render::layers::blend::Blend;
 use crate::render::layers::sprite::Sprite;
 use crate::values::{Color, Rect};
 

@@ -10,22 +10,17 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use glam::UVec2;
 
+use super::bindings::Bindings;
 use super::cutting::{Cutting, Piece};
 use super::pages::{Pages, Space};
 use super::quad::{Fill, PackedFrame, Texels};
 use crate::assets::{Handle, Image, WeakHandle};
-use crate::gpu::{Counted, Gpu};
+use crate::gpu::Gpu;
 use crate::render::layers::kind::PrepareContext;
 use crate::render::layers::sprite::{Sprite, SpriteFrame, SpriteSheet, SpriteSource};
 use crate::render::layers::texture::{ImageTexture, Textures};
 use crate::storage::HashMap;
 use crate::warning::report;
-
-const PAGES: wgpu::BindingType = wgpu::BindingType::Texture {
-    sample_type: wgpu::TextureSampleType::Float { filterable: true },
-    view_dimension: wgpu::TextureViewDimension::D2Array,
-    multisampled: false,
-};
 
 /// The id of an image's or a sheet's handle. A weak handle keeps it from being used again.
 pub type SourceId = usize;
@@ -41,12 +36,6 @@ pub struct Sheets {
     bindings: Bindings,
     /// For the calls that need only the pages.
     group: wgpu::BindGroup,
-}
-
-struct Bindings {
-    layout: wgpu::BindGroupLayout,
-    sampler: wgpu::Sampler,
-    placeholder: Counted<wgpu::Texture>,
 }
 
 struct OwnTexture {
@@ -227,24 +216,6 @@ impl Sheets {
 
 fn goes_on_a_page(piece: &Piece, context: &PrepareContext<'_>) -> bool {
     Pages::takes(piece.size, context.gpu) && context.textures.drawn_on(&piece.handle).is_none()
-}
-
-impl Bindings {
-    fn new(gpu: &Gpu) -> Self {
-        let sampler = gpu.sampler(wgpu::FilterMode::Linear, wgpu::MipmapFilterMode::Linear);
-        let placeholder =
-            gpu.texture("sprites", [1, 1], 1, wgpu::TextureFormat::Rgba8UnormSrgb, wgpu::TextureUsages::empty());
-        Self { layout: gpu.group_layout("sprites", &[PAGES, Gpu::TEXTURE, Gpu::SAMPLER]), sampler, placeholder }
-    }
-
-    fn group(&self, pages: &Pages, own_texture: Option<&wgpu::Texture>, gpu: &Gpu) -> wgpu::BindGroup {
-        let as_array =
-            wgpu::TextureViewDescriptor { dimension: Some(wgpu::TextureViewDimension::D2Array), ..Default::default() };
-        let own_texture = own_texture.unwrap_or(&self.placeholder);
-        let views = [pages.texture.create_view(&as_array), own_texture.create_view(&Default::default())];
-        let views = views.iter().map(wgpu::BindingResource::TextureView);
-        gpu.group(&self.layout, views.chain([wgpu::BindingResource::Sampler(&self.sampler)]))
-    }
 }
 
 impl Arrival {

@@ -1,6 +1,6 @@
 // Lays the minimap's picture, whose alpha is premultiplied, over the screen.
 
-// See `FrameUniform` in minimap.rs.
+// See `FrameUniform` in picture.rs.
 struct Frame {
     place: vec4f,
     outline: u32,
