@@ -72,7 +72,7 @@ impl Parcel<'_> {
     pub fn send(self, recorder: &mut Recorder) -> Download {
         // This is the CPU's memory, and must be had even when the device's has run out.
         let buffer = recorder.gpu.buffer("download", self.bytes, wgpu::BufferUsages::MAP_READ);
-        recorder.totals.download_bytes.fetch_add(self.bytes, Relaxed);
+        recorder.counters.download_bytes.fetch_add(self.bytes, Relaxed);
         let encoder = recorder.encoder();
         for (rows, chunk, bytes) in &self.parts {
             let source = chunk.offset_of(rows.key, rows.rows.start);

@@ -54,7 +54,7 @@ impl From<GpuError> for Unavailable {
 
 /// What has been done on any device, since the app began.
 #[derive(Default)]
-pub struct Totals {
+pub struct Counters {
     pub dispatches: AtomicU64,
     pub submissions: AtomicU64,
     pub upload_bytes: AtomicU64,

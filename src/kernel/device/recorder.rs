@@ -8,8 +8,8 @@ use std::sync::mpsc::Sender;
 use wgpu::util::StagingBelt;
 
 use super::faults::Faults;
-use super::uniforms::{PAGE_WORDS, Uniform, Uniforms};
-use super::{Answer, GROUP_ROWS, Totals, Unavailable};
+use super::uniforms::{PAGE_WORDS, UniformSlice, Uniforms};
+use super::{Answer, Counters, GROUP_ROWS, Unavailable};
 use crate::gpu::{Counted, Gpu, GpuError, Uploader, staging_bytes};
 
 /// How many submissions the CPU may be ahead by.
@@ -25,7 +25,7 @@ pub struct Recorder {
     pub memory_limit: u64,
     /// False on the web.
     pub can_wait: bool,
-    pub(super) totals: Arc<Totals>,
+    pub(super) counters: Arc<Counters>,
     encoder: Option<wgpu::CommandEncoder>,
     belt: StagingBelt,
     staged_bytes: u64,
@@ -42,12 +42,12 @@ impl Recorder {
     pub const MAX_UNIFORM_WORDS: usize = PAGE_WORDS;
 
     /// `raised` gets what shaders leave in the [word for faults](Self::faults).
-    pub fn new(gpu: Gpu, totals: Arc<Totals>, raised: Sender<u32>) -> Self {
+    pub fn new(gpu: Gpu, counters: Arc<Counters>, raised: Sender<u32>) -> Self {
         Self {
             limits: gpu.device.limits(),
             memory_limit: u64::MAX,
             can_wait: Gpu::require_waiting().is_ok(),
-            totals,
+            counters,
             encoder: None,
             belt: StagingBelt::new(gpu.device.clone(), staging_bytes(&gpu) as u64),
             staged_bytes: 0,
@@ -96,7 +96,7 @@ impl Recorder {
         })
     }
 
-    pub fn uniform(&mut self, words: &[u32]) -> Uniform {
+    pub fn uniform(&mut self, words: &[u32]) -> UniformSlice {
         self.uniforms.add(&self.gpu, words)
     }
 
@@ -113,7 +113,7 @@ impl Recorder {
         groups: u32,
     ) {
         let group = self.gpu.group(&pipeline.get_bind_group_layout(0), resources);
-        self.totals.dispatches.fetch_add(1, Relaxed);
+        self.counters.dispatches.fetch_add(1, Relaxed);
         let mut pass = self.encoder().begin_compute_pass(&Default::default());
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &group, &[]);
@@ -133,7 +133,7 @@ impl Recorder {
             first += piece.len();
             self.staged_bytes += size_of_val(piece) as u64;
         }
-        self.totals.upload_bytes.fetch_add(size_of_val(words) as u64, Relaxed);
+        self.counters.upload_bytes.fetch_add(size_of_val(words) as u64, Relaxed);
     }
 
     /// The size of the largest buffer to download through.
@@ -148,7 +148,7 @@ impl Recorder {
         self.belt.finish_and_recall_on_submit(&encoder);
         self.uniforms.write(&self.gpu);
         self.staged_bytes = 0;
-        self.totals.submissions.fetch_add(1, Relaxed);
+        self.counters.submissions.fetch_add(1, Relaxed);
         match self.attempt(wgpu::ErrorFilter::Validation, |gpu| gpu.queue.submit([encoder.finish()])) {
             Ok(submission) => self.in_flight.extend(submission),
             Err(error) => self.fail(error),

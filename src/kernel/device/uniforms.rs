@@ -19,13 +19,13 @@ struct Page {
 }
 
 /// Some words in a uniform buffer, until the next submission.
-pub struct Uniform {
+pub struct UniformSlice {
     buffer: wgpu::Buffer,
     offset: u64,
     size: u64,
 }
 
-impl Uniform {
+impl UniformSlice {
     pub fn binding(&self) -> wgpu::BindingResource<'_> {
         let size = wgpu::BufferSize::new(self.size);
         wgpu::BindingResource::Buffer(wgpu::BufferBinding { buffer: &self.buffer, offset: self.offset, size })
@@ -33,7 +33,7 @@ impl Uniform {
 }
 
 impl Uniforms {
-    pub fn add(&mut self, gpu: &Gpu, words: &[u32]) -> Uniform {
+    pub fn add(&mut self, gpu: &Gpu, words: &[u32]) -> UniformSlice {
         // No device asks for a coarser alignment than 256 bytes.
         let len = words.len().next_multiple_of(64);
         assert!((1..=PAGE_WORDS).contains(&len), "a uniform cannot have {} words", words.len());
@@ -48,7 +48,7 @@ impl Uniforms {
         let start = page.words.len();
         page.words.extend(words);
         page.words.resize(start + len, 0);
-        Uniform { buffer: page.buffer.clone(), offset: 4 * start as u64, size: 4 * len as u64 }
+        UniformSlice { buffer: page.buffer.clone(), offset: 4 * start as u64, size: 4 * len as u64 }
     }
 
     pub fn write(&mut self, gpu: &Gpu) {

@@ -8,7 +8,7 @@ use stoa_derive::Resource;
 
 use super::runtime::{EngineGuard, Runtime};
 use crate::app::App;
-use crate::kernel::device::Totals;
+use crate::kernel::device::Counters;
 use crate::kernel::ops::Precision;
 use crate::schedule::Offloading;
 use crate::world::Component;
@@ -129,7 +129,7 @@ impl Kernels {
 
     /// What they have done on the GPU.
     pub fn stats(&self) -> KernelStats {
-        let Totals { dispatches, submissions, upload_bytes, download_bytes } = &*self.runtime.totals;
+        let Counters { dispatches, submissions, upload_bytes, download_bytes } = &*self.runtime.counters;
         let control = self.runtime.control();
         KernelStats {
             gpu_systems: control.kernels.iter().filter(|kernel| kernel.last_ran_on_gpu.load(Relaxed)).count() as u32,

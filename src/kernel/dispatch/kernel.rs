@@ -22,7 +22,7 @@ pub struct Kernel {
     /// The query of its rows.
     pub rows: QueryAccess,
     /// One for each of the program's cells. Nobody needs to know whether an untracked `Mut` was written.
-    pub places: Vec<Option<Place>>,
+    pub places: Vec<Option<LanePlace>>,
     /// All that it reads or writes.
     pub lanes: Vec<LaneKey>,
     /// The components that it takes as `&mut`.
@@ -53,7 +53,7 @@ impl Subtotals {
 
 /// Where a scalar is in a row.
 #[derive(Clone, Copy)]
-pub struct Place {
+pub struct LanePlace {
     pub lane: LaneKey,
     /// Its bytes in the lane's item.
     pub offset: usize,
@@ -98,8 +98,10 @@ impl Kernel {
             });
         }
         let place = |cell: &Cell| match subtotals.iter().find(|subtotals| subtotals.param == cell.param) {
-            Some(&Subtotals { lane, .. }) => Ok(Some(Place { lane, offset: cell.offset, size: 4, is_written: true })),
-            None => Place::of(cell, components[cell.param].expect("any other cell is of a component"), world),
+            Some(&Subtotals { lane, .. }) => {
+                Ok(Some(LanePlace { lane, offset: cell.offset, size: 4, is_written: true }))
+            }
+            None => LanePlace::of(cell, components[cell.param].expect("any other cell is of a component"), world),
         };
         let places = program.cells.iter().map(place).collect::<Result<Vec<_>, _>>()?;
         let mut lanes = Vec::from_iter(program.uses_entity.then_some(LaneKey::Entities));
@@ -146,7 +148,7 @@ impl Kernel {
     }
 }
 
-impl Place {
+impl LanePlace {
     fn of(cell: &Cell, component: ComponentId, world: &World) -> Result<Option<Self>, String> {
         if cell.size == 0 {
             let changes = Self { lane: LaneKey::Changes(component), offset: 0, size: 4, is_written: true };

@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 
 use super::kernel::Kernel;
 use super::search::SearchGrid;
-use super::shader::{MAX_SHARED_WORDS, Shader};
+use super::shader::{FusedShader, MAX_SHARED_WORDS};
 use crate::kernel::device::{Chunk, GROUP_ROWS, LaneKey, Recorder, Store, Unavailable};
 use crate::kernel::ops::Precision;
 use crate::storage::{HashMap, TableId, Tick};
@@ -42,7 +42,7 @@ struct Pipelines {
     uniform: Vec<u32>,
 }
 
-type Pipeline = Arc<(Shader, wgpu::ComputePipeline)>;
+type Pipeline = Arc<(FusedShader, wgpu::ComputePipeline)>;
 
 impl Queues {
     pub fn new(precision: Precision) -> Self {
@@ -125,7 +125,7 @@ impl Pipelines {
             return compiled.clone();
         }
         let label = Vec::from_iter(kernels.iter().map(|kernel| short_name(kernel.name))).join(", ");
-        let shader = Shader::new(kernels, chunk, self.precision, recorder.gpu.adapter.get_info().device_type);
+        let shader = FusedShader::new(kernels, chunk, self.precision, recorder.gpu.adapter.get_info().device_type);
         let compiled = recorder.compile(&label, &shader.wgsl).map(|pipeline| Arc::new((shader, pipeline)));
         self.compiled.entry(ids.to_vec()).or_insert(compiled).clone()
     }

@@ -12,7 +12,7 @@ use super::opening::{RendererGpu, open_device};
 use super::shader::Raised;
 use crate::app::Settings;
 use crate::gpu::Gpu;
-use crate::kernel::device::{Answer, LaneKey, Recorder, StoredRows, Totals, Unavailable};
+use crate::kernel::device::{Answer, Counters, LaneKey, Recorder, StoredRows, Unavailable};
 use crate::kernel::language;
 use crate::kernel::ops::Precision;
 use crate::schedule::{Offload, Offloader, RowCall, RowSystem, SystemError};
@@ -24,7 +24,7 @@ use crate::world::World;
 pub struct Runtime {
     engine: Mutex<Option<Engine>>,
     control: Mutex<Control>,
-    pub totals: Arc<Totals>,
+    pub counters: Arc<Counters>,
     is_in_schedule: AtomicBool,
 }
 
@@ -70,7 +70,12 @@ impl Runtime {
             kernels,
             raised: channel(),
         };
-        Self { engine: Mutex::default(), control: control.into(), totals: Arc::default(), is_in_schedule: false.into() }
+        Self {
+            engine: Mutex::default(),
+            control: control.into(),
+            counters: Arc::default(),
+            is_in_schedule: false.into(),
+        }
     }
 
     pub fn control(&self) -> MutexGuard<'_, Control> {
@@ -134,7 +139,7 @@ impl Runtime {
         control.opening = None;
         match opened {
             Ok(gpu) => {
-                let mut recorder = Recorder::new(gpu, Arc::clone(&self.totals), control.raised.0.clone());
+                let mut recorder = Recorder::new(gpu, Arc::clone(&self.counters), control.raised.0.clone());
                 recorder.memory_limit = control.memory_limit;
                 *engine = Some(Engine::new(recorder, precision));
             }

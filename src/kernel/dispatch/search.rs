@@ -2,7 +2,7 @@
 
 use std::any::TypeId;
 
-use super::kernel::{Place, make_resident, refuse_row_filter};
+use super::kernel::{LanePlace, make_resident, refuse_row_filter};
 use crate::kernel::device::{Chunk, GROUP_ROWS, LaneKey, Recorder, Store, Unavailable};
 use crate::kernel::grid::{EntryFormat, EntryScalar, Grid, GridSpace, Visit};
 use crate::kernel::language::{Searched, Shape};
@@ -34,7 +34,7 @@ impl Search {
             } else if member.id() == TypeId::of::<Entity>() {
                 return Ok(EntryScalar { lane: LaneKey::Entities, offset, size });
             }
-            let (lane, offset) = Place::in_lanes(make_resident(member, world)?, offset, size, world)?;
+            let (lane, offset) = LanePlace::in_lanes(make_resident(member, world)?, offset, size, world)?;
             Ok(EntryScalar { lane, offset, size })
         };
         let axes = (0..searched.position.words()).map(|axis| (members[0], (searched.position_offset + 4 * axis, 4)));

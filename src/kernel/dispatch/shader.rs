@@ -5,7 +5,7 @@
 
 use std::fmt::{self, Write};
 
-use super::kernel::{Kernel, Place};
+use super::kernel::{Kernel, LanePlace};
 use super::search::Search;
 use crate::kernel::device::{Chunk, GROUP_ROWS, LaneKey, Recorder};
 use crate::kernel::grid::Grid;
@@ -22,7 +22,7 @@ fn grid_binding(grid: usize) -> u32 {
     2 + grid as u32 * (1 + Grid::SEARCH_BUFFERS)
 }
 
-pub struct Shader {
+pub struct FusedShader {
     pub wgsl: String,
     lanes: Vec<LaneKey>,
     /// Whether it binds the word for faults.
@@ -52,7 +52,7 @@ struct Word {
     is_written: bool,
 }
 
-impl Shader {
+impl FusedShader {
     /// `chunk` says how many words a row has in each lane, which is the same in every table.
     pub fn new(kernels: &[&Kernel], chunk: &Chunk, precision: Precision, device: wgpu::DeviceType) -> Self {
         let checks_loops = device == wgpu::DeviceType::Cpu;
@@ -149,7 +149,7 @@ impl EntryPoint<'_> {
             }
         }
         for (cell, place) in kernel.places.iter().enumerate() {
-            let &Some(Place { lane, offset, size, is_written }) = place else {
+            let &Some(LanePlace { lane, offset, size, is_written }) = place else {
                 writeln!(out, "        var c{cell} = 0u;")?;
                 write!(arguments, ", &c{cell}")?;
                 continue;
