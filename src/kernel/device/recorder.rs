@@ -8,8 +8,8 @@ use std::sync::mpsc::Sender;
 use wgpu::util::StagingBelt;
 
 use super::faults::Faults;
-use super::uniforms::{PAGE_WORDS, Uniform, Uniforms};
-use super::{Answer, GROUP_ROWS, Totals, Unavailable};
+use super::uniforms::{PAGE_WORDS, UniformSlice, Uniforms};
+use super::{Answer, Counters, GROUP_ROWS, Unavailable};
 use crate::gpu::{Counted, Gpu, GpuError, Uploader, staging_bytes};
 
 /// How many submissions the CPU may be ahead by.
@@ -25,7 +25,7 @@ pub struct Recorder {
     pub memory_limit: u64,
     /// False on the web.
     pub can_wait: bool,
-    pub(super) totals: Arc<Totals>,
+    pub(super) counters: Arc<Counters>,
     encoder: Option<wgpu::CommandEncoder>,
     belt: StagingBelt,
     staged_bytes: u64,
@@ -42,12 +42,12 @@ impl Recorder {
     pub const MAX_UNIFORM_WORDS: usize = PAGE_WORDS;
 
     /// `raised` gets what shaders leave in the [word for faults](Self::faults).
-    pub fn new(gpu: Gpu, totals: Arc<Totals>, raised: Sender<u32>) -> Self {
+    pub fn new(gpu: Gpu, counters: Arc<Counters>, raised: Sender<u32>) -> Self {
         Self {
             limits: gpu.device.limits(),
             memory_limit: u64::MAX,
             can_wait: Gpu::require_waiting().is_ok(),
-            totals,
+            counters,
             encoder: None,
             belt: StagingBelt::new(gpu.device.clone(), staging_bytes(&gpu) as u64),
             staged_bytes: 0,
@@ -61,12 +61,7 @@ impl Recorder {
     }
 
     pub fn require_compute_shaders(gpu: &Gpu) -> Result<(), Unavailable> {
-        let limits = gpu.device.limits();
-        let can_compute =
-            gpu.adapter.get_downlevel_capabilities().flags.contains(wgpu::DownlevelFlags::COMPUTE_SHADERS)
-                && limits.max_compute_invocations_per_workgroup.min(limits.max_compute_workgroup_size_x) >= GROUP_ROWS
-                && limits.max_storage_buffers_per_shader_stage >= 2;
-        if can_compute { Ok(()) } else { Err(Unavailable::NoComputeShaders) }
+        if gpu.can_compute(GROUP_ROWS, 2) { Ok(()) } else { Err(Unavailable::NoComputeShaders) }
     }
 
     pub fn encoder(&mut self) -> &mut wgpu::CommandEncoder {
@@ -91,16 +86,8 @@ impl Recorder {
     pub fn compile(&mut self, label: &str, wgsl: &str) -> Result<wgpu::ComputePipeline, Unavailable> {
         log::trace!(target: "stoa::wgsl", "// {label}\n{wgsl}");
         let compile = |gpu: &Gpu| {
-            let (label, source) = (Some(label), wgpu::ShaderSource::Wgsl(wgsl.into()));
             let internal_errors = gpu.device.push_error_scope(wgpu::ErrorFilter::Internal);
-            let pipeline = gpu.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label,
-                layout: None,
-                module: &gpu.device.create_shader_module(wgpu::ShaderModuleDescriptor { label, source }),
-                entry_point: Some("main"),
-                compilation_options: Default::default(),
-                cache: None,
-            });
+            let pipeline = gpu.compute_pipeline(label, &gpu.shader(label, wgsl), None, "main");
             Answer::new(internal_errors.pop()).take().flatten().map_or(Ok(pipeline), Err)
         };
         self.attempt(wgpu::ErrorFilter::Validation, compile).flatten().map_err(|error| {
@@ -109,7 +96,7 @@ impl Recorder {
         })
     }
 
-    pub fn uniform(&mut self, words: &[u32]) -> Uniform {
+    pub fn uniform(&mut self, words: &[u32]) -> UniformSlice {
         self.uniforms.add(&self.gpu, words)
     }
 
@@ -126,7 +113,7 @@ impl Recorder {
         groups: u32,
     ) {
         let group = self.gpu.group(&pipeline.get_bind_group_layout(0), resources);
-        self.totals.dispatches.fetch_add(1, Relaxed);
+        self.counters.dispatches.fetch_add(1, Relaxed);
         let mut pass = self.encoder().begin_compute_pass(&Default::default());
         pass.set_pipeline(pipeline);
         pass.set_bind_group(0, &group, &[]);
@@ -146,7 +133,7 @@ impl Recorder {
             first += piece.len();
             self.staged_bytes += size_of_val(piece) as u64;
         }
-        self.totals.upload_bytes.fetch_add(size_of_val(words) as u64, Relaxed);
+        self.counters.upload_bytes.fetch_add(size_of_val(words) as u64, Relaxed);
     }
 
     /// The size of the largest buffer to download through.
@@ -161,7 +148,7 @@ impl Recorder {
         self.belt.finish_and_recall_on_submit(&encoder);
         self.uniforms.write(&self.gpu);
         self.staged_bytes = 0;
-        self.totals.submissions.fetch_add(1, Relaxed);
+        self.counters.submissions.fetch_add(1, Relaxed);
         match self.attempt(wgpu::ErrorFilter::Validation, |gpu| gpu.queue.submit([encoder.finish()])) {
             Ok(submission) => self.in_flight.extend(submission),
             Err(error) => self.fail(error),

@@ -5,15 +5,16 @@ use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use super::engine::{Engine, EngineState, RendererGpu, report_fallback};
+use super::engine::{Engine, EngineState, report_fallback};
 use super::fetch::Fetches;
 use super::kernel::Kernel;
+use super::opening::{RendererGpu, open_device};
 use super::shader::Raised;
-use crate::app::{Backend, Settings};
+use crate::app::Settings;
 use crate::gpu::Gpu;
-use crate::kernel::device::{Answer, LaneKey, Recorder, StoredRows, Totals, Unavailable};
+use crate::kernel::device::{Answer, Counters, LaneKey, Recorder, StoredRows, Unavailable};
 use crate::kernel::language;
-use crate::kernel::ops::{self, Precision};
+use crate::kernel::ops::Precision;
 use crate::schedule::{Offload, Offloader, RowCall, RowSystem, SystemError};
 use crate::storage::{Device, LaneRows};
 use crate::warning::report;
@@ -23,7 +24,7 @@ use crate::world::World;
 pub struct Runtime {
     engine: Mutex<Option<Engine>>,
     control: Mutex<Control>,
-    pub totals: Arc<Totals>,
+    pub counters: Arc<Counters>,
     is_in_schedule: AtomicBool,
 }
 
@@ -69,7 +70,12 @@ impl Runtime {
             kernels,
             raised: channel(),
         };
-        Self { engine: Mutex::default(), control: control.into(), totals: Arc::default(), is_in_schedule: false.into() }
+        Self {
+            engine: Mutex::default(),
+            control: control.into(),
+            counters: Arc::default(),
+            is_in_schedule: false.into(),
+        }
     }
 
     pub fn control(&self) -> MutexGuard<'_, Control> {
@@ -133,7 +139,7 @@ impl Runtime {
         control.opening = None;
         match opened {
             Ok(gpu) => {
-                let mut recorder = Recorder::new(gpu, Arc::clone(&self.totals), control.raised.0.clone());
+                let mut recorder = Recorder::new(gpu, Arc::clone(&self.counters), control.raised.0.clone());
                 recorder.memory_limit = control.memory_limit;
                 *engine = Some(Engine::new(recorder, precision));
             }
@@ -159,31 +165,6 @@ impl Control {
             SystemError { system: kernel.name, error: kernel.program.fault(raised.code).into() }
         })
     }
-}
-
-/// The renderer's device or else a new one, if kernels can run on that.
-async fn open_device(
-    renderer: Option<Gpu>,
-    backend: Option<Backend>,
-    precision: Precision,
-) -> Result<Gpu, Unavailable> {
-    let open = |backend| {
-        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-        descriptor.backends &= Gpu::backends(backend);
-        Gpu::open(wgpu::Instance::new(descriptor), None, |limits| limits)
-    };
-    let gpu = match renderer {
-        Some(gpu) => gpu,
-        None => match open(backend).await {
-            Err(_) if backend.is_some() => open(None).await?,
-            opened => opened?,
-        },
-    };
-    Recorder::require_compute_shaders(&gpu)?;
-    if precision == Precision::Exact {
-        ops::probe(gpu.clone()).await.map_err(Unavailable::Inexact)?;
-    }
-    Ok(gpu)
 }
 
 impl Offloader for Runtime {
