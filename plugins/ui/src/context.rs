@@ -12,8 +12,8 @@ use crate::images::Images;
 
 /// The parameter of a per-frame system that shows widgets. `&gui` goes wherever egui asks for its `Context`.
 ///
-/// Systems that have one run one at a time, in their order. Use it in no fixed stage, since a frame may have any
-/// number of ticks. `Startup` may set fonts and styles with it, and may show nothing.
+/// Systems that have one run one at a time, in their order. One in a fixed stage is an error in the first frame, since
+/// a frame may have any number of ticks. `Startup` and a state's stages may set fonts and styles, and may show nothing.
 ///
 /// ```
 /// # use stoa::prelude::*;

@@ -35,6 +35,7 @@ mod paint;
 mod plugin;
 mod rebind;
 mod shown;
+mod stages;
 mod testing;
 
 pub use context::{Gui, UiContext};

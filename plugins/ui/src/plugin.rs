@@ -10,6 +10,7 @@ use crate::context::UiContext;
 use crate::cursor::{self, LentCursor};
 use crate::frame::{UiState, begin_ui, finish_ui};
 use crate::paint::Painting;
+use crate::stages::check_stages;
 
 /// Runs [`egui`] in each frame, feeds it the input and draws it over the game.
 ///
@@ -102,6 +103,7 @@ impl Plugin for UiPlugin {
             .init_resource::<Painting>()
             .init_resource::<LentCursor>()
             .add_input_filter(UiState::filter)
+            .between_frames(check_stages())
             .between_frames(|app| cursor::give_back(app.world_mut()))
             .add_layer(Meshes::of(Painting::meshes).views(Views::Window).premultiplied_srgb())
             .add_stage_before(Update, BeginUi)

@@ -45,3 +45,12 @@ fn choices_made_in_a_pause_are_replayed_without_the_ui_and_rolled_back() {
     live.restore(&before).unwrap();
     assert_eq!(level(live.frames(3)), 0);
 }
+
+#[test]
+fn widgets_in_a_fixed_stage_are_refused_by_name_before_any_tick() {
+    let mut app = simulation();
+    app.add_plugin(UiPlugin::default()).add_systems(FixedUpdate, level_up);
+    let error = app.add_plugin(HeadlessPlugin::frames(3)).run().unwrap_err().to_string();
+    assert!(error.contains("::level_up` takes a `Gui` in a fixed stage"), "{error}");
+    assert_eq!(app.world().resource::<Time>().fixed().steps(), 0);
+}
