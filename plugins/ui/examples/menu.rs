@@ -38,7 +38,7 @@ fn main() -> Result<AppExit, RunError> {
     let mut app = App::new();
     app.world_mut().spawn(Ball { at: Vec2::new(200.0, 360.0), radius: 24.0 });
     app.add_plugin(WindowPlugin::new("Menu"))
-        .add_plugin(UiPlugin::default().scale_to_height(400.0).style(|style| style.spacing.item_spacing.y = 6.0))
+        .add_plugin(UiPlugin::default().scale_to_fit([400.0, 400.0]).style(|style| style.spacing.item_spacing.y = 6.0))
         .insert_resource(Menu { page: Some(Page::Main), name: String::new(), name_size: 14.0 })
         .bind(Play::Move, Binding::WASD)
         .bind(Play::Move, Stick::Left)

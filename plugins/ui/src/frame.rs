@@ -31,7 +31,7 @@ pub struct UiState {
     pub clock: Duration,
     focus: Focus,
     clipboard: Clipboard,
-    /// The points that just fit in the window, if the UI scales with it. The width may be 0.
+    /// The points that just fit in the window, if the UI scales with it.
     least_size: Option<Vec2>,
     is_in_pass: bool,
 }

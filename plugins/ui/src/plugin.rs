@@ -19,7 +19,7 @@ use crate::stages::check_stages;
 /// ```
 /// # use stoa::prelude::*;
 /// # use stoa_ui::{UiPlugin, egui};
-/// let ui = UiPlugin::default().scale_to_height(480.0).style(|style| style.spacing.item_spacing.y = 8.0);
+/// let ui = UiPlugin::default().scale_to_fit([640.0, 480.0]).style(|style| style.spacing.item_spacing.y = 8.0);
 /// App::new().add_plugin(ui);
 /// ```
 #[must_use]
@@ -48,18 +48,8 @@ impl UiPlugin {
         self
     }
 
-    /// Scales the UI with the window, which is then always `height` points high. Otherwise a point is a logical pixel.
-    ///
-    /// # Panics
-    /// Unless `height` is finite and at least 1.
-    #[track_caller]
-    pub fn scale_to_height(self, height: f32) -> Self {
-        assert!(height.is_finite() && height >= 1.0, "the UI cannot be {height} points high");
-        Self { least_size: Some(Vec2::new(0.0, height)), ..self }
-    }
-
     /// Scales the UI with the window, so that `size` points just fit in it. A window of another shape has more points
-    /// along one side, so a narrow one cuts off no menu.
+    /// along one side, so a narrow one cuts off no menu. Without this, a point is a logical pixel.
     ///
     /// # Panics
     /// Unless both sides are finite and at least 1.

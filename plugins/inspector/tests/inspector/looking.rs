@@ -142,7 +142,7 @@ fn systems_show_their_conflicts_and_tables_their_memory() {
 #[test]
 fn it_works_over_a_games_own_scaled_modal_menu() {
     let mut app = inspected();
-    app.add_plugin(UiPlugin::default().scale_to_height(700.0)).add_systems(Update, |gui: Gui| {
+    app.add_plugin(UiPlugin::default().scale_to_fit([640.0, 700.0])).add_systems(Update, |gui: Gui| {
         egui::Modal::new(egui::Id::unique("menu")).show(&gui, |ui| ui.button("Start"));
     });
     app.open().click("Tick >").shows("Tick 1");

@@ -16,7 +16,7 @@ fn tools(gui: &Gui, form: &mut Form) {
 
 #[test]
 fn clicks_that_arrive_within_one_frame_each_land_and_fire_no_shot() {
-    for plugin in [UiPlugin::default(), UiPlugin::default().scale_to_height(300.0)] {
+    for plugin in [UiPlugin::default(), UiPlugin::default().scale_to_fit([300.0, 300.0])] {
         let mut app = game_with(plugin, tools);
         let [build, sell] = ["Build", "Sell"].map(|label| app.widget(label).rect.center());
         app.send(click_at(build)).send(click_at(sell)).send([InputEvent::Wheel(Vec2::Y)]);
