@@ -28,6 +28,8 @@
 
 mod files;
 mod listener;
+mod locators;
+mod loudest;
 mod mixer;
 mod output;
 mod playback;

@@ -1,8 +1,6 @@
-//! Where sounds are, and how they are heard from where the camera looks.
+//! How a sound is heard from where the camera looks.
 
-use std::sync::Arc;
-
-use stoa::prelude::{ChildOf, Entity, GlobalTransform, Resource, Transform, Vec2, World};
+use stoa::prelude::{Resource, Vec2};
 
 use crate::Playback;
 
@@ -56,36 +54,12 @@ impl Listener {
     }
 
     #[cfg(feature = "camera")]
-    pub(crate) fn follow_camera(world: &mut World) {
+    pub(crate) fn follow_camera(world: &mut stoa::World) {
         let view = world.get_resource::<stoa::Camera>().map(stoa::Camera::view);
         // A camera that has not been drawn yet has no size.
         if let Some(view) = view.filter(|view| view.size().x > 0.0 && world.resource::<Self>().follows_camera) {
             let listener = world.resource_mut::<Self>();
             (listener.center, listener.range) = (view.center(), view.size().max_element() / 2.0);
         }
-    }
-}
-
-pub type Locator = Arc<dyn Fn(&World, Entity) -> Option<Vec2> + Send + Sync>;
-
-/// The ways to find an entity's position, which are tried in order and before its `Transform`.
-#[derive(Clone, Default)]
-pub struct Locators(pub Vec<Locator>);
-
-impl Locators {
-    /// Moves a playback to the entity that it follows.
-    pub fn update(&self, playback: &mut Playback, world: &World) {
-        playback.place = playback.entity.and_then(|entity| self.locate(world, entity)).or(playback.place);
-    }
-
-    fn locate(&self, world: &World, entity: Entity) -> Option<Vec2> {
-        self.0.iter().find_map(|locate| locate(world, entity)).or_else(|| {
-            // A game with no hierarchy has no need to propagate its transforms.
-            if world.has::<ChildOf>(entity) {
-                world.get::<GlobalTransform>(entity).map(|transform| transform.translation)
-            } else {
-                world.get::<Transform>(entity).map(|transform| transform.translation)
-            }
-        })
     }
 }

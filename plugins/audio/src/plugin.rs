@@ -6,7 +6,7 @@ use std::sync::Arc;
 use stoa::prelude::{App, Component, OnEnter, Plugin, Vec2, World};
 use stoa::{AssetPlugin, Draw, Phase};
 
-use crate::listener::Locators;
+use crate::locators::Locators;
 use crate::output::{Destination, Output};
 use crate::player::Player;
 use crate::requests::Inbox;

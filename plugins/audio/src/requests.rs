@@ -11,7 +11,7 @@ use crate::Playback;
 /// The system parameter that plays sounds, in any stage.
 ///
 /// It conflicts with no other parameter and tells the system nothing, so it cannot change the simulation. A sound that a
-/// tick asks for plays once, however often a rollback runs that tick.
+/// tick asks for plays once, however often a rollback runs that tick, provided that each catches up within a frame.
 ///
 /// ```
 /// # use stoa::prelude::*;

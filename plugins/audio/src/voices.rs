@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use stoa::World;
 
-use crate::listener::Locators;
+use crate::locators::Locators;
 use crate::output::{Channel, Engine, Levels, SMOOTHING};
 use crate::timeline::{Changes, Cue};
 use crate::{Listener, Mixer, Playback};
