@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
+use crate::FORMAT_VERSION;
+
 pub type Result<T, E = ExperimentError> = std::result::Result<T, E>;
 
 /// Why a recording or a sweep did not succeed. No error costs a sweep the runs that it has finished.
@@ -33,9 +35,23 @@ pub enum ExperimentError {
         difference: String,
     },
 
+    /// A later release has written the folder, in a format that this one cannot read.
+    #[error("{} is in version {version} of the format, and this program reads up to {FORMAT_VERSION}", folder.display())]
+    #[non_exhaustive]
+    NewerVersion {
+        /// The folder.
+        folder: PathBuf,
+        /// The version that it has.
+        version: u32,
+    },
+
     /// Another process is running the same runs in this folder, or a join and a shard have met.
-    #[error("another process is at work in {}: wait for it to end", .0.display())]
-    Busy(PathBuf),
+    #[error("another process is at work in {}: wait for it to end", folder.display())]
+    #[non_exhaustive]
+    Busy {
+        /// The folder.
+        folder: PathBuf,
+    },
 
     /// A join found that runs are missing, and wrote nothing.
     #[error("{runs} runs are missing. Of {count} shards, these are unfinished: {}", ranges(shards))]

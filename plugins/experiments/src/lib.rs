@@ -18,6 +18,9 @@ pub use error::ExperimentError;
 pub use recorder::Recorder;
 pub use sweep::{Sweep, SweepReport};
 
+/// That of a sweep's folder: its plan and its journals.
+const FORMAT_VERSION: u32 = 1;
+
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/experiments.md")]
 mod manual {}

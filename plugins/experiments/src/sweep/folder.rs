@@ -1,16 +1,20 @@
-//! A sweep's folder: whose it is, who is at work in it, and files that appear whole or not at all.
+//! A sweep's folder: whose it is, and who is at work in it.
 
 use std::fs::{self, File, TryLockError};
-use std::io::{BufWriter, ErrorKind, Write};
+use std::io::{ErrorKind, Write};
 use std::path::{Path, PathBuf};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::replacement::Replacement;
 use super::shard::Shard;
+use crate::FORMAT_VERSION;
 use crate::error::{AtPath, ExperimentError, Result, invalid};
 
 const PLAN: &str = "sweep.txt";
 const PROGRESS: &str = "progress";
+/// A plan's first line is this and the version, and its last line is the next and the count of shards.
+const FORMAT: &str = "stoa-experiments ";
 const SHARDS: &str = "shards ";
 
 /// A process that has just been killed holds its locks for a moment longer.
@@ -76,12 +80,11 @@ impl Folder {
 
     /// Starts a file that will take the place of `target`.
     pub fn replace(&self, target: PathBuf) -> Result<Replacement> {
-        let partial = self.progress.join(target.file_name().unwrap_or_default()).with_added_extension("partial");
-        Ok(Replacement { file: BufWriter::new(File::create(&partial).at(&partial)?), partial, target })
+        Replacement::new(target, &self.progress)
     }
 
     fn new(path: &Path, plan: &[String], shards: u32) -> Self {
-        let plan = format!("{}\n{SHARDS}{shards}\n", plan.join("\n"));
+        let plan = format!("{FORMAT}{FORMAT_VERSION}\n{}\n{SHARDS}{shards}\n", plan.join("\n"));
         Self { path: path.into(), progress: path.join(PROGRESS), shards, plan, locks: Vec::new() }
     }
 
@@ -120,7 +123,7 @@ impl Folder {
         while let Err(error) = try_lock(&file) {
             match error {
                 TryLockError::WouldBlock if start.elapsed() < LOCK_WAIT => thread::sleep(LOCK_WAIT / 50),
-                TryLockError::WouldBlock => return Err(ExperimentError::Busy(self.path.clone())),
+                TryLockError::WouldBlock => return Err(ExperimentError::Busy { folder: self.path.clone() }),
                 TryLockError::Error(error) => return Err(error).at(&self.progress.join(format!("{name}.lock"))),
             }
         }
@@ -138,29 +141,14 @@ impl Drop for Folder {
 
 fn read_plan(folder: &Path) -> Result<Option<String>> {
     let path = folder.join(PLAN);
-    match fs::read_to_string(&path) {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        read => read.map(Some).at(&path),
-    }
-}
-
-/// A file that is written under another name, and renamed once it is whole.
-pub struct Replacement {
-    pub file: BufWriter<File>,
-    pub target: PathBuf,
-    partial: PathBuf,
-}
-
-impl Replacement {
-    pub fn commit(mut self) -> Result<()> {
-        self.file.flush().and_then(|()| self.file.get_ref().sync_all()).at(&self.target)?;
-        fs::rename(&self.partial, &self.target).at(&self.target)
-    }
-}
-
-impl Drop for Replacement {
-    fn drop(&mut self) {
-        // After a failure this frees the disk. After a commit there is nothing to remove.
-        _ = fs::remove_file(&self.partial);
+    let plan = match fs::read_to_string(&path) {
+        Err(error) if error.kind() == ErrorKind::NotFound => return Ok(None),
+        read => read.at(&path)?,
+    };
+    match plan.lines().next().and_then(|line| line.strip_prefix(FORMAT)?.parse::<u32>().ok()) {
+        Some(version) if version > FORMAT_VERSION => {
+            Err(ExperimentError::NewerVersion { folder: folder.into(), version })
+        }
+        _ => Ok(Some(plan)),
     }
 }

@@ -2,10 +2,12 @@
 
 use std::io::Write;
 
-use super::folder::{Folder, Replacement};
+use super::failures::Failures;
+use super::folder::Folder;
 use super::journal::{Index, Reader};
+use super::replacement::Replacement;
 use super::shard::Shard;
-use super::{Failures, RUNS_FILE, Sweep};
+use super::{RUNS_FILE, Sweep};
 use crate::error::{AtPath, ExperimentError, Result, invalid};
 
 /// The file of one dataset.

@@ -4,10 +4,12 @@
 //! shard's `journal`, which is what a resume reads. `join` copies all journals to the CSV files, in the order of the runs.
 
 mod command_line;
+mod failures;
 mod folder;
 mod grid;
 mod join;
 mod journal;
+mod replacement;
 mod run;
 mod shard;
 mod workers;
@@ -19,13 +21,11 @@ use std::path::Path;
 use stoa::{Plugin, Reflect, World};
 
 use self::folder::Folder;
-use self::grid::{Axis, Grid, Point};
+use self::grid::{Axis, Grid};
 use self::shard::Shard;
 use crate::dataset::Dataset;
 use crate::error::{ExperimentError, Result, invalid};
 
-/// The first line of a plan. The number covers the journals too.
-const FORMAT: &str = "stoa-experiments 1";
 const RUNS_FILE: &str = "runs.csv";
 
 type EndCondition = Box<dyn Fn(&mut World) -> bool + Send + Sync>;
@@ -129,7 +129,7 @@ impl Sweep {
     /// It shows a progress bar if stderr is a terminal, and prints there each run that panics.
     ///
     /// # Errors
-    /// If the sweep is not valid, the folder is another sweep's or in use, or a file cannot be written. If runs panic, the
+    /// If the sweep is not valid, the folder is another sweep's, too new or in use, or a file cannot be written. If runs panic, the
     /// error comes once all else is done.
     pub fn run(&self, folder: impl AsRef<Path>) -> Result<SweepReport> {
         let (plan, shard) = (self.plan()?, self.shard.check().map_err(ExperimentError::Invalid)?);
@@ -155,8 +155,7 @@ impl Sweep {
 
     /// Checks the sweep, and describes it in the lines by which a folder knows it again.
     fn plan(&self) -> Result<Vec<String>> {
-        let mut lines = vec![FORMAT.into()];
-        lines.extend(self.grid.describe()?);
+        let mut lines = self.grid.describe()?;
         lines.push(format!("ticks {}{}", self.ticks, " or until a condition".repeat(self.ends.len())));
         self.summary_header()?;
         let (varied, mut taken) = (self.grid.point(0)?.varied_columns()?, vec![RUNS_FILE.to_owned()]);
@@ -180,28 +179,5 @@ impl Sweep {
 impl fmt::Debug for Sweep {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Sweep").field("runs", &self.grid.runs()).field("ticks", &self.ticks).finish_non_exhaustive()
-    }
-}
-
-/// The runs that panicked. Only the first is kept, since every one might.
-#[derive(Default)]
-struct Failures {
-    count: u64,
-    first: Option<(u64, String)>,
-}
-
-impl Failures {
-    /// Returns the words for this one.
-    fn add(&mut self, point: &Point<'_>, message: &str) -> String {
-        let text = format!("{}: {message}", point.label());
-        self.count += 1;
-        if self.first.as_ref().is_none_or(|(first, _)| point.run < *first) {
-            self.first = Some((point.run, text.clone()));
-        }
-        text
-    }
-
-    fn into_result(self, runs: u64) -> Result<()> {
-        self.first.map_or(Ok(()), |(_, first)| Err(ExperimentError::RunsFailed { failed: self.count, runs, first }))
     }
 }

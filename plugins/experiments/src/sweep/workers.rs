@@ -6,9 +6,10 @@ use std::thread;
 
 use indicatif::{ProgressBar, ProgressFinish, ProgressStyle};
 
+use super::failures::Failures;
 use super::folder::Folder;
 use super::journal::{Journal, Record};
-use super::{Failures, Sweep, SweepReport};
+use super::{Sweep, SweepReport};
 use crate::error::{ExperimentError, Result, invalid};
 
 /// Systems expect the stack of a main thread.

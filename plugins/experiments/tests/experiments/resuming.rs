@@ -35,7 +35,7 @@ fn a_killed_sweep_resumes_and_a_live_one_keeps_others_out() {
     let (second, join) = (sweep().run(&folder), sweep().join(&folder));
     child.kill().unwrap();
     child.wait().unwrap();
-    assert!(hangs && matches!((second, join), (Err(ExperimentError::Busy(_)), Err(ExperimentError::Busy(_)))));
+    assert!(hangs && matches!((second, join), (Err(ExperimentError::Busy { .. }), Err(ExperimentError::Busy { .. }))));
     assert!(only_csv(files(&folder)).is_empty());
 
     for expected in [(8, 16), (0, RUNS)] {
@@ -53,8 +53,8 @@ fn a_running_shard_keeps_out_its_twin_and_a_join() {
         if tick(world) > 0 {
             return;
         }
-        assert!(matches!(sweep().shard(1, 24).run(&path), Err(ExperimentError::Busy(_))));
-        assert!(matches!(sweep().join(&path), Err(ExperimentError::Busy(_))));
+        assert!(matches!(sweep().shard(1, 24).run(&path), Err(ExperimentError::Busy { .. })));
+        assert!(matches!(sweep().join(&path), Err(ExperimentError::Busy { .. })));
         sweep().shard(2, 24).run(&path).unwrap();
     };
     assert_eq!(sweep_with(intrude).shard(1, 24).run(&folder).unwrap().ran, 1);
@@ -128,6 +128,32 @@ fn another_sweep_is_refused_with_the_cause_and_changes_nothing() {
     assert!(same().shard(1, 2).run(&folder).unwrap_err().to_string().contains("`shards 2`"));
     assert!(files(&folder) == before);
     assert_eq!(same().run(&folder).unwrap().skipped, 2);
+}
+
+#[test]
+fn a_folder_of_version_1_resumes() {
+    // Run 1 has panicked, then run 0 has succeeded, and run 2 has not ended.
+    let folder = tempdir().unwrap();
+    fs::create_dir(folder.path().join("progress")).unwrap();
+    fs::write(folder.path().join("sweep.txt"), include_bytes!("fixtures/version_1.txt")).unwrap();
+    fs::write(folder.path().join(JOURNAL), include_bytes!("fixtures/version_1.journal")).unwrap();
+
+    let totals = Dataset::model().column("count", |world| world.query::<&Walker>().count());
+    let report = Sweep::new(WALK, 1).vary("walkers", [2, 3, 4]).record("totals", totals).run(&folder).unwrap();
+    assert_eq!((report.ran, report.skipped), (2, 1));
+    assert_eq!(
+        lines(folder.path().join("totals.csv")).join(" "),
+        "run,seed,walkers,tick,count 0,0,2,0,2 0,0,2,1,2 1,0,3,0,3 1,0,3,1,3 2,0,4,0,4 2,0,4,1,4"
+    );
+}
+
+#[test]
+fn a_folder_of_a_newer_version_is_refused_as_such() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("sweep.txt"), "stoa-experiments 2\nanything\n").unwrap();
+    for error in [sweep().run(&folder).unwrap_err(), sweep().join(&folder).unwrap_err()] {
+        assert!(matches!(error, ExperimentError::NewerVersion { version: 2, .. }), "{error}");
+    }
 }
 
 #[test]
