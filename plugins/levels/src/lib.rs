@@ -10,6 +10,7 @@
 mod aseprite;
 mod collision;
 mod level;
+mod rects;
 mod tiled;
 
 pub use self::tiled::{MapObject, MapTile, ObjectShape, Properties, Property, TiledMap};

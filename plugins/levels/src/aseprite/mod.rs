@@ -4,12 +4,12 @@
 
 mod document;
 mod export;
+mod fault;
 mod json;
 mod slice;
 
-use std::fmt::Display;
-
 use export::Export;
+use fault::Fault;
 pub use slice::{Slice, SliceKey, Slices};
 use stoa::{App, AssetErrorKind, LoadContext, LoadError, Plugin, SpritePlugin, SpriteSheet};
 
@@ -46,34 +46,5 @@ fn read(context: &mut LoadContext, label: &str) -> Result<Export, LoadError> {
         Ok(export) => Ok(export),
         Err(Fault::Invalid(reason)) => Err(reason),
         Err(Fault::TooLarge(reason)) => Err(context.error(AssetErrorKind::TooLarge, reason).into()),
-    }
-}
-
-/// Why a file is refused.
-enum Fault {
-    Invalid(LoadError),
-    TooLarge(String),
-}
-
-impl Fault {
-    fn corrupt(detail: impl Display) -> Self {
-        format!("it is corrupt: {detail}").into()
-    }
-
-    fn unsupported(feature: impl Display) -> Self {
-        format!("{feature}, which is not supported").into()
-    }
-
-    fn check_limit(what: &str, count: u64, limit: u64) -> Result<(), Self> {
-        match count <= limit {
-            true => Ok(()),
-            false => Err(Self::TooLarge(format!("it has {count} {what}, and the limit is {limit}"))),
-        }
-    }
-}
-
-impl<E: Into<LoadError>> From<E> for Fault {
-    fn from(error: E) -> Self {
-        Self::Invalid(error.into())
     }
 }

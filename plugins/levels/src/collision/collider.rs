@@ -5,6 +5,8 @@ use std::f32::consts::FRAC_PI_2;
 use stoa::glam::{Affine2, Vec2};
 use stoa::{Rect, math};
 
+use crate::rects::corners;
+
 /// How far inside a curve its outline may lie, in pixels.
 const FLATNESS: f32 = 1.0 / 16.0;
 /// The most edges that stand for a quarter of an ellipse.
@@ -101,10 +103,6 @@ impl Collider {
         }
         outline.dedup();
     }
-}
-
-fn corners(Rect { min, max }: Rect) -> [Vec2; 4] {
-    [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
 }
 
 /// A chord over an angle `a` of a circle lies at most `radius * a² / 8` inside it.

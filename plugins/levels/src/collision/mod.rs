@@ -3,17 +3,21 @@
 //! Every shape becomes straight edges in a grid. The work is done in `f64`, with arithmetic and square roots alone, so
 //! the results are the same on every platform.
 
+mod body;
 mod collider;
 mod edge;
 mod grid;
+mod hit;
 mod hull;
 mod mover;
 mod outlines;
 
 use std::fmt;
 
+pub use body::Body;
 pub use collider::Collider;
 use grid::Grid;
+pub use hit::{Hit, Slide};
 use mover::{Mover, Touch};
 use outlines::Outlines;
 use stoa::glam::Vec2;
@@ -21,7 +25,6 @@ use stoa::glam::Vec2;
 /// Beyond this, an `f32` cannot tell one pixel from the next.
 const MAX_COORDINATE: f32 = 16_777_216.0;
 const MAX_CORNERS: usize = 1 << 23;
-const MAX_HITS: usize = 4;
 
 /// Fixed shapes that bodies slide along and rays are cast at. Each has a *source*, which a [`Hit`] gives back.
 ///
@@ -86,7 +89,7 @@ impl<S: Copy> Colliders<S> {
     /// room nearby stays, and can move only where it goes no deeper. If an argument is not finite, nothing moves.
     pub fn move_and_slide(&self, body: Body, position: impl Into<Vec2>, motion: impl Into<Vec2>) -> Slide<S> {
         let (position, motion) = (position.into(), motion.into());
-        let mut slide = Slide { position, hits: [None; MAX_HITS] };
+        let mut slide = Slide::starting_at(position);
         if !(body.is_finite() && position.is_finite() && motion.is_finite()) {
             return slide;
         }
@@ -158,87 +161,6 @@ impl<S> Default for Colliders<S> {
 impl<S> fmt::Debug for Colliders<S> {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.debug_struct("Colliders").field("shapes", &self.sources.len()).finish_non_exhaustive()
-    }
-}
-
-/// The shape of something that moves, about its centre.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub enum Body {
-    /// A circle, which slips round corners.
-    Circle {
-        /// In pixels.
-        radius: f32,
-    },
-    /// An upright box, which can stand on the very end of a ledge.
-    Box {
-        /// Half of the width and the height.
-        half_size: Vec2,
-    },
-}
-
-impl Body {
-    /// A circle.
-    pub const fn circle(radius: f32) -> Self {
-        Self::Circle { radius }
-    }
-
-    /// An upright box of this width and height.
-    pub fn rectangle(size: impl Into<Vec2>) -> Self {
-        Self::Box { half_size: size.into() / 2.0 }
-    }
-
-    #[inline]
-    fn is_finite(self) -> bool {
-        match self {
-            Self::Circle { radius } => radius.is_finite(),
-            Self::Box { half_size } => half_size.is_finite(),
-        }
-    }
-}
-
-/// Where a body or a ray met a shape.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Hit<S = ()> {
-    /// The source that the shape was given.
-    pub source: S,
-    /// The point of contact, on the shape.
-    pub point: Vec2,
-    /// The unit vector away from the shape. On a floor its `y` is negative.
-    pub normal: Vec2,
-    /// How far the body or the ray had gone.
-    pub distance: f32,
-}
-
-/// The result of [`Colliders::move_and_slide`].
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[must_use = "the body's new position is in the result"]
-pub struct Slide<S = ()> {
-    /// Where the body's centre ends up.
-    pub position: Vec2,
-    hits: [Option<Hit<S>>; MAX_HITS],
-}
-
-impl<S: Copy> Slide<S> {
-    /// The surfaces that the body met, in order, each direction once. Of more than four, these are the first three and the last.
-    pub fn hits(&self) -> impl Iterator<Item = Hit<S>> + use<S> {
-        self.hits.into_iter().flatten()
-    }
-
-    /// `velocity`, less what goes into the surfaces that were met. This is what stops a fall on landing.
-    pub fn clip(&self, velocity: Vec2) -> Vec2 {
-        let tolerance = velocity.abs().max_element() * 1e-5;
-        let is_free = |velocity: &Vec2| self.hits().all(|hit| velocity.dot(hit.normal) >= -tolerance);
-        let along = |hit: Hit<S>| velocity - hit.normal * velocity.dot(hit.normal).min(0.0);
-        // If it can follow no surface without going into another, it is in a corner.
-        std::iter::once(velocity).chain(self.hits().map(along)).find(is_free).unwrap_or(Vec2::ZERO)
-    }
-
-    fn record(&mut self, hit: Hit<S>) {
-        if self.hits().all(|earlier| earlier.normal != hit.normal) {
-            self.hits[self.hits().count().min(MAX_HITS - 1)] = Some(hit);
-        }
     }
 }
 

@@ -61,7 +61,7 @@ impl<'a> Mover<'a> {
         let slop = slop((center.abs().max_element() + motion.abs().element_sum()).min(grid.magnitude()));
         let hull = match body {
             Body::Circle { radius } => Hull::Circle(f64::from(radius).max(4.0 * slop)),
-            Body::Box { half_size } => Hull::Box(half_size.as_dvec2().max(DVec2::splat(4.0 * slop))),
+            Body::Rectangle { half_size } => Hull::Box(half_size.as_dvec2().max(DVec2::splat(4.0 * slop))),
         };
         Self { grid, hull, slop, center }
     }

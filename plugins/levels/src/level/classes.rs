@@ -6,7 +6,8 @@ use std::cell::RefCell;
 use serde::de::DeserializeOwned;
 use stoa::{Component, EntityBuilder, Resource};
 
-use super::deserialize::{Context, Members, Mismatch, Value, is_misspelling};
+use super::deserialize::{Context, Members, Mismatch, Value};
+use super::spelling::is_misspelling;
 use crate::{Properties, Property};
 
 /// The properties that a level itself reads.

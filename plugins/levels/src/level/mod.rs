@@ -8,6 +8,7 @@ mod plugin;
 mod scenery;
 mod solids;
 mod spawn;
+mod spelling;
 
 use std::path::PathBuf;
 use std::sync::Arc;

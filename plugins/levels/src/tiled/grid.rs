@@ -3,6 +3,8 @@
 use stoa::Rect;
 use stoa::glam::{Affine2, Mat2, UVec2, Vec2};
 
+use crate::rects::{corners, enclosing};
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Orientation {
     Orthogonal,
@@ -70,14 +72,4 @@ impl Grid {
     pub fn cells_of(self, area: Rect) -> Rect {
         enclosing(corners(area).map(|corner| self.world_to_cell(corner)))
     }
-}
-
-pub fn corners(Rect { min, max }: Rect) -> [Vec2; 4] {
-    [min, Vec2::new(max.x, min.y), max, Vec2::new(min.x, max.y)]
-}
-
-/// Empty and at the origin if there are no points.
-pub fn enclosing(points: impl IntoIterator<Item = Vec2>) -> Rect {
-    let boxes = points.into_iter().map(|point| Rect { min: point, max: point });
-    boxes.reduce(|all, next| Rect { min: all.min.min(next.min), max: all.max.max(next.max) }).unwrap_or_default()
 }

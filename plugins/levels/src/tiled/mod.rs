@@ -1,9 +1,11 @@
 //! A Tiled map as plain data, which knows nothing of entities. `read` makes one from its files.
 
+mod bounds;
 mod chunks;
 mod grid;
 mod layer;
 mod object;
+mod placement;
 mod properties;
 mod read;
 mod tile;
@@ -14,9 +16,10 @@ use std::fmt;
 use stoa::glam::{IVec2, Vec2};
 use stoa::{Asset, Color, LoadContext, LoadError, Rect};
 
+pub(crate) use bounds::bounds;
 pub(crate) use chunks::{Cell, Chunks, Flips};
-pub(crate) use grid::{Grid, Orientation, corners, enclosing};
-pub(crate) use layer::{Content, Layer, Look, bounds};
+pub(crate) use grid::{Grid, Orientation};
+pub(crate) use layer::{Content, Layer, Look};
 pub use object::{MapObject, ObjectShape};
 pub use properties::{Properties, Property};
 pub use tile::MapTile;

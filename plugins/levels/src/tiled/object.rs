@@ -5,8 +5,9 @@ use std::sync::Arc;
 use stoa::glam::{Affine2, Mat2, Vec2};
 use stoa::{Anchor, Color, Rect, Transform};
 
-use super::{Cell, Properties, corners, enclosing};
+use super::{Cell, Properties};
 use crate::Collider;
+use crate::rects::{corners, enclosing};
 
 /// An object of a [`TiledMap`](super::TiledMap), with all that it inherits from its template and its tile.
 #[derive(Clone, Debug)]

@@ -26,6 +26,7 @@ pub enum Property {
     /// The [id](crate::MapObject::id) of an `object`, or 0 for none.
     Object(u32),
     /// A value of a custom class.
+    #[non_exhaustive]
     Class {
         /// The name of the class.
         class: String,

@@ -6,7 +6,7 @@ use stoa::glam::Affine2;
 use stoa::prelude::*;
 use stoa_levels::{Body, Collider, ColliderError, Colliders};
 
-const BODIES: [Body; 2] = [Body::circle(8.0), Body::Box { half_size: Vec2::splat(8.0) }];
+const BODIES: [Body; 2] = [Body::circle(8.0), Body::Rectangle { half_size: Vec2::splat(8.0) }];
 
 fn rectangle(x: f32, y: f32, width: f32, height: f32) -> Collider {
     Collider::rectangle(Rect::from_min_size([x, y], [width, height]))

@@ -68,7 +68,7 @@ impl Scene {
         let center = center.as_dvec2();
         self.edges().any(|edge| match body {
             Body::Circle { radius } => distance_to(edge, center) < f64::from(radius) + margin,
-            Body::Box { half_size } => {
+            Body::Rectangle { half_size } => {
                 let half = half_size.as_dvec2() + margin;
                 let diagonals = [half, half * DVec2::new(1.0, -1.0)];
                 [edge.0, edge.1].iter().any(|end| (end - center).abs().cmplt(half).all())

@@ -35,7 +35,6 @@ struct Converter<'a, 'c> {
     unknown_tile: Option<(usize, u32)>,
 
     inherited: Budget,
-
     tile_count: Budget,
 }
 
@@ -52,7 +51,6 @@ pub fn convert(loading: Loading<'_>, source: &::tiled::Map, prepared: &Prepared)
         map_tilesets: Vec::new(),
         unknown_tile: None,
         inherited: Budget::INHERITED,
-
         tile_count: Budget::TILES,
     };
     converter.map_tilesets =
