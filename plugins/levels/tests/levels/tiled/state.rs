@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use stoa::{SavedGame, Sprite, SpriteSource, Transform};
-use stoa_levels::Body;
+use stoa_levels::{Body, InLevel, LevelObject};
 
 use super::*;
 
@@ -68,4 +68,16 @@ fn a_saved_game_goes_on_in_a_new_app() {
     let hero = tomorrow.named("hero");
     let SpriteSource::Sheet(sheet) = tomorrow.world().get::<Sprite>(hero).unwrap().source.clone() else { panic!() };
     assert_eq!(sheet.wait().unwrap().frames().len(), 4);
+}
+
+/// The names of the plugin's components and of their fields are in players' files, private ones too.
+#[test]
+fn the_fixture_of_a_saved_level_opens() {
+    let mut game = with_walker(Game::headless());
+    game.app.load(&SavedGame::from_bytes(include_str!("fixtures/version_2.ron"))).unwrap();
+    let hero = game.named("hero");
+    let level = game.world().get::<InLevel>(hero).unwrap().0;
+    assert!(game.world().has::<Level>(level));
+    assert_eq!(game.world().get::<LevelObject>(hero).unwrap().id, 1);
+    assert!((walked(&mut game, 10) - 5.5).abs() < 0.1);
 }
