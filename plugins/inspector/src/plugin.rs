@@ -1,13 +1,15 @@
+//! Adds the inspector to an app.
+
 use std::fmt;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use stoa::prelude::*;
-use stoa::{ComponentType, Draw, InputEvent};
+use stoa::{Draw, InputEvent};
 use stoa_ui::{UiPlugin, finish_ui};
 
 use crate::script::InputLog;
 use crate::travel::{Constructor, Debugger, Watches};
-use crate::ui::{Panel, Picker};
+use crate::ui::{Panel, Picker, PositionReader};
 
 /// Records the game, and opens the inspector's window on a key: F2 by default.
 ///
@@ -17,7 +19,7 @@ use crate::ui::{Panel, Picker};
 /// ```
 /// # use stoa::prelude::*;
 /// # use stoa_inspector::InspectorPlugin;
-/// App::new().add_plugin(InspectorPlugin::default().key(KeyCode::Backquote).budget(1 << 30));
+/// App::new().add_plugin(InspectorPlugin::default().key(KeyCode::Backquote).memory_budget(1 << 30));
 /// ```
 #[must_use]
 #[derive(Clone)]
@@ -26,7 +28,7 @@ pub struct InspectorPlugin {
     budget: usize,
     is_recording: bool,
     constructor: Option<Constructor>,
-    positions: Vec<(ComponentType, &'static str)>,
+    positions: Vec<PositionReader>,
 }
 
 impl Default for InspectorPlugin {
@@ -42,7 +44,7 @@ impl InspectorPlugin {
     }
 
     /// The bytes that the recording may take, by [`Snapshot::memory_bytes`]: 256 MiB by default. The oldest past makes room.
-    pub fn budget(self, bytes: usize) -> Self {
+    pub fn memory_budget(self, bytes: usize) -> Self {
         Self { budget: bytes, ..self }
     }
 
@@ -56,12 +58,12 @@ impl InspectorPlugin {
         Self { constructor: Some(Arc::new(make_app)), ..self }
     }
 
-    /// Says that the part of `C` at `path`, which has an `x` and a `y`, is where an entity is in the world.
+    /// Says where in the world an entity with a `C` is. Call it for each such component.
     ///
     /// Picking needs that only if it cannot tell by the names: a transform, a field such as `position` or `at`, or a
     /// component's own `x` and `y`.
-    pub fn position<C: Component>(mut self, path: &'static str) -> Self {
-        self.positions.push((ComponentType::of::<C>(), path));
+    pub fn positions<C: Component>(mut self, position: fn(&C) -> Vec2) -> Self {
+        self.positions.push(PositionReader::of(position));
         self
     }
 }

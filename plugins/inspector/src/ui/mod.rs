@@ -6,6 +6,7 @@ mod entities;
 mod fields;
 mod listing;
 mod pick;
+mod position;
 mod search;
 mod style;
 mod systems;
@@ -16,6 +17,7 @@ use stoa::prelude::*;
 use stoa_ui::{UiContext, egui};
 
 pub use pick::Picker;
+pub use position::PositionReader;
 
 use crate::field::Field;
 use crate::travel::{Debugger, Mode, Request, Watch, Watches};

@@ -122,7 +122,7 @@ fn the_game_can_say_where_a_position_is() {
     }
 
     let mut app = game();
-    app.add_plugin(InspectorPlugin::default().position::<Boat>("bow"))
+    app.add_plugin(InspectorPlugin::default().positions(|boat: &Boat| boat.bow))
         .world_mut()
         .spawn(Boat { bow: Vec2::splat(500.0) });
     app.open().click("Pause").send_input(InputEvent::MouseMoved(Some(Vec2::splat(505.0))));

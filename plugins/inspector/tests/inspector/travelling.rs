@@ -122,7 +122,7 @@ fn the_oldest_past_makes_room_within_the_budget() {
 
     let with_budget = |bytes| {
         let mut app = game();
-        app.insert_resource(Heat(vec![0.0; 1 << 18])).add_plugin(InspectorPlugin::default().budget(bytes));
+        app.insert_resource(Heat(vec![0.0; 1 << 18])).add_plugin(InspectorPlugin::default().memory_budget(bytes));
         app
     };
     // Five snapshots of a little over 1 MiB.
