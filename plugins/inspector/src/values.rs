@@ -1,4 +1,4 @@
-//! Comparing and printing reflected values.
+//! Comparing and printing values.
 
 use std::fmt::{self, Write};
 
@@ -60,4 +60,22 @@ pub fn brief(value: Reflected<'_>) -> String {
 /// A field's value, which it lacks while its entity, component or variant is not there.
 pub fn brief_or_nothing(value: Option<&Value>) -> String {
     value.map_or_else(|| "nothing".to_owned(), |value| brief(Reflected::of(value)))
+}
+
+/// Whether a value has come, gone or changed.
+#[cfg(feature = "ui")]
+pub fn differ(a: Option<&Value>, b: Option<&Value>) -> bool {
+    match (a, b) {
+        (Some(a), Some(b)) => first_difference(a, b).is_some(),
+        _ => a.is_some() != b.is_some(),
+    }
+}
+
+/// In the binary unit that suits it.
+#[cfg(feature = "ui")]
+pub fn memory(bytes: usize) -> String {
+    match bytes {
+        ..0x10_0000 => format!("{:.1} KiB", bytes as f64 / 1024.0),
+        _ => format!("{:.1} MiB", bytes as f64 / 1_048_576.0),
+    }
 }

@@ -4,7 +4,8 @@ use stoa::DynamicQuery;
 use stoa::prelude::*;
 
 use super::history::{History, Walk};
-use super::playback::{Moment, begin, judge, trace};
+use super::moment::Moment;
+use super::playback::{begin, judge, trace};
 use crate::cause::Cause;
 
 /// How far back it looks.

@@ -8,7 +8,7 @@ use web_time::Instant;
 
 use super::deaths::{Deaths, EntityFilter};
 use super::inquiry::Inquiry;
-use super::playback::Moment;
+use super::moment::Moment;
 use super::recheck::{Constructor, Recheck};
 use super::timeline::Timeline;
 use super::watch::Watches;

@@ -6,8 +6,8 @@ use std::sync::{Arc, OnceLock};
 use stoa::prelude::*;
 use stoa::{SnapshotError, TickInput};
 
-use super::memory;
 use crate::script::{Edit, Script};
+use crate::values::memory;
 
 /// The most ticks that showing a moment has to replay, unless one frame ran more.
 const STRETCH_TICKS: usize = 60;

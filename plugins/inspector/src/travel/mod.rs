@@ -8,6 +8,7 @@ mod deaths;
 mod debugger;
 mod history;
 mod inquiry;
+mod moment;
 mod playback;
 mod recheck;
 mod timeline;
@@ -17,27 +18,7 @@ mod why;
 pub use deaths::{Deaths, Toll};
 pub use debugger::{Debugger, Mode, Request};
 pub use inquiry::Inquiry;
-pub use playback::Moment;
+pub use moment::Moment;
 pub use recheck::{Constructor, Recheck};
 pub use watch::{Stop, Watch, Watches};
 pub use why::{Subject, Why};
-
-use stoa::Value;
-
-use crate::values::first_difference;
-
-/// Whether a value has come, gone or changed.
-pub fn differ(a: Option<&Value>, b: Option<&Value>) -> bool {
-    match (a, b) {
-        (Some(a), Some(b)) => first_difference(a, b).is_some(),
-        _ => a.is_some() != b.is_some(),
-    }
-}
-
-/// In the binary unit that suits it.
-pub fn memory(bytes: usize) -> String {
-    match bytes {
-        ..0x10_0000 => format!("{:.1} KiB", bytes as f64 / 1024.0),
-        _ => format!("{:.1} MiB", bytes as f64 / 1_048_576.0),
-    }
-}

@@ -5,7 +5,8 @@ use std::sync::Arc;
 use stoa::prelude::*;
 
 use super::history::{History, Stretch, Walk};
-use super::playback::{Moment, play, verify};
+use super::moment::Moment;
+use super::playback::{play, verify};
 use crate::determinism::{Check, CheckError};
 
 /// Sets up the user's app anew.

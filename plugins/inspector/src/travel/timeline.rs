@@ -6,7 +6,8 @@ use stoa::LoopOrder;
 use stoa::prelude::*;
 
 use super::history::{History, RecordError, Stretch};
-use super::playback::{Moment, begin, jump, keeping_speed, play, verify};
+use super::moment::Moment;
+use super::playback::{begin, jump, keeping_speed, play, verify};
 use crate::cause::{Blame, Cause};
 use crate::script::{Edit, InputLog, now};
 

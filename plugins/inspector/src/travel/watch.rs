@@ -5,12 +5,11 @@ use std::collections::BTreeMap;
 use stoa::prelude::*;
 use stoa::{DynamicQuery, Value};
 
-use super::differ;
 use super::history::{History, Walk};
 use super::playback::{begin, judge, play};
 use crate::field::{Field, Owner};
 use crate::script::{is_new_tick, now};
-use crate::values::number;
+use crate::values::{differ, number};
 
 /// How many ticks a plot shows.
 const PLOTTED_TICKS: u64 = 1800;

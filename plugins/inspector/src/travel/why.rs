@@ -5,12 +5,12 @@ use std::fmt;
 use stoa::Value;
 use stoa::prelude::*;
 
-use super::differ;
 use super::history::{History, Walk};
-use super::playback::{Moment, judge, restore, trace};
+use super::moment::Moment;
+use super::playback::{judge, restore, trace};
 use crate::cause::Cause;
 use crate::field::Field;
-use crate::values::brief_or_nothing;
+use crate::values::{brief_or_nothing, differ};
 
 #[derive(Clone, PartialEq)]
 pub enum Subject {

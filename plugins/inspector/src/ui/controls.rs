@@ -3,7 +3,8 @@
 use stoa_ui::egui::{self, Button, Ui};
 
 use super::Wishes;
-use crate::travel::{Debugger, Mode, Moment, Request, memory};
+use crate::travel::{Debugger, Mode, Moment, Request};
+use crate::values::memory;
 
 pub fn show(ui: &mut Ui, debugger: &Debugger, moment: Moment, wishes: &mut Wishes) {
     ui.horizontal_wrapped(|ui| buttons(ui, debugger, moment, &mut wishes.requests));

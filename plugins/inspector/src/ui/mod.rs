@@ -2,11 +2,13 @@
 
 mod answer;
 mod controls;
+mod editor;
 mod entities;
 mod fields;
 mod listing;
 mod pick;
 mod position;
+mod resources;
 mod search;
 mod style;
 mod systems;
@@ -102,7 +104,7 @@ impl Panel {
         ui.separator();
         ui.push_id(self.tab as u8, |ui| match self.tab {
             Tab::Entities => self.entities.show(ui, world, wishes),
-            Tab::Resources => fields::resources(ui, world, &mut self.resource_filter, wishes),
+            Tab::Resources => resources::show(ui, world, &mut self.resource_filter, wishes),
             Tab::Watches => watches::show(ui, world, moment, wishes),
             Tab::Systems => self.systems.show(ui, world),
             Tab::Tables => tables::show(ui, world),

@@ -7,7 +7,7 @@ use stoa::{TableStats, short_name};
 use stoa_ui::egui::Ui;
 
 use super::rows;
-use crate::travel::memory;
+use crate::values::memory;
 
 pub fn show(ui: &mut Ui, world: &World) {
     let mut tables = Vec::from_iter(world.table_stats());
