@@ -124,6 +124,28 @@ fn damaged_files_are_named_and_the_game_goes_on() {
 }
 
 #[test]
+fn the_fixture_of_a_run_opens() {
+    let mut app = game(7);
+    app.load(&SavedGame::from_bytes(include_str!("../fixtures/run.ron"))).unwrap();
+    assert_eq!((turn(&app), run(&app).kills), (Turn::Choose, 17));
+    assert_eq!(places(&mut app), [Vec2::new(1100.0, 900.0)]);
+}
+
+#[test]
+fn the_fixture_of_a_profile_opens_and_a_newer_one_is_refused() {
+    let (folder, fixture) = (tempfile::tempdir().unwrap(), include_str!("../fixtures/profile.ron"));
+    std::fs::write(folder.path().join("profile.ron"), fixture).unwrap();
+    let app = launch(folder.path(), false);
+    let profile = app.world().resource::<Profile>();
+    assert_eq!((profile.scores[0].1, profile.music, profile.shakes), (4200, 40, false));
+
+    std::fs::write(folder.path().join("profile.ron"), fixture.replace("version: 1", "version: 2")).unwrap();
+    let app = launch(folder.path(), false);
+    let error = app.world().resource::<view::Disk>().error.as_ref().unwrap();
+    assert!(error.contains("profile.ron") && error.contains("version 2"), "{error}");
+}
+
+#[test]
 fn music_and_effects_follow_their_volumes_and_do_not_clip() {
     let folder = tempfile::tempdir().unwrap();
     let mut app = launch(folder.path(), false);

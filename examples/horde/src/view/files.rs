@@ -2,9 +2,7 @@
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-use stoa::{FileError, Phase, PlayerFiles, Settings};
-use stoa_audio::{Bus, Mixer};
+use stoa::{FileError, Phase, PlayerFiles};
 
 use super::menus::Page;
 use super::*;
@@ -12,26 +10,6 @@ use super::*;
 pub const RUN: &str = "run.save";
 pub const BINDINGS: &str = "bindings.toml";
 const PROFILE: &str = "profile.ron";
-
-#[derive(Resource, Clone, PartialEq, Serialize, Deserialize)]
-#[resource(transient)]
-#[serde(default)]
-pub struct Profile {
-    pub name: String,
-    /// The five best, from the top down.
-    pub scores: Vec<(String, u32)>,
-    /// The volumes are in percent.
-    pub music: u8,
-    pub effects: u8,
-    pub shakes: bool,
-    pub fullscreen: bool,
-}
-
-impl Default for Profile {
-    fn default() -> Self {
-        Self { name: String::new(), scores: Vec::new(), music: 75, effects: 90, shakes: true, fullscreen: false }
-    }
-}
 
 #[derive(Resource, Default)]
 #[resource(transient)]
@@ -64,7 +42,7 @@ pub fn plugin(app: &mut App) {
     }
     app.insert_resource(disk.written.clone()).insert_resource(disk);
 
-    app.add_systems(Update, (keep_profile, show_error))
+    app.add_systems(Update, (profile::apply, keep_profile, show_error))
         .add_systems(OnEnter(Turn::Over), enter_score.run_unless(resource_exists::<stoa::Rerun>));
     app.add_systems(OnEnter(Page::Pause), save_run).add_systems(OnEnter(Phase::Terminating), save_run);
     app.add_systems(Update, save_run.run_if(every(Duration::from_secs(5))));
@@ -98,14 +76,7 @@ fn enter_score(run: Res<Run>, files: Res<PlayerFiles>, mut profile: ResMut<Profi
     }
 }
 
-fn keep_profile(
-    (profile, files): (Res<Profile>, Res<PlayerFiles>),
-    (mut disk, mut mixer, mut settings): (ResMut<Disk>, ResMut<Mixer>, ResMut<Settings>),
-) {
-    for (bus, percent) in [(Bus::MUSIC, profile.music), (Bus::EFFECTS, profile.effects)] {
-        mixer.set_volume(bus, (f32::from(percent.min(100)) / 100.0).powi(2));
-    }
-    settings.fullscreen = profile.fullscreen;
+fn keep_profile(profile: Res<Profile>, files: Res<PlayerFiles>, mut disk: ResMut<Disk>) {
     if *profile != disk.written {
         disk.written = profile.clone();
         disk.report(files.save(PROFILE, &*profile));

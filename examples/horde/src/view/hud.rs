@@ -1,35 +1,9 @@
-//! The look of the UI, and the bars and figures that are shown over a run.
+//! The bars and figures that are shown over a run.
 
 use egui::{Align2, Color32, FontId, Id, Stroke, StrokeKind, pos2, vec2};
 
+use super::style::{BONE, DUSK, INK};
 use super::*;
-
-pub const INK: Color32 = Color32::from_rgb(16, 12, 30);
-pub const GOLD: Color32 = Color32::from_rgb(255, 210, 87);
-const BONE: Color32 = Color32::from_rgb(226, 220, 210);
-const VIOLET: Color32 = Color32::from_rgb(82, 52, 138);
-
-pub fn style(style: &mut egui::Style) {
-    // The font's pixels are whole at multiples of 10.
-    style.text_styles.values_mut().for_each(|font| *font = FontId::proportional(10.0));
-    style.spacing.item_spacing = vec2(5.0, 4.0);
-    style.spacing.window_margin = 12.into();
-    style.interaction.selectable_labels = false;
-    let visuals = &mut style.visuals;
-    *visuals = egui::Visuals { window_fill: INK, slider_trailing_fill: true, ..egui::Visuals::dark() };
-    (visuals.window_stroke, visuals.selection.bg_fill) = (Stroke::new(1.0, VIOLET), VIOLET);
-    let (widgets, dusk) = (&mut visuals.widgets, Color32::from_rgb(38, 28, 68));
-    visuals.extreme_bg_color = dusk;
-    widgets.noninteractive.fg_stroke.color = BONE;
-    for (look, fill, edge) in [
-        (&mut widgets.inactive, dusk, VIOLET),
-        (&mut widgets.hovered, VIOLET, BONE),
-        (&mut widgets.active, VIOLET, GOLD),
-    ] {
-        (look.bg_fill, look.weak_bg_fill, look.bg_stroke) = (fill, fill, Stroke::new(1.0, edge));
-        (look.fg_stroke.color, look.corner_radius) = (BONE, 1.into());
-    }
-}
 
 pub(super) fn show(gui: Gui, run: Res<Run>, art: Res<Art>, bosses: Query<&Monster, With<Boss>>) {
     let witch = &run.witch;
@@ -38,7 +12,7 @@ pub(super) fn show(gui: Gui, run: Res<Run>, art: Res<Art>, bosses: Query<&Monste
             (gui.content_rect().size(), gui.layer_painter(ui.layer_id()));
         let bar = |left, top, size, fraction: f32, [r, g, b]: [u8; 3]| {
             let mut rect = egui::Rect::from_min_size(pos2(left, top), size);
-            painter.rect(rect, 0, Color32::from_rgb(38, 28, 68), Stroke::new(1.0, INK), StrokeKind::Outside);
+            painter.rect(rect, 0, DUSK, Stroke::new(1.0, INK), StrokeKind::Outside);
             rect.set_width(size.x * fraction.clamp(0.0, 1.0));
             painter.rect_filled(rect, 0, Color32::from_rgb(r, g, b));
             painter.rect_filled(rect.with_max_y(top + 1.0), 0, Color32::from_white_alpha(70));

@@ -4,7 +4,7 @@ use egui::{Button, Color32, Id, Modal, RichText, Slider, TextEdit, Ui, vec2};
 use stoa::PlayerFiles;
 use stoa_ui::Rebind;
 
-use super::hud::{GOLD, INK};
+use super::style::{GOLD, INK};
 use super::*;
 
 /// What covers the scene's own screen. Time stands still under it in a run.

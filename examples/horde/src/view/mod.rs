@@ -4,13 +4,16 @@ mod effects;
 mod files;
 mod hud;
 mod menus;
+mod profile;
+mod style;
 
 use stoa::prelude::*;
 use stoa::{Blend, Bloom, Follow, ParticleLayer, Sprite, SpriteLayer, SpriteSheet, Vignette, VirtualResolution};
 use stoa_audio::{Audio, Music, Playback, Sound};
 use stoa_ui::{Gui, UiPlugin, egui};
 
-pub use self::files::{Disk, Profile};
+pub use self::files::Disk;
+pub use self::profile::Profile;
 use crate::ASSETS;
 use crate::rules::*;
 
@@ -48,7 +51,7 @@ pub fn plugin(app: &mut App) {
     app.add_layer(SpriteLayer::new().interpolate(32.0)).add_layer(ParticleLayer::new()).add_layer(Texts::new());
     app.add_plugin(Bloom { intensity: 0.75, threshold: 0.65, radius: 14.0 })
         .add_plugin(Vignette { intensity: 0.6, ..Vignette::default() });
-    app.add_plugin(UiPlugin::default().font(font).scale_to_fit([640.0, 360.0]).style(hud::style));
+    app.add_plugin(UiPlugin::default().font(font).scale_to_fit([640.0, 360.0]).style(style::apply));
     app.add_systems(Startup, light_up).add_systems(Update, (aim_camera, hud::show.run_if(in_state(Scene::Graveyard))));
     app.add_systems(Update, |audio: Audio, art: Res<Art>| audio.keep_playing(&art.music));
     app.add_plugin(effects::plugin).add_plugin(menus::plugin).add_plugin(files::plugin);
