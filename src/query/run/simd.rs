@@ -123,9 +123,16 @@ pub fn with_simd<R>(work: impl FnOnce() -> R) -> R {
         const FOOTPRINT: Footprint = Footprint { dense: false, ..Footprint::NOTHING };
 
         #[inline(always)]
-        fn run(self, _: SimdLevel) {
-            *self.1 = Some(self.0());
+        fn run(self, level: SimdLevel) {
+            let is_fallback = cfg!(target_arch = "x86_64") && level == SimdLevel::Baseline;
+            *self.1 = Some(if is_fallback { apart(self.0) } else { self.0() });
         }
+    }
+
+    /// Inlined, the fallback would make every call save the registers that it uses.
+    #[inline(never)]
+    fn apart<R>(work: impl FnOnce() -> R) -> R {
+        work()
     }
 
     let mut result = None;

@@ -152,7 +152,13 @@ pub fn sum_of_squares<V: Coordinates>(term: impl Fn(usize) -> V::Scalar) -> V::S
     x * x + y * y + z * z
 }
 
+/// Without a branch for each, so that they can be one vector comparison.
+#[inline(always)]
+pub fn on_all_axes<V: Coordinates>(holds: impl Fn(usize) -> bool) -> bool {
+    (0..V::AXES).fold(true, |all, axis| all & holds(axis))
+}
+
 #[inline(always)]
 pub fn is_finite<V: Coordinates>(position: V) -> bool {
-    (0..V::AXES).fold(true, |all, axis| all & (position[axis].magnitude() < V::Scalar::INFINITY))
+    on_all_axes::<V>(|axis| position[axis].magnitude() < V::Scalar::INFINITY)
 }

@@ -1,9 +1,10 @@
 //! Neighbours in a space of known size, in two or three dimensions.
 //!
 //! The [`layout`] divides the space into cells, and the entries are [`sorted`] by cell, with [`trees`] over the cells
-//! that are crowded. [`within`], [`nearest`], [`segment`] and [`pairs`] search them, and [`loops`] and [`turns`] run
-//! the user's code over all of them.
+//! that are crowded. [`within`], [`adjacent`], [`nearest`], [`segment`] and [`pairs`] search them, and [`loops`] and
+//! [`turns`] run the user's code over all of them.
 
+mod adjacent;
 mod coordinates;
 mod layout;
 mod loops;
@@ -288,10 +289,9 @@ impl<V: Coordinates, P: Copy> NeighborGrid<V, P> {
     #[inline(always)]
     pub fn within_radius(&self, center: V, radius: V::Scalar) -> impl Iterator<Item = Neighbor<V, P>> {
         let center = self.wrap(center);
-        let slots = Within::ball(&self.sorted, center, radius);
-        let (crosses_seam, positions) = (slots.crosses_seam(), &self.sorted.positions[..]);
+        let positions = &self.sorted.positions[..];
         let (indices, payloads) = (&self.sorted.indices[..positions.len()], &self.payloads[..positions.len()]);
-        slots.map(move |slot| {
+        Within::ball(&self.sorted, center, radius).map(move |(slot, crosses_seam)| {
             let position = positions[slot];
             let mut offset = V::from_axes(|axis| position[axis] - center[axis]);
             if crosses_seam {

@@ -89,7 +89,7 @@ fn visit_large<V: Coordinates, P>(
         if own <= small {
             continue;
         }
-        for b in Within::ball(sorted, here, own + own) {
+        for (b, _) in Within::ball(sorted, here, own + own) {
             let (there, other) = (sorted.positions[b], radius(&payloads[b]));
             if (other, b) < (own, a)
                 && sorted.layout.distance_squared(here, there) <= (own + other) * (own + other)

@@ -10,7 +10,7 @@
 use std::iter::{from_fn, successors};
 use std::ops::Range;
 
-use super::coordinates::{Coordinates, Real, sum_of_squares};
+use super::coordinates::{Coordinates, Real, is_finite, on_all_axes, sum_of_squares};
 use super::layout::{Layout, Runs};
 use super::trees::{CROWDED, Node, Trees};
 use crate::query::with_simd;
@@ -203,20 +203,23 @@ impl<V: Coordinates> Sorted<V> {
     pub fn move_in_place(&mut self, index: usize, position: V) -> bool {
         let (slot, origin) = (self.slots[index] as usize, self.origins[index]);
         let drift = V::from_axes(|axis| self.layout.distance_along(axis, origin, position));
-        let fits = slot < self.origins.len() && (0..V::AXES).all(|axis| drift[axis] <= self.most_drift());
-        if fits {
-            // A branch, so that the next search need not wait for this position to be worked out.
-            if (0..V::AXES).any(|axis| drift[axis] >= self.drift) {
-                std::hint::cold_path();
-                self.drift = (0..V::AXES).fold(self.drift, |most, axis| most.at_least(drift[axis]));
-                // While nothing has drifted the origins stand for the positions, and a zero may have changed its sign.
-                if self.drift == V::Scalar::ZERO {
-                    self.origins[index] = position;
-                }
-            }
-            self.positions[slot] = position;
+        if slot >= self.origins.len() {
+            return false;
         }
-        fits
+        // A branch, so that the next search need not wait for this position to be worked out.
+        if !on_all_axes::<V>(|axis| drift[axis] < self.drift) {
+            std::hint::cold_path();
+            if !on_all_axes::<V>(|axis| drift[axis] <= self.most_drift()) {
+                return false;
+            }
+            self.drift = (0..V::AXES).fold(self.drift, |most, axis| most.at_least(drift[axis]));
+            // While nothing has drifted the origins stand for the positions, and a zero may have changed its sign.
+            if self.drift == V::Scalar::ZERO {
+                self.origins[index] = position;
+            }
+        }
+        self.positions[slot] = position;
+        true
     }
 
     /// Moves an entry to a wrapped position, and to a new last slot.
@@ -235,6 +238,14 @@ impl<V: Coordinates> Sorted<V> {
     #[inline(always)]
     pub fn runs(&self, center: V, reach: impl Fn(usize) -> V::Scalar) -> Runs<V> {
         self.layout.runs(center, V::from_axes(|axis| self.layout.padded(reach(axis) + self.drift)))
+    }
+
+    /// The cells that may hold an entry which is now within `radius` of a wrapped `center`.
+    #[inline(always)]
+    pub fn runs_of_ball(&self, center: V, radius: V::Scalar) -> Runs<V> {
+        // If the square overflows, everything passes.
+        let reach = if radius * radius < V::Scalar::INFINITY { radius } else { V::Scalar::INFINITY };
+        if radius >= V::Scalar::ZERO && is_finite(center) { self.runs(center, |_| reach) } else { Runs::none() }
     }
 
     /// No more than the squared distance from `center` to any entry below the node.

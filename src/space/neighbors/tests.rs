@@ -6,6 +6,7 @@ use std::ops::Index;
 use glam::Vec2;
 
 use super::coordinates::{Axes, LANES};
+use super::within::Within;
 use super::{Coordinates, NeighborGrid};
 use crate::values::Random;
 use crate::world::{Checksum, Digest};
@@ -89,4 +90,36 @@ fn no_search_reads_the_whole_of_an_awkward_crowd() {
             assert!(many[search] <= most * few[search], "{name}: the reads grow from {few:?} to {many:?}");
         }
     }
+}
+
+#[test]
+fn the_short_way_finds_what_a_scan_does_in_the_same_order() {
+    let mut rng = Random::new(2).rng();
+    let mut short_ways = [0; 2];
+    for round in 0..400 {
+        let size = Vec2::new(rng.range(1..9_u32) as f32, rng.range(1..9_u32) as f32) + 0.001 * (round % 3) as f32;
+        let mut grid: NeighborGrid<Vec2, ()> = match round % 2 {
+            0 => NeighborGrid::periodic(size, 1.0),
+            _ => NeighborGrid::bounded(Vec2::ZERO, size, 1.0),
+        };
+        // Quarters, so that many lie on a cell's wall, and at exactly the radius.
+        let mut anywhere = || (Vec2::new(rng.fraction(), rng.fraction()) * size * 4.0).floor() / 4.0;
+        grid.unsorted = (0..round / 4).map(|_| (grid.wrap(anywhere()), ())).collect();
+        grid.sort();
+        let drift = [0.0, 0.25][round / 2 % 2];
+        for index in (0..grid.len()).step_by(3) {
+            grid.set(index, grid.get(index).0 - drift, ());
+        }
+        for center in [(); 20].map(|()| grid.wrap(anywhere())) {
+            let ball = || Within::ball(&grid.sorted, center, 1.0 - drift);
+            let mut scanned = ball();
+            scanned.scan();
+            assert!(ball().map(|(slot, _)| slot).eq(scanned.map(|(slot, _)| slot)), "round {round}, at {center}");
+            let mut short = ball();
+            if short.test_adjacent().is_some() {
+                short_ways[usize::from(short.next().is_some_and(|(_, crosses_seam)| crosses_seam))] += 1;
+            }
+        }
+    }
+    assert!(short_ways.iter().all(|&count| count > 200), "it was taken only {short_ways:?} times");
 }
