@@ -37,6 +37,7 @@ mod sort;
 mod table;
 mod tables;
 mod ticks;
+mod type_table;
 mod unwind;
 
 pub(crate) use aliases::Alias;
@@ -57,7 +58,7 @@ pub(crate) use hints::{page_hints_help, prefetch, prefetch_bytes, prefetch_for_l
 pub(crate) use import::UnusedIds;
 pub(crate) use lane::Lane;
 pub(crate) use lease::LeaseId;
-pub(crate) use maps::{EdgeMap, HashMap, HashSet, LocalMap, TypeMap, TypeTable, clear_sparse, keep_half_empty};
+pub(crate) use maps::{EdgeMap, HashMap, HashSet, LocalMap, TypeMap, clear_sparse, keep_half_empty};
 pub(crate) use order::{Listing, SavedOrder};
 pub(crate) use payloads::{DropPayload, Payloads, drop_payload};
 #[cfg(feature = "kernels")]
@@ -73,6 +74,7 @@ pub(crate) use sort::cold_sort_by_key;
 pub(crate) use table::{ColumnIndex, MAX_RUN, ReorderScratch, Route, Table, Transfer};
 pub(crate) use tables::{TableId, Tables};
 pub(crate) use ticks::{ChangeTicks, GROUP_ROWS, TickLane};
+pub(crate) use type_table::TypeTable;
 pub(crate) use unwind::{FirstPanic, fail_system};
 
 use row_bits::RowBits;

@@ -112,7 +112,7 @@ impl World {
 
 /// The index under the id of `K` is a `Groups<K>`. To check that would cost each search a virtual call.
 #[derive(Default)]
-pub struct KeyIndexes(TypeTable<Box<dyn KeyIndex>>);
+pub struct KeyIndexes(TypeTable<Box<dyn KeyIndex>, 64>);
 
 impl KeyIndexes {
     pub fn shrink_to_fit(&mut self) {
