@@ -4,7 +4,7 @@
 
 use std::alloc::{Layout, dealloc};
 use std::cell::UnsafeCell;
-use std::mem::ManuallyDrop;
+use std::mem::{ManuallyDrop, MaybeUninit};
 use std::ptr::NonNull;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
@@ -89,13 +89,14 @@ impl SpareBuffers {
             let (len, position) = (list.len(), pick(list.len()));
             assert!(position <= len);
             list.reserve(1);
-            // To push and then swap would read the item back at once, which stalls.
+            // To push and then swap would read the item back at once, which stalls. So would a copy of bytes, which reads
+            // two fields in one go.
             // SAFETY: there is room for one more. The item at `position`, if there is one, moves to the end before its
             // place is overwritten, and so all up to the end are initialised, each once.
             unsafe {
-                let place = list.as_mut_ptr().add(position);
-                place.copy_to(place.add(len - position), 1);
-                place.write(item);
+                let items = list.as_mut_ptr().cast::<MaybeUninit<T>>();
+                items.add(len).write(items.add(position).read());
+                items.add(position).write(MaybeUninit::new(item));
                 list.set_len(len + 1);
             }
         })

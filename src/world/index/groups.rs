@@ -1,4 +1,4 @@
-use std::hash::Hash;
+use std::hash::{Hash, Hasher};
 
 use super::ends::{Ends, LargeGroups, PackedEnds};
 use super::sorted::SortedKeys;
@@ -10,11 +10,22 @@ use crate::storage::{ChainedMap, Entity, FirstPanic, Version};
 pub struct Groups<K> {
     groups: ChainedMap<K, PackedEnds>,
     large: LargeGroups,
-    members: ChainedMap<Entity, Member<K>>,
+    members: ChainedMap<BySlot, Member<K>>,
     /// The key of each group, if the index is ordered.
     pub(super) sorted: Option<SortedKeys<K>>,
     /// When a snapshot first saw the simulation's members as they are. Copies with one version have the same.
     pub version: Option<Version>,
+}
+
+/// The living have a dense range of slots, and so get a bucket each, close together. Generations would scatter them.
+#[derive(Clone, Copy, PartialEq, Eq)]
+struct BySlot(Entity);
+
+impl Hash for BySlot {
+    #[inline(always)]
+    fn hash<H: Hasher>(&self, hasher: &mut H) {
+        hasher.write_u32(self.0.slot());
+    }
 }
 
 #[derive(Clone)]
@@ -50,11 +61,11 @@ impl<K: Hash + Eq + Clone> Groups<K> {
     }
 
     pub fn key_of(&self, entity: Entity) -> Option<&K> {
-        Some(&self.members.get(&entity)?.key)
+        Some(&self.members.get(&BySlot(entity))?.key)
     }
 
     pub fn next_after(&self, entity: Entity) -> Option<Entity> {
-        self.members.get(&entity)?.next
+        self.members.get(&BySlot(entity))?.next
     }
 
     pub fn first(&self, key: &K) -> Option<Entity> {
@@ -78,7 +89,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
             Err((group, _)) => {
                 let ends @ Ends { last, len, .. } = self.large.unpack(*group);
                 // It cannot follow itself.
-                if last == entity && self.members.get(&entity).is_some() {
+                if last == entity && self.members.get(&BySlot(entity)).is_some() {
                     self.leave(entity);
                     return self.join(entity, key);
                 }
@@ -91,14 +102,14 @@ impl<K: Hash + Eq + Clone> Groups<K> {
         if let Some(previous) = self.member(previous) {
             previous.next = Some(entity);
         }
-        if let Err((member, moved)) = self.members.try_insert(entity, Member { key, previous, next: None }) {
+        if let Err((member, moved)) = self.members.try_insert(BySlot(entity), Member { key, previous, next: None }) {
             let former = std::mem::replace(member, moved);
             self.close_gap(entity, former);
         }
     }
 
     pub fn leave(&mut self, entity: Entity) {
-        if let Some(member) = self.members.remove(&entity) {
+        if let Some(member) = self.members.remove(&BySlot(entity)) {
             self.version.take_if(|_| !entity.is_cosmetic());
             self.close_gap(entity, member);
         }
@@ -123,7 +134,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
         let mut group = self.large.unpack(*packed);
         group.len -= 1;
         if group.first_simulated == Some(entity) {
-            let mut later = std::iter::successors(next, |member| self.members.get(member)?.next);
+            let mut later = std::iter::successors(next, |&member| self.members.get(&BySlot(member))?.next);
             group.first_simulated = later.find(|member| !member.is_cosmetic());
         }
         match (previous, next) {
@@ -136,7 +147,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
 
     /// In no particular order.
     pub fn members(&self) -> impl Iterator<Item = Entity> {
-        self.members.iter().map(|&(member, _)| member)
+        self.members.iter().map(|&(BySlot(member), _)| member)
     }
 
     /// Of the two maps, which are nearly all of it.
@@ -183,7 +194,7 @@ impl<K: Hash + Eq + Clone> Groups<K> {
         for (key, packed) in self.groups.iter() {
             let (group, mut previous) = (self.large.unpack(*packed), None);
             for entity in Members::of(Some(self), key) {
-                assert!(self.members.get(&entity).is_some_and(|it| it.key == *key && it.previous == previous));
+                assert!(self.members.get(&BySlot(entity)).is_some_and(|it| it.key == *key && it.previous == previous));
                 previous = Some(entity);
             }
             assert_eq!(group.first_simulated, Members::of(Some(self), key).without_cosmetic().next());
@@ -196,11 +207,11 @@ impl<K: Hash + Eq + Clone> Groups<K> {
             self.groups.iter().map(|&(_, packed)| self.large.unpack(packed).len).sum::<usize>(),
             self.members.len()
         );
-        self.members.iter().map(|(entity, member)| (*entity, &member.key))
+        self.members.iter().map(|(entity, member)| (entity.0, &member.key))
     }
 
     fn member(&mut self, entity: Option<Entity>) -> Option<&mut Member<K>> {
-        self.members.get_mut(&entity?)
+        self.members.get_mut(&BySlot(entity?))
     }
 }
 
@@ -251,7 +262,7 @@ impl<K> Iterator for Members<'_, K> {
         self.len = self.len.checked_sub(1)?;
         let entity = self.next?;
         // The last is known, and most groups of a key are so short that this spares every search.
-        self.next = if self.len <= 1 { self.last } else { self.groups?.members.get(&entity)?.next };
+        self.next = if self.len <= 1 { self.last } else { self.groups?.members.get(&BySlot(entity))?.next };
         Some(entity)
     }
 
@@ -264,7 +275,7 @@ impl<K> DoubleEndedIterator for Members<'_, K> {
     fn next_back(&mut self) -> Option<Entity> {
         self.len = self.len.checked_sub(1)?;
         let entity = self.last?;
-        self.last = self.groups?.members.get(&entity)?.previous;
+        self.last = self.groups?.members.get(&BySlot(entity))?.previous;
         Some(entity)
     }
 }
