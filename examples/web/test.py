@@ -1,4 +1,7 @@
-"""Plays bouncing_balls and web_kernels in Chromium, and holds them to native builds. `scripts/web --test` runs this."""
+"""Plays examples in Chromium: bouncing_balls and web_kernels against native builds, and horde for the plugins.
+
+`scripts/web --test` runs this.
+"""
 
 import colorsys
 import csv
@@ -33,6 +36,14 @@ CROWD = {"balls": 5000, "seed": 3, "threads": 4, "frames": 600}
 BACKGROUND, BOMB = (16, 18, 24), (255, 255, 255)
 CLICK = (250, 150)
 
+HORDE_SIZE = 1280, 720
+NEW_RUN, TIMELINE_START = (640, 432), (768, 73)
+# Parts of horde's picture: the columns and rows of each, and a colour that fills at least a tenth of them.
+TITLE = range(490, 740), range(240, 310), (255, 210, 87)
+GRASS = range(150, 300), range(450, 600), (18, 40, 42)
+HEALTH_BAR = range(120, 200), range(32, 46), (207, 58, 69)
+INSPECTOR = range(800, 1200), range(200, 600), (27, 27, 27)
+
 # The page's clock moves only when the test says, so that each screenshot is of a known tick.
 STILL_CLOCK = "window.now = 0; performance.now = () => now"
 TWO_FRAMES = "new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
@@ -43,6 +54,15 @@ if (window.GPUBuffer) {
   const pass = GPUComputePassEncoder.prototype, {dispatchWorkgroups} = pass, {mapAsync} = GPUBuffer.prototype;
   pass.dispatchWorkgroups = function (...all) { spy.dispatches++; dispatchWorkgroups.apply(this, all) };
   GPUBuffer.prototype.mapAsync = async function (...all) { await mapAsync.apply(this, all); spy.mappings++ };
+}"""
+
+# Notes whether the page has played anything but silence.
+EAR = """{
+  const {start} = AudioBufferSourceNode.prototype;
+  AudioBufferSourceNode.prototype.start = function (...all) {
+    window.has_sounded ||= this.buffer.getChannelData(0).some(sample => Math.abs(sample) > 0.01);
+    start.apply(this, all);
+  };
 }"""
 
 COMPILE = """async code => {
@@ -125,12 +145,16 @@ class Page:
         for _ in range(ticks // 6):
             self.browser.evaluate(f"now += 100; {TWO_FRAMES}")
 
+    def picture(self, name, width, height):
+        """Saves a screenshot, and returns its colours row by row."""
+        png = self.browser.screenshot(width, height)
+        (OUTPUT / f"{self.context}-{name}.png").write_bytes(png)
+        data = subprocess.run("pngtopnm", input=png, stdout=subprocess.PIPE, check=True).stdout[-3 * width * height :]
+        return list(zip(data[0::3], data[1::3], data[2::3]))
+
     def differences(self, name, tick):
         """Saves a screenshot, and returns those of its pixels that differ from the native run's."""
-        png = self.browser.screenshot(WIDTH, HEIGHT)
-        (OUTPUT / f"{self.context}-{name}.png").write_bytes(png)
-        data = subprocess.run("pngtopnm", input=png, stdout=subprocess.PIPE, check=True).stdout[-3 * WIDTH * HEIGHT :]
-        shown = list(zip(data[0::3], data[1::3], data[2::3]))
+        shown = self.picture(name, WIDTH, HEIGHT)
         pairs = (((x, y), shown[y * WIDTH + x], wanted) for (x, y), wanted in native_picture(tick).items())
         return {pixel: color for pixel, color, wanted in pairs if math.dist(color, wanted) > 3}
 
@@ -237,13 +261,50 @@ def the_shaders_of_the_native_tests_compile(page):
     check(not refused, f"{len(refused)} of the {len(shaders)} shaders in {SHADERS} are refused: {refused}")
 
 
+def play_horde_until(page, name, shown, hidden):
+    """Plays on until the picture has all of some parts, and none of others."""
+
+    def has(picture, part):
+        columns, rows, color = part
+        pixels = [picture[y * HORDE_SIZE[0] + x] for y in rows for x in columns]
+        return sum(math.dist(pixel, color) < 10 for pixel in pixels) >= len(pixels) / 10
+
+    def is_there():
+        page.advance(6)
+        picture = page.picture(f"horde-{name}", *HORDE_SIZE)
+        return all(has(picture, part) for part in shown) and not any(has(picture, part) for part in hidden)
+
+    page.wait_for(f"horde's picture `{name}`", is_there)
+
+
+def horde_shows_its_menu_over_its_level(page):
+    page.open({}, "horde/")
+    play_horde_until(page, "title", shown=[TITLE, GRASS], hidden=[HEALTH_BAR, INSPECTOR])
+
+
+def a_click_starts_a_run_with_sound(page):
+    page.browser.click(*NEW_RUN)
+    play_horde_until(page, "run", shown=[HEALTH_BAR, GRASS], hidden=[TITLE, INSPECTOR])
+    page.wait_for("the sound", lambda: page.advance(6) or page.browser.evaluate("window.has_sounded"))
+
+
+def f2_opens_the_inspector(page):
+    page.browser.press("F2")
+    play_horde_until(page, "inspector", shown=[HEALTH_BAR, INSPECTOR], hidden=[])
+
+
+def its_timeline_goes_back_to_the_menu(page):
+    page.browser.click(*TIMELINE_START)
+    play_horde_until(page, "past", shown=[TITLE, INSPECTOR], hidden=[HEALTH_BAR])
+
+
 def main():
     OUTPUT.mkdir(exist_ok=True)
     server = http.server.ThreadingHTTPServer(("127.0.0.1", 0), functools.partial(Handler, directory=SITE))
     threading.Thread(target=server.serve_forever, daemon=True).start()
     for context, flags in {"webgpu": WEBGPU, "webgl2": WEBGL2}.items():
         with open(OUTPUT / f"{context}.log", "w") as log, Chromium(flags, log) as browser:
-            browser.call("Page.addScriptToEvaluateOnNewDocument", source=f"{STILL_CLOCK}; {SPY}")
+            browser.call("Page.addScriptToEvaluateOnNewDocument", source=f"{STILL_CLOCK}; {SPY}; {EAR}")
             page = Page(browser, f"http://127.0.0.1:{server.server_port}", context)
             only_webgpu = [
                 kernels_give_the_native_checksum,
@@ -262,6 +323,10 @@ def main():
                 a_key_halves_them,
                 kernels_fall_back_to_the_cpu,
                 *(only_webgpu if context == "webgpu" else []),
+                horde_shows_its_menu_over_its_level,
+                a_click_starts_a_run_with_sound,
+                f2_opens_the_inspector,
+                its_timeline_goes_back_to_the_menu,
             ]:
                 print(f"{context}: {step.__name__} ... ", end="", flush=True)
                 step(page)
