@@ -143,6 +143,7 @@ fn the_fixture_of_a_profile_opens_and_a_newer_one_is_refused() {
     let app = launch(folder.path(), false);
     let error = app.world().resource::<view::Disk>().error.as_ref().unwrap();
     assert!(error.contains("profile.ron") && error.contains("version 2"), "{error}");
+    assert!(std::fs::read_to_string(folder.path().join("profile.old")).unwrap().contains("version: 2"));
 }
 
 #[test]

@@ -113,7 +113,7 @@ fn the_short_way_finds_what_a_scan_does_in_the_same_order() {
         for center in [(); 20].map(|()| grid.wrap(anywhere())) {
             let ball = || Within::ball(&grid.sorted, center, 1.0 - drift);
             let mut scanned = ball();
-            scanned.scan();
+            scanned.scan_batch();
             assert!(ball().map(|(slot, _)| slot).eq(scanned.map(|(slot, _)| slot)), "round {round}, at {center}");
             let mut short = ball();
             if short.test_adjacent().is_some() {

@@ -97,7 +97,7 @@ impl<'a, V: Coordinates> Within<'a, V> {
                 || self.test_adjacent().is_some(),
             ))
         {
-            self.scan();
+            self.scan_batch();
         }
     }
 
@@ -147,7 +147,7 @@ impl<'a, V: Coordinates> Within<'a, V> {
 
     /// Finds the next batch of any search.
     #[inline(never)]
-    pub(super) fn scan(&mut self) {
+    pub(super) fn scan_batch(&mut self) {
         with_simd(
             #[inline(always)]
             || {

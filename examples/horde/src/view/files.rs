@@ -35,7 +35,11 @@ pub fn plugin(app: &mut App) {
     let files = app.world().resource::<PlayerFiles>().clone();
     let mut disk = Disk { may_load: app.world().recording().is_none(), ..Disk::default() };
     if files.exists(PROFILE) {
-        disk.written = disk.report(files.load(PROFILE)).unwrap_or_default();
+        match disk.report(files.load(PROFILE)) {
+            Some(profile) => disk.written = profile,
+            // The next change overwrites it.
+            None => _ = disk.report(files.read(PROFILE).and_then(|bytes| files.write("profile.old", bytes))),
+        }
     }
     if files.exists(BINDINGS) {
         disk.report(files.path(BINDINGS).and_then(|path| app.world_mut().resource_mut::<ActionMap>().load(path)));

@@ -1,7 +1,6 @@
 use std::f32::consts::TAU;
 use std::mem::take;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU64, Ordering};
 
 use glam::Vec2;
 use stoa_derive::SystemParam;
@@ -9,6 +8,7 @@ use stoa_derive::SystemParam;
 use super::queue::GizmoQueue;
 use super::shape::{Drawing, Path, Shape, Style};
 use crate::schedule::{Res, Scratch};
+use crate::unique::unique_number;
 use crate::values::{Color, Rect};
 
 /// A system parameter that draws anti-aliased lines, arcs and polygons, which a [`GizmoLayer`](crate::GizmoLayer) shows.
@@ -56,8 +56,7 @@ struct Rank(u64);
 
 impl Default for Rank {
     fn default() -> Self {
-        static NEXT: AtomicU64 = AtomicU64::new(0);
-        Self(NEXT.fetch_add(1, Ordering::Relaxed))
+        Self(unique_number())
     }
 }
 
