@@ -3,6 +3,8 @@
 #[cfg(feature = "assets")]
 mod assets;
 mod bad_files;
+#[cfg(all(feature = "kernels", feature = "render"))]
+mod catalogue;
 mod checkpoint_game;
 mod checkpoints;
 mod drafts;
