@@ -300,3 +300,19 @@ fn the_checkpoint_opens() {
         assert_eq!(payloads, [9, 9, 2]);
     }
 }
+
+#[test]
+fn a_clip_may_end_just_before_a_checkpoint() {
+    let mut app = new();
+    let sheet = app.world().resource::<Assets>().load_as::<SpriteSheet>("art/hero.sheet");
+    app.world_mut().spawn((Sprite::new(sheet), Animation::new("fall")));
+    let mut heard = Vec::new();
+    for _ in 0..4 {
+        app.tick();
+        let mut resumed = new();
+        resumed.resume(&app.checkpoint().unwrap()).unwrap();
+        resumed.tick();
+        heard.push(resumed.world().resource::<Finished>().0.len());
+    }
+    assert_eq!(heard, [0, 1, 1, 1]);
+}

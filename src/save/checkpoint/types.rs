@@ -35,7 +35,12 @@ impl SavedTypes {
     /// If the name is reserved or another event has it, or this one has another name.
     #[track_caller]
     pub fn event<E: Event + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
-        self.checkpoint.events.add::<E>(unreserved(name), EventCodec::of::<E>());
+        self.add_event::<E>(unreserved(name))
+    }
+
+    #[track_caller]
+    pub(crate) fn add_event<E: Event + Serialize + DeserializeOwned>(&mut self, name: &'static str) -> &mut Self {
+        self.checkpoint.events.add::<E>(name, EventCodec::of::<E>());
         self
     }
 

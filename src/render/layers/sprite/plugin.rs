@@ -44,6 +44,7 @@ impl Plugin for SpritePlugin {
             .add_component::<Sprite>("stoa::Sprite")
             .add_component::<SpriteBatch>("stoa::SpriteBatch")
             .add_component::<super::Animation>("stoa::Animation")
-            .add_component::<super::Flash>("stoa::Flash");
+            .add_component::<super::Flash>("stoa::Flash")
+            .add_event::<super::AnimationFinished>("stoa::AnimationFinished");
     }
 }
