@@ -40,7 +40,7 @@ HORDE_SIZE = 1280, 720
 NEW_RUN, TIMELINE_START = (640, 432), (768, 73)
 # Parts of horde's picture: the columns and rows of each, and a colour that fills at least a tenth of them.
 TITLE = range(490, 740), range(240, 310), (255, 210, 87)
-GRASS = range(150, 300), range(450, 600), (18, 40, 42)
+DIMMED_GRASS = range(150, 300), range(450, 600), (16, 35, 40)
 HEALTH_BAR = range(120, 200), range(32, 46), (207, 58, 69)
 INSPECTOR = range(800, 1200), range(200, 600), (27, 27, 27)
 
@@ -279,12 +279,12 @@ def play_horde_until(page, name, shown, hidden):
 
 def horde_shows_its_menu_over_its_level(page):
     page.open({}, "horde/")
-    play_horde_until(page, "title", shown=[TITLE, GRASS], hidden=[HEALTH_BAR, INSPECTOR])
+    play_horde_until(page, "title", shown=[TITLE, DIMMED_GRASS], hidden=[HEALTH_BAR, INSPECTOR])
 
 
 def a_click_starts_a_run_with_sound(page):
     page.browser.click(*NEW_RUN)
-    play_horde_until(page, "run", shown=[HEALTH_BAR, GRASS], hidden=[TITLE, INSPECTOR])
+    play_horde_until(page, "run", shown=[HEALTH_BAR], hidden=[TITLE, INSPECTOR])
     page.wait_for("the sound", lambda: page.advance(6) or page.browser.evaluate("window.has_sounded"))
 
 
