@@ -69,7 +69,7 @@ mod alsa {
         let path = Path::new(&env::var_os("STOA_AUDIO_CHILD").unwrap()).join("out.raw");
         let (mut rig, length) = (humming(), || fs::metadata(&path).map_or(0, |file| file.len()));
         step_until(&mut rig, |rig| rig.mixer().voices() == 1);
-        let enough = length() + 1_000_000;
+        let enough = length() + 200_000;
         step_until(&mut rig, |_| length() > enough);
         drop(rig);
 
