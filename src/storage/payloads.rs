@@ -17,6 +17,10 @@ impl Payloads {
         offset
     }
 
+    pub fn reserve(&mut self, bytes: usize) {
+        self.0.reserve(bytes);
+    }
+
     /// Moves all of `other`'s values here, and returns what to add to their offsets.
     pub fn append(&mut self, other: &mut Self) -> usize {
         let shift = self.0.len();

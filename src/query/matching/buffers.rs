@@ -9,6 +9,9 @@ use std::ptr::NonNull;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
+/// Skips the first few doublings.
+const FIRST_ROOM: usize = 32;
+
 /// Several threads may share one query. As a rule it has one list at a time, which takes no lock.
 #[derive(Default)]
 pub struct SpareBuffers {
@@ -110,6 +113,7 @@ impl SpareBuffers {
     ) -> Buffer<'_, T> {
         let Some(first) = items.next() else { return Buffer { items: Vec::new(), home: self, is_first: false } };
         let mut buffer = self.lend();
+        buffer.items.reserve(FIRST_ROOM);
         buffer.items.push(first);
         items.for_each(|item| add(&mut buffer.items, item));
         buffer

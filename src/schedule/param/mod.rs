@@ -137,7 +137,8 @@ macro_rules! tuple_param {
                 $($member::visit_state(&mut state.$i, visitor);)*
             }
 
-            #[inline]
+            // Or each tuple is built field by field and then copied whole, which stalls.
+            #[cfg_attr(not(debug_assertions), inline(always))]
             unsafe fn fetch<'w>(state: &'w mut Self::State, cell: WorldCell<'w>) -> Self::Item<'w> {
                 // SAFETY: each member gets the state that it registered, and its access and queues are part of the
                 // tuple's. The registrar has checked that no two members conflict.

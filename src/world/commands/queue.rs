@@ -88,7 +88,18 @@ impl CommandQueue {
     pub(super) fn push<O: Operation>(&mut self, operation: O) {
         let (methods, merging) = (Some(const { &Methods::of::<O>() }), operation.merging());
         self.has_edits |= matches!(merging, Merging::Edit(_));
+        if self.commands.len() == self.commands.capacity() {
+            self.grow();
+        }
         self.commands.push(Command { methods, merging, offset: self.payloads.push(operation), next: 0 });
+    }
+
+    /// Skips the first few doublings, which would be much of a short run's time.
+    #[cold]
+    fn grow(&mut self) {
+        const FIRST_ROOM: usize = 32;
+        self.commands.reserve(FIRST_ROOM);
+        self.payloads.reserve(FIRST_ROOM * 32);
     }
 
     /// Moves all of `other`'s commands to the end of this queue.
