@@ -33,11 +33,10 @@ mod listing;
 #[cfg(feature = "kernels")]
 mod offloader;
 mod snapshot;
+mod stage;
 
 pub use executor::TickStep;
 pub(crate) use executor::Trace;
-pub use graph::Stage;
-pub(crate) use graph::StageLabel;
 pub use listing::ScheduledSystem;
 pub use param::{
     BlockEvents, EventReader, EventWriter, Local, ParamSet, Registrar, RemovedComponents, Res, ResMut, Scratch, Single,
@@ -45,6 +44,8 @@ pub use param::{
 };
 pub use param::{NonSend, NonSendMut};
 pub(crate) use snapshot::ScheduleSnapshot;
+pub use stage::Stage;
+pub(crate) use stage::StageLabel;
 pub(crate) use stored::SavedSystems;
 pub use stored::{Add, Despawn, Discard, EventPattern, Insert, IntoObserver, ObserverId, On, Remove};
 pub use stored::{RunSystemError, SystemId};

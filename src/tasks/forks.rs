@@ -1,4 +1,5 @@
 use std::ops::{Deref, DerefMut};
+use std::panic::{RefUnwindSafe, UnwindSafe};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 /// A buffer for each piece of a parallel job. They are kept from job to job.
@@ -38,6 +39,10 @@ pub enum ForkMut<'a, T> {
     Locked(MutexGuard<'a, T>),
     Lent(&'a mut T),
 }
+
+// A lent buffer is no more exposed to a panic than a locked one, and public types promise these.
+impl<T> UnwindSafe for ForkMut<'_, T> {}
+impl<T> RefUnwindSafe for ForkMut<'_, T> {}
 
 impl<T> Deref for ForkMut<'_, T> {
     type Target = T;

@@ -96,3 +96,14 @@ fn two_writers_of_one_event_conflict() {
     let twice = |_: &Fuse, _: BlockEvents<Bang>, _: BlockEvents<Bang>| ();
     assert_panics(|| app(1).add_systems(FixedUpdate, twice).tick(), &["conflict", "Bang"]);
 }
+
+#[test]
+fn a_sink_can_be_moved_into_catch_unwind() {
+    let mut app = App::new();
+    app.world_mut().spawn(Name::new("doomed"));
+    app.add_systems(FixedUpdate, |entity: Entity, _: &Name, mut commands: BlockCommands| {
+        std::panic::catch_unwind(move || commands.despawn(entity)).unwrap();
+    });
+    app.tick();
+    assert!(app.world().is_empty());
+}

@@ -2,7 +2,8 @@
 
 use std::ops::Range;
 
-use super::{Node, NodeKind, OrderEntry, StageLabel};
+use super::{Node, NodeKind, OrderEntry};
+use crate::schedule::StageLabel;
 use crate::schedule::system::{IntoSystem, Label, SetLabel, System, SystemTree, Systems};
 use crate::storage::HashMap;
 

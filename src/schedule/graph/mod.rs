@@ -8,9 +8,7 @@ mod flatten;
 mod node;
 mod order;
 mod sets;
-mod stage;
 
 pub use flatten::{Flattener, SetJoints};
 pub use node::{Node, NodeKind};
 pub use order::{Condition, OrderEntry, SerialOrder, serial_order};
-pub use stage::{Stage, StageLabel};

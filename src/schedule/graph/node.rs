@@ -3,7 +3,7 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::StageLabel;
+use crate::schedule::StageLabel;
 use crate::schedule::param::SystemAccess;
 use crate::schedule::system::{System, SystemInstance, SystemStats};
 use crate::world::{Pace, World};

@@ -3,7 +3,8 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
-use super::{Node, NodeKind, StageLabel};
+use super::{Node, NodeKind};
+use crate::schedule::StageLabel;
 use crate::schedule::system::{Expression, Label};
 use crate::storage::HashMap;
 

@@ -5,6 +5,7 @@
 
 use std::any::Any;
 use std::ops::Range;
+use std::panic::RefUnwindSafe;
 
 use super::component_type::Origin;
 use super::{ColumnMethods, CopyMethod, TrackingOff, Whole};
@@ -20,6 +21,9 @@ pub struct Definition {
     pub(super) shape: Shape,
     fields: Vec<DefinedField>,
 }
+
+/// Its defaults are only ever cloned.
+impl RefUnwindSafe for Definition {}
 
 type EntityMap<'a> = &'a mut dyn FnMut(Entity) -> Entity;
 
