@@ -5,16 +5,21 @@
 mod checkpoint_game;
 #[path = "../../tests/saves/game.rs"]
 mod game;
+mod model;
 
 use stoa::prelude::*;
 use stoa::{Checkpoint, Replay};
 
 pub fn binary_save(data: &[u8]) {
-    saved_game(mend_frame(data));
+    saved_game(mend_frame(data), game::in_progress(), game::new);
 }
 
 pub fn text_save(data: &[u8]) {
-    saved_game(data.to_vec());
+    saved_game(data.to_vec(), game::in_progress(), game::new);
+}
+
+pub fn model_save(data: &[u8]) {
+    saved_game(data.to_vec(), model::new(), model::new);
 }
 
 pub fn checkpoint(data: &[u8]) {
@@ -52,9 +57,8 @@ pub fn bindings(data: &[u8]) {
     app.tick();
 }
 
-fn saved_game(file: Vec<u8>) {
-    let (mut app, save) = (game::in_progress(), SavedGame::from_bytes(file));
-    let before = app.world().checksum();
+fn saved_game(file: Vec<u8>, mut app: App, new_game: fn() -> App) {
+    let (save, before) = (SavedGame::from_bytes(file), app.world().checksum());
     if app.load(&save).is_err() {
         return assert_eq!(app.world().checksum(), before);
     }
@@ -64,7 +68,7 @@ fn saved_game(file: Vec<u8>) {
 
     let [binary, text] = [SavedGame::binary, SavedGame::text].map(|save| save(app.world()).unwrap());
     let [from_binary, from_text] = [binary, text].map(|save| {
-        let mut copy = game::new();
+        let mut copy = new_game();
         copy.load(&save).unwrap();
         copy.world().checksum()
     });
