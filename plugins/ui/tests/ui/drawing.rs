@@ -1,5 +1,7 @@
 //! Pixels and uploads. `STOA_PICTURES=folder` saves the pictures.
 
+use std::sync::LazyLock;
+
 use stoa::{SpriteFrame, SpriteSheet, Texture};
 use stoa_ui::egui_plot::{Line, Plot, PlotPoints};
 
@@ -64,7 +66,8 @@ fn images_and_edges_are_exact_at_each_scale_factor_and_a_still_ui_uploads_nothin
 
 #[test]
 fn a_games_font_and_style_apply() {
-    let hack = egui::FontDefinitions::default().font_data["Hack"].font.as_ref().as_ref().to_vec().leak();
+    static FONTS: LazyLock<egui::FontDefinitions> = LazyLock::new(Default::default);
+    let hack: &[u8] = FONTS.font_data["Hack"].font.as_ref().as_ref();
     let plugin = UiPlugin::default().font(hack).style(|style| style.spacing.interact_size.y = 50.0);
     let mut app =
         game_with(plugin, |gui, form| window(gui, |ui| _ = ["iiii", "WWWW"].map(|text| form.button(ui, text))));
