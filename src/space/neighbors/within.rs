@@ -86,7 +86,7 @@ impl<'a, V: Coordinates> Within<'a, V> {
     }
 
     /// Inlined, it would leave the upper halves of the vector registers in use. glam's square root is an SSE
-    /// instruction, which then takes a hundred cycles or more.
+    /// instruction, which on Zen 3 then took nearly half of a turn of flocking.
     #[inline(never)]
     fn next_batch(&mut self) {
         let is_unstarted = matches!(self.progress, Progress::Unstarted);
