@@ -6,6 +6,8 @@ mod checkpoint_game;
 #[path = "../../tests/saves/game.rs"]
 mod game;
 mod model;
+#[path = "../../tests/saves/model_game.rs"]
+mod model_game;
 
 use stoa::prelude::*;
 use stoa::{Checkpoint, Replay};

@@ -9,9 +9,10 @@ use glam::DVec3;
 use serde::{Deserialize, Serialize};
 use stoa::prelude::*;
 use stoa::{Animation, AnimationFinished, Blend, Clip, Flash, Sprite, SpriteBatch, SpritePlugin, SpriteSheet};
-use stoa::{Cells, Checkpoint, ComponentDescriptor, Coordinates, Edge, FieldRef, Follow, IsA, Prefab, Rng, Value};
+use stoa::{Cells, Checkpoint, Coordinates, FieldRef, Follow, IsA, Prefab, Value};
 use stoa::{Located, NeighborGrid, NeighborSpace};
 
+use crate::model_game::{self, Knows, Owes, Stunned, Values};
 use crate::{both_formats, named};
 
 const SAVE: &[u8] = include_bytes!("fixtures/version_2_catalogue.save");
@@ -31,37 +32,7 @@ impl Located for Boid {
     const POSITION: FieldRef<Self, Vec2> = field!(Boid, at);
 }
 
-#[derive(Component, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[component(sparse)]
-struct Stunned(u8);
-
-#[derive(Edge, Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Owes(Entity);
-
-#[derive(Edge, Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[edge(symmetric)]
-struct Knows;
-
-#[derive(Resource, Clone, Debug, PartialEq, Serialize, Deserialize)]
-struct Values {
-    timers: [Timer; 2],
-    tweens: [Tween<f32>; 6],
-    follow: Follow,
-    random: (Random, Rng),
-    rect: Rect,
-    transforms: (Transform, GlobalTransform),
-    reflected: Vec<Value>,
-}
-
-#[derive(Resource, Clone, Serialize, Deserialize)]
-struct Spaces {
-    tiles: TileMap,
-    hashed: SpatialGrid<u8>,
-    flat: NeighborGrid<Vec2, u8>,
-    deep: NeighborGrid<DVec3, u8>,
-    cells: [Cells<u8>; 2],
-    for_kernels: [NeighborSpace<Boid>; 2],
-}
+type Spaces = model_game::Spaces<[NeighborSpace<Boid>; 2]>;
 
 #[derive(Resource, Clone, Default, Serialize, Deserialize)]
 struct Finished(Vec<AnimationFinished>);
@@ -77,23 +48,14 @@ fn new() -> App {
         let page = context.add("page", Image::new([2, 1], [TINT; 2]));
         Ok(SpriteSheet::grid(page, [2, 1]).clip("fall", Clip::new(0..2, MOMENT).once()))
     });
-    let types = app.saved_types().component::<Boid>("Boid").component::<Stunned>("Stunned").component::<Text>("Text");
-    types.resource::<Values>("Values").resource::<Spaces>("Spaces").resource::<Finished>("Finished");
-    types.edge::<Owes>("Owes").edge::<Knows>("Knows");
-
-    let world = app.world_mut();
-    world.resource_mut::<Assets>().embed([
+    app.add_plugin(model_game::plugin);
+    let types = app.saved_types().component::<Boid>("Boid").component::<Text>("Text");
+    types.resource::<Spaces>("Spaces").resource::<Finished>("Finished");
+    app.world_mut().resource_mut::<Assets>().embed([
         ("art/dot.svg", &br#"<svg xmlns="http://www.w3.org/2000/svg" width="8" height="8"><circle r="1"/></svg>"#[..]),
         ("art/hero.sheet", b"-"),
         ("emoji.ttf", include_bytes!("../render/fonts/emoji-colr0.ttf")),
     ]);
-    let pet = ComponentDescriptor::new("Pet").field("tame", false).field("age", 0_i64).field("weight", 0.0);
-    let pet = pet.field("call", String::new()).field("owner", None::<Entity>).field("path", Vec::<Vec2>::new());
-    let pet = pet.field("gait", Ease::Linear).field("fur", Color::WHITE).field("pen", Rect::default());
-    let pet = pet.field("nap", Duration::ZERO).track();
-    for descriptor in [pet, ComponentDescriptor::new("Wet").field("drops", 0_u8).sparse()] {
-        world.define_component(descriptor).unwrap();
-    }
     app
 }
 

@@ -13,6 +13,8 @@ mod editing;
 mod evolution;
 mod game;
 mod hooks;
+#[cfg(all(feature = "kernels", feature = "render"))]
+mod model_game;
 mod random_games;
 #[cfg(feature = "render")]
 mod render;
