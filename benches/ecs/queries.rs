@@ -98,6 +98,15 @@ macro_rules! layout {
                 world.query::<(&mut Body, &mut Move)>().for_each(|(mut body, mut motion)| attract!(body, motion));
             }
 
+            fn outlined_call(world: &mut World) {
+                #[inline(never)]
+                fn advance(body: &mut Body, motion: &Move) {
+                    body.x += motion.vx;
+                    body.y += motion.vy;
+                }
+                world.query::<(&mut Body, &Move)>().for_each(|(mut body, motion)| advance(&mut body, &motion));
+            }
+
             fn shuffled(size: usize) -> (World, Vec<Entity>) {
                 let mut world = world(size);
                 let mut entities = Vec::from_iter(world.query::<Entity>());
@@ -110,11 +119,12 @@ macro_rules! layout {
                 black_box(entities.iter().map(|&entity| bodies.get(entity).unwrap()).map(|body| body.x + body.y + body.size).sum::<f32>());
             }
 
-            pub const BENCHES: [Bench; 7] = [
+            pub const BENCHES: [Bench; 8] = [
                 ("for_each", &SIZES, |group, id, n| time(group, id, || world(n), for_each)),
                 ("par_for_each", &SIZES, |group, id, n| time(group, id, || world(n), par_for_each)),
                 ("for_loop", &[10_000], |group, id, n| time(group, id, || world(n), for_loop)),
                 ("long_closure", &[10_000, 1_000_000], |group, id, n| time(group, id, || world(n), long_closure)),
+                ("outlined_call", &[10_000], |group, id, n| time(group, id, || world(n), outlined_call)),
                 ("fragmented_26", &[26 * 20], |group, id, n| time(group, id, || fragment(world(n), 26), for_each)),
                 ("fragmented_1024", &[1024 * 100], |group, id, n| time(group, id, || fragment(world(n), 1024), for_each)),
                 ("random_get", &[1_000_000], |group, id, n| time(group, id, || shuffled(n), random_get)),
