@@ -30,7 +30,7 @@ pub struct Values {
 }
 
 #[derive(Resource, Clone, Serialize, Deserialize)]
-pub struct Spaces<K> {
+pub struct Spaces<K: Clone> {
     pub tiles: TileMap,
     pub hashed: SpatialGrid<u8>,
     pub flat: NeighborGrid<Vec2, u8>,
