@@ -5,6 +5,7 @@
 use std::error::Error;
 use std::time::Instant;
 
+use stoa::glam::UVec2;
 use stoa::prelude::*;
 
 use crate::balls::{Body, Render};
@@ -108,7 +109,9 @@ impl Gpu {
     }
 
     fn camera(&self, pipeline: &wgpu::RenderPipeline) -> wgpu::BindGroup {
-        let camera = [0.0, 0.0, SCREEN[0] as f32, SCREEN[1] as f32, 1.0, 0.0, 0.0, 0.0];
+        // The prelude's `stoa_Camera`, upright at the origin, with a pixel to a unit.
+        let size = UVec2::from(SCREEN).as_vec2();
+        let camera = [Vec2::ZERO, size, Vec2::new(1.0, 0.0), Vec2::ZERO, size / 2.0, size, Vec2::X, Vec2::ZERO];
         let buffer = self.buffer(size_of_val(&camera) as u64, wgpu::BufferUsages::UNIFORM);
         self.queue.write_buffer(&buffer, 0, stoa::bytemuck::bytes_of(&camera));
         self.device.create_bind_group(&wgpu::BindGroupDescriptor {
